@@ -1,0 +1,1 @@
+"""Host Zasvěcenec and Rozvrat, and learn from them afterwards."""

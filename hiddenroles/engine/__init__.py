@@ -1,0 +1,1 @@
+"""What every game shares: events with an audience, views that fold them, and refusals."""

@@ -1,0 +1,61 @@
+"""A match is an append-only list of facts, and each viewer's state is the fold of their share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Generic
+
+from msgspec import Struct
+
+from hiddenroles.engine.game import Game, Moment, S
+from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, HOST, REFEREE, Audience, Event, Fact
+from hiddenroles.engine.refusal import Refusal
+
+
+def hears(seat: int | None, audience: Audience) -> bool:
+    """Whether an audience includes a seat, or the public if `seat` is None."""
+    return audience == EVERYONE or (audience != REFEREE and seat in audience)
+
+
+class Match(Generic[S]):
+    def __init__(self, game: Game[S], names: Sequence[str], settings: Struct) -> None:
+        def blank(seat: int | None) -> S:
+            return game.new_state(names=list(names), settings=settings, seat=seat)
+
+        self.game = game
+        self.facts: list[Fact] = []
+        self.referee = blank(None)
+        self.public = blank(None)
+        self.seats = [blank(seat) for seat in range(len(names))]
+        self._everyone = [self.referee, self.public, *self.seats]
+
+    def view(self, actor: int) -> S:
+        if actor >= 0:
+            return self.seats[actor]
+        return self.referee if actor == GAME_MASTER else self.public
+
+    def options(self, actor: int) -> Sequence[Any]:
+        view = self.view(actor)
+        return () if view.outcome else self.game.options(view, actor)
+
+    def decide(self, actor: int, move: Any, moment: Moment) -> list[Fact]:
+        """The gate that every move passes. It changes nothing: `adopt` does, once it is safe."""
+        view = self.seats[actor] if actor > HOST else self.view(actor)
+        if view.outcome or not self.game.allows(view, actor, move):
+            raise Refusal("not_allowed", "That move is not open to you now.")
+        return list(self.game.decide(self.referee, actor, move, moment))
+
+    def adopt(self, facts: Iterable[Fact]) -> None:
+        evolve = self.game.evolve
+        for fact in facts:
+            self.facts.append(fact)
+            audience, event = fact
+            if audience == EVERYONE:
+                for state in self._everyone:
+                    evolve(state, event)
+                continue
+            evolve(self.referee, event)
+            if audience != REFEREE:
+                for seat in audience:
+                    evolve(self.seats[seat], event)
+
+    def latest_public_events(self) -> Iterator[Event]:
+        return (event for audience, event in reversed(self.facts) if audience == EVERYONE)

@@ -1,0 +1,24 @@
+"""The one way to say no."""
+
+from collections.abc import Callable
+from functools import partial
+
+
+class Refusal(ValueError):
+    """Input that was not accepted, and changed nothing.
+
+    `code` is for programs. `message` is an English template, translated for each reader.
+    """
+
+    def __init__(self, code: str, message: str, /, **values: object) -> None:
+        super().__init__(message.format_map(values))
+        self.code = code
+        self.message = message
+        self.values = values
+
+    def text(self, translate: Callable[..., str]) -> str:
+        return translate(self.message, **self.values)
+
+    def __reduce__(self) -> tuple[Callable[[], "Refusal"], tuple[()]]:
+        # Refusals come back from worker processes.
+        return partial(Refusal, self.code, self.message, **self.values), ()

@@ -1,0 +1,45 @@
+"""Text that people type: nicknames and words."""
+
+import unicodedata
+
+from hiddenroles.engine.refusal import Refusal
+
+MAX_LENGTH = 20
+_JOINERS = "\u200c\u200d"  # Emoji and some scripts need these two.
+_BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"  # Letters and signs that draw nothing.
+
+
+def tidy(text: str) -> str:
+    """NFC with single spaces, and without the marks that hide or reverse text."""
+    kept = (c for c in text if c in _JOINERS or unicodedata.category(c) != "Cf")
+    return unicodedata.normalize("NFC", " ".join("".join(kept).split()))
+
+
+def identity(text: str) -> str:
+    """What two texts share when a person would take them for the same."""
+    visible = "".join(c for c in text if not _is_invisible(c))
+    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+
+
+def short_text(text: str) -> str:
+    """A nickname or a custom word as it is kept, or a refusal that says what is wrong."""
+    if any(_is_control(c) for c in text.strip()):
+        raise Refusal("bad_text", "Control characters and line breaks are not allowed.")
+    text = tidy(text)
+    if not any(unicodedata.category(c)[0] in "LNPS" for c in identity(text)):
+        raise Refusal("bad_text", "Type at least one visible character.")
+    if len(text) > MAX_LENGTH:
+        raise Refusal("bad_text", "Use at most {limit} characters.", limit=MAX_LENGTH)
+    return text
+
+
+def _is_control(char: str) -> bool:
+    return unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") or char in "\ufffe\uffff"
+
+
+def _is_invisible(char: str) -> bool:
+    return (
+        char in _BLANKS
+        or unicodedata.category(char) == "Cf"
+        or "VARIATION SELECTOR" in unicodedata.name(char, "")
+    )

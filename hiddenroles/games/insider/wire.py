@@ -1,0 +1,42 @@
+"""Zasvěcenec as JSON, in which players go by nickname."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, get_args
+
+import msgspec
+
+from hiddenroles.engine.messages import CarryOn, Command
+from hiddenroles.engine.parsing import convert, with_names, with_seats
+from hiddenroles.games.insider import messages as m
+from hiddenroles.games.insider.state import InsiderState
+
+_PLAYER_FIELDS = ("player", "asker")
+
+
+def phase(view: InsiderState) -> str:
+    return f"{view.poll}_vote" if view.phase == "vote" else view.phase
+
+
+def write_view(view: InsiderState) -> dict[str, Any]:
+    names = view.names
+    ballots = (msgspec.to_builtins(ballot) for ballot in view.ballots)
+    seen = {
+        "role": view.role,
+        "word": view.word,
+        "leader": view.leader,
+        "guesser": view.guesser,
+        "changes_left": view.changes_left,
+        "answers": {r: sum(a.answer == r for a in view.answers) for r in get_args(m.Reply)},
+        "ballots": [with_names(ballot, names, "seat", "player") for ballot in ballots],
+        "roles": {names[seat]: view.roles[seat] for seat in sorted(view.roles)},
+        "discarded": view.discarded,
+    }
+    return with_names(seen, names, "leader", "guesser")
+
+
+def write_move(move: Command, names: Sequence[str]) -> dict[str, Any]:
+    return with_names(msgspec.to_builtins(move), names, *_PLAYER_FIELDS)
+
+
+def read_move(body: Mapping[str, Any], names: Sequence[str]) -> Any:
+    return convert(with_seats(body, names, *_PLAYER_FIELDS), m.Move | CarryOn)

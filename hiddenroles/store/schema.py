@@ -1,0 +1,72 @@
+"""The database's format. To change it, append a migration; never edit a released one."""
+
+import sqlite3
+from pathlib import Path
+
+from hiddenroles.engine.refusal import Refusal
+
+APPLICATION_ID = 0x48526F6C  # "HRol"
+
+MIGRATIONS = (
+    """
+    CREATE TABLE rooms (
+        session_id TEXT PRIMARY KEY,
+        lobby TEXT,
+        secrets TEXT,
+        clock TEXT,
+        words TEXT
+    );
+    CREATE TABLE matches (
+        id INTEGER PRIMARY KEY,
+        match_id TEXT NOT NULL UNIQUE,
+        session_id TEXT NOT NULL,
+        room TEXT NOT NULL,
+        game TEXT NOT NULL,
+        settings TEXT NOT NULL,
+        players TEXT NOT NULL,
+        simulated INTEGER NOT NULL,
+        started_at REAL NOT NULL,
+        ended_at REAL
+    );
+    CREATE INDEX matches_by_session ON matches (session_id);
+    CREATE TABLE events (
+        match INTEGER NOT NULL REFERENCES matches (id),
+        seq INTEGER NOT NULL,
+        at REAL NOT NULL,
+        actor INTEGER,
+        audience TEXT NOT NULL,
+        type TEXT NOT NULL,
+        data TEXT NOT NULL,
+        PRIMARY KEY (match, seq)
+    ) WITHOUT ROWID;
+    """,
+)
+
+
+def check_format(db: sqlite3.Connection, path: Path) -> int:
+    """The database's version, which is 0 if it is empty. Refuses a foreign or a newer one."""
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
+    if version > len(MIGRATIONS):
+        raise Refusal(
+            "newer_database",
+            "{path} has a newer format. Upgrade hiddenroles to open it.",
+            path=path,
+        )
+    if not ours and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise Refusal("foreign_database", "{path} is not a hiddenroles database.", path=path)
+    return version
+
+
+def migrate(db: sqlite3.Connection, version: int) -> None:
+    for number, script in enumerate(MIGRATIONS[version:], version + 1):
+        db.executescript(
+            f"BEGIN IMMEDIATE; {script} PRAGMA application_id = {APPLICATION_ID};"
+            f" PRAGMA user_version = {number}; COMMIT;"
+        )
+
+
+def unreadable(path: Path, error: Exception) -> Refusal:
+    if isinstance(error, OSError | sqlite3.OperationalError):
+        return Refusal("storage", "Cannot open {path}: {cause}.", path=path, cause=error)
+    return Refusal("damaged_database", "{path} is damaged: {cause}.", path=path, cause=error)

@@ -1,0 +1,101 @@
+"""Writing: whatever happens inside one `transaction` is stored whole or not at all."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from hiddenroles.engine.messages import Ended
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.store import records, schema
+from hiddenroles.store.folder import DATABASE
+from hiddenroles.store.reader import read_record
+from hiddenroles.store.records import Entry, Header, Record, to_json
+
+ROOM_PARTS = ("lobby", "secrets", "clock", "words")
+
+
+class Store:
+    def __init__(self, folder: Path, busy_seconds: float = 0.1) -> None:
+        """The default wait for a lock is short, because every room waits with it."""
+        self.path = folder / DATABASE
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._db = sqlite3.connect(self.path, timeout=busy_seconds, isolation_level=None)
+            version = schema.check_format(self._db, self.path)
+            self._db.execute("PRAGMA journal_mode = WAL")
+            self._db.execute("PRAGMA synchronous = FULL")
+            schema.migrate(self._db, version)
+        except (OSError, sqlite3.Error) as error:
+            raise schema.unreadable(self.path, error) from error
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        try:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
+            self._db.execute("COMMIT")
+        except sqlite3.Error as error:
+            raise _not_saved(error) from error
+        finally:
+            if self._db.in_transaction:
+                self._db.execute("ROLLBACK")
+
+    def add_match(self, header: Header) -> bool:
+        """False if the match is already there."""
+        added = self._db.execute(
+            f"INSERT OR IGNORE INTO matches ({records.HEADER_COLUMNS}) VALUES (?,?,?,?,?,?,?,?)",
+            records.header_row(header),
+        )
+        return added.rowcount == 1
+
+    def add_entries(self, match_id: str, first_seq: int, entries: Sequence[Entry]) -> None:
+        (key,) = self._db.execute("SELECT id FROM matches WHERE match_id=?", [match_id]).fetchone()
+        self._db.executemany(
+            "INSERT INTO events VALUES (?,?,?,?,?,?,?)",
+            [
+                (key, seq, at, actor, records.write_audience(to), event.type, to_json(event))
+                for seq, (at, actor, to, event) in enumerate(entries, first_seq)
+            ],
+        )
+        if isinstance(entries[-1].event, Ended):
+            self._db.execute("UPDATE matches SET ended_at=? WHERE id=?", [entries[-1].at, key])
+
+    def save_room(self, session_id: str, part: str, value: object) -> None:
+        assert part in ROOM_PARTS
+        self._db.execute(
+            f"INSERT INTO rooms (session_id, {part}) VALUES (?, ?)"
+            f" ON CONFLICT DO UPDATE SET {part} = excluded.{part}",
+            [session_id, to_json(value)],
+        )
+
+    def delete_room(self, session_id: str) -> None:
+        """Its matches stay."""
+        self._db.execute("DELETE FROM rooms WHERE session_id=?", [session_id])
+
+    def rooms(self) -> list[dict[str, str | None]]:
+        """The JSON of each open room's parts."""
+        rows = self._db.execute(f"SELECT {', '.join(ROOM_PARTS)} FROM rooms ORDER BY rowid")
+        return [dict(zip(ROOM_PARTS, row, strict=True)) for row in rows]
+
+    def record(self, match_id: str) -> Record:
+        return read_record(self._db, match_id)
+
+
+def _not_saved(error: sqlite3.Error) -> Refusal:
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+            return Refusal(
+                "storage",
+                "Nothing was saved: another program has locked the database. "
+                "Close it on the host's computer, and try again.",
+            )
+    return Refusal(
+        "storage",
+        "Nothing was saved: the host's disk is full or cannot be written to ({cause}). "
+        "Free some space, and try again.",
+        cause=error,
+    )
