@@ -102,9 +102,13 @@ def resolve(state: RozvratState, choices: Mapping[int, m.Choice], roll: Dice) ->
 
 
 def gamble(seat: int, roll: Dice) -> tuple[tuple[int, ...], int]:
-    """A risky action is worth 2 on a five or a six, and otherwise nothing."""
     dice = roll(seat, 1, 6)
-    return dice, 2 if dice[0] >= RISKY_NEEDS else 0
+    return dice, gain_of(dice[0])
+
+
+def gain_of(die: int) -> int:
+    """A risky action is worth 2 on a five or a six, and otherwise nothing."""
+    return 2 if die >= RISKY_NEEDS else 0
 
 
 def number_needed(secrets: int) -> int:

@@ -1,0 +1,104 @@
+"""What to simulate. A plan and an index fix a whole match, in whichever process it is played."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from inspect import isabstract
+from itertools import cycle, islice
+from typing import Any
+
+from hiddenroles.bots import Bot, bot_named
+from hiddenroles.engine.parsing import read_settings
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import MAX_LENGTH
+from hiddenroles.games import game_named
+from hiddenroles.store.records import Header, Participant, to_json
+
+ROUND_CAP = 200
+ROOM = "BOTS"
+MATCHES_AN_EVENING = 10
+# A made-up calendar, so that a seed gives the same record on any day.
+FIRST_START = 1_577_901_600  # 2020-01-01 18:00 UTC
+SECONDS_APART = 1800
+
+BotSpec = str | type[Bot]
+Bots = BotSpec | Sequence[BotSpec]
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: str
+    settings: Any
+    bots: tuple[type[Bot], ...]
+    """One for each seat."""
+    seed: int
+
+    @cached_property
+    def key(self) -> str:
+        parts = self.game, self.settings, [bot.name for bot in self.bots], str(self.seed)
+        return blake2b(to_json(parts).encode(), digest_size=6).hexdigest()
+
+    @cached_property
+    def players(self) -> tuple[Participant, ...]:
+        return tuple(
+            Participant(
+                f"{bot.name[: MAX_LENGTH - 3].capitalize()} {seat + 1}",
+                f"{self.key}-p{seat + 1}",
+                seat,
+                bot.name,
+            )
+            for seat, bot in enumerate(self.bots)
+        )
+
+    def header(self, index: int) -> Header:
+        return Header(
+            match_id=f"{self.key}-{index}",
+            session_id=f"{self.key}-s{index // MATCHES_AN_EVENING}",
+            room=ROOM,
+            game=self.game,
+            settings=self.settings,
+            players=self.players,
+            simulated=True,
+            started_at=FIRST_START + index * SECONDS_APART,
+        )
+
+
+def make_plan(game: str, players: int, bots: Bots, given: Mapping[str, Any], seed: int) -> Plan:
+    rules = game_named(game)
+    defaults = {"round_cap": ROUND_CAP} if game == "rozvrat" else {}
+    settings = read_settings(rules.settings, {**defaults, **given})
+    if given.get("mode") == "table":
+        raise Refusal(
+            "bad_settings", "Bots cannot play at a table with a game master. Use mode=phones."
+        )
+    counts = rules.player_counts(settings)
+    if not isinstance(players, int) or players not in counts:
+        raise Refusal(
+            "bad_player_count",
+            "With these settings, the game takes {least} to {most} players.",
+            least=counts[0],
+            most=counts[-1],
+        )
+    lineup = read_bots(game, bots)
+    if not 1 <= len(lineup) <= players:
+        raise Refusal("bad_bots", "Name 1 to {most} bots: one a seat at most.", most=players)
+    return Plan(game, settings, tuple(islice(cycle(lineup), players)), seed)
+
+
+def read_bots(game: str, bots: Bots) -> list[type[Bot]]:
+    if isinstance(bots, str):
+        bots = [name.strip() for name in bots.split(",")]
+    return [_read_bot(game, bot) for bot in (bots if isinstance(bots, Sequence) else [bots])]
+
+
+def _read_bot(game: str, bot: object) -> type[Bot]:
+    if isinstance(bot, str):
+        return bot_named(game, bot)
+    if isinstance(bot, type) and issubclass(bot, Bot) and not isabstract(bot):
+        return bot
+    raise Refusal(
+        "bad_bots",
+        "A bot is a name, or a subclass of Bot with a method “choose”. This is neither: {bot}.",
+        bot=repr(bot)[:80],
+    )
