@@ -1,0 +1,193 @@
+"""Where the words stand in a list: under a header, or in every cell."""
+
+import csv
+import re
+from collections.abc import Iterator
+from io import StringIO
+from itertools import islice, pairwise
+
+from msgspec import Struct
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import identity
+from hiddenroles.words.files import Row
+from hiddenroles.words.labels import column_kind
+from hiddenroles.words.remarks import Remark
+
+_HEADER_WITHIN_ROWS = 10
+_SEPARATOR_HINT = re.compile(r'\A"?sep=."?[,;\t]*$', re.IGNORECASE | re.MULTILINE)  # From Excel.
+_QUOTED_OR_SEPARATOR = re.compile(r'("[^"\n]*")|[;\t|]')
+_TITLE = re.compile(r":$|\b(slova|slov|slovíčka|words|seznam)\b|\bword ?list\b")
+_LAST_LINE = "\x00"  # No decoded text holds it.
+
+
+class Entry(Struct, frozen=True):
+    """A word and its labels as they were typed."""
+
+    line: int
+    text: str
+    category: str = ""
+    difficulty: str = ""
+
+
+def text_entries(text: str) -> Iterator[Entry | Remark]:
+    text = _SEPARATOR_HINT.sub("", text)
+    for separator in "\t;,|":
+        if _header_position(list(islice(_split(text, separator), _HEADER_WITHIN_ROWS))) is not None:
+            return _entries(list(_split(text, separator)))
+    # With no header to name one separator, all of them separate.
+    with_commas = _QUOTED_OR_SEPARATOR.sub(lambda found: found[1] or ",", text)
+    return _entries(list(_split(with_commas, ",")))
+
+
+def sheet_entries(sheets: list[list[Row]]) -> Iterator[Entry | Remark]:
+    if len(sheets) > 1:
+        sheets = [rows for rows in sheets if _names_its_words(rows)]
+        if len(sheets) != 1:
+            raise Refusal(
+                "ambiguous",
+                "The workbook has several sheets, and it is not clear which holds the words. "
+                "Keep only that one.",
+            )
+    rows = sheets[0] if sheets else []
+    if all(len(cells) == 1 for _, cells in rows):  # It may be a CSV that Excel failed to split.
+        return text_entries(_first_column_as_text(rows))
+    return _entries(rows)
+
+
+def _first_column_as_text(rows: list[Row]) -> str:
+    lines = {line: " ".join(cells[0].split()) for line, cells in rows}
+    return "\n".join(lines.get(line, "") for line in range(1, max(lines, default=0) + 1))
+
+
+def _split(text: str, separator: str) -> Iterator[Row]:
+    """The rows that hold anything."""
+    source = StringIO(f"{text}\n{_LAST_LINE}")
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if cells == [_LAST_LINE]:
+                return
+            if cells and cells[-1].endswith(_LAST_LINE):
+                break
+            if "".join(cells).strip():
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        pass
+    raise Refusal(
+        "bad_quotes",
+        "Line {line}: an entry never ends. Look for a quotation mark that is not closed.",
+        line=line,
+    )
+
+
+def _entries(rows: list[Row]) -> Iterator[Entry | Remark]:
+    header = _header_position(rows)
+    start = _count_titles(rows) if header is None else header
+    yield from (Remark(line, "title") for line, _ in rows[:start])
+    if header is None:
+        yield from _every_cell(rows[start:])
+    else:
+        yield from _under_header(rows[header], rows[header + 1 :])
+
+
+def _filled(cells: list[str]) -> list[str]:
+    return [cell.strip() for cell in cells if cell.strip()]
+
+
+def _names_its_words(rows: list[Row]) -> bool:
+    top = rows[:_HEADER_WITHIN_ROWS]
+    return any(column_kind(cell) == "word" for _, cells in top for cell in _filled(cells))
+
+
+def _header_position(rows: list[Row]) -> int | None:
+    """The row that names several columns, the words' among them."""
+    below_titles_only = True
+    for position, (_, cells) in enumerate(rows[:_HEADER_WITHIN_ROWS]):
+        names = _filled(cells)
+        if not 2 <= len(names) <= 100:
+            continue
+        kinds = [column_kind(name) for name in names]
+        # "Word" is a word too, so on its own it takes a table below it to make a header.
+        below = rows[position + 1 : position + 2]
+        heads_table = below_titles_only and any(len(_filled(c)) > 1 for _, c in below)
+        if "word" in kinds and (len(set(kinds) - {None}) > 1 or heads_table):
+            return position
+        below_titles_only = False
+    return None
+
+
+def _under_header(header: Row, rows: list[Row]) -> Iterator[Entry | Remark]:
+    header_line, names = header
+    kinds = [column_kind(name) for name in names]
+    if kinds.count("word") > 1:
+        raise Refusal(
+            "ambiguous",
+            "Line {line}: the header names more than one column of words. Keep only one.",
+            line=header_line,
+        )
+    if set(kinds) <= {"word", None}:
+        yield Remark(header_line, "unsure_header")
+    for line, cells in rows:
+        if cells == names:  # Lists that were joined repeat their header.
+            yield Remark(line, "title")
+            continue
+        row = dict(zip(kinds, cells, strict=False))
+        if not row.get("word", "").strip():
+            yield Remark(line, "no_word")
+            continue
+        if _filled(cells[len(names) :]):
+            yield Remark(line, "extra_cells")
+        yield Entry(line, row["word"], row.get("category", ""), row.get("difficulty", ""))
+
+
+def _count_titles(rows: list[Row]) -> int:
+    """How many rows at the top are a title, or the header of a single column."""
+    top = [(line, _filled(cells)) for line, cells in rows[:_HEADER_WITHIN_ROWS]]
+    count = 0
+    for position, (line, cells) in enumerate(top[:-1][:4]):
+        text, (next_line, next_cells) = cells[0], top[position + 1]
+        if len(cells) > 1:
+            break
+        if column_kind(text) == "word":
+            return position + 1
+        # A blank line sets nothing apart in a list that has one after every word.
+        is_dense = any(a + 1 == b for (a, _), (b, _) in pairwise(top[position + 1 :]))
+        gap_above_list = next_line > line + 1 and (is_dense or len(next_cells) > 1)
+        is_sentence = text[0].isupper() and (" " in text or next_cells[0][0].islower())
+        if _TITLE.search(identity(text)) or (is_sentence and gap_above_list):
+            count = position + 1
+        elif not is_sentence:
+            break
+    return count
+
+
+def _every_cell(rows: list[Row]) -> Iterator[Entry | Remark]:
+    wide = [(line, cells) for line, cells in rows if len(_filled(cells)) > 1]
+    if len(wide) > max(1, len(rows) / 2):
+        if _has_column_of_labels(wide):
+            raise Refusal(
+                "ambiguous",
+                "Line {line}: a table starts here, and no header says which column holds the "
+                'words. Add a first row that calls that column "word".',
+                line=wide[0][0],
+            )
+        if len({len(cells) for _, cells in wide}) == 1:
+            yield Remark(wide[0][0], "no_header")
+    for line, cells in rows:
+        texts = _filled(cells)
+        if texts[0].startswith("#") or (len(texts) == 1 and texts[0].endswith(":")):
+            yield Remark(line, "title")
+        else:
+            yield from (Entry(line, text) for text in texts)
+
+
+def _has_column_of_labels(rows: list[Row]) -> bool:
+    """Words hardly repeat, while categories do."""
+    for column in islice(zip(*(cells for _, cells in rows), strict=False), 100):
+        values = _filled(list(column))
+        if len(values) > 2 and len(set(values)) <= 0.75 * len(values):
+            return True
+    return False

@@ -1,0 +1,106 @@
+"""A host's own word list, read the way people save it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec import Struct
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import identity, tidy
+from hiddenroles.words.builtin import Word
+from hiddenroles.words.files import decode, is_workbook, read_sheets
+from hiddenroles.words.labels import difficulty_named
+from hiddenroles.words.layout import Entry, sheet_entries, text_entries
+from hiddenroles.words.remarks import MAX_ENTRY_LENGTH, Remark
+
+__all__ = ["MAX_BYTES", "MAX_WORDS", "Remark", "WordList", "read_file", "read_words"]
+
+MAX_BYTES = 1_000_000
+MAX_WORDS = 20_000
+
+_BULLET = re.compile(r"\A\s*(?:[-–*•]|\d{1,5}[.)])\s+")
+
+
+class WordList(Struct, frozen=True):
+    words: tuple[Word, ...]
+    remarks: tuple[Remark, ...]
+
+
+def read_file(path: Path) -> WordList:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise Refusal(
+            "unreadable_file", "Cannot read {path}: {cause}.", path=str(path), cause=error.strerror
+        ) from None
+    return read_words(data)
+
+
+def read_words(data: bytes) -> WordList:
+    """The words of a text, CSV, TSV or xlsx file. No remark or refusal quotes any of them."""
+    if len(data) > MAX_BYTES:
+        raise Refusal(
+            "too_large", "The word list is larger than {limit} MB.", limit=MAX_BYTES // 1_000_000
+        )
+    found = sheet_entries(read_sheets(data)) if is_workbook(data) else text_entries(decode(data))
+    entries, remarks = _sort_out(found)
+    # A lone "1. máj" is a word. Where most entries start that way, it is numbering.
+    is_bulleted = sum(bool(_BULLET.match(entry.text)) for entry in entries) > len(entries) / 2
+    words: dict[str, Word] = {}
+    for entry in entries:
+        text = _BULLET.sub("", entry.text) if is_bulleted else entry.text
+        if fault := _fault(text) or (identity(text) in words and "repeat"):
+            remarks.append(Remark(entry.line, fault))
+        else:
+            words[identity(text)] = _labelled(tidy(text), entry, remarks)
+    if not words:
+        raise Refusal(
+            "no_words",
+            "The list holds no usable word. Write one a line, or separate them with commas, "
+            "with at most {limit} characters each.",
+            limit=MAX_ENTRY_LENGTH,
+        )
+    return WordList(tuple(words.values()), tuple(sorted(remarks, key=lambda remark: remark.line)))
+
+
+def _sort_out(found: Iterable[Entry | Remark]) -> tuple[list[Entry], list[Remark]]:
+    entries, remarks = [], []
+    for item in found:
+        if isinstance(item, Entry):
+            entries.append(item)
+        else:
+            remarks.append(item)
+        if len(entries) > MAX_WORDS or len(remarks) > 2 * MAX_WORDS:
+            raise Refusal("too_large", "The list has more than {limit} entries.", limit=MAX_WORDS)
+    return entries, remarks
+
+
+def _fault(text: str) -> str | None:
+    if len(text.strip()) > 10 * MAX_ENTRY_LENGTH or len(tidy(text)) > MAX_ENTRY_LENGTH:
+        return "too_long"
+    if any(_is_damaged(char) for char in text.strip()):
+        return "damaged"
+    if not any(char.isalpha() for char in identity(text)):
+        return "no_letter"
+    return None
+
+
+def _is_damaged(char: str) -> bool:
+    is_control = unicodedata.category(char) in ("Cc", "Cs") and char != "\t"
+    return is_control or char in "\ufffd\ufffe\uffff"
+
+
+def _labelled(text: str, entry: Entry, remarks: list[Remark]) -> Word:
+    category = None
+    if entry.category.strip():
+        if _fault(entry.category) in (None, "no_letter"):
+            category = tidy(entry.category) or None
+        else:
+            remarks.append(Remark(entry.line, "bad_category"))
+    difficulty = difficulty_named(entry.difficulty)
+    if entry.difficulty.strip() and difficulty is None:
+        remarks.append(Remark(entry.line, "bad_difficulty"))
+    return Word(text, category, difficulty)
