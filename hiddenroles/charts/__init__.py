@@ -1,0 +1,1 @@
+"""Every chart of the debrief, as a function that returns a Bokeh figure."""
