@@ -2,9 +2,10 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -55,3 +56,20 @@ def read_record(db: sqlite3.Connection, match_id: str) -> Record:
     header = read_header(row[1:])
     rows = db.execute(f"SELECT {ENTRY_COLUMNS} FROM events WHERE match = ? ORDER BY seq", row[:1])
     return Record(header, read_entries(header.game, rows))
+
+
+def event_rows(
+    db: sqlite3.Connection, match_id: str, types: Sequence[str] = (), defaults: bool = False
+) -> list[tuple[Any, ...]]:
+    """`(seq, at, actor, audience, type, data)` of a match's events: of some types, or of all.
+
+    `defaults` adds the events that stand in for a player who did not answer.
+    """
+    wanted = f"type IN ({', '.join('?' * len(types))})" if types else "TRUE"
+    if defaults:
+        wanted += """ OR instr(data, '"default":true')"""
+    return db.execute(
+        "SELECT seq, at, actor, audience, type, data FROM events"
+        f" WHERE match = (SELECT id FROM matches WHERE match_id = ?) AND ({wanted}) ORDER BY seq",
+        [match_id, *types],
+    ).fetchall()

@@ -1,0 +1,205 @@
+"""Ended matches from one or more data folders, as tables and summaries."""
+
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from datetime import UTC, date, datetime, time
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from hiddenroles.analysis import display, rows, summaries
+from hiddenroles.analysis.columns import TABLES, frame
+from hiddenroles.analysis.sources import Source, excerpts, find
+from hiddenroles.analysis.summaries import By
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import identity
+from hiddenroles.games import game_named
+from hiddenroles.store.folder import data_folder
+from hiddenroles.store.records import Header
+
+LATEST_SHOWN = 5
+
+
+def load(*paths: str | os.PathLike[str]) -> "Archive":
+    """Open data folders or database files, or else the default data folder.
+
+    It only reads, and is safe beside a running server. A match in several of them counts once.
+    """
+    return Archive(find([Path(path).expanduser() for path in paths] or [data_folder()]))
+
+
+class Archive:
+    """The matches that had ended at `load`. Each table is read when it is first used.
+
+    Summaries take `by`, a column or a list of columns, and give one row a group: its count `n`,
+    a `rate` or a `median`, and the 95% confidence interval from `low` to `high`. They leave
+    simulated matches out, or with `include_simulated` give them rows of their own.
+    """
+
+    def __init__(self, sources: Iterable[Source], whole: Sequence[Source] = ()) -> None:
+        self._sources = tuple(sources)
+        self._whole = whole or self._sources  # A filter does not shorten a match's evening.
+
+    @cached_property
+    def matches(self) -> pd.DataFrame:
+        """One row a match, oldest first."""
+        return frame("matches", rows.matches(self._sources))
+
+    @cached_property
+    def seats(self) -> pd.DataFrame:
+        """One row for each player in a match."""
+        return frame("seats", rows.seats(self._sources))
+
+    @cached_property
+    def insider(self) -> pd.DataFrame:
+        """One row a match of Zasvěcenec."""
+        return frame("insider", rows.insider(self._sources))
+
+    @cached_property
+    def answers(self) -> pd.DataFrame:
+        """One row for each answer that a Leader tallied."""
+        return frame("answers", rows.answers(self._sources))
+
+    @cached_property
+    def votes(self) -> pd.DataFrame:
+        """One row for each ballot cast on a phone."""
+        return frame("votes", rows.votes(self._sources))
+
+    @cached_property
+    def actions(self) -> pd.DataFrame:
+        """One row for each Rozvrat player and round."""
+        return frame("actions", rows.actions(self._sources))
+
+    @cached_property
+    def holdings(self) -> pd.DataFrame:
+        """One row for each cell of Rozvrat's matrix after each round."""
+        return frame("holdings", rows.holdings(self._sources))
+
+    @cached_property
+    def events(self) -> pd.DataFrame:
+        """One row for each recorded event."""
+        return frame("events", rows.events(self._sources))
+
+    def match(self, match_id: str) -> display.ArchivedMatch:
+        """One match, for the chart functions. In a notebook it draws its debrief."""
+        for source in self._sources:
+            if source.header.match_id == match_id:
+                return display.archived_match(source, self._whole)
+        raise Refusal("unknown_match", "No ended match has the id “{id}”.", id=match_id)
+
+    def filter(
+        self,
+        *,
+        game: str | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
+        room: str | None = None,
+        session_id: str | None = None,
+        player: str | None = None,
+        simulated: bool | None = None,
+    ) -> "Archive":
+        """A smaller archive: the whole matches that meet every given condition.
+
+        `since` and `until` bound a match's start, inclusively, in UTC unless they name a zone.
+        A date means that whole day. `player` is a nickname or a `player_id`.
+        """
+        equal = {
+            "game": game and game_named(game).name,
+            "room": room and room.upper(),
+            "session_id": session_id,
+            "simulated": simulated,
+        }
+        first = float("-inf") if since is None else _timestamp(since, time.min)
+        last = float("inf") if until is None else _timestamp(until, time.max)
+
+        def wanted(header: Header) -> bool:
+            # In milliseconds, like `matches.started_at`, so that its values work as bounds.
+            return first <= round(header.started_at * 1000) / 1000 <= last and all(
+                value in (None, getattr(header, name)) for name, value in equal.items()
+            )
+
+        chosen = [source for source in self._sources if wanted(source.header)]
+        if player is not None:
+            chosen = [
+                source
+                for source, match in zip(chosen, excerpts(chosen, "renamed"), strict=True)
+                if identity(player) in map(identity, match.names)
+                or any(seat.player_id == player for seat in match.header.players)
+            ]
+        return Archive(chosen, self._whole)
+
+    def win_rates(self, by: By = "role", *, include_simulated: bool = False) -> pd.DataFrame:
+        """How often a seat wins, by game and by any columns of `seats` and `matches`."""
+        data = self._summarised(include_simulated)
+        return summaries.win_rates(data.matches, data.seats, by)
+
+    def guess_times(
+        self, by: By = "difficulty", *, include_simulated: bool = False
+    ) -> pd.DataFrame:
+        """Median seconds to a guess, by columns of `insider` and `matches`.
+
+        `n` counts the guessed words, and `missed` those that nobody guessed in time.
+        """
+        data = self._summarised(include_simulated)
+        return summaries.guess_times(data.matches, data.insider, by)
+
+    def accusations(self, by: By = "players", *, include_simulated: bool = False) -> pd.DataFrame:
+        """How often a group's deciding vote is right, by columns of `insider` and `matches`."""
+        data = self._summarised(include_simulated)
+        return summaries.accusations(data.matches, data.insider, by)
+
+    def match_lengths(self, by: By = "players", *, include_simulated: bool = False) -> pd.DataFrame:
+        """Median minutes, and rounds of Rozvrat, by game and by columns of `matches`."""
+        return summaries.match_lengths(self._summarised(include_simulated).matches, by)
+
+    def actions_against_winning(
+        self, by: By = (), *, include_simulated: bool = False
+    ) -> pd.DataFrame:
+        """Rozvrat's win rate by the share of a player's choices that went to each action."""
+        data = self._summarised(include_simulated)
+        return summaries.actions_against_winning(data.matches, data.seats, data.actions, by)
+
+    def _summarised(self, include_simulated: bool) -> "Archive":
+        if include_simulated or len(self._real) == len(self):
+            return self
+        if not self._real:
+            message = "Every match here is simulated. Pass include_simulated=True to count them."
+            warnings.warn(message, stacklevel=3)
+        return self._real
+
+    @cached_property
+    def _real(self) -> "Archive":
+        return self.filter(simulated=False)
+
+    def _for_export(self, anonymous: bool) -> "Archive":
+        """A fresh archive, since the frames of this one may have been edited."""
+        return Archive(source.anonymised() if anonymous else source for source in self._sources)
+
+    def __len__(self) -> int:
+        return len(self._sources)
+
+    def __repr__(self) -> str:
+        simulated = len(self) - len(self._real)
+        return f"<Archive: {len(self)} ended, {simulated} simulated. Tables: {', '.join(TABLES)}>"
+
+    def _repr_html_(self) -> str:
+        latest = Archive(self._sources[-LATEST_SHOWN:])
+        headers = [source.header for source in self._sources]
+        return display.overview(headers, latest.matches, latest.seats)
+
+
+def _timestamp(bound: date | str, time_of_day: time) -> float:
+    if isinstance(bound, str):
+        try:
+            is_day = len(bound) <= len("2030-01-31")
+            bound = date.fromisoformat(bound) if is_day else datetime.fromisoformat(bound)
+        except ValueError:
+            raise Refusal(
+                "bad_date",
+                "“{text}” is not a date. Write it as 2030-01-31 or 2030-01-31 18:00.",
+                text=bound,
+            ) from None
+    moment = bound if isinstance(bound, datetime) else datetime.combine(bound, time_of_day)
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()

@@ -1,0 +1,84 @@
+"""How an archive and a match draw themselves in a notebook."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+
+import pandas as pd
+
+from hiddenroles.analysis.columns import TABLES
+from hiddenroles.analysis.sources import Source, gone
+from hiddenroles.store.reader import event_rows, read_record, reading
+from hiddenroles.store.records import Header, Record
+
+
+@dataclass(frozen=True, repr=False)
+class ArchivedMatch(Record):
+    _earlier: Sequence[Source]
+
+    @cached_property
+    def evening(self) -> list[Record]:
+        """The matches of the same room and evening, up to and including this one."""
+        return [*map(_read, self._earlier), self]
+
+    def debrief(self, lang: str = "en") -> str:
+        """The debrief as one HTML page, which opens offline."""
+        from hiddenroles.charts.debrief import debrief_page  # Bokeh is slow to import.
+
+        return debrief_page(self, self.evening, lang)
+
+    def __repr__(self) -> str:
+        header = self.header
+        kind = "Simulated match" if header.simulated else "Match"
+        return f"<{kind} {header.match_id}: {header.game}, {len(header.players)} players>"
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the page's styles and its copy of BokehJS apart from the notebook's.
+        return (
+            '<iframe title="Debrief" style="width:100%;height:80vh;min-height:600px;border:0"'
+            f' srcdoc="{escape(self.debrief())}"></iframe>'
+        )
+
+
+def archived_match(source: Source, archive: Sequence[Source]) -> ArchivedMatch:
+    header = source.header
+    evening = [other for other in archive if other.header.session_id == header.session_id]
+    # A simulation is no evening, and can hold more matches than would fit in memory.
+    earlier = [] if header.simulated else evening[: evening.index(source)]
+    return ArchivedMatch(header, _read(source).entries, earlier)
+
+
+def _read(source: Source) -> Record:
+    with reading(source.path) as db:
+        if not event_rows(db, source.header.match_id, ["ended"]):
+            raise gone(source)
+        return read_record(db, source.header.match_id)
+
+
+def overview(headers: Sequence[Header], latest: pd.DataFrame, seats: pd.DataFrame) -> str:
+    """Counts from the headers alone, and the `latest` matches with their `seats`."""
+    if not headers:
+        return "<p>This archive holds no ended match.</p>"
+    listed = pd.DataFrame(
+        [(h.game, h.simulated, h.session_id, h.started_at) for h in headers],
+        columns=["game", "simulated", "session_id", "day"],
+    )
+    listed["day"] = pd.to_datetime(listed["day"], unit="s").dt.date
+    counts = listed.groupby(["game", "simulated"], as_index=False).agg(
+        matches=("day", "size"),
+        evenings=("session_id", "nunique"),
+        first=("day", "min"),
+        last=("day", "max"),
+    )
+    winners = seats[seats.won.fillna(False)].groupby("match_id").player.agg(", ".join)
+    latest = latest[["match_id", "game", "simulated", "players", "ending"]].assign(
+        winners=[winners.get(match_id, "") for match_id in latest.match_id]
+    )
+    # The classes stop Jupyter from typesetting a nickname between dollar signs.
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore">'
+        f"<p><b>Ended matches: {len(headers)}</b></p>{counts.to_html(index=False, border=0)}"
+        f"<p><b>The latest</b></p>{latest.to_html(index=False, border=0)}"
+        f"<p>Tables: {', '.join(f'<code>{name}</code>' for name in TABLES)}</p></div>"
+    )
