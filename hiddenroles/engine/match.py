@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from hiddenroles.engine.game import Game, Moment, S
 from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, HOST, REFEREE, Audience, Event, Fact
-from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.refusal import not_allowed
 
 
 def hears(seat: int | None, audience: Audience) -> bool:
@@ -33,14 +33,14 @@ class Match(Generic[S]):
         return self.referee if actor == GAME_MASTER else self.public
 
     def options(self, actor: int) -> Sequence[Any]:
-        view = self.view(actor)
+        view = self.seats[actor] if actor > HOST else self.view(actor)
         return () if view.outcome else self.game.options(view, actor)
 
     def decide(self, actor: int, move: Any, moment: Moment) -> list[Fact]:
         """The gate that every move passes. It changes nothing: `adopt` does, once it is safe."""
         view = self.seats[actor] if actor > HOST else self.view(actor)
         if view.outcome or not self.game.allows(view, actor, move):
-            raise Refusal("not_allowed", "That move is not open to you now.")
+            raise not_allowed()
         return list(self.game.decide(self.referee, actor, move, moment))
 
     def adopt(self, facts: Iterable[Fact]) -> None:

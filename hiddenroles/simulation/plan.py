@@ -16,7 +16,6 @@ from hiddenroles.games import game_named
 from hiddenroles.store.records import Header, Participant, to_json
 
 ROUND_CAP = 200
-ROOM = "BOTS"
 MATCHES_AN_EVENING = 10
 # A made-up calendar, so that a seed gives the same record on any day.
 FIRST_START = 1_577_901_600  # 2020-01-01 18:00 UTC
@@ -33,6 +32,7 @@ class Plan:
     bots: tuple[type[Bot], ...]
     """One for each seat."""
     seed: int
+    room = "BOTS"
 
     @cached_property
     def key(self) -> str:
@@ -51,16 +51,25 @@ class Plan:
             for seat, bot in enumerate(self.bots)
         )
 
+    def match_id(self, index: int) -> str:
+        return f"{self.key}-{index}"
+
+    def session_id(self, index: int) -> str:
+        return f"{self.key}-s{index // MATCHES_AN_EVENING}"
+
+    def started_at(self, index: int) -> float:
+        return FIRST_START + index * SECONDS_APART
+
     def header(self, index: int) -> Header:
         return Header(
-            match_id=f"{self.key}-{index}",
-            session_id=f"{self.key}-s{index // MATCHES_AN_EVENING}",
-            room=ROOM,
+            match_id=self.match_id(index),
+            session_id=self.session_id(index),
+            room=self.room,
             game=self.game,
             settings=self.settings,
             players=self.players,
             simulated=True,
-            started_at=FIRST_START + index * SECONDS_APART,
+            started_at=self.started_at(index),
         )
 
 

@@ -1,6 +1,6 @@
 """One match, played by bots through the same gate as a phone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import log
 from random import Random
 from typing import Any
@@ -46,7 +46,7 @@ class Table:
         self.entries: list[Entry] = []
 
     def play(self) -> Result:
-        self._adopt(None, self.match.game.begin(self.match.referee, self.moment))
+        self._adopt(None, list(self.match.game.begin(self.match.referee, self.moment)))
         return self._play_rozvrat() if self.match.game.name == "rozvrat" else self._play_insider()
 
     def _play_rozvrat(self) -> Result:
@@ -54,7 +54,7 @@ class Table:
         pace = min(self.moment.rng.uniform(15, 35), state.settings.round_seconds or 35)
         while not state.outcome:
             if state.round > LONGEST_MATCH:
-                self._adopt(HOST, match.game.abort(state))
+                self._adopt(HOST, list(match.game.abort(state)))
                 break
             pause = pace / len(state.alive)
             for seat in state.alive:
@@ -75,7 +75,7 @@ class Table:
             self.seconds += pause
             moment.seconds += pause
             if runs_out:
-                self._adopt(None, game.time_up(state, moment))
+                self._adopt(None, list(game.time_up(state, moment)))
             else:
                 seat = moment.rng.choice(game.waiting_for(state))
                 # Bots do not talk, so chance says whether a guess came just before the end.
@@ -113,8 +113,7 @@ class Table:
             ) from error
         self._adopt(seat, facts)
 
-    def _adopt(self, actor: int | None, facts: Iterable[Fact]) -> None:
-        facts = list(facts)
+    def _adopt(self, actor: int | None, facts: list[Fact]) -> None:
         self.match.adopt(facts)
         if self.record:
             at = self.started_at + self.seconds

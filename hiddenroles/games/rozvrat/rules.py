@@ -66,7 +66,9 @@ def resolve(state: RozvratState, choices: Mapping[int, m.Choice], roll: Dice) ->
     for _, seat in sorted([(order[choice.type], seat) for seat, choice in choices.items()]):
         choice = choices[seat]
         action, target = choice.type, choice.target
-        if blocks.get((seat, action), 0) >= state.round or (seat, action) in just_blocked:
+        if (blocks or just_blocked) and (
+            blocks.get((seat, action), 0) >= state.round or (seat, action) in just_blocked
+        ):
             step = m.Step(seat, choice, blocked=True)
         elif target is None:
             if action == "save":  # At a table, a See has no target until its player wakes.

@@ -71,32 +71,37 @@ class RozvratState(State):
 
     def held_now(self) -> list[list[int]]:
         """A copy of the matrix, with the leak of a round that has begun but not resolved."""
-        held = [row[:] for row in self.ledger.held]
+        held = list(map(list.copy, self.ledger.held))
         if self.leaking:
             leak(held, self.alive)
         return held
 
 
 def evolve(state: RozvratState, event: Event) -> None:
-    # The commonest events come first: a simulation spends much of its time here.
+    # A simulation spends much of its time here, and `type(...) is` beats a class pattern.
+    if type(event) is m.Committed:
+        state.committed.add(event.seat)
+    elif type(event) is m.RoundBegan:
+        state.round, state.leaking = event.round, event.leak
+        state.committed, state.choices, state.entries = set(), {}, {}
+        state.step += 1
+    elif type(event) is m.Chose:
+        state.choices[event.seat] = event.choice
+        if event.seat == state.seat:
+            state.plays[state.round] = event.choice
+    elif type(event) is m.RoundResolved:
+        state.rounds.append(event)
+        state.ledger.write(event)
+        state.leaking = False
+    elif type(event) is m.Learned:
+        if event.seat == state.seat:
+            state.learned[event.round] = event
+    else:
+        _evolve_rare(state, event)
+
+
+def _evolve_rare(state: RozvratState, event: Event) -> None:
     match event:
-        case m.Committed():
-            state.committed.add(event.seat)
-        case m.Chose():
-            state.choices[event.seat] = event.choice
-            if event.seat == state.seat:
-                state.plays[state.round] = event.choice
-        case m.RoundBegan():
-            state.round, state.leaking = event.round, event.leak
-            state.committed, state.choices, state.entries = set(), {}, {}
-            state.step += 1
-        case m.RoundResolved():
-            state.rounds.append(event)
-            state.ledger.write(event)
-            state.leaking = False
-        case m.Learned():
-            if event.seat == state.seat:
-                state.learned[event.round] = event
         case m.Eliminated():
             _put_out(state, event.seat, event.round)
         case m.Left():
@@ -113,7 +118,7 @@ def evolve(state: RozvratState, event: Event) -> None:
 
 def _put_out(state: RozvratState, seat: int, round_number: int) -> None:
     state.eliminated[seat] = round_number
-    state.alive = tuple(other for other in state.alive if other != seat)
+    state.alive = tuple([other for other in state.alive if other != seat])
 
 
 def _take_back(state: RozvratState, round_number: int) -> None:
