@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 from babel.numbers import format_percent
 
 from hiddenroles.games.rozvrat import messages as m
-from hiddenroles.games.rozvrat.rules import chance, number_needed
 from hiddenroles.games.rozvrat.state import RozvratState
 from hiddenroles.i18n import N_, Translator
 
@@ -44,8 +43,14 @@ class Attempt(NamedTuple):
     step: m.Step
 
     @property
+    def needed(self) -> int:
+        assert self.step.needed
+        return self.step.needed
+
+    @property
     def chance(self) -> float:
-        return chance(self.belief.held, len(self.step.dice))
+        """From the recorded number, not from today's rules."""
+        return ((21 - self.needed) / 20) ** len(self.step.dice)
 
     @property
     def roll(self) -> int:
@@ -54,7 +59,7 @@ class Attempt(NamedTuple):
     @property
     def false_hope(self) -> bool:
         """Whether it failed although, by the attacker's count, the roll was enough."""
-        return not self.step.success and self.roll >= number_needed(self.belief.counted)
+        return 0 < self.needed - self.roll <= len(self.belief.slips)
 
 
 def _follow(state: RozvratState, only: int | None) -> Iterator[tuple[Belief, m.Step]]:
@@ -117,6 +122,14 @@ def attempts(state: RozvratState, only: int | None = None) -> list[Attempt]:
     return [Attempt(belief, step) for belief, step in steps if step.success is not None]
 
 
+def worst_miscount(state: RozvratState, only: int | None = None) -> Attempt | Belief | None:
+    """The count that cost a Rozvrat, or else the widest gap. None if every count was right."""
+    hopes = [attempt for attempt in attempts(state, only) if attempt.false_hope]
+    if hopes:
+        return max(hopes, key=lambda attempt: len(attempt.belief.slips))
+    return next((belief for belief in widest_gaps(state, only) if belief.slips), None)
+
+
 def causes_in_words(belief: Belief, _: Translator) -> str:
     causes = [slip.cause for slip in belief.slips]
     return ", ".join(f"{_(CAUSES[c])} {causes.count(c)}×" for c in CAUSES if c in causes)
@@ -137,9 +150,9 @@ def moment_in_words(belief: Belief, names: Sequence[str], _: Translator) -> str:
 
 def slip_in_words(slip: Slip, names: Sequence[str], _: Translator) -> str:
     sentences = {
-        "save": N_("{name} plays Save, and the Snoop is 1 ST weaker."),
+        "save": N_("{name} plays Save and stops 1 ST."),
         "steal": N_("{name} plays Steal and takes 1 ST back."),
-        "block": N_("{name} has the Snoop blocked by a Sabotage."),
+        "block": N_("{name} blocks the Snoop with a Sabotage."),
     }
     return _(sentences[slip.cause], name=names[slip.by])
 
