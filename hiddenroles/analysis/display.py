@@ -44,9 +44,7 @@ class ArchivedMatch(Record):
 def archived_match(source: Source, archive: Sequence[Source]) -> ArchivedMatch:
     header = source.header
     evening = [other for other in archive if other.header.session_id == header.session_id]
-    # A simulation is no evening, and can hold more matches than would fit in memory.
-    earlier = [] if header.simulated else evening[: evening.index(source)]
-    return ArchivedMatch(header, _read(source).entries, earlier)
+    return ArchivedMatch(header, _read(source).entries, evening[: evening.index(source)])
 
 
 def _read(source: Source) -> Record:

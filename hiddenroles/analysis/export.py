@@ -57,7 +57,10 @@ def _write(archive: Archive, folder: Path, format: str, anonymous: bool) -> list
     for name, table in tables:
         files.append(folder / f"{name}.{format}")
         if format == "csv":
-            _for_csv(name, table).to_csv(files[-1], index=False, encoding="utf-8-sig")
+            # With a bare "\n", a return inside a cell would go unquoted and start a new row.
+            _for_csv(name, table).to_csv(
+                files[-1], index=False, encoding="utf-8-sig", lineterminator="\r\n"
+            )
         else:
             table.to_parquet(files[-1], index=False)
     return files

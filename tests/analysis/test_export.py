@@ -1,0 +1,177 @@
+import csv
+import json
+import zipfile
+from contextlib import closing
+
+import pandas as pd
+import pytest
+from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
+
+from hiddenroles import Refusal, load
+from hiddenroles.analysis import workbook
+from hiddenroles.analysis.columns import TABLES
+from hiddenroles.analysis.export import FORMATS, WORKBOOK, export
+from hiddenroles.games.insider import messages as m
+from hiddenroles.games.rozvrat.messages import Choice
+from hiddenroles.store.folder import DATABASE
+from hiddenroles.store.writer import Store
+from tests.support.archives import START, Script, rows
+
+AWKWARD = ("=1+1", "-2", "007", "NA", "@Žofka", "+420", "#N/A", "_x0041_", 'a,"b"', "True")
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    talk = Script("insider", AWKWARD, word="=A1", voting="phones", started_at=START + 0.1234)
+    talk.confirm_all().lead(m.Answer("yes"), 1 / 3).lead(m.Guessed(talk.state.holder("insider")), 7)
+    talk.lead(m.EndDiscussion()).lead(m.RaiseHand(True)).abort().save(folder)
+    Script("rozvrat", AWKWARD).round(Choice("rozvrat", 1), Choice("snoop", 0)).abort().save(folder)
+    return load(folder)
+
+
+def contents(files):
+    """Every value of an export as one text."""
+    if files[0].suffix == ".xlsx":
+        with zipfile.ZipFile(files[0]) as book:
+            return "".join(book.read(name).decode() for name in book.namelist())
+    if files[0].suffix == ".parquet":
+        return "".join(pd.read_parquet(file).to_csv() for file in files)
+    return "".join(file.read_text(encoding="utf-8") for file in files)
+
+
+def sheets(path):
+    return {sheet.title: list(sheet.values) for sheet in load_workbook(path)}
+
+
+def test_parquet_gives_the_frames_back(archive, tmp_path):
+    assert [file.stem for file in export(archive, tmp_path, "parquet")] == list(TABLES)
+    for name in TABLES:
+        read = pd.read_parquet(tmp_path / f"{name}.parquet")
+        assert len(read) > 0
+        pd.testing.assert_frame_equal(read, getattr(archive, name), check_categorical=False)
+    assert tuple(archive.seats.player) == AWKWARD * 2
+
+
+def test_xlsx_holds_every_value_exactly_and_no_formula(archive, tmp_path):
+    book = load_workbook(*export(archive, tmp_path, "xlsx"))
+    assert book.sheetnames == list(TABLES)
+    for sheet in book:
+        table = getattr(archive, sheet.title).copy()
+        for column in table.select_dtypes("datetimetz"):
+            table[column] = table[column].dt.tz_localize(None)
+        assert list(sheet.values) == [tuple(table.columns), *rows(table, *table.columns)]
+        assert {cell.data_type for row in sheet for cell in row} <= {"s", "n", "b", "d"}
+    assert book["matches"]["I2"].value is False
+    assert "_x0041_" not in contents([tmp_path / WORKBOOK])  # Excel would read that as "A".
+
+
+def test_xlsx_escapes_the_characters_that_xml_cannot_hold(tmp_path):
+    Script("insider", word="a\x07\rb\uffff").abort().save(tmp_path)
+    insider = sheets(*export(load(tmp_path), tmp_path / "out", "xlsx"))["insider"]
+    assert unescape(insider[1][1]) == "a\x07\rb\uffff"
+
+
+def test_a_table_too_long_for_a_sheet_goes_on_in_the_next(archive, tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "SHEET_ROWS", 40)
+    book = sheets(*export(archive, tmp_path, "xlsx"))
+    parts = [book[name] for name in ("holdings", "holdings_2", "holdings_3")]
+    assert [len(part) for part in parts] == [41, 41, 11]
+    assert [row for part in parts for row in part[1:]] == rows(archive.holdings, *parts[2][0])
+
+
+def test_csv_has_a_bom_plain_values_and_no_formula(archive, tmp_path):
+    tables = {}
+    for file in export(archive, tmp_path):
+        assert file.read_bytes().startswith(b"\xef\xbb\xbfmatch_id,")
+        with file.open(encoding="utf-8-sig", newline="") as lines:
+            tables[file.stem] = list(csv.DictReader(lines))
+        assert len(tables[file.stem]) == len(getattr(archive, file.stem))
+    cells = [cell for table in tables.values() for row in table for cell in row.values()]
+    assert not [cell for cell in cells if cell.startswith(tuple("=+-@\t\r"))]
+    assert [row["player"] for row in tables["seats"][:4]] == ["'=1+1", "'-2", "007", "NA"]
+    first = tables["matches"][0]
+    assert (first["simulated"], first["round_cap"], first["rounds"]) == ("False", "", "1")
+    times = pd.read_csv(tmp_path / "events.csv", parse_dates=["at"])["at"]
+    assert list(times) == list(archive.events["at"])
+
+
+@pytest.mark.parametrize("word", ["\t=1", "\r=1", "a\r=1"])
+def test_csv_keeps_a_tab_or_a_return_inside_its_cell(tmp_path, word):
+    Script("insider", word=word).abort().save(tmp_path)
+    export(load(tmp_path), tmp_path)
+    with (tmp_path / "insider.csv").open(encoding="utf-8-sig", newline="") as lines:
+        assert [row["word"] for row in csv.DictReader(lines)] == [
+            word if word[0] == "a" else f"'{word}"
+        ]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_anonymous_export_holds_no_nickname_and_no_export_a_secret(tmp_path, format):
+    names = ("Alžběta", "Bohumil", "Ctirad")
+    Script("rozvrat", names).rename(0, "Between").round().rename(0, "Lastly").abort().save(tmp_path)
+    Script("insider", names).guessed_by("insider").hands(True).save(tmp_path)
+    with closing(Store(tmp_path)) as store:
+        store.save_room("evening", "secrets", {"host": "sesame"})
+    archive = load(tmp_path)
+
+    named = contents(export(archive, tmp_path / "named", format))
+    anonymous = contents(export(archive, tmp_path / "anonymous", format, anonymous=True))
+    for nickname in (*names, "Between", "Lastly"):
+        assert nickname in named
+        assert nickname not in anonymous
+    assert "sesame" not in named + anonymous
+
+
+def test_a_pseudonym_follows_the_person_and_not_the_nickname(tmp_path):
+    Script("rozvrat").abort().save(tmp_path / "a")
+    Script("rozvrat", ("W", "X", "Y", "Z")).rename(0, "V").abort().save(tmp_path / "b")
+    Script("rozvrat", session_id="strangers").abort().save(tmp_path / "c")
+    pseudonyms = {}
+    for name in "abc":
+        export(load(tmp_path / name), tmp_path / name, anonymous=True)
+        pseudonyms[name] = list(pd.read_csv(tmp_path / name / "seats.csv").player)
+    assert pseudonyms["a"] == pseudonyms["b"]
+    assert len({*pseudonyms["a"], *pseudonyms["c"]}) == 8
+    events = pd.read_csv(tmp_path / "b" / "events.csv")
+    assert json.loads(events.data[1]) == {"type": "renamed", "seat": 0, "name": pseudonyms["b"][0]}
+
+
+def test_pseudonyms_leave_text_that_merely_equals_a_nickname_alone(tmp_path):
+    names = ("yes", "insider", "bear", "seat", "everyone", "0")
+    script = Script("insider", names, word="bear", voting="phones").guessed_by("insider")
+    script.lead(m.RaiseHand(True)).abort().save(tmp_path)
+    archive = load(tmp_path)
+    export(archive, tmp_path, "parquet", anonymous=True)
+    for table, column in [
+        ("events", "data"), ("events", "audience"), ("votes", "choice"),
+        ("insider", "word"), ("seats", "role"),
+    ]:  # fmt: skip
+        read = pd.read_parquet(tmp_path / f"{table}.parquet")
+        assert list(read[column]) == list(getattr(archive, table)[column])
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_archive_without_matches_exports_its_columns(tmp_path, format):
+    Store(tmp_path).close()
+    assert "eliminated_round" in contents(export(load(tmp_path), tmp_path / "out", format))
+
+
+def test_a_failed_export_leaves_the_earlier_one_as_it_was(tmp_path):
+    Script("rozvrat").round().abort().save(tmp_path)
+    archive, out = load(tmp_path), tmp_path / "out"
+    before = {file: file.read_bytes() for file in export(archive, out)}
+    database = tmp_path / DATABASE
+    database.write_bytes(database.read_bytes().replace(b'"steps":', b'"steps";'))
+    with pytest.raises(Refusal, match="is damaged"):
+        export(archive, out, anonymous=True)
+    assert {file: file.read_bytes() for file in out.iterdir()} == before
+
+
+def test_a_bad_format_or_folder_is_refused(archive, tmp_path):
+    with pytest.raises(Refusal, match="csv, parquet, xlsx"):
+        export(archive, tmp_path, "pdf")
+    (tmp_path / "taken").touch()
+    with pytest.raises(Refusal, match=r"Cannot export to .*taken"):
+        export(archive, tmp_path / "taken")
