@@ -3,7 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from bokeh.models import ColumnDataSource, FixedTicker, HoverTool, LinearAxis, PlainText, Range1d
+from bokeh.models import (
+    ColumnDataSource,
+    FixedTicker,
+    HoverTool,
+    Legend,
+    LegendItem,
+    LinearAxis,
+    PlainText,
+    Range1d,
+)
 from bokeh.plotting import figure
 
 from hiddenroles import theme
@@ -78,16 +87,25 @@ def name_ticks(axis: Any, labels: Mapping[float, str]) -> None:
     axis.major_label_overrides = {at: PlainText(text) for at, text in labels.items()}
 
 
-def rows_span(count: int) -> Span:
-    """Row 0 is on top. A few rows are padded, so that none becomes a slab."""
-    padding = 0.6 + max(0, 5 - count) / 2
-    return count - 1 + padding, -padding
-
-
-def name_rows(plot: figure, labels: Sequence[str]) -> None:
-    name_ticks(plot.yaxis[0], dict(enumerate(labels)))
-    plot.yaxis[0].major_label_text_font_size = type_size(len(labels))
+def row_canvas(
+    game: str,
+    labels: tuple[str, str, str],
+    rows: Sequence[tuple[str, str]],
+    longest: float,
+) -> figure:
+    """A row for each name and colour, from the top. `labels` name the chart, x and y."""
+    longest = max(longest, 1)
+    padding = 0.6 + max(0, 5 - len(rows)) / 2  # Or a few rows would each become a slab.
+    x, y = (-0.06 * longest, 1.03 * longest), (len(rows) - 1 + padding, -padding)
+    plot = canvas(game, *labels, x, y)
+    whole_numbers(plot.xaxis[0])
+    plot.xaxis.bounds = plot.xgrid.bounds = 0, x[1]
+    name_ticks(plot.yaxis[0], {row: name for row, (name, _colour) in enumerate(rows)})
+    plot.yaxis[0].major_label_text_font_size = type_size(len(rows))
     plot.ygrid.visible = False
+    dots = source("row colour", ((row, colour) for row, (_name, colour) in enumerate(rows)))
+    plot.scatter(-0.035 * longest, "row", source=dots, size=14, color="colour")
+    return plot
 
 
 def note_rows(plot: figure, notes: Mapping[float, str]) -> None:
@@ -129,3 +147,34 @@ def lettering(colour: Any, size: str = "1em") -> dict[str, Any]:
         "text_align": "center",
         "text_baseline": "middle",
     }
+
+
+def legend(plot: figure, labels: Sequence[str], **looks: Sequence[Any]) -> None:
+    """A row of keys above the chart. Each look has a value for each key."""
+    text = theme.COLOURS["text"]
+    keys = plot.scatter(
+        "nowhere",
+        "nowhere",
+        source=ColumnDataSource({"nowhere": [-1e6] * len(labels), **looks}),
+        **{"size": 20, "line_color": text, "hatch_color": text, "hatch_scale": 8}
+        | {look: look for look in looks},
+    )
+    row = Legend(
+        items=[
+            LegendItem(label={"value": label}, renderers=[keys], index=at)
+            for at, label in enumerate(labels)
+        ],
+        orientation="horizontal",
+        location="top_right",
+        background_fill_alpha=0,
+        border_line_color=None,
+        label_text_color=text,
+        label_text_font=theme.FONT,
+        label_text_font_size="1em",
+        glyph_width=26,
+        glyph_height=26,
+        spacing=10,
+        margin=0,
+        padding=2,
+    )
+    plot.add_layout(row, "above")

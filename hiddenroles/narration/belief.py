@@ -12,6 +12,11 @@ from hiddenroles.i18n import N_, Translator
 
 Cause = Literal["save", "steal", "block"]
 CAUSES: dict[Cause, str] = {"save": "Save", "steal": "Steal", "block": N_("Block")}
+EFFECTS: dict[Cause, str] = {
+    "save": N_("Save stops 1 ST"),
+    "steal": N_("Steal takes 1 ST back"),
+    "block": N_("Sabotage blocks the Snoop"),
+}
 
 
 class Slip(NamedTuple):
@@ -117,17 +122,17 @@ def widest_gaps(state: RozvratState, only: int | None = None) -> list[Belief]:
     return sorted(widest.values(), key=size, reverse=True)
 
 
-def attempts(state: RozvratState, only: int | None = None) -> list[Attempt]:
-    steps = _follow(state, only)
+def attempts(state: RozvratState) -> list[Attempt]:
+    steps = _follow(state, None)
     return [Attempt(belief, step) for belief, step in steps if step.success is not None]
 
 
-def worst_miscount(state: RozvratState, only: int | None = None) -> Attempt | Belief | None:
+def worst_miscount(state: RozvratState) -> Attempt | Belief | None:
     """The count that cost a Rozvrat, or else the widest gap. None if every count was right."""
-    hopes = [attempt for attempt in attempts(state, only) if attempt.false_hope]
+    hopes = [attempt for attempt in attempts(state) if attempt.false_hope]
     if hopes:
         return max(hopes, key=lambda attempt: len(attempt.belief.slips))
-    return next((belief for belief in widest_gaps(state, only) if belief.slips), None)
+    return next((belief for belief in widest_gaps(state) if belief.slips), None)
 
 
 def causes_in_words(belief: Belief, _: Translator) -> str:
@@ -146,15 +151,6 @@ def belief_in_words(belief: Belief, names: Sequence[str], _: Translator) -> str:
 
 def moment_in_words(belief: Belief, names: Sequence[str], _: Translator) -> str:
     return _("Round {round}, target: {name}.", round=belief.round, name=names[belief.subject])
-
-
-def slip_in_words(slip: Slip, names: Sequence[str], _: Translator) -> str:
-    sentences = {
-        "save": N_("{name} plays Save and stops 1 ST."),
-        "steal": N_("{name} plays Steal and takes 1 ST back."),
-        "block": N_("{name} blocks the Snoop with a Sabotage."),
-    }
-    return _(sentences[slip.cause], name=names[slip.by])
 
 
 def percent(share: float, _: Translator) -> str:

@@ -1,0 +1,163 @@
+"""Rozvrat: who held what, and who believed what."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from bokeh.plotting import figure
+
+from hiddenroles import theme
+from hiddenroles.charts import canvas as c
+from hiddenroles.charts.cast import Cast
+from hiddenroles.charts.matrix import Grid, secrets_grid
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.games.rozvrat.state import Ledger, RozvratState
+from hiddenroles.narration import belief
+from hiddenroles.store.records import Record
+
+INK = theme.colours("rozvrat")
+PATTERNS = {"save": "/", "steal": "x", "block": "."}
+"""Hatching tells the causes apart, and leaves colour to the players."""
+
+
+class Frame(NamedTuple):
+    round: int
+    held: list[list[int]]
+    alive: list[int]
+
+
+def frames(state: RozvratState) -> Iterator[Frame]:
+    """The table at the start, as round 0, and after each resolved round."""
+    seats = range(len(state.names))
+    ledger = Ledger(len(seats))
+    yield Frame(0, [row[:] for row in ledger.held], list(seats))
+    for resolved in state.rounds:
+        ledger.write(resolved)
+        alive = [seat for seat in seats if state.eliminated.get(seat, 1e9) > resolved.round]
+        yield Frame(resolved.round, [row[:] for row in ledger.held], alive)
+
+
+def heatmap(cast: Cast, title: str) -> Grid:
+    return secrets_grid(cast.labels, cast.colours, cast.title(title), cast._)
+
+
+def secrets_heatmap(match: Record, lang: str = "en", *, after_round: int | None = None) -> figure:
+    """Who held whose secrets after a round, by default the last one."""
+    cast = Cast(match, lang, "rozvrat")
+    _ = cast._
+    history = list(frames(cast.state))
+    if after_round is not None and not 0 <= after_round < len(history):
+        raise Refusal("bad_round", "Choose a round from 0 to {last}.", last=len(history) - 1)
+    frame = history[-1 if after_round is None else after_round]
+    grid = heatmap(cast, _("Who holds whose secrets after round {round}", round=frame.round))
+    grid.show(frame.held, frame.alive)
+    return grid.figure
+
+
+def secrets_over_time(match: Record, lang: str = "en") -> figure:
+    """All the secrets that each player held, round by round, until they went out."""
+    cast = Cast(match, lang, "rozvrat")
+    _ = cast._
+    totals = [[0] for _seat in cast.seats]
+    for before, after in pairwise(frames(cast.state)):
+        for seat in before.alive:
+            totals[seat].append(sum(after.held[seat]))
+    last, top = max(1, len(cast.state.rounds)), max(1, *map(max, totals))
+    edge = last * 1.07
+    title = cast.title(_("Secrets held over time"))
+    x, y = (-0.01 * last, edge * 1.012), (-0.04 * top, 1.05 * top)
+    plot = c.canvas("rozvrat", title, _("Round"), _("ST held in all"), x, y)
+    plot.xaxis.bounds = plot.xgrid.bounds = 0, last
+    for axis in plot.axis:
+        c.whole_numbers(axis)
+
+    # Names go down the margin in the order of the lines' ends, evenly, so that none collide.
+    ranked = sorted(cast.seats, key=lambda seat: totals[seat][-1])
+    places = {seat: top * (rank + 0.5) / len(ranked) for rank, seat in enumerate(ranked)}
+    c.note_rows(plot, {places[seat]: cast.labels[seat] for seat in ranked})
+    lines = c.source(
+        "rounds totals lead_x lead_y place colour",
+        (
+            (
+                list(range(len(held))),
+                held,
+                [len(held) - 1, last, edge],
+                [held[-1], held[-1], places[seat]],
+                places[seat],
+                cast.colours[seat],
+            )
+            for seat, held in enumerate(totals)
+        ),
+    )
+    plot.multi_line("lead_x", "lead_y", source=lines, line_color="colour", line_dash="2 5")
+    plot.multi_line(
+        "rounds", "totals", source=lines, line_color="colour", line_width=3.5, line_join="round"
+    )
+    plot.scatter(edge, "place", source=lines, size=16, color="colour")
+    points = c.source(
+        "round total name colour mark size",
+        (
+            (number, total, cast.labels[seat], cast.colours[seat])
+            + (("x", 18) if is_last and seat in cast.state.eliminated else ("circle", 0))
+            for seat, held in enumerate(totals)
+            for number, total in enumerate(held)
+            for is_last in [number == len(held) - 1]
+        ),
+    )
+    plot.scatter(
+        "round", "total", source=points, marker="mark", size="size", color="colour", line_width=4
+    )
+    spots = plot.scatter("round", "total", source=points, size=10, alpha=0)
+    c.hover(plot, spots, (_("Player"), "@name"), (_("Round"), "@round"), ("ST", "@total"))
+    return plot
+
+
+def belief_against_truth(match: Record, lang: str = "en") -> figure:
+    """Each player's count of one opponent's secrets at its most wrong, and why it was."""
+    cast = Cast(match, lang, "rozvrat")
+    _ = cast._
+    gaps = belief.widest_gaps(cast.state)
+    idle = [seat for seat in cast.seats if seat not in {gap.holder for gap in gaps}]
+    labels = cast.title(_("Each player's count at its most wrong")), _("ST of one opponent")
+    rows = cast.rows([gap.holder for gap in gaps] + idle)
+    longest = max((gap.counted for gap in gaps), default=0)
+    plot = c.row_canvas("rozvrat", (*labels, _("Player")), rows, longest)
+    notes = [_("counts {counted}, holds {held}", counted=g.counted, held=g.held) for g in gaps]
+    c.note_rows(plot, dict(enumerate(notes + [_("counts nothing")] * len(idle))))
+
+    parts = []
+    for row, gap in enumerate(gaps):
+        about = row, cast.labels[gap.holder], cast.labels[gap.subject], gap.round
+        colour = cast.colours[gap.holder]
+        parts.append((*about, 0, gap.held, gap.held, _("Really held"), "–", colour, colour, " "))
+        start = gap.held
+        for cause, label in belief.CAUSES.items():
+            if rounds := [str(slip.round) for slip in gap.slips if slip.cause == cause]:
+                span = start, start + len(rounds), len(rounds)
+                looks = c.CLEAR, colour, PATTERNS[cause]
+                parts.append((*about, *span, _(label), ", ".join(rounds), *looks))
+                start += len(rounds)
+    columns = "row name subject round left right number part rounds fill line pattern"
+    bars = plot.hbar(
+        "row", 0.72, "right", "left", source=c.source(columns, parts), fill_color="fill",
+        line_color="line", line_width=2, hatch_pattern="pattern", hatch_color="line",
+        hatch_scale=11, hatch_weight=1.5,
+    )  # fmt: skip
+    c.hover(
+        plot,
+        bars,
+        (_("Player"), "@name"),
+        (_("Whose secrets"), "@subject"),
+        (_("Round"), "@round"),
+        ("ST", "@number · @part"),
+        (_("Lost in rounds"), "@rounds"),
+    )
+    keys = {_("Really held"): " "} | {_(belief.CAUSES[k]): PATTERNS[k] for k in belief.CAUSES}
+    c.legend(
+        plot,
+        list(keys),
+        marker=["square"] * len(keys),
+        hatch_pattern=list(keys.values()),
+        fill_color=[INK["text"]] + [c.CLEAR] * len(PATTERNS),
+    )
+    return plot

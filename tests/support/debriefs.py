@@ -1,0 +1,34 @@
+"""Recorded matches to draw."""
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hiddenroles.simulation import simulate
+from hiddenroles.store import reader
+from hiddenroles.store.records import Entry, Header, Participant, Record
+from tests.support.matches import NAMES
+
+
+def simulated(game, players, matches=1, bots="random", seed=0, **settings):
+    with TemporaryDirectory() as folder:
+        simulate(
+            game, players=players, matches=matches, bots=bots, settings=settings, seed=seed,
+            data_dir=folder,
+        )  # fmt: skip
+        with reader.reading(Path(folder)) as db:
+            return [reader.read_record(db, header.match_id) for header in reader.ended_headers(db)]
+
+
+def played_by(names, match):
+    """The same match with people in its seats."""
+    players = tuple(Participant(name, f"id{seat}", seat) for seat, name in enumerate(names))
+    return Record(replace(match.header, players=players, simulated=False), match.entries)
+
+
+def recorded(play, match_id="match"):
+    """A scripted match, at one event a second. Colours run against seats, to tell them apart."""
+    players = tuple(Participant(NAMES[seat], f"id{seat}", 11 - seat) for seat in play.players)
+    game, settings = play.game.name, play.referee.settings
+    header = Header(match_id, "evening", "ABCD", game, settings, players, False, 0.0)
+    return Record(header, [Entry(at, None, *fact) for at, fact in enumerate(play.match.facts)])
