@@ -1,1 +1,34 @@
-"""Host Zasvěcenec and Rozvrat, and learn from them afterwards."""
+"""Host Zasvěcenec and Rozvrat, and learn from them afterwards.
+
+The names in `__all__` and `hiddenroles.charts.__all__` are public. All else is private.
+"""
+
+from importlib import import_module
+from typing import Any
+
+# Imported on first use, so that `import hiddenroles` does not wait for pandas.
+_HOMES = {
+    "Archive": "analysis.archive",
+    "Bot": "bots",
+    "Refusal": "engine.refusal",
+    "best_attack": "games.rozvrat.odds",
+    "compare_rules": "simulation.lab",
+    "load": "analysis.archive",
+    "rozvrat_chance": "games.rozvrat.odds",
+    "simulate": "simulation",
+    "snoop_gain": "games.rozvrat.odds",
+    "tournament": "simulation.lab",
+}
+__all__ = ["charts", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "charts":
+        return import_module(f"{__name__}.charts")
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -57,5 +57,9 @@ class Match(Generic[S]):
                 for seat in audience:
                     evolve(self.seats[seat], event)
 
+    def drop(self, view: S) -> None:
+        """Stop telling a view public facts, where nobody will read it again. Simulations do."""
+        self._everyone = [state for state in self._everyone if state is not view]
+
     def latest_public_events(self) -> Iterator[Event]:
         return (event for audience, event in reversed(self.facts) if audience == EVERYONE)

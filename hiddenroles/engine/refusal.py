@@ -22,3 +22,8 @@ class Refusal(ValueError):
     def __reduce__(self) -> tuple[Callable[[], "Refusal"], tuple[()]]:
         # Refusals come back from worker processes.
         return partial(Refusal, self.code, self.message, **self.values), ()
+
+
+def not_allowed() -> Refusal:
+    """It gives no reason, since a reason could be a secret."""
+    return Refusal("not_allowed", "That move is not open to you now.")

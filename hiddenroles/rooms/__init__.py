@@ -1,0 +1,1 @@
+"""Rooms: the lobby, seats and tokens, the running match and its hourglass."""
