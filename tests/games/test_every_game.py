@@ -1,0 +1,210 @@
+"""What every game must hold to, under random legal play with random settings."""
+
+import json
+from contextlib import closing, suppress
+from dataclasses import fields
+from random import Random
+from uuid import uuid4
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec import inspect
+
+from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn, Ended
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.games import GAMES
+from hiddenroles.games.insider import messages as insider
+from hiddenroles.games.rozvrat import messages as rozvrat
+from hiddenroles.games.rozvrat import table
+from hiddenroles.games.rozvrat.options import choices
+from hiddenroles.store.records import Entry, Header, Participant
+from hiddenroles.store.writer import Store
+from tests.support.matches import NAMES, Play
+
+MAX_MOVES = 60
+every_game = pytest.mark.parametrize("game", GAMES)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=30)
+
+
+def values_of(kind):
+    match kind:
+        case inspect.UnionType():
+            return st.one_of(*map(values_of, kind.types))
+        case inspect.IntType():
+            return st.integers(kind.ge, kind.ge + 5)
+        case inspect.LiteralType():
+            return st.sampled_from(kind.values)
+        case inspect.BoolType():
+            return st.booleans()
+    return st.none()
+
+
+def draw_play(data, game):
+    kind = GAMES[game].settings
+    chosen = {f.name: data.draw(values_of(f.type), f.name) for f in inspect.type_info(kind).fields}
+    players = data.draw(st.sampled_from(GAMES[game].player_counts(kind(**chosen))), "players")
+    return Play(game, players, Random(data.draw(st.integers(), "seed")), **chosen)
+
+
+def actors(play):
+    return [GAME_MASTER, HOST, *play.players]
+
+
+def filled_in(move):
+    return insider.SetWord("vlastní") if move == insider.SetWord() else move
+
+
+def console_moves(play):
+    """A game master's moves are too many to list, so the cues lead the way instead."""
+    state = play.referee
+    if play.phase != "table":
+        return []
+    if absent := [seat for seat in state.alive if seat not in state.entries]:
+        return [rozvrat.Enter(absent[0], choice) for choice in choices(absent[0], state.alive)]
+    rolls = [rozvrat.Roll(cue.step.seat) for cue in table.cues(state) if cue.missing]
+    return (rolls or [table.resolution(state)]) + [rozvrat.UndoRound()] * table.can_undo(state)
+
+
+def positions(play):
+    """Play at random, stopping before each move, and end the match one way or another."""
+    rng = play.rng
+    for _ in range(MAX_MOVES):
+        if play.outcome:
+            return
+        yield play
+        moves = [(actor, move) for actor in actors(play) for move in play.options(actor)]
+        moves += [(GAME_MASTER, move) for move in console_moves(play)]
+        if rng.random() < 0.01:
+            play.leave(rng.choice(play.players))
+        elif play.game.hourglass(play.public) and rng.random() < 0.2:
+            play.time_up()
+        else:
+            kind = rng.choice(sorted({move.type for _, move in moves}))
+            actor, move = rng.choice([pair for pair in moves if pair[1].type == kind])
+            play.do(actor, filled_in(move), seconds=rng.random())
+    if not play.outcome:
+        play.abort()
+
+
+def snapshot(match):
+    """Every field of every viewer's state, also those that `==` leaves out."""
+
+    def slots(value):
+        return {name: repr(getattr(value, name)) for name in value.__slots__}
+
+    views = [match.referee, match.public, *match.seats]
+    states = [[getattr(view, field.name) for field in fields(view)] for view in views]
+    return msgspec.msgpack.encode([states, len(match.facts)], enc_hook=slots)
+
+
+def all_moves(play):
+    """Moves of both games, well-formed but aimed anywhere, the seat past the last included."""
+    i, seats = insider, [*play.players, len(play.players), -1]
+    return [
+        *(kind(seat) for kind in (i.Accuse, i.Vote, i.BreakTie) for seat in [*seats, None]),
+        *(kind(flag) for kind in (i.Hands, i.RaiseHand) for flag in (True, False)),
+        *map(i.Guessed, seats),
+        *(i.SetWord(), i.Confirm(), i.ChangeWord(), i.Answer("no"), i.NotGuessed(), i.Proceed()),
+        *(i.EndDiscussion(), i.SkipVote(), i.Reveal(), CarryOn(), rozvrat.Choice("save")),
+        *(rozvrat.Choice(action, seat) for action in ("snoop", "rozvrat") for seat in seats),
+    ]
+
+
+@every_game
+@seeded
+@given(st.data())
+def test_there_is_always_a_way_forward_until_the_one_ending(game, data):
+    play = draw_play(data, game)
+    for _ in positions(play):
+        assert play.waiting_for or console_moves(play)
+        assert all(play.options(seat) for seat in play.waiting_for)
+    ends = [n for n, (_, event) in enumerate(play.match.facts) if isinstance(event, Ended)]
+    assert ends == [len(play.match.facts) - 1]
+    assert bool(play.outcome[1]) == (play.outcome[0] == "won")
+    for actor in actors(play):
+        assert play.options(actor) == []
+        for move in play.game.options(play.match.view(actor), actor):
+            play.refuses(actor, move)
+
+
+@every_game
+@seeded
+@given(st.data())
+def test_each_listed_option_survives_json_is_accepted_and_deciding_changes_nothing(game, data):
+    for play in positions(draw_play(data, game)):
+        before, names = snapshot(play.match), play.public.names
+        actor = play.rng.choice([HOST, play.rng.choice(play.players), *play.waiting_for[:1]])
+        for move in play.options(actor):
+            body = json.loads(json.dumps(play.game.write_move(move, names)))
+            assert play.game.read_move(body, names) == move
+            assert play.match.decide(actor, filled_in(move), play.moment())
+        for move in console_moves(play)[:3]:
+            assert play.match.decide(GAME_MASTER, move, play.moment())
+        assert json.dumps(play.game.write_view(play.match.view(actor)))
+        assert snapshot(play.match) == before
+
+
+@every_game
+@seeded
+@given(st.data())
+def test_what_is_not_listed_is_refused_and_changes_nothing(game, data):
+    for play in positions(draw_play(data, game)):
+        actor = play.rng.choice(actors(play))
+        before, listed, chance = snapshot(play.match), play.options(actor), play.rng.getstate()
+        for move in set(all_moves(play)) - set(listed):
+            play.refuses(actor, move)
+        assert (snapshot(play.match), play.rng.getstate()) == (before, chance)
+
+
+@every_game
+@seeded
+@given(st.data())
+def test_options_steps_and_timers_follow_from_what_is_public(game, data):
+    for play in positions(draw_play(data, game)):
+        rules, public = play.game, play.public
+        for seat, view in enumerate(play.seats):
+            assert play.options(seat) == list(rules.options(public, seat))
+            assert view.step == public.step
+            for read in (rules.phase, rules.waiting_for, rules.hourglass):
+                assert read(view) == read(public) == read(play.referee)
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    with closing(Store(tmp_path_factory.mktemp("data"))) as store:
+        yield store
+
+
+@every_game
+@seeded
+@given(st.data())
+def test_stored_events_fold_to_the_same_state_for_every_viewer(store, game, data):
+    play = draw_play(data, game)
+    list(positions(play))
+    players = tuple(Participant(NAMES[seat], f"p{seat}", seat) for seat in play.players)
+    header = Header(uuid4().hex, "evening", "ROOM", game, play.public.settings, players, True, 0.0)
+    with store.transaction():
+        store.add_match(header)
+        store.add_entries(header.match_id, 0, [Entry(1.0, None, *f) for f in play.match.facts])
+    stored = store.record(header.match_id).match
+    assert stored.facts == play.match.facts
+    assert snapshot(stored) == snapshot(play.match)
+
+
+KEYS = ["type", "player", "target", "asker", "answer", "text", "risky", "blocks", "dice", "choice"]
+WORDS = ["Anna", "vote", "answer", "set_word", "enter", "roll", "snoop", "yes"]
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(WORDS),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS), inner),
+    max_leaves=3,
+)
+
+
+@every_game
+@settings(seeded, max_examples=150)
+@given(st.sampled_from(WORDS) | JSON, st.dictionaries(st.sampled_from(KEYS), JSON))
+def test_any_json_gives_a_move_or_a_refusal(game, kind, body):
+    with suppress(Refusal):
+        assert GAMES[game].read_move({"type": kind, **body}, NAMES).type
