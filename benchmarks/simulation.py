@@ -10,6 +10,7 @@ from collections.abc import Callable
 from random import Random
 
 from hiddenroles.simulation import Simulation, simulate
+from hiddenroles.simulation.plan import ROUND_CAP, make_plan
 
 PLAYERS = 5
 ATTACK_AT = (7, 11, 13, 14)
@@ -24,20 +25,26 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / scale)
 """
 
 
-def bare_rounds(matches: int) -> int:
-    """Five racers on plain lists, with no events, views or checks."""
-    rng = Random(1)
-    rounds = 0
-    for _ in range(matches):
+def generators(matches: int) -> list[list[Random]]:
+    """The very ones that `simulate` uses, so that the bare loop plays the same matches."""
+    return list(map(make_plan("rozvrat", PLAYERS, "racer", {}, seed=1).generators, range(matches)))
+
+
+def bare_loop(chance: list[list[Random]]) -> list[int]:
+    """Five racers on plain lists, with no events, views or checks. Gives each match's rounds."""
+    lengths = []
+    for rng, *minds in chance:
+        rng.random()  # `simulate` draws the pace of its made-up clock first.
+        rounds = 0
         alive = list(range(PLAYERS))
         target = [-1] * PLAYERS
         held, own_failures, disadvantage = [0] * PLAYERS, [0] * PLAYERS, [0] * PLAYERS
-        while len(alive) > 1:
+        while len(alive) > 1 and rounds < ROUND_CAP:
             rounds += 1
             attacks = []
             for seat in alive:
                 if target[seat] not in alive:
-                    target[seat] = rng.choice([other for other in alive if other != seat])
+                    target[seat] = minds[seat].choice([other for other in alive if other != seat])
                     held[seat] = own_failures[seat] = 0
                 if held[seat] < ATTACK_AT[own_failures[seat]]:
                     held[seat] += 1
@@ -49,29 +56,39 @@ def bare_rounds(matches: int) -> int:
                     own_failures[seat] = min(3, own_failures[seat] + 1)
                 elif target[seat] in alive:
                     alive.remove(target[seat])
-    return rounds
+        lengths.append(rounds)
+    return lengths
 
 
 def racers(matches: int, jobs: int = 1) -> Simulation:
     return simulate("rozvrat", players=PLAYERS, bots="racer", matches=matches, seed=1, jobs=jobs)
 
 
-def timed(clock: Callable[[], float], work: Callable[..., object], *args: int) -> float:
+def timed(clock: Callable[[], float], work: Callable[..., object], *args: object) -> float:
     start = clock()
     work(*args)
     return clock() - start
 
 
 def speed() -> None:
-    few, many = 500, 5000
-    bare_total, real_total = bare_rounds(many), racers(few).matches["rounds"].sum()
-    cpu = time.process_time
-    pairs = [(timed(cpu, bare_rounds, many), timed(cpu, racers, few)) for _ in range(9)]
-    bare = min(seconds for seconds, _ in pairs) / bare_total
-    real = min(seconds for _, seconds in pairs) / real_total
-    print(f"Bare loop: {bare * 1e6:.1f} µs a round, {bare_total / many:.1f} rounds a match")
-    print(f"simulate:  {real * 1e6:.1f} µs a round, {real_total / few:.1f} rounds a match")
-    print(f"Ratio: {real / bare:.1f} (target: at most 15; CPU time, best of {len(pairs)})")
+    matches, repeats, cpu = 300, 15, time.process_time
+    lengths = bare_loop(generators(matches))
+    if lengths != list(racers(matches).matches["rounds"]):
+        sys.exit("The bare loop and simulate played different matches.")
+    runs = [
+        (
+            timed(cpu, generators, matches),
+            timed(cpu, bare_loop, generators(matches)),
+            timed(cpu, racers, matches),
+        )
+        for _ in range(repeats)
+    ]
+    seeding, loop, real = (min(times) / sum(lengths) * 1e6 for times in zip(*runs, strict=True))
+    print(f"The same {matches} matches, in CPU time a round, best of {repeats}:")
+    print(f"  bare loop {seeding + loop:.1f} µs, of which {seeding:.1f} µs seed the generators")
+    print(f"  simulate {real:.1f} µs")
+    print(f"Ratio: {real / (seeding + loop):.1f} (target: at most 15)")
+    print(f"Ratio with the seeding left out of both: {(real - seeding) / loop:.1f}")
 
 
 def jobs() -> None:

@@ -2,6 +2,7 @@
 
 from hiddenroles.bots.base import Bot, RandomBot
 from hiddenroles.bots.rozvrat import Casual, Defender, Racer
+from hiddenroles.bots.strategist import Strategist
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
 
@@ -9,7 +10,7 @@ __all__ = ["BOTS", "Bot", "bot_named"]
 
 BOTS: dict[str, dict[str, type[Bot]]] = {
     "insider": {RandomBot.name: RandomBot},
-    "rozvrat": {bot.name: bot for bot in (RandomBot, Racer, Casual, Defender)},
+    "rozvrat": {bot.name: bot for bot in (RandomBot, Racer, Casual, Defender, Strategist)},
 }
 
 

@@ -9,7 +9,7 @@ from random import Random
 
 from hiddenroles.bots.base import Bot
 from hiddenroles.games.rozvrat.messages import ACTIONS, Choice, Learned
-from hiddenroles.games.rozvrat.rules import SAVE, gain_of
+from hiddenroles.games.rozvrat.rules import SAVE, dice_count, gain_of
 from hiddenroles.games.rozvrat.state import RozvratState
 
 ATTACK_AT = (7, 11, 13, 14)
@@ -52,11 +52,14 @@ class Counting(Bot):
         """Whom it last snooped on."""
         self.mine: list[int] = []
         self.theirs: list[int] = []
-        self.failures: list[int] = []
+        self.dice: list[int] = []
+        """The fewest dice that an attack on each seat can take."""
+        self.doubted: set[int] = set()
+        """Where an attack has failed since it last looked at its own count."""
 
     def catch_up(self, view: RozvratState) -> None:
         if not self.mine:
-            self.mine, self.theirs, self.failures = ([0] * len(view.names) for _ in range(3))
+            self.mine, self.theirs, self.dice = ([n] * len(view.names) for n in (0, 0, 1))
         for number in range(self.next_round, view.round):
             if number >= (view.settings.leaks_from or view.round):
                 self.mine = [held + 1 for held in self.mine]
@@ -73,10 +76,19 @@ class Counting(Bot):
             self.mine[target] += gain_of(learned.dice[0]) if learned else 1
         elif past.type == "steal":
             self.theirs[target] = max(0, self.theirs[target] - 1)
-        elif past.type == "rozvrat":
-            self.failures[target] += 1
+        elif learned and past.type == "rozvrat":
+            self.dice[target] = dice_count(len(learned.dice))
+            self.doubted.add(target)
+        elif learned and learned.answer is not None and past.see_mode == "mine":
+            self.mine[target] = learned.answer
+            self.doubted.discard(target)
         elif learned and learned.answer is not None:
-            (self.mine if past.see_mode == "mine" else self.theirs)[target] = learned.answer
+            self.theirs[target] = learned.answer
+
+    def attack_or_check(self, target: int) -> Choice:
+        if target in self.doubted:
+            return Choice("see", target, see_mode="mine")
+        return Choice("rozvrat", target)
 
 
 class Casual(Counting):
@@ -111,22 +123,20 @@ class Defender(Counting):
     """Watches who holds its secrets, takes them back, Saves often, and attacks late."""
 
     ALARM = 4
-    ATTACK_AT = 15
+    LATE = 15
 
     def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
         self.catch_up(view)
         others = rivals(view)
         target = self.target if self.target in others else rng.choice(others)
-        if self.mine[target] >= self.ATTACK_AT:
-            return Choice("rozvrat", target)
-        threat = max(others, key=self.theirs.__getitem__)
+        if self.mine[target] >= self.LATE:
+            return self.attack_or_check(target)
         luck = rng.random()
         if luck < 0.15:
             return Choice("see", rng.choice(others), see_mode="theirs")
-        if luck < 0.55:
+        if luck < 0.45:
             return SAVE
-        return (
-            Choice("steal", threat)
-            if self.theirs[threat] >= self.ALARM
-            else Choice("snoop", target)
-        )
+        threat = max(others, key=self.theirs.__getitem__)
+        if self.theirs[threat] >= self.ALARM and luck < 0.8:
+            return Choice("steal", threat)
+        return Choice("snoop", target)

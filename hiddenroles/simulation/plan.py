@@ -6,6 +6,8 @@ from functools import cached_property
 from hashlib import blake2b
 from inspect import isabstract
 from itertools import cycle, islice
+from numbers import Integral
+from random import Random
 from typing import Any
 
 from hiddenroles.bots import Bot, bot_named
@@ -51,6 +53,11 @@ class Plan:
             for seat, bot in enumerate(self.bots)
         )
 
+    def generators(self, index: int) -> list[Random]:
+        """The rules' generator, then each seat's. A shared one would let a bot foresee the dice."""
+        first = int(self.key, 16) << 64 | index << 8
+        return [Random(first + number) for number in range(1 + len(self.bots))]
+
     def match_id(self, index: int) -> str:
         return f"{self.key}-{index}"
 
@@ -82,7 +89,7 @@ def make_plan(game: str, players: int, bots: Bots, given: Mapping[str, Any], see
             "bad_settings", "Bots cannot play at a table with a game master. Use mode=phones."
         )
     counts = rules.player_counts(settings)
-    if not isinstance(players, int) or players not in counts:
+    if not isinstance(players, Integral) or players not in counts:
         raise Refusal(
             "bad_player_count",
             "With these settings, the game takes {least} to {most} players.",

@@ -1,13 +1,14 @@
 """One match, played by bots through the same gate as a phone."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import log
 from random import Random
 from typing import Any
 
 from msgspec import Struct
 
-from hiddenroles.engine.game import Moment
+from hiddenroles.engine.game import Facts, Moment
 from hiddenroles.engine.messages import HOST, Ending, Fact
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games.insider.messages import NotGuessed, SetWord
@@ -37,29 +38,35 @@ class Table:
         header = plan.header(index)
         self.match = header.new_match()
         self.bots = [bot() for bot in plan.bots]
-        # A generator for each, since a shared one would let a bot foresee the dice.
-        self.rngs = [Random(f"{header.match_id}/{seat}") for seat in range(len(self.bots))]
-        self.moment = Moment(Random(header.match_id), self._draw_word)
+        chance, *self.rngs = plan.generators(index)
+        self.moment = Moment(chance, partial(_draw_word, chance))
         self.started_at = header.started_at
         self.seconds = 0.0
         self.record = record
         self.entries: list[Entry] = []
 
     def play(self) -> Result:
-        self._adopt(None, list(self.match.game.begin(self.match.referee, self.moment)))
+        self._adopt(None, self.match.game.begin(self.match.referee, self.moment))
         return self._play_rozvrat() if self.match.game.name == "rozvrat" else self._play_insider()
 
     def _play_rozvrat(self) -> Result:
         match, state = self.match, self.match.referee
         pace = min(self.moment.rng.uniform(15, 35), state.settings.round_seconds or 35)
+        match.drop(match.public)
         while not state.outcome:
-            if state.round > LONGEST_MATCH:
-                self._adopt(HOST, list(match.game.abort(state)))
-                break
-            pause = pace / len(state.alive)
-            for seat in state.alive:
-                self.seconds += pause
-                self._move(seat, match.options(seat))
+            # Nothing here changes until someone goes out.
+            alive = state.alive
+            turns = [(seat, match.options(seat)) for seat in alive]
+            pause = pace / len(alive)
+            while state.alive is alive and not state.outcome:
+                if state.round > LONGEST_MATCH:
+                    self._adopt(HOST, match.game.abort(state))
+                    break
+                for seat, options in turns:
+                    self.seconds += pause
+                    self._move(seat, options)
+            for seat in set(alive).difference(state.alive):
+                match.drop(match.seats[seat])
         out = tuple(map(state.eliminated.get, range(len(self.bots))))
         ended = state.outcome
         return Result(ended.ending, ended.winners, self.seconds, len(state.rounds), out)
@@ -75,7 +82,7 @@ class Table:
             self.seconds += pause
             moment.seconds += pause
             if runs_out:
-                self._adopt(None, list(game.time_up(state, moment)))
+                self._adopt(None, game.time_up(state, moment))
             else:
                 seat = moment.rng.choice(game.waiting_for(state))
                 # Bots do not talk, so chance says whether a guess came just before the end.
@@ -99,7 +106,7 @@ class Table:
         bot, match = self.bots[seat], self.match
         move = bot.choose(match.seats[seat], options, self.rngs[seat])
         if type(move) is SetWord and move.text is None:
-            move = SetWord(self._draw_word())
+            move = SetWord(self.moment.draw_word())
         try:
             facts = match.decide(seat, move, self.moment)
         except (Refusal, TypeError) as error:
@@ -111,13 +118,20 @@ class Table:
                 name=bot.name,
                 move=repr(move)[:120],
             ) from error
-        self._adopt(seat, facts)
+        match.adopt(facts)
+        if self.record:
+            self._write(seat, facts)
 
-    def _adopt(self, actor: int | None, facts: list[Fact]) -> None:
+    def _adopt(self, actor: int | None, happening: Facts) -> None:
+        facts = list(happening)
         self.match.adopt(facts)
         if self.record:
-            at = self.started_at + self.seconds
-            self.entries += [Entry(at, None if n else actor, *fact) for n, fact in enumerate(facts)]
+            self._write(actor, facts)
 
-    def _draw_word(self) -> str:
-        return self.moment.rng.choice(builtin_deck("en")).text
+    def _write(self, actor: int | None, facts: list[Fact]) -> None:
+        at = self.started_at + self.seconds
+        self.entries += [Entry(at, None if n else actor, *fact) for n, fact in enumerate(facts)]
+
+
+def _draw_word(rng: Random) -> str:
+    return rng.choice(builtin_deck("en")).text

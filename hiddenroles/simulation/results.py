@@ -21,7 +21,7 @@ def quartiles(values: list[Any]) -> list[float]:
 
 
 class Simulation:
-    """Simulated matches. The frames have the columns of an archive's, and `matches` has `rounds`."""
+    """Simulated matches. The frames name their columns as an archive's do."""
 
     def __init__(self, plan: Plan, results: list[Result]) -> None:
         self._plan = plan
@@ -74,6 +74,7 @@ class Simulation:
         return pd.DataFrame(
             {
                 "match_id": self.matches["match_id"].array.repeat(len(players)),
+                "seat": [*seats] * len(results),
                 "player": each_match([player.name for player in players]),
                 "player_id": each_match([player.player_id for player in players]),
                 "bot": each_match([player.bot for player in players]),

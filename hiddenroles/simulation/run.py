@@ -1,7 +1,8 @@
 """Many matches, shared out among processes. Only the caller's process writes."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
+from numbers import Integral
 from pathlib import Path
 from random import SystemRandom
 from typing import Any
@@ -14,6 +15,7 @@ from hiddenroles.store.records import Entry
 from hiddenroles.store.writer import Store
 
 BATCH = 50
+RECORDED_BATCH = 10  # The events of one long match take a megabyte.
 BUSY_SECONDS = 60
 
 Batch = list[tuple[Result, list[Entry]]]
@@ -41,9 +43,9 @@ def simulate(
     if seed is None:
         seed = SystemRandom().randrange(10**9)
     plan = make_plan(game, players, bots, settings or {}, seed)
-    if not isinstance(matches, int) or matches < 1:
+    if not isinstance(matches, Integral) or matches < 1:
         raise Refusal("bad_request", "The number of matches must be a whole number from 1 up.")
-    if not isinstance(jobs, int) or (jobs < 1 and jobs != -1):
+    if not isinstance(jobs, Integral) or (jobs < 1 and jobs != -1):
         raise Refusal("bad_request", "The number of jobs must be 1 or more, or -1 for every core.")
 
     results: list[Result] = []
@@ -54,26 +56,37 @@ def simulate(
         bar = stack.enter_context(
             tqdm(total=matches, unit="match", leave=False, disable=not progress)
         )
-        for batch in stack.enter_context(closing(_batches(plan, matches, jobs, store is not None))):
+
+        def keep(batch: Batch) -> None:
             if store:
                 _save(store, plan, len(results), batch)
-            results += [result for result, _entries in batch]
+            results.extend(result for result, _entries in batch)
             bar.update(len(batch))
+
+        _share_out(plan, matches, jobs, store is not None, keep)
     return Simulation(plan, results)
 
 
-def _batches(plan: Plan, matches: int, jobs: int, record: bool) -> Generator[Batch, None, None]:
+def _share_out(
+    plan: Plan, matches: int, jobs: int, record: bool, keep: Callable[[Batch], None]
+) -> None:
     from joblib import Parallel, delayed, effective_n_jobs
 
-    starts = range(0, matches, BATCH)
+    size = RECORDED_BATCH if record else BATCH
+    starts = range(0, matches, size)
     # Workers do not wait for the disk, so only a few batches of events are asked for at a time.
     at_once = 2 * effective_n_jobs(jobs) if record else len(starts)
     with Parallel(jobs, return_as="generator") as parallel:
         for first in range(0, len(starts), at_once):
-            yield from parallel(
-                delayed(_play)(plan, range(start, min(start + BATCH, matches)), record)
+            batches = parallel(
+                delayed(_play)(plan, range(start, min(start + size, matches)), record)
                 for start in starts[first : first + at_once]
             )
+            try:
+                for batch in batches:
+                    keep(batch)
+            except BaseException as error:
+                batches.throw(error)  # joblib stops its workers without a warning, and raises it.
 
 
 def _play(plan: Plan, indexes: range, record: bool) -> Batch:

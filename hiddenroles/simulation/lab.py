@@ -1,0 +1,85 @@
+"""The balance lab: small tables that answer a designer's questions about Rozvrat."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from hiddenroles.analysis.intervals import wilson
+from hiddenroles.bots import BOTS
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.games.rozvrat.presets import PRESETS
+from hiddenroles.simulation.plan import Bots, read_bots
+from hiddenroles.simulation.run import simulate
+
+GAME = "rozvrat"
+
+
+def compare_rules(
+    rules: Mapping[str, Mapping[str, Any]] = PRESETS,
+    *,
+    players: int = 5,
+    bots: Bots = "casual",
+    matches: int = 200,
+    seed: int = 0,
+    jobs: int = 1,
+) -> pd.DataFrame:
+    """One row for each named set of settings: its length in rounds, and its share of each ending.
+
+    `low` and `high` are the quartiles, and nine matches in ten end by round `long`.
+    """
+    rows = {}
+    for label, settings in rules.items():
+        played = simulate(
+            GAME,
+            players=players,
+            matches=matches,
+            bots=bots,
+            settings=settings,
+            seed=seed,
+            jobs=jobs,
+        ).matches
+        rounds = played["rounds"]
+        low, median, high, long = rounds.quantile([0.25, 0.5, 0.75, 0.9])
+        rows[label] = {"mean": rounds.mean(), "median": median, "low": low, "high": high}
+        rows[label]["long"] = long
+        rows[label] |= {e: (played["ending"] == e).mean() for e in ("won", "draw", "capped")}
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("rules")
+
+
+def tournament(
+    bots: Bots = tuple(BOTS[GAME]),
+    *,
+    against: Bots | None = None,
+    players: int = 5,
+    settings: Mapping[str, Any] | None = None,
+    matches: int = 100,
+    seed: int = 0,
+    jobs: int = 1,
+) -> pd.DataFrame:
+    """Each of `bots` alone at a table full of each of `against`, which defaults to `bots`.
+
+    `low` and `high` enclose `win_rate` with 95% confidence. `rival_rate` is the win rate of one
+    of the other seats, on average.
+    """
+    challengers = read_bots(GAME, bots)
+    fields = challengers if against is None else read_bots(GAME, against)
+    if not challengers or not fields:
+        raise Refusal("bad_bots", "Name at least one bot.")
+    rows = []
+    for bot in challengers:
+        for rival in fields:
+            lineup = [bot, *[rival] * (players - 1)]
+            seats = simulate(
+                GAME,
+                players=players,
+                matches=matches,
+                bots=lineup,
+                settings=settings,
+                seed=seed,
+                jobs=jobs,
+            ).seats
+            wins = int(seats["won"].iloc[::players].sum())
+            rival_rate = (seats["won"].sum() - wins) / (matches * (players - 1))
+            rows.append((bot.name, rival.name, wins / matches, *wilson(wins, matches), rival_rate))
+    return pd.DataFrame(rows, columns=["bot", "against", "win_rate", "low", "high", "rival_rate"])
