@@ -13,6 +13,7 @@ from hiddenroles.engine.refusal import Refusal
 Row = tuple[int, list[str]]  # The line's number, and its cells.
 
 MAX_UNPACKED_BYTES = 20_000_000
+_MAX_ROWS = 50_000
 _MAX_CELLS = 2_000_000  # Empty ones count: a tiny workbook can declare billions of them.
 _OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"<?xml", b"<!DOCTYPE", b"<html")
 _BYTE_ORDER_MARKS = (
@@ -47,16 +48,29 @@ def decode(data: bytes) -> str:
 def read_sheets(data: bytes) -> list[list[Row]]:
     """The rows of each visible sheet that holds anything."""
     try:
-        with ZipFile(BytesIO(data)) as archive:
-            # zipfile never unpacks more than the size that a member declares.
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise _workbook_too_large()
+        _check_size(data)
         with warnings.catch_warnings(action="ignore"):  # They are about styles and the like.
             return [rows for rows in _sheets(data) if rows]
     except Refusal:
         raise
     except Exception:  # A damaged workbook can raise nearly anything in openpyxl.
         raise _unknown_format() from None
+
+
+def _check_size(data: bytes) -> None:
+    """Before openpyxl, which would take many seconds to get through a huge sheet."""
+    with ZipFile(BytesIO(data)) as archive:
+        members = archive.infolist()
+        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+            raise Refusal(
+                "too_large",
+                "The workbook is larger than {limit} MB once unpacked.",
+                limit=MAX_UNPACKED_BYTES // 1_000_000,
+            )
+        # Reading by size keeps a member that lies about it from being unpacked whole.
+        parts = (archive.open(member).read(member.file_size) for member in members)
+        if sum(part.count(b"<row") for part in parts) > _MAX_ROWS:
+            raise _too_many_cells()
 
 
 def _sheets(data: bytes) -> Iterator[list[Row]]:
@@ -72,7 +86,7 @@ def _sheets(data: bytes) -> Iterator[list[Row]]:
             for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
                 cells += len(values) or 1
                 if cells > _MAX_CELLS:
-                    raise _workbook_too_large()
+                    raise _too_many_cells()
                 texts = ["" if value is None else str(value) for value in values]
                 if "".join(texts).strip():
                     rows.append((line, texts))
@@ -103,7 +117,7 @@ def _is_windows_1250(data: bytes) -> bool:
     # The Slovak ľ shares its byte with the ž of ISO 8859-2, where š, ť and ž cannot appear.
     expected = _EXPECTED_LETTERS + ("ľ" if set("šťž") & set(text) else "")
     strange = any(c.isalpha() and not c.isascii() and c not in expected for c in set(text))
-    sign_in_word = re.search(r"\w[©®»‡‰†§¬¦±]\w|\b[©®]\w", text)
+    sign_in_word = re.search(r"\w[©®»‡‰†§¬¦±]\w|[©®]\w", text)
     return not (strange or sign_in_word or _ACCENT_IN_UTF8.search(data))
 
 
@@ -120,10 +134,9 @@ def _unknown_encoding() -> Refusal:
     )
 
 
-def _workbook_too_large() -> Refusal:
+def _too_many_cells() -> Refusal:
     return Refusal(
         "too_large",
-        "The workbook is too large once unpacked: the limit is {limit} MB. "
+        "The workbook has far more rows or cells than a word list may have. "
         "Copy the words into a new one.",
-        limit=MAX_UNPACKED_BYTES // 1_000_000,
     )

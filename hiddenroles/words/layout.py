@@ -15,10 +15,12 @@ from hiddenroles.words.labels import column_kind
 from hiddenroles.words.remarks import Remark
 
 _HEADER_WITHIN_ROWS = 10
+_MAX_TITLE_ROWS = 4
+_MAX_COLUMNS = 100  # A longer row is a list in itself.
 _SEPARATOR_HINT = re.compile(r'\A"?sep=."?[,;\t]*$', re.IGNORECASE | re.MULTILINE)  # From Excel.
 _QUOTED_OR_SEPARATOR = re.compile(r'("[^"\n]*")|[;\t|]')
 _TITLE = re.compile(r":$|\b(slova|slov|slovíčka|words|seznam)\b|\bword ?list\b")
-_LAST_LINE = "\x00"  # No decoded text holds it.
+_LAST_LINE = "\x00"  # No text holds it, so in a cell it shows a quote that was never closed.
 
 
 class Entry(Struct, frozen=True):
@@ -32,7 +34,7 @@ class Entry(Struct, frozen=True):
 
 def text_entries(text: str) -> Iterator[Entry | Remark]:
     text = _SEPARATOR_HINT.sub("", text)
-    for separator in "\t;,|":
+    for separator in filter(text.__contains__, "\t;,|"):
         if _header_position(list(islice(_split(text, separator), _HEADER_WITHIN_ROWS))) is not None:
             return _entries(list(_split(text, separator)))
     # With no header to name one separator, all of them separate.
@@ -67,11 +69,11 @@ def _split(text: str, separator: str) -> Iterator[Row]:
     line = 1
     try:
         for cells in reader:
-            if cells == [_LAST_LINE]:
-                return
-            if cells and cells[-1].endswith(_LAST_LINE):
-                break
-            if "".join(cells).strip():
+            if cells and "".join(cells).strip():
+                if cells == [_LAST_LINE]:
+                    return
+                if cells[-1].endswith(_LAST_LINE):
+                    break
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error:
@@ -107,7 +109,7 @@ def _header_position(rows: list[Row]) -> int | None:
     below_titles_only = True
     for position, (_, cells) in enumerate(rows[:_HEADER_WITHIN_ROWS]):
         names = _filled(cells)
-        if not 2 <= len(names) <= 100:
+        if not 2 <= len(names) <= _MAX_COLUMNS:
             continue
         kinds = [column_kind(name) for name in names]
         # "Word" is a word too, so on its own it takes a table below it to make a header.
@@ -121,7 +123,7 @@ def _header_position(rows: list[Row]) -> int | None:
 
 def _under_header(header: Row, rows: list[Row]) -> Iterator[Entry | Remark]:
     header_line, names = header
-    kinds = [column_kind(name) for name in names]
+    kinds = [column_kind(name) if name else None for name in names]
     if kinds.count("word") > 1:
         raise Refusal(
             "ambiguous",
@@ -147,9 +149,9 @@ def _count_titles(rows: list[Row]) -> int:
     """How many rows at the top are a title, or the header of a single column."""
     top = [(line, _filled(cells)) for line, cells in rows[:_HEADER_WITHIN_ROWS]]
     count = 0
-    for position, (line, cells) in enumerate(top[:-1][:4]):
-        text, (next_line, next_cells) = cells[0], top[position + 1]
-        if len(cells) > 1:
+    for position, (line, cells) in enumerate(top[:-1][:_MAX_TITLE_ROWS]):
+        text, (next_line, next_cells) = cells[0][:200], top[position + 1]
+        if len(cells) > 1 or column_kind(text) == "category":
             break
         if column_kind(text) == "word":
             return position + 1
@@ -166,16 +168,16 @@ def _count_titles(rows: list[Row]) -> int:
 
 def _every_cell(rows: list[Row]) -> Iterator[Entry | Remark]:
     wide = [(line, cells) for line, cells in rows if len(_filled(cells)) > 1]
-    if len(wide) > max(1, len(rows) / 2):
-        if _has_column_of_labels(wide):
-            raise Refusal(
-                "ambiguous",
-                "Line {line}: a table starts here, and no header says which column holds the "
-                'words. Add a first row that calls that column "word".',
-                line=wide[0][0],
-            )
-        if len({len(cells) for _, cells in wide}) == 1:
-            yield Remark(wide[0][0], "no_header")
+    is_grid = len(wide) > max(1, len(rows) / 2)
+    if _names_labels_only(rows) or (is_grid and _has_column_of_labels(wide)):
+        raise Refusal(
+            "ambiguous",
+            "Line {line}: a table starts here, and no header says which column holds the words. "
+            "Give that column the heading “word”.",
+            line=rows[0][0],
+        )
+    if is_grid and len({len(cells) for _, cells in wide}) == 1:
+        yield Remark(wide[0][0], "no_header")
     for line, cells in rows:
         texts = _filled(cells)
         if texts[0].startswith("#") or (len(texts) == 1 and texts[0].endswith(":")):
@@ -184,9 +186,14 @@ def _every_cell(rows: list[Row]) -> Iterator[Entry | Remark]:
             yield from (Entry(line, text) for text in texts)
 
 
+def _names_labels_only(rows: list[Row]) -> bool:
+    names = rows[0][1][:_MAX_COLUMNS] if len(rows) > 1 else []
+    return any(column_kind(name) in ("category", "difficulty") for name in names)
+
+
 def _has_column_of_labels(rows: list[Row]) -> bool:
     """Words hardly repeat, while categories do."""
-    for column in islice(zip(*(cells for _, cells in rows), strict=False), 100):
+    for column in islice(zip(*(cells for _, cells in rows), strict=False), _MAX_COLUMNS):
         values = _filled(list(column))
         if len(values) > 2 and len(set(values)) <= 0.75 * len(values):
             return True

@@ -21,6 +21,7 @@ MAX_BYTES = 1_000_000
 MAX_WORDS = 20_000
 
 _BULLET = re.compile(r"\A\s*(?:[-–*•]|\d{1,5}[.)])\s+")
+_SPREADSHEET_ERROR = re.compile(r"#N/A|#[\w/]+[!?]")
 
 
 class WordList(Struct, frozen=True):
@@ -50,12 +51,13 @@ def read_words(data: bytes) -> WordList:
     # A lone "1. máj" is a word. Where most entries start that way, it is numbering.
     is_bulleted = sum(bool(_BULLET.match(entry.text)) for entry in entries) > len(entries) / 2
     words: dict[str, Word] = {}
+    categories: dict[str, str] = {}  # The first spelling of each stands for the rest.
     for entry in entries:
         text = _BULLET.sub("", entry.text) if is_bulleted else entry.text
         if fault := _fault(text) or (identity(text) in words and "repeat"):
             remarks.append(Remark(entry.line, fault))
         else:
-            words[identity(text)] = _labelled(tidy(text), entry, remarks)
+            words[identity(text)] = _labelled(tidy(text), entry, categories, remarks)
     if not words:
         raise Refusal(
             "no_words",
@@ -81,7 +83,7 @@ def _sort_out(found: Iterable[Entry | Remark]) -> tuple[list[Entry], list[Remark
 def _fault(text: str) -> str | None:
     if len(text.strip()) > 10 * MAX_ENTRY_LENGTH or len(tidy(text)) > MAX_ENTRY_LENGTH:
         return "too_long"
-    if any(_is_damaged(char) for char in text.strip()):
+    if _SPREADSHEET_ERROR.fullmatch(text) or any(_is_damaged(char) for char in text.strip()):
         return "damaged"
     if not any(char.isalpha() for char in identity(text)):
         return "no_letter"
@@ -93,11 +95,11 @@ def _is_damaged(char: str) -> bool:
     return is_control or char in "\ufffd\ufffe\uffff"
 
 
-def _labelled(text: str, entry: Entry, remarks: list[Remark]) -> Word:
+def _labelled(text: str, entry: Entry, categories: dict[str, str], remarks: list[Remark]) -> Word:
     category = None
     if entry.category.strip():
         if _fault(entry.category) in (None, "no_letter"):
-            category = tidy(entry.category) or None
+            category = categories.setdefault(identity(entry.category), tidy(entry.category)) or None
         else:
             remarks.append(Remark(entry.line, "bad_category"))
     difficulty = difficulty_named(entry.difficulty)

@@ -13,7 +13,7 @@ _REASONS = {
     "repeat": N_("Line {line}: skipped a repeat of an earlier word."),
     "too_long": N_("Line {line}: skipped an entry of more than {limit} characters."),
     "no_letter": N_("Line {line}: skipped an entry with no letter in it."),
-    "damaged": N_("Line {line}: skipped an entry with a line break or a damaged character."),
+    "damaged": N_("Line {line}: skipped an entry that is damaged or has a line break."),
     "no_word": N_("Line {line}: skipped a row with nothing in the column of words."),
     "bad_category": N_("Line {line}: kept the word without its category, which is unreadable."),
     "bad_difficulty": N_(

@@ -1,0 +1,212 @@
+import pickle
+import subprocess
+import sys
+import unicodedata
+from pathlib import Path
+
+import pytest
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n import translator
+from hiddenroles.words.builtin import Word
+from hiddenroles.words.reader import MAX_BYTES, MAX_WORDS, read_file, read_words
+from tests.support.workbooks import workbook
+
+LISTS = Path(__file__).with_name("lists")
+EIGHT = (LISTS / "expected.txt").read_text(encoding="utf-8").splitlines()
+
+
+def read(source):
+    return read_words(source.encode() if isinstance(source, str) else source)
+
+
+def texts(source):
+    return [word.text for word in read(source).words]
+
+
+def remarks(source):
+    return [(remark.line, remark.reason) for remark in read(source).remarks]
+
+
+@pytest.mark.parametrize(
+    "name", ["excel-czech-windows.csv", "title-and-blank-rows.csv", "typed-with-commas.txt"]
+)
+def test_lists_as_hosts_save_them_give_the_same_eight_words(name):
+    assert [word.text for word in read_file(LISTS / name).words] == EIGHT
+
+
+@pytest.mark.parametrize("separator", ["\n", "\r\n", "\r", "\n\n", ", ", ";", "\t", ",\n"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250"]
+)
+def test_every_encoding_and_separator(encoding, separator):
+    result = read(separator.join(EIGHT).encode(encoding))
+    assert (result.words, result.remarks) == (tuple(map(Word, EIGHT)), ())
+
+
+def test_decomposed_accents_and_stray_spaces_are_tidied():
+    typed = "\n".join(f" \u00a0{word.replace(' ', '  ')}\u200b " for word in EIGHT)
+    assert texts(unicodedata.normalize("NFD", typed)) == EIGHT
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Slovo\npes\nmyš\nles",
+        "Zvířata:\npes, myš\nles",
+        "Slova na pátek\npes\nmyš\nles",
+        "Páteční večer\n\npes\nmyš\nles",
+        "Páteční večer\nWord\npes\nmyš\nles",
+        "Zvířata\n\npes, myš, les",
+        "# comment, with a comma\npes\nmyš\n\nPříroda:\nles",
+        "1. pes\n2. myš\n3) les",
+        "- pes\n• myš\nles",
+        'pes; "myš" , les',
+        "sep=;\nid;Slovo;Poznámka\n1;pes;štěká, kouše\n2;myš;\n3;les;",
+        'word,note\npes,"two\nlines"\nmyš,\nword,note\nles,',
+        "Word,Points\npes,1\nmyš,2\nles,2",
+        "1,pes\n2,myš\n3,les",
+        "| word | category |\n|---|---|\n| pes | a |\n| myš | a |\n| les | b |",
+    ],
+)
+def test_titles_headers_numbering_and_notes_are_not_words(text):
+    assert texts(text) == ["pes", "myš", "les"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("pes\nslovo\nles", ["pes", "slovo", "les"]),
+        ("pes, word, les", ["pes", "word", "les"]),
+        ("horská dráha\n\npes\nles", ["horská dráha", "pes", "les"]),
+        ("Karlův most\n\nPraha\n\nBrno", ["Karlův most", "Praha", "Brno"]),
+        ("1. máj\npes\nles", ["1. máj", "pes", "les"]),
+        ('"Já, robot"\npes', ["Já, robot", "pes"]),
+    ],
+)
+def test_words_that_look_like_something_else_are_kept(text, words):
+    assert texts(text) == words
+
+
+@pytest.mark.parametrize(
+    "header", ["Obtížnost;Slovo;Kategorie", "difficulty;WORD;Category", "obtiznost;Slova:;Téma"]
+)
+def test_a_header_names_the_labels_in_czech_or_english(header):
+    assert read(f"{header}\nLehká;pes;zvířata\nhard;les;\n;myš").words == (
+        Word("pes", "zvířata", "easy"),
+        Word("les", None, "hard"),
+        Word("myš"),
+    )
+
+
+def test_a_category_in_another_letter_case_is_the_same_category():
+    assert {word.category for word in read("slovo,téma\npes,Zvíře\nmyš,ZVÍŘE ").words} == {"Zvíře"}
+
+
+def test_whatever_is_skipped_is_reported_with_its_line_and_never_quoted():
+    lines = [
+        ("Tajný seznam", "title"),
+        ("word,category,difficulty", None),
+        ("tajné,,", None),
+        ("", None),
+        ("TAJNE\u0301,,", "repeat"),
+        ("taj" + "n" * 37, None),
+        ("taj" + "n" * 38, "too_long"),
+        ("1234", "no_letter"),
+        ("taj\ufffd", "damaged"),
+        (",tajná", "no_word"),
+        ("taj a," + "taj" * 20, "bad_category"),
+        ("taj b,,tajná", "bad_difficulty"),
+        ("taj c,,,tajná", "extra_cells"),
+    ]
+    text = "\n".join(line for line, _ in lines)
+    assert remarks(text) == [(n, reason) for n, (_, reason) in enumerate(lines, 1) if reason]
+    assert texts(text) == ["tajné", "taj" + "n" * 37, "taj a", "taj b", "taj c"]
+    for remark in read(text).remarks:
+        sentence = remark.text(translator("en"))
+        assert sentence.startswith(f"Line {remark.line}: ")
+        assert "taj" not in sentence.lower()
+
+
+def test_a_guess_about_columns_is_reported():
+    assert remarks("pes,les\nmyš,sob") == [(1, "no_header")]
+    assert remarks("pes,slovo\nmyš,sob") == [(1, "unsure_header")]
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("", "no usable word"),
+        ("word,category\n", "no usable word"),
+        ("tajné " * 20, "at most 40"),
+        ("tajné;a\nles;a\nmyš;a", "Line 1: .* no header"),
+        ("Věc;Kategorie\ntajné;a", "Line 1: .* no header"),
+        ("slovo,word,category\ntajné,secret,a", "more than one column"),
+        ('pes\n"tajné\nles', "Line 2: .* quotation mark"),
+        ("tajná žirafa".encode() + "\nkůň".encode("cp1250"), "encoding"),
+        ("tajná žirafa".encode("iso-8859-2"), "encoding"),
+        ("tajná Šárka".encode("iso-8859-2"), "encoding"),
+        ("tajná жираф".encode("cp1251", "ignore"), "encoding"),
+        ("tajné".encode("utf-16")[:-1], "encoding"),
+        (b"%PDF-1.7 tajne", "not a word list"),
+        (b"\xd0\xcf\x11\xe0tajne", "not a word list"),
+        (b"PK\x03\x04tajne", "damaged"),
+    ],
+    ids=lambda value: ascii(value)[:30],
+)
+def test_a_refusal_names_the_cause_and_no_word(source, cause):
+    with pytest.raises(Refusal, match=cause) as refusal:
+        read(source)
+    assert "taj" not in str(refusal.value)
+
+
+def test_a_workbook_is_read_like_a_table():
+    rows = [["Na pátek"], [], [None, "Slovo", "Obtížnost"], *([None, word, 2] for word in EIGHT)]
+    data = workbook([*rows, [None, 1984], [None, "#N/A"]], [], [["Poznámky"]])
+    assert read(data).words == tuple(Word(word, None, "medium") for word in EIGHT)
+    assert remarks(data) == [(1, "title"), (12, "no_letter"), (13, "damaged")]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [[EIGHT], [[word] for word in EIGHT], [["slovo;téma"], *([f"{word};a"] for word in EIGHT)]],
+)
+def test_a_workbook_of_one_row_one_column_or_an_unsplit_csv(rows):
+    assert texts(workbook(rows)) == EIGHT
+
+
+def test_a_workbook_with_several_lists_is_ambiguous():
+    with pytest.raises(Refusal, match="several sheets"):
+        read(workbook([["pes"]], [["les"]]))
+
+
+def test_the_limit_on_bytes():
+    assert texts(b"pes".ljust(MAX_BYTES, b"\n")) == ["pes"]
+    with pytest.raises(Refusal, match="larger than 1 MB"):
+        read(b"pes".ljust(MAX_BYTES + 1, b"\n"))
+
+
+def test_the_limit_on_words():
+    words = "".join(f"w{n}\n" for n in range(MAX_WORDS))
+    assert len(texts(words)) == 20_000
+    with pytest.raises(Refusal, match="more than 20000"):
+        read(words + "one more")
+
+
+def test_a_file_that_cannot_be_read_is_refused(tmp_path):
+    for path in (tmp_path / "missing.txt", tmp_path):
+        with pytest.raises(Refusal, match="Cannot read"):
+            read_file(path)
+
+
+def test_a_result_crosses_processes():
+    result = read("pes\nPES")
+    assert pickle.loads(pickle.dumps(result)) == result
+
+
+def test_reading_text_does_not_load_openpyxl():
+    code = (
+        "import sys; from hiddenroles.words.reader import read_words; read_words(b'pes');"
+        "assert 'openpyxl' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
