@@ -119,3 +119,12 @@ def test_a_custom_word_is_tidied_confirms_the_leader_and_cannot_be_changed():
 def test_a_bad_custom_word_is_refused(text):
     play = InsiderPlay(custom_word=True)
     play.refuses(play.leader, m.SetWord(text), "bad_text")
+
+
+def test_the_json_view_has_the_role_and_the_word_of_those_who_know_it():
+    play = InsiderPlay(4, traitor=True)
+    views = [INSIDER.write_view(view) for view in [play.public, *play.seats]]
+    assert {view["role"]: view["word"] for view in views} == {
+        None: None, "civilian": None, "leader": "word1", "insider": "word1", "traitor": "word1",
+    }  # fmt: skip
+    assert {view["leader"] for view in views} == {play.public.names[play.leader]}

@@ -72,3 +72,13 @@ def test_after_a_timeout_the_traitor_and_the_word_stay_hidden_through_the_discus
     play.time_up()
     assert play.phase == "traitor_vote"
     assert (play.public.word, play.public.roles) == (None, {play.leader: "leader"})
+
+
+def test_the_host_can_take_an_answer_back_but_nobody_can_once_the_questions_are_over():
+    play = InsiderPlay().to_questions()
+    for answer in ("yes", "no"):
+        play.do(play.leader, m.Answer(answer))
+    play.do(HOST, m.Undo())
+    play.do(play.leader, m.Guessed(play.insider))
+    play.refuses(play.leader, m.Undo())
+    assert [answered.answer for answered in play.public.answers] == ["yes"]

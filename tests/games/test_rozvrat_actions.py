@@ -50,7 +50,8 @@ def test_a_snoop_gains_and_a_save_weakens_it_down_to_zero(die, gain, saved):
 def test_one_save_weakens_every_snoop_and_steal_aimed_at_its_player():
     play = RozvratPlay(4)
     play.gather(A, D, 1)
-    play.round({B: snoop(A), C: snoop(A), D: steal(A)})
+    steps = play.round({B: snoop(A), C: snoop(A), D: steal(A)})
+    assert [(steps[seat].amount, steps[seat].stopped) for seat in (B, C, D)] == [(0, 1)] * 3
     assert (play.held[B][A], play.held[C][A], play.held[A][D]) == (0, 0, 1)
 
 
