@@ -1,10 +1,12 @@
 import os
+import re
 import shutil
 
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
-pytest.register_assert_rewrite("tests.support")
+from tests.support.pages import Devices
+from tests.support.server import Server
 
 # Not localhost: browsers trust it with features that plain http on a LAN does not get.
 BROWSER_FLAGS = [
@@ -37,3 +39,21 @@ def browser(playwright):
         skip_or_fail("No Chromium found: install it, or set CHROMIUM to its path.")
     yield browser
     browser.close()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """Shared, so each test opens rooms of its own."""
+    with Server(tmp_path_factory.mktemp("server") / "data") as server:
+        yield server
+    assert "Traceback" not in server.log.read_text(), server.log.read_text()
+
+
+@pytest.fixture
+def devices(browser):
+    devices = Devices(browser)
+    yield devices
+    devices.close()
+    assert devices.script_errors == []
+    ours = re.compile(r"data:|blob:|http://[a-z]+\.test:")
+    assert [url for url in devices.requested if not ours.match(url)] == []

@@ -16,7 +16,7 @@ T = TypeVar("T", bound=Struct)
 def convert(body: object, kind: Any) -> Any:
     try:
         return msgspec.convert(body, kind)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise Refusal(
             "bad_request", "The request is malformed: {detail}", detail=str(error)[:200]
         ) from None
@@ -34,7 +34,7 @@ def read_settings(kind: type[T], given: Mapping[str, Any]) -> T:
             )
         try:
             msgspec.convert(value, fields[name])
-        except msgspec.ValidationError:
+        except (msgspec.ValidationError, UnicodeError):
             valid = _valid_values(inspect.type_info(fields[name]))
             raise Refusal(
                 "bad_settings", "The setting “{name}” takes: {valid}.", name=name, valid=valid

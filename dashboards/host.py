@@ -1,0 +1,9 @@
+"""The whole app under Panel's own command:
+
+panel serve dashboards/host.py --plugins hiddenroles.web.plugin
+"""
+
+from hiddenroles.web.dashboard.page import open_page
+from hiddenroles.web.plugin import SITE
+
+open_page(SITE).servable(title="hiddenroles")

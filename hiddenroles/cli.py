@@ -1,0 +1,142 @@
+"""The command line. Each command imports what it needs, so that `--help` is quick."""
+
+import json
+import locale
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.games import GAMES
+from hiddenroles.i18n import LANGUAGES, translator
+from hiddenroles.store.folder import data_folder
+
+GAME = click.Choice(list(GAMES))
+FOLDER = click.Path(path_type=Path, readable=False)
+
+
+def _system_language() -> str:
+    return "cs" if (locale.getlocale()[0] or "").lower().startswith(("cs", "cz")) else "en"
+
+
+def _language(help: str) -> Callable[..., Any]:
+    choice = click.Choice(LANGUAGES)
+    return click.option("--lang", type=choice, default=_system_language, help=help)
+
+
+def _server_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = [
+        click.option("--port", type=click.IntRange(0, 65535), default=5006, show_default=True),
+        click.option("--address", help="Listen on this address alone, not on all."),
+        click.option("--public-url", help="The address that the QR code holds."),
+        click.option("--data-dir", type=FOLDER, help="Where rooms and matches are kept."),
+        _language("The language of new rooms and their decks."),
+        click.option("--no-browser", is_flag=True, help="Do not open the host link."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.group()
+@click.version_option(package_name="hiddenroles")
+def commands() -> None:
+    """Host Zasvěcenec and Rozvrat, and learn from them afterwards."""
+
+
+@commands.command()
+@_server_options
+def serve(**options: Any) -> None:
+    """Start the server, and open the host's page."""
+    from hiddenroles.web.server import run
+
+    run(**options)
+
+
+@commands.command()
+@click.argument("game", type=GAME, default="rozvrat")
+@_server_options
+def demo(game: str, **options: Any) -> None:
+    """Open a room in which bots play, with a seat for you."""
+    from hiddenroles.web.server import run
+
+    run(demo=game, **options)
+
+
+@commands.command()
+@click.argument("game", type=GAME)
+@click.option("--players", type=int, required=True)
+@click.option("--matches", type=click.IntRange(min=1), required=True)
+@click.option("--bots", metavar="NAME,...", help="Cycled over the seats.")
+@click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="A game setting.")
+@click.option("--seed", type=int, help="The same seed gives the same matches.")
+@click.option("--jobs", type=int, default=1, help="Processes to use; -1 is one a core.")
+@click.option("--data-dir", type=FOLDER, help="Record the matches there.")
+def simulate(game: str, bots: str | None, settings: tuple[str, ...], **options: Any) -> None:
+    """Let bots play many matches, and print a summary."""
+    from hiddenroles import simulation
+
+    given = {name: value for name, value in options.items() if value is not None}
+    if bots is not None:
+        given["bots"] = [name.strip() for name in bots.split(",")]
+    parsed = dict(map(_setting, settings))
+    result = simulation.simulate(game, settings=parsed, progress=sys.stderr.isatty(), **given)
+    click.echo(result.report())
+
+
+def _setting(text: str) -> tuple[str, object]:
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise click.UsageError(f"--set takes KEY=VALUE, not {text!r}.")
+    try:
+        return name, json.loads("null" if value.lower() == "none" else value.lower())
+    except ValueError:
+        return name, value
+
+
+@commands.command()
+@click.argument("out_dir", type=FOLDER)
+@click.option("--data-dir", type=FOLDER, help="The data folder to read.")
+@click.option("--format", type=click.Choice(["csv", "parquet", "xlsx"]), default="csv")
+@click.option("--anonymous", is_flag=True, help="Replace nicknames with pseudonyms.")
+def export(out_dir: Path, data_dir: Path | None, format: Any, anonymous: bool) -> None:
+    """Write the tables of all ended matches."""
+    from hiddenroles.analysis.archive import load
+    from hiddenroles.analysis.export import export
+
+    export(load(data_folder(data_dir)), out_dir, format=format, anonymous=anonymous)
+    click.echo(f"Exported to {out_dir}")
+
+
+@commands.command()
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+@_language("The built-in deck, and the language of remarks.")
+def words(file: Path | None, lang: str) -> None:
+    """Print the built-in deck, or FILE as the product reads it."""
+    from hiddenroles.words.builtin import builtin_deck
+    from hiddenroles.words.reader import read_file
+
+    deck = builtin_deck(lang)
+    if file:
+        read = read_file(file)
+        deck = read.words
+        for remark in read.remarks:
+            click.echo(remark.text(translator(lang)), err=True)
+    click.echo("\n".join(word.text for word in deck).encode())  # UTF-8 in any locale.
+
+
+def main() -> None:
+    """A user's mistake gets one line, and no traceback."""
+    try:
+        commands.main(prog_name="hiddenroles", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.ClickException as error:
+        sys.exit("Error: " + " ".join(error.format_message().split()))
+    except (Refusal, OSError) as error:
+        sys.exit(f"Error: {error}")
+    except click.Abort:
+        sys.exit(130)

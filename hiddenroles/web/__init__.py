@@ -1,0 +1,1 @@
+"""The server: Panel dashboards, and plain Tornado routes for phones and scripts."""

@@ -1,0 +1,170 @@
+"""What every route does: private headers, one origin, bounded bodies, and refusals."""
+
+import logging
+from typing import Any, ClassVar
+from urllib.parse import parse_qsl, urlsplit
+
+import msgspec
+from tornado.web import HTTPError, RequestHandler, stream_request_body
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n import LANGUAGES, translator
+from hiddenroles.rooms.handles import Board
+from hiddenroles.web.limits import MAX_MESSAGE_BYTES, client_address, too_large
+from hiddenroles.web.site import Site
+from hiddenroles.web.templating import render
+
+STATUS = {
+    "unauthorized": 401,
+    "forbidden": 403, "room_locked": 403,
+    "not_found": 404, "unknown_room": 404, "unknown_seat": 404,
+    "stale": 409, "not_allowed": 409, "name_taken": 409, "room_full": 409, "match_running": 409,
+    "too_large": 413,
+    "too_many": 429,
+    "internal": 500,
+    "storage": 503,
+}  # fmt: skip
+CONTENT_POLICY = (
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline';"
+    " connect-src 'self' ws: wss:; frame-ancestors 'self'"
+)
+COOKIE_DAYS = 30
+
+log = logging.getLogger(__name__)
+
+
+def as_refusal(error: BaseException | None) -> Refusal:
+    """What to tell a browser. The details of a fault go to the log alone."""
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, HTTPError) and error.status_code < 500:
+        return Refusal("bad_request", "The server does not understand this request.")
+    log.error("A request failed", exc_info=error)
+    return Refusal("internal", "Something went wrong on the server. Try again.")
+
+
+def refusal_body(refusal: Refusal, language: str) -> dict[str, str]:
+    return {"error": refusal.code, "message": refusal.text(translator(language))}
+
+
+class Guarded(RequestHandler):
+    """Shared by pages and sockets."""
+
+    def initialize(self, site: Site) -> None:
+        self.site = site
+
+    def set_default_headers(self) -> None:
+        self.set_header("Cache-Control", "no-store")
+        self.set_header("Referrer-Policy", "no-referrer")
+        self.set_header("X-Content-Type-Options", "nosniff")
+        self.set_header("Content-Security-Policy", CONTENT_POLICY)
+
+    def prepare(self) -> None:
+        origin = self.request.headers.get("Origin")
+        if origin is not None and origin.lower().partition("://")[2] != self.request.host.lower():
+            raise Refusal("forbidden", "Requests from other sites are refused.")
+
+    def compute_etag(self) -> str | None:
+        return None
+
+    @property
+    def language(self) -> str:
+        accepted = self.request.headers.get("Accept-Language", "").replace("sk", "cs").split(",")
+        wishes = [self.query("lang"), self.get_cookie("lang"), *(w.strip()[:2] for w in accepted)]
+        return (
+            next((wish for wish in wishes if wish in LANGUAGES), None) or self.site.house.language
+        )
+
+    @property
+    def client(self) -> str:
+        return client_address(self.request.remote_ip, self.request.headers)
+
+    @property
+    def seen_as(self) -> str:
+        return f"{self.request.protocol}://{self.request.host}"
+
+    @property
+    def cookie_values(self) -> dict[str, str]:
+        return {name: morsel.value for name, morsel in self.request.cookies.items()}
+
+    def query(self, name: str) -> str:
+        return dict(parse_qsl(self.request.query)).get(name, "")
+
+    def board(self, code: str) -> Board:
+        return self.site.board(code, self.client)
+
+    def remember(self, name: str, value: str, path: str = "/") -> None:
+        secure = self.request.headers.get("X-Forwarded-Proto") == "https"
+        self.set_cookie(
+            name, value, path=path, max_age=COOKIE_DAYS * 86_400, httponly=True, samesite="Lax",
+            secure=secure,
+        )  # fmt: skip
+
+    def answer(self, body: object, status: int = 200) -> None:
+        self.set_status(status)
+        self.set_header("Content-Type", "application/json")
+        self.finish(body if isinstance(body, bytes) else msgspec.json.encode(body))
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.answer(refusal_body(refusal, self.language), self.get_status())
+
+    def write_error(self, status_code: int, **kwargs: Any) -> None:
+        error = kwargs["exc_info"][1] if "exc_info" in kwargs else HTTPError(status_code)
+        refusal = as_refusal(error)
+        if not isinstance(error, HTTPError):
+            self.set_status(STATUS.get(refusal.code, 400))
+        self.refuse(refusal)
+
+    # Tornado would log the address, and an address can hold a token.
+
+    def log_exception(self, *exc_info: Any) -> None:
+        pass
+
+    def _request_summary(self) -> str:
+        return f"{self.request.method} {type(self).__name__}"
+
+
+@stream_request_body
+class Route(Guarded):
+    """Answers in JSON. The body is streamed, so that an oversized one is never held."""
+
+    max_body: ClassVar[int] = MAX_MESSAGE_BYTES
+
+    def prepare(self) -> None:
+        super().prepare()
+        self._body, self._received = bytearray(), 0
+
+    def data_received(self, chunk: bytes) -> None:
+        self._received += len(chunk)
+        if self._received <= self.max_body:
+            self._body += chunk
+
+    @property
+    def body(self) -> bytes:
+        if self._received > self.max_body:
+            raise too_large(self.max_body)
+        return bytes(self._body)
+
+
+class Page(Route):
+    """Answers people."""
+
+    def form(self, name: str) -> str:
+        return dict(parse_qsl(self.body.decode(errors="replace"))).get(name, "")
+
+    def show(self, template: str, **context: Any) -> None:
+        if self.query("lang") in LANGUAGES:
+            self.remember("lang", self.language)
+        self.finish(render(template, self.language, **context))
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.show("phone/code.html", problem=refusal.text(translator(self.language)))
+
+
+class Missing(Page):
+    def prepare(self) -> None:
+        raise Refusal("not_found", "There is no such page. Type the room's code to join.")
+
+    def refuse(self, refusal: Refusal) -> None:
+        for_scripts = urlsplit(self.request.uri or "").path.startswith("/api/")
+        (Route if for_scripts else Page).refuse(self, refusal)

@@ -1,0 +1,1 @@
+"""The Panel pages: the overview, the room dashboard and board, the console, analysis."""

@@ -1,0 +1,117 @@
+"""A Panel page that shows server-drawn regions, sends commands back, and recovers by itself."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import panel as pn
+import param
+from panel.custom import JSComponent
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.rooms.handles import Timer
+from hiddenroles.web.base import as_refusal, refusal_body
+from hiddenroles.web.templating import render
+
+COALESCE_SECONDS = 0.08
+PULSES_PER_REDRAW = 3
+
+SHELL = """{% extends base %}
+{% block preamble %}{{ head }}{% endblock %}
+{% block contents %}{{ before }}{{ embed(roots.extra) }}{{ after }}{{ embed(roots.wire) }}
+{% endblock %}"""
+
+
+class Wire(JSComponent):
+    """Carries frames to `static/board.js`, and its commands back."""
+
+    frame = param.Dict(default={})
+    _esm = "export function render({model}) { hiddenroles.connect(model) }"
+
+
+class Screen(pn.viewable.Viewer):
+    """Subclasses say what to `draw` and how to `obey`. Nothing that a browser syncs is trusted."""
+
+    layout: ClassVar[str]
+
+    def __init__(self, language: str) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.language = language
+        self.extra = pn.Column(sizing_mode="stretch_both", margin=0)
+        """For Bokeh figures and Panel widgets."""
+        self._wire: Any = Wire(width=0, height=0, margin=0)  # type: ignore[no-untyped-call]
+        self._wire.on_msg(lambda event: self._receive(event.data))
+        self._document: Any = pn.state.curdoc
+        self._redraw_due = False
+        self._pulses = 0
+
+    def draw(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def obey(self, body: dict[str, Any]) -> None:
+        raise Refusal("forbidden", "Only the host can do that.")
+
+    def timer(self) -> Timer | None:
+        return None
+
+    def on_close(self, callback: Callable[[], None]) -> None:
+        self._document.on_session_destroyed(lambda context: callback())
+
+    def tell(self, **message: object) -> None:
+        self._wire._send_msg(message)
+
+    def redraw_soon(self) -> None:
+        """Phones hear first, and a burst of taps costs a dashboard one drawing."""
+        if not self._redraw_due:
+            self._redraw_due = True
+            asyncio.get_running_loop().call_later(COALESCE_SECONDS, self._redraw_with_lock)
+
+    def __panel__(self) -> Any:
+        self._wire.frame = frame = {"language": self.language, **self.draw()}
+        page = render("board/shell.html", self.language, frame=frame, layout=self.layout)
+        template = pn.Template(SHELL)
+        for name, part in zip(("head", "before", "after"), page.split("<!--cut-->"), strict=True):
+            template.add_variable(name, part)
+        template.add_panel("wire", self._wire)
+        template.add_panel("extra", self.extra)
+        return template
+
+    def _redraw_with_lock(self) -> None:
+        if self._document.session_context:
+            self._document.add_next_tick_callback(self._redraw)
+
+    def _redraw(self) -> None:
+        self._redraw_due = False
+        frame = {"language": self.language, **self.draw()}
+        if frame != self._wire.frame:
+            self._wire.frame = frame
+            self.tell(timer=self.timer())
+
+    def _receive(self, body: object) -> None:
+        try:
+            if not isinstance(body, dict):
+                raise Refusal("bad_request", "A command is a JSON object with a “type”.")
+            if body.get("type") != "pulse":
+                self.obey(body)
+                self._redraw()
+                return
+            self.tell(timer=self.timer())
+            self._pulses += 1
+            if self._pulses % PULSES_PER_REDRAW == 0:  # Networks change, and requests expire.
+                self._redraw()
+        except Exception as error:
+            self.tell(**refusal_body(as_refusal(error), self.language))
+
+
+class Notice(Screen):
+    """In place of a page that cannot be opened."""
+
+    layout = "plain"
+
+    def __init__(self, language: str, refusal: Refusal) -> None:
+        super().__init__(language)
+        self._message = refusal_body(refusal, language)["message"]
+
+    def draw(self) -> dict[str, Any]:
+        stage = render("board/notice.html", self.language, message=self._message)
+        return {"regions": {"stage": stage}}

@@ -1,0 +1,62 @@
+"""Limits on what a client may send. `docs/security.md` lists them."""
+
+from collections.abc import Mapping
+from time import monotonic
+from typing import Any
+
+import msgspec
+
+from hiddenroles.engine.refusal import Refusal
+
+MAX_MESSAGE_BYTES = 16_384
+MAX_NESTING = 8
+MAX_UNSENT_BYTES = 1_000_000
+LOOPBACK = ("127.0.0.1", "::1")
+
+
+class Allowance:
+    """A token bucket for each key: `burst` at once, and `per_second` from then on."""
+
+    def __init__(self, burst: int, per_second: float) -> None:
+        self._burst, self._per_second = burst, per_second
+        self._full_at: dict[str, float] = {}
+
+    def check(self, key: str) -> None:
+        if (self._full_at.get(key, 0.0) - monotonic()) * self._per_second > self._burst - 1:
+            raise Refusal("too_many", "Too many tries in a short time. Wait a moment.")
+
+    def spend(self, key: str) -> None:
+        self.check(key)
+        now = monotonic()
+        if len(self._full_at) > 10_000:
+            self._full_at = {key: at for key, at in self._full_at.items() if at > now}
+        self._full_at[key] = max(now, self._full_at.get(key, now)) + 1 / self._per_second
+
+
+def client_address(peer: str | None, headers: Mapping[str, Any]) -> str:
+    """Only a proxy on this machine is believed about who is behind it."""
+    forwarded = headers.get("X-Real-Ip") if peer in LOOPBACK else None
+    return str(forwarded or peer)
+
+
+def too_large(limit: int) -> Refusal:
+    return Refusal("too_large", "That is too large. The limit is {kb} kB.", kb=limit // 1000)
+
+
+def read_object(message: str | bytes) -> dict[str, Any]:
+    if len(message) > MAX_MESSAGE_BYTES:
+        raise too_large(MAX_MESSAGE_BYTES)
+    try:
+        body = msgspec.json.decode(message, type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        raise Refusal("bad_request", "The request must be one valid JSON object.") from None
+    if _nests_deeper(body, MAX_NESTING):
+        raise Refusal("bad_request", "JSON may nest {limit} levels at most.", limit=MAX_NESTING)
+    return body
+
+
+def _nests_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_nests_deeper(child, levels - 1) for child in children)

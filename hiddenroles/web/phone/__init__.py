@@ -1,0 +1,1 @@
+"""The light pages that phones get."""

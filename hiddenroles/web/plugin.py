@@ -1,0 +1,26 @@
+"""The phone routes for `panel serve dashboards/host.py --plugins hiddenroles.web.plugin`."""
+
+import atexit
+import os
+import sys
+from urllib.parse import urlencode
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.rooms.house import House
+from hiddenroles.store.folder import data_folder
+from hiddenroles.web.addresses import Addresses
+from hiddenroles.web.routes import patterns
+from hiddenroles.web.site import Site
+
+try:
+    _house = House(data_folder(), "cs" if os.environ.get("HIDDENROLES_LANG") == "cs" else "en")
+    SITE = Site(_house, Addresses(os.environ.get("HIDDENROLES_PUBLIC_URL")))
+except Refusal as refusal:
+    sys.exit(f"Error: {refusal}")
+
+ROUTES = patterns(SITE)
+atexit.register(SITE.close)
+print(
+    f"Host link: this server's address, then /enter?{urlencode({'key': _house.keys.host})}",
+    flush=True,
+)

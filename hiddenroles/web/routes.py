@@ -1,0 +1,42 @@
+"""Every address that is not a Panel page."""
+
+import re
+from typing import Any
+
+from hiddenroles.web import api, doors
+from hiddenroles.web.assets import BUNDLES, Assets
+from hiddenroles.web.base import Missing
+from hiddenroles.web.phone import joining, seat
+from hiddenroles.web.site import Site
+
+ROUTES = {
+    "/": joining.Home,
+    "/j/CODE": joining.Join,
+    "/ask/CODE": joining.Ask,
+    "/console/CODE": joining.AskForConsole,
+    "/rules/GAME": joining.Rules,
+    "/p/TOKEN": seat.SeatPage,
+    "/p/TOKEN/history": seat.History,
+    "/p/TOKEN/live": seat.LivePhone,
+    "/api/rooms": api.Rooms,
+    "/api/rooms/CODE/players": api.Players,
+    "/api/seats/TOKEN": api.Seats,
+    "/api/seats/TOKEN/live": api.LiveSeat,
+    "/enter": doors.Enter,
+    "/board/CODE": doors.BoardLink,
+    "/analysis": doors.AnalysisLink,
+    "/language/LANG": doors.ChooseLanguage,
+    "/debrief/CODE": doors.Debrief,
+    "/words/CODE": doors.Words,
+    "/ping": doors.Ping,
+}
+
+
+def patterns(site: Site) -> list[tuple[Any, ...]]:
+    shared = {"site": site}
+    return [
+        *((re.sub("[A-Z]+", "([^/]+)", path) + "/?", h, shared) for path, h in ROUTES.items()),
+        (f"/assets/({'|'.join(map(re.escape, BUNDLES))})", Assets),
+        # Tornado's own 404 would log the whole address, a mistyped personal link included.
+        ("/(?!static/|components/).*", Missing, shared),
+    ]

@@ -1,0 +1,92 @@
+"""What all the pages of one server share, and who may open which."""
+
+import asyncio
+from collections.abc import Mapping
+
+from tornado.ioloop import PeriodicCallback
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.rooms.handles import Board, Host, Seat
+from hiddenroles.rooms.house import TICK_SECONDS, House
+from hiddenroles.rooms.keys import same
+from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.web import jobs
+from hiddenroles.web.addresses import Addresses
+from hiddenroles.web.limits import Allowance
+from hiddenroles.web.workers import Worker
+
+HOST_COOKIE = "host"
+ROOM_COOKIE = "room_{code}"
+CONSOLE_COOKIE = "console_{code}"
+
+
+class Site:
+    def __init__(self, house: House, addresses: Addresses) -> None:
+        self.house, self.addresses = house, addresses
+        self.worker = Worker()
+        self.commands = Allowance(burst=1000, per_second=200)
+        self._wrong_codes = Allowance(burst=120, per_second=1)
+        PeriodicCallback(house.tick, TICK_SECONDS * 1000).start()
+
+    def close(self) -> None:
+        self.worker.close()
+        self.house.close()
+
+    def board(self, code: str, client: str) -> Board:
+        self._wrong_codes.check(client)
+        try:
+            return self.house.board(code)
+        except Refusal:
+            self._wrong_codes.spend(client)
+            raise
+
+    def seat(self, token: str) -> Seat:
+        seat = self.house.seat(token)
+        if not seat:
+            raise Refusal(
+                "unknown_seat",
+                "This link no longer works: the seat has moved, or the room is closed. "
+                "Scan the QR code again, or type the room's code.",
+            )
+        return seat
+
+    def has_host_key(self, cookies: Mapping[str, str]) -> bool:
+        keys = self.house.keys
+        return same(cookies.get(HOST_COOKIE), keys.cookie(keys.host))
+
+    def hosts(self, lobby: Lobby, cookies: Mapping[str, str]) -> bool:
+        keys = self.house.keys
+        expected = keys.cookie(keys.room(lobby.session_id))
+        given = cookies.get(ROOM_COOKIE.format(code=lobby.code))
+        return self.has_host_key(cookies) or same(given, expected)
+
+    def host(self, code: str, cookies: Mapping[str, str], client: str) -> Host:
+        if not self.has_host_key(cookies):
+            lobby = self.board(code, client).lobby
+            if not self.hosts(lobby, cookies):
+                raise needs_host_link()
+        return self.house.host(code)
+
+    def origin(self, lobby: Lobby, seen_as: str) -> str:
+        origins = self.addresses.origins(seen_as)
+        return lobby.address if lobby.address and lobby.address in origins else origins[0]
+
+    def debrief(self, board: Board, offline: bool = False) -> "asyncio.Task[str]":
+        lobby = board.lobby
+        if board.running or not lobby.match_id:
+            raise Refusal("not_found", "The debrief opens when a match has ended.")
+        return self.worker.remembered(
+            jobs.debrief,
+            self.house.folder,
+            lobby.session_id,
+            lobby.match_id,
+            lobby.language,
+            offline,
+        )
+
+
+def needs_host_link() -> Refusal:
+    return Refusal(
+        "unauthorized",
+        "This page is the host's. Open the link that the server printed at its start.",
+    )

@@ -1,0 +1,95 @@
+// The phone's connection, and secrets that show only while they are held.
+
+const seatPath = location.pathname.replace(/\/$/, "");
+
+function connect() {
+  let socket, unanswered;
+  const open = () => {
+    if (socket) {
+      socket.onclose = socket.onmessage = null;
+      socket.close();
+    }
+    const path = `${seatPath}/live?lang=${document.documentElement.lang}`;
+    socket = new WebSocket(location.origin.replace("http", "ws") + path);
+    watchdog.asked = performance.now() + 2000; // A slow Wi-Fi needs longer for a handshake.
+    // Its stamp keeps a resent command from acting twice.
+    socket.onopen = () => unanswered && socket.send(JSON.stringify(unanswered));
+    socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      if (message.error || (message.stamp && message.stamp !== unanswered?.stamp)) unanswered = null;
+      $("#offline").hidden = true;
+      hear(message);
+    };
+    socket.onclose = async ({ code }) => {
+      if (code === 4404) return location.reload();
+      $("#offline").hidden = false;
+      if (code !== 4429) watchdog.asked = -Infinity;
+    };
+  };
+  live.send = (command) => {
+    if (command.type !== "pulse") unanswered = command;
+    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
+    if (command.type === "rename") unanswered = null; // No new stamp answers it.
+  };
+  open();
+  watch(1000, async () => {
+    if (watchdog.asked === null) return;
+    const hasFailed = socket.readyState === WebSocket.CLOSED;
+    open();
+    if (!hasFailed) return;
+    // The link may have died while this phone slept. Its page then says what to do.
+    fetch(seatPath.replace("/p/", "/api/seats/")).then(
+      (reply) => reply.status === 404 && location.reload(),
+      () => {},
+    );
+  });
+}
+
+function hold(button) {
+  clearTimeout(hold.timeout);
+  for (const secret of all(".secret")) secret.hidden = secret.id !== button?.dataset.hold;
+}
+
+const holdTarget = (event) => event.target.closest?.("[data-hold]");
+const release = () => hold(null);
+
+addEventListener("pointerdown", (event) => holdTarget(event) && hold(holdTarget(event)));
+addEventListener("keydown", (event) => {
+  if (holdTarget(event) && (event.key === " " || event.key === "Enter")) hold(holdTarget(event));
+});
+addEventListener("contextmenu", (event) => holdTarget(event) && event.preventDefault());
+for (const name of ["pointerup", "pointercancel", "keyup", "blur"]) addEventListener(name, release);
+document.addEventListener("visibilitychange", release);
+
+addEventListener("click", (event) => {
+  // A screen reader cannot hold a button, so it has one that speaks the secret and shows nothing.
+  const { speak } = event.target.dataset;
+  if (speak) {
+    $("#spoken").textContent = $("#" + speak).textContent;
+    setTimeout(() => ($("#spoken").textContent = ""), 10000);
+  }
+  if (event.target.matches("[data-history]")) location.assign(`${seatPath}/history`);
+  if (event.target.matches("[data-back]") && history.length > 1) {
+    event.preventDefault();
+    history.back();
+  }
+});
+
+addEventListener("submit", ({ target, submitter }) => {
+  if (target.method !== "post" || !submitter) return;
+  // A second submit would drop the first one's answer, and with it the seat.
+  setTimeout(() => (submitter.disabled = true));
+  setTimeout(() => (submitter.disabled = false), 5000);
+});
+
+if ("waiting" in document.body.dataset) {
+  setInterval(async () => {
+    const reply = await fetch(location.href, { redirect: "manual" }).catch(() => null);
+    if (reply && !(await reply.text()).includes("data-waiting")) location.reload();
+  }, 1000);
+}
+
+if (document.body.dataset.frame) {
+  hear({ ...JSON.parse(document.body.dataset.frame), regions: {} });
+  connect();
+}

@@ -1,0 +1,53 @@
+"""Driving pages as their users do."""
+
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=20_000)
+
+SCREENS = {"phone": (360, 640), "projector": (1280, 720), "tablet": (1024, 768)}
+
+
+class Devices:
+    """Each page is a device of its own, with its own cookies."""
+
+    def __init__(self, browser):
+        self.browser, self.contexts = browser, []
+        self.script_errors, self.requested = [], []
+
+    def open(self, screen, url=None, **options):
+        width, height = SCREENS[screen]
+        options = {"viewport": {"width": width, "height": height}, "locale": "en-GB"} | options
+        context = self.browser.new_context(**options)
+        self.contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", lambda error: self.script_errors.append(str(error)))
+        page.on("request", lambda request: self.requested.append(request.url))
+        if url:
+            page.goto(url)
+        return page
+
+    def close(self):
+        for context in self.contexts:
+            context.close()
+
+
+def tap(page, name, exact=True):
+    """Press a button of the topmost dialog, or else of the page."""
+    dialogs = page.locator("dialog[open]")
+    place = page.locator("#confirm") if page.locator("#confirm[open]").count() else dialogs.last
+    (place if dialogs.count() else page).get_by_role("button", name=name, exact=exact).first.click()
+
+
+def tap_and_confirm(page, name, exact=True):
+    tap(page, name, exact)
+    page.locator("#confirm [data-confirmed]").click()
+
+
+@contextmanager
+def holding(page):
+    page.locator("[data-hold]").first.hover()
+    page.mouse.down()
+    yield page.locator(".secret:visible")
+    page.mouse.up()

@@ -1,0 +1,176 @@
+"""The real server in a process of its own, and a client for its JSON API."""
+
+import http.client
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+from websockets.sync.client import connect
+
+HOST_KEY = "the-host-key-of-the-tests"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def until(condition, seconds=20):
+    """The condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "The condition never came true."
+        time.sleep(0.02)
+    return value
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: http.client.HTTPMessage
+    text: str
+
+    @property
+    def json(self):
+        return json.loads(self.text)
+
+
+class Server:
+    """`hiddenroles serve` on loopback. Browsers reach it as party.test, as if on a LAN."""
+
+    def __init__(self, folder, *flags, command="serve", env=None):
+        self.folder, self.port = folder, free_port()
+        self.url = f"http://party.test:{self.port}"
+        self.log = folder.with_name(folder.name + ".log")
+        self.env = os.environ | {"HIDDENROLES_HOST_KEY": HOST_KEY} | (env or {})
+        self.command = [
+            sys.executable, "-m", "hiddenroles", *command.split(), "--address", "127.0.0.1",
+            "--port", str(self.port), "--data-dir", str(folder), "--no-browser", "--lang", "en",
+            *flags,
+        ]  # fmt: skip
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.stop()
+
+    def start(self, **popen):
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                self.command, env=self.env, stdout=log, stderr=log, **popen
+            )
+        until(self._answers, 90)
+        return self
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(30)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def _answers(self):
+        assert self.process.poll() is None, self.log.read_text()
+        try:
+            return self.request("GET", "/ping")
+        except OSError:
+            return None
+
+    def request(self, method, path, body=None, headers=None):
+        if body is not None and not isinstance(body, bytes):
+            body = json.dumps(body).encode()
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+        try:
+            connection.request(method, path, body, headers or {})
+            reply = connection.getresponse()
+            return Reply(reply.status, reply.headers, reply.read().decode())
+        finally:
+            connection.close()
+
+    def socket(self, path, **options):
+        return connect(f"ws://127.0.0.1:{self.port}{path}", proxy=None, **options)
+
+    def open_room(self, game, names=(), **settings):
+        body, key = {"game": game, "settings": settings}, {"Authorization": f"Bearer {HOST_KEY}"}
+        reply = self.request("POST", "/api/rooms", body, key)
+        assert reply.status == 201, reply.text
+        room = Room(self, reply.json)
+        for name in names:
+            room.join(name)
+        return room
+
+
+class Room:
+    def __init__(self, server, links):
+        self.server, self.links, self.code = server, links, links["code"]
+        self.players = []
+
+    def link(self, name):
+        """One of the API's links, under the name that the test browser uses."""
+        return re.sub(r"^https?://[^/]+", self.server.url, self.links[name])
+
+    def join(self, name):
+        reply = self.server.request("POST", f"/api/rooms/{self.code}/players", {"name": name})
+        assert reply.status == 201, reply.text
+        self.players.append(Player(self.server, name, reply.json["token"]))
+        return self.players[-1]
+
+    def get_ready(self):
+        for player in self.players:
+            if player.options("ready"):
+                player.play("ready")
+
+    def start(self):
+        self.get_ready()
+        until(lambda: self.players[0].phase not in ("lobby", "finished"))
+        return self
+
+    def with_role(self, role):
+        return next(player for player in self.players if player.view["role"] == role)
+
+    def everyone_plays(self, kind, **fields):
+        for player in self.players:
+            if player.options(kind, **fields):
+                player.play(kind, **fields)
+
+
+class Player:
+    def __init__(self, server, name, token):
+        self.server, self.name, self.token = server, name, token
+        self.path, self.url = f"/api/seats/{token}", f"{server.url}/p/{token}"
+
+    @property
+    def document(self):
+        reply = self.server.request("GET", self.path)
+        assert reply.status == 200, reply.text
+        return reply.json
+
+    @property
+    def phase(self):
+        return self.document["phase"]
+
+    @property
+    def view(self):
+        return self.document["view"]
+
+    @property
+    def seconds_left(self):
+        return float(self.server.request("GET", self.path).headers["Seconds-Left"])
+
+    def options(self, kind, **fields):
+        wanted = {"type": kind, **fields}.items()
+        return [option for option in self.document["options"] if wanted <= option.items()]
+
+    def post(self, command):
+        return self.server.request("POST", self.path, command)
+
+    def play(self, kind, text=None, **fields):
+        reply = self.post(self.options(kind, **fields)[0] | ({"text": text} if text else {}))
+        assert reply.status == 200, reply.text
+        return reply.json
