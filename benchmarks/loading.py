@@ -54,28 +54,30 @@ def alone(function, *arguments):
         return process.submit(function, *arguments).result()
 
 
-def best(function, *arguments):
-    return min(alone(function, *arguments) for _ in range(REPEATS))
-
-
 def main(matches: int) -> None:
     with TemporaryDirectory() as scratch:
         small, large = Path(scratch, "small"), Path(scratch, "large")
         alone(record, small, matches)
-        bare = best(bare_seconds, small, "TRUE")
-        needed = best(bare_seconds, small, "type = 'round_resolved'")
-        seconds, rows, megabytes = best(load_actions, small)
-        print(f"{matches:,} matches, {rows:,} rows of actions: {seconds:.2f} s")
-        print(f"  json.loads of their events: {bare:.2f} s")
-        print(f"  ratio: {seconds / bare:.2f} (target: at most 3)")
-        print(f"  ratio to json.loads of the resolutions alone: {seconds / needed:.2f}")
-        print(f"  peak memory: {megabytes:.0f} MB (target: under 1,000)", flush=True)
-
         alone(record, large, 10 * matches)
-        longer, rows, megabytes = best(load_actions, large)
-        print(f"{10 * matches:,} matches, {rows:,} rows of actions: {longer:.2f} s")
-        print(f"  times as long: {longer / seconds:.1f} (target: at most 12)")
-        print(f"  peak memory: {megabytes:.0f} MB")
+        measurements = [
+            (bare_seconds, small, "TRUE"),
+            (bare_seconds, small, "type = 'round_resolved'"),
+            (load_actions, small),
+            (load_actions, large),
+        ]
+        # In turns, so that a busy spell of the machine does not fall on one of them alone.
+        turns = [[alone(*measurement) for measurement in measurements] for _ in range(REPEATS)]
+    bare, needed, (seconds, rows, megabytes), ten_times = map(min, zip(*turns, strict=True))
+
+    print(f"{matches:,} matches, {rows:,} rows of actions: {seconds:.2f} s")
+    print(f"  json.loads of their events: {bare:.2f} s")
+    print(f"  ratio: {seconds / bare:.2f} (target: at most 3)")
+    print(f"  ratio to json.loads of the resolutions alone: {seconds / needed:.2f}")
+    print(f"  peak memory: {megabytes:.0f} MB (target: under 1,000)")
+    longer, rows, megabytes = ten_times
+    print(f"{10 * matches:,} matches, {rows:,} rows of actions: {longer:.2f} s")
+    print(f"  times as long: {longer / seconds:.1f} (target: at most 12)")
+    print(f"  peak memory: {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Each table's columns and their types. docs/data-dictionary.md says what they mean."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, get_args
 
@@ -27,7 +27,7 @@ _ARROW = {
     TIME: pa.timestamp("ms", "UTC"),
 }
 _NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
-_BATCH_ROWS = 5_000
+_BATCH_ROWS = 2_000
 
 
 def _setting_kind(kind: inspect.Type) -> Kind:
@@ -152,13 +152,19 @@ def frame(table: str, rows: Iterable[Row]) -> pd.DataFrame:
         (name, _ARROW.get(kind, pa.large_string()) if isinstance(kind, str) else pa.string())
         for name, kind in columns.items()
     )
-    batches, remaining = [], iter(rows)
-    while batch := list(islice(remaining, _BATCH_ROWS)):
-        batches.append(pa.record_batch(list(zip(*batch, strict=True)), schema=schema))
-    plain = pa.Table.from_batches(batches, schema).to_pandas(types_mapper=_NULLABLE.get)
-    return plain.astype(
-        {
-            name: kind if isinstance(kind, str) else pd.CategoricalDtype(kind)
-            for name, kind in columns.items()
-        }
+    categories = {name: kind for name, kind in columns.items() if isinstance(kind, tuple)}
+    # `self_destruct` frees each column once pandas has it, which lowers the peak.
+    typed = pa.Table.from_batches(_batches(iter(rows), schema), schema).to_pandas(
+        types_mapper=_NULLABLE.get,
+        categories=list(categories),
+        self_destruct=True,
+        use_threads=False,
     )
+    return typed.assign(
+        **{name: typed[name].cat.set_categories(values) for name, values in categories.items()}
+    )
+
+
+def _batches(rows: Iterator[Row], schema: pa.Schema) -> Iterator[pa.RecordBatch]:
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        yield pa.RecordBatch.from_struct_array(pa.array(batch, pa.struct(schema)))

@@ -91,7 +91,7 @@ def excerpt(source: Source, rows: list[Row]) -> Excerpt:
         raise schema.unreadable(source.path, error) from error
     for event in events:
         game.evolve(state, event)
-    names = first_names if source.anonymous else _unique(state.names)
+    names = first_names if source.anonymous else state.names
     ended_at = next(row[1] for row in reversed(rows) if row[4] == "ended")
     return Excerpt(header, events, state, names, ended_at)
 
@@ -103,11 +103,3 @@ def gone(source: Source) -> Refusal:
         path=source.path,
         match_id=source.header.match_id,
     )
-
-
-def _unique(names: list[str]) -> list[str]:
-    """Tables join on nicknames, and one that a leaver set free can be taken in mid-match."""
-    return [
-        name if names.count(name) == 1 else f"{name} (seat {seat})"
-        for seat, name in enumerate(names)
-    ]

@@ -63,11 +63,11 @@ def event_rows(
 ) -> list[tuple[Any, ...]]:
     """`(seq, at, actor, audience, type, data)` of a match's events: of some types, or of all.
 
-    `defaults` adds the events that stand in for a player who did not answer.
+    `defaults` adds the Rozvrat choices that stand in for a player who made none.
     """
     wanted = f"type IN ({', '.join('?' * len(types))})" if types else "TRUE"
     if defaults:
-        wanted += """ OR instr(data, '"default":true')"""
+        wanted += """ OR type = 'chose' AND instr(data, '"default":true')"""
     return db.execute(
         "SELECT seq, at, actor, audience, type, data FROM events"
         f" WHERE match = (SELECT id FROM matches WHERE match_id = ?) AND ({wanted}) ORDER BY seq",

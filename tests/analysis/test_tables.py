@@ -44,11 +44,11 @@ def test_every_table_uses_the_last_nickname(tmp_path):
     }  # fmt: skip
 
 
-def test_a_nickname_taken_over_from_a_leaver_stays_unique(tmp_path):
-    seats = recorded(Script("rozvrat").leave(0).rename(1, "Ana").abort(), tmp_path).seats
+def test_a_player_who_leaves_is_out_in_that_round(tmp_path):
+    seats = recorded(Script("rozvrat").leave(0).abort(), tmp_path).seats
     assert rows(seats, "player", "left", "eliminated_round")[:2] == [
-        ("Ana (seat 0)", True, 1),
-        ("Ana (seat 1)", False, None),
+        ("Ana", True, 1),
+        ("Ben", False, None),
     ]
 
 

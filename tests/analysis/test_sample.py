@@ -1,0 +1,29 @@
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+from hiddenroles import load
+from hiddenroles.store.folder import DATABASE
+
+DATA = Path(__file__).parents[2] / "data"
+
+
+def test_the_sample_is_small_simulated_and_mostly_won():
+    matches = load(DATA / "sample").matches
+    assert (DATA / "sample" / DATABASE).stat().st_size < 1_500_000
+    assert matches.simulated.all()
+    won = (matches.ending == "won").groupby(matches.game).mean()
+    assert min(won["insider"], won["rozvrat"]) > 0.5
+
+
+def test_the_documented_commands_regenerate_the_sample(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    readme = (DATA / "README.md").read_text(encoding="utf-8")
+    for arguments in re.findall(r"^hiddenroles (simulate .*)$", readme, re.MULTILINE):
+        subprocess.run([sys.executable, "-m", "hiddenroles", *shlex.split(arguments)], check=True)
+    fresh, kept = load("data/sample"), load(DATA / "sample")
+    for table in ("seats", "insider", "votes", "actions"):
+        same = getattr(fresh, table).equals(getattr(kept, table))
+        assert same, "The bots or the rules have changed: run the commands in data/README.md."
