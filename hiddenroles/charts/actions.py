@@ -9,12 +9,13 @@ from hiddenroles.charts import canvas as c
 from hiddenroles.charts.cast import Cast
 from hiddenroles.charts.matrix import Grid
 from hiddenroles.narration import belief
+from hiddenroles.narration.rozvrat import effect_in_words
 from hiddenroles.narration.summary import eliminated_by
 from hiddenroles.narration.terms import ACTIONS
 from hiddenroles.store.records import Record
 
 INK = theme.colours("rozvrat")
-LEGIBLE_ROLLS = 40
+LEGIBLE_ROLLS = 30
 """With more attempts than this, only the successes have room for their number."""
 
 
@@ -39,6 +40,7 @@ def action_mix(match: Record, lang: str = "en") -> figure:
     plot = c.row_canvas("rozvrat", labels, cast.rows(cast.seats), len(ACTIONS))
     c.name_ticks(plot.xaxis[0], {at + 0.45: name for at, name in enumerate(ACTIONS.values())})
     plot.above, plot.below = [plot.xaxis[0]], []
+    plot.xaxis.major_label_text_font_size = "0.85em"
     plot.xgrid.visible = False
     cells = []
     for seat in cast.seats:
@@ -60,7 +62,7 @@ def action_mix(match: Record, lang: str = "en") -> figure:
         fill_alpha=0.45,
         line_color=None,
     )
-    plot.text("middle", "row", "times", source=data, **c.lettering(INK["text"], "1.1em"))
+    plot.text("middle", "row", "times", source=data, **c.lettering(INK["text"], "1.2em"))
     c.hover(plot, tracks, (_("Player"), "@name"), (_("Action"), "@action"), (_("Share"), "@share"))
     return plot
 
@@ -69,48 +71,57 @@ def attempts(match: Record, lang: str = "en") -> figure:
     """Every Rozvrat that was rolled, at its true chance, marked with its lowest die."""
     cast = Cast(match, lang, "rozvrat")
     _ = cast._
-    tried = sorted(belief.attempts(cast.state), key=lambda attempt: bool(attempt.step.success))
-    last = max(1, len(cast.state.rounds))
+    tried = belief.attempts(cast.state)
+    last = max(1, len(tried))
     top = max([10, *(100 * attempt.chance for attempt in tried)])
     title = cast.title(_("Every Rozvrat attempt, with its lowest die"))
     x, y = (0.5 - 0.03 * last, 0.5 + 1.03 * last), (-0.07 * top, 1.1 * top)
-    plot = c.canvas("rozvrat", title, _("Round"), _("True chance (%)"), x, y)
+    plot = c.canvas("rozvrat", title, _("Attempts in order"), _("True chance (%)"), x, y)
     c.whole_numbers(plot.xaxis[0])
     plot.xaxis.bounds, plot.yaxis.bounds = (1, last + 0.5), (0, 100)
-    rows = []
-    for attempt in tried:
-        moment, success = attempt.belief, attempt.step.success
-        numbered = success or len(tried) <= LEGIBLE_ROLLS
-        rows.append(
-            (
-                *(moment.round, 100 * attempt.chance, attempt.roll if numbered else ""),
-                *(
-                    ("diamond", 58, INK["accent"])
-                    if success
-                    else ("circle", 34 if numbered else 10, INK["muted"])
-                ),
-                *(cast.labels[moment.holder], cast.labels[moment.subject], attempt.needed),
-                *(", ".join(map(str, attempt.step.dice)), belief.percent(attempt.chance, _)),
-            )
-        )
-    data = c.source("round odds roll mark size colour name target needed dice chance", rows)
-    marks = plot.scatter(
-        "round", "odds", source=data, marker="mark", size="size", fill_color="colour",
-        line_color=INK["night"],
+    plot.xgrid.visible = False
+    for success in (False, True):  # In this order, so that no failure covers a success.
+        numbered = [pair for pair in enumerate(tried, 1) if pair[1].step.success is success]
+        _draw_attempts(plot, cast, numbered, success, success or len(tried) <= LEGIBLE_ROLLS)
+    keys = [_("Success"), _("Failure")]
+    c.legend(plot, keys, marker=["diamond", "circle"], fill_color=[INK["accent"], INK["muted"]])
+    return plot
+
+
+def _draw_attempts(
+    plot: figure, cast: Cast, tried: list[tuple[int, belief.Belief]], success: bool, large: bool
+) -> None:
+    _, labels = cast._, cast.labels
+    data = c.source(
+        "at odds roll name target round chance result",
+        (
+            (at, 100 * a.chance, a.roll, labels[a.holder], labels[a.subject], a.round,
+             belief.percent(a.chance, _), effect_in_words(a.step, _))
+            for at, a in tried
+        ),
     )  # fmt: skip
-    plot.text("round", "odds", "roll", source=data, **c.lettering(INK["night"], "17px"))
+    if large:
+        plot.segment("at", 0, "at", "odds", source=data, color=INK["line"], level="underlay")
+    marks = plot.scatter(
+        "at",
+        "odds",
+        source=data,
+        marker="diamond" if success else "circle",
+        size=56 if success else 30 if large else 10,
+        fill_color=INK["accent" if success else "muted"],
+        line_color=INK["night"],
+    )
+    if large:
+        plot.text("at", "odds", "roll", source=data, **c.lettering(INK["night"]))
     c.hover(
         plot,
         marks,
         (_("Attacker"), "@name"),
         (_("Target"), "@target"),
+        (_("Round"), "@round"),
         (_("Chance"), "@chance"),
-        (_("Needed"), "@needed"),
-        (_("Roll"), "@dice"),
+        (_("Result"), "@result"),
     )
-    keys = [_("Success"), _("Failure")]
-    c.legend(plot, keys, marker=["diamond", "circle"], fill_color=[INK["accent"], INK["muted"]])
-    return plot
 
 
 def eliminations(match: Record, lang: str = "en") -> figure:
@@ -134,7 +145,7 @@ def eliminations(match: Record, lang: str = "en") -> figure:
             fate = _("wins") if seat in state.outcome.winners else _("still standing")
         rows.append((row, until, cast.colours[seat], cast.labels[seat], fate, by))
     data = c.source("row until colour name fate by", rows)
-    bars = plot.hbar("row", 0.62, "until", source=data, color="colour", border_radius=4)
+    bars = plot.hbar("row", 0.62, "until", source=data, color="colour", **c.ROUNDED)
     c.note_rows(plot, dict(enumerate(data.data["fate"])))
     c.hover(plot, bars, (_("Player"), "@name"), (_("Result"), "@fate"), (_("Attacker"), "@by"))
     return plot

@@ -1,50 +1,57 @@
 """What all charts share: the dark card, the type, and axes that carry names."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from importlib.resources import files
+from math import pi
 from typing import Any
 
 from bokeh.models import (
     ColumnDataSource,
+    CustomJS,
     FixedTicker,
     HoverTool,
-    Legend,
-    LegendItem,
     LinearAxis,
     PlainText,
     Range1d,
 )
+from bokeh.models.annotations.legends import Legend, LegendItem
 from bokeh.plotting import figure
 
 from hiddenroles import theme
 
 Span = tuple[float, float]
 CLEAR = "#00000000"
+ROUNDED: dict[str, Any] = {"border_radius": 4}
+FIT = (files(__package__) / "fit.js").read_text("utf-8")
 
 
 def canvas(game: str, title: str, x_label: str, y_label: str, x: Span, y: Span) -> figure:
     """It brings its own background, so it reads in a light notebook too.
 
-    All type is sized in em, and a page scales it with the CSS variable `--chart-font`.
+    Size all type in em, and marks in pixels as for an em of 18: `fit.js` scales both.
     """
     ink = theme.colours(game)
     plot = figure(
         title=title,
         x_axis_label=x_label,
         y_axis_label=y_label,
-        x_range=Range1d(*x),
-        y_range=Range1d(*y),
+        x_range=Range1d(start=x[0], end=x[1]),
+        y_range=Range1d(start=y[0], end=y[1]),
         tools="",
         toolbar_location=None,
         sizing_mode="stretch_width",
-        height=520,
+        height=480,
         min_border=16,
         background_fill_color=ink["surface"],
         border_fill_color=ink["surface"],
         outline_line_color=None,
-        styles={"font-size": "var(--chart-font, 14px)"},
+        styles={"background": ink["surface"]},  # Or a light page shows through round the frame.
     )
+    fit = CustomJS(code=FIT, module=False)
+    plot.js_on_change("outer_width", fit)
+    plot.js_on_change("outer_height", fit)
     heading: Any = plot.title
-    heading.update(text_color=ink["text"], text_font=theme.DISPLAY_FONT, text_font_size="1.3em")
+    heading.update(text_color=ink["text"], text_font=theme.DISPLAY_FONT, text_font_size="1.2em")
     for axis in plot.axis:
         style_axis(axis)
     plot.grid.grid_line_color = ink["raised"]
@@ -63,7 +70,7 @@ def style_axis(axis: Any) -> None:
         major_label_text_font_size="1em",
         axis_label_text_color=theme.COLOURS["muted"],
         axis_label_text_font=theme.FONT,
-        axis_label_text_font_size="0.95em",
+        axis_label_text_font_size="0.9em",
         axis_label_text_font_style="normal",
     )
 
@@ -72,19 +79,22 @@ def blend_in(plot: figure) -> None:
     """Fill a page's box and take its background. The page shows the title."""
     heading: Any = plot.title
     heading.visible = False
+    for marks in plot.renderers:  # Nothing is selected here, and each model costs time.
+        marks.update(selection_glyph=None, nonselection_glyph=None, muted_glyph=None)
     plot.update(
         sizing_mode="stretch_both",
         height=None,
         min_border=6,
         background_fill_color=None,
         border_fill_color=None,
+        styles={},
     )
 
 
 def name_ticks(axis: Any, labels: Mapping[float, str]) -> None:
     """Not factors, which must be unique, and not bare strings, in which `$$` starts TeX."""
     axis.ticker = FixedTicker(ticks=list(labels))
-    axis.major_label_overrides = {at: PlainText(text) for at, text in labels.items()}
+    axis.major_label_overrides = {at: PlainText(text=text) for at, text in labels.items()}
 
 
 def row_canvas(
@@ -95,13 +105,13 @@ def row_canvas(
 ) -> figure:
     """A row for each name and colour, from the top. `labels` name the chart, x and y."""
     longest = max(longest, 1)
-    padding = 0.6 + max(0, 5 - len(rows)) / 2  # Or a few rows would each become a slab.
+    padding = 0.6 + max(0, 4 - len(rows)) / 2  # Or a few rows would each become a slab.
     x, y = (-0.06 * longest, 1.03 * longest), (len(rows) - 1 + padding, -padding)
     plot = canvas(game, *labels, x, y)
     whole_numbers(plot.xaxis[0])
     plot.xaxis.bounds = plot.xgrid.bounds = 0, x[1]
     name_ticks(plot.yaxis[0], {row: name for row, (name, _colour) in enumerate(rows)})
-    plot.yaxis[0].major_label_text_font_size = type_size(len(rows))
+    plot.yaxis[0].major_label_text_font_size = type_size([name for name, _colour in rows])
     plot.ygrid.visible = False
     dots = source("row colour", ((row, colour) for row, (_name, colour) in enumerate(rows)))
     plot.scatter(-0.035 * longest, "row", source=dots, size=14, color="colour")
@@ -113,12 +123,20 @@ def note_rows(plot: figure, notes: Mapping[float, str]) -> None:
     axis = LinearAxis()
     style_axis(axis)
     name_ticks(axis, notes)
-    axis.major_label_text_font_size = type_size(len(notes))
+    axis.major_label_text_font_size = type_size(notes.values())
     plot.add_layout(axis, "right")
 
 
-def type_size(rows: int) -> str:
-    return f"{min(1.2, 12 / max(rows, 1), 1.35 - 0.03 * min(rows, 12)):.2f}em"
+def type_size(labels: Collection[str]) -> str:
+    """Larger for a few short labels, smaller for more than twelve."""
+    longest = max(map(len, labels), default=0)
+    size = min(1.48 - 0.04 * min(len(labels), 12), max(0.85, 20 / max(longest, 1)))
+    return f"{size * min(1, 12 / max(len(labels), 1)):.2f}em"
+
+
+def slant(axis: Any, columns: int) -> None:
+    """Long names above the columns lean left, into the corner over the rows' names."""
+    axis.update(major_label_orientation=-pi / (4.4 if columns > 5 else 7), major_label_standoff=16)
 
 
 def whole_numbers(axis: Any) -> None:
@@ -135,7 +153,7 @@ def source(columns: str, rows: Iterable[Sequence[Any]]) -> ColumnDataSource:
 
 def hover(plot: figure, marks: Any, *details: tuple[str, str]) -> None:
     """Each detail is a label and a `@column`, whose values Bokeh shows as text."""
-    plot.add_tools(HoverTool(renderers=[marks], tooltips=list(details)))
+    plot.add_tools(HoverTool(renderers=[marks], tooltips=list(details), line_policy="nearest"))
 
 
 def lettering(colour: Any, size: str = "1em") -> dict[str, Any]:
@@ -152,13 +170,10 @@ def lettering(colour: Any, size: str = "1em") -> dict[str, Any]:
 def legend(plot: figure, labels: Sequence[str], **looks: Sequence[Any]) -> None:
     """A row of keys above the chart. Each look has a value for each key."""
     text = theme.COLOURS["text"]
-    keys = plot.scatter(
-        "nowhere",
-        "nowhere",
-        source=ColumnDataSource({"nowhere": [-1e6] * len(labels), **looks}),
-        **{"size": 20, "line_color": text, "hatch_color": text, "hatch_scale": 8}
-        | {look: look for look in looks},
-    )
+    style: dict[str, Any] = {"size": 20, "line_color": text, "hatch_color": text, "hatch_scale": 9}
+    style |= {look: look for look in looks}
+    data = ColumnDataSource({"nowhere": [-1e6] * len(labels), **looks})
+    keys = plot.scatter("nowhere", "nowhere", source=data, **style)
     row = Legend(
         items=[
             LegendItem(label={"value": label}, renderers=[keys], index=at)
@@ -171,8 +186,8 @@ def legend(plot: figure, labels: Sequence[str], **looks: Sequence[Any]) -> None:
         label_text_color=text,
         label_text_font=theme.FONT,
         label_text_font_size="1em",
-        glyph_width=26,
-        glyph_height=26,
+        glyph_width=30,
+        glyph_height=30,
         spacing=10,
         margin=0,
         padding=2,

@@ -11,7 +11,7 @@ from hiddenroles.store.records import Participant, Record
 
 
 class Cast:
-    """`game` refuses a match of the other game."""
+    """It refuses a running match, and with `game` a match of the other game."""
 
     def __init__(self, match: Record, lang: str, game: str | None = None) -> None:
         header = match.header
@@ -25,6 +25,8 @@ class Cast:
         self._ = translator(lang)
         self.header = header
         self.state: Any = match.match.referee
+        if self.state.outcome is None:
+            raise Refusal("not_ended", "The debrief opens once the match has ended.")
         self.names: list[str] = self.state.names
         self.seats = range(len(self.names))
         self.colours = [colour_of(player) for player in header.players]

@@ -15,7 +15,7 @@ from hiddenroles.charts.canvas import blend_in
 from hiddenroles.charts.cast import Cast
 from hiddenroles.charts.evening import results
 from hiddenroles.charts.secrets import Frame, frames, heatmap
-from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.messages import EVERYONE
 from hiddenroles.games.insider import messages as im
 from hiddenroles.games.rozvrat import messages as rm
 from hiddenroles.narration import belief, insider, replay, rozvrat, terms
@@ -39,8 +39,6 @@ def debrief_page(
     """`evening` may hold `match` or not. Without `bokeh_url`, the page opens offline."""
     cast = Cast(match, lang)
     _, game = cast._, match.header.game
-    if cast.state.outcome is None:
-        raise Refusal("not_ended", "The debrief opens once the match has ended.")
     by_id = {record.header.match_id: record for record in (*evening, match)}
     evening = sorted(by_id.values(), key=lambda record: record.header.started_at)
     scored = list(results(evening))
@@ -52,7 +50,7 @@ def debrief_page(
         match=match,
         cast=cast,
         state=cast.state,
-        outcome=outcome_in_words(cast.state.outcome, cast.names, _),
+        outcome=outcome_in_words(cast.state.outcome, cast.labels, _),
         highlights=highlights(cast.state, _),
         replay=_replay(match, cast),
         evening=evening,
@@ -97,7 +95,7 @@ def _replay(match: Record, cast: Cast) -> dict[str, Any]:
     facts = ((entry.audience, entry.event) for entry in match.entries)
     lines = replay.transcript(facts, cast.names, cast._)
     return {
-        "lines": [(line.text, line.heading, line.audience != "everyone") for line in lines],
+        "lines": [(line.text, line.heading, line.audience != EVERYONE) for line in lines],
         "viewers": [replay.heard_by(lines, seat) for seat in (None, *cast.seats)],
     }
 
@@ -114,28 +112,23 @@ def _rozvrat(cast: Cast) -> dict[str, Any]:
     state = cast.state
     grid = heatmap(cast, cast._("Who holds whose secrets"))
     grid.source.name = "cells"
-    miscount = belief.worst_miscount(state)
-    lost_attempt = miscount if isinstance(miscount, belief.Attempt) else None
     return {
         "heatmap": grid.figure,
         "rounds": [
-            {"cells": grid.cells(frame.held, frame.alive), **_round(cast, frame, resolved)}
+            {"cells": grid.cells(frame.held, frame.played), **_round(cast, frame, resolved)}
             for frame, resolved in zip(list(frames(state))[1:], state.rounds, strict=True)
         ],
         "attempts": belief.attempts(state),
-        "miscount": lost_attempt.belief if lost_attempt else miscount,
-        "lost_attempt": lost_attempt,
+        "miscount": next((count for count in belief.worst_counts(state) if count.slips), None),
     }
 
 
 def _round(cast: Cast, frame: Frame, resolved: rm.RoundResolved) -> dict[str, Any]:
     _, names = cast._, cast.names
     news = [_("Leak: +1 ST of everyone.")] if resolved.leak else []
-    news += (
-        _("{name} is out.", name=names[step.seat])
-        for step in resolved.steps
-        if step.seat not in frame.alive
-    )
+    gone = (seat for seat in cast.state.left if cast.state.eliminated[seat] == resolved.round)
+    news += (_("{name} leaves the match.", name=names[seat]) for seat in gone)
+    news += (_("{name} is out.", name=names[s]) for s in frame.played if s not in frame.alive)
     return {
         "title": _("Round {round}", round=resolved.round),
         "news": " ".join(news),

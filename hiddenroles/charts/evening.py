@@ -88,10 +88,8 @@ def _bars(
     plot = c.row_canvas(game, (title, _("Matches won, of those played"), who), rows, most)
     data = c.source("row label colour wins played", ((n, *score) for n, score in enumerate(scores)))
     raised = theme.colours(game)["raised"]
-    tracks = plot.hbar("row", 0.62, "played", source=data, color=raised, border_radius=4)
-    plot.hbar(
-        "row", 0.62, "wins", source=data, fill_color="colour", line_color=None, border_radius=4
-    )
+    tracks = plot.hbar("row", 0.62, "played", source=data, color=raised, **c.ROUNDED)
+    plot.hbar("row", 0.62, "wins", source=data, fill_color="colour", line_color=None, **c.ROUNDED)
     c.note_rows(plot, {row: f"{score.wins} / {score.played}" for row, score in enumerate(scores)})
     c.hover(plot, tracks, (who, "@label"), (_("Wins"), "@wins"), (_("Matches"), "@played"))
     return plot

@@ -2,8 +2,6 @@
 
 from collections import Counter
 from itertools import accumulate, pairwise
-from math import pi
-from typing import Any
 
 from bokeh.plotting import figure
 
@@ -42,7 +40,7 @@ def timeline(match: Record, lang: str = "en") -> figure:
     plot = c.row_canvas("insider", labels, [(name, c.CLEAR) for name in phases], times[-1])
     _clock_ticks(plot, times[-1])
     data = c.source("row start end phase length", spans)
-    bars = plot.hbar("row", 0.55, "end", "start", source=data, color=INK["muted"], line_width=3)
+    bars = plot.hbar("row", 0.55, "end", "start", source=data, color=INK["accent"], line_width=3)
     c.hover(plot, bars, (_("Phase"), "@phase"), (_("Length"), "@length"))
     lengths = [
         sum(end - start for _row, start, end, n, _text in spans if n == name) for name in phases
@@ -50,10 +48,10 @@ def timeline(match: Record, lang: str = "en") -> figure:
     c.note_rows(plot, dict(enumerate(map(minutes, lengths))))
     for at, event in events:
         if isinstance(event, m.WordGuessed):
-            _star(plot, at, phases.index(_(PHASES["questions"])), cast.colours[event.seat])
+            _star(plot, at, phases.index(_(PHASES["questions"])))
             name, time = cast.labels[event.seat], minutes(event.seconds)
             key = _("The guess: {name}, at {time} of the questions", name=name, time=time)
-            c.legend(plot, [key], marker=["star"], fill_color=[cast.colours[event.seat]])
+            c.legend(plot, [key], marker=["star"], fill_color=[INK["text"]])
     return plot
 
 
@@ -94,8 +92,8 @@ def answers(match: Record, lang: str = "en") -> figure:
     c.hover(plot, marks, (_("Who asks"), "@name"), (_("Answer"), "@answer"), (_("Time"), "@time"))
     keys = [(_(REPLIES[reply]), MARKS[reply], REPLY_COLOURS[reply]) for reply in MARKS]
     if state.guess:
-        _star(plot, state.guess.seconds, askers.index(state.guesser), INK["accent"])
-        keys.append((_("The guess"), "star", INK["accent"]))
+        _star(plot, state.guess.seconds, askers.index(state.guesser))
+        keys.append((_("The guess"), "star", INK["text"]))
     names, shapes, fills = zip(*keys, strict=True)
     c.legend(plot, names, marker=shapes, fill_color=fills)
     return plot
@@ -126,20 +124,21 @@ def votes(match: Record, lang: str = "en") -> figure:
             (at, ballot.seat, "square" if ballot.poll == "hands" else "circle", colour, *about)
         )
     c.name_ticks(plot.xaxis[0], heads)
-    plot.xgrid.ticker = plot.xaxis[0].ticker
+    plot.xgrid[0].update(ticker=plot.xaxis[0].ticker)
     plot.above, plot.below = [plot.xaxis[0]], []
     if len(heads) * max(map(len, heads.values()), default=0) > 44:
-        plot.xaxis.major_label_orientation = -pi / 8
+        c.slant(plot.xaxis[0], len(heads))
+        plot.xaxis.major_label_text_font_size = "0.8em"
     data = c.source("at row mark colour name poll choice", cells)
-    size = min(40, 260 // len(rows))
+    size = min(40, 240 // len(rows))
     marks = plot.scatter("at", "row", source=data, marker="mark", size=size, color="colour")
     c.hover(plot, marks, (_("Voter"), "@name"), (_("Vote"), "@poll"), (_("Choice"), "@choice"))
     return plot
 
 
-def _star(plot: figure, seconds: float, row: int, colour: str) -> Any:
-    return plot.scatter(
-        [seconds], [row], marker="star", size=44, fill_color=colour, line_color=INK["night"]
+def _star(plot: figure, seconds: float, row: int) -> None:
+    plot.scatter(
+        [seconds], [row], marker="star", size=48, fill_color=INK["text"], line_color=INK["night"]
     )
 
 
@@ -147,4 +146,4 @@ def _clock_ticks(plot: figure, seconds: float) -> None:
     steps = (1, 5, 15, 30, 60, 120, 300, 600, 1800)
     step = next((step for step in steps if seconds <= 7 * step), 3600 * int(seconds / 25_000 + 1))
     c.name_ticks(plot.xaxis[0], {at: minutes(at) for at in range(0, int(seconds) + 1, step)})
-    plot.xgrid.ticker = plot.xaxis[0].ticker
+    plot.xgrid[0].update(ticker=plot.xaxis[0].ticker)

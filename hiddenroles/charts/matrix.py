@@ -1,8 +1,7 @@
 """Heatmaps with a row and a column for each player."""
 
 from collections.abc import Collection, Sequence
-from itertools import permutations
-from math import pi
+from itertools import chain, permutations
 
 from bokeh.colors import RGB
 from bokeh.plotting import figure
@@ -13,7 +12,7 @@ from hiddenroles.charts import canvas as c
 from hiddenroles.i18n import Translator
 
 INK = theme.colours("rozvrat")
-DIMMED = 0.3
+DIMMED = 0.5
 SURE = 19
 """With this many ST, a Rozvrat cannot fail."""
 
@@ -47,8 +46,8 @@ class Grid:
         start = -0.5 - (0.03 * count if colours else 0)
         self._pairs = list(permutations(range(count), 2))
         self.source = c.source(
-            "x y across down number alpha",
-            ((x, y, names[x], names[y], 0, 1) for x, y in self._pairs),
+            "x y across down number shade alpha",
+            ((x, y, names[x], names[y], 0, 0, 1) for x, y in self._pairs),
         )
         plot = c.canvas("rozvrat", title, across, down, (start, count - 0.5), (count - 0.5, start))
         self.figure: figure = plot
@@ -56,18 +55,17 @@ class Grid:
         plot.grid.visible = False
         for axis in plot.axis:
             c.name_ticks(axis, dict(enumerate(names)))
-            axis.major_label_text_font_size = c.type_size(count)
+            axis.major_label_text_font_size = c.type_size(names)
         if count * max(map(len, names)) > 32:
-            plot.xaxis.major_label_orientation = -pi / 4 if count > 8 else -pi / 7
+            c.slant(plot.xaxis[0], count)
 
-        fill, digits = (linear_cmap("number", p, 0, brightest + 1) for p in (_FILLS, _DIGITS))
+        fill, digits = (linear_cmap("shade", p, 0, brightest + 1) for p in (_FILLS, _DIGITS))
         cells = plot.rect(
             "x", "y", 0.94, 0.92, source=self.source, fill_color=fill, fill_alpha="alpha",
-            line_color=None, border_radius=3,
+            line_color=None, **c.ROUNDED,
         )  # fmt: skip
-        size = f"{min(2.2, 0.4 + 7.5 / count):.2f}em"
-        plot.text("x", "y", "number", source=self.source, **c.lettering(digits, size))
-        plot.renderers[-1].glyph.text_alpha = "alpha"  # type: ignore[attr-defined]
+        style = c.lettering(digits, f"{0.45 + 6.5 / count:.2f}em")
+        plot.text("x", "y", "number", source=self.source, text_alpha="alpha", **style)
         c.hover(plot, cells, (across, "@across"), (down, "@down"), (number, "@number"))
         if colours:
             self._add_colours(colours, start)
@@ -75,9 +73,9 @@ class Grid:
     def _add_colours(self, colours: Sequence[str], start: float) -> None:
         thick = (-0.5 - start) * 0.6
         edge = start + thick / 2
-        strips = [(seat, edge, 0.94, thick, colour) for seat, colour in enumerate(colours)]
-        strips += [(edge, seat, thick, 0.92, colour) for seat, colour in enumerate(colours)]
-        data = c.source("x y width height colour", strips)
+        across = ((seat, edge, 0.94, thick, colour) for seat, colour in enumerate(colours))
+        down = ((edge, seat, thick, 0.92, colour) for seat, colour in enumerate(colours))
+        data = c.source("x y width height colour", chain(across, down))
         self.figure.rect(
             "x", "y", "width", "height", source=data, fill_color="colour", line_color=None
         )
@@ -86,9 +84,11 @@ class Grid:
         self, numbers: Sequence[Sequence[int]], alive: Collection[int]
     ) -> dict[str, list[float]]:
         """The columns of the data source that change. `numbers[x][y]` is column x, row y."""
+        cells = [(numbers[x][y], x in alive and y in alive) for x, y in self._pairs]
         return {
-            "number": [numbers[x][y] for x, y in self._pairs],
-            "alpha": [1 if x in alive and y in alive else DIMMED for x, y in self._pairs],
+            "number": [number for number, _in_play in cells],
+            "shade": [number if in_play else 0 for number, in_play in cells],
+            "alpha": [1 if in_play else DIMMED for _number, in_play in cells],
         }
 
     def show(self, held: Sequence[Sequence[int]], alive: Collection[int]) -> None:
@@ -96,11 +96,11 @@ class Grid:
 
 
 def secrets_grid(names: Sequence[str], colours: Sequence[str], title: str, _: Translator) -> Grid:
-    """As the printed table is drawn: rows for whose secrets, columns for who holds them."""
     return Grid(names, colours, _secrets_labels(title, _), SURE)
 
 
 def _secrets_labels(title: str, _: Translator) -> tuple[str, str, str, str]:
+    """As the printed table is drawn: columns for who holds secrets, rows for whose they are."""
     return title, _("Who holds them"), _("Whose secrets"), "ST"
 
 
@@ -110,4 +110,3 @@ class Matrix(Grid):
     def __init__(self, names: Sequence[str], _: Translator, colours: Sequence[str] = ()) -> None:
         super().__init__(names, colours, _secrets_labels(_("Who holds whose secrets"), _), SURE)
         c.blend_in(self.figure)
-        self.figure.styles = {"font-size": "var(--chart-font, clamp(11px, min(1vw, 1.7vh), 18px))"}

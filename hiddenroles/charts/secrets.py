@@ -1,7 +1,6 @@
 """Rozvrat: who held what, and who believed what."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from bokeh.plotting import figure
@@ -23,18 +22,21 @@ PATTERNS = {"save": "/", "steal": "x", "block": "."}
 class Frame(NamedTuple):
     round: int
     held: list[list[int]]
+    played: list[int]
     alive: list[int]
+    """Those of them who were still in at its end."""
 
 
 def frames(state: RozvratState) -> Iterator[Frame]:
     """The table at the start, as round 0, and after each resolved round."""
     seats = range(len(state.names))
     ledger = Ledger(len(seats))
-    yield Frame(0, [row[:] for row in ledger.held], list(seats))
+    yield Frame(0, [row[:] for row in ledger.held], [], list(seats))
     for resolved in state.rounds:
         ledger.write(resolved)
-        alive = [seat for seat in seats if state.eliminated.get(seat, 1e9) > resolved.round]
-        yield Frame(resolved.round, [row[:] for row in ledger.held], alive)
+        played = [step.seat for step in resolved.steps]
+        alive = [seat for seat in played if state.eliminated.get(seat) != resolved.round]
+        yield Frame(resolved.round, [row[:] for row in ledger.held], played, alive)
 
 
 def heatmap(cast: Cast, title: str) -> Grid:
@@ -59,9 +61,9 @@ def secrets_over_time(match: Record, lang: str = "en") -> figure:
     cast = Cast(match, lang, "rozvrat")
     _ = cast._
     totals = [[0] for _seat in cast.seats]
-    for before, after in pairwise(frames(cast.state)):
-        for seat in before.alive:
-            totals[seat].append(sum(after.held[seat]))
+    for frame in frames(cast.state):
+        for seat in frame.played:
+            totals[seat].append(sum(frame.held[seat]))
     last, top = max(1, len(cast.state.rounds)), max(1, *map(max, totals))
     edge = last * 1.07
     title = cast.title(_("Secrets held over time"))
@@ -76,7 +78,7 @@ def secrets_over_time(match: Record, lang: str = "en") -> figure:
     places = {seat: top * (rank + 0.5) / len(ranked) for rank, seat in enumerate(ranked)}
     c.note_rows(plot, {places[seat]: cast.labels[seat] for seat in ranked})
     lines = c.source(
-        "rounds totals lead_x lead_y place colour",
+        "rounds totals lead_x lead_y place colour name",
         (
             (
                 list(range(len(held))),
@@ -85,40 +87,30 @@ def secrets_over_time(match: Record, lang: str = "en") -> figure:
                 [held[-1], held[-1], places[seat]],
                 places[seat],
                 cast.colours[seat],
+                cast.labels[seat],
             )
             for seat, held in enumerate(totals)
         ),
     )
     plot.multi_line("lead_x", "lead_y", source=lines, line_color="colour", line_dash="2 5")
-    plot.multi_line(
+    curves = plot.multi_line(
         "rounds", "totals", source=lines, line_color="colour", line_width=3.5, line_join="round"
     )
     plot.scatter(edge, "place", source=lines, size=16, color="colour")
-    points = c.source(
-        "round total name colour mark size",
-        (
-            (number, total, cast.labels[seat], cast.colours[seat])
-            + (("x", 18) if is_last and seat in cast.state.eliminated else ("circle", 0))
-            for seat, held in enumerate(totals)
-            for number, total in enumerate(held)
-            for is_last in [number == len(held) - 1]
-        ),
-    )
-    plot.scatter(
-        "round", "total", source=points, marker="mark", size="size", color="colour", line_width=4
-    )
-    spots = plot.scatter("round", "total", source=points, size=10, alpha=0)
-    c.hover(plot, spots, (_("Player"), "@name"), (_("Round"), "@round"), ("ST", "@total"))
+    ends = [(len(totals[s]) - 1, totals[s][-1], cast.colours[s]) for s in cast.state.eliminated]
+    out = c.source("round total colour", ends)
+    plot.scatter("round", "total", source=out, marker="x", size=18, color="colour", line_width=4)
+    c.hover(plot, curves, (_("Player"), "@name"), (_("Round"), "$snap_x{0}"), ("ST", "$snap_y{0}"))
     return plot
 
 
 def belief_against_truth(match: Record, lang: str = "en") -> figure:
-    """Each player's count of one opponent's secrets at its most wrong, and why it was."""
+    """Each player's count of one opponent's secrets at its worst, and what caused the gap."""
     cast = Cast(match, lang, "rozvrat")
     _ = cast._
-    gaps = belief.widest_gaps(cast.state)
+    gaps = belief.worst_counts(cast.state)
     idle = [seat for seat in cast.seats if seat not in {gap.holder for gap in gaps}]
-    labels = cast.title(_("Each player's count at its most wrong")), _("ST of one opponent")
+    labels = cast.title(_("Each player's worst count, against the truth")), _("ST of one opponent")
     rows = cast.rows([gap.holder for gap in gaps] + idle)
     longest = max((gap.counted for gap in gaps), default=0)
     plot = c.row_canvas("rozvrat", (*labels, _("Player")), rows, longest)

@@ -35,40 +35,36 @@ class Belief(NamedTuple):
     subject: int
     held: int
     slips: tuple[Slip, ...]
+    step: m.Step
+    """The step that has just changed, checked or used this count."""
 
     @property
     def counted(self) -> int:
         return self.held + len(self.slips)
-
-
-class Attempt(NamedTuple):
-    """A Rozvrat that was rolled, with the attacker's count at that moment."""
-
-    belief: Belief
-    step: m.Step
-
-    @property
-    def needed(self) -> int:
-        assert self.step.needed
-        return self.step.needed
-
-    @property
-    def chance(self) -> float:
-        """From the recorded number, not from today's rules."""
-        return ((21 - self.needed) / 20) ** len(self.step.dice)
 
     @property
     def roll(self) -> int:
         return min(self.step.dice)
 
     @property
+    def shortfall(self) -> int:
+        """By how much a Rozvrat failed. 0 for a success, and for any other step."""
+        return max(0, self.step.needed - self.roll) if self.step.needed else 0
+
+    @property
     def false_hope(self) -> bool:
-        """Whether it failed although, by the attacker's count, the roll was enough."""
-        return 0 < self.needed - self.roll <= len(self.belief.slips)
+        """Whether a Rozvrat failed although, by the attacker's count, the roll was enough."""
+        return 0 < self.shortfall <= len(self.slips)
+
+    @property
+    def chance(self) -> float:
+        """A Rozvrat's true chance, from the recorded number rather than from today's rules."""
+        assert self.step.needed
+        return ((21 - self.step.needed) / 20) ** len(self.step.dice)
 
 
-def _follow(state: RozvratState, only: int | None) -> Iterator[tuple[Belief, m.Step]]:
-    """Each step that touches a count, and that count after it. `only` picks one holder."""
+def _follow(state: RozvratState, only: int | None) -> Iterator[Belief]:
+    """A count after each step that touches it. `only` picks one holder."""
     seats = range(len(state.names))
     held = dict.fromkeys(permutations(seats, 2), 0)
     slips: dict[tuple[int, int], tuple[Slip, ...]] = dict.fromkeys(held, ())
@@ -102,37 +98,37 @@ def _follow(state: RozvratState, only: int | None) -> Iterator[tuple[Belief, m.S
                 slips[pair] = ()
             elif choice.type != "rozvrat":
                 continue
-            yield Belief(number, *pair, held[pair], slips[pair]), step
+            yield Belief(number, *pair, held[pair], slips[pair], step)
 
 
-def widest_gaps(state: RozvratState, only: int | None = None) -> list[Belief]:
-    """The moment at which each player was most wrong, the worst first.
+def worst_counts(state: RozvratState, only: int | None = None) -> list[Belief]:
+    """Each player's worst count, the worst first: one that cost a Rozvrat, or the widest gap.
 
-    For one who never was, it is their highest count. One who never counted is left out.
+    For one who was never wrong, it is their highest. One who never counted is left out.
     """
 
-    def size(belief: Belief) -> tuple[int, int]:
-        return len(belief.slips), belief.counted
+    def weight(belief: Belief) -> tuple[bool, int, int]:
+        return belief.false_hope, len(belief.slips), belief.counted
 
-    widest: dict[int, Belief] = {}
-    for belief, _step in _follow(state, only):
-        best = widest.get(belief.holder)
-        if size(belief) > (size(best) if best else (0, 0)):
-            widest[belief.holder] = belief
-    return sorted(widest.values(), key=size, reverse=True)
-
-
-def attempts(state: RozvratState) -> list[Attempt]:
-    steps = _follow(state, None)
-    return [Attempt(belief, step) for belief, step in steps if step.success is not None]
+    worst: dict[int, Belief] = {}
+    for belief in _follow(state, only):
+        known = worst.get(belief.holder)
+        if belief.counted and (known is None or weight(belief) > weight(known)):
+            worst[belief.holder] = belief
+    return sorted(worst.values(), key=weight, reverse=True)
 
 
-def worst_miscount(state: RozvratState) -> Attempt | Belief | None:
-    """The count that cost a Rozvrat, or else the widest gap. None if every count was right."""
-    hopes = [attempt for attempt in attempts(state) if attempt.false_hope]
-    if hopes:
-        return max(hopes, key=lambda attempt: len(attempt.belief.slips))
-    return next((belief for belief in widest_gaps(state) if belief.slips), None)
+def attempts(state: RozvratState) -> list[Belief]:
+    """Each Rozvrat that was rolled, with the attacker's count at that moment."""
+    return [belief for belief in _follow(state, None) if belief.step.needed]
+
+
+def false_hope_in_words(belief: Belief, _: Translator) -> str:
+    return _(
+        "A roll of {roll} looks like enough. The Rozvrat needs {needed}, and fails.",
+        roll=belief.roll,
+        needed=belief.step.needed,
+    )
 
 
 def causes_in_words(belief: Belief, _: Translator) -> str:

@@ -10,7 +10,7 @@ from hiddenroles.games.insider.state import InsiderState
 from hiddenroles.games.rozvrat.state import RozvratState
 from hiddenroles.i18n import Translator
 from hiddenroles.narration import belief
-from hiddenroles.narration.belief import Attempt
+from hiddenroles.narration.belief import Belief
 from hiddenroles.narration.insider import minutes
 from hiddenroles.narration.terms import ROLES
 
@@ -34,15 +34,15 @@ def highlights(state: State, _: Translator) -> list[Highlight]:
     return list(islice(found, MOST))
 
 
-def _rolls(state: RozvratState, attempts: list[Attempt], _: Translator) -> Iterator[Highlight]:
-    def told(title: str, attempt: Attempt) -> Highlight:
+def _rolls(state: RozvratState, attempts: list[Belief], _: Translator) -> Iterator[Highlight]:
+    def told(title: str, attempt: Belief) -> Highlight:
         odds = _(
             "Needs {needed}, rolls {roll}. The chance: {chance}.",
-            needed=attempt.needed,
+            needed=attempt.step.needed,
             roll=attempt.roll,
             chance=belief.percent(attempt.chance, _),
         )
-        moment = belief.moment_in_words(attempt.belief, state.names, _)
+        moment = belief.moment_in_words(attempt, state.names, _)
         return Highlight(title, attempt.step.seat, f"{odds} {moment}")
 
     if hits := [a for a in attempts if a.step.success and a.chance < 1]:
@@ -51,7 +51,7 @@ def _rolls(state: RozvratState, attempts: list[Attempt], _: Translator) -> Itera
         yield told(_("The unluckiest roll"), max(misses, key=lambda a: a.chance))
 
 
-def _best_save(state: RozvratState, attempts: list[Attempt], _: Translator) -> Iterator[Highlight]:
+def _best_save(state: RozvratState, attempts: list[Belief], _: Translator) -> Iterator[Highlight]:
     """One that stopped the 1 ST that a later Rozvrat lacked, or else the one that stopped most."""
     title = _("The Save that mattered most")
     stops = [
@@ -60,7 +60,7 @@ def _best_save(state: RozvratState, attempts: list[Attempt], _: Translator) -> I
         for step in resolved.steps
         if step.stopped and step.choice.target is not None
     ]
-    near_misses = (a.belief for a in reversed(attempts) if a.needed - a.roll == 1)
+    near_misses = (a for a in reversed(attempts) if a.shortfall == 1)
     for miss in near_misses:
         for number, saver, step in reversed(stops):
             same = (step.seat, saver, step.choice.type) == (miss.holder, miss.subject, "snoop")
@@ -79,11 +79,11 @@ def _best_save(state: RozvratState, attempts: list[Attempt], _: Translator) -> I
 
 
 def _tallies(state: RozvratState, _: Translator) -> Iterator[Highlight]:
-    for gap in belief.widest_gaps(state)[:1]:
+    for gap in belief.worst_counts(state)[:1]:
         if gap.slips:
             text = _("Counts {counted} ST, holds {held}.", counted=gap.counted, held=gap.held)
             moment = belief.moment_in_words(gap, state.names, _)
-            yield Highlight(_("The biggest illusion"), gap.holder, f"{text} {moment}")
+            yield Highlight(_("The worst miscount"), gap.holder, f"{text} {moment}")
     steps = [step for resolved in state.rounds for step in resolved.steps]
     for seat, number in _clear_leader(step.choice.target for step in steps):
         text = _("Actions aimed at this player: {number}", number=number)

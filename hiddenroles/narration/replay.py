@@ -23,11 +23,13 @@ class Line(NamedTuple):
 
 def transcript(facts: Iterable[Fact], names: Sequence[str], _: Translator) -> list[Line]:
     lines: list[Line] = []
+    opened = None
     for audience, event in _without_undone_rounds(facts):
         if isinstance(event, m.RoundResolved):
             lines += (Line(_step_in_words(step, names, _), audience) for step in event.steps)
-        elif text := event_in_words(event, names, _):
+        elif event != opened and (text := event_in_words(event, names, _)):
             heading = isinstance(event, m.RoundBegan | PhaseBegan)
+            opened = event if heading else opened  # A phase that begins anew keeps its heading.
             echo = isinstance(event, m.Learned) or (
                 isinstance(event, m.Chose) and not event.default
             )

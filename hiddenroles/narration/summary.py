@@ -60,7 +60,7 @@ def eliminated_by(state: RozvratState, seat: int) -> list[int]:
 
 
 def _count(state: RozvratState, seat: int, _: Translator) -> Iterator[str]:
-    for gap in belief.widest_gaps(state, seat):
+    for gap in belief.worst_counts(state, seat):
         if not gap.slips:
             yield _("Your own count is right all match long.")
             continue
@@ -68,6 +68,8 @@ def _count(state: RozvratState, seat: int, _: Translator) -> Iterator[str]:
             "You count {counted} ST and really hold {held}.", counted=gap.counted, held=gap.held
         )
         yield f"{belief.moment_in_words(gap, state.names, _)} {told}"
+        if gap.false_hope:
+            yield belief.false_hope_in_words(gap, _)
         yield _("The difference: {causes}", causes=belief.causes_in_words(gap, _))
 
 

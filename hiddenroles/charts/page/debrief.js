@@ -1,6 +1,7 @@
 // Tabs, the two sliders, and charts that are drawn when first shown. Text only ever goes in as text.
 const ROUND_MS = 1400;
 const WHOLE_MATCH_MS = 60000;
+const REFEREE = 0;
 const panels = [...document.querySelectorAll("[role=tabpanel]")];
 const dataIn = (script) => JSON.parse(script.textContent);
 let current = 0;
@@ -68,10 +69,11 @@ function setUpReplay(panel) {
   const tell = () => {
     const chapters = [];
     const open = (title) => chapters.push(element("article", "", element("h2", "", title)));
-    for (const number of viewers[panel.querySelector(":checked").value]) {
+    const viewer = Number(panel.querySelector(":checked").value);
+    for (const number of viewers[viewer]) {
       const [text, heading, secret] = lines[number];
       if (heading || !chapters.length) open(heading ? text : log.dataset.opening);
-      const mark = secret ? element("small", "", log.dataset.secret) : "";
+      const mark = secret && viewer !== REFEREE ? element("small", "", log.dataset.secret) : "";
       if (!heading) chapters.at(-1).append(element("p", "", text, mark));
     }
     log.replaceChildren(...chapters);
@@ -121,5 +123,4 @@ addEventListener("keydown", (event) => {
   tabs[current].focus();
 });
 
-Bokeh.set_log_level("warn");
 show(0);

@@ -1,0 +1,165 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from hiddenroles.charts.debrief import debrief_page
+from hiddenroles.engine.messages import GAME_MASTER
+from hiddenroles.games.insider import messages as insider
+from hiddenroles.games.rozvrat import messages as rozvrat
+from tests.support.debriefs import played_by, recorded
+from tests.support.matches import SAVE, A, B, C, InsiderPlay, RozvratPlay, attack, snoop
+
+HOSTILE = [
+    "<img src=x class=x>",
+    "</script><i class=x>",
+    "$$x$$ @name $x",
+    "\"'{{7*7}}<!--",
+    "&lt;",
+]
+HOSTILE_WORD = "<u class=x>$$y$$"
+
+# Where the first mark that has hover details is, on the page.
+FIRST_MARK = """(box) => {
+  const view = Bokeh.index.roots.find((root) => box.contains(root.el));
+  const [marks] = view.model.toolbar.tools[0].renderers;
+  const glyph = view.views.find_one(marks).glyph;
+  const [x, y] = glyph.sxs ? [glyph.sxs.get(0)[1], glyph.sys.get(0)[1]] : glyph.scenterxy(0);
+  const corner = view.el.getBoundingClientRect();
+  return [corner.x + x, corner.y + y];
+}"""
+
+
+def rozvrat_match():
+    play = RozvratPlay(5, first_strike=True)
+    play.gather(A, B, 2)
+    play.round({A: snoop(B)})
+    play.round({A: attack(B)}, dice=[17])
+    play.round({B: attack(C)}, dice=[20])
+    return recorded(play)
+
+
+def insider_match():
+    play = InsiderPlay(voting="phones", custom_word=True)
+    play.do(play.leader, insider.SetWord(HOSTILE_WORD))
+    play.to_questions().do(play.leader, insider.Answer("no", play.insider), seconds=9)
+    play.do(play.leader, insider.Guessed(play.civilians[0]), seconds=20)
+    play.time_up()
+    play.show_hands(False)
+    play.accuse(play.insider)
+    play.do(play.leader, insider.Reveal())
+    return recorded(play)
+
+
+@pytest.fixture
+def open_offline(browser, tmp_path):
+    """Opens a match's file, and in the end fails on any script error or request."""
+    context = browser.new_context(offline=True, viewport={"width": 1280, "height": 720})
+    page, path, faults = context.new_page(), tmp_path / "debrief.html", []
+    page.on("pageerror", faults.append)
+    page.on("console", lambda said: said.type in ("error", "warning") and faults.append(said.text))
+    page.on("request", lambda asked: asked.url != path.as_uri() and faults.append(asked.url))
+
+    def open_match(match):
+        path.write_text(debrief_page(match, [], "en"), encoding="utf-8")
+        page.goto(path.as_uri())
+        return page
+
+    yield open_match
+    context.close()
+    assert faults == []
+
+
+def shown_panel(page):
+    panel = page.get_by_role("tabpanel")
+    expect(panel).to_have_attribute("aria-busy", "false", timeout=30_000)
+    return panel
+
+
+@pytest.mark.parametrize(
+    ("match", "tabs"),
+    [
+        (rozvrat_match, "result belief rounds secrets tactics attempts replay evening"),
+        (insider_match, "result timeline answers votes replay evening"),
+    ],
+)
+def test_every_tab_opens_offline_and_hostile_names_stay_text(open_offline, match, tabs):
+    page = open_offline(played_by(HOSTILE, match()))
+    hovered = ""
+    for tab in tabs.split():
+        panel = shown_panel(page)
+        assert panel.get_attribute("id") == tab
+        for box in panel.locator(".chart").all():
+            expect(box.locator("canvas").first).to_be_visible()
+            page.mouse.move(*box.evaluate(FIRST_MARK), steps=2)
+            hovered += page.locator(".bk-tooltip-content:visible").first.inner_text()
+            assert page.locator(".x").count() == 0
+            page.mouse.move(0, 0)
+            expect(page.locator(".bk-tooltip-content:visible")).to_have_count(0)
+        assert page.evaluate("document.documentElement.scrollHeight") == 720
+        page.keyboard.press("ArrowRight")
+    assert page.locator(".x").count() == 0
+    assert page.locator("fieldset bdi").all_text_contents() == HOSTILE
+    assert HOSTILE[0] in hovered or HOSTILE[1] in hovered
+
+
+def test_the_slider_the_play_button_and_the_viewer_picker_work(open_offline):
+    page = open_offline(rozvrat_match())
+    held = "Math.max(...Bokeh.documents.at(-1).get_model_by_name('cells').data.number)"
+    shown_panel(page)
+    page.get_by_role("tab", name="Rounds").click()
+    panel = shown_panel(page)
+    expect(panel).to_contain_text("Cyril is out.")
+    panel.get_by_role("slider").fill("0")
+    assert page.evaluate(held) == 1
+    page.clock.install()
+    panel.get_by_role("button", name="Play").click()
+    page.clock.run_for(10_000)
+    expect(panel.locator("output")).to_have_text("Round 5")
+    expect(panel.get_by_role("button", name="Play")).to_have_attribute("aria-pressed", "false")
+    assert page.evaluate(held) == 2
+
+    page.get_by_role("tab", name="Replay").click()
+    log = shown_panel(page).locator(".log")
+    expect(log).to_contain_text("Save stopped 1 ST")
+    page.locator("label", has_text="Anna").click()
+    expect(log).to_contain_text("Anna: Roll: 17")
+    expect(log).not_to_contain_text("Save stopped")
+    expect(log).not_to_contain_text("Roll: 20")
+
+
+def tabs_of(play):
+    page = debrief_page(recorded(play), [], "en", bokeh_url="/bokeh.js")
+    assert '<script src="/bokeh.js">' in page
+    assert len(page) < 200_000
+    return re.findall(r'<section id="(\w+)"', page), page
+
+
+def test_a_match_that_is_void_before_its_word_has_little_to_show():
+    play = InsiderPlay(custom_word=True)
+    play.leave(A)
+    tabs, page = tabs_of(play)
+    assert tabs == ["result", "timeline", "replay"]
+    assert "<h1>The match is void</h1>" in page
+
+
+def test_a_table_match_whose_only_round_was_undone_shows_nothing_of_it():
+    play = RozvratPlay(mode="table")
+    for seat, choice in {A: attack(B), B: SAVE, C: SAVE}.items():
+        play.do(GAME_MASTER, rozvrat.Enter(seat, choice))
+    for move in (rozvrat.Roll(A, (20,)), rozvrat.Resolve(), rozvrat.UndoRound()):
+        play.do(GAME_MASTER, move)
+    play.abort()
+    tabs, page = tabs_of(play)
+    assert tabs == ["result", "replay", "evening"]
+    assert "Roll: 20" not in page
+    assert "out in round" not in page
+
+
+def test_the_belief_headline_names_the_count_that_cost_a_rozvrat():
+    match = rozvrat_match()
+    page = debrief_page(match, [match], "en", bokeh_url="/bokeh.js")
+    assert "<h1>Anna counts 3 ST and really holds 2.</h1>" in page
+    assert "A roll of 17 looks like enough. The Rozvrat needs 18, and fails." in page
+    assert "Round 3 · Save stops 1 ST" in page
+    assert '"1 / 1"' in page  # The match is in the evening once.
