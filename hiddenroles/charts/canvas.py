@@ -173,7 +173,7 @@ def legend(plot: figure, labels: Sequence[str], **looks: Sequence[Any]) -> None:
     style: dict[str, Any] = {"size": 20, "line_color": text, "hatch_color": text, "hatch_scale": 9}
     style |= {look: look for look in looks}
     data = ColumnDataSource({"nowhere": [-1e6] * len(labels), **looks})
-    keys = plot.scatter("nowhere", "nowhere", source=data, **style)
+    keys: Any = plot.scatter("nowhere", "nowhere", source=data, **style)
     row = Legend(
         items=[
             LegendItem(label={"value": label}, renderers=[keys], index=at)
@@ -190,6 +190,6 @@ def legend(plot: figure, labels: Sequence[str], **looks: Sequence[Any]) -> None:
         glyph_height=30,
         spacing=10,
         margin=0,
-        padding=2,
     )
+    row.update(padding=2)
     plot.add_layout(row, "above")
