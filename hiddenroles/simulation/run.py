@@ -1,10 +1,12 @@
 """Many matches, shared out among processes. Only the caller's process writes."""
 
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, closing
+import signal
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from numbers import Integral
 from pathlib import Path
 from random import SystemRandom
+from threading import current_thread, main_thread
 from typing import Any
 
 from hiddenroles.engine.refusal import Refusal
@@ -78,15 +80,30 @@ def _share_out(
     at_once = 2 * effective_n_jobs(jobs) if record else len(starts)
     with Parallel(jobs, return_as="generator") as parallel:
         for first in range(0, len(starts), at_once):
-            batches = parallel(
-                delayed(_play)(plan, range(start, min(start + size, matches)), record)
-                for start in starts[first : first + at_once]
-            )
+            with _ctrl_c_ignored() if first == 0 and jobs != 1 else nullcontext():
+                batches = parallel(
+                    delayed(_play)(plan, range(start, min(start + size, matches)), record)
+                    for start in starts[first : first + at_once]
+                )
             try:
                 for batch in batches:
                     keep(batch)
             except BaseException as error:
                 batches.throw(error)  # joblib stops its workers without a warning, and raises it.
+
+
+@contextmanager
+def _ctrl_c_ignored() -> Iterator[None]:
+    """Workers that start meanwhile stay deaf to it, and so print no traceback. We stop them."""
+    handler = signal.getsignal(signal.SIGINT)
+    if handler is None or current_thread() is not main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _play(plan: Plan, indexes: range, record: bool) -> Batch:
