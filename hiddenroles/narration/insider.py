@@ -19,6 +19,15 @@ def ballot_in_words(ballot: m.Ballot, names: Sequence[str], _: Translator) -> st
     return name_or_nobody(ballot.player, names, _)
 
 
+def ballot_piles(state: InsiderState) -> list[list[m.Ballot]]:
+    """The last opened poll's ballots, like with like, the tallest pile first."""
+    piles: dict[object, list[m.Ballot]] = {}
+    for ballot in state.ballots:
+        if ballot.poll == state.ballots[-1].poll:
+            piles.setdefault((ballot.player, ballot.raised), []).append(ballot)
+    return sorted(piles.values(), key=len, reverse=True)
+
+
 def winners_in_words(state: InsiderState, _: Translator) -> str:
     assert state.outcome
     roles = {state.roles[seat] for seat in state.outcome.winners}

@@ -8,9 +8,11 @@ import threading
 import webbrowser
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 
 from panel.io.server import get_server
+from tornado.websocket import WebSocketClosedError
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Language, translator
@@ -35,12 +37,15 @@ def run(
     demo: str | None = None,
 ) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    for noisy in ("bokeh.server.views.ws", "panel.io.document"):  # They warn of each closed tab.
+        logging.getLogger(noisy).setLevel(logging.ERROR)
     addresses = Addresses(public_url, address, port)
     asyncio.run(_serve(House(data_folder(data_dir), lang), addresses, demo, not no_browser))
 
 
 async def _serve(house: House, addresses: Addresses, demo: str | None, browse: bool) -> None:
     with closing(Site(house, addresses)) as site:
+        asyncio.get_running_loop().set_exception_handler(_report_unless_closed_tab)
         addresses.port = _listen(site)
         query = {"room": house.open_demo(demo).lobby.code} if demo else {}
         local = "localhost" if addresses.listens_everywhere else str(addresses.bound_to)
@@ -59,6 +64,11 @@ async def _serve(house: House, addresses: Addresses, demo: str | None, browse: b
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, lambda *_: loop.call_soon_threadsafe(stopped.set))
         await stopped.wait()
+
+
+def _report_unless_closed_tab(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    if not isinstance(context.get("exception"), WebSocketClosedError):
+        loop.default_exception_handler(context)
 
 
 def _listen(site: Site) -> int:

@@ -124,9 +124,11 @@ class BoardScreen(Screen):
                 self._matrix = Matrix(view.names, translator(self.language), colours)
             figures = [self._matrix.figure] if self._matrix else []
             self.extra[:] = [pn.pane.Bokeh(f, sizing_mode="stretch_both") for f in figures]
-        if self._matrix and (cells := (view.held_now(), view.alive)) != self._shown:
-            self._shown = cells
-            self._matrix.show(*cells)
+        if self._matrix:
+            cells = view.held_now(), range(len(view.names)) if view.outcome else view.alive
+            if cells != self._shown:
+                self._shown = cells
+                self._matrix.show(*cells)
 
 
 class HostScreen(BoardScreen):
@@ -144,10 +146,10 @@ class HostScreen(BoardScreen):
 
 class ConsoleScreen(BoardScreen):
     layout = "console"
-    regions = ("title", "stage", "roster")
+    regions = ("title", "stage", "roster", "dialogs")
 
     def template(self, region: str) -> str:
-        return f"{'board' if region == 'title' else 'console'}/{region}.html"
+        return f"{'console' if region in ('stage', 'roster') else 'board'}/{region}.html"
 
     def context(self) -> dict[str, Any]:
         return super().context() | {"table": table, "rules": rules}

@@ -26,6 +26,7 @@ class Screen:
         choosing = phase == "choosing"
         regions = self._public_regions()
         regions |= self._own_region("main", (lobby, phase, view.alive if choosing else stamp))
+        regions |= self._own_region("me", lobby)
         regions |= self._own_region("secret", (lobby, phase, stamp))
         changed = {name: html for name, html in regions.items() if html != self._regions.get(name)}
         marks = stamp, timer and (timer.seconds, timer.paused)
@@ -40,6 +41,7 @@ class Screen:
             "timer": timer,
             "game": lobby.game,
             "home": home,
+            "news": seat.step if _is_time_to_look(phase, view) else "",
         }
 
     def _public_regions(self) -> dict[str, str]:
@@ -66,3 +68,8 @@ class Screen:
         if seat is None:
             return []
         return personal_summary(self._seat.hindsight, seat, translator(self._language))
+
+
+def _is_time_to_look(phase: str, view: Any) -> bool:
+    """It goes by public facts alone, since it changes how the screen looks."""
+    return phase in ("custom_word", "word") or (phase == "choosing" and view.round > 1)

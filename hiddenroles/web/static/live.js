@@ -8,6 +8,8 @@ function showFrame(frame) {
   for (const [name, html] of Object.entries(frame.regions)) morph($("#" + name), html);
   if (frame.game) document.documentElement.dataset.game = frame.game;
   live.home = frame.home ?? "home";
+  if (frame.news !== live.news) document.body.classList.toggle("looked", !frame.news);
+  live.news = frame.news;
   if (frame.stamp !== live.stamp) dropDraft(); // It was meant for a step that is over.
   live.stamp = frame.stamp;
   showPanel(live.draft?.panel ?? live.home);

@@ -46,7 +46,7 @@ function connect() {
 }
 
 function hold(button) {
-  clearTimeout(hold.timeout);
+  if (button) document.body.classList.add("looked");
   for (const secret of all(".secret")) secret.hidden = secret.id !== button?.dataset.hold;
 }
 
