@@ -10,6 +10,7 @@ from hiddenroles.theme import css_variables
 BUNDLES = {
     "phone.css": ("base.css", "phone.css"),
     "board.css": ("base.css", "board.css", "console.css"),
+    "analysis.css": ("base.css", "analysis.css"),
     "phone.js": ("morph.js", "live.js", "phone.js"),
     "board.js": ("morph.js", "live.js", "board.js"),
 }

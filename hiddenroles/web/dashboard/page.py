@@ -46,4 +46,8 @@ def _screen(site: Site, language: Language) -> Screen:
         return ConsoleScreen(site, console, seen_as)
     if not site.has_host_key(cookies):
         raise needs_host_link()
+    if query.get("page") == "analysis":
+        from hiddenroles.web.dashboard.analysis.page import Analysis  # Most evenings never need it.
+
+        return Analysis(site.house.folder, language)
     return Overview(site, language, seen_as)

@@ -1,0 +1,1 @@
+"""The analysis dashboard. Nothing is imported here, so that its worker gets by without Panel."""
