@@ -1,0 +1,108 @@
+"""The real server, rigged for faults.
+
+Each life is forked from a process that has done the imports, so a restart takes a moment instead
+of seconds. The countdown to a deal is skipped unless asked for. The wall clock can be set, and
+one room's rules can be made to raise.
+"""
+
+import atexit
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import psutil
+
+from tests.support.server import Server, until
+
+
+class RiggedServer(Server):
+    def __init__(self, folder, *flags, countdown=0):
+        super().__init__(folder, *flags)
+        self._countdown, self._faults = countdown, folder.with_name(folder.name + ".faults")
+
+    def start(self):
+        order = {
+            "argv": self.command[2:], "env": self.env, "log": str(self.log),
+            "faults": str(self._faults), "countdown": self._countdown,
+        }  # fmt: skip
+        print(json.dumps(order), file=_parent().stdin, flush=True)
+        self.process = Life(int(_parent().stdout.readline()))
+        until(self._answers, 90)
+        return self
+
+    def stop(self):
+        with suppress(psutil.NoSuchProcess):
+            super().stop()
+
+    def rig(self, clock_offset=0, broken_room=None):
+        self._faults.write_text(json.dumps({"offset": clock_offset, "room": broken_room}))
+        self.process.send_signal(signal.SIGUSR1)
+        until(lambda: not self._faults.exists())
+
+
+class Life(psutil.Process):
+    def poll(self):
+        return None if self.is_running() else 1
+
+
+@cache
+def _parent():
+    parent = subprocess.Popen(
+        [sys.executable, "-m", "tests.support.rigged"],
+        cwd=Path(__file__).parents[2],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    )
+    atexit.register(parent.communicate)
+    return parent
+
+
+def _fork_servers():
+    faults, real_time = {"offset": 0, "room": None}, time.time
+    time.time = lambda: real_time() + faults["offset"]  # Before anything imports it.
+
+    import hiddenroles.web.server  # noqa: F401
+
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    for line in sys.stdin:
+        if pid := os.fork():
+            print(pid, flush=True)
+        else:
+            return _serve(json.loads(line), faults)
+    return None
+
+
+def _serve(order, faults):
+    from hiddenroles import cli
+    from hiddenroles.rooms import room
+
+    def read_faults(*_):
+        path = Path(order["faults"])
+        faults.update(json.loads(path.read_text()))
+        path.unlink()
+
+    def decide(self, rule, real=room.Room._decide):
+        if self.lobby.code == faults["room"]:
+            raise ZeroDivisionError("a planted fault")
+        return real(self, rule)
+
+    room.Room._decide, room.COUNTDOWN_SECONDS = decide, order["countdown"]
+    signal.signal(signal.SIGUSR1, read_faults)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    log = os.open(order["log"], os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+    os.dup2(log, 1)
+    os.dup2(log, 2)
+    os.environ.update(order["env"])
+    sys.argv = order["argv"]
+    cli.main()
+
+
+if __name__ == "__main__":
+    _fork_servers()
