@@ -1,21 +1,11 @@
 import os
 import re
-import shutil
 
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
-from tests.support.pages import Devices
+from tests.support.pages import Devices, launch_chromium
 from tests.support.server import Server
-
-# Not localhost: browsers trust it with features that plain http on a LAN does not get.
-BROWSER_FLAGS = [
-    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    "--no-proxy-server",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-]
 
 
 def skip_or_fail(reason):
@@ -31,10 +21,8 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    on_path = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    path = os.environ.get("CHROMIUM") or next(filter(None, on_path), None)
     try:
-        browser = playwright.chromium.launch(executable_path=path, args=BROWSER_FLAGS)
+        browser = launch_chromium(playwright)
     except Error:
         skip_or_fail("No Chromium found: install it, or set CHROMIUM to its path.")
     yield browser

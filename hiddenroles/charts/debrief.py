@@ -81,7 +81,8 @@ def _templates() -> Environment:
         embedded=_embedded,
         style=theme.css_variables() + (folder / "debrief.css").read_text("utf-8"),
         script=(folder / "debrief.js").read_text("utf-8"),
-        inline_bokeh=Resources("inline", components=["bokeh"], log_level="warn").render_js,
+        # Not `render_js`, which would add links to Panel's files wherever Panel is imported.
+        bokeh_scripts=Resources("inline", components=["bokeh"], log_level="warn").js_raw,
     )
     return templates
 

@@ -1,6 +1,8 @@
 """Styles and scripts, joined so that a page needs one of each."""
 
+from base64 import b64encode
 from functools import cache
+from hashlib import sha256
 from importlib.resources import files
 
 from tornado.web import RequestHandler
@@ -16,11 +18,17 @@ BUNDLES = {
 }
 
 
+def _read(part: str) -> str:
+    return (files("hiddenroles.web") / "static" / part).read_text("utf-8")
+
+
+BOOT_SCRIPT = _read("boot.js")
+BOOT_HASH = "sha256-" + b64encode(sha256(BOOT_SCRIPT.encode()).digest()).decode()
+
+
 @cache
 def bundle(name: str) -> str:
-    parts = [
-        (files("hiddenroles.web") / "static" / part).read_text("utf-8") for part in BUNDLES[name]
-    ]
+    parts = [_read(part) for part in BUNDLES[name]]
     return "\n".join([css_variables(), *parts] if name.endswith(".css") else parts)
 
 

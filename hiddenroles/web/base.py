@@ -10,6 +10,7 @@ from tornado.web import HTTPError, RequestHandler, stream_request_body
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import LANGUAGES, translator
 from hiddenroles.rooms.handles import Board
+from hiddenroles.web.assets import BOOT_HASH
 from hiddenroles.web.limits import MAX_MESSAGE_BYTES, client_address, too_large
 from hiddenroles.web.site import Site
 from hiddenroles.web.templating import render
@@ -26,7 +27,7 @@ STATUS = {
 }  # fmt: skip
 CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline';"
-    " connect-src 'self' ws: wss:; frame-ancestors 'self'"
+    f" script-src 'self' '{BOOT_HASH}'; connect-src 'self' ws: wss:; frame-ancestors 'self'"
 )
 COOKIE_DAYS = 30
 

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from hiddenroles.games.rozvrat.messages import ACTIONS
 from hiddenroles.i18n import translator
 from hiddenroles.narration import events, insider, rozvrat, settings, terms
+from hiddenroles.web.assets import BOOT_SCRIPT
 
 
 def render(template: str, language: str, /, **context: Any) -> str:
@@ -45,6 +46,7 @@ def _environment(language: str) -> Environment:
         _=_,
         plural=_.plural,
         language=language,
+        boot_script=Markup(BOOT_SCRIPT),
         send=_send,
         pick=_pick,
         terms=terms,

@@ -1,5 +1,7 @@
 """Driving pages as their users do."""
 
+import os
+import shutil
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
@@ -7,6 +9,20 @@ from playwright.sync_api import expect
 expect.set_options(timeout=20_000)
 
 SCREENS = {"phone": (360, 640), "projector": (1280, 720), "tablet": (1024, 768)}
+# Not localhost: browsers trust it with features that plain http on a LAN does not get.
+BROWSER_FLAGS = [
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+]
+
+
+def launch_chromium(playwright):
+    on_path = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    path = os.environ.get("CHROMIUM") or next(filter(None, on_path), None)
+    return playwright.chromium.launch(executable_path=path, args=BROWSER_FLAGS)
 
 
 class Devices:

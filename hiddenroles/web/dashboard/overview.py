@@ -32,6 +32,7 @@ class Overview(Screen):
         return {"regions": {"stage": stage}}
 
     def obey(self, body: dict[str, Any]) -> None:
+        body.pop("stamp", None)  # Nothing here belongs to a step of a match.
         match convert(body, OpenRoom | CloseRoom):
             case OpenRoom(game):
                 host = self._site.house.open_room(game, {}, self._language)

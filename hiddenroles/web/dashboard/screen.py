@@ -44,6 +44,7 @@ class Screen(pn.viewable.Viewer):
         self._document: Any = pn.state.curdoc
         self._redraw_due = False
         self._pulses = 0
+        """Changes wait for the first one: a page that is still loading would miss them."""
 
     def draw(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -62,7 +63,7 @@ class Screen(pn.viewable.Viewer):
 
     def redraw_soon(self) -> None:
         """Phones hear first, and a burst of taps costs a dashboard one drawing."""
-        if not self._redraw_due:
+        if self._pulses and not self._redraw_due:
             self._redraw_due = True
             asyncio.get_running_loop().call_later(COALESCE_SECONDS, self._redraw_with_lock)
 
@@ -94,10 +95,11 @@ class Screen(pn.viewable.Viewer):
             if body.get("type") != "pulse":
                 self.obey(body)
                 self._redraw()
+                self.tell(done=True)
                 return
             self.tell(timer=self.timer())
             self._pulses += 1
-            if self._pulses % PULSES_PER_REDRAW == 0:  # Networks change, and requests expire.
+            if self._pulses % PULSES_PER_REDRAW == 1:  # Networks change, and requests expire.
                 self._redraw()
         except Exception as error:
             self.tell(**refusal_body(as_refusal(error), self.language))

@@ -34,6 +34,7 @@ class LivePhone(SeatSocket):
             self.send(encode({"timer": self.seat.timer}))
         else:
             super().obey(body)
+            self.send(b'{"done":true}')  # Until then, the phone would resend it after a drop.
 
     def news(self) -> bytes | None:
         frame = self._screen.frame()

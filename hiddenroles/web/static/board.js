@@ -1,21 +1,27 @@
 // A big screen: its Panel connection, sound, full screen, word lists and the debrief.
 
-const CONNECT_MS = 20000;
 let connected = false;
 
 window.hiddenroles = {
   connect(model) {
     if (connected) return;
     connected = true;
-    live.send = (command) => model.send_msg(command);
+    clearTimeout(stalledLoad);
+    live.send = (command) => {
+      if (command.type !== "pulse") sessionStorage.setItem("unanswered", location.search);
+      model.send_msg(command);
+    };
     model.on("frame", () => draw(model.frame));
     model.on("msg:custom", (message) => {
       $("#offline").hidden = true;
+      if (message.done || message.error) sessionStorage.removeItem("unanswered");
       if (message.go) location.assign(message.go);
       hear(message);
     });
     draw(model.frame);
     document.body.inert = false;
+    if (sessionStorage.getItem("unanswered") === location.search) toast($("#app").dataset.lostTap);
+    sessionStorage.removeItem("unanswered");
     // Panel cannot pick a dropped session up again, and the server keeps all state, so reload.
     watch(500, async () => {
       await pause(150); // A busy server answers late, but it does answer.
@@ -26,13 +32,8 @@ window.hiddenroles = {
 
 async function reload() {
   location.reload();
-  await pause(CONNECT_MS);
+  await pause(LOAD_MS);
 }
-
-setTimeout(async () => {
-  while (!connected && !(await serverAnswers())) await pause(400);
-  if (!connected) reload();
-}, CONNECT_MS);
 
 function draw(frame) {
   if (frame.reload || frame.language !== document.documentElement.lang) return reload();

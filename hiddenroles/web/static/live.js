@@ -2,7 +2,7 @@
 
 const $ = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
-const live = { stamp: undefined, home: "home", draft: null, send() {}, onSecond() {} };
+const live = { stamp: null, home: "home", draft: null, send() {}, onSecond() {} };
 
 function showFrame(frame) {
   for (const [name, html] of Object.entries(frame.regions)) morph($("#" + name), html);
@@ -10,8 +10,9 @@ function showFrame(frame) {
   live.home = frame.home ?? "home";
   if (frame.news !== live.news) document.body.classList.toggle("looked", !frame.news);
   live.news = frame.news;
-  if (frame.stamp !== live.stamp) dropDraft(); // It was meant for a step that is over.
-  live.stamp = frame.stamp;
+  const stamp = frame.stamp ?? null;
+  if (stamp !== live.stamp) dropDraft(); // It was meant for a step that is over.
+  live.stamp = stamp;
   showPanel(live.draft?.panel ?? live.home);
 }
 
@@ -147,7 +148,6 @@ setInterval(drawTimer, 200);
 // A connection can die without a word, so ask for a pulse and expect an answer.
 
 const watchdog = { asked: null, probing: false };
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function watch(everyMs, recover) {
   async function check() {
@@ -167,10 +167,4 @@ function watch(everyMs, recover) {
   addEventListener("online", check);
   document.addEventListener("visibilitychange", check);
   return check;
-}
-
-async function serverAnswers() {
-  const giveUp = new AbortController();
-  setTimeout(() => giveUp.abort(), 1200);
-  return fetch("/ping", { signal: giveUp.signal }).then((reply) => reply.ok, () => false);
 }

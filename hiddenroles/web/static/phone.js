@@ -16,7 +16,7 @@ function connect() {
     socket.onopen = () => unanswered && socket.send(JSON.stringify(unanswered));
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
-      if (message.error || (message.stamp && message.stamp !== unanswered?.stamp)) unanswered = null;
+      if (message.done || message.error) unanswered = null;
       $("#offline").hidden = true;
       hear(message);
     };
@@ -29,7 +29,6 @@ function connect() {
   live.send = (command) => {
     if (command.type !== "pulse") unanswered = command;
     if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
-    if (command.type === "rename") unanswered = null; // No new stamp answers it.
   };
   open();
   watch(1000, async () => {
@@ -69,10 +68,6 @@ addEventListener("click", (event) => {
     setTimeout(() => ($("#spoken").textContent = ""), 10000);
   }
   if (event.target.matches("[data-history]")) location.assign(`${seatPath}/history`);
-  if (event.target.matches("[data-back]") && history.length > 1) {
-    event.preventDefault();
-    history.back();
-  }
 });
 
 addEventListener("submit", ({ target, submitter }) => {
@@ -88,6 +83,8 @@ if ("waiting" in document.body.dataset) {
     if (reply && !(await reply.text()).includes("data-waiting")) location.reload();
   }, 1000);
 }
+
+clearTimeout(stalledLoad);
 
 if (document.body.dataset.frame) {
   hear({ ...JSON.parse(document.body.dataset.frame), regions: {} });

@@ -153,6 +153,7 @@ class Downloads(View):
         )
 
     async def _download(self) -> None:
+        await self.store.settle()
         if self._packing:
             return
         store, wishes = self.store, (self._format.value, bool(self._anonymous.value))

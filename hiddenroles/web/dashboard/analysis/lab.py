@@ -63,6 +63,7 @@ class Lab(View):
         self._stopped = True
 
     async def _try(self) -> None:
+        await self.store.settle()
         if self._running:
             return
         trial = convert({name: widget.value for name, widget in self._widgets.items()}, Experiment)

@@ -18,6 +18,7 @@ from hiddenroles.web.workers import Worker
 T = TypeVar("T")
 PIECE_CHARACTERS = 200_000  # A multiple of four, so that each piece is whole Base64.
 PIECE_SECONDS = 0.01
+SETTLE_SECONDS = 0.1
 
 # Not the rooms' worker: an export must not keep a debrief waiting.
 _worker = Worker()
@@ -49,6 +50,10 @@ class Store(param.Parameterized):
                 self.busy -= 1
 
         pn.state.execute(guarded)
+
+    async def settle(self) -> None:
+        """Panel delivers a widget's change 50 ms late, so a click can overtake it."""
+        await asyncio.sleep(SETTLE_SECONDS)
 
     async def ask(self, job: Callable[..., T], *args: object) -> T:
         """Answers come in the order of the questions, so the latest one is shown last."""

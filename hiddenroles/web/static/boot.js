@@ -1,0 +1,22 @@
+// Part of every page itself, so that it recovers even when its other files do not arrive.
+
+const LOAD_MS = 20000;
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+function serverAnswers() {
+  const giveUp = new AbortController();
+  setTimeout(() => giveUp.abort(), 1200);
+  return fetch("/ping", { signal: giveUp.signal }).then((reply) => reply.ok, () => false);
+}
+
+// Reloading with no network would leave the browser's error page, which never retries.
+async function reloadWhenReachable() {
+  while (!(await serverAnswers())) await pause(400);
+  location.reload();
+}
+
+const stalledLoad = setTimeout(reloadWhenReachable, LOAD_MS); // A page that comes alive clears it.
+
+addEventListener("error", ({ target }) => {
+  if (/\/assets\/|\/bokeh\.min/.test(target.src ?? target.href)) pause(1000).then(reloadWhenReachable);
+}, true);

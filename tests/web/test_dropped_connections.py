@@ -1,0 +1,181 @@
+"""Pages behind a network that fails. How soon they recover is in `benchmarks/recovery.py`."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.evening import (
+    NAMES,
+    PATIENCE_MS,
+    TWELVE,
+    expect_live,
+    expect_round,
+    open_screens,
+    save_on,
+    stored,
+)
+from tests.support.pages import tap
+from tests.support.relay import Relay
+from tests.support.rigged import RiggedServer
+from tests.support.server import HOST_KEY, until
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with RiggedServer(tmp_path_factory.mktemp("dropped") / "data") as server:
+        yield server
+    assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def relay(server):
+    with Relay(server) as relay:
+        yield relay
+
+
+@pytest.fixture
+def room(server):
+    return server.open_room("rozvrat", NAMES, round_seconds=3600).start()
+
+
+def connected_phone(devices, relay, player):
+    phone = devices.open("phone")
+    heard = []
+    phone.on("websocket", lambda socket: socket.on("framereceived", lambda data: heard.append(1)))
+    phone.goto(relay.to(player.url))
+    until(lambda: phone.title() and heard)
+    return phone
+
+
+def expect_offline(page):
+    expect(page.locator("#offline")).to_be_visible()
+
+
+def test_every_page_says_that_it_is_offline_and_catches_up_by_itself(devices, relay, room):
+    pages = open_screens(devices, room, relay.url)
+    for number, fault in enumerate([relay.swallow, relay.reset], 2):
+        fault()
+        room.everyone_plays("save")
+        for page in pages.values():
+            expect_offline(page)
+            expect(page.locator("#title")).to_contain_text(f"Round {number - 1}")
+        relay.restore()
+        for page in pages.values():
+            expect_round(page, number)
+
+    tap(pages["dashboard"], "Pause")
+    for page in pages.values():
+        expect(page.locator("#hourglass")).to_have_class("paused")
+
+
+def test_a_phone_that_slept_through_a_change_of_network_catches_up(devices, relay, room):
+    phone = connected_phone(devices, relay, room.players[0])
+    debugger = phone.context.new_cdp_session(phone)
+    debugger.send("Debugger.enable")
+    debugger.send("Debugger.pause")
+    relay.swallow()
+    room.everyone_plays("save")
+    relay.restore()
+    debugger.send("Debugger.disable")
+    expect_round(phone, 2)
+
+
+@pytest.mark.parametrize("lost", ["swallow", "swallow_answers"])
+def test_a_tap_counts_once_whether_it_or_its_answer_was_lost(devices, relay, server, lost):
+    room = server.open_room("insider", TWELVE[:4]).start()
+    room.everyone_plays("confirm")
+    phone = connected_phone(devices, relay, room.with_role("leader"))
+    getattr(relay, lost)()
+    tap(phone, "Yes")
+    expect_offline(phone)
+    assert len(stored(room, "answered")) == (lost == "swallow_answers")
+    relay.restore()
+    expect(phone.locator("#status")).to_contain_text("Yes 1")
+    tap(phone, "No")
+    expect(phone.locator("#status")).to_contain_text("No 1")
+    assert [event["answer"] for event in stored(room, "answered")] == ["yes", "no"]
+
+
+def test_a_lost_tap_is_refused_once_its_round_is_over(devices, relay, room):
+    phone = connected_phone(devices, relay, room.players[0])
+    relay.swallow()
+    save_on(phone)
+    room.everyone_plays("steal")
+    relay.restore()
+    expect(phone.locator("#toast")).to_contain_text("The game has moved on")
+    expect_round(phone, 2)
+    assert room.players[0].view["choice"] is None
+
+
+def test_a_lost_rename_is_sent_again_and_a_heard_one_is_not(devices, relay, server):
+    player = server.open_room("rozvrat", NAMES).players[0]
+    phone = connected_phone(devices, relay, player)
+    relay.swallow()
+    tap(phone, "More")
+    phone.fill("#name", "Zora")
+    tap(phone, "Rename")
+    relay.restore()
+    expect(phone.locator("#main")).to_contain_text("Zora")
+
+    assert player.post({"type": "rename", "name": "Eva"}).status == 200
+    expect(phone.locator("#main")).to_contain_text("Eva")
+    relay.reset()
+    expect_offline(phone)
+    relay.restore()
+    expect_live(phone)
+    tap(phone, "I'm ready")
+    until(lambda: not player.options("ready"))
+    assert player.view["name"] == "Eva"
+
+
+def test_a_big_screen_says_that_a_tap_may_have_been_lost(devices, relay, room):
+    dashboard = open_screens(devices, room, relay.url, ["dashboard"])["dashboard"]
+    relay.swallow()
+    tap(dashboard, "+30 s")
+    relay.restore()
+    expect(dashboard.locator("#toast")).to_contain_text("your last tap", timeout=PATIENCE_MS)
+    assert stored(room, "time_added") == []
+
+    tap(dashboard, "Pause")
+    expect(dashboard.locator("#hourglass")).to_have_class("paused")
+    dashboard.reload()
+    expect_live(dashboard)
+    assert dashboard.text_content("#toast") == ""
+
+
+def test_links_that_died_meanwhile_lead_to_their_friendly_pages(devices, relay, server, room):
+    phone, board = open_screens(devices, room, relay.url, ["phone", "board"]).values()
+    overview = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")
+    expect(overview.locator("body:not([inert])")).to_be_visible(timeout=PATIENCE_MS)
+    relay.swallow()
+    overview.locator(f"[data-send*=close_room][data-send*='{room.code}']").click()
+    overview.locator("#confirm [data-confirmed]").click()
+    until(lambda: server.request("GET", room.players[0].path).status == 404)
+    relay.restore()
+    expect(phone.get_by_text("This link no longer works")).to_be_visible()
+    expect(board.get_by_text("No room has that code")).to_be_visible(timeout=PATIENCE_MS)
+
+
+@pytest.mark.parametrize(
+    ("kind", "path", "fault"),
+    [
+        ("phone", "/assets/phone.js", "reset"),
+        ("board", "/assets/board.js", "reset"),
+        ("board", "/assets/board.css", "swallow"),
+        ("board", "/host/ws", "reset"),
+    ],
+)
+def test_a_page_survives_a_load_that_fails_midway(devices, relay, room, kind, path, fault):
+    page = open_screens(devices, room, relay.url, [kind])[kind]
+    page.clock.install()
+    relay.on_request_for(path, getattr(relay, fault))
+    failed = []
+    page.on("requestfailed", lambda request: failed.append(request.url))
+    page.reload(wait_until="commit")
+    until(lambda: relay.sprung)
+    room.everyone_plays("save")
+    page.clock.fast_forward("00:20")  # A load that hangs is given that long.
+    until(lambda: page.evaluate("true") and any(url.endswith("/ping") for url in failed))
+    relay.restore()
+    expect_round(page, 2)
+    room.everyone_plays("save")
+    expect_round(page, 3)

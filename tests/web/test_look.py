@@ -1,0 +1,147 @@
+"""Every phone screen is accessible, and the board fits its projector."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.conftest import skip_or_fail
+from tests.support.pages import holding, tap
+
+AXE = Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js"
+LONG_NAMES = [f"Maxmilián Novotný {n}" for n in range(10, 22)]
+
+OVERFLOWING = """() => [...document.querySelectorAll("html, #app, #title, #stage, #roster, footer, .steps")]
+    .filter((box) => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 2)
+    .map((box) => box.id || box.className || box.tagName)"""
+
+
+@pytest.fixture
+def phone(devices):
+    if not AXE.exists():
+        skip_or_fail(f"axe-core is missing: npm install --no-save --prefix {sys.prefix} axe-core")
+    phone = devices.open("phone", reduced_motion="reduce")
+    phone.add_init_script(path=AXE)
+    return phone
+
+
+def audit(phone, url=None):
+    if url:
+        phone.goto(url)
+    faults = phone.evaluate("axe.run()")["violations"]
+    serious = [f for f in faults if f["impact"] in ("serious", "critical")]
+    assert [(f["id"], f["nodes"][0]["html"]) for f in serious] == []
+    assert phone.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_the_pages_around_a_match_pass_axe(server, phone):
+    room = server.open_room("rozvrat", ["Ada"], first_strike=True)
+    paths = [
+        "/",
+        "/j/NONE",
+        "/rules/insider",
+        f"/rules/rozvrat?room={room.code}",
+        f"/j/{room.code}",
+    ]
+    for path in [*paths, f"/console/{room.code}"]:
+        audit(phone, server.url + path)
+    tap(phone, "Ask the host for the console")
+    expect(phone.locator(".number")).to_be_visible()
+    audit(phone)
+    audit(phone, room.players[0].url)
+    tap(phone, "More")
+    audit(phone)
+
+
+@pytest.mark.parametrize("voting", ["table", "phones"])
+def test_each_screen_of_zasvecenec_passes_axe(server, phone, voting):
+    room = server.open_room("insider", LONG_NAMES[:4], voting=voting, custom_word=True).start()
+    leader, civilian = room.with_role("leader"), room.with_role("civilian")
+    audit(phone, leader.url)
+    leader.play("set_word", text="maják")
+    audit(phone, civilian.url)
+    with holding(phone):
+        audit(phone)
+    steps = [
+        ("confirm", {}), ("guessed", {"player": civilian.name}), ("end_discussion", {}),
+        ("hands", {"majority": False}), ("raise_hand", {"raised": False}),
+        ("accuse", {}), ("vote", {}), ("break_tie", {}), ("reveal", {}),
+    ]  # fmt: skip
+    for kind, fields in steps:
+        room.everyone_plays(kind, **fields)
+        audit(phone, leader.url)
+    assert leader.phase == "finished"
+
+
+def test_rozvrat_passes_axe_and_plays_by_keyboard(server, phone):
+    room = server.open_room("rozvrat", LONG_NAMES[:3], round_seconds=600, round_cap=1).start()
+    audit(phone, room.players[0].url)
+    phone.get_by_role("button", name="Sabotage").first.focus()
+    for _ in ("action", "target", "blocked action", "risk"):
+        phone.keyboard.press("Enter")
+        audit(phone)
+    phone.keyboard.press("Tab")
+    phone.keyboard.press("Enter")
+    expect(phone.get_by_text("Your choice is in.")).to_be_visible()
+    audit(phone)
+
+    phone.locator("[data-hold]").focus()
+    phone.keyboard.down("Space")
+    expect(phone.locator(".secret")).to_be_visible()
+    phone.keyboard.up("Space")
+    phone.keyboard.press("Tab")
+    phone.keyboard.press("Enter")
+    expect(phone.locator("#spoken")).to_contain_text("Sabotage")
+    expect(phone.locator(".secret")).to_be_hidden()
+
+    audit(phone, room.players[0].url + "/history")
+    room.everyone_plays("save")
+    audit(phone, room.players[0].url)
+
+
+def test_an_insiders_screen_looks_like_a_civilians(server, devices):
+    room = server.open_room("insider", LONG_NAMES[:4], traitor=True).start()
+    phone, pictures = devices.open("phone"), set()
+    for role in ("insider", "traitor", "civilian"):
+        phone.goto(room.with_role(role).url)
+        pictures.add(phone.screenshot(mask=[phone.locator("nav > .grow")]))
+    assert len(pictures) == 1
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+def test_twelve_long_names_fit_the_czech_board(server, devices, size):
+    room = server.open_room("insider", LONG_NAMES, voting="phones", false_trail=True)
+    viewport = dict(zip(("width", "height"), size, strict=True))
+    board = devices.open(
+        "projector", room.link("host_url"), viewport=viewport, reduced_motion="reduce"
+    )
+
+    def fits_after(step):
+        before = board.locator("#app").inner_text()
+        step()
+        board.wait_for_function("before => app.innerText !== before", arg=before)
+        assert board.evaluate(OVERFLOWING) == []
+
+    tap(board, "Room")
+    tap(board, "Česky")
+    expect(board.locator("#roster")).to_contain_text("12 hráčů")
+    assert board.evaluate(OVERFLOWING) == []
+    fits_after(room.start)
+    leader, civilian = room.with_role("leader"), room.with_role("civilian")
+    fits_after(lambda: room.everyone_plays("confirm"))
+    fits_after(lambda: leader.play("answer"))
+    fits_after(lambda: leader.play("guessed", player=civilian.name))
+    fits_after(lambda: leader.play("end_discussion"))
+    fits_after(lambda: room.everyone_plays("raise_hand", raised=False))
+    fits_after(lambda: [p.post(p.options("vote")[n % 9]) for n, p in enumerate(room.players)])
+    room.everyone_plays("break_tie")
+    leader.play("reveal")
+    expect(board.locator(".cards li")).to_have_count(12)
+    assert board.evaluate(OVERFLOWING) == []
+
+    room = server.open_room("rozvrat", LONG_NAMES, open_table=True, round_seconds=600).start()
+    room.everyone_plays("snoop", risky=True)
+    board.goto(room.link("board_url"))
+    expect(board.locator(".steps li")).to_have_count(12)
+    assert board.evaluate(OVERFLOWING) == []
