@@ -129,6 +129,8 @@ def _between_matches(room: Room, command: BetweenMatches) -> None:
             _set_up(room, replace(lobby, deck=deck), [])
         case ShowLobby():
             _set_up(room, lobby)
+        case StartAtTable() if lobby.at_table and room.starts_at is not None:
+            pass  # The host and the game master may both tap it.
         case StartAtTable() if lobby.at_table and not lobby.missing_players:
             _set_up(room, replace(lobby, held=False).with_everyone(ready=True))
         case _:

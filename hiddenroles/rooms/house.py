@@ -101,13 +101,9 @@ class House:
 
     def close_room(self, code: str) -> None:
         room = self._room(code)
-        if match := room.running:
-            room.commit(match.game.abort(match.referee))
-        with self._store.transaction():
-            self._store.delete_room(room.lobby.session_id)
-        room.closed = True
+        match = room.running
+        room.commit(match.game.abort(match.referee) if match else (), closing=True)
         del self._rooms[room.lobby.code], self._bots[room.lobby.code]
-        room.notify()
 
     def boards(self) -> list[Board]:
         return [Board(room) for room in self._rooms.values()]

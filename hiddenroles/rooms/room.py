@@ -107,6 +107,7 @@ class Room:
         clock: Clock | None = None,
         words: list[str] | None = None,
         deal: Header | None = None,
+        closing: bool = False,
     ) -> None:
         """Store a change whole, and only then adopt it and tell anyone."""
         if self.closed:
@@ -123,19 +124,23 @@ class Room:
             for part, value in parts.items():
                 if value is not None:
                     self._store.save_room(lobby.session_id, part, value)
+            if not self.clock:  # Or a crash would hand an old pause to the next hourglass.
+                self._store.forget_clock(lobby.session_id)
             if deal:
                 self._store.add_match(deal)
             if facts:
                 assert match and lobby.match_id  # noqa: PT018
                 entries = [Entry(at, None if n else actor, *fact) for n, fact in enumerate(facts)]
                 self._store.add_entries(lobby.match_id, len(match.facts), entries)
+            if closing:
+                self._store.delete_room(lobby.session_id)
 
         if match is not self.match:
             self.cast, self._commands = deal.players if deal else (), Counter()
         if len(lobby.players) > len(self.lobby.players):
             self.starts_at = None
         self.commits += 1
-        self.lobby, self.match = lobby, match
+        self.lobby, self.match, self.closed = lobby, match, closing
         self.secrets, self.clock = secrets or self.secrets, clock or self.clock
         self.words = self.words if words is None else words
         if match and facts:

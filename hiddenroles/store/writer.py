@@ -19,6 +19,7 @@ class Store:
     def __init__(self, folder: Path, busy_seconds: float = 0.1) -> None:
         """The default wait for a lock is short, because every room waits with it."""
         self.path = folder / DATABASE
+        self._busy_ms, self._locked_out = round(busy_seconds * 1000), False
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._db = sqlite3.connect(self.path, timeout=busy_seconds, isolation_level=None)
@@ -35,7 +36,7 @@ class Store:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         try:
-            self._db.execute("BEGIN IMMEDIATE")
+            self._begin()
             yield
             self._db.execute("COMMIT")
         except sqlite3.Error as error:
@@ -72,17 +73,37 @@ class Store:
             [session_id, to_json(value)],
         )
 
+    def forget_clock(self, session_id: str) -> None:
+        self._db.execute(
+            "UPDATE rooms SET clock = NULL WHERE session_id=? AND clock NOT NULL", [session_id]
+        )
+
     def delete_room(self, session_id: str) -> None:
         """Its matches stay."""
         self._db.execute("DELETE FROM rooms WHERE session_id=?", [session_id])
 
     def rooms(self) -> list[dict[str, str | None]]:
         """The JSON of each open room's parts."""
-        rows = self._db.execute(f"SELECT {', '.join(ROOM_PARTS)} FROM rooms ORDER BY rowid")
-        return [dict(zip(ROOM_PARTS, row, strict=True)) for row in rows]
+        try:
+            rows = self._db.execute(f"SELECT {', '.join(ROOM_PARTS)} FROM rooms ORDER BY rowid")
+            return [dict(zip(ROOM_PARTS, row, strict=True)) for row in rows]
+        except sqlite3.Error as error:
+            raise schema.unreadable(self.path, error) from error
 
     def record(self, match_id: str) -> Record:
         return read_record(self._db, match_id)
+
+    def _begin(self) -> None:
+        """Wait for a lock once. A wait for every tap and deadline would stall the server."""
+        try:
+            self._db.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError:
+            self._locked_out = True
+            self._db.execute("PRAGMA busy_timeout = 0")
+            raise
+        if self._locked_out:
+            self._locked_out = False
+            self._db.execute(f"PRAGMA busy_timeout = {self._busy_ms}")
 
 
 def _not_saved(error: sqlite3.Error) -> Refusal:
