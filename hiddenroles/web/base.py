@@ -2,7 +2,7 @@
 
 import logging
 from typing import Any, ClassVar
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
 
 import msgspec
 from tornado.web import HTTPError, RequestHandler, stream_request_body
@@ -167,5 +167,5 @@ class Missing(Page):
         raise Refusal("not_found", "There is no such page. Type the room's code to join.")
 
     def refuse(self, refusal: Refusal) -> None:
-        for_scripts = urlsplit(self.request.uri or "").path.startswith("/api/")
+        for_scripts = self.request.path.startswith("/api/")
         (Route if for_scripts else Page).refuse(self, refusal)

@@ -1,6 +1,7 @@
 """The plain routes around the Panel pages: keys, short links, word lists and the debrief."""
 
 import asyncio
+from contextlib import suppress
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import LANGUAGES, translator
@@ -19,12 +20,16 @@ class Enter(Page):
 
     def get(self) -> None:
         keys, key, code = self.site.house.keys, self.query("key"), self.query("room")
-        lobby = self.board(code).lobby if code else None
+        lobby = None
+        with suppress(Refusal):  # A good key must leave the address bar whatever else is wrong.
+            lobby = self.site.house.board(code).lobby
         if same(key, keys.host):
             self.remember(HOST_COOKIE, keys.cookie(key))
         elif lobby and same(key, keys.room(lobby.session_id)):
             self.remember(ROOM_COOKIE.format(code=lobby.code), keys.cookie(key))
         else:
+            if code:
+                self.board(code)  # Without a key, it counts as a guess at the code.
             raise needs_host_link()
         self.redirect(f"/host?room={lobby.code}" if lobby else "/host")
 

@@ -1,5 +1,6 @@
 """Limits on what a client may send. `docs/security.md` lists them."""
 
+import json
 from collections.abc import Mapping
 from time import monotonic
 from typing import Any
@@ -44,15 +45,29 @@ def too_large(limit: int) -> Refusal:
 
 
 def read_object(message: str | bytes) -> dict[str, Any]:
+    message = message.encode() if isinstance(message, str) else message
     if len(message) > MAX_MESSAGE_BYTES:
         raise too_large(MAX_MESSAGE_BYTES)
     try:
         body = msgspec.json.decode(message, type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeError, RecursionError):
-        raise Refusal("bad_request", "The request must be one valid JSON object.") from None
+        raise _not_json() from None
     if _nests_deeper(body, MAX_NESTING):
         raise Refusal("bad_request", "JSON may nest {limit} levels at most.", limit=MAX_NESTING)
     return body
+
+
+def plain_object(body: object) -> dict[str, Any]:
+    """Holds a Panel page to the same limits: Bokeh also decodes what JSON cannot say."""
+    try:
+        message = json.dumps(body, ensure_ascii=False, allow_nan=False).encode()
+    except (TypeError, ValueError, RecursionError):
+        raise _not_json() from None
+    return read_object(message)
+
+
+def _not_json() -> Refusal:
+    return Refusal("bad_request", "The request must be one valid JSON object.")
 
 
 def _nests_deeper(value: object, levels: int) -> bool:

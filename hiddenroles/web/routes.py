@@ -6,6 +6,7 @@ from typing import Any
 from hiddenroles.web import api, doors
 from hiddenroles.web.assets import BUNDLES, Assets
 from hiddenroles.web.base import Missing
+from hiddenroles.web.panel_routes import narrow_panel_routes
 from hiddenroles.web.phone import joining, seat
 from hiddenroles.web.site import Site
 
@@ -33,6 +34,7 @@ ROUTES = {
 
 
 def patterns(site: Site) -> list[tuple[Any, ...]]:
+    narrow_panel_routes()  # They would be matched before any of these.
     shared = {"site": site}
     return [
         *((re.sub("[A-Z]+", "([^/]+)", path) + "/?", h, shared) for path, h in ROUTES.items()),
