@@ -1,0 +1,315 @@
+"""One match played twice in process, the second time with a secret changed.
+
+Every public move follows from the seed. A `World` notes all that each viewer is given, and beside
+it what the rules let that viewer know, worked out here from the referee's state.
+"""
+
+import re
+import sys
+from collections import defaultdict
+from concurrent.futures import Future
+from contextlib import closing
+from random import Random
+from types import SimpleNamespace
+from typing import NamedTuple
+
+import msgspec
+import pytest
+from bokeh.document import Document
+from bokeh.models import ColumnDataSource
+from panel.io.state import set_curdoc
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.games.rozvrat import table
+from hiddenroles.games.rozvrat.options import choices
+from hiddenroles.rooms.house import House
+from hiddenroles.web.addresses import Addresses
+from hiddenroles.web.dashboard.room import BoardScreen, HostScreen
+from hiddenroles.web.document import Documents
+from hiddenroles.web.phone.screen import Screen
+from hiddenroles.web.site import Site
+from tests.support.matches import NAMES
+
+STEPS = 36
+ORIGIN = "http://party.test"
+RANDOM_ID = re.compile(r"\b[0-9a-f]{16}\b")
+TRIES = [
+    *({"type": kind} for kind in ("confirm", "change_word", "reveal", "save", "undo_round")),
+    *({"type": kind, "player": name} for kind in ("vote", "guessed") for name in NAMES[:4]),
+    *({"type": kind, "target": name} for kind in ("steal", "rozvrat") for name in NAMES[:4]),
+    *({"type": "resolve"}, {"type": "roll", "player": 0}, {"type": "rename", "name": "Anna"}),
+]
+
+
+class Step(NamedTuple):
+    truth: str
+    public: object
+    private: dict
+    given: dict
+    granted: set
+    """The screens that may read as the referee just now."""
+    out: set
+
+
+class Chance(Random):
+    """A draw depends on the step alone, so that one more die in a twin shifts no other."""
+
+    def __init__(self, seed, twist):
+        super().__init__(seed)
+        self._seed, self._twist, self.step = seed, twist, 0
+        self.hunting = seed % 2 == 1
+
+    def stream(self, purpose):
+        return Random(f"{self._seed} {self.step} {purpose}")
+
+    def randrange(self, sides):
+        lucky = sides == 20 and (self.hunting or self.stream("luck").random() < 0.4)
+        return sides - 1 if lucky else self.stream(sides).randrange(sides)
+
+    def choice(self, words):
+        return self.stream("other word" if self._twist == "word" else "word").choice(words)
+
+    def shuffle(self, cards):
+        stream = self.stream("cards")
+        stream.shuffle(cards)
+        if self._twist == "cards":
+            a = cards.index(stream.choice(sorted({"insider", "traitor"} & set(cards))))
+            b = stream.choice([n for n, card in enumerate(cards) if card != cards[a]])
+            cards[a], cards[b] = cards[b], cards[a]
+
+
+class StillSite(Site):
+    """With no ticker and no worker process, since the test drives time."""
+
+    def __init__(self, house):
+        self.house, self.addresses = house, Addresses(ORIGIN)
+        self.worker = SimpleNamespace(remembered=lambda *job: Future())
+
+
+def play(folder, game, players, settings, seed, twist=None):
+    """The steps of one match."""
+    with pytest.MonkeyPatch.context() as patch, closing(House(folder, "en")) as house:
+        world = World(house, Chance(seed, twist), twist)
+        for name, module in list(sys.modules.items()):
+            if name.startswith("hiddenroles.rooms."):
+                for attribute, fake in ("rng", world.chance), ("monotonic", lambda: world.now):
+                    if hasattr(module, attribute):
+                        patch.setattr(module, attribute, fake)
+        with set_curdoc(Document()):
+            world.begin(game, players, settings)
+            return list(world.steps())
+
+
+class World:
+    def __init__(self, house, chance, twist):
+        self.house, self.chance, self.twist, self.now = house, chance, twist, 1000.0
+        self.given, self.phones, self.own_moves = defaultdict(list), {}, defaultdict(list)
+
+    def begin(self, game, players, settings):
+        self.host = host = self.house.open_room(game, settings)
+        self.board = self.house.board(host.lobby.code)
+        self.seats = [self._join(seat, NAMES[seat]) for seat in range(players)]
+        self.spy = self.chance.stream("spy").randrange(players)
+        if host.lobby.at_table:
+            self.console = self.house.console(host.lobby.code, host.open_console())
+            self.console.submit({"type": "start_at_table"})
+        for seat in () if host.lobby.at_table else self.seats:
+            seat.submit({"type": "ready", "stamp": seat.stamp})
+        self._project("host", HostScreen, host)
+        self._project("board", BoardScreen, self.board)
+        self._wait(3)
+        self.referee = host._room.match.referee
+        self._join("latecomer", "Zora")
+
+    def steps(self):
+        while self.host.running and self.chance.step < STEPS:
+            self._try_moves()
+            yield self._step()
+            self.chance.step += 1
+            self._disturb() or (self._enter if self.host.lobby.at_table else self._move)()
+
+    # What the viewers are given
+
+    def _join(self, viewer, name):
+        seat = self.phones[viewer] = self.house.seat(self.board.join(name))
+        screen = Screen(seat, "en")
+        send_document = self._if_changed(viewer, Documents(seat).current)
+
+        def push():
+            if seat.valid:
+                send_document()
+                if frame := screen.frame():
+                    self._give(viewer, frame)
+
+        seat.connect(push)
+        return seat
+
+    def _project(self, viewer, kind, handle):
+        def draw():
+            frame = screen.draw()
+            sources = (s for pane in screen.extra for s in pane.object.select(ColumnDataSource))
+            return frame, sorted(repr(source.data) for source in sources)
+
+        redraw = self._if_changed(viewer, draw)
+        eager = type("Eager", (kind,), {"redraw_soon": lambda _: handle.running and redraw()})
+        screen = eager(StillSite(self.house), handle, ORIGIN)
+
+    def _if_changed(self, viewer, draw):
+        last = None
+
+        def send():
+            nonlocal last
+            if (drawn := draw()) != last:
+                last = drawn
+                self._give(viewer, drawn)
+
+        return send
+
+    def _give(self, viewer, output):
+        self.given[viewer].append(RANDOM_ID.sub("ID", repr(output)))
+
+    def _try_moves(self):
+        """Everyone tries moves that are not listed, and one phone loads its page afresh."""
+        handles = {"host": self.host, "board": self.board, **self.phones}
+        for viewer, handle in handles.items():
+            if not handle.valid:
+                continue
+            listed = self._options(handle) if viewer != "board" else []
+            self._give(viewer, (listed, handle.stamp, handle.timer))
+            for move in self.chance.stream(viewer).sample(TRIES, 4):
+                for stamp in ["old"] if move in listed else ["old", handle.stamp]:
+                    with pytest.raises(Refusal) as refusal:
+                        handle.submit(move | {"stamp": stamp})
+                    self._give(viewer, (refusal.value.code, str(refusal.value)))
+        viewer, seat = self.chance.stream("reload").choice(list(self.phones.items()))
+        if seat.valid:
+            self._give(viewer, (Screen(seat, "cs").frame(), Documents(seat).current()))
+
+    def _options(self, handle):
+        return [handle.game.write_move(move, handle.public.names) for move in handle.options]
+
+    # What happens
+
+    def _wait(self, seconds):
+        self.now += seconds
+        self.house.tick()
+
+    def _disturb(self):
+        host, stream = self.host, self.chance.stream("disturbance")
+        self.now += 0.25
+        events = [lambda: self._hosts("rename_player", player_id=who, name=f"N{self.chance.step}")]
+        who = stream.choice(host.lobby.players).player_id
+        if timer := host.timer:
+            events += [lambda: self._wait(timer.left + 0.1)] * 3
+            events += [lambda: self._hosts("pause", paused=not timer.paused)]
+            events += [lambda: self._hosts("add_time", seconds=30)]
+        if host.game.coverable:
+            events += [lambda: self._hosts("uncover", uncovered=True)]
+            events += [lambda: self._hosts("remove_player", player_id=who)]
+        if host.public.uncovered:
+            self._hosts("uncover", uncovered=False)
+        elif stream.random() < (0.3 if timer and not host.game.coverable else 0.1):
+            stream.choice(events)()
+        else:
+            return False
+        return True
+
+    def _hosts(self, kind, **fields):
+        self.host.submit({"type": kind, "stamp": self.host.stamp, **fields})
+
+    def _move(self):
+        stream = self.chance.stream("move")
+        seat = stream.choice(self.host.waiting_for)
+        handle = self.host if self.host.options and stream.random() < 0.1 else self.seats[seat]
+        options = self._options(handle)
+        if handle is not self.host and self.host.lobby.game == "rozvrat":
+            options = self._hunt(seat, options, self.referee.names)
+        move = _pick(stream, options)
+        if "text" in move:
+            move["text"] = "a far longer word" if self.twist == "word" else "word"
+        elif self.twist == "ballot" and move["type"] in ("vote", "raise_hand"):
+            if len(self.referee.sealed) == 1:
+                move = next((other for other in options if other != move), move)
+        elif self.twist == "choices" and handle is self.seats[self.spy]:
+            move = _pick(stream, options)
+        self._submit(handle, move, seat)
+        # A change of mind, which the other world does not have at all.
+        if self.twist == "choices" and self.host.running and self.spy in self.referee.committed:
+            spy = self.seats[self.spy]
+            self._submit(spy, _pick(stream, self._options(spy)), self.spy)
+
+    def _hunt(self, seat, options, labels):
+        """Random play seldom eliminates anyone, so in every other match one spy hunts another."""
+        hunter, prey = ((self.spy + n) % len(self.seats) for n in (1, 2))
+        if not self.chance.hunting or seat != hunter or prey not in self.referee.alive:
+            return options
+        kind = "rozvrat" if self.referee.round > 1 else "snoop"
+        return [o for o in options if (o["type"], o.get("target")) == (kind, labels[prey])]
+
+    def _submit(self, handle, move, seat=None):
+        if handle in self.seats:
+            self.own_moves[seat].append(move)
+        handle.submit(move | {"stamp": handle.stamp})
+
+    def _enter(self):
+        """The game master's next entry, or else the rest of the round."""
+        state, stream = self.referee, self.chance.stream("entry")
+        if absent := [seat for seat in state.alive if seat not in state.entries]:
+            options = msgspec.to_builtins(choices(absent[0], state.alive))
+            options = self._hunt(absent[0], options, range(len(self.seats)))
+            for _ in range(3 if self.twist == "entries" and absent[0] == self.spy else 1):
+                choice = _pick(stream, options)
+                self._submit(self.console, {"type": "enter", "player": absent[0], "choice": choice})
+        elif table.can_undo(state) and stream.random() < 0.15:
+            self._submit(self.console, {"type": "undo_round"})
+        else:
+            while owing := [cue.step.seat for cue in table.cues(state) if cue.missing]:
+                self._submit(self.console, {"type": "roll", "player": owing[0]})
+            self._submit(self.console, msgspec.to_builtins(table.resolution(state)))
+
+    # What the viewers may know
+
+    def _step(self):
+        state, seats = self.referee, range(len(self.seats))
+        given, self.given = self.given, defaultdict(list)
+        if self.host.lobby.game == "insider":
+            truth = state.roles, state.discarded, state.word, state.sealed
+            public, own, granted, out = _known_of_insider(state), _card, set(), set()
+        else:
+            truth = state.choices, state.entries, state.rounds
+            public, own, out = dict(state.eliminated), _results, set(state.eliminated) - state.left
+            looking = {"host"} if state.uncovered else set()
+            granted = {"host", "board"} if state.settings.open_table else looking
+        private = {seat: repr((own(state, seat), self.own_moves[seat])) for seat in seats}
+        return Step(repr(truth), public, private, given, granted, out)
+
+
+def _pick(stream, options):
+    """Each kind of move is as likely as any other."""
+    kind = stream.choice(sorted({option["type"] for option in options}))
+    return stream.choice([option for option in options if option["type"] == kind])
+
+
+def _known_of_insider(state):
+    return (
+        state.leader,
+        state.guess and (state.word, state.holder("traitor")),
+        state.majority is not None and state.roles[state.guesser],
+        tuple(state.ballots),
+    )
+
+
+def _card(state, seat):
+    return state.roles[seat], state.roles[seat] != "civilian" and state.word
+
+
+def _results(state, seat):
+    """A block shows only where a die or an answer was due."""
+    steps = (step for resolved in state.rounds for step in resolved.steps if step.seat == seat)
+    return [
+        (s.choice, s.dice, s.answer, s.blocked and (s.choice.risky or s.choice.type in _ANSWERED))
+        for s in steps
+    ]
+
+
+_ANSWERED = ("see", "rozvrat")

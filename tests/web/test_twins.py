@@ -1,0 +1,102 @@
+"""Two matches that differ only in what a viewer may not know give that viewer the same bytes."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+from msgspec import inspect
+
+from hiddenroles.games import GAMES
+from tests.support import twins
+
+PAIRS = 6
+TWISTS = {
+    "word": ("insider", {}),
+    "cards": ("insider", {}),
+    "ballot": ("insider", {"voting": "phones"}),
+    "choices": ("rozvrat", {"mode": "phones"}),
+    "entries": ("rozvrat", {"mode": "table"}),
+}
+
+
+def values_of(kind):
+    match kind:
+        case inspect.UnionType():
+            return [value for part in kind.types for value in values_of(part)]
+        case inspect.IntType():
+            return [kind.ge + 4]
+        case inspect.LiteralType():
+            return list(kind.values)
+        case inspect.BoolType():
+            return [False, True]
+    return [None]
+
+
+def setups(twist):
+    """Every value of every setting comes up, in seeded combinations."""
+    (game, fixed), stream = TWISTS[twist], Random(twist)
+    columns = {}
+    for field in inspect.type_info(GAMES[game].settings).fields:
+        columns[field.name] = stream.sample((values_of(field.type) * PAIRS)[:PAIRS], PAIRS)
+    for seed in range(PAIRS):
+        settings = {name: column[seed] for name, column in columns.items()} | fixed
+        fewest = GAMES[game].player_counts(GAMES[game].settings(**settings)).start
+        yield game, max(fewest, [3, 4, 5, 6, 4, 5][seed]), settings, seed
+
+
+def comparable(first, second):
+    """The steps and viewers for which the rules have let no difference show yet."""
+    told = set()
+    for number, (one, other) in enumerate(zip(first, second, strict=False)):
+        if one.public != other.public:
+            return
+        told |= {seat for seat in one.private if one.private[seat] != other.private[seat]}
+        for viewer in {*one.given, *other.given} - told - one.granted:
+            yield number, viewer, one, other
+
+
+@pytest.mark.parametrize("twist", TWISTS)
+def test_a_changed_secret_changes_nothing_for_those_who_may_not_know_it(twist, tmp_path):
+    kept_from, noticed = Counter(), 0
+    for game, players, settings, seed in setups(twist):
+        first = twins.play(tmp_path / f"{seed}a", game, players, settings, seed)
+        second = twins.play(tmp_path / f"{seed}b", game, players, settings, seed, twist)
+        for number, viewer, one, other in comparable(first, second):
+            where = f"viewer {viewer}, step {number}, seed {seed}, {players} players, {settings}"
+            assert one.given[viewer] == other.given[viewer], where
+            if one.truth != other.truth:
+                kind = "seat" if isinstance(viewer, int) else viewer
+                kept_from["eliminated" if viewer in one.out else kind] += 1
+        noticed += [step.given for step in first] != [step.given for step in second]
+
+    # The twins did differ for the referee, and whoever may know was told.
+    viewers = {"seat", "board", "host", "latecomer"}
+    viewers |= {"eliminated"} if game == "rozvrat" else set()
+    assert {kind for kind, steps in kept_from.items() if steps >= 5} == viewers
+    assert noticed >= PAIRS / 2
+
+
+def test_served_pages_do_not_show_what_another_player_chose(server):
+    rooms = [server.open_room("rozvrat", ["Anna", "Bára", "Cyril"]) for _ in range(2)]
+    for room in rooms:
+        room.get_ready()
+    pages = []
+    for room, spying in zip(rooms, (["save"], ["sabotage", "see", "snoop"]), strict=True):
+        anna, bara, cyril = room.start().players
+        late = room.join("Zora")
+        for last_to_choose in [cyril], [cyril], []:
+            for kind in spying:
+                bara.play(kind)
+            anna.play("snoop", target="Cyril", risky=False)
+            for player in last_to_choose:
+                player.play("save")
+        pages.append({player.name: served(server, room, player) for player in (anna, bara, late)})
+    assert [name for name in pages[0] if pages[0][name] != pages[1][name]] == ["Bára"]
+
+
+def served(server, room, player):
+    paths = player.path, f"/p/{player.token}", f"/p/{player.token}/history"
+    replies = [server.request("GET", path) for path in paths]
+    assert [reply.status for reply in replies] == [200] * 3
+    texts = (r.text.replace(player.token, "TOKEN").replace(room.code, "CODE") for r in replies)
+    return [twins.RANDOM_ID.sub("ID", text) for text in texts]
