@@ -1,0 +1,283 @@
+-- A hiddenroles database in format 1, frozen. Never edit or regenerate it: for a new format, add a
+-- dump beside it.
+--
+-- No people played these matches. A script moved test players through the rooms' own commands, on a
+-- clock that it advanced, so names, moves and times are made up. The rows say simulated = 0 only
+-- because they are stored as live rooms store them. The tokens are plain labels such as "phones-0".
+PRAGMA application_id = 1213362028;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE events (
+        match INTEGER NOT NULL REFERENCES matches (id),
+        seq INTEGER NOT NULL,
+        at REAL NOT NULL,
+        actor INTEGER,
+        audience TEXT NOT NULL,
+        type TEXT NOT NULL,
+        data TEXT NOT NULL,
+        PRIMARY KEY (match, seq)
+    ) WITHOUT ROWID;
+INSERT INTO "events" VALUES(1,0,1798187718.0,NULL,'0','role_dealt','{"type":"role_dealt","seat":0,"role":"civilian"}');
+INSERT INTO "events" VALUES(1,1,1798187718.0,NULL,'1','role_dealt','{"type":"role_dealt","seat":1,"role":"civilian"}');
+INSERT INTO "events" VALUES(1,2,1798187718.0,NULL,'2','role_dealt','{"type":"role_dealt","seat":2,"role":"insider"}');
+INSERT INTO "events" VALUES(1,3,1798187718.0,NULL,'everyone','role_dealt','{"type":"role_dealt","seat":3,"role":"leader"}');
+INSERT INTO "events" VALUES(1,4,1798187718.0,NULL,'2 3','word_shown','{"type":"word_shown","word":"kotva"}');
+INSERT INTO "events" VALUES(1,5,1798187718.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"word","poll":null}');
+INSERT INTO "events" VALUES(1,6,1798187719.0,3,'everyone','word_changed','{"type":"word_changed"}');
+INSERT INTO "events" VALUES(1,7,1798187719.0,NULL,'2 3','word_shown','{"type":"word_shown","word":"maják"}');
+INSERT INTO "events" VALUES(1,8,1798187719.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"word","poll":null}');
+INSERT INTO "events" VALUES(1,9,1798187720.0,0,'everyone','confirmed','{"type":"confirmed","seat":0,"default":false}');
+INSERT INTO "events" VALUES(1,10,1798187721.0,1,'everyone','confirmed','{"type":"confirmed","seat":1,"default":false}');
+INSERT INTO "events" VALUES(1,11,1798187722.0,2,'everyone','confirmed','{"type":"confirmed","seat":2,"default":false}');
+INSERT INTO "events" VALUES(1,12,1798187723.0,3,'everyone','confirmed','{"type":"confirmed","seat":3,"default":false}');
+INSERT INTO "events" VALUES(1,13,1798187723.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"questions","poll":null}');
+INSERT INTO "events" VALUES(1,14,1798187724.0,3,'everyone','answered','{"type":"answered","answer":"yes","asker":0,"seconds":1.0}');
+INSERT INTO "events" VALUES(1,15,1798187725.0,3,'everyone','answered','{"type":"answered","answer":"yes","asker":null,"seconds":2.0}');
+INSERT INTO "events" VALUES(1,16,1798187726.0,3,'everyone','answer_undone','{"type":"answer_undone"}');
+INSERT INTO "events" VALUES(1,17,1798187727.0,3,'everyone','answered','{"type":"answered","answer":"no","asker":2,"seconds":4.0}');
+INSERT INTO "events" VALUES(1,18,1798187728.0,3,'everyone','answered','{"type":"answered","answer":"dont_know","asker":null,"seconds":5.0}');
+INSERT INTO "events" VALUES(1,19,1798187729.0,-1,'everyone','paused','{"type":"paused"}');
+INSERT INTO "events" VALUES(1,20,1798187750.0,-1,'everyone','resumed','{"type":"resumed"}');
+INSERT INTO "events" VALUES(1,21,1798187751.0,-1,'everyone','time_added','{"type":"time_added","seconds":30}');
+INSERT INTO "events" VALUES(1,22,1798187787.0,3,'everyone','word_guessed','{"type":"word_guessed","seat":0,"seconds":43.0}');
+INSERT INTO "events" VALUES(1,23,1798187787.0,NULL,'everyone','word_shown','{"type":"word_shown","word":"maják"}');
+INSERT INTO "events" VALUES(1,24,1798187787.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"discussion","poll":null}');
+INSERT INTO "events" VALUES(1,25,1798187788.0,3,'everyone','phase_began','{"type":"phase_began","phase":"vote","poll":"hands"}');
+INSERT INTO "events" VALUES(1,26,1798187789.0,1,'1','ballot_cast','{"type":"ballot_cast","ballot":{"seat":1,"poll":"hands","player":null,"raised":false}}');
+INSERT INTO "events" VALUES(1,27,1798187789.0,NULL,'everyone','voted','{"type":"voted","seat":1}');
+INSERT INTO "events" VALUES(1,28,1798187790.0,2,'2','ballot_cast','{"type":"ballot_cast","ballot":{"seat":2,"poll":"hands","player":null,"raised":true}}');
+INSERT INTO "events" VALUES(1,29,1798187790.0,NULL,'everyone','voted','{"type":"voted","seat":2}');
+INSERT INTO "events" VALUES(1,30,1798187791.0,3,'3','ballot_cast','{"type":"ballot_cast","ballot":{"seat":3,"poll":"hands","player":null,"raised":false}}');
+INSERT INTO "events" VALUES(1,31,1798187791.0,NULL,'everyone','voted','{"type":"voted","seat":3}');
+INSERT INTO "events" VALUES(1,32,1798187791.0,NULL,'everyone','ballots_opened','{"type":"ballots_opened","ballots":[{"seat":1,"poll":"hands","player":null,"raised":false},{"seat":2,"poll":"hands","player":null,"raised":true},{"seat":3,"poll":"hands","player":null,"raised":false}]}');
+INSERT INTO "events" VALUES(1,33,1798187791.0,NULL,'everyone','hands_counted','{"type":"hands_counted","majority":false}');
+INSERT INTO "events" VALUES(1,34,1798187791.0,NULL,'everyone','card_turned','{"type":"card_turned","seat":0,"role":"civilian"}');
+INSERT INTO "events" VALUES(1,35,1798187791.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"vote","poll":"insider"}');
+INSERT INTO "events" VALUES(1,36,1798187792.0,3,'3','ballot_cast','{"type":"ballot_cast","ballot":{"seat":3,"poll":"insider","player":2,"raised":null}}');
+INSERT INTO "events" VALUES(1,37,1798187792.0,NULL,'everyone','voted','{"type":"voted","seat":3}');
+INSERT INTO "events" VALUES(1,38,1798187793.0,0,'0','ballot_cast','{"type":"ballot_cast","ballot":{"seat":0,"poll":"insider","player":1,"raised":null}}');
+INSERT INTO "events" VALUES(1,39,1798187793.0,NULL,'everyone','voted','{"type":"voted","seat":0}');
+INSERT INTO "events" VALUES(1,40,1798187794.0,1,'1','ballot_cast','{"type":"ballot_cast","ballot":{"seat":1,"poll":"insider","player":2,"raised":null}}');
+INSERT INTO "events" VALUES(1,41,1798187794.0,NULL,'everyone','voted','{"type":"voted","seat":1}');
+INSERT INTO "events" VALUES(1,42,1798187795.0,2,'2','ballot_cast','{"type":"ballot_cast","ballot":{"seat":2,"poll":"insider","player":1,"raised":null}}');
+INSERT INTO "events" VALUES(1,43,1798187795.0,NULL,'everyone','voted','{"type":"voted","seat":2}');
+INSERT INTO "events" VALUES(1,44,1798187795.0,NULL,'everyone','ballots_opened','{"type":"ballots_opened","ballots":[{"seat":0,"poll":"insider","player":1,"raised":null},{"seat":1,"poll":"insider","player":2,"raised":null},{"seat":2,"poll":"insider","player":1,"raised":null},{"seat":3,"poll":"insider","player":2,"raised":null}]}');
+INSERT INTO "events" VALUES(1,45,1798187795.0,NULL,'everyone','tied','{"type":"tied","players":[1,2]}');
+INSERT INTO "events" VALUES(1,46,1798187795.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"tie_break","poll":null}');
+INSERT INTO "events" VALUES(1,47,1798187796.0,0,'everyone','accused','{"type":"accused","poll":"insider","player":2}');
+INSERT INTO "events" VALUES(1,48,1798187796.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"verdict","poll":null}');
+INSERT INTO "events" VALUES(1,49,1798187797.0,3,'everyone','revealed','{"type":"revealed","roles":["civilian","civilian","insider","leader"],"discarded":null,"word":"maják"}');
+INSERT INTO "events" VALUES(1,50,1798187797.0,NULL,'everyone','ended','{"type":"ended","ending":"won","winners":[0,1,3]}');
+INSERT INTO "events" VALUES(2,0,1798187804.0,NULL,'0','role_dealt','{"type":"role_dealt","seat":0,"role":"civilian"}');
+INSERT INTO "events" VALUES(2,1,1798187804.0,NULL,'1','role_dealt','{"type":"role_dealt","seat":1,"role":"civilian"}');
+INSERT INTO "events" VALUES(2,2,1798187804.0,NULL,'everyone','role_dealt','{"type":"role_dealt","seat":2,"role":"leader"}');
+INSERT INTO "events" VALUES(2,3,1798187804.0,NULL,'3','role_dealt','{"type":"role_dealt","seat":3,"role":"insider"}');
+INSERT INTO "events" VALUES(2,4,1798187804.0,NULL,'2 3','word_shown','{"type":"word_shown","word":"příliv"}');
+INSERT INTO "events" VALUES(2,5,1798187804.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"word","poll":null}');
+INSERT INTO "events" VALUES(2,6,1798187805.0,0,'everyone','confirmed','{"type":"confirmed","seat":0,"default":false}');
+INSERT INTO "events" VALUES(2,7,1798187806.0,1,'everyone','confirmed','{"type":"confirmed","seat":1,"default":false}');
+INSERT INTO "events" VALUES(2,8,1798187807.0,2,'everyone','confirmed','{"type":"confirmed","seat":2,"default":false}');
+INSERT INTO "events" VALUES(2,9,1798187808.0,3,'everyone','confirmed','{"type":"confirmed","seat":3,"default":false}');
+INSERT INTO "events" VALUES(2,10,1798187808.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"questions","poll":null}');
+INSERT INTO "events" VALUES(2,11,1798187809.0,2,'everyone','answered','{"type":"answered","answer":"no","asker":null,"seconds":1.0}');
+INSERT INTO "events" VALUES(2,12,1798187810.0,2,'everyone','answered','{"type":"answered","answer":"yes","asker":null,"seconds":2.0}');
+INSERT INTO "events" VALUES(2,13,1798187869.0,-1,'everyone','paused','{"type":"paused"}');
+INSERT INTO "events" VALUES(3,0,1798187877.0,NULL,'referee','card_discarded','{"type":"card_discarded","role":"civilian"}');
+INSERT INTO "events" VALUES(3,1,1798187877.0,NULL,'0','role_dealt','{"type":"role_dealt","seat":0,"role":"traitor"}');
+INSERT INTO "events" VALUES(3,2,1798187877.0,NULL,'1','role_dealt','{"type":"role_dealt","seat":1,"role":"civilian"}');
+INSERT INTO "events" VALUES(3,3,1798187877.0,NULL,'everyone','role_dealt','{"type":"role_dealt","seat":2,"role":"leader"}');
+INSERT INTO "events" VALUES(3,4,1798187877.0,NULL,'3','role_dealt','{"type":"role_dealt","seat":3,"role":"insider"}');
+INSERT INTO "events" VALUES(3,5,1798187877.0,NULL,'4','role_dealt','{"type":"role_dealt","seat":4,"role":"civilian"}');
+INSERT INTO "events" VALUES(3,6,1798187877.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"custom_word","poll":null}');
+INSERT INTO "events" VALUES(3,7,1798187878.0,2,'0 2 3','word_shown','{"type":"word_shown","word":"lighthouse"}');
+INSERT INTO "events" VALUES(3,8,1798187878.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"word","poll":null}');
+INSERT INTO "events" VALUES(3,9,1798187878.0,NULL,'everyone','confirmed','{"type":"confirmed","seat":2,"default":false}');
+INSERT INTO "events" VALUES(3,10,1798187879.0,-1,'everyone','confirmed','{"type":"confirmed","seat":0,"default":true}');
+INSERT INTO "events" VALUES(3,11,1798187879.0,NULL,'everyone','confirmed','{"type":"confirmed","seat":1,"default":true}');
+INSERT INTO "events" VALUES(3,12,1798187879.0,NULL,'everyone','confirmed','{"type":"confirmed","seat":3,"default":true}');
+INSERT INTO "events" VALUES(3,13,1798187879.0,NULL,'everyone','confirmed','{"type":"confirmed","seat":4,"default":true}');
+INSERT INTO "events" VALUES(3,14,1798187879.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"questions","poll":null}');
+INSERT INTO "events" VALUES(3,15,1798187889.0,NULL,'everyone','time_ran_out','{"type":"time_ran_out","seconds":10}');
+INSERT INTO "events" VALUES(3,16,1798187889.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"time_up","poll":null}');
+INSERT INTO "events" VALUES(3,17,1798187891.0,2,'everyone','word_missed','{"type":"word_missed"}');
+INSERT INTO "events" VALUES(3,18,1798187891.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"announcement","poll":null}');
+INSERT INTO "events" VALUES(3,19,1798187892.0,2,'everyone','phase_began','{"type":"phase_began","phase":"discussion","poll":null}');
+INSERT INTO "events" VALUES(3,20,1798187893.0,2,'everyone','phase_began','{"type":"phase_began","phase":"vote","poll":"traitor"}');
+INSERT INTO "events" VALUES(3,21,1798187894.0,2,'everyone','accused','{"type":"accused","poll":"traitor","player":0}');
+INSERT INTO "events" VALUES(3,22,1798187894.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"verdict","poll":null}');
+INSERT INTO "events" VALUES(3,23,1798187895.0,2,'everyone','revealed','{"type":"revealed","roles":["traitor","civilian","leader","insider","civilian"],"discarded":"civilian","word":"lighthouse"}');
+INSERT INTO "events" VALUES(3,24,1798187895.0,NULL,'everyone','ended','{"type":"ended","ending":"won","winners":[1,2,3,4]}');
+INSERT INTO "events" VALUES(4,0,1798187904.0,NULL,'everyone','role_dealt','{"type":"role_dealt","seat":0,"role":"leader"}');
+INSERT INTO "events" VALUES(4,1,1798187904.0,NULL,'1','role_dealt','{"type":"role_dealt","seat":1,"role":"insider"}');
+INSERT INTO "events" VALUES(4,2,1798187904.0,NULL,'2','role_dealt','{"type":"role_dealt","seat":2,"role":"traitor"}');
+INSERT INTO "events" VALUES(4,3,1798187904.0,NULL,'3','role_dealt','{"type":"role_dealt","seat":3,"role":"civilian"}');
+INSERT INTO "events" VALUES(4,4,1798187904.0,NULL,'4','role_dealt','{"type":"role_dealt","seat":4,"role":"civilian"}');
+INSERT INTO "events" VALUES(4,5,1798187904.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"custom_word","poll":null}');
+INSERT INTO "events" VALUES(4,6,1798187905.0,0,'0 1 2','word_shown','{"type":"word_shown","word":"anchor"}');
+INSERT INTO "events" VALUES(4,7,1798187905.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"word","poll":null}');
+INSERT INTO "events" VALUES(4,8,1798187905.0,NULL,'everyone','confirmed','{"type":"confirmed","seat":0,"default":false}');
+INSERT INTO "events" VALUES(4,9,1798187906.0,1,'everyone','confirmed','{"type":"confirmed","seat":1,"default":false}');
+INSERT INTO "events" VALUES(4,10,1798187907.0,2,'everyone','confirmed','{"type":"confirmed","seat":2,"default":false}');
+INSERT INTO "events" VALUES(4,11,1798187908.0,3,'everyone','confirmed','{"type":"confirmed","seat":3,"default":false}');
+INSERT INTO "events" VALUES(4,12,1798187909.0,4,'everyone','confirmed','{"type":"confirmed","seat":4,"default":false}');
+INSERT INTO "events" VALUES(4,13,1798187909.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"questions","poll":null}');
+INSERT INTO "events" VALUES(4,14,1798187910.0,0,'everyone','word_guessed','{"type":"word_guessed","seat":1,"seconds":1.0}');
+INSERT INTO "events" VALUES(4,15,1798187910.0,NULL,'everyone','word_shown','{"type":"word_shown","word":"anchor"}');
+INSERT INTO "events" VALUES(4,16,1798187910.0,NULL,'everyone','traitor_announced','{"type":"traitor_announced","seat":2}');
+INSERT INTO "events" VALUES(4,17,1798187910.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"announcement","poll":null}');
+INSERT INTO "events" VALUES(4,18,1798187911.0,0,'everyone','phase_began','{"type":"phase_began","phase":"vote","poll":"last_chance"}');
+INSERT INTO "events" VALUES(4,19,1798187912.0,2,'2','ballot_cast','{"type":"ballot_cast","ballot":{"seat":2,"poll":"last_chance","player":3,"raised":null}}');
+INSERT INTO "events" VALUES(4,20,1798187912.0,NULL,'everyone','voted','{"type":"voted","seat":2}');
+INSERT INTO "events" VALUES(4,21,1798187912.0,NULL,'everyone','ballots_opened','{"type":"ballots_opened","ballots":[{"seat":2,"poll":"last_chance","player":3,"raised":null}]}');
+INSERT INTO "events" VALUES(4,22,1798187912.0,NULL,'everyone','accused','{"type":"accused","poll":"last_chance","player":3}');
+INSERT INTO "events" VALUES(4,23,1798187912.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"verdict","poll":null}');
+INSERT INTO "events" VALUES(4,24,1798187913.0,0,'everyone','revealed','{"type":"revealed","roles":["leader","insider","traitor","civilian","civilian"],"discarded":null,"word":"anchor"}');
+INSERT INTO "events" VALUES(4,25,1798187913.0,NULL,'everyone','ended','{"type":"ended","ending":"won","winners":[0,1,3,4]}');
+INSERT INTO "events" VALUES(5,0,1798187922.0,NULL,'0','role_dealt','{"type":"role_dealt","seat":0,"role":"insider"}');
+INSERT INTO "events" VALUES(5,1,1798187922.0,NULL,'1','role_dealt','{"type":"role_dealt","seat":1,"role":"civilian"}');
+INSERT INTO "events" VALUES(5,2,1798187922.0,NULL,'2','role_dealt','{"type":"role_dealt","seat":2,"role":"civilian"}');
+INSERT INTO "events" VALUES(5,3,1798187922.0,NULL,'3','role_dealt','{"type":"role_dealt","seat":3,"role":"civilian"}');
+INSERT INTO "events" VALUES(5,4,1798187922.0,NULL,'everyone','role_dealt','{"type":"role_dealt","seat":4,"role":"leader"}');
+INSERT INTO "events" VALUES(5,5,1798187922.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"custom_word","poll":null}');
+INSERT INTO "events" VALUES(5,6,1798187923.0,4,'0 4','word_shown','{"type":"word_shown","word":"compass"}');
+INSERT INTO "events" VALUES(5,7,1798187923.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"word","poll":null}');
+INSERT INTO "events" VALUES(5,8,1798187923.0,NULL,'everyone','confirmed','{"type":"confirmed","seat":4,"default":false}');
+INSERT INTO "events" VALUES(5,9,1798187924.0,0,'everyone','confirmed','{"type":"confirmed","seat":0,"default":false}');
+INSERT INTO "events" VALUES(5,10,1798187925.0,1,'everyone','confirmed','{"type":"confirmed","seat":1,"default":false}');
+INSERT INTO "events" VALUES(5,11,1798187926.0,2,'everyone','confirmed','{"type":"confirmed","seat":2,"default":false}');
+INSERT INTO "events" VALUES(5,12,1798187927.0,3,'everyone','confirmed','{"type":"confirmed","seat":3,"default":false}');
+INSERT INTO "events" VALUES(5,13,1798187927.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"questions","poll":null}');
+INSERT INTO "events" VALUES(5,14,1798187928.0,4,'everyone','word_guessed','{"type":"word_guessed","seat":0,"seconds":1.0}');
+INSERT INTO "events" VALUES(5,15,1798187928.0,NULL,'everyone','word_shown','{"type":"word_shown","word":"compass"}');
+INSERT INTO "events" VALUES(5,16,1798187928.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"discussion","poll":null}');
+INSERT INTO "events" VALUES(5,17,1798187929.0,4,'everyone','phase_began','{"type":"phase_began","phase":"vote","poll":"hands"}');
+INSERT INTO "events" VALUES(5,18,1798187930.0,4,'4','ballot_cast','{"type":"ballot_cast","ballot":{"seat":4,"poll":"hands","player":null,"raised":true}}');
+INSERT INTO "events" VALUES(5,19,1798187930.0,NULL,'everyone','voted','{"type":"voted","seat":4}');
+INSERT INTO "events" VALUES(6,0,1798187935.0,NULL,'everyone','round_began','{"type":"round_began","round":1,"leak":false}');
+INSERT INTO "events" VALUES(6,1,1798187935.0,NULL,'everyone','console_opened','{"type":"console_opened"}');
+INSERT INTO "events" VALUES(6,2,1798187936.0,-2,'referee','entered','{"type":"entered","seat":0,"choice":{"type":"snoop","target":1,"risky":true},"dice":[]}');
+INSERT INTO "events" VALUES(6,3,1798187937.0,-2,'referee','entered','{"type":"entered","seat":1,"choice":{"type":"snoop","target":2},"dice":[]}');
+INSERT INTO "events" VALUES(6,4,1798187938.0,-2,'referee','entered','{"type":"entered","seat":2,"choice":{"type":"sabotage","target":1,"blocks":"snoop"},"dice":[]}');
+INSERT INTO "events" VALUES(6,5,1798187939.0,-2,'referee','entered','{"type":"entered","seat":0,"choice":{"type":"snoop","target":1,"risky":true},"dice":[6]}');
+INSERT INTO "events" VALUES(6,6,1798187940.0,-2,'referee','round_resolved','{"type":"round_resolved","round":1,"leak":false,"steps":[{"seat":0,"choice":{"type":"snoop","target":1,"risky":true},"dice":[6],"amount":2},{"seat":1,"choice":{"type":"snoop","target":2},"amount":1},{"seat":2,"choice":{"type":"sabotage","target":1,"blocks":"snoop"},"amount":1,"until":2}]}');
+INSERT INTO "events" VALUES(6,7,1798187940.0,NULL,'0','learned','{"type":"learned","seat":0,"round":1,"dice":[6],"answer":null,"blocked":false}');
+INSERT INTO "events" VALUES(6,8,1798187940.0,NULL,'everyone','round_began','{"type":"round_began","round":2,"leak":false}');
+INSERT INTO "events" VALUES(6,9,1798187941.0,-2,'referee','entered','{"type":"entered","seat":0,"choice":{"type":"rozvrat","target":1},"dice":[]}');
+INSERT INTO "events" VALUES(6,10,1798187942.0,-2,'referee','entered','{"type":"entered","seat":1,"choice":{"type":"snoop","target":0},"dice":[]}');
+INSERT INTO "events" VALUES(6,11,1798187943.0,-2,'referee','entered','{"type":"entered","seat":2,"choice":{"type":"see","target":1,"see_mode":"theirs"},"dice":[]}');
+INSERT INTO "events" VALUES(6,12,1798187944.0,-2,'referee','entered','{"type":"entered","seat":0,"choice":{"type":"rozvrat","target":1},"dice":[19]}');
+INSERT INTO "events" VALUES(6,13,1798187945.0,-2,'referee','round_resolved','{"type":"round_resolved","round":2,"leak":false,"steps":[{"seat":1,"choice":{"type":"snoop","target":0},"blocked":true},{"seat":2,"choice":{"type":"see","target":1,"see_mode":"theirs"},"answer":1},{"seat":0,"choice":{"type":"rozvrat","target":1},"dice":[19],"secrets":2,"needed":18,"success":true}]}');
+INSERT INTO "events" VALUES(6,14,1798187945.0,NULL,'2','learned','{"type":"learned","seat":2,"round":2,"dice":[],"answer":1,"blocked":false}');
+INSERT INTO "events" VALUES(6,15,1798187945.0,NULL,'0','learned','{"type":"learned","seat":0,"round":2,"dice":[19],"answer":null,"blocked":false}');
+INSERT INTO "events" VALUES(6,16,1798187945.0,NULL,'everyone','eliminated','{"type":"eliminated","seat":1,"round":2}');
+INSERT INTO "events" VALUES(6,17,1798187945.0,NULL,'everyone','round_began','{"type":"round_began","round":3,"leak":false}');
+INSERT INTO "events" VALUES(6,18,1798187946.0,-2,'everyone','round_undone','{"type":"round_undone","round":2}');
+INSERT INTO "events" VALUES(6,19,1798187946.0,NULL,'everyone','round_began','{"type":"round_began","round":2,"leak":false}');
+INSERT INTO "events" VALUES(6,20,1798187946.0,NULL,'referee','entered','{"type":"entered","seat":1,"choice":{"type":"snoop","target":0},"dice":[]}');
+INSERT INTO "events" VALUES(6,21,1798187946.0,NULL,'referee','entered','{"type":"entered","seat":2,"choice":{"type":"see","target":1,"see_mode":"theirs"},"dice":[]}');
+INSERT INTO "events" VALUES(6,22,1798187946.0,NULL,'referee','entered','{"type":"entered","seat":0,"choice":{"type":"rozvrat","target":1},"dice":[19]}');
+INSERT INTO "events" VALUES(6,23,1798187947.0,-2,'referee','entered','{"type":"entered","seat":0,"choice":{"type":"rozvrat","target":1},"dice":[9]}');
+INSERT INTO "events" VALUES(6,24,1798187948.0,-2,'referee','round_resolved','{"type":"round_resolved","round":2,"leak":false,"steps":[{"seat":1,"choice":{"type":"snoop","target":0},"blocked":true},{"seat":2,"choice":{"type":"see","target":1,"see_mode":"theirs"},"answer":1},{"seat":0,"choice":{"type":"rozvrat","target":1},"dice":[9],"secrets":2,"needed":18,"success":false}]}');
+INSERT INTO "events" VALUES(6,25,1798187948.0,NULL,'2','learned','{"type":"learned","seat":2,"round":2,"dice":[],"answer":1,"blocked":false}');
+INSERT INTO "events" VALUES(6,26,1798187948.0,NULL,'0','learned','{"type":"learned","seat":0,"round":2,"dice":[9],"answer":null,"blocked":false}');
+INSERT INTO "events" VALUES(6,27,1798187948.0,NULL,'everyone','round_began','{"type":"round_began","round":3,"leak":false}');
+INSERT INTO "events" VALUES(6,28,1798187949.0,-2,'referee','entered','{"type":"entered","seat":0,"choice":{"type":"rozvrat","target":1},"dice":[]}');
+INSERT INTO "events" VALUES(6,29,1798187950.0,-2,'referee','entered','{"type":"entered","seat":1,"choice":{"type":"rozvrat","target":2},"dice":[]}');
+INSERT INTO "events" VALUES(6,30,1798187951.0,-2,'referee','entered','{"type":"entered","seat":2,"choice":{"type":"steal","target":0},"dice":[]}');
+INSERT INTO "events" VALUES(6,31,1798187952.0,-2,'referee','entered','{"type":"entered","seat":0,"choice":{"type":"rozvrat","target":1},"dice":[18,20]}');
+INSERT INTO "events" VALUES(6,32,1798187953.0,-2,'referee','entered','{"type":"entered","seat":1,"choice":{"type":"rozvrat","target":2},"dice":[19]}');
+INSERT INTO "events" VALUES(6,33,1798187954.0,-2,'referee','round_resolved','{"type":"round_resolved","round":3,"leak":false,"steps":[{"seat":2,"choice":{"type":"steal","target":0}},{"seat":0,"choice":{"type":"rozvrat","target":1},"dice":[18,20],"secrets":2,"needed":18,"success":true},{"seat":1,"choice":{"type":"rozvrat","target":2},"dice":[19],"secrets":1,"needed":19,"success":true}]}');
+INSERT INTO "events" VALUES(6,34,1798187954.0,NULL,'0','learned','{"type":"learned","seat":0,"round":3,"dice":[18,20],"answer":null,"blocked":false}');
+INSERT INTO "events" VALUES(6,35,1798187954.0,NULL,'1','learned','{"type":"learned","seat":1,"round":3,"dice":[19],"answer":null,"blocked":false}');
+INSERT INTO "events" VALUES(6,36,1798187954.0,NULL,'everyone','eliminated','{"type":"eliminated","seat":1,"round":3}');
+INSERT INTO "events" VALUES(6,37,1798187954.0,NULL,'everyone','eliminated','{"type":"eliminated","seat":2,"round":3}');
+INSERT INTO "events" VALUES(6,38,1798187954.0,NULL,'everyone','ended','{"type":"ended","ending":"won","winners":[0]}');
+INSERT INTO "events" VALUES(7,0,1798187958.0,NULL,'everyone','round_began','{"type":"round_began","round":1,"leak":false}');
+INSERT INTO "events" VALUES(7,1,1798187958.0,NULL,'everyone','console_opened','{"type":"console_opened"}');
+INSERT INTO "events" VALUES(7,2,1798187959.0,-2,'referee','entered','{"type":"entered","seat":0,"choice":{"type":"snoop","target":1},"dice":[]}');
+INSERT INTO "events" VALUES(7,3,1798187960.0,-2,'referee','entered','{"type":"entered","seat":1,"choice":{"type":"save"},"dice":[]}');
+INSERT INTO "events" VALUES(7,4,1798187961.0,-2,'referee','entered','{"type":"entered","seat":2,"choice":{"type":"snoop","target":0},"dice":[]}');
+INSERT INTO "events" VALUES(7,5,1798187962.0,-2,'referee','round_resolved','{"type":"round_resolved","round":1,"leak":false,"steps":[{"seat":1,"choice":{"type":"save"}},{"seat":0,"choice":{"type":"snoop","target":1},"stopped":1},{"seat":2,"choice":{"type":"snoop","target":0},"amount":1}]}');
+INSERT INTO "events" VALUES(7,6,1798187962.0,NULL,'everyone','round_began','{"type":"round_began","round":2,"leak":false}');
+INSERT INTO "events" VALUES(7,7,1798187963.0,-2,'everyone','round_undone','{"type":"round_undone","round":1}');
+INSERT INTO "events" VALUES(7,8,1798187963.0,NULL,'everyone','round_began','{"type":"round_began","round":1,"leak":false}');
+INSERT INTO "events" VALUES(7,9,1798187963.0,NULL,'referee','entered','{"type":"entered","seat":1,"choice":{"type":"save"},"dice":[]}');
+INSERT INTO "events" VALUES(7,10,1798187963.0,NULL,'referee','entered','{"type":"entered","seat":0,"choice":{"type":"snoop","target":1},"dice":[]}');
+INSERT INTO "events" VALUES(7,11,1798187963.0,NULL,'referee','entered','{"type":"entered","seat":2,"choice":{"type":"snoop","target":0},"dice":[]}');
+INSERT INTO "events" VALUES(7,12,1798187964.0,-2,'referee','entered','{"type":"entered","seat":1,"choice":{"type":"steal","target":2},"dice":[]}');
+INSERT INTO "events" VALUES(7,13,1798187965.0,-2,'referee','round_resolved','{"type":"round_resolved","round":1,"leak":false,"steps":[{"seat":0,"choice":{"type":"snoop","target":1},"amount":1},{"seat":2,"choice":{"type":"snoop","target":0},"amount":1},{"seat":1,"choice":{"type":"steal","target":2}}]}');
+INSERT INTO "events" VALUES(7,14,1798187965.0,NULL,'everyone','round_began','{"type":"round_began","round":2,"leak":false}');
+INSERT INTO "events" VALUES(7,15,1798187966.0,-2,'referee','entered','{"type":"entered","seat":0,"choice":{"type":"rozvrat","target":1},"dice":[]}');
+INSERT INTO "events" VALUES(7,16,1798187967.0,-2,'referee','entered','{"type":"entered","seat":1,"choice":{"type":"save"},"dice":[]}');
+INSERT INTO "events" VALUES(8,0,1798187974.0,NULL,'everyone','round_began','{"type":"round_began","round":1,"leak":false}');
+INSERT INTO "events" VALUES(8,1,1798187975.0,NULL,'everyone','left','{"type":"left","seat":3,"round":1}');
+INSERT INTO "events" VALUES(8,2,1798187975.0,NULL,'everyone','round_began','{"type":"round_began","round":1,"leak":false}');
+INSERT INTO "events" VALUES(8,3,1798187976.0,-1,'everyone','uncovered','{"type":"uncovered"}');
+INSERT INTO "events" VALUES(8,4,1798187977.0,-1,'everyone','covered','{"type":"covered"}');
+INSERT INTO "events" VALUES(8,5,1798187978.0,NULL,'everyone','console_opened','{"type":"console_opened"}');
+INSERT INTO "events" VALUES(8,6,1798187978.0,NULL,'everyone','console_closed','{"type":"console_closed"}');
+INSERT INTO "events" VALUES(8,7,1798187979.0,NULL,'everyone','renamed','{"type":"renamed","seat":1,"name":"Janička"}');
+INSERT INTO "events" VALUES(8,8,1798187980.0,NULL,'everyone','seat_moved','{"type":"seat_moved","seat":2}');
+INSERT INTO "events" VALUES(8,9,1798187981.0,0,'0','chose','{"type":"chose","seat":0,"choice":{"type":"snoop","target":2},"default":false}');
+INSERT INTO "events" VALUES(8,10,1798187981.0,NULL,'everyone','committed','{"type":"committed","seat":0}');
+INSERT INTO "events" VALUES(8,11,1798187982.0,1,'1','chose','{"type":"chose","seat":1,"choice":{"type":"save"},"default":false}');
+INSERT INTO "events" VALUES(8,12,1798187982.0,NULL,'everyone','committed','{"type":"committed","seat":1}');
+INSERT INTO "events" VALUES(8,13,1798187983.0,-1,'2','chose','{"type":"chose","seat":2,"choice":{"type":"save"},"default":true}');
+INSERT INTO "events" VALUES(8,14,1798187983.0,NULL,'referee','round_resolved','{"type":"round_resolved","round":1,"leak":false,"steps":[{"seat":1,"choice":{"type":"save"}},{"seat":2,"choice":{"type":"save"}},{"seat":0,"choice":{"type":"snoop","target":2},"stopped":1}]}');
+INSERT INTO "events" VALUES(8,15,1798187983.0,NULL,'everyone','round_began','{"type":"round_began","round":2,"leak":true}');
+INSERT INTO "events" VALUES(8,16,1798187984.0,0,'0','chose','{"type":"chose","seat":0,"choice":{"type":"see","target":2,"see_mode":"mine"},"default":false}');
+INSERT INTO "events" VALUES(8,17,1798187984.0,NULL,'everyone','committed','{"type":"committed","seat":0}');
+INSERT INTO "events" VALUES(8,18,1798187985.0,1,'1','chose','{"type":"chose","seat":1,"choice":{"type":"steal","target":0},"default":false}');
+INSERT INTO "events" VALUES(8,19,1798187985.0,NULL,'everyone','committed','{"type":"committed","seat":1}');
+INSERT INTO "events" VALUES(8,20,1798187986.0,2,'2','chose','{"type":"chose","seat":2,"choice":{"type":"save"},"default":false}');
+INSERT INTO "events" VALUES(8,21,1798187986.0,NULL,'everyone','committed','{"type":"committed","seat":2}');
+INSERT INTO "events" VALUES(8,22,1798187986.0,NULL,'referee','round_resolved','{"type":"round_resolved","round":2,"leak":true,"steps":[{"seat":2,"choice":{"type":"save"}},{"seat":1,"choice":{"type":"steal","target":0},"amount":1},{"seat":0,"choice":{"type":"see","target":2,"see_mode":"mine"},"answer":1}]}');
+INSERT INTO "events" VALUES(8,23,1798187986.0,NULL,'0','learned','{"type":"learned","seat":0,"round":2,"dice":[],"answer":1,"blocked":false}');
+INSERT INTO "events" VALUES(8,24,1798187986.0,NULL,'everyone','ended','{"type":"ended","ending":"capped","winners":[]}');
+INSERT INTO "events" VALUES(9,0,1798187993.0,NULL,'everyone','round_began','{"type":"round_began","round":1,"leak":false}');
+INSERT INTO "events" VALUES(9,1,1798187994.0,0,'0','chose','{"type":"chose","seat":0,"choice":{"type":"snoop","target":1},"default":false}');
+INSERT INTO "events" VALUES(9,2,1798187994.0,NULL,'everyone','committed','{"type":"committed","seat":0}');
+INSERT INTO "events" VALUES(9,3,1798187995.25,3,'3','chose','{"type":"chose","seat":3,"choice":{"type":"steal","target":1},"default":false}');
+INSERT INTO "events" VALUES(9,4,1798187995.25,NULL,'everyone','committed','{"type":"committed","seat":3}');
+INSERT INTO "events" VALUES(10,0,1798188099.0,NULL,'everyone','role_dealt','{"type":"role_dealt","seat":0,"role":"leader"}');
+INSERT INTO "events" VALUES(10,1,1798188099.0,NULL,'1','role_dealt','{"type":"role_dealt","seat":1,"role":"insider"}');
+INSERT INTO "events" VALUES(10,2,1798188099.0,NULL,'2','role_dealt','{"type":"role_dealt","seat":2,"role":"civilian"}');
+INSERT INTO "events" VALUES(10,3,1798188099.0,NULL,'0 1','word_shown','{"type":"word_shown","word":"allergy"}');
+INSERT INTO "events" VALUES(10,4,1798188099.0,NULL,'everyone','phase_began','{"type":"phase_began","phase":"word","poll":null}');
+INSERT INTO "events" VALUES(10,5,1798188100.0,NULL,'everyone','revealed','{"type":"revealed","roles":["leader","insider","civilian"],"discarded":null,"word":"allergy"}');
+INSERT INTO "events" VALUES(10,6,1798188100.0,NULL,'everyone','ended','{"type":"ended","ending":"void","winners":[]}');
+CREATE TABLE matches (
+        id INTEGER PRIMARY KEY,
+        match_id TEXT NOT NULL UNIQUE,
+        session_id TEXT NOT NULL,
+        room TEXT NOT NULL,
+        game TEXT NOT NULL,
+        settings TEXT NOT NULL,
+        players TEXT NOT NULL,
+        simulated INTEGER NOT NULL,
+        started_at REAL NOT NULL,
+        ended_at REAL
+    );
+INSERT INTO "matches" VALUES(1,'a2b3aec0627a7d0b','4aa57f6a22f0e314','JFNH','insider','{"question_seconds":300,"discussion_seconds":300,"word_changes":2,"traitor":false,"false_trail":false,"custom_word":false,"voting":"phones"}','[{"name":"Ada","player_id":"1d6d0679a7f34f72","colour":0,"bot":null},{"name":"Bob","player_id":"74c80fcb16e212b9","colour":1,"bot":null},{"name":"Cyril","player_id":"d212018ac32e4e7c","colour":2,"bot":null},{"name":"Šárka","player_id":"f5ee5f86c5fff5c3","colour":3,"bot":null}]',0,1798187718.0,1798187797.0);
+INSERT INTO "matches" VALUES(2,'4806db8dca657e9f','4aa57f6a22f0e314','JFNH','insider','{"question_seconds":300,"discussion_seconds":300,"word_changes":2,"traitor":false,"false_trail":false,"custom_word":false,"voting":"phones"}','[{"name":"Ada","player_id":"1d6d0679a7f34f72","colour":0,"bot":null},{"name":"Bob","player_id":"74c80fcb16e212b9","colour":1,"bot":null},{"name":"Cyril","player_id":"d212018ac32e4e7c","colour":2,"bot":null},{"name":"Šárka","player_id":"f5ee5f86c5fff5c3","colour":3,"bot":null}]',0,1798187804.0,NULL);
+INSERT INTO "matches" VALUES(3,'bc208ae5880dc8f0','6fd6da5f1854c813','4K9C','insider','{"question_seconds":10,"discussion_seconds":300,"word_changes":2,"traitor":true,"false_trail":true,"custom_word":true,"voting":"table"}','[{"name":"Dana","player_id":"6e0efb69fe4d20b1","colour":0,"bot":null},{"name":"Emil","player_id":"4ee2c9671f79073d","colour":1,"bot":null},{"name":"Filip","player_id":"fae51512faaa2515","colour":2,"bot":null},{"name":"Gita","player_id":"821bb75120f53aaa","colour":3,"bot":null},{"name":"Hana","player_id":"831eebc334d66b2f","colour":4,"bot":null}]',0,1798187877.0,1798187895.0);
+INSERT INTO "matches" VALUES(4,'a0cf470399c96cf1','6fd6da5f1854c813','4K9C','insider','{"question_seconds":10,"discussion_seconds":300,"word_changes":2,"traitor":true,"false_trail":false,"custom_word":true,"voting":"phones"}','[{"name":"Dana","player_id":"6e0efb69fe4d20b1","colour":0,"bot":null},{"name":"Emil","player_id":"4ee2c9671f79073d","colour":1,"bot":null},{"name":"Filip","player_id":"fae51512faaa2515","colour":2,"bot":null},{"name":"Gita","player_id":"821bb75120f53aaa","colour":3,"bot":null},{"name":"Hana","player_id":"831eebc334d66b2f","colour":4,"bot":null}]',0,1798187904.0,1798187913.0);
+INSERT INTO "matches" VALUES(5,'a2b29e0716369bb1','6fd6da5f1854c813','4K9C','insider','{"question_seconds":10,"discussion_seconds":300,"word_changes":2,"traitor":false,"false_trail":false,"custom_word":true,"voting":"phones"}','[{"name":"Dana","player_id":"6e0efb69fe4d20b1","colour":0,"bot":null},{"name":"Emil","player_id":"4ee2c9671f79073d","colour":1,"bot":null},{"name":"Filip","player_id":"fae51512faaa2515","colour":2,"bot":null},{"name":"Gita","player_id":"821bb75120f53aaa","colour":3,"bot":null},{"name":"Hana","player_id":"831eebc334d66b2f","colour":4,"bot":null}]',0,1798187922.0,NULL);
+INSERT INTO "matches" VALUES(6,'cf00ff1b5471bf66','841daab5e8210f57','JJK9','rozvrat','{"mode":"table","round_seconds":null,"round_cap":null,"first_strike":false,"leaks_from":null,"instant_sabotage":false,"open_table":false}','[{"name":"Ada","player_id":"70a5ec76ad9ee328","colour":0,"bot":null},{"name":"Bob","player_id":"27f910bf4c98a25d","colour":1,"bot":null},{"name":"Cyril","player_id":"7476c4820cd04bc1","colour":2,"bot":null}]',0,1798187935.0,1798187954.0);
+INSERT INTO "matches" VALUES(7,'0f58ac4f40f6e57a','841daab5e8210f57','JJK9','rozvrat','{"mode":"table","round_seconds":null,"round_cap":null,"first_strike":false,"leaks_from":null,"instant_sabotage":false,"open_table":false}','[{"name":"Ada","player_id":"70a5ec76ad9ee328","colour":0,"bot":null},{"name":"Bob","player_id":"27f910bf4c98a25d","colour":1,"bot":null},{"name":"Cyril","player_id":"7476c4820cd04bc1","colour":2,"bot":null}]',0,1798187958.0,NULL);
+INSERT INTO "matches" VALUES(8,'1b98417dde4c0eca','1c0d550760822bbd','494C','rozvrat','{"mode":"phones","round_seconds":600,"round_cap":2,"first_strike":false,"leaks_from":2,"instant_sabotage":false,"open_table":false}','[{"name":"Ivo","player_id":"60fe6e927e34038c","colour":0,"bot":null},{"name":"Jana","player_id":"8252ec5f6ad912c7","colour":1,"bot":null},{"name":"Karel","player_id":"2762155aa4710fdb","colour":2,"bot":null},{"name":"Lída","player_id":"a67ea8e7235cc8f1","colour":3,"bot":null}]',0,1798187974.0,1798187986.0);
+INSERT INTO "matches" VALUES(9,'1c2911284772fc43','1c0d550760822bbd','494C','rozvrat','{"mode":"phones","round_seconds":600,"round_cap":2,"first_strike":false,"leaks_from":2,"instant_sabotage":false,"open_table":false}','[{"name":"Ivo","player_id":"60fe6e927e34038c","colour":0,"bot":null},{"name":"Janička","player_id":"8252ec5f6ad912c7","colour":1,"bot":null},{"name":"Karel","player_id":"2762155aa4710fdb","colour":2,"bot":null},{"name":"casual-1","player_id":"728d8399f277b481","colour":3,"bot":"casual"}]',0,1798187993.0,NULL);
+INSERT INTO "matches" VALUES(10,'b7954a8d3374fcba','b6713b812efbbbdf','NKPJ','insider','{"question_seconds":300,"discussion_seconds":300,"word_changes":2,"traitor":false,"false_trail":false,"custom_word":false,"voting":"table"}','[{"name":"Milan","player_id":"eeb4477ef6794eb9","colour":0,"bot":null},{"name":"Nora","player_id":"a694065c290ff57f","colour":1,"bot":null},{"name":"Oto","player_id":"7d8dd51a9fa669c0","colour":2,"bot":null}]',0,1798188099.0,1798188100.0);
+CREATE TABLE rooms (
+        session_id TEXT PRIMARY KEY,
+        lobby TEXT,
+        secrets TEXT,
+        clock TEXT,
+        words TEXT
+    );
+INSERT INTO "rooms" VALUES('4aa57f6a22f0e314','{"session_id":"4aa57f6a22f0e314","code":"JFNH","language":"cs","deck":{"language":"cs","categories":["animals","nature","food","home","clothes","body","people","places","transport","leisure","culture","tools","fantasy"],"difficulties":["easy","medium","hard"],"own_words":4,"title":""},"game":"insider","settings_by_game":{"insider":{"question_seconds":300,"discussion_seconds":300,"word_changes":2,"traitor":false,"false_trail":false,"custom_word":false,"voting":"phones"}},"players":[{"player_id":"1d6d0679a7f34f72","name":"Ada","colour":0,"bot":null,"has_phone":true,"ready":false,"moved":false,"taps":2,"played":1,"wins":1},{"player_id":"74c80fcb16e212b9","name":"Bob","colour":1,"bot":null,"has_phone":true,"ready":false,"moved":false,"taps":2,"played":1,"wins":1},{"player_id":"d212018ac32e4e7c","name":"Cyril","colour":2,"bot":null,"has_phone":true,"ready":false,"moved":false,"taps":2,"played":1,"wins":0},{"player_id":"f5ee5f86c5fff5c3","name":"Šárka","colour":3,"bot":null,"has_phone":true,"ready":false,"moved":false,"taps":2,"played":1,"wins":1}],"locked":false,"held":false,"simulated":false,"address":null,"has_console":false,"matches":2,"match_id":"4806db8dca657e9f"}','{"seats":{"9aa6361c92370b50bd9d4d5e2d21bbdeebddd5f54bf2b815415af0edfb13aa9c":"1d6d0679a7f34f72","ddaa3823b4204cc9d36eaa954ae9672aadd565243eddabe535b10b3b8f64b252":"74c80fcb16e212b9","f8d2a0c37f2f215d580e25dd9d5a6b2e8e4b5b30dcbca929f7700dacb4609f3d":"d212018ac32e4e7c","aafc7ad3de094daace8b73a1dfe28415d93da72ed36267ca10803570b6f3654a":"f5ee5f86c5fff5c3"},"console":null,"used_words":["kotva","maják","příliv"]}','{"step":"2.2","seconds":300,"spent":61.0,"since":96.0,"paused_by":"host"}','["maják","příliv","kotva","racek"]');
+INSERT INTO "rooms" VALUES('6fd6da5f1854c813','{"session_id":"6fd6da5f1854c813","code":"4K9C","language":"en","deck":{"language":"en","categories":["animals","nature","food","home","clothes","body","people","places","transport","leisure","culture","tools","fantasy"],"difficulties":["easy","medium","hard"],"own_words":0,"title":""},"game":"insider","settings_by_game":{"insider":{"question_seconds":10,"discussion_seconds":300,"word_changes":2,"traitor":false,"false_trail":false,"custom_word":true,"voting":"phones"}},"players":[{"player_id":"6e0efb69fe4d20b1","name":"Dana","colour":0,"bot":null,"has_phone":true,"ready":false,"moved":false,"taps":3,"played":2,"wins":1},{"player_id":"4ee2c9671f79073d","name":"Emil","colour":1,"bot":null,"has_phone":true,"ready":false,"moved":false,"taps":3,"played":2,"wins":2},{"player_id":"fae51512faaa2515","name":"Filip","colour":2,"bot":null,"has_phone":true,"ready":false,"moved":false,"taps":3,"played":2,"wins":1},{"player_id":"821bb75120f53aaa","name":"Gita","colour":3,"bot":null,"has_phone":true,"ready":false,"moved":false,"taps":3,"played":2,"wins":2},{"player_id":"831eebc334d66b2f","name":"Hana","colour":4,"bot":null,"has_phone":true,"ready":false,"moved":false,"taps":3,"played":2,"wins":2}],"locked":false,"held":false,"simulated":false,"address":null,"has_console":false,"matches":3,"match_id":"a2b29e0716369bb1"}','{"seats":{"6dce83fb79f78c2d4b7fa29376dde4f13694f0881699fa7f17a7176e5c0a73ce":"6e0efb69fe4d20b1","41fecbbd68326713fe24bf2421b95bde92cbb2e1d21416bc2eb551f5f2178c5a":"4ee2c9671f79073d","575d2737746ffc3a45829f18dd1f091bffb369b71316ed955772444567870141":"fae51512faaa2515","2394352c0a7e9eb24e12003468634fba8987cd72343e11cb6d1c2f2a1db37ec2":"821bb75120f53aaa","627591e61adf506d1a78da3637d6946d156639918357bc53348bc022a22fbb1b":"831eebc334d66b2f"},"console":null,"used_words":[]}',NULL,NULL);
+INSERT INTO "rooms" VALUES('841daab5e8210f57','{"session_id":"841daab5e8210f57","code":"JJK9","language":"en","deck":{"language":"en","categories":["animals","nature","food","home","clothes","body","people","places","transport","leisure","culture","tools","fantasy"],"difficulties":["easy","medium","hard"],"own_words":0,"title":""},"game":"rozvrat","settings_by_game":{"rozvrat":{"mode":"table","round_seconds":null,"round_cap":null,"first_strike":false,"leaks_from":null,"instant_sabotage":false,"open_table":false}},"players":[{"player_id":"70a5ec76ad9ee328","name":"Ada","colour":0,"bot":null,"has_phone":true,"ready":false,"moved":false,"taps":0,"played":1,"wins":1},{"player_id":"27f910bf4c98a25d","name":"Bob","colour":1,"bot":null,"has_phone":false,"ready":false,"moved":false,"taps":0,"played":1,"wins":0},{"player_id":"7476c4820cd04bc1","name":"Cyril","colour":2,"bot":null,"has_phone":false,"ready":false,"moved":false,"taps":0,"played":1,"wins":0}],"locked":false,"held":false,"simulated":false,"address":null,"has_console":true,"matches":2,"match_id":"0f58ac4f40f6e57a"}','{"seats":{"1fea1e46039378610340a08c1516bfefda8551ee6c00225217f8c03ea0fdc517":"70a5ec76ad9ee328"},"console":"1f9f7ce51c27d6d04d80cf594609b218ee65ebf9012398711f4704288c6399f1","used_words":[]}',NULL,NULL);
+INSERT INTO "rooms" VALUES('1c0d550760822bbd','{"session_id":"1c0d550760822bbd","code":"494C","language":"en","deck":{"language":"en","categories":["animals","nature","food","home","clothes","body","people","places","transport","leisure","culture","tools","fantasy"],"difficulties":["easy","medium","hard"],"own_words":0,"title":""},"game":"rozvrat","settings_by_game":{"rozvrat":{"mode":"phones","round_seconds":600,"round_cap":2,"first_strike":false,"leaks_from":2,"instant_sabotage":false,"open_table":false}},"players":[{"player_id":"60fe6e927e34038c","name":"Ivo","colour":0,"bot":null,"has_phone":true,"ready":false,"moved":false,"taps":2,"played":1,"wins":0},{"player_id":"8252ec5f6ad912c7","name":"Janička","colour":1,"bot":null,"has_phone":true,"ready":false,"moved":false,"taps":2,"played":1,"wins":0},{"player_id":"2762155aa4710fdb","name":"Karel","colour":2,"bot":null,"has_phone":true,"ready":false,"moved":false,"taps":2,"played":1,"wins":0},{"player_id":"728d8399f277b481","name":"casual-1","colour":3,"bot":"casual","has_phone":false,"ready":false,"moved":false,"taps":0,"played":0,"wins":0}],"locked":false,"held":false,"simulated":false,"address":null,"has_console":false,"matches":2,"match_id":"1c2911284772fc43"}','{"seats":{"d2e37bf9041eb713cbe0ac2ac3b1854dad60840664e949c5e37534d9ac2d8bd1":"60fe6e927e34038c","5b77e909846ad01503fc257d66a0e8383b669cfc264396dfd1633d1379dfc0ca":"8252ec5f6ad912c7","4b44d44ff2d08d6279ddf16a7e1554490351f23478fca71b3f1e357ebcdd2126":"2762155aa4710fdb"},"console":null,"used_words":[]}','{"step":"2.1","seconds":600,"spent":107.0,"since":281.0,"paused_by":"restart"}',NULL);
+CREATE INDEX matches_by_session ON matches (session_id);
+COMMIT;
