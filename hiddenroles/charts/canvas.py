@@ -75,10 +75,10 @@ def style_axis(axis: Any) -> None:
     )
 
 
-def blend_in(plot: figure) -> None:
-    """Fill a page's box and take its background. The page shows the title."""
+def blend_in(plot: figure, titled: bool = False) -> None:
+    """Fill a page's box and take its background. Unless `titled`, the page shows the title."""
     heading: Any = plot.title
-    heading.visible = False
+    heading.visible = titled
     for marks in plot.renderers:  # Nothing is selected here, and each model costs time.
         marks.update(selection_glyph=None, nonselection_glyph=None, muted_glyph=None)
     plot.update(

@@ -109,4 +109,4 @@ class Matrix(Grid):
 
     def __init__(self, names: Sequence[str], _: Translator, colours: Sequence[str] = ()) -> None:
         super().__init__(names, colours, _secrets_labels(_("Who holds whose secrets"), _), SURE)
-        c.blend_in(self.figure)
+        c.blend_in(self.figure, titled=True)

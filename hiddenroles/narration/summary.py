@@ -8,19 +8,14 @@ from hiddenroles.games.rozvrat.state import RozvratState
 from hiddenroles.i18n import Translator
 from hiddenroles.narration import belief
 from hiddenroles.narration.insider import minutes
-from hiddenroles.narration.terms import ENDINGS, ROLES
+from hiddenroles.narration.terms import ROLES
 
 
 def personal_summary(state: State, seat: int, _: Translator) -> list[str]:
     """`state` is the referee's. It tells secrets, so a running match gets no sentence."""
     if state.outcome is None:
         return []
-    if seat in state.outcome.winners:
-        verdict = _("You win.")
-    elif state.outcome.winners:
-        verdict = _("You do not win this time.")
-    else:
-        verdict = _(ENDINGS[state.outcome.ending]) + "."
+    verdict = _("You win.") if seat in state.outcome.winners else _("You do not win this time.")
     if isinstance(state, InsiderState):
         return [verdict, *_insider(state, seat, _)]
     assert isinstance(state, RozvratState)

@@ -46,7 +46,10 @@ def test_someone_who_left_has_no_attacker():
     play = RozvratPlay()
     play.leave(B)
     play.abort()
-    assert personal_summary(play.referee, B, _) == ["A draw.", "You leave in round 1."]
+    assert personal_summary(play.referee, B, _) == [
+        "You do not win this time.",
+        "You leave in round 1.",
+    ]
     assert told(play) == {}
 
 

@@ -21,7 +21,7 @@ class Relay:
         self._fault = self._trap = None
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://party.test:{self._listener.getsockname()[1]}"
-        self.sprung = False
+        self.sprung, self.downloaded = False, 0
 
     def __enter__(self):
         threading.Thread(target=self._accept, daemon=True).start()
@@ -85,6 +85,7 @@ class Relay:
                     trap[1]()
                     self.sprung = True
                 if source not in link.muted:
+                    self.downloaded += len(data) * (source is link.ends[1])
                     target.sendall(data)
         if source not in link.muted:
             with suppress(OSError):

@@ -1,4 +1,4 @@
-"""Pages behind a network that fails. How soon they recover is in `benchmarks/recovery.py`."""
+"""Pages behind a network that fails. How soon they recover is in `benchmarks/pages.py`."""
 
 import pytest
 from playwright.sync_api import expect

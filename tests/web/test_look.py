@@ -12,8 +12,10 @@ from tests.support.pages import holding, tap
 AXE = Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js"
 LONG_NAMES = [f"Maxmilián Novotný {n}" for n in range(10, 22)]
 
-OVERFLOWING = """() => [...document.querySelectorAll("html, #app, #title, #stage, #roster, footer, .steps")]
-    .filter((box) => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 2)
+# A tall font's line box may stick out by a few empty pixels.
+OVERFLOWING = """() => all("html, #app, #title, #stage, #roster, footer, .steps")
+    .filter((box) => box.scrollHeight > box.clientHeight + innerHeight / 120
+        || box.scrollWidth > box.clientWidth + 2)
     .map((box) => box.id || box.className || box.tagName)"""
 
 

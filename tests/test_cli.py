@@ -1,0 +1,113 @@
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from hiddenroles import load
+from tests.support.server import HOST_KEY, Room, Server, until
+
+ROOT = Path(__file__).parents[1]
+LISTS = ROOT / "tests" / "words" / "lists"
+SERVE = ["serve", "--address", "127.0.0.1", "--no-browser"]
+
+
+def run(*arguments, python_flags=(), **env):
+    command = [sys.executable, *python_flags, "-m", "hiddenroles", *map(str, arguments)]
+    return subprocess.run(
+        command, capture_output=True, encoding="utf-8", timeout=120, env=os.environ | env
+    )
+
+
+def complaint(*arguments):
+    ended = run(*arguments)
+    assert ended.returncode != 0
+    (line,) = ended.stderr.splitlines()
+    return line
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        ("simulate chess --players 5 --matches 1", "'insider', 'rozvrat'"),
+        ("simulate rozvrat --players 2 --matches 1", "12"),
+        ("simulate rozvrat --players 5 --matches 0", "--matches"),
+        ("simulate rozvrat --players 5 --matches 1 --bots genius", "strategist"),
+        ("simulate rozvrat --players 5 --matches 1 --set speed=2", "round_cap"),
+        ("simulate rozvrat --players 5 --matches 1 --set round_cap", "KEY=VALUE"),
+        ("export out --data-dir nowhere", "missing"),
+        ("words nowhere.txt", "nowhere.txt"),
+        ("serve --port seven", "--port"),
+        ("play", "play"),
+    ],
+)
+def test_a_mistake_gets_one_line_that_names_it(arguments, named):
+    assert named in complaint(*arguments.split())
+
+
+def test_a_taken_port_gets_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Port {port} is in use" in complaint(*SERVE, "--port", port, "--data-dir", tmp_path)
+
+
+def test_an_unwritable_data_folder_gets_one_line(tmp_path):
+    (tmp_path / "file").touch()  # Even root cannot make a folder inside a file.
+    line = complaint(*SERVE, "--port", 0, "--data-dir", tmp_path / "file" / "data")
+    assert "Cannot write to the data folder" in line
+
+
+@pytest.mark.parametrize("arguments", ["--help", "simulate rozvrat --players 3 --matches 2"])
+def test_help_and_simulate_do_not_import_panel(arguments):
+    ended = run(*arguments.split(), python_flags=["-X", "importtime"])
+    imported = {line.split("|")[-1].strip() for line in ended.stderr.splitlines()}
+    assert ended.returncode == 0
+    assert "click" in imported
+    assert "panel" not in imported
+
+
+def test_simulate_records_only_when_asked_and_export_writes_each_table(tmp_path):
+    command = "simulate rozvrat --players 3 --matches 4 --bots racer --set round_cap=9 --seed 1"
+    data = {"HIDDENROLES_DATA": str(tmp_path / "data")}
+    assert "Win rate" in run(*command.split(), **data).stdout
+    assert list(tmp_path.iterdir()) == []
+    run(*command.split(), "--data-dir", tmp_path / "data")
+    assert load(tmp_path / "data").matches["round_cap"].tolist() == [9] * 4
+    assert run("export", tmp_path / "out", **data).returncode == 0
+    tables = "actions answers events holdings insider matches seats votes"
+    assert sorted(path.stem for path in (tmp_path / "out").glob("*.csv")) == tables.split()
+
+
+def test_words_prints_the_list_and_keeps_remarks_apart():
+    ended = run("words", LISTS / "title-and-blank-rows.csv", "--lang", "en")
+    assert ended.stdout == (LISTS / "expected.txt").read_text("utf-8")
+    assert "Line" in ended.stderr
+    assert len(run("words", "--lang", "cs").stdout.splitlines()) >= 1200
+
+
+def test_a_generated_host_key_is_printed_and_kept(tmp_path):
+    server = Server(tmp_path / "data")
+    del server.env["HIDDENROLES_HOST_KEY"]
+    for _ in range(2):
+        with server:
+            pass
+    first, second = (line for line in server.log.read_text().splitlines() if "key=" in line)
+    assert first == second
+    assert len(first.partition("key=")[2]) >= 22
+    assert HOST_KEY not in first
+
+
+@pytest.mark.parametrize("game", ["insider", "rozvrat"])
+def test_a_demo_deals_its_visitor_in_among_bots(tmp_path, game):
+    with Server(tmp_path / "data", command=f"demo {game}") as server:
+        code = until(lambda: server.log.read_text().partition("/j/")[2][:4])
+        room = Room(server, {"code": code})
+        visitor = room.join("Ada")
+        room.start()
+        assert [bool(player["bot"]) for player in visitor.view["players"]] == [True] * 4 + [False]
+        until(lambda: visitor.view["waiting_for"] == ["Ada"])
+        visitor.post({"type": "leave"})
+    with server:  # It closes the old demo's room.
+        assert set(load(server.folder).matches["simulated"]) == {True}

@@ -1,0 +1,48 @@
+"""The package outside its checkout."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.conftest import skip_or_fail
+from tests.support.server import Server
+
+ROOT = Path(__file__).parents[1]
+
+
+def pip(command, *arguments):
+    offline = "--quiet", "--no-deps", "--no-index", "--no-build-isolation"
+    subprocess.run([sys.executable, "-m", "pip", command, *offline, *arguments], check=True)
+
+
+def wheel(folder):
+    pip("wheel", "--wheel-dir", folder, ROOT)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    if not (ROOT / ".git").exists():
+        skip_or_fail("This copy is no git repository.")
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_it_serves_with_its_decks_templates_and_translations(tmp_path, monkeypatch, source):
+    site = tmp_path / "site"
+    pip("install", "--target", site, source(tmp_path))
+    assert {path.name.split("-")[0] for path in site.iterdir()} == {"bin", "hiddenroles"}
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    where = [sys.executable, "-c", "import hiddenroles; print(hiddenroles.__file__)"]
+    assert subprocess.check_output(where, text=True).startswith(str(site))
+
+    with Server(tmp_path / "data", "--lang", "cs") as server:
+        room = server.open_room("insider", ["Ada", "Bořek", "Cyril"]).start()
+        leader = room.with_role("leader")
+        assert leader.view["word"] in server.request("GET", f"/p/{leader.token}").text
+        assert "je Vedoucí" in server.request("GET", f"/host?board={room.code}").text
+        assert server.request("GET", "/assets/board.js").status == 200
+        leader.post({"type": "leave"})
+        assert "Výsledek" in server.request("GET", f"/debrief/{room.code}").text
