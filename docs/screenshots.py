@@ -1,0 +1,145 @@
+"""Regenerate the manual's pictures, with scripted players: python -m docs.screenshots
+
+To review a design, write every screen to another folder:
+
+    python -m docs.screenshots --all-to shots --lang cs --crowd
+"""
+
+import argparse
+import tempfile
+from io import BytesIO
+from pathlib import Path
+from random import Random
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from tests.support.evening import expect_live, open_screens
+from tests.support.pages import Devices, holding, launch_chromium
+from tests.support.server import HOST_KEY, Server
+
+IMAGES = Path(__file__).parent / "images"
+FRIENDS = ["Ada", "Bořek", "Cyril", "Dana", "Eliška", "Filip"]
+CROWD = [
+    f"{name} Nepomucký-Vlčková"[:20]
+    for name in [*FRIENDS, "Gita", "Hynek", "Iva", "Jáchym", "Klára", "Luboš"]
+]
+IN_THE_MANUAL = ("reveal", "open-table", "console", "debrief-belief")
+
+
+class Studio:
+    def __init__(self, server, devices, names, lang):
+        self.server, self.devices, self.names = server, devices, names
+        self.options = {"reduced_motion": "reduce", "locale": lang}
+        self.pictures = {}
+
+    def open(self, screen, url):
+        return self.devices.open(screen, url, **self.options)
+
+    def shoot(self, name, page):
+        page.wait_for_timeout(800)  # Frames and charts give no sign that they are drawn.
+        self.pictures[name] = Image.open(BytesIO(page.screenshot()))
+
+    def shoot_both(self, name, board, phone):
+        self.shoot(name, board)
+        self.shoot(f"phone-{name}", phone)
+
+    def shoot_debrief(self, prefix, room):
+        page = self.open("projector", f"{self.server.url}/debrief/{room.code}")
+        for tab in page.get_by_role("tab").all():
+            tab.click()
+            self.shoot(f"{prefix}-{tab.get_attribute('aria-controls')}", page)
+
+    def zasvecenec(self):
+        room = self.server.open_room("insider", self.names, voting="phones")
+        board = self.open("projector", room.link("host_url"))
+        phones = {player: self.open("phone", player.url) for player in room.players}
+        for player in room.players[:-2]:
+            player.play("ready")
+        expect_live(board)
+        self.shoot_both("lobby", board, phones[room.players[-1]])
+        room.start()
+        leader, insider, civilian = map(room.with_role, ["leader", "insider", "civilian"])
+        with holding(phones[insider]):
+            self.shoot_both("card", board, phones[insider])
+        room.everyone_plays("confirm")
+        for answer in ("no", "yes", "no", "yes", "yes"):
+            leader.play("answer", answer=answer)
+        self.shoot_both("questions", board, phones[leader])
+        leader.play("guessed", player=civilian.name)
+        leader.play("end_discussion")
+        room.everyone_plays("raise_hand", raised=False)
+        self.shoot_both("vote", board, phones[civilian])
+        room.everyone_plays("vote", player=insider.name)
+        room.everyone_plays("vote")
+        self.shoot("ballots", board)
+        leader.play("reveal")
+        self.shoot_both("reveal", board, phones[civilian])
+        self.shoot_debrief("insider", room)
+
+    def rozvrat(self):
+        room = self.server.open_room("rozvrat", self.names, open_table=True, round_cap=40).start()
+        board = self.open("projector", room.link("host_url"))
+        phone, chance = self.open("phone", room.players[0].url), Random(1)
+        while room.players[0].phase != "finished":
+            number = room.players[0].view["round"]
+            if number == 9:
+                self.shoot_both("open-table", board, phone)
+            for player in room.players:
+                kinds = ["snoop"] * 5 + ["save", "see", "steal"] + ["rozvrat"] * (number // 12)
+                if options := player.options(chance.choice(kinds)):
+                    player.post(chance.choice(options[:2]))
+        self.shoot_both("ending", board, phone)
+        self.shoot_debrief("debrief", room)
+
+    def table(self):
+        room = self.server.open_room("rozvrat", self.names, mode="table")
+        console = open_screens(self.devices, room, self.server.url, ["console"])["console"]
+        console.locator("[data-send*=start_at_table]").click()
+        console.locator(".entry").first.wait_for()
+        self.shoot("console", console)
+
+    def host_pages(self):
+        page = self.open("projector", f"{self.server.url}/enter?key={HOST_KEY}")
+        self.shoot("overview", page)
+        page.goto(f"{self.server.url}/analysis")
+        page.locator(".matches").wait_for()
+        self.shoot("analysis", page)
+
+    def side_by_side(self):
+        board, phone = self.pictures["lobby"], self.pictures["phone-card"]
+        picture = Image.new("RGBA", (board.width + 24 + phone.width, board.height))
+        picture.paste(board)
+        picture.paste(phone, (board.width + 24, (board.height - phone.height) // 2))
+        return picture
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--all-to", type=Path, metavar="FOLDER")
+    parser.add_argument("--lang", choices=["cs", "en"], default="en")
+    parser.add_argument("--crowd", action="store_true", help="twelve long names")
+    wishes = parser.parse_args()
+    flags = "--lang", wishes.lang, "--public-url", "http://192.168.1.20:5006"
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Server(Path(scratch) / "data", *flags) as server,
+        sync_playwright() as playwright,
+    ):
+        devices = Devices(launch_chromium(playwright))
+        studio = Studio(server, devices, CROWD if wishes.crowd else FRIENDS, wishes.lang)
+        for scene in studio.zasvecenec, studio.rozvrat, studio.table, studio.host_pages:
+            scene()
+            devices.close()
+    pictures = studio.pictures
+    if not wishes.all_to:
+        pictures = {name: pictures[name] for name in IN_THE_MANUAL}
+        pictures["evening"] = studio.side_by_side()
+    folder = wishes.all_to or IMAGES
+    folder.mkdir(exist_ok=True)
+    for name, picture in pictures.items():
+        picture.save(folder / f"{name}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()
