@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 
-from tornado.ioloop import PeriodicCallback
+from tornado.ioloop import IOLoop
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms.handles import Board, Host, Seat
@@ -26,7 +26,12 @@ class Site:
         self.worker = Worker()
         self.commands = Allowance(burst=1000, per_second=200)
         self._wrong_codes = Allowance(burst=120, per_second=1)
-        PeriodicCallback(house.tick, TICK_SECONDS * 1000).start()
+        IOLoop.current().add_callback(self._tick)
+
+    def _tick(self) -> None:
+        # Not a PeriodicCallback: that follows the wall clock, and stops when it is set back.
+        IOLoop.current().call_later(TICK_SECONDS, self._tick)
+        self.house.tick()
 
     def close(self) -> None:
         self.worker.close()

@@ -94,13 +94,13 @@ class Screen(pn.viewable.Viewer):
                 raise Refusal("bad_request", "A command is a JSON object with a “type”.")
             if body.get("type") != "pulse":
                 self.obey(body)
-                self._redraw()
+                self._redraw_with_lock()  # Panel calls this without the document's lock.
                 self.tell(done=True)
                 return
             self.tell(timer=self.timer())
             self._pulses += 1
             if self._pulses % PULSES_PER_REDRAW == 1:  # Networks change, and requests expire.
-                self._redraw()
+                self._redraw_with_lock()
         except Exception as error:
             self.tell(**refusal_body(as_refusal(error), self.language))
 
