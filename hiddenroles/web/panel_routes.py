@@ -16,7 +16,7 @@ class OwnSessionPage(DocHandler):
         names = (*self.request.arguments, *self.request.headers)
         if any(name.lower().startswith("bokeh-") for name in names):
             raise HTTPError(403)
-        await super().prepare()
+        await super().prepare()  # type: ignore[no-untyped-call]
 
 
 def narrow_panel_routes() -> None:

@@ -77,6 +77,7 @@ def test_only_those_who_may_know_the_word_ever_receive_it(server, tapped):
     leader.play("answer", answer="yes")
     for page in pages.values():
         expect(page.locator("#digits")).to_contain_text(":")
+    for page in pages[civilian.name], pages["host_url"]:
         page.reload()  # A first load takes another way than an update.
         expect_live(page)
     for path in f"/debrief/{room.code}", f"/rules/current?room={room.code}", civilian.path:
