@@ -43,7 +43,7 @@ class Addresses:
         if self.public_url:
             return [self.public_url]
         hosts = interface_addresses() if self.listens_everywhere else [str(self.bound_to)]
-        port = self.port or urlsplit(seen_as).port or 80
+        port = self.port or int(match[1] if (match := re.search(r":(\d{1,5})$", seen_as)) else 80)
         origins = (http_origin(host, port) for host in hosts)
         return [origin for origin in origins if not is_local(origin)] or [seen_as]
 

@@ -58,14 +58,6 @@ def rows(frame, match_id, columns):
     return list(frame.where(frame.notna(), None).itertuples(index=False, name=None))
 
 
-def report_loaded(screen):
-    """As a browser does once it has drawn the page."""
-    event = {"type": "event", "name": "document_ready", "values": {"type": "map"}}
-    sent = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
-    screen._send("PATCH-DOC", {"events": [sent]})
-    assert screen.refusal_of({}) == "bad_request"
-
-
 def latest(archive, room):
     match_id = archive.matches.match_id[archive.matches.room == room.code].iloc[-1]
     assert match_id not in ENDED.values()
@@ -201,7 +193,6 @@ def test_the_old_console_finishes_a_half_entered_round(server):
     ]:
         cookie = {"Cookie": "console_JJK9=table-console"}
         with big_screen(server, "/host?console=JJK9", cookie) as console:
-            report_loaded(console)
             console.post(command | {"stamp": console.stamp})
             assert console.refusal_of(command | {"stamp": console.stamp}) == "stale"
     assert room.players[0].view["winners"] == ["Ada"]

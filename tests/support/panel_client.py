@@ -2,7 +2,7 @@
 
 import json
 import re
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, count, takewhile
 from urllib.parse import urlsplit
 
@@ -41,13 +41,12 @@ class BigScreen:
         self.document = self._until('"roots"')
         roots = json.loads(self.document)["doc"]["roots"]
         self._wire = next(root["id"] for root in roots if root["attributes"]["name"] == "wire")
+        self._send_event("document_ready", {"type": "map"})
 
     def post(self, command):
         values = _encoded({"data": command})
         values["entries"].append(["model", {"id": self._wire}])
-        event = {"type": "event", "name": "data_event", "values": values}
-        sent = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
-        self._send("PATCH-DOC", {"events": [sent]})
+        self._send_event("data_event", values)
 
     def refusal_of(self, command):
         """The code that the command is refused with. If it is obeyed, this times out."""
@@ -59,6 +58,19 @@ class BigScreen:
         self.post({"type": "x" * 20_000})
         codes = (re.findall(ERROR, self._until('["error",')) for _ in count())
         return list(takewhile("too_large".__ne__, chain.from_iterable(codes)))
+
+    def drain(self):
+        """All that has arrived so far."""
+        messages = []
+        with suppress(TimeoutError):
+            while True:
+                messages.append(str(self._socket.recv(0)))
+        return "".join(messages)
+
+    def _send_event(self, name, values):
+        event = {"type": "event", "name": name, "values": values}
+        sent = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
+        self._send("PATCH-DOC", {"events": [sent]})
 
     def _send(self, kind, content):
         for part in {"msgid": "1", "msgtype": kind}, {}, content:

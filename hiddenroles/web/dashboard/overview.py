@@ -6,7 +6,6 @@ from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import convert
 from hiddenroles.i18n import Language
 from hiddenroles.web.dashboard.screen import Screen
-from hiddenroles.web.limits import plain_object
 from hiddenroles.web.site import Site
 from hiddenroles.web.templating import render
 
@@ -34,7 +33,7 @@ class Overview(Screen):
 
     def obey(self, body: dict[str, Any]) -> None:
         body.pop("stamp", None)  # Nothing here belongs to a step of a match.
-        match convert(plain_object(body), OpenRoom | CloseRoom):
+        match convert(body, OpenRoom | CloseRoom):
             case OpenRoom(game):
                 host = self._site.house.open_room(game, {}, self._language)
                 self.tell(go=f"/host?room={host.lobby.code}")

@@ -20,7 +20,6 @@ from hiddenroles.store.folder import PACKS
 from hiddenroles.web import jobs
 from hiddenroles.web.addresses import is_local, qr_image
 from hiddenroles.web.dashboard.screen import Screen
-from hiddenroles.web.limits import plain_object
 from hiddenroles.web.site import Site
 from hiddenroles.web.templating import render
 from hiddenroles.words.packs import packs_in
@@ -51,7 +50,7 @@ class BoardScreen(Screen):
         return self._handle.timer
 
     def obey(self, body: dict[str, Any]) -> None:
-        self._handle.submit(plain_object(body))
+        self._handle.submit(body)
 
     def draw(self) -> dict[str, Any]:
         handle = self._handle

@@ -11,6 +11,7 @@ from panel.custom import JSComponent
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms.handles import Timer
 from hiddenroles.web.base import as_refusal, refusal_body
+from hiddenroles.web.limits import plain_object
 from hiddenroles.web.templating import render
 
 COALESCE_SECONDS = 0.08
@@ -88,10 +89,9 @@ class Screen(pn.viewable.Viewer):
             self._wire.frame = frame
             self.tell(timer=self.timer())
 
-    def _receive(self, body: object) -> None:
+    def _receive(self, message: object) -> None:
         try:
-            if not isinstance(body, dict):
-                raise Refusal("bad_request", "A command is a JSON object with a “type”.")
+            body = plain_object(message)
             if body.get("type") != "pulse":
                 self.obey(body)
                 self._redraw_with_lock()  # Panel calls this without the document's lock.

@@ -20,7 +20,7 @@ from hiddenroles.web.dashboard.analysis.lab import Lab
 from hiddenroles.web.dashboard.analysis.parts import box, markup, styled
 from hiddenroles.web.dashboard.analysis.store import Store
 from hiddenroles.web.dashboard.screen import SHELL, Screen
-from hiddenroles.web.limits import LOOPBACK, client_address, plain_object
+from hiddenroles.web.limits import LOOPBACK, client_address
 from hiddenroles.web.templating import render
 
 
@@ -92,7 +92,7 @@ class Analysis(SelfContained):
         pn.state.onload(lambda: store.start(self._load))
 
     def obey(self, body: dict[str, Any]) -> None:
-        match convert(plain_object(body), OpenDebrief | IncludeSimulated):
+        match convert(body, OpenDebrief | IncludeSimulated):
             case OpenDebrief(match_id):
                 self._store.start(lambda: self._open(match_id))
             case IncludeSimulated():
