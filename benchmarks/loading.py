@@ -1,6 +1,6 @@
 """From opening recorded matches to the `actions` frame, against a bare `json.loads`.
 
-Run it on an idle machine: python benchmarks/loading.py [MATCHES]
+Run it on an idle machine: python -m benchmarks.loading [MATCHES]
 It records MATCHES (1,000) and ten times as many in a temporary folder, which takes minutes and
 about a gigabyte of disk. Times are CPU seconds, the best of three. Memory needs Linux or macOS.
 """

@@ -1,6 +1,6 @@
 """How fast `simulate` is, how it scales to two jobs, and how much memory it takes.
 
-Run it on an idle machine: python benchmarks/simulation.py [speed] [jobs] [memory] [startup]
+Run it on an idle machine: python -m benchmarks.simulation [speed] [jobs] [memory] [startup]
 """
 
 import subprocess

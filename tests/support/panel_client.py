@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from tests.support.server import HOST_KEY
 from tests.support.wiretap import SESSION_TOKEN
 
+PATIENT = {"max_queue": None, "max_size": None, "ping_interval": None}  # As a browser is.
 ERROR = r'\["error", ?"(\w+)"\]'
 
 
@@ -29,7 +30,7 @@ def session_token(server, path, cookie=None):
 @contextmanager
 def big_screen(server, path, cookie=None):
     token = session_token(server, path, cookie)
-    with server.socket("/host/ws", subprotocols=["bokeh", token]) as socket:
+    with server.socket("/host/ws", subprotocols=["bokeh", token], **PATIENT) as socket:
         yield BigScreen(socket)
 
 
