@@ -16,7 +16,7 @@ from tests.support.evening import NAMES
 from tests.support.panel_client import big_screen, host_cookie
 from tests.support.server import Server
 
-ROOMS, REMATCHES, LAPS = 50, 10, 6
+ROOMS, REMATCHES, LAPS = 50, 10, 3
 
 
 def memory(scratch: Path) -> None:

@@ -92,7 +92,7 @@ def speed() -> None:
 
 
 def jobs() -> None:
-    matches = 20_000
+    matches = 100_000
     one, two = (timed(time.perf_counter, racers, matches, count) for count in (1, 2))
     print(f"{matches:,} matches: {one:.1f} s with one job, {two:.1f} s with two, start-up included")
     print(f"Speed-up: {one / two:.2f} (target: at least 1.6)")

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import logging
 import signal
 import threading
@@ -47,6 +48,7 @@ async def _serve(house: House, addresses: Addresses, demo: str | None, browse: b
     with closing(Site(house, addresses)) as site:
         asyncio.get_running_loop().set_exception_handler(_report_unless_closed_tab)
         addresses.port = _listen(site)
+        gc.freeze()  # Bokeh collects garbage for each closed tab, and every room waits for that.
         query = {"room": house.open_demo(demo).lobby.code} if demo else {}
         local = "localhost" if addresses.listens_everywhere else str(addresses.bound_to)
         origin = http_origin(local, addresses.port)

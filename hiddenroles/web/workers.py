@@ -22,6 +22,10 @@ class Worker:
         self._pool: ProcessPoolExecutor | None = None
         self._results: OrderedDict[Hashable, asyncio.Task[Any]] = OrderedDict()
 
+    @property
+    def idle(self) -> bool:
+        return all(task.done() for task in self._results.values())
+
     async def run(self, job: Callable[..., T], *args: object) -> T:
         if not self._pool:
             spawn = multiprocessing.get_context("spawn")

@@ -83,7 +83,7 @@ class StillSite(Site):
 
     def __init__(self, house):
         self.house, self.addresses = house, Addresses(ORIGIN)
-        self.worker = SimpleNamespace(remembered=lambda *job: Future())
+        self.worker = SimpleNamespace(idle=False, remembered=lambda *job: Future())
 
 
 def play(folder, game, players, settings, seed, twist=None):

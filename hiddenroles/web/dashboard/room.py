@@ -43,6 +43,7 @@ class BoardScreen(Screen):
         self._matrix: Matrix | None = None
         self._matrix_for: object = None
         self._shown: object = None
+        self._prepared: str | None = None
         handle.subscribe(self.redraw_soon)
         self.on_close(lambda: handle.unsubscribe(self.redraw_soon))
 
@@ -60,8 +61,8 @@ class BoardScreen(Screen):
         self.language = handle.lobby.language
         with_matrix = handle.game.coverable and handle.granted and handle.phase != "lobby"
         self._show_matrix(with_matrix)
-        self._prepare_debrief()
         context = self.context()
+        self._prepare_debrief()
         return {
             "regions": {
                 name: render(self.template(name), self.language, **context) for name in self.regions
@@ -108,7 +109,12 @@ class BoardScreen(Screen):
         return None
 
     def _prepare_debrief(self) -> None:
-        if self._handle.phase == "finished":
+        """Ahead of time, but only in spare time: a queue of them would grow without end."""
+        ended = self._handle.lobby.match_id if self._handle.phase == "finished" else ""
+        if ended == self._prepared or not self._site.worker.idle:
+            return
+        self._prepared = ended
+        if ended:
             self._site.debrief(self._handle)
         else:
             self._site.worker.remembered(jobs.warm_up)
