@@ -80,16 +80,16 @@ class Studio:
     def rozvrat(self):
         room = self.server.open_room("rozvrat", self.names, open_table=True, round_cap=40).start()
         board = self.open("projector", room.link("host_url"))
-        phone, chance = self.open("phone", room.players[0].url), Random(1)
+        phones, chance = [self.open("phone", player.url) for player in room.players], Random(1)
         while room.players[0].phase != "finished":
             number = room.players[0].view["round"]
             if number == 9:
-                self.shoot_both("open-table", board, phone)
-            for player in room.players:
+                self.shoot_both("open-table", board, phones[0])
+            for seat, player in enumerate(room.players):
                 kinds = ["snoop"] * 5 + ["save", "see", "steal"] + ["rozvrat"] * (number // 12)
                 if options := player.options(chance.choice(kinds)):
-                    player.post(chance.choice(options[:2]))
-        self.shoot_both("ending", board, phone)
+                    player.post(options[(2 * seat + chance.randrange(3)) % len(options)])
+        self.shoot_both("ending", board, phones[0])
         self.shoot_debrief("debrief", room)
 
     def table(self):

@@ -1,8 +1,10 @@
 """All the rooms of one data folder, and the one ticker that fires their deadlines."""
 
 import logging
+import re
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from secrets import token_hex
 from time import monotonic
@@ -25,6 +27,7 @@ from hiddenroles.store.writer import Store
 
 # No 0/O/Q/D, 1/I/L, 2/Z, 5/S, 6/G, 8/B or U/V, and no vowel to spell a word with.
 CODE_ALPHABET = "CFHJKMNPRTWX3479"
+RUDE_CODE = re.compile("FCK|KKK|KKT|WTF|XXX")
 MAX_ROOMS = 500
 TICK_SECONDS = 0.1
 CHECKPOINT_SECONDS = 2.0
@@ -83,8 +86,8 @@ class House:
     ) -> Host:
         if len(self._rooms) >= MAX_ROOMS:
             raise Refusal("too_many", "{limit} rooms are open. Close some first.", limit=MAX_ROOMS)
-        while (code := "".join(rng.choices(CODE_ALPHABET, k=4))) in self._rooms:
-            pass
+        codes = ("".join(rng.choices(CODE_ALPHABET, k=4)) for _ in count())
+        code = next(c for c in codes if c not in self._rooms and not RUDE_CODE.search(c))
         language = language or self.language
         lobby = Lobby(token_hex(8), code, language, Deck(language), simulated=simulated)
         room = Room(self._store, lobby)
