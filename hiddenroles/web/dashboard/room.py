@@ -121,20 +121,22 @@ class BoardScreen(Screen):
 
     def _show_matrix(self, visible: bool) -> None:
         """A covered matrix is not hidden but absent: Panel sends hidden panes too."""
+        if not visible:
+            if self._matrix:
+                self.extra.clear()
+            self._matrix = None
+            return
         view = self._handle.view
-        wanted = (self._handle.lobby.match_id, *view.names, self.language) if visible else None
-        if wanted != self._matrix_for:
-            self._matrix_for, self._matrix, self._shown = wanted, None, None
-            if visible:
-                colours = [theme.PLAYER_COLOURS[who.colour] for who in self._handle.cast]
-                self._matrix = Matrix(view.names, translator(self.language), colours)
-            figures = [self._matrix.figure] if self._matrix else []
-            self.extra[:] = [pn.pane.Bokeh(f, sizing_mode="stretch_both") for f in figures]
-        if self._matrix:
-            cells = view.held_now(), range(len(view.names)) if view.outcome else view.alive
-            if cells != self._shown:
-                self._shown = cells
-                self._matrix.show(*cells)
+        wanted = self._handle.lobby.match_id, *view.names, self.language
+        cells = view.held_now(), range(len(view.names)) if view.outcome else view.alive
+        if not self._matrix or wanted != self._matrix_for:
+            colours = [theme.PLAYER_COLOURS[who.colour] for who in self._handle.cast]
+            self._matrix = Matrix(view.names, translator(self.language), colours)
+            self._matrix.show(*cells)  # First, or its data would overtake the figure on the wire.
+            self.extra[:] = [pn.pane.Bokeh(self._matrix.figure, sizing_mode="stretch_both")]
+        elif cells != self._shown:
+            self._matrix.show(*cells)
+        self._matrix_for, self._shown = wanted, cells
 
 
 class HostScreen(BoardScreen):
