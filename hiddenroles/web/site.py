@@ -26,11 +26,12 @@ class Site:
         self.worker = Worker()
         self.commands = Allowance(burst=1000, per_second=200)
         self._wrong_codes = Allowance(burst=120, per_second=1)
-        IOLoop.current().add_callback(self._tick)
+        self.loop: asyncio.AbstractEventLoop = IOLoop.current().asyncio_loop  # type: ignore[attr-defined]
+        self.loop.call_soon(self._tick)
 
     def _tick(self) -> None:
         # Not a PeriodicCallback: that follows the wall clock, and stops when it is set back.
-        IOLoop.current().call_later(TICK_SECONDS, self._tick)
+        self.loop.call_later(TICK_SECONDS, self._tick)
         self.house.tick()
 
     def close(self) -> None:

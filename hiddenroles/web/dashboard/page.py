@@ -1,5 +1,7 @@
 """The one Panel app. Its query and the visitor's cookies decide which screen it is."""
 
+import asyncio
+from threading import current_thread, main_thread
 from typing import Any
 
 import panel as pn
@@ -15,6 +17,17 @@ from hiddenroles.web.site import CONSOLE_COOKIE, Site, needs_host_link
 
 
 def open_page(site: Site) -> Any:
+    """From 3.10 on, Bokeh calls this in a thread. The rooms belong to the event loop."""
+    if current_thread() is main_thread():
+        return _page(site)
+
+    async def build() -> Any:
+        return _page(site)
+
+    return asyncio.run_coroutine_threadsafe(build(), site.loop).result()
+
+
+def _page(site: Site) -> Any:
     wishes: dict[str, Language] = {"cs": "cs", "en": "en"}
     language = wishes.get(pn.state.cookies.get("lang", ""), site.house.language)
     try:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import panel as pn
 import param
 from panel.custom import JSComponent
+from panel.io.state import set_curdoc
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms.handles import Timer
@@ -41,7 +42,7 @@ class Screen(pn.viewable.Viewer):
         self.extra = pn.Column(sizing_mode="stretch_both", margin=0)
         """For Bokeh figures and Panel widgets."""
         self._wire: Any = Wire(width=0, height=0, margin=0)  # type: ignore[no-untyped-call]
-        self._wire.on_msg(lambda event: self._receive(event.data))
+        self._wire.on_msg(lambda event: self._on_loop(self._receive, event.data))
         self._document: Any = pn.state.curdoc
         self._redraw_due = False
         self._pulses = 0
@@ -66,7 +67,7 @@ class Screen(pn.viewable.Viewer):
         """Phones hear first, and a burst of taps costs a dashboard one drawing."""
         if self._pulses and not self._redraw_due:
             self._redraw_due = True
-            asyncio.get_running_loop().call_later(COALESCE_SECONDS, self._redraw_with_lock)
+            asyncio.get_running_loop().call_later(COALESCE_SECONDS, self._on_loop, self._redraw)
 
     def __panel__(self) -> Any:
         self._wire.frame = frame = {"language": self.language, **self.draw()}
@@ -78,9 +79,15 @@ class Screen(pn.viewable.Viewer):
         template.add_panel("extra", self.extra)
         return template
 
-    def _redraw_with_lock(self) -> None:
+    def _on_loop(self, work: Callable[..., None], *args: object) -> None:
+        """With the document's lock. From 3.10 on, Bokeh runs all but coroutines in threads."""
+
+        async def run() -> None:
+            with set_curdoc(self._document):
+                work(*args)
+
         if self._document.session_context:
-            self._document.add_next_tick_callback(self._redraw)
+            self._document.add_next_tick_callback(run)
 
     def _redraw(self) -> None:
         self._redraw_due = False
@@ -94,13 +101,13 @@ class Screen(pn.viewable.Viewer):
             body = plain_object(message)
             if body.get("type") != "pulse":
                 self.obey(body)
-                self._redraw_with_lock()  # Panel calls this without the document's lock.
+                self._redraw()
                 self.tell(done=True)
                 return
             self.tell(timer=self.timer())
             self._pulses += 1
             if self._pulses % PULSES_PER_REDRAW == 1:  # Networks change, and requests expire.
-                self._redraw_with_lock()
+                self._redraw()
         except Exception as error:
             self.tell(**refusal_body(as_refusal(error), self.language))
 
