@@ -38,6 +38,7 @@ def complaint(*arguments):
         ("simulate rozvrat --players 5 --matches 1 --set speed=2", "round_cap"),
         ("simulate rozvrat --players 5 --matches 1 --set round_cap", "KEY=VALUE"),
         ("export out --data-dir nowhere", "missing"),
+        ("export out --data-dir ~nowhere", "~nowhere"),
         ("words nowhere.txt", "nowhere.txt"),
         ("serve --port seven", "--port"),
         ("play", "play"),
@@ -105,6 +106,7 @@ def test_a_demo_deals_its_visitor_in_among_bots(tmp_path, game):
         code = until(lambda: server.log.read_text().partition("/j/")[2][:4])
         room = Room(server, {"code": code})
         visitor = room.join("Ada")
+        assert visitor.phase == "lobby"
         room.start()
         assert [bool(player["bot"]) for player in visitor.view["players"]] == [True] * 4 + [False]
         until(lambda: visitor.view["waiting_for"] == ["Ada"])

@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime, time
 from functools import cached_property
-from pathlib import Path
 
 import pandas as pd
 
@@ -16,7 +15,7 @@ from hiddenroles.analysis.summaries import By
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 from hiddenroles.games import game_named
-from hiddenroles.store.folder import data_folder
+from hiddenroles.store.folder import data_folder, user_path
 from hiddenroles.store.records import Header
 
 LATEST_SHOWN = 5
@@ -27,7 +26,7 @@ def load(*paths: str | os.PathLike[str]) -> "Archive":
 
     It only reads, and is safe beside a running server. A match in several of them counts once.
     """
-    return Archive(find([Path(path).expanduser() for path in paths] or [data_folder()]))
+    return Archive(find([user_path(path) for path in paths] or [data_folder()]))
 
 
 class Archive:

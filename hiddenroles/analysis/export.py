@@ -10,6 +10,7 @@ import pandas as pd
 from hiddenroles.analysis.archive import Archive
 from hiddenroles.analysis.columns import TABLES, TEXT, TIME
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.store.folder import user_path
 
 FORMATS = ("csv", "parquet", "xlsx")
 WORKBOOK = "hiddenroles.xlsx"
@@ -30,7 +31,7 @@ def export(
             name=format,
             valid=", ".join(FORMATS),
         )
-    folder = Path(out_dir).expanduser()
+    folder = user_path(out_dir)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".export-", dir=folder) as draft:

@@ -16,7 +16,8 @@ class SettingText(NamedTuple):
 
 SETTINGS = {
     "question_seconds": SettingText(
-        N_("Seconds for questions"), N_("How long the group has to guess the word.")
+        N_("Seconds for questions"),
+        N_("How long the group has to guess the word. 300 is five minutes."),
     ),
     "discussion_seconds": SettingText(
         N_("Seconds for discussion"), N_("How long you may talk before the vote.")

@@ -51,6 +51,14 @@ ENDINGS = {
     "void": N_("The match is void"),
 }
 
+BOTS = {
+    "random": N_("plays at random"),
+    "racer": N_("rushes to attack"),
+    "casual": N_("plays a bit of everything"),
+    "defender": N_("plays it safe"),
+    "strategist": N_("is hard to beat"),
+}
+
 CATEGORIES = {
     "animals": N_("Animals"),
     "nature": N_("Nature"),

@@ -23,6 +23,7 @@ from hiddenroles.rooms.live_bots import LiveBots
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.room import Room, rng
 from hiddenroles.rooms.secrets import digest
+from hiddenroles.store.folder import LOCK
 from hiddenroles.store.writer import Store
 
 # No 0/O/Q/D, 1/I/L, 2/Z, 5/S, 6/G, 8/B or U/V, and no vowel to spell a word with.
@@ -47,7 +48,7 @@ log = logging.getLogger(__name__)
 class House:
     def __init__(self, folder: Path, language: Language) -> None:
         self.folder, self.language = folder, language
-        self._lock = FileLock(folder / "server.lock", blocking=False, thread_local=False)
+        self._lock = FileLock(folder / LOCK, blocking=False, thread_local=False)
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()

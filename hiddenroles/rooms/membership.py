@@ -18,9 +18,11 @@ def join(room: Room, text: str) -> str:
     lobby, token, match = room.lobby.joined_by(name, has_phone=True), new_token(), room.running
     secrets = room.secrets.with_seat(lobby.players[-1].player_id, digest(token))
     # In a demo the bots stop their own match for a visitor.
-    bots_alone = match and all(participant.bot for participant in room.cast)
+    bots_alone = room.match and all(participant.bot for participant in room.cast)
     facts = match.game.abort(match.referee) if match and bots_alone else ()
     room.commit(facts, lobby=lobby, secrets=secrets)
+    if bots_alone:
+        room.commit(lobby=replace(room.lobby, match_id=None))  # Its result would be no welcome.
     return token
 
 

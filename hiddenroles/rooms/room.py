@@ -109,7 +109,11 @@ class Room:
         deal: Header | None = None,
         closing: bool = False,
     ) -> None:
-        """Store a change whole, and only then adopt it and tell anyone."""
+        """Store a change whole, and only then adopt it and tell anyone.
+
+        A part that is not given stays as it is. `deal` begins a new match, and a lobby with no
+        `match_id` puts the ended one away.
+        """
         if self.closed:
             raise Refusal("unknown_room", "This room is closed.")
         facts, at = list(facts), time()
@@ -118,7 +122,8 @@ class Room:
         stored_clock = clock and clock.as_stored(monotonic())
         parts = {"lobby": lobby, "secrets": secrets, "clock": stored_clock, "words": words}
         lobby = lobby or self.lobby
-        match = deal.new_match() if deal else self.match if lobby.match_id else None
+        kept = self.match if lobby.match_id else None
+        match = deal.new_match() if deal else kept
 
         with self._store.transaction():
             for part, value in parts.items():

@@ -1,6 +1,7 @@
 """Many matches, shared out among processes. Only the caller's process writes."""
 
 import signal
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from numbers import Integral
@@ -13,6 +14,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.simulation.plan import Bots, Plan, make_plan
 from hiddenroles.simulation.play import Result, Table
 from hiddenroles.simulation.results import Simulation
+from hiddenroles.store.folder import LOCK, user_path
 from hiddenroles.store.records import Entry
 from hiddenroles.store.writer import Store
 
@@ -54,7 +56,7 @@ def simulate(
     with ExitStack() as stack:
         store = None
         if data_dir is not None:
-            store = stack.enter_context(closing(Store(Path(data_dir).expanduser(), BUSY_SECONDS)))
+            store = stack.enter_context(closing(Store(user_path(data_dir), BUSY_SECONDS)))
         bar = stack.enter_context(
             tqdm(total=matches, unit="match", leave=False, disable=not progress)
         )
@@ -112,8 +114,11 @@ def _play(plan: Plan, indexes: range, record: bool) -> Batch:
 
 
 def _save(store: Store, plan: Plan, first_index: int, batch: Batch) -> None:
-    with store.transaction():
-        for index, (_result, entries) in enumerate(batch, first_index):
-            header = plan.header(index)
+    beside_server = store.path.with_name(LOCK).exists()
+    for index, (_result, entries) in enumerate(batch, first_index):
+        header, start = plan.header(index), time.monotonic()
+        with store.transaction():
             if store.add_match(header):
                 store.add_entries(header.match_id, 0, entries)
+        if beside_server:  # Its players' moves wait only briefly for the database.
+            time.sleep(3 * (time.monotonic() - start))

@@ -7,12 +7,18 @@ from platformdirs import user_data_path
 
 DATABASE = "hiddenroles.sqlite3"
 PACKS = "packs"
+LOCK = "server.lock"
+
+
+def user_path(typed: str | os.PathLike[str]) -> Path:
+    """`Path.expanduser` would raise for `~data`, where a shell sees a plain name."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
 def data_folder(given: Path | None = None) -> Path:
     """The first of: the given one, `HIDDENROLES_DATA`, the checkout's, the user's."""
     if chosen := given or os.environ.get("HIDDENROLES_DATA"):
-        return Path(chosen).expanduser()
+        return user_path(chosen)
     checkout = Path(__file__).resolve().parents[2]
     if (checkout / "pyproject.toml").is_file() and (checkout / "data").is_dir():
         return checkout / "data"

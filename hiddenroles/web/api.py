@@ -26,7 +26,8 @@ class NewPlayer(Struct, forbid_unknown_fields=True):
 class Rooms(Route):
     def post(self) -> None:
         house = self.site.house
-        if not same(self.request.headers.get("Authorization"), f"Bearer {house.keys.host}"):
+        scheme, _, key = self.request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not same(key, house.keys.host):
             raise Refusal("unauthorized", "Send the host key as “Authorization: Bearer KEY”.")
         wanted = convert(read_object(self.body), NewRoom)
         lobby = house.open_room(wanted.game, wanted.settings or {}).lobby

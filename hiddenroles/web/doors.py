@@ -61,7 +61,7 @@ class Ping(Route):
 class Debrief(Page):
     async def get(self, code: str) -> None:
         board, offline = self.board(code), bool(self.query("download"))
-        name = f"{board.lobby.game}-{board.lobby.code}-{board.lobby.matches}.html"
+        name = f"debrief-{board.lobby.code}-{board.lobby.matches}.html"
         page = await asyncio.shield(self.site.debrief(board, offline))
         self.set_header("Content-Security-Policy", "frame-ancestors 'self'")
         if offline:

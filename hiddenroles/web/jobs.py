@@ -11,11 +11,11 @@ def warm_up() -> None:
     import_module("hiddenroles.charts.debrief")
 
 
-def debrief(folder: Path, session_id: str, match_id: str, language: str, offline: bool) -> str:
+def debrief(folder: Path, session_id: str, number: int, language: str, offline: bool) -> str:
+    """Of an evening's match, counted from 1."""
     from hiddenroles.charts.debrief import debrief_page
 
     with reading(folder) as db:
-        ids = [header.match_id for header in ended_headers(db, session_id)]
-        evening = [read_record(db, earlier) for earlier in ids[: ids.index(match_id) + 1]]
+        evening = [read_record(db, h.match_id) for h in ended_headers(db, session_id)[:number]]
     bokeh_url = None if offline else "/static/js/bokeh.min.js"
     return debrief_page(evening[-1], evening, language, bokeh_url=bokeh_url)

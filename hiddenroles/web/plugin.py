@@ -3,6 +3,7 @@
 import atexit
 import os
 import sys
+from argparse import ArgumentParser
 from urllib.parse import urlencode
 
 from hiddenroles.engine.refusal import Refusal
@@ -12,9 +13,18 @@ from hiddenroles.web.addresses import Addresses
 from hiddenroles.web.routes import patterns
 from hiddenroles.web.site import Site
 
+
+def _address() -> str | None:
+    """Panel's own `--address`, so that the QR code names none that it does not listen on."""
+    flags = ArgumentParser(add_help=False, allow_abbrev=False)
+    flags.add_argument("--address")
+    address: str | None = flags.parse_known_args()[0].address
+    return address
+
+
 try:
     _house = House(data_folder(), "cs" if os.environ.get("HIDDENROLES_LANG") == "cs" else "en")
-    SITE = Site(_house, Addresses(os.environ.get("HIDDENROLES_PUBLIC_URL")))
+    SITE = Site(_house, Addresses(os.environ.get("HIDDENROLES_PUBLIC_URL"), _address()))
 except Refusal as refusal:
     sys.exit(f"Error: {refusal}")
 

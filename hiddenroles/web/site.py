@@ -79,13 +79,13 @@ class Site:
 
     def debrief(self, board: Board, offline: bool = False) -> "asyncio.Task[str]":
         lobby = board.lobby
-        if board.running or not lobby.match_id:
+        if board.running or not lobby.matches:
             raise Refusal("not_found", "The debrief opens when a match has ended.")
         return self.worker.remembered(
             jobs.debrief,
             self.house.folder,
             lobby.session_id,
-            lobby.match_id,
+            lobby.matches,
             lobby.language,
             offline,
         )

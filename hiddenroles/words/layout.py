@@ -159,7 +159,9 @@ def _count_titles(rows: list[Row]) -> int:
         is_dense = any(a + 1 == b for (a, _), (b, _) in pairwise(top[position + 1 :]))
         gap_above_list = next_line > line + 1 and (is_dense or len(next_cells) > 1)
         is_sentence = text[0].isupper() and (" " in text or next_cells[0][0].islower())
-        if _TITLE.search(identity(text)) or (is_sentence and gap_above_list):
+        is_plain_word = text.isalpha() and text.islower()
+        says_so = position == count and not is_plain_word and _TITLE.search(identity(text))
+        if says_so or (is_sentence and gap_above_list):
             count = position + 1
         elif not is_sentence:
             break
@@ -195,6 +197,6 @@ def _has_column_of_labels(rows: list[Row]) -> bool:
     """Words hardly repeat, while categories do."""
     for column in islice(zip(*(cells for _, cells in rows), strict=False), _MAX_COLUMNS):
         values = _filled(list(column))
-        if len(values) > 2 and len(set(values)) <= 0.75 * len(values):
+        if len(values) - len(set(values)) >= max(2, len(values) / 4):
             return True
     return False

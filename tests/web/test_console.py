@@ -76,6 +76,9 @@ def test_the_worked_example_with_typed_dice(server, devices):
 
     enter(console, Ada=["Save"], Bořek=["Rozvrat", "Cyril"], Cyril=["Save"])
     expect(cue(console, "Bořek")).to_contain_text("1× d20. The lowest must be 16 or more.")
+    attack(console, "Bořek", 8)
+    cue(console, "Bořek").get_by_label("d20").fill("18")
+    expect(console.get_by_role("button", name="Resolve the round")).to_be_hidden()
     attack(console, "Bořek", 18)
     resolve(console)
     expect(dashboard.locator("#stage h2")).to_have_text("Out of the game: Cyril")

@@ -103,6 +103,9 @@ def test_an_evening_of_both_games(server, devices):
     dashboard.keyboard.press("Tab")
     expect(dashboard.locator("#stage")).to_contain_text("Round limit: 2")
     tap(dashboard, "Close")
+    tap(dashboard, "The last match")
+    expect(dashboard.frame_locator("#debrief iframe").locator("body")).to_contain_text(word)
+    tap(dashboard, "Close")
     for phone in phones.values():
         tap(phone, "I'm ready")
     ada, borek, cyril, dana = phones.values()
@@ -165,8 +168,27 @@ def test_a_custom_word_sealed_ballots_and_a_tie(server, devices):
     expect(board.locator(".ballots")).to_have_count(0)
     civilian.play("vote", player=insider.name)
     expect(board.locator(".ballots .die")).to_have_text(["2", "2"])
+    assert {"vote": "traitor", "player": civilian.name, "choice": insider.name} in leader.view[
+        "ballots"
+    ]
     expect(phone.locator("h1")).to_have_text("A tie")
     tap_and_confirm(phone, traitor.name)
     tap(phone, "Turn all the cards")
     expect(board.locator("#stage h2")).to_have_text("The group and the Insider win")
     expect(board.locator("#controls button")).to_have_count(0)
+
+
+def test_the_phone_explains_the_short_game_as_it_goes(server, devices):
+    room = server.open_room("rozvrat", NAMES, first_strike=True, leaks_from=2)
+    phone = devices.open("phone", room.players[0].url)
+    expect(phone.locator("main")).to_contain_text("The first successful Rozvrat wins")
+    expect(phone.locator("main")).not_to_contain_text("The last one standing")
+    room.start()
+    tap(phone, "1 Snoop", exact=False)
+    tap(phone, "Bořek", exact=False)
+    expect(phone.locator(".trail:visible")).to_have_text("Snoop · Bořek")
+    expect(phone.locator("#status")).not_to_contain_text("A leak")
+    room.everyone_plays("snoop", risky=True)
+    expect(phone.locator("#status")).to_contain_text("A leak")
+    with holding(phone) as secret:
+        expect(secret).to_contain_text("a 5 or a 6 counts")

@@ -26,6 +26,7 @@ def test_panel_serve_runs_the_dashboard_the_phones_and_the_debrief(tmp_path, mon
     monkeypatch.chdir(ROOT)
     with server:
         room = server.open_room("rozvrat", NAMES, round_cap=1).start()
+        assert "//127.0.0.1:" in room.links["join_url"]
         phone, dashboard = open_screens(devices, room, server.url, ["phone", "dashboard"]).values()
         expect_round(dashboard, 1)
         save_on(phone)

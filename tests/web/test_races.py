@@ -127,9 +127,6 @@ def test_taps_from_one_match_do_not_land_in_the_next(server):
 def test_a_double_tap_on_a_phone_acts_once_even_if_the_answer_comes_between(server, devices):
     room, leader = questions(server)
     phone = devices.open("phone", leader.url)
-    with phone.expect_websocket() as opened:
-        phone.reload()
-    opened.value.wait_for_event("framereceived")
     tap(phone, "Yes")
     expect(phone.locator("#status")).to_contain_text("Yes 1")
     phone.mouse.down(click_count=2)

@@ -128,6 +128,13 @@ def test_whatever_is_skipped_is_reported_with_its_line_and_never_quoted():
         assert "taj" not in sentence.lower()
 
 
+@pytest.mark.parametrize(
+    "text", ["seznam\nkočka\npes", "Red Fox\nBlue Whale\nMagic words\nOwl", "a,b\na,c\nd,e\nf,g"]
+)
+def test_ordinary_entries_are_taken_for_neither_titles_nor_categories(text):
+    assert set(texts(text)) == set(text.replace(",", "\n").splitlines())
+
+
 def test_a_guess_about_columns_is_reported():
     assert remarks("pes,les\nmyš,sob") == [(1, "no_header")]
     assert remarks("pes,slovo\nmyš,sob") == [(1, "unsure_header")]

@@ -19,7 +19,6 @@ def phase(view: InsiderState) -> str:
 
 def write_view(view: InsiderState) -> dict[str, Any]:
     names = view.names
-    ballots = (msgspec.to_builtins(ballot) for ballot in view.ballots)
     seen = {
         "role": view.role,
         "word": view.word,
@@ -27,11 +26,19 @@ def write_view(view: InsiderState) -> dict[str, Any]:
         "guesser": view.guesser,
         "changes_left": view.changes_left,
         "answers": {r: sum(a.answer == r for a in view.answers) for r in get_args(m.Reply)},
-        "ballots": [with_names(ballot, names, "seat", "player") for ballot in ballots],
+        "ballots": [_write_ballot(ballot, names) for ballot in view.ballots],
         "roles": {names[seat]: view.roles[seat] for seat in sorted(view.roles)},
         "discarded": view.discarded,
     }
     return with_names(seen, names, "leader", "guesser")
+
+
+def _write_ballot(ballot: m.Ballot, names: Sequence[str]) -> dict[str, Any]:
+    """As a row of the table `votes`."""
+    choice = None if ballot.player is None else names[ballot.player]
+    if ballot.poll == "hands":
+        choice = "yes" if ballot.raised else "no"
+    return {"vote": ballot.poll, "player": names[ballot.seat], "choice": choice}
 
 
 def write_move(move: Command, names: Sequence[str]) -> dict[str, Any]:

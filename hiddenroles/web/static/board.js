@@ -47,7 +47,16 @@ function draw(frame) {
   const next = $("[data-next]");
   if (next && next.dataset.next !== draw.next) next.scrollIntoView({ block: "nearest" });
   draw.next = next?.dataset.next;
+  noteTyping();
 }
+
+// A die that is typed but not entered must not look as if it counted.
+function noteTyping() {
+  const isTyped = (die) => Number(die.value) !== Number(die.defaultValue);
+  document.body.classList.toggle("typing", all("#stage [name=dice]").some(isTyped));
+}
+
+addEventListener("input", noteTyping);
 
 // Sounds follow the hourglass and the phase alone, which everyone can see anyway.
 

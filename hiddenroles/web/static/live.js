@@ -39,6 +39,7 @@ function toast(text) {
 function showPanel(name) {
   const panels = all("[data-panel]");
   if (!panels.some((panel) => panel.dataset.panel === name)) name = "home";
+  for (const trail of all(".trail")) trail.textContent = live.draft?.labels?.join(" · ") ?? "";
   for (const panel of panels) {
     const appears = panel.hidden && panel.dataset.panel === name;
     panel.hidden = panel.dataset.panel !== name;
