@@ -43,6 +43,7 @@ class Table:
         self._stamps: dict[int, str] = {}
         self._tasks: list[asyncio.Task[None]] = []
         self._heard: set[int] = set()
+        self._heard_at: dict[ClientConnection, float] = {}
         self._all_heard = asyncio.Event()
         self._finished_at = 0.0
         self._taps = 0
@@ -92,7 +93,9 @@ class Table:
     async def _listen(self, seat: int, phone: ClientConnection) -> None:
         with suppress(ConnectionClosed):
             while True:
-                if stamp := STAMP.search(await phone.recv(decode=False)):
+                message = await phone.recv(decode=False)
+                self._heard_at[phone] = time.perf_counter()
+                if stamp := STAMP.search(message):
                     self._stamps[seat] = stamp[1].decode()
                     self._heard.add(seat)
                     if len(self._heard) == 12:
@@ -100,10 +103,12 @@ class Table:
                         self._all_heard.set()
 
     async def _pulse(self, phone: ClientConnection) -> None:
+        """As `live.js` does."""
         await asyncio.sleep(chance.random())
         while True:
-            await phone.send(json.dumps(PULSE))
-            await asyncio.sleep(1)
+            await asyncio.sleep(0.5)
+            if time.perf_counter() - self._heard_at.get(phone, 0) >= 1.5:
+                await phone.send(json.dumps(PULSE))
 
 
 @contextmanager

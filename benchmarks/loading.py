@@ -14,6 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 from hiddenroles.simulation import simulate
@@ -63,11 +64,16 @@ def main(matches: int) -> None:
             (bare_seconds, small, "TRUE"),
             (bare_seconds, small, "type = 'round_resolved'"),
             (load_actions, small),
-            (load_actions, large),
         ]
         # In turns, so that a busy spell of the machine does not fall on one of them alone.
         turns = [[alone(*measurement) for measurement in measurements] for _ in range(REPEATS)]
-    bare, needed, (seconds, rows, megabytes), ten_times = map(min, zip(*turns, strict=True))
+        # Ten small loads against one large: a short run dodges a busy spell, and a long one cannot.
+        growth = [
+            (mean(alone(load_actions, small)[0] for _ in range(10)), alone(load_actions, large))
+            for _ in range(REPEATS)
+        ]
+    bare, needed, (seconds, rows, megabytes) = map(min, zip(*turns, strict=True))
+    typical, ten_times = map(min, zip(*growth, strict=True))
 
     print(f"{matches:,} matches, {rows:,} rows of actions: {seconds:.2f} s")
     print(f"  json.loads of their events: {bare:.2f} s")
@@ -76,7 +82,7 @@ def main(matches: int) -> None:
     print(f"  peak memory: {megabytes:.0f} MB (target: under 1,000)")
     longer, rows, megabytes = ten_times
     print(f"{10 * matches:,} matches, {rows:,} rows of actions: {longer:.2f} s")
-    print(f"  times as long: {longer / seconds:.1f} (target: at most 12)")
+    print(f"  times as long: {longer / typical:.1f}, against {typical:.2f} s (target: at most 12)")
     print(f"  peak memory: {megabytes:.0f} MB")
 
 

@@ -61,6 +61,11 @@ def debrief_page(
     )
 
 
+def load_templates() -> None:
+    for name in _templates().list_templates(["html"]):
+        _templates().get_template(name)
+
+
 @cache
 def _templates() -> Environment:
     templates = Environment(

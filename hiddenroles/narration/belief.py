@@ -1,6 +1,7 @@
 """What each Rozvrat player would count from their own dice and See answers, and the truth."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import permutations
 from typing import Literal, NamedTuple
 
@@ -149,6 +150,7 @@ def moment_in_words(belief: Belief, names: Sequence[str], _: Translator) -> str:
     return _("Round {round}, target: {name}.", round=belief.round, name=names[belief.subject])
 
 
+@lru_cache(maxsize=256)  # A long match has hundreds of attempts, and few different odds.
 def percent(share: float, _: Translator) -> str:
     """Whole per cent, but a long shot keeps its first digit rather than reading as none."""
     return format_percent(share, "#%" if share >= 0.01 else "@%", locale=_.language)

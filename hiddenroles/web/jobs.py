@@ -1,14 +1,17 @@
 """What the worker process does for the rooms. It reads ended matches only."""
 
-from importlib import import_module
+import gc
 from pathlib import Path
 
 from hiddenroles.store.reader import ended_headers, read_record, reading
 
 
 def warm_up() -> None:
-    """Load Bokeh while the match is still on."""
-    import_module("hiddenroles.charts.debrief")
+    """Load Bokeh and the templates while the match is still on."""
+    from hiddenroles.charts.debrief import load_templates
+
+    load_templates()
+    gc.freeze()
 
 
 def debrief(folder: Path, session_id: str, number: int, language: str, offline: bool) -> str:

@@ -23,7 +23,7 @@ window.hiddenroles = {
     if (sessionStorage.getItem("unanswered") === location.search) toast($("#app").dataset.lostTap);
     sessionStorage.removeItem("unanswered");
     // Panel cannot pick a dropped session up again, and the server keeps all state, so reload.
-    watch(500, async () => {
+    watch(0, async () => {
       await pause(150); // A busy server answers late, but it does answer.
       if (watchdog.asked !== null) await reload();
     })();

@@ -17,7 +17,7 @@ function showFrame(frame) {
 }
 
 function hear(message) {
-  watchdog.asked = null;
+  Object.assign(watchdog, { asked: null, heard: performance.now() });
   if (message.regions) showFrame(message);
   if ("timer" in message) setTimer(message.timer);
   if (message.error) {
@@ -146,14 +146,15 @@ function drawTimer() {
 
 setInterval(drawTimer, 200);
 
-// A connection can die without a word, so ask for a pulse and expect an answer.
+// A connection can die without a word, so after a silence ask for a pulse and expect an answer.
 
-const watchdog = { asked: null, probing: false };
+const watchdog = { asked: null, heard: 0, probing: false };
 
-function watch(everyMs, recover) {
-  async function check() {
+function watch(silenceMs, recover) {
+  async function check(wakeUp) {
     if (watchdog.probing) return;
     if (watchdog.asked === null) {
+      if (!wakeUp && performance.now() - watchdog.heard < silenceMs) return;
       watchdog.asked = performance.now();
       return live.send({ type: "pulse" });
     }
@@ -164,7 +165,7 @@ function watch(everyMs, recover) {
     await recover();
     watchdog.probing = false;
   }
-  setInterval(check, everyMs);
+  setInterval(check, 500);
   addEventListener("online", check);
   document.addEventListener("visibilitychange", check);
   return check;
