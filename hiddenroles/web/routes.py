@@ -41,4 +41,5 @@ def patterns(site: Site) -> list[tuple[Any, ...]]:
         (f"/assets/({'|'.join(map(re.escape, BUNDLES))})", Assets),
         # Tornado's own 404 would log the whole address, a mistyped personal link included.
         ("/(?!static/|components/).*", Missing, shared),
+        (".*%00.*", Missing, shared),  # Bokeh 3.10 would look for such a file, and raise.
     ]

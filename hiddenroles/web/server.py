@@ -66,6 +66,8 @@ async def _serve(house: House, addresses: Addresses, demo: str | None, browse: b
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, lambda *_: loop.call_soon_threadsafe(stopped.set))
         await stopped.wait()
+        # Stopping cancels the open pages' messages, and Tornado would log each as a fault.
+        logging.getLogger("tornado.application").setLevel(logging.CRITICAL)
 
 
 def _report_unless_closed_tab(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
