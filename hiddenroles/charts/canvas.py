@@ -1,6 +1,7 @@
 """What all charts share: the dark card, the type, and axes that carry names."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from html import escape
 from importlib.resources import files
 from math import pi
 from typing import Any
@@ -153,7 +154,9 @@ def source(columns: str, rows: Iterable[Sequence[Any]]) -> ColumnDataSource:
 
 def hover(plot: figure, marks: Any, *details: tuple[str, str]) -> None:
     """Each detail is a label and a `@column`, whose values Bokeh shows as text."""
-    plot.add_tools(HoverTool(renderers=[marks], tooltips=list(details), line_policy="nearest"))
+    # Bokeh's own table has pale blue labels, which are hard to read.
+    rows = (f"<div>{escape(label)} <b>{column}</b></div>" for label, column in details)
+    plot.add_tools(HoverTool(renderers=[marks], tooltips="".join(rows), line_policy="nearest"))
 
 
 def lettering(colour: Any, size: str = "1em") -> dict[str, Any]:
