@@ -12,6 +12,7 @@ from tests.support.server import HOST_KEY
 
 NAMES = ["Ada", "Bob", "Cyril"]
 TWELVE = [f"Player {n}" for n in range(1, 13)]
+LONG_NAMES = [f"Maxmilián Novotný {n}" for n in range(10, 22)]
 PATIENCE_MS = 60_000  # A big screen loads slowly on a busy machine.
 
 

@@ -7,10 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.conftest import skip_or_fail
+from tests.support.evening import LONG_NAMES
 from tests.support.pages import holding, tap
 
 AXE = Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js"
-LONG_NAMES = [f"Maxmilián Novotný {n}" for n in range(10, 22)]
 
 # A tall font's line box may stick out by a few empty pixels.
 OVERFLOWING = """() => all("html, #app, #title, #stage, #roster, footer, .steps")

@@ -67,7 +67,6 @@ class BoardScreen(Screen):
             "regions": {
                 name: render(self.template(name), self.language, **context) for name in self.regions
             },
-            "language": self.language,
             "stamp": handle.stamp,
             "step": handle.step,
             "game": handle.lobby.game,
@@ -154,7 +153,6 @@ class HostScreen(BoardScreen):
 
 class ConsoleScreen(BoardScreen):
     layout = "console"
-    regions = ("title", "stage", "roster", "dialogs")
 
     def template(self, region: str) -> str:
         return f"{'console' if region in ('stage', 'roster') else 'board'}/{region}.html"

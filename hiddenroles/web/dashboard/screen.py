@@ -54,6 +54,10 @@ class Screen(pn.viewable.Viewer):
     def obey(self, body: dict[str, Any]) -> None:
         raise Refusal("forbidden", "Only the host can do that.")
 
+    def shell(self, frame: dict[str, Any]) -> str:
+        """The HTML around Panel's roots, in three parts."""
+        return render("board/shell.html", self.language, frame=frame, layout=self.layout)
+
     def timer(self) -> Timer | None:
         return None
 
@@ -70,14 +74,17 @@ class Screen(pn.viewable.Viewer):
             asyncio.get_running_loop().call_later(COALESCE_SECONDS, self._on_loop, self._redraw)
 
     def __panel__(self) -> Any:
-        self._wire.frame = frame = {"language": self.language, **self.draw()}
-        page = render("board/shell.html", self.language, frame=frame, layout=self.layout)
+        self._wire.frame = frame = self._frame()
+        page = self.shell(frame)
         template = pn.Template(SHELL)
         for name, part in zip(("head", "before", "after"), page.split("<!--cut-->"), strict=True):
             template.add_variable(name, part)
         template.add_panel("wire", self._wire)
         template.add_panel("extra", self.extra)
         return template
+
+    def _frame(self) -> dict[str, Any]:
+        return self.draw() | {"language": self.language}  # Drawing may change the language.
 
     def _on_loop(self, work: Callable[..., None], *args: object) -> None:
         """With the document's lock. From 3.10 on, Bokeh runs all but coroutines in threads."""
@@ -91,7 +98,7 @@ class Screen(pn.viewable.Viewer):
 
     def _redraw(self) -> None:
         self._redraw_due = False
-        frame = {"language": self.language, **self.draw()}
+        frame = self._frame()
         if frame != self._wire.frame:
             self._wire.frame = frame
             self.tell(timer=self.timer())

@@ -19,7 +19,7 @@ from hiddenroles.web.dashboard.analysis.archive import Downloads, Filters, Match
 from hiddenroles.web.dashboard.analysis.lab import Lab
 from hiddenroles.web.dashboard.analysis.parts import box, markup, styled
 from hiddenroles.web.dashboard.analysis.store import Store
-from hiddenroles.web.dashboard.screen import SHELL, Screen
+from hiddenroles.web.dashboard.screen import Screen
 from hiddenroles.web.limits import LOOPBACK, client_address
 from hiddenroles.web.templating import render
 
@@ -43,21 +43,14 @@ class SelfContained(Screen):
     def draw(self) -> dict[str, Any]:
         return {"regions": {}}
 
-    def __panel__(self) -> Any:
-        self._wire.frame = {"language": self.language, **self.draw()}
-        page = render(
+    def shell(self, frame: dict[str, Any]) -> str:
+        return render(
             "analysis/shell.html",
             self.language,
             bundle=bundle,
             alone=self._alone,
             problem=self._problem,
         )
-        template = pn.Template(SHELL)
-        for name, part in zip(("head", "before", "after"), page.split("<!--cut-->"), strict=True):
-            template.add_variable(name, part)
-        template.add_panel("wire", self._wire)
-        template.add_panel("extra", self.extra)
-        return template
 
 
 class Analysis(SelfContained):
