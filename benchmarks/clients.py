@@ -14,9 +14,9 @@ from threading import Event
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
-from tests.support.evening import TWELVE
-from tests.support.panel_client import big_screen, host_cookie
-from tests.support.server import Room, Server
+from tools.evening import TWELVE
+from tools.panel_client import big_screen, host_cookie
+from tools.server import Room, Server
 
 STAMP = re.compile(rb'"stamp": ?"([^"]*)"')
 PULSE = {"type": "pulse"}

@@ -12,9 +12,9 @@ import psutil
 
 from benchmarks.clients import PULSE
 from hiddenroles import simulate
-from tests.support.evening import NAMES
-from tests.support.panel_client import big_screen, host_cookie
-from tests.support.server import Server
+from tools.evening import NAMES
+from tools.panel_client import big_screen, host_cookie
+from tools.server import Server
 
 ROOMS, REMATCHES, LAPS = 50, 10, 3
 

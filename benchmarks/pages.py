@@ -15,10 +15,10 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.clients import rooms_of_twelve
-from tests.support.evening import LONG_NAMES, NAMES, expect_live, open_screens
-from tests.support.pages import Devices, launch_chromium, tap
-from tests.support.relay import Relay
-from tests.support.server import Player, Server
+from tools.evening import LONG_NAMES, NAMES, expect_live, open_screens
+from tools.pages import Devices, launch_chromium, tap
+from tools.relay import Relay
+from tools.server import Player, Server
 
 DRAWN = "window.Bokeh?.documents.length && Bokeh.documents.every((chart) => chart.is_idle)"
 CURRENT = """(round) => document.querySelector("#title")?.innerText.includes(round)

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from benchmarks.clients import Table, dashboards, p95, rooms_of_twelve
-from tests.support.server import Server
+from tools.server import Server
 
 EVERY = 0.03
 TURNS, TAPS_A_TURN = 10, 120

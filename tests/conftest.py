@@ -4,8 +4,8 @@ import re
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
-from tests.support.pages import Devices, launch_chromium
-from tests.support.server import Server
+from tools.pages import Devices, launch_chromium
+from tools.server import Server
 
 
 def skip_or_fail(reason):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from hiddenroles import load
-from tests.support.server import HOST_KEY, Room, Server, until
+from tools.server import HOST_KEY, Room, Server, until
 
 ROOT = Path(__file__).parents[1]
 LISTS = ROOT / "tests" / "words" / "lists"

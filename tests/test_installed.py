@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.conftest import skip_or_fail
-from tests.support.server import Server
+from tools.server import Server
 
 ROOT = Path(__file__).parents[1]
 

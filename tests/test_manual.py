@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from tests.support.server import HOST_KEY
+from tools.server import HOST_KEY
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -52,5 +52,5 @@ def test_links_and_named_files_exist(page):
         linked = page.parent / target if target else page
         assert linked.exists(), target
         assert not anchor or anchor in anchors(linked), anchor
-    for name in re.findall(r"`((?:tests|benchmarks|docs|dashboards)/[\w/.]+)", text):
+    for name in re.findall(r"`((?:tests|tools|benchmarks|docs|dashboards)/[\w/.]+)", text):
         assert (ROOT / name).exists(), name

@@ -2,7 +2,7 @@
 
 After adding or changing a message, run this from the checkout's root:
 
-    python -m tests.support.catalogue
+    python -m tools.catalogue
 
 Then fill in each empty `msgstr` of `hiddenroles/i18n/cs.po`. Address players as "vy", never
 decline a nickname, and give no player a gender.
@@ -16,7 +16,7 @@ import pytest
 from jinja2 import Environment, nodes
 
 from hiddenroles.i18n import translator
-from tests.support.catalogue import PACKAGE, czech, extracted
+from tools.catalogue import PACKAGE, czech, extracted
 
 SHOWN_ATTRIBUTES = {"alt", "aria-label", "data-confirm", "data-label", "placeholder", "title"}
 SAME_IN_BOTH = {"hiddenroles", "ST"}

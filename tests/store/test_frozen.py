@@ -8,9 +8,9 @@ import pytest
 
 import hiddenroles
 from hiddenroles.store.folder import DATABASE
-from tests.support.panel_client import big_screen, cookie_from
 from tests.support.rigged import RiggedServer
-from tests.support.server import Player, Room, until
+from tools.panel_client import big_screen, cookie_from
+from tools.server import Player, Room, until
 
 DUMP = Path(__file__).with_name("format_1.sql")
 ENDED = {

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.support.server import Server, until
+from tools.server import Server, until
 
 
 class RiggedServer(Server):

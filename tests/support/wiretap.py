@@ -7,10 +7,11 @@ from contextlib import suppress
 
 from bokeh.util.token import get_token_payload
 
+from tools.panel_client import SESSION_TOKEN
+
 # Misspelt on their way, so that the server compresses nothing.
 COMPRESSION = re.compile(rb"(?im)^(Accept-Encoding|Sec-WebSocket-Extensions):")
 COMPRESSED = re.compile(rb"(?im)^(Content-Encoding|Sec-WebSocket-Extensions): ")
-SESSION_TOKEN = re.compile(r'"token":\s*"([\w.-]+)"')
 
 
 class Wiretap:

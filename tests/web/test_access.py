@@ -13,11 +13,11 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from hiddenroles.store.folder import DATABASE
-from tests.support.pages import tap
-from tests.support.panel_client import big_screen, cookie_from, host_cookie, session_token
 from tests.support.rigged import RiggedServer
-from tests.support.server import HOST_KEY, until
-from tests.support.wiretap import SESSION_TOKEN, Wiretap
+from tests.support.wiretap import Wiretap
+from tools.pages import tap
+from tools.panel_client import SESSION_TOKEN, big_screen, cookie_from, host_cookie, session_token
+from tools.server import HOST_KEY, until
 
 NAMES = ["Anna", "Bára", "Cyril"]
 NOT_YOURS = "This page is the host"

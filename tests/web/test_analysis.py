@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 import hiddenroles
 from hiddenroles.store.folder import DATABASE
 from tests.support.archives import START, Script
-from tests.support.pages import tap
-from tests.support.server import HOST_KEY, Server
+from tools.pages import tap
+from tools.server import HOST_KEY, Server
 
 ROOT = Path(__file__).parents[2]
 NAMES = ("<img src=//x.org/a>", "$$x$$ @label", "All", "=1+1")

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.support.server import HOST_KEY, Server, until
+from tools.server import HOST_KEY, Server, until
 
 NAMES = ["Ada", "Bořek", "Cyril"]
 

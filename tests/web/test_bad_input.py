@@ -10,9 +10,9 @@ from urllib.parse import quote
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.support.panel_client import big_screen, host_cookie
 from tests.support.rigged import RiggedServer
-from tests.support.server import HOST_KEY, until
+from tools.panel_client import big_screen, host_cookie
+from tools.server import HOST_KEY, until
 
 NAMES = ["Ada", "Bob", "Cyril"]
 BEARER = {"Authorization": f"Bearer {HOST_KEY}"}

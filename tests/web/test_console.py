@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 import hiddenroles
-from tests.support.pages import tap, tap_and_confirm
+from tools.pages import tap, tap_and_confirm
 
 
 def press(console, place, name):

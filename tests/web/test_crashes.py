@@ -13,7 +13,8 @@ from playwright.sync_api import expect
 
 from hiddenroles.engine.game import Moment
 from hiddenroles.store.reader import read_record, reading
-from tests.support.evening import (
+from tests.support.rigged import RiggedServer
+from tools.evening import (
     NAMES,
     PATIENCE_MS,
     TWELVE,
@@ -23,9 +24,8 @@ from tests.support.evening import (
     query,
     save_on,
 )
-from tests.support.pages import tap
-from tests.support.rigged import RiggedServer
-from tests.support.server import until
+from tools.pages import tap
+from tools.server import until
 
 KILLS = 50
 FEW_SECONDS = 4

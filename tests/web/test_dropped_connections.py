@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.evening import (
+from tests.support.rigged import RiggedServer
+from tools.evening import (
     NAMES,
     PATIENCE_MS,
     TWELVE,
@@ -13,10 +14,9 @@ from tests.support.evening import (
     save_on,
     stored,
 )
-from tests.support.pages import tap
-from tests.support.relay import Relay
-from tests.support.rigged import RiggedServer
-from tests.support.server import HOST_KEY, until
+from tools.pages import tap
+from tools.relay import Relay
+from tools.server import HOST_KEY, until
 
 
 @pytest.fixture(scope="module")

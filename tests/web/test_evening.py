@@ -7,8 +7,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import hiddenroles
-from tests.support.pages import holding, tap, tap_and_confirm
-from tests.support.server import HOST_KEY
+from tools.pages import holding, tap, tap_and_confirm
+from tools.server import HOST_KEY
 
 NAMES = ["Ada", "Bořek", "Cyril", "Dana"]
 

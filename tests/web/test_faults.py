@@ -13,10 +13,10 @@ import pytest
 from playwright.sync_api import expect
 
 from hiddenroles.store.folder import DATABASE
-from tests.support.evening import NAMES, TWELVE, open_screens, query, save_on, stored
-from tests.support.pages import tap
 from tests.support.rigged import RiggedServer
-from tests.support.server import HOST_KEY, Server, until
+from tools.evening import NAMES, TWELVE, open_screens, query, save_on, stored
+from tools.pages import tap
+from tools.server import HOST_KEY, Server, until
 
 
 @pytest.fixture

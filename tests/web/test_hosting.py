@@ -5,8 +5,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.support.pages import holding, tap, tap_and_confirm
-from tests.support.server import HOST_KEY, until
+from tools.pages import holding, tap, tap_and_confirm
+from tools.server import HOST_KEY, until
 
 NAMES = ["Ada", "Bořek", "Cyril", "Dana"]
 LISTS = Path(__file__).parents[1] / "words" / "lists"

@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.conftest import skip_or_fail
-from tests.support.evening import LONG_NAMES
-from tests.support.pages import holding, tap
+from tools.evening import LONG_NAMES
+from tools.pages import holding, tap
 
 AXE = Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js"
 

@@ -5,10 +5,10 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.evening import expect_round, open_screens
-from tests.support.pages import holding, tap
-from tests.support.panel_client import big_screen, host_cookie
 from tests.support.rigged import RiggedServer
+from tools.evening import expect_round, open_screens
+from tools.pages import holding, tap
+from tools.panel_client import big_screen, host_cookie
 
 TYPED = [
     "<img src=x class=x>",

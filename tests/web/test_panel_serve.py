@@ -6,8 +6,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.support.evening import NAMES, expect_round, open_screens, save_on
-from tests.support.server import Server
+from tools.evening import NAMES, expect_round, open_screens, save_on
+from tools.server import Server
 
 ROOT = Path(__file__).parents[2]
 

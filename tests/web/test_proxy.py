@@ -14,10 +14,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.conftest import skip_or_fail
-from tests.support.evening import PATIENCE_MS, expect_live, expect_round, save_on
-from tests.support.pages import Devices, tap
 from tests.support.rigged import RiggedServer
-from tests.support.server import HOST_KEY, free_port, until
+from tools.evening import PATIENCE_MS, expect_live, expect_round, save_on
+from tools.pages import Devices, tap
+from tools.server import HOST_KEY, free_port, until
 
 PAGE = Path(__file__).parents[2] / "docs" / "tls-proxy.md"
 

@@ -8,11 +8,11 @@ from threading import Barrier
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.evening import NAMES, TWELVE, expect_round, open_screens, save_on, stored
-from tests.support.pages import tap
-from tests.support.panel_client import big_screen, host_cookie
 from tests.support.rigged import RiggedServer
-from tests.support.server import until
+from tools.evening import NAMES, TWELVE, expect_round, open_screens, save_on, stored
+from tools.pages import tap
+from tools.panel_client import big_screen, host_cookie
+from tools.server import until
 
 
 @pytest.fixture(scope="module")

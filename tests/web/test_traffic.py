@@ -6,12 +6,12 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.evening import expect_live, expect_round
-from tests.support.pages import tap, tap_and_confirm
-from tests.support.panel_client import cookie_from, host_cookie
 from tests.support.rigged import RiggedServer
-from tests.support.server import HOST_KEY, until
 from tests.support.wiretap import Wiretap
+from tools.evening import expect_live, expect_round
+from tools.pages import tap, tap_and_confirm
+from tools.panel_client import cookie_from, host_cookie
+from tools.server import HOST_KEY, until
 
 DECK = {"markeralpha", "markerbravo", "markercharlie"}
 HELD = {"Ada": {"Bob": 2, "Cyril": 5}, "Bob": {"Ada": 3, "Cyril": 4}, "Cyril": {"Ada": 6, "Bob": 1}}

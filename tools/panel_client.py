@@ -6,9 +6,9 @@ from contextlib import contextmanager, suppress
 from itertools import chain, count, takewhile
 from urllib.parse import urlsplit
 
-from tests.support.server import HOST_KEY
-from tests.support.wiretap import SESSION_TOKEN
+from tools.server import HOST_KEY
 
+SESSION_TOKEN = re.compile(r'"token":\s*"([\w.-]+)"')
 PATIENT = {"max_queue": None, "max_size": None, "ping_interval": None}  # As a browser is.
 ERROR = r'\["error", ?"(\w+)"\]'
 

@@ -7,8 +7,8 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from hiddenroles.store.folder import DATABASE
-from tests.support.pages import tap
-from tests.support.server import HOST_KEY
+from tools.pages import tap
+from tools.server import HOST_KEY
 
 NAMES = ["Ada", "Bob", "Cyril"]
 TWELVE = [f"Player {n}" for n in range(1, 13)]

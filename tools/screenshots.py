@@ -1,8 +1,8 @@
-"""Regenerate the manual's pictures, with scripted players: python -m docs.screenshots
+"""Regenerate the manual's pictures, with scripted players: python -m tools.screenshots
 
 To review a design, write every screen to another folder:
 
-    python -m docs.screenshots --all-to shots --lang cs --crowd
+    python -m tools.screenshots --all-to shots --lang cs --crowd
 """
 
 import argparse
@@ -14,11 +14,11 @@ from random import Random
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from tests.support.evening import expect_live, open_screens
-from tests.support.pages import Devices, holding, launch_chromium
-from tests.support.server import HOST_KEY, Server
+from tools.evening import expect_live, open_screens
+from tools.pages import Devices, holding, launch_chromium
+from tools.server import HOST_KEY, Server
 
-IMAGES = Path(__file__).parent / "images"
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
 FRIENDS = ["Ada", "Bořek", "Cyril", "Dana", "Eliška", "Filip"]
 CROWD = [
     f"{name} Nepomucký-Vlčková"[:20]

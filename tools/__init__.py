@@ -1,0 +1,1 @@
+"""What the manual, the benchmarks and the tests share. None of it is installed."""
