@@ -9,8 +9,10 @@ import time
 from collections.abc import Callable
 from random import Random
 
+from hiddenroles.games import GAMES
+from hiddenroles.games.rozvrat.bots import ROUND_CAP
 from hiddenroles.simulation import Simulation, simulate
-from hiddenroles.simulation.plan import ROUND_CAP, make_plan
+from hiddenroles.simulation.plan import make_plan
 
 PLAYERS = 5
 ATTACK_AT = (7, 11, 13, 14)
@@ -27,7 +29,9 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / scale)
 
 def generators(matches: int) -> list[list[Random]]:
     """The very ones that `simulate` uses, so that the bare loop plays the same matches."""
-    return list(map(make_plan("rozvrat", PLAYERS, "racer", {}, seed=1).generators, range(matches)))
+    return list(
+        map(make_plan(GAMES["rozvrat"], PLAYERS, "racer", {}, seed=1).generators, range(matches))
+    )
 
 
 def bare_loop(chance: list[list[Random]]) -> list[int]:

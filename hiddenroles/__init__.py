@@ -1,4 +1,4 @@
-"""Host Zasvěcenec and Rozvrat, and learn from them afterwards.
+"""Host hidden-information party games, and learn from them afterwards.
 
 The names in `__all__` and `hiddenroles.charts.__all__` are public. All else is private.
 """
@@ -9,14 +9,14 @@ from typing import Any
 # Imported on first use, so that `import hiddenroles` does not wait for pandas.
 _HOMES = {
     "Archive": "analysis.archive",
-    "Bot": "bots",
+    "Bot": "kit.bots",
     "Refusal": "engine.refusal",
-    "best_attack": "games.rozvrat.odds",
+    "best_attack": "games.rozvrat.rules.odds",
     "compare_rules": "simulation.lab",
     "load": "analysis.archive",
-    "rozvrat_chance": "games.rozvrat.odds",
+    "rozvrat_chance": "games.rozvrat.rules.odds",
     "simulate": "simulation",
-    "snoop_gain": "games.rozvrat.odds",
+    "snoop_gain": "games.rozvrat.rules.odds",
     "tournament": "simulation.lab",
 }
 __all__ = ["charts", *_HOMES]

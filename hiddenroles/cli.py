@@ -10,10 +10,11 @@ from typing import Any
 import click
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import GAMES
+from hiddenroles.games import BOT_GAME, GAMES
 from hiddenroles.i18n import LANGUAGES, translator
 from hiddenroles.store.folder import data_folder
 
+TITLES = " and ".join(game.title for game in GAMES.values())
 GAME = click.Choice(list(GAMES))
 FOLDER = click.Path(path_type=Path, readable=False)
 
@@ -22,7 +23,7 @@ def _system_language() -> str:
     return "cs" if (locale.getlocale()[0] or "").lower().startswith(("cs", "cz")) else "en"
 
 
-def _language(help: str) -> Callable[..., Any]:
+def _language(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     choice = click.Choice(LANGUAGES)
     return click.option("--lang", type=choice, default=_system_language, help=help)
 
@@ -41,10 +42,10 @@ def _server_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@click.group()
+@click.group(help=f"Host {TITLES}, and learn from them afterwards.")
 @click.version_option(package_name="hiddenroles")
 def commands() -> None:
-    """Host Zasvěcenec and Rozvrat, and learn from them afterwards."""
+    pass
 
 
 @commands.command()
@@ -57,7 +58,7 @@ def serve(**options: Any) -> None:
 
 
 @commands.command()
-@click.argument("game", type=GAME, default="rozvrat")
+@click.argument("game", type=GAME, default=BOT_GAME.name)
 @_server_options
 def demo(game: str, **options: Any) -> None:
     """Open a room in which bots play, with a seat for you."""
@@ -102,7 +103,7 @@ def _setting(text: str) -> tuple[str, object]:
 @click.option("--data-dir", type=FOLDER, help="The data folder to read.")
 @click.option("--format", type=click.Choice(["csv", "parquet", "xlsx"]), default="csv")
 @click.option("--anonymous", is_flag=True, help="Replace nicknames with pseudonyms.")
-def export(out_dir: Path, data_dir: Path | None, format: Any, anonymous: bool) -> None:
+def export(out_dir: Path, data_dir: Path | None, format: str, anonymous: bool) -> None:
     """Write the tables of all ended matches."""
     from hiddenroles.analysis.archive import load
     from hiddenroles.analysis.export import export

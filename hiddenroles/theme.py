@@ -1,5 +1,7 @@
 """The one set of colour, type and spacing tokens, for pages and charts alike."""
 
+from collections.abc import Mapping
+
 COLOURS = {
     "night": "#11131a",
     "surface": "#1c202b",
@@ -12,11 +14,6 @@ COLOURS = {
     "danger": "#ff9485",
 }
 
-# Candlelight for Zasvěcenec, a radar screen for Rozvrat.
-MOODS = {
-    "insider": {"accent": "#ffc65c", "night": "#171219", "surface": "#241d28", "raised": "#352b3b"},
-    "rozvrat": {"accent": "#62dfd0", "night": "#0b151a", "surface": "#14242c", "raised": "#1f3641"},
-}
 
 # From Paul Tol's colour-blind-safe schemes, the most distinct first. No twelve colours are
 # distinct for everyone, so a colour never stands without its player's name.
@@ -30,20 +27,16 @@ DISPLAY_FONT = '"Iowan Old Style", Palatino, Georgia, "Noto Serif", serif'
 SIZES = {"s1": ".25rem", "s2": ".5rem", "s3": "1rem", "s4": "1.5rem", "radius": ".75rem"}
 
 
-def colours(game: str) -> dict[str, str]:
-    return COLOURS | MOODS[game]
-
-
-def css_variables() -> str:
+def css_variables(moods: Mapping[str, Mapping[str, str]]) -> str:
     """Every token as a CSS variable. `data-game` sets the mood, and `.p0` to `.p11` a player."""
 
-    def rule(selector: str, tokens: dict[str, str]) -> str:
+    def rule(selector: str, tokens: Mapping[str, str]) -> str:
         return selector + "{" + "".join(f"--{name}:{tokens[name]};" for name in tokens) + "}"
 
     return "".join(
         [
             rule(":root", COLOURS | SIZES | {"font": FONT, "display": DISPLAY_FONT}),
-            *(rule(f"[data-game={game}]", mood) for game, mood in MOODS.items()),
+            *(rule(f"[data-game={game}]", mood) for game, mood in moods.items()),
             *(rule(f".p{n}", {"player": colour}) for n, colour in enumerate(PLAYER_COLOURS)),
         ]
     )

@@ -42,7 +42,7 @@ def surface():
         yield from (f"command {name} {flag.opts[0]}" for flag in command.params)
     yield from (f"route {path}" for path in ROUTES if not path.startswith(PLUMBING))
     for name, game in GAMES.items():
-        defaults = msgspec.to_builtins(game.settings())
+        defaults = msgspec.to_builtins(game.rules.settings())
         yield from (f"setting {name} {key}={value}" for key, value in defaults.items())
     frames = {table: getattr(archive, table) for table in TABLES}
     frames |= {"simulation.matches": run.matches, "simulation.seats": run.seats}

@@ -1,1 +1,1 @@
-"""Ended matches as pandas frames. Nothing is imported here, so that `intervals` stays cheap."""
+"""Ended matches as pandas frames."""

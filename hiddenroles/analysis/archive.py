@@ -8,15 +8,17 @@ from functools import cached_property
 
 import pandas as pd
 
-from hiddenroles.analysis import display, rows, summaries
-from hiddenroles.analysis.columns import TABLES, frame
+from hiddenroles.analysis import display, summaries
+from hiddenroles.analysis.columns import GAME_TABLES, TABLES, read_table
 from hiddenroles.analysis.sources import Source, excerpts, find
-from hiddenroles.analysis.summaries import By
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 from hiddenroles.games import game_named
+from hiddenroles.games.insider import summaries as insider_summaries
+from hiddenroles.games.rozvrat import summaries as rozvrat_summaries
+from hiddenroles.kit.record import Header
+from hiddenroles.kit.summaries import By
 from hiddenroles.store.folder import data_folder, user_path
-from hiddenroles.store.records import Header
 
 LATEST_SHOWN = 5
 
@@ -44,42 +46,49 @@ class Archive:
     @cached_property
     def matches(self) -> pd.DataFrame:
         """One row a match, oldest first."""
-        return frame("matches", rows.matches(self._sources))
+        return read_table("matches", self._sources)
 
     @cached_property
     def seats(self) -> pd.DataFrame:
         """One row for each player in a match."""
-        return frame("seats", rows.seats(self._sources))
+        return read_table("seats", self._sources)
 
     @cached_property
     def insider(self) -> pd.DataFrame:
         """One row a match of Zasvěcenec."""
-        return frame("insider", rows.insider(self._sources))
+        return read_table("insider", self._sources)
 
     @cached_property
     def answers(self) -> pd.DataFrame:
         """One row for each answer that a Leader tallied."""
-        return frame("answers", rows.answers(self._sources))
+        return read_table("answers", self._sources)
 
     @cached_property
     def votes(self) -> pd.DataFrame:
         """One row for each ballot cast on a phone."""
-        return frame("votes", rows.votes(self._sources))
+        return read_table("votes", self._sources)
 
     @cached_property
     def actions(self) -> pd.DataFrame:
         """One row for each Rozvrat player and round."""
-        return frame("actions", rows.actions(self._sources))
+        return read_table("actions", self._sources)
 
     @cached_property
     def holdings(self) -> pd.DataFrame:
         """One row for each cell of Rozvrat's matrix after each round."""
-        return frame("holdings", rows.holdings(self._sources))
+        return read_table("holdings", self._sources)
 
     @cached_property
     def events(self) -> pd.DataFrame:
         """One row for each recorded event."""
-        return frame("events", rows.events(self._sources))
+        return read_table("events", self._sources)
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        """A table of any other game, under its name."""
+        if name not in GAME_TABLES:
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        table = vars(self)[name] = read_table(name, self._sources)
+        return table
 
     def match(self, match_id: str) -> display.ArchivedMatch:
         """One match, for the chart functions. In a notebook it draws its debrief."""
@@ -105,7 +114,7 @@ class Archive:
         A date means that whole day. `player` is a nickname or a `player_id`.
         """
         equal = {
-            "game": game and game_named(game).name,
+            "game": game and game_named(game),
             "room": room and room.upper(),
             "session_id": session_id,
             "simulated": simulated,
@@ -123,7 +132,7 @@ class Archive:
         if player is not None:
             chosen = [
                 source
-                for source, match in zip(chosen, excerpts(chosen, "renamed"), strict=True)
+                for source, match in zip(chosen, excerpts(chosen), strict=True)
                 if identity(player) in map(identity, match.names)
                 or any(seat.player_id == player for seat in match.header.players)
             ]
@@ -142,12 +151,12 @@ class Archive:
         `n` counts the guessed words, and `missed` those that nobody guessed in time.
         """
         data = self._summarised(include_simulated)
-        return summaries.guess_times(data.matches, data.insider, by)
+        return insider_summaries.guess_times(data.matches, data.insider, by)
 
     def accusations(self, by: By = "players", *, include_simulated: bool = False) -> pd.DataFrame:
         """How often a group's deciding vote is right, by columns of `insider` and `matches`."""
         data = self._summarised(include_simulated)
-        return summaries.accusations(data.matches, data.insider, by)
+        return insider_summaries.accusations(data.matches, data.insider, by)
 
     def match_lengths(self, by: By = "players", *, include_simulated: bool = False) -> pd.DataFrame:
         """Median minutes, and rounds of Rozvrat, by game and by columns of `matches`."""
@@ -158,7 +167,7 @@ class Archive:
     ) -> pd.DataFrame:
         """Rozvrat's win rate by the share of a player's choices that went to each action."""
         data = self._summarised(include_simulated)
-        return summaries.actions_against_winning(data.matches, data.seats, data.actions, by)
+        return rozvrat_summaries.actions_against_winning(data.matches, data.seats, data.actions, by)
 
     def _summarised(self, include_simulated: bool) -> "Archive":
         if include_simulated or len(self._real) == len(self):

@@ -9,8 +9,8 @@ import pandas as pd
 
 from hiddenroles.analysis.columns import TABLES
 from hiddenroles.analysis.sources import Source, gone
+from hiddenroles.kit.record import Header, Record
 from hiddenroles.store.reader import event_rows, read_record, reading
-from hiddenroles.store.records import Header, Record
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,7 +31,7 @@ class ArchivedMatch(Record):
     def __repr__(self) -> str:
         header = self.header
         kind = "Simulated match" if header.simulated else "Match"
-        return f"<{kind} {header.match_id}: {header.game}, {len(header.players)} players>"
+        return f"<{kind} {header.match_id}: {header.game.name}, {len(header.players)} players>"
 
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles and its copy of BokehJS apart from the notebook's.
@@ -59,7 +59,7 @@ def overview(headers: Sequence[Header], latest: pd.DataFrame, seats: pd.DataFram
     if not headers:
         return "<p>This archive holds no ended match.</p>"
     listed = pd.DataFrame(
-        [(h.game, h.simulated, h.session_id, h.started_at) for h in headers],
+        [(h.game.name, h.simulated, h.session_id, h.started_at) for h in headers],
         columns=["game", "simulated", "session_id", "day"],
     )
     listed["day"] = pd.to_datetime(listed["day"], unit="s").dt.date

@@ -1,25 +1,31 @@
 """Where each ended match lies, and reading just the events that a table needs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import msgspec
 
-from hiddenroles.analysis.columns import Row
-from hiddenroles.engine.messages import Event
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import GAMES
+from hiddenroles.engine.rules import State
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.record import Header
+from hiddenroles.kit.tables import Excerpt
 from hiddenroles.store import schema
-from hiddenroles.store.reader import ended_headers, event_rows, reading
-from hiddenroles.store.records import Header, event_decoder
+from hiddenroles.store.reader import EventRow, ended_headers, event_rows, reading
+from hiddenroles.store.rows import event_decoder
+
+ALWAYS_READ = ("renamed", "ended")
+EventTypes = Callable[[AnyGame], Sequence[str]]
+"""Gives the types of event that a table needs from a game."""
 
 
 @dataclass(frozen=True)
 class Source:
+    """One ended match, and the database that holds it."""
+
     path: Path
     header: Header
     anonymous: bool = False
@@ -32,18 +38,8 @@ class Source:
         return Source(self.path, replace(self.header, players=players), anonymous=True)
 
 
-class Excerpt(NamedTuple):
-    """Some of a match's events, and what the referee would know from those alone."""
-
-    header: Header
-    events: list[Event]
-    state: Any
-    names: list[str]
-    ended_at: float
-
-
 def pseudonym(player_id: str) -> str:
-    """It owes nothing to the nickname, so guessing nicknames cannot undo it."""
+    """A name for an export. It owes nothing to the nickname, so no guess at that undoes it."""
     return f"player-{sha256(player_id.encode()).hexdigest()[:10]}"
 
 
@@ -59,41 +55,44 @@ def find(paths: Iterable[Path]) -> list[Source]:
 
 
 def stored_rows(
-    sources: Iterable[Source], types: Sequence[str] = (), defaults: bool = False
-) -> Iterator[tuple[Source, list[Row]]]:
+    sources: Iterable[Source],
+    types: EventTypes | None = None,
+    flagged: tuple[str, str] | None = None,
+) -> Iterator[tuple[Source, list[EventRow]]]:
     """Each match's rows of `event_rows`. Given `types`, the renames and the end come too."""
-    types = (*types, "renamed", "ended") if types else ()
     for path, neighbours in groupby(sources, key=lambda source: source.path):
         with reading(path) as db:
             for source in neighbours:
-                rows = event_rows(db, source.header.match_id, types, defaults)
+                wanted = (*types(source.header.game), *ALWAYS_READ) if types else ()
+                rows = event_rows(db, source.header.match_id, wanted, flagged)
                 if not any(row[4] == "ended" for row in reversed(rows)):
                     raise gone(source)
                 yield source, rows
 
 
 def excerpts(
-    sources: Iterable[Source], *types: str, game: str | None = None, defaults: bool = False
-) -> Iterator[Excerpt]:
-    chosen = (source for source in sources if game in (None, source.header.game))
-    for source, rows in stored_rows(chosen, types, defaults):
+    sources: Iterable[Source],
+    types: EventTypes = lambda game: (),
+    flagged: tuple[str, str] | None = None,
+) -> Iterator[Excerpt[State]]:
+    for source, rows in stored_rows(sources, types, flagged):
         yield excerpt(source, rows)
 
 
-def excerpt(source: Source, rows: list[Row]) -> Excerpt:
-    header, game = source.header, GAMES[source.header.game]
-    decode = event_decoder(header.game).decode
-    first_names = [player.name for player in header.players]
-    state = game.new_state(names=first_names[:], settings=header.settings)
+def excerpt(source: Source, rows: list[EventRow]) -> Excerpt[State]:
+    header = source.header
+    decode, evolve = event_decoder(header.game).decode, header.game.rules.evolve
+    state = header.blank_state()
     try:
         events = [decode(row[5]) for row in rows]
     except msgspec.DecodeError as error:
         raise schema.unreadable(source.path, error) from error
     for event in events:
-        game.evolve(state, event)
-    names = first_names if source.anonymous else state.names
+        evolve(state, event)
+    assert state.outcome
+    names = [player.name for player in header.players] if source.anonymous else state.names
     ended_at = next(row[1] for row in reversed(rows) if row[4] == "ended")
-    return Excerpt(header, events, state, names, ended_at)
+    return Excerpt(header, events, state, names, state.outcome, ended_at)
 
 
 def gone(source: Source) -> Refusal:

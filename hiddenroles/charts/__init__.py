@@ -1,9 +1,13 @@
 """Every chart of the debrief, as a function that returns a Bokeh figure."""
 
-from hiddenroles.charts.actions import action_mix, attempts, eliminations, targets
 from hiddenroles.charts.evening import wins_by_player, wins_by_role
-from hiddenroles.charts.insider import answers, timeline, votes
-from hiddenroles.charts.secrets import belief_against_truth, secrets_heatmap, secrets_over_time
+from hiddenroles.games.insider.charts import answers, timeline, votes
+from hiddenroles.games.rozvrat.charts.actions import action_mix, attempts, eliminations, targets
+from hiddenroles.games.rozvrat.charts.secrets import (
+    belief_against_truth,
+    secrets_heatmap,
+    secrets_over_time,
+)
 
 __all__ = [
     "action_mix",

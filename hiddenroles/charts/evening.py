@@ -7,16 +7,15 @@ from typing import NamedTuple
 from bokeh.plotting import figure
 
 from hiddenroles import theme
-from hiddenroles.charts import canvas as c
-from hiddenroles.charts.cast import colour_of, label_of, marked
-from hiddenroles.engine.messages import Ended, Renamed
-from hiddenroles.games.insider.messages import Revealed
+from hiddenroles.engine.messages import UNDECIDED
+from hiddenroles.games import GAMES
 from hiddenroles.i18n import Translator, translator
-from hiddenroles.narration.terms import ROLES
-from hiddenroles.store.records import Participant, Record
+from hiddenroles.kit.charts import canvas as c
+from hiddenroles.kit.charts.cast import colour_of, label_of, marked
+from hiddenroles.kit.record import Participant, Record
 
 
-class Result(NamedTuple):
+class SeatResult(NamedTuple):
     player: Participant
     name: str
     role: str | None
@@ -30,27 +29,25 @@ class Score(NamedTuple):
     played: int
 
 
-def results(evening: Sequence[Record]) -> Iterator[Result]:
-    """One for each seat of each match that counts. It folds no state: an evening can be long."""
+def seat_results(evening: Sequence[Record]) -> Iterator[SeatResult]:
+    """One for each seat of each match that counts. It folds few events: an evening can be long."""
     for match in evening:
-        players = match.header.players
-        names = [player.name for player in players]
-        roles: Sequence[str | None] = [None] * len(players)
+        header, game = match.header, match.header.game
+        needed = {*game.tables.seat_events, "renamed", "ended"}
+        state = header.blank_state()
         for entry in match.entries:
-            event = entry.event
-            if isinstance(event, Renamed):
-                names[event.seat] = event.name
-            elif isinstance(event, Revealed):
-                roles = event.roles
-            elif isinstance(event, Ended) and event.ending not in ("void", "unrecorded"):
-                for seat, player in enumerate(players):
-                    yield Result(player, names[seat], roles[seat], seat in event.winners)
+            if entry.event.type in needed:
+                game.rules.evolve(state, entry.event)
+        if state.outcome and state.outcome.ending not in UNDECIDED:
+            for seat, player in enumerate(header.players):
+                won = seat in state.outcome.winners
+                yield SeatResult(player, state.names[seat], state.role_of(seat), won)
 
 
 def wins_by_player(evening: Sequence[Record], lang: str = "en") -> figure:
     """Each person's wins and matches, under their latest nickname."""
     _ = translator(lang)
-    seats = list(results(evening))
+    seats = list(seat_results(evening))
     played = Counter(seat.player.player_id for seat in seats)
     wins = Counter(seat.player.player_id for seat in seats if seat.won)
     latest = {seat.player.player_id: seat for seat in seats}
@@ -63,16 +60,18 @@ def wins_by_player(evening: Sequence[Record], lang: str = "en") -> figure:
 
 
 def wins_by_role(evening: Sequence[Record], lang: str = "en") -> figure:
-    """The matches of Zasvěcenec that each role won, out of those in which it was in play."""
+    """The matches that each role won, out of those in which it was in play."""
     _ = translator(lang)
     # Players of one role win together, so three Civilians make one match, not three.
     sides = Counter(
-        side for match in evening for side in {(seat.role, seat.won) for seat in results([match])}
+        side
+        for match in evening
+        for side in {(seat.role, seat.won) for seat in seat_results([match])}
     )
-    accent = theme.colours("insider")["accent"]
     scores = [
-        Score(_(label), accent, sides[role, True], played)
-        for role, label in ROLES.items()
+        Score(_(label), game.colours["accent"], sides[role, True], played)
+        for game in GAMES.values()
+        for role, label in game.roles.items()
         if (played := sides[role, True] + sides[role, False])
     ]
     return _bars(evening, _("Wins by role"), _("Role"), scores, _)
@@ -81,14 +80,13 @@ def wins_by_role(evening: Sequence[Record], lang: str = "en") -> figure:
 def _bars(
     evening: Sequence[Record], title: str, who: str, scores: list[Score], _: Translator
 ) -> figure:
-    game = evening[-1].header.game if evening else "insider"
+    ink = evening[-1].header.game.colours if evening else theme.COLOURS
     title = marked(title, any(match.header.simulated for match in evening), _)
     most = max((score.played for score in scores), default=0)
     rows = [(score.label, score.colour) for score in scores]
-    plot = c.row_canvas(game, (title, _("Matches won, of those played"), who), rows, most)
+    plot = c.row_canvas(ink, (title, _("Matches won, of those played"), who), rows, most)
     data = c.source("row label colour wins played", ((n, *score) for n, score in enumerate(scores)))
-    raised = theme.colours(game)["raised"]
-    tracks = plot.hbar("row", 0.62, "played", source=data, color=raised, **c.ROUNDED)
+    tracks = plot.hbar("row", 0.62, "played", source=data, color=ink["raised"], **c.ROUNDED)
     plot.hbar("row", 0.62, "wins", source=data, fill_color="colour", line_color=None, **c.ROUNDED)
     c.note_rows(plot, {row: f"{score.wins} / {score.played}" for row, score in enumerate(scores)})
     c.hover(plot, tracks, (who, "@label"), (_("Wins"), "@wins"), (_("Matches"), "@played"))

@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Generic
 
-from msgspec import Struct
-
-from hiddenroles.engine.game import Game, Moment, S
 from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, HOST, REFEREE, Audience, Event, Fact
 from hiddenroles.engine.refusal import not_allowed
+from hiddenroles.engine.rules import C, M, Moment, Rules, S
 
 
 def hears(seat: int | None, audience: Audience) -> bool:
@@ -15,12 +13,14 @@ def hears(seat: int | None, audience: Audience) -> bool:
     return audience == EVERYONE or (audience != REFEREE and seat in audience)
 
 
-class Match(Generic[S]):
-    def __init__(self, game: Game[S], names: Sequence[str], settings: Struct) -> None:
-        def blank(seat: int | None) -> S:
-            return game.new_state(names=list(names), settings=settings, seat=seat)
+class Match(Generic[S, M]):
+    """One match in memory: its facts, and the state of every viewer."""
 
-        self.game = game
+    def __init__(self, rules: Rules[S, M, C], names: Sequence[str], settings: C) -> None:
+        def blank(seat: int | None) -> S:
+            return rules.new_state(names=list(names), settings=settings, seat=seat)
+
+        self.rules: Rules[S, M, Any] = rules
         self.facts: list[Fact] = []
         self.referee = blank(None)
         self.public = blank(None)
@@ -32,19 +32,19 @@ class Match(Generic[S]):
             return self.seats[actor]
         return self.referee if actor == GAME_MASTER else self.public
 
-    def options(self, actor: int) -> Sequence[Any]:
+    def options(self, actor: int) -> Sequence[M]:
         view = self.seats[actor] if actor > HOST else self.view(actor)
-        return () if view.outcome else self.game.options(view, actor)
+        return () if view.outcome else self.rules.options(view, actor)
 
-    def decide(self, actor: int, move: Any, moment: Moment) -> list[Fact]:
+    def decide(self, actor: int, move: M, moment: Moment) -> list[Fact]:
         """The gate that every move passes. It changes nothing: `adopt` does, once it is safe."""
         view = self.seats[actor] if actor > HOST else self.view(actor)
-        if view.outcome or not self.game.allows(view, actor, move):
+        if view.outcome or not self.rules.allows(view, actor, move):
             raise not_allowed()
-        return list(self.game.decide(self.referee, actor, move, moment))
+        return list(self.rules.decide(self.referee, actor, move, moment))
 
     def adopt(self, facts: Iterable[Fact]) -> None:
-        evolve = self.game.evolve
+        evolve = self.rules.evolve
         for fact in facts:
             self.facts.append(fact)
             audience, event = fact
@@ -63,3 +63,7 @@ class Match(Generic[S]):
 
     def latest_public_events(self) -> Iterator[Event]:
         return (event for audience, event in reversed(self.facts) if audience == EVERYONE)
+
+
+AnyMatch = Match[Any, Any]
+"""For code that serves every game."""

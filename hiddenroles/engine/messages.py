@@ -1,4 +1,4 @@
-"""Commands ask, events record. Those here belong to every game.
+"""The commands and events that every game shares. A command asks, and an event records.
 
 Events are the stored format. Never rename or remove one, or one of its fields, and give each
 new field a default.
@@ -18,6 +18,8 @@ HOST: Final = -1
 GAME_MASTER: Final = -2
 
 Ending = Literal["won", "nobody", "draw", "capped", "unrecorded", "void"]
+UNDECIDED: Final = ("unrecorded", "void")
+"""The endings that count for nobody."""
 
 
 def _snake_case(name: str) -> str:
@@ -88,7 +90,7 @@ class ConsoleClosed(Event, frozen=True):
     pass
 
 
-COMMON_EVENTS: Final = (
+COMMON_EVENTS: Final[tuple[type[Event], ...]] = (
     Ended, Renamed, SeatMoved, Paused, Resumed, TimeAdded,
     Uncovered, Covered, ConsoleOpened, ConsoleClosed,
 )  # fmt: skip

@@ -1,4 +1,4 @@
-"""The one way to say no."""
+"""The error for input that is not accepted."""
 
 from collections.abc import Callable
 from functools import partial
@@ -25,5 +25,5 @@ class Refusal(ValueError):
 
 
 def not_allowed() -> Refusal:
-    """It gives no reason, since a reason could be a secret."""
+    """The refusal of a move. It gives no reason, since a reason could be a secret."""
     return Refusal("not_allowed", "That move is not open to you now.")

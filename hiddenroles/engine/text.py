@@ -21,15 +21,15 @@ def identity(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
 
 
-def short_text(text: str) -> str:
+def short_text(text: str, limit: int = MAX_LENGTH) -> str:
     """A nickname or a custom word as it is kept, or a refusal that says what is wrong."""
     if any(_is_control(c) for c in text.strip()):
         raise Refusal("bad_text", "Control characters and line breaks are not allowed.")
     text = tidy(text)
     if not any(unicodedata.category(c)[0] in "LNPS" for c in identity(text)):
         raise Refusal("bad_text", "Type at least one visible character.")
-    if len(text) > MAX_LENGTH:
-        raise Refusal("bad_text", "Use at most {limit} characters.", limit=MAX_LENGTH)
+    if len(text) > limit:
+        raise Refusal("bad_text", "Use at most {limit} characters.", limit=limit)
     return text
 
 

@@ -1,16 +1,20 @@
-"""The games, by name."""
+"""The registry of games. Nothing outside this folder names one."""
 
-from typing import Any
-
-from hiddenroles.engine.game import Game
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games.insider import INSIDER
-from hiddenroles.games.rozvrat import ROZVRAT
+from hiddenroles.i18n import add_catalogue
+from hiddenroles.kit.game import AnyGame, game_in
 
-GAMES: dict[str, Game[Any]] = {game.name: game for game in (INSIDER, ROZVRAT)}
+GAMES: dict[str, AnyGame] = {}
 
 
-def game_named(name: str) -> Game[Any]:
+def register(package: str) -> AnyGame:
+    game = game_in(package)
+    GAMES[game.name] = game
+    add_catalogue(package)
+    return game
+
+
+def game_named(name: str) -> AnyGame:
     if name not in GAMES:
         raise Refusal(
             "unknown_game",
@@ -19,3 +23,10 @@ def game_named(name: str) -> Game[Any]:
             valid=", ".join(GAMES),
         )
     return GAMES[name]
+
+
+register("hiddenroles.games.insider")
+register("hiddenroles.games.rozvrat")
+
+BOT_GAME = GAMES["rozvrat"]
+"""The game of the lab, and of a demo that names none."""

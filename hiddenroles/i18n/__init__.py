@@ -1,4 +1,4 @@
-"""Czech and English. Messages are written in English and translated in `cs.po`."""
+"""Czech and English. Messages are written in English, and translated in the files `cs.po`."""
 
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -6,15 +6,15 @@ from importlib.resources import files
 from io import BytesIO
 from typing import Literal
 
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
-
 Language = Literal["cs", "en"]
 LANGUAGES: tuple[Language, ...] = ("cs", "en")
+LANGUAGE_NAMES: dict[Language, str] = {"cs": "Česky", "en": "English"}
+
+_packages = [__name__]
 
 
 class Translator:
-    """Bind one to `_`, which is the name that Babel looks for. It returns plain text."""
+    """Gives messages as plain text in one language. Bind it to `_`, which Babel looks for."""
 
     def __init__(self, language: str, catalogue: NullTranslations) -> None:
         self.language = language
@@ -32,14 +32,29 @@ def N_(message: str) -> str:
     return message
 
 
+def add_catalogue(package: str) -> None:
+    """Also translate with the catalogue in this package's folder, if it has one."""
+    _packages.append(package)
+    translator.cache_clear()
+
+
 @cache
 def translator(language: str) -> Translator:
     if language not in LANGUAGES:
         raise ValueError(f"Unknown language {language!r}. Choose from: {', '.join(LANGUAGES)}.")
-    if language == "en":
-        return Translator(language, NullTranslations())
-    # Compiled in memory, so that no build step can leave a stale catalogue behind.
+    catalogues = NullTranslations()
+    for package in _packages:
+        if (path := files(package) / f"{language}.po").is_file():
+            catalogues.add_fallback(_compiled(path.read_bytes()))
+    return Translator(language, catalogues)
+
+
+def _compiled(catalogue: bytes) -> GNUTranslations:
+    """A catalogue compiled in memory, so that no build step can leave a stale one behind."""
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
     compiled = BytesIO()
-    write_mo(compiled, read_po(BytesIO((files(__name__) / f"{language}.po").read_bytes())))
+    write_mo(compiled, read_po(BytesIO(catalogue)))
     compiled.seek(0)
-    return Translator(language, GNUTranslations(compiled))
+    return GNUTranslations(compiled)

@@ -1,34 +1,27 @@
-"""The hourglass, as a value. `now` is monotonic, so a jump of the wall clock changes nothing."""
+"""Where the rooms get time and chance. All else takes them as an argument."""
 
-from typing import Literal
-
-from msgspec import Struct
-from msgspec.structs import replace
-
-Pauser = Literal["host", "restart"]
+import time
+from collections.abc import Callable
+from random import Random, SystemRandom
+from typing import NamedTuple
 
 
-class Clock(Struct, frozen=True):
-    step: str
-    """The step of the match that it times."""
-    seconds: int
-    spent: float = 0.0
-    since: float = 0.0
-    paused_by: Pauser | None = None
+class Now(NamedTuple):
+    """One moment, and its source of chance."""
 
-    def elapsed(self, now: float) -> float:
-        running = 0.0 if self.paused_by else now - self.since
-        return min(self.seconds, self.spent + running)
+    monotonic: float
+    """For hourglasses and deadlines, which a jump of the laptop's clock must not move."""
+    wall: float
+    """For the record: seconds since 1970 in UTC."""
+    rng: Random
 
-    def left(self, now: float) -> float:
-        return self.seconds - self.elapsed(now)
+    def new_id(self) -> str:
+        return self.rng.randbytes(8).hex()
 
-    def paused(self, now: float, by: Pauser) -> "Clock":
-        return replace(self, spent=self.elapsed(now), paused_by=by)
 
-    def resumed(self, now: float) -> "Clock":
-        return replace(self, spent=self.elapsed(now), since=now, paused_by=None)
+Clock = Callable[[], Now]
+_CHANCE = SystemRandom()
 
-    def as_stored(self, now: float) -> "Clock":
-        """As a restart should find it."""
-        return self.paused(now, self.paused_by or "restart")
+
+def system_clock() -> Now:
+    return Now(time.monotonic(), time.time(), _CHANCE)

@@ -10,7 +10,7 @@ from hiddenroles.words.builtin import CATEGORIES, DIFFICULTIES, builtin_deck
 
 
 class Deck(Struct, frozen=True):
-    """Describes the deck and holds no word, since it is projected."""
+    """Which words a room draws from. It holds none of them, since it is projected."""
 
     language: Language
     categories: tuple[str, ...] = CATEGORIES

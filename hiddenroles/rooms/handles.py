@@ -1,30 +1,24 @@
-"""All that a page holds: a handle bound to one viewer, to read a view and submit a command."""
+"""Handles: a room as one viewer may read it and command it. A page holds nothing else."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from time import monotonic
-from typing import Any, NamedTuple, get_args
+from typing import get_args
 
-from hiddenroles.engine.game import Game
 from hiddenroles.engine.messages import GAME_MASTER, HOST, Command, Event
-from hiddenroles.engine.parsing import convert
+from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, not_allowed
-from hiddenroles.games import GAMES
-from hiddenroles.rooms import hosting, membership
+from hiddenroles.engine.rules import Move, State
+from hiddenroles.i18n import Translator
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.record import Participant
+from hiddenroles.rooms import commands, requests
+from hiddenroles.rooms.host_menu import HostMenu, host_menu
+from hiddenroles.rooms.hourglass import TimeLeft
 from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.rooms.requests import Request
 from hiddenroles.rooms.room import Room
 from hiddenroles.rooms.secrets import digest, new_token
-from hiddenroles.store.records import Participant
 
 MAX_CONNECTIONS_PER_SEAT = 16
-
-
-class Timer(NamedTuple):
-    """An hourglass, or the countdown to a deal. Browsers only draw it."""
-
-    left: float
-    seconds: float
-    paused: bool
 
 
 class Ready(Command, frozen=True):
@@ -44,80 +38,94 @@ class Leave(Command, frozen=True):
 
 
 class Board:
-    """Anyone with the room's code."""
+    """The handle of anyone with the room's code. It reads what is public."""
 
     def __init__(self, room: Room) -> None:
         self._room = room
 
     @property
     def valid(self) -> bool:
-        return not self._room.closed
+        return not self._room.state.closed
 
     @property
     def lobby(self) -> Lobby:
-        return self._room.lobby
+        return self._room.state.lobby
 
     @property
-    def game(self) -> Game[Any]:
-        return GAMES[self._room.lobby.game]
+    def game(self) -> AnyGame:
+        return self._room.state.game
 
     @property
     def cast(self) -> tuple[Participant, ...]:
-        return self._room.cast
+        return self._room.state.cast
 
     @property
     def step(self) -> str:
-        return self._room.step
+        return self._room.state.step
 
     @property
     def version(self) -> tuple[str, int]:
-        """For caches only. It counts secret moves too, so it must never reach a page."""
+        """A key for caches. It counts secret moves too, so it must never reach a page."""
         return self.lobby.session_id, self._room.commits
 
     @property
     def phase(self) -> str:
-        match = self._room.match
-        if not match or self._room.starts_at is not None:
+        match = self._room.state.match
+        if not match or self._room.state.starts_at is not None:
             return "lobby"
-        return "finished" if match.public.outcome else match.game.phase(match.public)
+        return "finished" if match.public.outcome else match.rules.phase(match.public)
+
+    def heading(self, _: Translator) -> str:
+        """What a page calls the present phase."""
+        phase = self.phase
+        if phase == "lobby":
+            return self.game.title
+        return (
+            _("The reveal") if phase == "finished" else self.game.narrator.heading(self.public, _)
+        )
 
     @property
     def running(self) -> bool:
-        return self._room.running is not None
+        return self._room.state.running is not None
 
     @property
-    def public(self) -> Any:
-        return self._room.match and self._room.match.public
+    def public(self) -> State | None:
+        match = self._room.state.match
+        return match.public if match else None
 
     @property
     def granted(self) -> bool:
         """Whether a recorded grant lets this viewer read as the referee."""
         public = self.public
-        return bool(public and (public.outcome or getattr(public.settings, "open_table", False)))
+        return bool(public and (public.outcome or public.settings.secrets_on_show))
 
     @property
-    def view(self) -> Any:
-        match = self._room.match
-        return match and (match.referee if self.granted else match.public)
+    def view(self) -> State | None:
+        match = self._room.state.match
+        return (match.referee if self.granted else match.public) if match else None
 
     @property
     def waiting_for(self) -> Sequence[int]:
-        match = self._room.running
-        return match.game.waiting_for(match.public) if match else ()
+        match = self._room.state.running
+        return match.rules.waiting_for(match.public) if match else ()
 
     @property
-    def timer(self) -> Timer | None:
-        clock, starts_at, now = self._room.clock, self._room.starts_at, monotonic()
+    def time_left(self) -> TimeLeft | None:
+        hourglass, starts_at = self._room.state.hourglass, self._room.state.starts_at
         if starts_at is not None:
-            return Timer(max(0.0, starts_at - now), 0, False)
-        return Timer(clock.left(now), clock.seconds, bool(clock.paused_by)) if clock else None
+            return TimeLeft(max(0.0, starts_at - self._room.clock().monotonic), 0, False)
+        if hourglass:
+            left = hourglass.left(self._room.clock().monotonic)
+            return TimeLeft(left, hourglass.seconds, bool(hourglass.paused_by))
+        return None
 
     @property
     def stamp(self) -> str:
         return ""
 
     def latest_events(self) -> Iterator[Event]:
-        return self._room.match.latest_public_events() if self._room.match else iter(())
+        match = self._room.state.match
+        return match.latest_public_events() if match else iter(())
 
     def is_offline(self, player: Player) -> bool:
         return player.has_phone and not self._room.connections[player.player_id]
@@ -130,22 +138,29 @@ class Board:
             self._room.listeners.remove(listener)
 
     def join(self, name: str) -> str:
-        return membership.join(self._room, name)
+        """Seat a new player, and return their token."""
+        token = new_token()
+        self._room.handle_command(commands.Join(name, digest(token)))
+        return token
 
     def ask(self, player_id: str | None) -> str:
-        return membership.ask(self._room, player_id)
+        """Ask for a seat or the console, and return a token that works once the host approves."""
+        token = new_token()
+        self._room.handle_command(commands.Ask(player_id, digest(token)))
+        return token
 
     def request_of(self, token: str) -> Request | None:
-        return self._room.requests.pending().get(digest(token))
+        waiting = requests.pending(self._room.state.requests, self._room.clock())
+        return next((each for each in waiting if each.token_digest == digest(token)), None)
 
-    def submit(self, body: Mapping[str, Any]) -> None:
+    def submit(self, body: Mapping[str, object]) -> None:
         if not self.valid:
             raise Refusal("unknown_seat", "This link no longer works.")
         if not isinstance(body.get("type"), str):
             raise Refusal("bad_request", "A command is a JSON object with a “type”.")
-        self._obey({key: body[key] for key in body if key != "stamp"}, body.get("stamp"))
+        self._handle_command({key: body[key] for key in body if key != "stamp"}, body.get("stamp"))
 
-    def _obey(self, body: dict[str, Any], stamp: object) -> None:
+    def _handle_command(self, body: JsonObject, stamp: object) -> None:
         raise Refusal("forbidden", "Only the host can do that.")
 
     def _check(self, stamp: object) -> None:
@@ -154,58 +169,63 @@ class Board:
         if stamp != self.stamp:
             raise Refusal("stale", "The game has moved on. Check the screen and try again.")
 
-    def _play(self, actor: int | None, body: dict[str, Any], stamp: object) -> None:
+    def _play(self, actor: int | None, body: JsonObject, stamp: object) -> None:
         self._check(stamp)
-        if actor is None or not self.running:
+        match = self._room.state.running
+        if actor is None or not match:
             raise not_allowed()
-        self._room.play(actor, self.game.read_move(body, self.public.names))
+        move = match.rules.read_move(body, match.public.names)
+        self._room.handle_command(commands.Play(actor, move))
 
 
 class Host(Board):
-    _COMMANDS = frozenset(kind.__struct_config__.tag for kind in get_args(hosting.HostCommand))
+    """The host's handle: extra commands, and no extra knowledge."""
+
+    _COMMANDS = frozenset(kind.__struct_config__.tag for kind in get_args(commands.HostCommand))
 
     @property
     def granted(self) -> bool:
         return super().granted or bool(self.public and self.public.uncovered)
 
     @property
-    def options(self) -> Sequence[Any]:
-        return self._room.match.options(HOST) if self._room.match else ()
-
-    @property
     def stamp(self) -> str:
-        return self._room.stamp(HOST)
+        return self._room.state.stamp(HOST)
 
     @property
-    def requests(self) -> list[Request]:
-        return list(self._room.requests.pending().values())
+    def requests(self) -> tuple[Request, ...]:
+        return requests.pending(self._room.state.requests, self._room.clock())
+
+    def menu(self, _: Translator) -> HostMenu:
+        return host_menu(self._room.state, _)
 
     def open_console(self) -> str:
-        """For a host who projects nothing. Returns the console's token."""
+        """Open the console with no request, for a host who projects nothing. Returns its token."""
         token = new_token()
-        membership.set_console(self._room, digest(token))
+        self._room.handle_command(commands.OpenConsole(digest(token)))
         return token
 
     def use_own_words(self, words: list[str], title: str) -> None:
-        hosting.use_own_words(self._room, words, title)
+        self._room.handle_command(commands.UseOwnWords(words, title))
 
-    def _obey(self, body: dict[str, Any], stamp: object) -> None:
+    def _handle_command(self, body: JsonObject, stamp: object) -> None:
         if body["type"] not in self._COMMANDS:
             return self._play(HOST, body, stamp)
-        command = convert(body, hosting.HostCommand)
-        if isinstance(command, hosting.DuringMatch):
+        command = convert(body, commands.HostCommand)
+        if stamp is not None or isinstance(command, commands.DuringMatch):
             self._check(stamp)
-        return hosting.obey(self._room, command)
+        return self._room.handle_command(command)
 
 
 class Console(Board):
+    """The game master's handle, which reads as the referee while its token is the room's."""
+
     def __init__(self, room: Room, token: str) -> None:
         super().__init__(room)
         self._digest = digest(token)
 
     @property
     def valid(self) -> bool:
-        return super().valid and self._room.secrets.console == self._digest
+        return super().valid and self._room.state.secrets.console == self._digest
 
     @property
     def granted(self) -> bool:
@@ -213,26 +233,26 @@ class Console(Board):
 
     @property
     def stamp(self) -> str:
-        return self._room.stamp(GAME_MASTER)
+        return self._room.state.stamp(GAME_MASTER)
 
-    def _obey(self, body: dict[str, Any], stamp: object) -> None:
+    def _handle_command(self, body: JsonObject, stamp: object) -> None:
         if body["type"] == "start_at_table":
-            hosting.obey(self._room, hosting.StartAtTable())
+            self._room.handle_command(commands.StartAtTable())
         else:
             self._play(GAME_MASTER if self.granted else None, body, stamp)
 
 
 class Seat(Board):
-    """One player. Between matches, and for a latecomer, `seat` is None."""
+    """One player's handle. Between matches, and for a latecomer, `seat` is None."""
 
     def __init__(self, room: Room, token_digest: str) -> None:
         super().__init__(room)
         self._digest = token_digest
-        self.player_id = room.secrets.seats[token_digest]
+        self.player_id = room.state.secrets.seats[token_digest]
 
     @property
     def valid(self) -> bool:
-        return not self._room.closed and self._digest in self._room.secrets.seats
+        return not self._room.state.closed and self._digest in self._room.state.secrets.seats
 
     @property
     def player(self) -> Player:
@@ -240,22 +260,22 @@ class Seat(Board):
 
     @property
     def seat(self) -> int | None:
-        return self._room.seat_of(self.player_id)
+        return self._room.state.seat_of(self.player_id)
 
     @property
-    def view(self) -> Any:
-        match, seat = self._room.match, self.seat
-        return match and (match.public if seat is None else match.seats[seat])
+    def view(self) -> State | None:
+        match, seat = self._room.state.match, self.seat
+        return (match.public if seat is None else match.seats[seat]) if match else None
 
     @property
-    def hindsight(self) -> Any:
+    def hindsight(self) -> State | None:
         """The referee's state, once the match has ended."""
-        match = self._room.match
+        match = self._room.state.match
         return match.referee if match and match.public.outcome else None
 
     @property
-    def options(self) -> Sequence[Any]:
-        match, seat = self._room.running, self.seat
+    def options(self) -> Sequence[Move]:
+        match, seat = self._room.state.running, self.seat
         if not match:
             return () if self.player.ready else (Ready(),)
         return () if seat is None else match.options(seat)
@@ -264,7 +284,7 @@ class Seat(Board):
     def stamp(self) -> str:
         seat = self.seat
         if seat is not None and self.running:
-            return self._room.stamp(seat)
+            return self._room.state.stamp(seat)
         return f"{self.lobby.matches}.r{self.player.taps}"
 
     def connect(self, listener: Callable[[], None]) -> None:
@@ -280,17 +300,17 @@ class Seat(Board):
             self._room.connections[self.player_id] -= 1
             self._room.notify()
 
-    def _obey(self, body: dict[str, Any], stamp: object) -> None:
+    def _handle_command(self, body: JsonObject, stamp: object) -> None:
         if body["type"] not in ("ready", "unready", "rename", "leave"):
             return self._play(self.seat, body, stamp)
         command = convert(body, Ready | Unready | Rename | Leave)
         if isinstance(command, Ready) or (isinstance(command, Unready) and stamp is not None):
             self._check(stamp)
         if isinstance(command, Leave):
-            return membership.remove(self._room, self.player_id)
+            return self._room.handle_command(commands.RemovePlayer(self.player_id))
         if self.running:
             raise not_allowed()
         if isinstance(command, Rename):
-            return membership.rename(self._room, self.player_id, command.name)
-        changes = {"ready": isinstance(command, Ready), "taps": self.player.taps + 1}
-        return self._room.commit(lobby=self.lobby.with_player(self.player_id, **changes))
+            return self._room.handle_command(commands.RenamePlayer(self.player_id, command.name))
+        ready = isinstance(command, Ready)
+        return self._room.handle_command(commands.SetReady(self.player_id, ready))

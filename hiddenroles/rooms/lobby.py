@@ -1,22 +1,20 @@
 """What anyone in a room may know outside a match. It is stored, so new fields need defaults."""
 
 from collections.abc import Mapping, Sequence
-from secrets import token_hex
-from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hiddenroles.engine.game import MAX_PLAYERS
-from hiddenroles.engine.messages import Ended
-from hiddenroles.engine.parsing import read_settings
+from hiddenroles.engine.messages import UNDECIDED, Ended
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.rules import MAX_PLAYERS
+from hiddenroles.engine.settings import GameSettings, SettingValue, read_settings
 from hiddenroles.engine.text import identity, short_text
 from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import Language
+from hiddenroles.kit.record import Participant
 from hiddenroles.rooms.deck import Deck
-from hiddenroles.store.records import Participant
 
 
 class Player(Struct, frozen=True):
@@ -38,8 +36,8 @@ class Lobby(Struct, frozen=True):
     code: str
     language: Language
     deck: Deck
-    game: str = "insider"
-    settings_by_game: dict[str, dict[str, Any]] = {}
+    game: str
+    settings_by_game: dict[str, dict[str, SettingValue]] = {}
     players: tuple[Player, ...] = ()
     locked: bool = False
     held: bool = False
@@ -50,32 +48,31 @@ class Lobby(Struct, frozen=True):
     matches: int = 0
     match_id: str | None = None
     """The running match, or the ended one whose result is on show."""
+    title: str = ""
 
     @property
-    def settings(self) -> Any:
-        return msgspec.convert(self.settings_by_game.get(self.game, {}), GAMES[self.game].settings)
+    def settings(self) -> GameSettings:
+        kind: type[GameSettings] = GAMES[self.game].rules.settings
+        return msgspec.convert(self.settings_by_game.get(self.game, {}), kind)
 
     @property
     def at_table(self) -> bool:
-        return self.settings_by_game.get(self.game, {}).get("mode") == "table"
+        return self.settings.at_table
 
     @property
     def takes_bots(self) -> bool:
-        """Bots can neither talk nor roll real dice."""
-        return self.simulated or (self.game == "rozvrat" and not self.at_table)
+        """Whether bots can be dealt in. They cannot roll real dice."""
+        return self.simulated or (GAMES[self.game].takes_bots and not self.at_table)
 
     @property
     def seated(self) -> list[Player]:
         """Who the next match deals in. The others wait for a game that they can play."""
-        return [
-            player
-            for player in self.players
-            if (self.takes_bots if player.bot else player.has_phone or self.at_table)
-        ]
+        bots, at_table = self.takes_bots, self.at_table
+        return [p for p in self.players if (bots if p.bot else p.has_phone or at_table)]
 
     @property
     def missing_players(self) -> int:
-        return max(0, GAMES[self.game].player_counts(self.settings).start - len(self.seated))
+        return max(0, GAMES[self.game].rules.player_counts(self.settings).start - len(self.seated))
 
     @property
     def can_start(self) -> bool:
@@ -100,7 +97,9 @@ class Lobby(Struct, frozen=True):
             raise Refusal("name_taken", "Someone here has that nickname. Pick another.")
         return name
 
-    def joined_by(self, name: str, *, has_phone: bool = False, bot: str | None = None) -> "Lobby":
+    def joined_by(
+        self, player_id: str, name: str, *, has_phone: bool = False, bot: str | None = None
+    ) -> "Lobby":
         if len(self.players) >= MAX_PLAYERS:
             raise Refusal(
                 "room_full",
@@ -108,28 +107,28 @@ class Lobby(Struct, frozen=True):
                 limit=MAX_PLAYERS,
             )
         colour = min(set(range(MAX_PLAYERS)) - {player.colour for player in self.players})
-        player = Player(token_hex(8), name, colour, bot, has_phone)
+        player = Player(player_id, name, colour, bot, has_phone)
         return replace(self, players=(*self.players, player))
 
     def without(self, player_id: str) -> "Lobby":
         leaver = self.player(player_id)
         return replace(self, players=tuple(p for p in self.players if p is not leaver))
 
-    def with_player(self, player_id: str, **changes: Any) -> "Lobby":
+    def with_player(self, player_id: str, **changes: object) -> "Lobby":
         changed = self.player(player_id)
         players = (replace(p, **changes) if p is changed else p for p in self.players)
         return replace(self, players=tuple(players))
 
-    def with_everyone(self, **changes: Any) -> "Lobby":
+    def with_everyone(self, **changes: object) -> "Lobby":
         return replace(self, players=tuple(replace(p, **changes) for p in self.players))
 
-    def set_up(self, game: str, settings: Mapping[str, Any]) -> "Lobby":
-        """Each game keeps its own settings, so switching back finds them again."""
-        checked = msgspec.to_builtins(read_settings(game_named(game).settings, settings))
+    def set_up(self, game: str, settings: Mapping[str, object]) -> "Lobby":
+        """The lobby with this game and settings. Each game keeps its own, for switching back."""
+        checked = msgspec.to_builtins(read_settings(game_named(game).rules.settings, settings))
         return replace(self, game=game, settings_by_game=self.settings_by_game | {game: checked})
 
     def scored(self, outcome: Ended, cast: Sequence[Participant]) -> "Lobby":
-        if outcome.ending in ("void", "unrecorded"):
+        if outcome.ending in UNDECIDED:
             return self
         won = {who.player_id: seat in outcome.winners for seat, who in enumerate(cast)}
         players = (

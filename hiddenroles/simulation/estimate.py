@@ -1,13 +1,11 @@
-"""How long a match of Rozvrat will take, quickly enough to show in a lobby."""
+"""How long a match will take, quickly enough to show in a lobby."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
-from msgspec.structs import asdict
-
-from hiddenroles.games.rozvrat.messages import Settings
-from hiddenroles.simulation.plan import ROUND_CAP, make_plan
-from hiddenroles.simulation.play import Table
+from hiddenroles.engine.settings import GameSettings, changed_settings
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.simulation.plan import make_plan
 from hiddenroles.simulation.results import quartiles
 
 MOST_MATCHES = 200
@@ -16,29 +14,28 @@ BUDGET = 800_000
 
 
 class Estimate(NamedTuple):
-    """Rounds that simulated casual players need."""
+    """The rounds that a game's typical bots need."""
 
     median: int
     low: int
     high: int
     """`low` and `high` are the quartiles."""
     capped: float
-    """The share of matches that reached the round cap, which is 200 if the settings have none."""
+    """The share of matches that reached the round cap, the room's or else the simulation's."""
 
 
 @lru_cache(maxsize=256)
-def expected_rounds(players: int, settings: Settings) -> Estimate:
-    # The way of playing and the timer do not change what bots do.
-    given = asdict(settings) | {"mode": "phones", "round_seconds": None, "open_table": False}
-    given["round_cap"] = settings.round_cap or ROUND_CAP
-    plan = make_plan("rozvrat", players, "casual", given, seed=0)
-    rounds: list[int] = []
+def expected_rounds(game: AnyGame, players: int, settings: GameSettings) -> Estimate:
+    assert game.bots.typical
+    given = {s.name: value for s, value in changed_settings(settings) if s.about.affects_bots}
+    plan = make_plan(game, players, game.bots.typical, given, seed=0)
+    rounds: list[float] = []
     capped = work = 0
     while work < BUDGET and len(rounds) < MOST_MATCHES:
-        table = Table(plan, len(rounds))
-        result = table.play()
+        simulated = plan.bot_match(len(rounds))
+        result = simulated.play()
         rounds.append(result.rounds or 0)
         capped += result.ending == "capped"
-        work += len(table.match.facts) * (players + 10)
+        work += len(simulated.match.facts) * (players + 10)
     low, median, high = map(round, quartiles(rounds))
     return Estimate(median, low, high, capped / len(rounds))

@@ -1,22 +1,20 @@
-"""The balance lab: small tables that answer a designer's questions about Rozvrat."""
+"""The balance lab: small tables that answer a designer's questions."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 
-from hiddenroles.analysis.intervals import wilson
-from hiddenroles.bots import BOTS
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games.rozvrat.presets import PRESETS
+from hiddenroles.games import BOT_GAME
+from hiddenroles.kit.intervals import wilson
 from hiddenroles.simulation.plan import Bots, read_bots
 from hiddenroles.simulation.run import simulate
 
-GAME = "rozvrat"
+PRESETS = {name: preset.settings for name, preset in BOT_GAME.presets.items()}
 
 
 def compare_rules(
-    rules: Mapping[str, Mapping[str, Any]] = PRESETS,
+    rules: Mapping[str, Mapping[str, object]] = PRESETS,
     *,
     players: int = 5,
     bots: Bots = "casual",
@@ -31,7 +29,7 @@ def compare_rules(
     rows = {}
     for label, settings in rules.items():
         played = simulate(
-            GAME,
+            BOT_GAME.name,
             players=players,
             matches=matches,
             bots=bots,
@@ -48,11 +46,11 @@ def compare_rules(
 
 
 def tournament(
-    bots: Bots = tuple(BOTS[GAME]),
+    bots: Bots = tuple(BOT_GAME.bots.pitches),
     *,
     against: Bots | None = None,
     players: int = 5,
-    settings: Mapping[str, Any] | None = None,
+    settings: Mapping[str, object] | None = None,
     matches: int = 100,
     seed: int = 0,
     jobs: int = 1,
@@ -62,8 +60,8 @@ def tournament(
     `low` and `high` enclose `win_rate` with 95% confidence. `rival_rate` is the win rate of one
     of the other seats, on average.
     """
-    challengers = read_bots(GAME, bots)
-    fields = challengers if against is None else read_bots(GAME, against)
+    challengers = read_bots(BOT_GAME, bots)
+    fields = challengers if against is None else read_bots(BOT_GAME, against)
     if not challengers or not fields:
         raise Refusal("bad_bots", "Name at least one bot.")
     rows = []
@@ -71,7 +69,7 @@ def tournament(
         for rival in fields:
             lineup = [bot, *[rival] * (players - 1)]
             seats = simulate(
-                GAME,
+                BOT_GAME.name,
                 players=players,
                 matches=matches,
                 bots=lineup,

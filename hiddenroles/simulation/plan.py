@@ -8,37 +8,39 @@ from inspect import isabstract
 from itertools import cycle, islice
 from numbers import Integral
 from random import Random
-from typing import Any
 
-from hiddenroles.bots import Bot, bot_named
-from hiddenroles.engine.parsing import read_settings
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.rules import Move, State
+from hiddenroles.engine.settings import GameSettings, read_settings
 from hiddenroles.engine.text import MAX_LENGTH
-from hiddenroles.games import game_named
-from hiddenroles.store.records import Header, Participant, to_json
+from hiddenroles.kit.bot_match import BotMatch
+from hiddenroles.kit.bots import AnyBot, Bot
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.record import Header, Participant
+from hiddenroles.store.rows import to_json
 
-ROUND_CAP = 200
 MATCHES_AN_EVENING = 10
 # A made-up calendar, so that a seed gives the same record on any day.
 FIRST_START = 1_577_901_600  # 2020-01-01 18:00 UTC
 SECONDS_APART = 1800
 
-BotSpec = str | type[Bot]
+BotSpec = str | type[AnyBot]
 Bots = BotSpec | Sequence[BotSpec]
 
 
 @dataclass(frozen=True)
 class Plan:
-    game: str
-    settings: Any
-    bots: tuple[type[Bot], ...]
-    """One for each seat."""
+    """The game, its settings, a bot for each seat, and the seed."""
+
+    game: AnyGame
+    settings: GameSettings
+    bots: tuple[type[AnyBot], ...]
     seed: int
     room = "BOTS"
 
     @cached_property
     def key(self) -> str:
-        parts = self.game, self.settings, [bot.name for bot in self.bots], str(self.seed)
+        parts = self.game.name, self.settings, [bot.name for bot in self.bots], str(self.seed)
         return blake2b(to_json(parts).encode(), digest_size=6).hexdigest()
 
     @cached_property
@@ -79,16 +81,19 @@ class Plan:
             started_at=self.started_at(index),
         )
 
+    def bot_match(self, index: int, record: bool = False) -> "BotMatch[State, Move]":
+        return BotMatch(self.header(index), self.bots, self.generators(index), record)
 
-def make_plan(game: str, players: int, bots: Bots, given: Mapping[str, Any], seed: int) -> Plan:
-    rules = game_named(game)
-    defaults = {"round_cap": ROUND_CAP} if game == "rozvrat" else {}
-    settings = read_settings(rules.settings, {**defaults, **given})
-    if given.get("mode") == "table":
+
+def make_plan(
+    game: AnyGame, players: int, bots: Bots, given: Mapping[str, object], seed: int
+) -> Plan:
+    settings = read_settings(game.rules.settings, {**game.bots.simulation_settings, **given})
+    if settings.at_table:
         raise Refusal(
             "bad_settings", "Bots cannot play at a table with a game master. Use mode=phones."
         )
-    counts = rules.player_counts(settings)
+    counts = game.rules.player_counts(settings)
     if not isinstance(players, Integral) or players not in counts:
         raise Refusal(
             "bad_player_count",
@@ -102,15 +107,15 @@ def make_plan(game: str, players: int, bots: Bots, given: Mapping[str, Any], see
     return Plan(game, settings, tuple(islice(cycle(lineup), players)), seed)
 
 
-def read_bots(game: str, bots: Bots) -> list[type[Bot]]:
+def read_bots(game: AnyGame, bots: Bots) -> list[type[AnyBot]]:
     if isinstance(bots, str):
         bots = [name.strip() for name in bots.split(",")]
     return [_read_bot(game, bot) for bot in (bots if isinstance(bots, Sequence) else [bots])]
 
 
-def _read_bot(game: str, bot: object) -> type[Bot]:
+def _read_bot(game: AnyGame, bot: object) -> type[AnyBot]:
     if isinstance(bot, str):
-        return bot_named(game, bot)
+        return game.bots.named(bot)
     if isinstance(bot, type) and issubclass(bot, Bot) and not isabstract(bot):
         return bot
     raise Refusal(

@@ -3,27 +3,28 @@
 from collections import Counter
 from functools import cached_property
 from statistics import fmean, quantiles
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import msgspec
 
-from hiddenroles.analysis.intervals import wilson
+from hiddenroles.engine.settings import changed_settings
+from hiddenroles.kit.bot_match import MatchResult
+from hiddenroles.kit.intervals import wilson
 from hiddenroles.simulation.plan import Plan
-from hiddenroles.simulation.play import Result
-from hiddenroles.store.records import to_json
+from hiddenroles.store.rows import to_json
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def quartiles(values: list[Any]) -> list[float]:
+def quartiles(values: list[float]) -> list[float]:
     return quantiles(values, method="inclusive") if len(values) > 1 else values * 3
 
 
 class Simulation:
     """Simulated matches. The frames name their columns as an archive's do."""
 
-    def __init__(self, plan: Plan, results: list[Result]) -> None:
+    def __init__(self, plan: Plan, results: list[MatchResult]) -> None:
         self._plan = plan
         self._results = results
 
@@ -45,7 +46,7 @@ class Simulation:
                 "match_id": map(plan.match_id, indexes),
                 "session_id": map(plan.session_id, indexes),
                 "room": plan.room,
-                "game": plan.game,
+                "game": plan.game.name,
                 "started_at": pd.to_datetime(started, unit="s", utc=True).dt.as_unit("ms"),
                 "ended_at": pd.to_datetime(ended, unit="s", utc=True).dt.as_unit("ms"),
                 "players": len(plan.bots),
@@ -66,7 +67,7 @@ class Simulation:
         seats = range(len(players))
         nothing = [None] * len(players)
 
-        def each_match(values: list[Any]) -> Any:
+        def each_match(values: list[str | None]) -> object:
             return pd.Categorical(values * len(results))
 
         won = [None if r.ending == "unrecorded" else s in r.winners for r in results for s in seats]
@@ -87,13 +88,10 @@ class Simulation:
 
     def report(self) -> str:
         plan, count = self._plan, len(self._results)
-        settings = msgspec.structs.asdict(plan.settings).items()
-        changed = [
-            f"{k}={to_json(v)}" for k, v in settings if v != getattr(type(plan.settings)(), k)
-        ]
+        changed = [f"{s.name}={to_json(value)}" for s, value in changed_settings(plan.settings)]
         endings = Counter(result.ending for result in self._results)
         lines = [
-            f"Simulated {plan.game}: {count:,} {'match' if count == 1 else 'matches'},"
+            f"Simulated {plan.game.name}: {count:,} {'match' if count == 1 else 'matches'},"
             f" {len(plan.bots)} bots, seed {plan.seed}",
             f"Settings: {' '.join(changed) or 'the defaults'}",
             "",
@@ -105,25 +103,25 @@ class Simulation:
             "",
             self._length(),
         ]
-        if plan.game == "insider":
-            lines.append("Bots do not talk, so these figures say nothing about people.")
+        if plan.game.bots.caveat:
+            lines.append(plan.game.bots.caveat)
         return "\n".join(lines)
 
     __repr__ = report
 
     def _wins(self) -> list[tuple[str, int, int]]:
-        """Each row counts a match once at most, so its trials are independent."""
-        if self._plan.game == "rozvrat":
+        """Wins and trials by role, or else by seat. A row counts a match once at most."""
+        if not self._plan.game.roles:
             wins = Counter(seat for result in self._results for seat in result.winners)
             players = enumerate(self._plan.players)
             return [(player.name, wins[seat], len(self._results)) for seat, player in players]
         known = [result for result in self._results if result.ending != "unrecorded"]
         dealt = Counter(role for result in known for role in set(result.roles))
         won = Counter(role for r in known for role in {r.roles[seat] for seat in r.winners})
-        return [(role, won[role], dealt[role]) for role in sorted(dealt)]
+        return [(role, won[role], dealt[role]) for role in sorted(filter(None, dealt))]
 
     def _length(self) -> str:
-        in_rounds = self._plan.game == "rozvrat"
+        in_rounds = self._results[0].rounds is not None
         lengths = [result.rounds or result.seconds / 60 for result in self._results]
         low, median, high = quartiles(lengths)
         return (

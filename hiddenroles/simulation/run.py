@@ -8,21 +8,21 @@ from numbers import Integral
 from pathlib import Path
 from random import SystemRandom
 from threading import current_thread, main_thread
-from typing import Any
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.games import game_named
+from hiddenroles.kit.bot_match import MatchResult
+from hiddenroles.kit.record import Entry
 from hiddenroles.simulation.plan import Bots, Plan, make_plan
-from hiddenroles.simulation.play import Result, Table
 from hiddenroles.simulation.results import Simulation
 from hiddenroles.store.folder import LOCK, user_path
-from hiddenroles.store.records import Entry
-from hiddenroles.store.writer import Store
+from hiddenroles.store.writer import Database
 
 BATCH = 50
 RECORDED_BATCH = 10  # The events of one long match take a megabyte.
 BUSY_SECONDS = 60
 
-Batch = list[tuple[Result, list[Entry]]]
+Batch = list[tuple[MatchResult, list[Entry]]]
 
 
 def simulate(
@@ -31,7 +31,7 @@ def simulate(
     players: int,
     matches: int,
     bots: Bots = "random",
-    settings: Mapping[str, Any] | None = None,
+    settings: Mapping[str, object] | None = None,
     seed: int | None = None,
     jobs: int = 1,
     data_dir: str | Path | None = None,
@@ -46,17 +46,17 @@ def simulate(
 
     if seed is None:
         seed = SystemRandom().randrange(10**9)
-    plan = make_plan(game, players, bots, settings or {}, seed)
+    plan = make_plan(game_named(game), players, bots, settings or {}, seed)
     if not isinstance(matches, Integral) or matches < 1:
         raise Refusal("bad_request", "The number of matches must be a whole number from 1 up.")
     if not isinstance(jobs, Integral) or (jobs < 1 and jobs != -1):
         raise Refusal("bad_request", "The number of jobs must be 1 or more, or -1 for every core.")
 
-    results: list[Result] = []
+    results: list[MatchResult] = []
     with ExitStack() as stack:
         store = None
         if data_dir is not None:
-            store = stack.enter_context(closing(Store(user_path(data_dir), BUSY_SECONDS)))
+            store = stack.enter_context(closing(Database(user_path(data_dir), BUSY_SECONDS)))
         bar = stack.enter_context(
             tqdm(total=matches, unit="match", leave=False, disable=not progress)
         )
@@ -109,11 +109,11 @@ def _ctrl_c_ignored() -> Iterator[None]:
 
 
 def _play(plan: Plan, indexes: range, record: bool) -> Batch:
-    tables = (Table(plan, index, record) for index in indexes)
-    return [(table.play(), table.entries) for table in tables]
+    matches = (plan.bot_match(index, record) for index in indexes)
+    return [(match.play(), match.entries) for match in matches]
 
 
-def _save(store: Store, plan: Plan, first_index: int, batch: Batch) -> None:
+def _save(store: Database, plan: Plan, first_index: int, batch: Batch) -> None:
     beside_server = store.path.with_name(LOCK).exists()
     for index, (_result, entries) in enumerate(batch, first_index):
         header, start = plan.header(index), time.monotonic()

@@ -5,21 +5,14 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.kit.record import Header, Record
 from hiddenroles.store import schema
 from hiddenroles.store.folder import DATABASE
-from hiddenroles.store.records import (
-    ENTRY_COLUMNS,
-    HEADER_COLUMNS,
-    Header,
-    Record,
-    read_entries,
-    read_header,
-)
+from hiddenroles.store.rows import ENTRY_COLUMNS, HEADER_COLUMNS, read_entries, read_header
 
 
 @contextmanager
@@ -58,18 +51,27 @@ def read_record(db: sqlite3.Connection, match_id: str) -> Record:
     return Record(header, read_entries(header.game, rows))
 
 
-def event_rows(
-    db: sqlite3.Connection, match_id: str, types: Sequence[str] = (), defaults: bool = False
-) -> list[tuple[Any, ...]]:
-    """`(seq, at, actor, audience, type, data)` of a match's events: of some types, or of all.
+EventRow = tuple[int, float, int | None, str, str, str]
+"""`seq`, `at`, `actor`, `audience`, `type` and `data`."""
 
-    `defaults` adds the Rozvrat choices that stand in for a player who made none.
+
+def event_rows(
+    db: sqlite3.Connection,
+    match_id: str,
+    types: Sequence[str] = (),
+    flagged: tuple[str, str] | None = None,
+) -> list[EventRow]:
+    """A match's events of some types, or of all.
+
+    `flagged` is another type and one of its fields. It adds the events in which that is true.
     """
     wanted = f"type IN ({', '.join('?' * len(types))})" if types else "TRUE"
-    if defaults:
-        wanted += """ OR type = 'chose' AND instr(data, '"default":true')"""
+    values = [match_id, *types]
+    if flagged:
+        wanted += " OR type = ? AND instr(data, ?)"
+        values += flagged[0], f'"{flagged[1]}":true'
     return db.execute(
         "SELECT seq, at, actor, audience, type, data FROM events"
         f" WHERE match = (SELECT id FROM matches WHERE match_id = ?) AND ({wanted}) ORDER BY seq",
-        [match_id, *types],
+        values,
     ).fetchall()

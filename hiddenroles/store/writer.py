@@ -7,17 +7,20 @@ from pathlib import Path
 
 from hiddenroles.engine.messages import Ended
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.store import records, schema
+from hiddenroles.kit.record import Entry, Header, Record
+from hiddenroles.store import rows, schema
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.reader import read_record
-from hiddenroles.store.records import Entry, Header, Record, to_json
+from hiddenroles.store.rows import to_json
 
 ROOM_PARTS = ("lobby", "secrets", "clock", "words")
 
 
-class Store:
+class Database:
+    """The data folder's database, open for writing."""
+
     def __init__(self, folder: Path, busy_seconds: float = 0.1) -> None:
-        """The default wait for a lock is short, because every room waits with it."""
+        # The default wait for a lock is short, because every room waits with it.
         self.path = folder / DATABASE
         self._busy_ms, self._locked_out = round(busy_seconds * 1000), False
         try:
@@ -48,8 +51,8 @@ class Store:
     def add_match(self, header: Header) -> bool:
         """False if the match is already there."""
         added = self._db.execute(
-            f"INSERT OR IGNORE INTO matches ({records.HEADER_COLUMNS}) VALUES (?,?,?,?,?,?,?,?)",
-            records.header_row(header),
+            f"INSERT OR IGNORE INTO matches ({rows.HEADER_COLUMNS}) VALUES (?,?,?,?,?,?,?,?)",
+            rows.header_row(header),
         )
         return added.rowcount == 1
 
@@ -58,7 +61,7 @@ class Store:
         self._db.executemany(
             "INSERT INTO events VALUES (?,?,?,?,?,?,?)",
             [
-                (key, seq, at, actor, records.write_audience(to), event.type, to_json(event))
+                (key, seq, at, actor, rows.write_audience(to), event.type, to_json(event))
                 for seq, (at, actor, to, event) in enumerate(entries, first_seq)
             ],
         )
@@ -73,7 +76,7 @@ class Store:
             [session_id, to_json(value)],
         )
 
-    def forget_clock(self, session_id: str) -> None:
+    def forget_hourglass(self, session_id: str) -> None:
         self._db.execute(
             "UPDATE rooms SET clock = NULL WHERE session_id=? AND clock NOT NULL", [session_id]
         )
@@ -85,8 +88,8 @@ class Store:
     def rooms(self) -> list[dict[str, str | None]]:
         """The JSON of each open room's parts."""
         try:
-            rows = self._db.execute(f"SELECT {', '.join(ROOM_PARTS)} FROM rooms ORDER BY rowid")
-            return [dict(zip(ROOM_PARTS, row, strict=True)) for row in rows]
+            found = self._db.execute(f"SELECT {', '.join(ROOM_PARTS)} FROM rooms ORDER BY rowid")
+            return [dict(zip(ROOM_PARTS, row, strict=True)) for row in found]
         except sqlite3.Error as error:
             raise schema.unreadable(self.path, error) from error
 

@@ -25,17 +25,17 @@ class NewPlayer(Struct, forbid_unknown_fields=True):
 
 class Rooms(Route):
     def post(self) -> None:
-        house = self.site.house
+        rooms = self.site.rooms
         scheme, _, key = self.request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not same(key, house.keys.host):
+        if scheme.lower() != "bearer" or not same(key, rooms.keys.host):
             raise Refusal("unauthorized", "Send the host key as “Authorization: Bearer KEY”.")
         wanted = convert(read_object(self.body), NewRoom)
-        lobby = house.open_room(wanted.game, wanted.settings or {}).lobby
+        lobby = rooms.open_room(wanted.game, wanted.settings or {}).lobby
         origin, code = self.site.origin(lobby, self.seen_as), lobby.code
         links = {
             "join_url": f"{origin}/j/{code}",
             "board_url": f"{origin}/board/{code}",
-            "host_url": f"{origin}/enter?room={code}&key={house.keys.room(lobby.session_id)}",
+            "host_url": f"{origin}/enter?room={code}&key={rooms.keys.room(lobby.session_id)}",
         }
         self.answer({"code": code, **links}, 201)
 
@@ -62,8 +62,8 @@ class Seats(Route):
             self.answer({"phase": "left", "view": {}, "options": []})
 
     def _answer_document(self, seat: Seat) -> None:
-        if timer := seat.timer:
-            self.set_header("Seconds-Left", f"{timer.left:.1f}")
+        if time_left := seat.time_left:
+            self.set_header("Seconds-Left", f"{time_left.left:.1f}")
         self.answer(Documents(seat).current())
 
 

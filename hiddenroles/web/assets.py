@@ -7,6 +7,7 @@ from importlib.resources import files
 
 from tornado.web import RequestHandler
 
+from hiddenroles.games import GAMES
 from hiddenroles.theme import css_variables
 
 BUNDLES = {
@@ -29,7 +30,11 @@ BOOT_HASH = "sha256-" + b64encode(sha256(BOOT_SCRIPT.encode()).digest()).decode(
 @cache
 def bundle(name: str) -> str:
     parts = [_read(part) for part in BUNDLES[name]]
-    return "\n".join([css_variables(), *parts] if name.endswith(".css") else parts)
+    return "\n".join(
+        [css_variables({name: game.mood for name, game in GAMES.items()}), *parts]
+        if name.endswith(".css")
+        else parts
+    )
 
 
 class Assets(RequestHandler):

@@ -9,6 +9,7 @@ from tornado.web import HTTPError, RequestHandler, stream_request_body
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import LANGUAGES, translator
+from hiddenroles.kit.game import AnyGame
 from hiddenroles.rooms.handles import Board
 from hiddenroles.web.assets import BOOT_HASH
 from hiddenroles.web.limits import MAX_MESSAGE_BYTES, client_address, too_large
@@ -73,7 +74,7 @@ class Guarded(RequestHandler):
         accepted = self.request.headers.get("Accept-Language", "").replace("sk", "cs").split(",")
         wishes = [self.query("lang"), self.get_cookie("lang"), *(w.strip()[:2] for w in accepted)]
         return (
-            next((wish for wish in wishes if wish in LANGUAGES), None) or self.site.house.language
+            next((wish for wish in wishes if wish in LANGUAGES), None) or self.site.rooms.language
         )
 
     @property
@@ -118,7 +119,7 @@ class Guarded(RequestHandler):
 
     # Tornado would log the address, and an address can hold a token.
 
-    def log_exception(self, *exc_info: Any) -> None:
+    def log_exception(self, *exc_info: object) -> None:
         pass
 
     def _request_summary(self) -> str:
@@ -153,10 +154,10 @@ class Page(Route):
     def form(self, name: str) -> str:
         return dict(parse_qsl(self.body.decode(errors="replace"))).get(name, "")
 
-    def show(self, template: str, **context: Any) -> None:
+    def show(self, template: str, game: AnyGame | None = None, **context: object) -> None:
         if self.query("lang") in LANGUAGES:
             self.remember("lang", self.language)
-        self.finish(render(template, self.language, **context))
+        self.finish(render(template, self.language, game, **context))
 
     def refuse(self, refusal: Refusal) -> None:
         self.show("phone/code.html", problem=refusal.text(translator(self.language)))

@@ -15,7 +15,7 @@ def warm_up() -> None:
 
 
 def debrief(folder: Path, session_id: str, number: int, language: str, offline: bool) -> str:
-    """Of an evening's match, counted from 1."""
+    """The debrief page of an evening's `number`th match, counted from 1."""
     from hiddenroles.charts.debrief import debrief_page
 
     with reading(folder) as db:

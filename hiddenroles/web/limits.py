@@ -3,10 +3,10 @@
 import json
 from collections.abc import Mapping
 from time import monotonic
-from typing import Any
 
 import msgspec
 
+from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
 
 MAX_MESSAGE_BYTES = 16_384
@@ -34,7 +34,7 @@ class Allowance:
         self._full_at[key] = max(now, self._full_at.get(key, now)) + 1 / self._per_second
 
 
-def client_address(peer: str | None, headers: Mapping[str, Any]) -> str:
+def client_address(peer: str | None, headers: Mapping[str, object]) -> str:
     """Only a proxy on this machine is believed about who is behind it."""
     forwarded = headers.get("X-Real-Ip") if peer in LOOPBACK else None
     return str(forwarded or peer)
@@ -44,12 +44,12 @@ def too_large(limit: int) -> Refusal:
     return Refusal("too_large", "That is too large. The limit is {kb} kB.", kb=limit // 1000)
 
 
-def read_object(message: str | bytes) -> dict[str, Any]:
+def read_object(message: str | bytes) -> JsonObject:
     message = message.encode() if isinstance(message, str) else message
     if len(message) > MAX_MESSAGE_BYTES:
         raise too_large(MAX_MESSAGE_BYTES)
     try:
-        body = msgspec.json.decode(message, type=dict[str, Any])
+        body = msgspec.json.decode(message, type=JsonObject)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         raise _not_json() from None
     if _nests_deeper(body, MAX_NESTING):
@@ -57,7 +57,7 @@ def read_object(message: str | bytes) -> dict[str, Any]:
     return body
 
 
-def plain_object(body: object) -> dict[str, Any]:
+def plain_object(body: object) -> JsonObject:
     """Holds a Panel page to the same limits: Bokeh also decodes what JSON cannot say."""
     try:
         message = json.dumps(body, ensure_ascii=False, allow_nan=False).encode()

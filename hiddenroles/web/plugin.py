@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from urllib.parse import urlencode
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.rooms.house import House
+from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store.folder import data_folder
 from hiddenroles.web.addresses import Addresses
 from hiddenroles.web.routes import patterns
@@ -23,14 +23,16 @@ def _address() -> str | None:
 
 
 try:
-    _house = House(data_folder(), "cs" if os.environ.get("HIDDENROLES_LANG") == "cs" else "en")
-    SITE = Site(_house, Addresses(os.environ.get("HIDDENROLES_PUBLIC_URL"), _address()))
+    _rooms = RoomRegistry(
+        data_folder(), "cs" if os.environ.get("HIDDENROLES_LANG") == "cs" else "en"
+    )
+    SITE = Site(_rooms, Addresses(os.environ.get("HIDDENROLES_PUBLIC_URL"), _address()))
 except Refusal as refusal:
     sys.exit(f"Error: {refusal}")
 
 ROUTES = patterns(SITE)
 atexit.register(SITE.close)
 print(
-    f"Host link: this server's address, then /enter?{urlencode({'key': _house.keys.host})}",
+    f"Host link: this server's address, then /enter?{urlencode({'key': _rooms.keys.host})}",
     flush=True,
 )

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from hiddenroles.web import api, doors
+from hiddenroles.web import api, host_routes
 from hiddenroles.web.assets import BUNDLES, Assets
 from hiddenroles.web.base import Missing
 from hiddenroles.web.panel_routes import narrow_panel_routes
@@ -23,13 +23,13 @@ ROUTES = {
     "/api/rooms/CODE/players": api.Players,
     "/api/seats/TOKEN": api.Seats,
     "/api/seats/TOKEN/live": api.LiveSeat,
-    "/enter": doors.Enter,
-    "/board/CODE": doors.BoardLink,
-    "/analysis": doors.AnalysisLink,
-    "/language/LANG": doors.ChooseLanguage,
-    "/debrief/CODE": doors.Debrief,
-    "/words/CODE": doors.Words,
-    "/ping": doors.Ping,
+    "/enter": host_routes.Enter,
+    "/board/CODE": host_routes.BoardLink,
+    "/analysis": host_routes.AnalysisLink,
+    "/language/LANG": host_routes.ChooseLanguage,
+    "/debrief/CODE": host_routes.Debrief,
+    "/words/CODE": host_routes.Words,
+    "/ping": host_routes.Ping,
 }
 
 

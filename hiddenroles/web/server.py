@@ -17,7 +17,7 @@ from tornado.websocket import WebSocketClosedError
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Language, translator
-from hiddenroles.rooms.house import House
+from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store.folder import data_folder
 from hiddenroles.web.addresses import Addresses, http_origin
 from hiddenroles.web.dashboard.page import open_page
@@ -41,24 +41,24 @@ def run(
     for noisy in ("bokeh.server.views.ws", "panel.io.document"):  # They warn of each closed tab.
         logging.getLogger(noisy).setLevel(logging.ERROR)
     addresses = Addresses(public_url, address, port)
-    asyncio.run(_serve(House(data_folder(data_dir), lang), addresses, demo, not no_browser))
+    asyncio.run(_serve(RoomRegistry(data_folder(data_dir), lang), addresses, demo, not no_browser))
 
 
-async def _serve(house: House, addresses: Addresses, demo: str | None, browse: bool) -> None:
-    with closing(Site(house, addresses)) as site:
+async def _serve(rooms: RoomRegistry, addresses: Addresses, demo: str | None, browse: bool) -> None:
+    with closing(Site(rooms, addresses)) as site:
         asyncio.get_running_loop().set_exception_handler(_report_unless_closed_tab)
         addresses.port = _listen(site)
         gc.freeze()  # Bokeh collects garbage for each closed tab, and every room waits for that.
-        query = {"room": house.open_demo(demo).lobby.code} if demo else {}
+        query = {"room": rooms.open_demo(demo).lobby.code} if demo else {}
         local = "localhost" if addresses.listens_everywhere else str(addresses.bound_to)
         origin = http_origin(local, addresses.port)
-        link = f"{origin}/enter?{urlencode(query | {'key': house.keys.host})}"
+        link = f"{origin}/enter?{urlencode(query | {'key': rooms.keys.host})}"
 
-        _ = translator(house.language)
+        _ = translator(rooms.language)
         print(_("Host link (keep it to yourself): {link}", link=link))
         join = addresses.origins(origin)[0] + (f"/j/{query['room']}" if demo else "")
         print(_("Players join at: {link}", link=join))
-        print(_("Data folder: {path}. Press Ctrl+C to stop.", path=house.folder), flush=True)
+        print(_("Data folder: {path}. Press Ctrl+C to stop.", path=rooms.folder), flush=True)
         if browse:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 

@@ -7,9 +7,9 @@ from tornado.ioloop import IOLoop
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms.handles import Board, Host, Seat
-from hiddenroles.rooms.house import TICK_SECONDS, House
 from hiddenroles.rooms.keys import same
 from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.registry import TICK_SECONDS, RoomRegistry
 from hiddenroles.web import jobs
 from hiddenroles.web.addresses import Addresses
 from hiddenroles.web.limits import Allowance
@@ -21,8 +21,8 @@ CONSOLE_COOKIE = "console_{code}"
 
 
 class Site:
-    def __init__(self, house: House, addresses: Addresses) -> None:
-        self.house, self.addresses = house, addresses
+    def __init__(self, rooms: RoomRegistry, addresses: Addresses) -> None:
+        self.rooms, self.addresses = rooms, addresses
         self.worker = Worker()
         self.commands = Allowance(burst=1000, per_second=200)
         self._wrong_codes = Allowance(burst=120, per_second=1)
@@ -32,22 +32,22 @@ class Site:
     def _tick(self) -> None:
         # Not a PeriodicCallback: that follows the wall clock, and stops when it is set back.
         self.loop.call_later(TICK_SECONDS, self._tick)
-        self.house.tick()
+        self.rooms.tick()
 
     def close(self) -> None:
         self.worker.close()
-        self.house.close()
+        self.rooms.close()
 
     def board(self, code: str, client: str) -> Board:
         self._wrong_codes.check(client)
         try:
-            return self.house.board(code)
+            return self.rooms.board(code)
         except Refusal:
             self._wrong_codes.spend(client)
             raise
 
     def seat(self, token: str) -> Seat:
-        seat = self.house.seat(token)
+        seat = self.rooms.seat(token)
         if not seat:
             raise Refusal(
                 "unknown_seat",
@@ -57,11 +57,11 @@ class Site:
         return seat
 
     def has_host_key(self, cookies: Mapping[str, str]) -> bool:
-        keys = self.house.keys
+        keys = self.rooms.keys
         return same(cookies.get(HOST_COOKIE), keys.cookie(keys.host))
 
     def hosts(self, lobby: Lobby, cookies: Mapping[str, str]) -> bool:
-        keys = self.house.keys
+        keys = self.rooms.keys
         expected = keys.cookie(keys.room(lobby.session_id))
         given = cookies.get(ROOM_COOKIE.format(code=lobby.code))
         return self.has_host_key(cookies) or same(given, expected)
@@ -71,7 +71,7 @@ class Site:
             lobby = self.board(code, client).lobby
             if not self.hosts(lobby, cookies):
                 raise needs_host_link()
-        return self.house.host(code)
+        return self.rooms.host(code)
 
     def origin(self, lobby: Lobby, seen_as: str) -> str:
         origins = self.addresses.origins(seen_as)
@@ -83,7 +83,7 @@ class Site:
             raise Refusal("not_found", "The debrief opens when a match has ended.")
         return self.worker.remembered(
             jobs.debrief,
-            self.house.folder,
+            self.rooms.folder,
             lobby.session_id,
             lobby.matches,
             lobby.language,

@@ -1,11 +1,11 @@
 """A seat's live connection. The phone page and the JSON API differ only in what they send."""
 
 from contextlib import suppress
-from typing import Any
 
 import msgspec
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
+from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.web.base import Guarded, as_refusal, refusal_body
 from hiddenroles.web.limits import MAX_UNSENT_BYTES, read_object
@@ -37,11 +37,11 @@ class SeatSocket(Guarded, WebSocketHandler):
     def on_message(self, message: str | bytes) -> None:
         try:
             self.site.commands.spend(self.seat.player_id)
-            self.obey(read_object(message))
+            self.handle_command(read_object(message))
         except Exception as error:
             self._refuse_command(as_refusal(error))
 
-    def obey(self, body: dict[str, Any]) -> None:
+    def handle_command(self, body: JsonObject) -> None:
         self.seat.submit(body)
 
     def news(self) -> bytes | None:

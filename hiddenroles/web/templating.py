@@ -1,20 +1,23 @@
-"""Jinja, with autoescape and one environment for each language."""
+"""Jinja, with autoescape and one environment for each language and game."""
 
 from functools import cache
-from typing import Any
 
 import msgspec
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
-from hiddenroles.games.rozvrat.messages import ACTIONS
+from hiddenroles.engine.settings import changed_settings
+from hiddenroles.games import GAMES
 from hiddenroles.i18n import translator
-from hiddenroles.narration import events, insider, rozvrat, settings, terms
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.narration import outcome_in_words
+from hiddenroles.kit.templates import template_environment
 from hiddenroles.web.assets import BOOT_SCRIPT
 
 
-def render(template: str, language: str, /, **context: Any) -> str:
-    return _environment(language).get_template(template).render(context)
+def render(template: str, language: str, game: AnyGame | None = None, /, **context: object) -> str:
+    """A template's text. With a game, it can include the game's own as `game/NAME`."""
+    return _environment(language, game).get_template(template).render(context)
 
 
 def _attribute(name: str, value: object) -> Markup:
@@ -32,15 +35,8 @@ def _pick(**fields: object) -> Markup:
 
 
 @cache
-def _environment(language: str) -> Environment:
-    environment = Environment(
-        loader=PackageLoader("hiddenroles.web"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        auto_reload=False,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+def _environment(language: str, game: AnyGame | None) -> Environment:
+    environment = template_environment(__package__, "templates", game)
     _ = translator(language)
     environment.globals.update(
         _=_,
@@ -49,12 +45,9 @@ def _environment(language: str) -> Environment:
         boot_script=Markup(BOOT_SCRIPT),
         send=_send,
         pick=_pick,
-        terms=terms,
-        ACTIONS=ACTIONS,
+        GAMES=GAMES,
         amend=msgspec.structs.replace,
-        say_events=events,
-        say_insider=insider,
-        say_rozvrat=rozvrat,
-        say_settings=settings,
+        changed_settings=changed_settings,
+        outcome_in_words=outcome_in_words,
     )
     return environment

@@ -6,11 +6,29 @@ from importlib.resources import files
 
 from msgspec import Struct
 
-CATEGORIES = (
-    "animals", "nature", "food", "home", "clothes", "body", "people",
-    "places", "transport", "leisure", "culture", "tools", "fantasy",
-)  # fmt: skip
-DIFFICULTIES = ("easy", "medium", "hard")
+from hiddenroles.i18n import N_
+
+CATEGORY_LABELS = {
+    "animals": N_("Animals"),
+    "nature": N_("Nature"),
+    "food": N_("Food"),
+    "home": N_("Home"),
+    "clothes": N_("Clothes"),
+    "body": N_("The body"),
+    "people": N_("People"),
+    "places": N_("Places"),
+    "transport": N_("Transport"),
+    "leisure": N_("Sport and play"),
+    "culture": N_("School and culture"),
+    "tools": N_("Tools and technology"),
+    "fantasy": N_("Tales and history"),
+}
+
+
+DIFFICULTY_LABELS = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard")}
+
+
+CATEGORIES, DIFFICULTIES = tuple(CATEGORY_LABELS), tuple(DIFFICULTY_LABELS)
 
 
 class Word(Struct, frozen=True, omit_defaults=True):

@@ -23,7 +23,7 @@ _TITLE = re.compile(r":$|\b(slova|slov|slovíčka|words|seznam)\b|\bword ?list\b
 _LAST_LINE = "\x00"  # No text holds it, so in a cell it shows a quote that was never closed.
 
 
-class Entry(Struct, frozen=True):
+class ListedWord(Struct, frozen=True):
     """A word and its labels as they were typed."""
 
     line: int
@@ -32,7 +32,7 @@ class Entry(Struct, frozen=True):
     difficulty: str = ""
 
 
-def text_entries(text: str) -> Iterator[Entry | Remark]:
+def text_entries(text: str) -> Iterator[ListedWord | Remark]:
     text = _SEPARATOR_HINT.sub("", text)
     for separator in filter(text.__contains__, "\t;,|"):
         if _header_position(list(islice(_split(text, separator), _HEADER_WITHIN_ROWS))) is not None:
@@ -42,7 +42,7 @@ def text_entries(text: str) -> Iterator[Entry | Remark]:
     return _entries(list(_split(with_commas, ",")))
 
 
-def sheet_entries(sheets: list[list[Row]]) -> Iterator[Entry | Remark]:
+def sheet_entries(sheets: list[list[Row]]) -> Iterator[ListedWord | Remark]:
     if len(sheets) > 1:
         sheets = [rows for rows in sheets if _names_its_words(rows)]
         if len(sheets) != 1:
@@ -85,7 +85,7 @@ def _split(text: str, separator: str) -> Iterator[Row]:
     )
 
 
-def _entries(rows: list[Row]) -> Iterator[Entry | Remark]:
+def _entries(rows: list[Row]) -> Iterator[ListedWord | Remark]:
     header = _header_position(rows)
     start = _count_titles(rows) if header is None else header
     yield from (Remark(line, "title") for line, _ in rows[:start])
@@ -121,7 +121,7 @@ def _header_position(rows: list[Row]) -> int | None:
     return None
 
 
-def _under_header(header: Row, rows: list[Row]) -> Iterator[Entry | Remark]:
+def _under_header(header: Row, rows: list[Row]) -> Iterator[ListedWord | Remark]:
     header_line, names = header
     kinds = [column_kind(name) if name else None for name in names]
     if kinds.count("word") > 1:
@@ -142,7 +142,7 @@ def _under_header(header: Row, rows: list[Row]) -> Iterator[Entry | Remark]:
             continue
         if _filled(cells[len(names) :]):
             yield Remark(line, "extra_cells")
-        yield Entry(line, row["word"], row.get("category", ""), row.get("difficulty", ""))
+        yield ListedWord(line, row["word"], row.get("category", ""), row.get("difficulty", ""))
 
 
 def _count_titles(rows: list[Row]) -> int:
@@ -168,7 +168,7 @@ def _count_titles(rows: list[Row]) -> int:
     return count
 
 
-def _every_cell(rows: list[Row]) -> Iterator[Entry | Remark]:
+def _every_cell(rows: list[Row]) -> Iterator[ListedWord | Remark]:
     wide = [(line, cells) for line, cells in rows if len(_filled(cells)) > 1]
     is_grid = len(wide) > max(1, len(rows) / 2)
     if _names_labels_only(rows) or (is_grid and _has_column_of_labels(wide)):
@@ -185,7 +185,7 @@ def _every_cell(rows: list[Row]) -> Iterator[Entry | Remark]:
         if texts[0].startswith("#") or (len(texts) == 1 and texts[0].endswith(":")):
             yield Remark(line, "title")
         else:
-            yield from (Entry(line, text) for text in texts)
+            yield from (ListedWord(line, text) for text in texts)
 
 
 def _names_labels_only(rows: list[Row]) -> bool:

@@ -12,7 +12,7 @@ from hiddenroles.engine.text import identity, tidy
 from hiddenroles.words.builtin import Word
 from hiddenroles.words.files import decode, is_workbook, read_sheets
 from hiddenroles.words.labels import difficulty_named
-from hiddenroles.words.layout import Entry, sheet_entries, text_entries
+from hiddenroles.words.layout import ListedWord, sheet_entries, text_entries
 from hiddenroles.words.remarks import MAX_ENTRY_LENGTH, Remark
 
 __all__ = ["MAX_BYTES", "MAX_WORDS", "Remark", "WordList", "read_file", "read_words"]
@@ -68,10 +68,10 @@ def read_words(data: bytes) -> WordList:
     return WordList(tuple(words.values()), tuple(sorted(remarks, key=lambda remark: remark.line)))
 
 
-def _sort_out(found: Iterable[Entry | Remark]) -> tuple[list[Entry], list[Remark]]:
+def _sort_out(found: Iterable[ListedWord | Remark]) -> tuple[list[ListedWord], list[Remark]]:
     entries, remarks = [], []
     for item in found:
-        if isinstance(item, Entry):
+        if isinstance(item, ListedWord):
             entries.append(item)
         else:
             remarks.append(item)
@@ -95,7 +95,9 @@ def _is_damaged(char: str) -> bool:
     return is_control or char in "\ufffd\ufffe\uffff"
 
 
-def _labelled(text: str, entry: Entry, categories: dict[str, str], remarks: list[Remark]) -> Word:
+def _labelled(
+    text: str, entry: ListedWord, categories: dict[str, str], remarks: list[Remark]
+) -> Word:
     category = None
     if entry.category.strip():
         if _fault(entry.category) in (None, "no_letter"):

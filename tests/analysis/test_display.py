@@ -2,7 +2,7 @@ import re
 from html import unescape
 
 from hiddenroles import load
-from hiddenroles.store.writer import Store
+from hiddenroles.store.writer import Database
 from tests.support.archives import Script
 
 NAMES = ("<img src=x>", '"></iframe>', "Ana")
@@ -25,7 +25,7 @@ def test_an_archive_draws_a_short_escaped_overview(tmp_path):
 
 
 def test_an_archive_without_matches_or_winners_draws_itself_too(tmp_path):
-    Store(tmp_path).close()
+    Database(tmp_path).close()
     assert "no ended match" in load(tmp_path)._repr_html_()
     Script("insider").abort().save(tmp_path)
     assert "void" in load(tmp_path)._repr_html_()

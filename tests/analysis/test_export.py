@@ -12,10 +12,10 @@ from hiddenroles import Refusal, load
 from hiddenroles.analysis import workbook
 from hiddenroles.analysis.columns import TABLES
 from hiddenroles.analysis.export import FORMATS, WORKBOOK, export
-from hiddenroles.games.insider import messages as m
-from hiddenroles.games.rozvrat.messages import Choice
+from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.rozvrat.rules.messages import Choice
 from hiddenroles.store.folder import DATABASE
-from hiddenroles.store.writer import Store
+from hiddenroles.store.writer import Database
 from tests.support.archives import START, Script, rows
 
 AWKWARD = ("=1+1", "-2", "007", "NA", "@Žofka", "+420", "#N/A", "_x0041_", 'a,"b"', "True")
@@ -112,7 +112,7 @@ def test_an_anonymous_export_holds_no_nickname_and_no_export_a_secret(tmp_path, 
     names = ("Alžběta", "Bohumil", "Ctirad")
     Script("rozvrat", names).rename(0, "Between").round().rename(0, "Lastly").abort().save(tmp_path)
     Script("insider", names).guessed_by("insider").hands(True).save(tmp_path)
-    with closing(Store(tmp_path)) as store:
+    with closing(Database(tmp_path)) as store:
         store.save_room("evening", "secrets", {"host": "sesame"})
     archive = load(tmp_path)
 
@@ -154,7 +154,7 @@ def test_pseudonyms_leave_text_that_merely_equals_a_nickname_alone(tmp_path):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_an_archive_without_matches_exports_its_columns(tmp_path, format):
-    Store(tmp_path).close()
+    Database(tmp_path).close()
     assert "eliminated_round" in contents(export(load(tmp_path), tmp_path / "out", format))
 
 

@@ -2,7 +2,7 @@ from math import isnan
 
 import pytest
 
-from hiddenroles.analysis.intervals import median_interval, wilson
+from hiddenroles.kit.intervals import median_interval, wilson
 
 
 def test_wilson_agrees_with_known_values():

@@ -9,7 +9,7 @@ import pytest
 from hiddenroles import Refusal, load
 from hiddenroles.analysis.columns import TABLES
 from hiddenroles.store.folder import DATABASE
-from hiddenroles.store.writer import Store
+from hiddenroles.store.writer import Database
 from tests.support.archives import START, Script
 
 DAY = 86_400
@@ -46,7 +46,7 @@ def test_a_running_match_is_in_no_table_even_if_it_ends_after_loading(tmp_path):
 def test_loading_works_during_a_write_and_changes_nothing(tmp_path):
     done = ended(tmp_path)
     before = (tmp_path / DATABASE).read_bytes()
-    with closing(Store(tmp_path)) as server, server.transaction():
+    with closing(Database(tmp_path)) as server, server.transaction():
         server.add_match(Script("rozvrat").header)
         assert ids(load(tmp_path)) == [done]
         assert (tmp_path / DATABASE).read_bytes() == before
@@ -79,7 +79,7 @@ def test_tables_are_read_later_from_any_directory_or_process(tmp_path, monkeypat
 
 
 def test_empty_tables_keep_their_columns_and_types(tmp_path):
-    Store(tmp_path / "empty").close()
+    Database(tmp_path / "empty").close()
     Script("rozvrat").round().abort().save(tmp_path / "full")
     empty, full = load(tmp_path / "empty"), load(tmp_path / "full")
     for table in TABLES:

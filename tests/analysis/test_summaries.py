@@ -1,10 +1,10 @@
 import pytest
 
 from hiddenroles import Refusal, load
-from hiddenroles.analysis.intervals import wilson
-from hiddenroles.games.insider import messages as m
-from hiddenroles.games.rozvrat.messages import Choice
-from hiddenroles.store.writer import Store
+from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.rozvrat.rules.messages import Choice
+from hiddenroles.kit.intervals import wilson
+from hiddenroles.store.writer import Database
 from tests.support.archives import Script, rows
 
 SUMMARIES = ("win_rates", "guess_times", "accusations", "match_lengths", "actions_against_winning")
@@ -93,7 +93,7 @@ def test_actions_against_winning_weigh_choices_and_not_defaults(archive):
 
 @pytest.mark.parametrize("summary", SUMMARIES)
 def test_a_summary_of_nothing_keeps_its_columns(archive, tmp_path, summary):
-    Store(tmp_path).close()
+    Database(tmp_path).close()
     empty, full = getattr(load(tmp_path), summary)(), getattr(archive, summary)()
     assert empty.empty
     assert list(empty.columns) == list(full.columns)

@@ -5,8 +5,8 @@ import pytest
 
 from hiddenroles import load, simulate
 from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn
-from hiddenroles.games.insider import messages as m
-from hiddenroles.games.rozvrat.messages import Choice, UndoRound
+from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.rozvrat.rules.messages import Choice, UndoRound
 from tests.support.archives import Script, rows
 
 OUTCOME = ("guessed", "deciding_vote", "majority", "accused", "correct")

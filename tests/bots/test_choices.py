@@ -5,11 +5,11 @@ from random import Random
 import pytest
 
 from hiddenroles import Bot, Refusal, best_attack, simulate
-from hiddenroles.bots import BOTS, bot_named
-from hiddenroles.games.rozvrat.messages import ACTIONS
+from hiddenroles.games import GAMES
+from hiddenroles.games.rozvrat.rules.messages import ACTIONS
 from tests.support.matches import SAVE, A, B, C, RozvratPlay, attack, sabotage, snoop
 
-ROZVRAT = BOTS["rozvrat"]
+ROZVRAT = {bot.name: bot for bot in GAMES["rozvrat"].bots.built_in}
 HOUSE_RULES = [{}, {"first_strike": True, "instant_sabotage": True}, {"leaks_from": 3}]
 
 
@@ -32,9 +32,9 @@ def actions_of(name, matches=10):
 
 def test_an_unknown_bot_is_refused_with_the_valid_names():
     with pytest.raises(Refusal, match="random, racer, casual, defender, strategist"):
-        bot_named("rozvrat", "genius")
+        GAMES["rozvrat"].bots.named("genius")
     with pytest.raises(Refusal, match=r"Choose from: random\."):
-        bot_named("insider", "racer")
+        GAMES["insider"].bots.named("racer")
 
 
 def test_a_bot_is_named_after_its_class_unless_it_says_otherwise():

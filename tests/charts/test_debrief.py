@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from hiddenroles.charts.debrief import debrief_page
 from hiddenroles.engine.messages import GAME_MASTER
-from hiddenroles.games.insider import messages as insider
-from hiddenroles.games.rozvrat import messages as rozvrat
+from hiddenroles.games.insider.rules import messages as insider
+from hiddenroles.games.rozvrat.rules import messages as rozvrat
 from tests.support.debriefs import played_by, recorded
 from tests.support.matches import SAVE, A, B, C, InsiderPlay, RozvratPlay, attack, snoop
 

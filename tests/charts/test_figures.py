@@ -3,11 +3,12 @@ from bokeh.embed import json_item
 from bokeh.models import HoverTool
 
 from hiddenroles import charts, theme
-from hiddenroles.charts.matrix import Matrix
 from hiddenroles.engine.messages import EVERYONE, Renamed
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games.insider.messages import Answer, Guessed, Reveal, Undo
+from hiddenroles.games.insider.rules.messages import Answer, Guessed, Reveal, Undo
+from hiddenroles.games.rozvrat.screens import secrets_layout
 from hiddenroles.i18n import translator
+from hiddenroles.kit.charts.heatmap import Heatmap
 from tests.support.debriefs import recorded, simulated
 from tests.support.matches import NAMES, A, B, C, D, InsiderPlay, RozvratPlay, attack, snoop
 
@@ -60,7 +61,7 @@ def test_every_chart_has_a_title_labelled_axes_and_hover_details(name, rozvrat, 
 
 
 def test_the_live_matrix_has_holders_across_and_dims_those_who_are_out():
-    matrix = Matrix(NAMES[:3], translator("en"))
+    matrix = Heatmap(secrets_layout("Title", NAMES[:3], (), translator("en")))
     models = matrix.figure.references()
     matrix.show([[0, 3, 1], [2, 0, 0], [0, 4, 0]], alive=(A, B))
     cells = {(x, y): (n, a) for x, y, n, a in hovered(matrix.figure, "x", "y", "number", "alpha")}

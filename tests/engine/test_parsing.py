@@ -3,14 +3,16 @@ import pickle
 import msgspec
 import pytest
 
-from hiddenroles.engine.parsing import read_settings
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.settings import read_settings
 from hiddenroles.games import GAMES, game_named
 from tests.support.matches import NAMES, B, snoop
 
 
 def test_the_default_settings_are_the_published_ones():
-    defaults = {n: msgspec.to_builtins(read_settings(g.settings, {})) for n, g in GAMES.items()}
+    defaults = {
+        n: msgspec.to_builtins(read_settings(g.rules.settings, {})) for n, g in GAMES.items()
+    }
     assert defaults["insider"] == {
         "question_seconds": 300, "discussion_seconds": 300, "word_changes": 2, "traitor": False,
         "false_trail": False, "custom_word": False, "voting": "table",
@@ -36,7 +38,7 @@ def test_the_default_settings_are_the_published_ones():
 )
 def test_a_bad_setting_is_refused_with_what_it_takes(game, given, advice):
     with pytest.raises(Refusal, match=advice):
-        read_settings(GAMES[game].settings, given)
+        read_settings(GAMES[game].rules.settings, given)
 
 
 def test_an_unknown_game_is_refused_with_the_known_ones():
@@ -45,7 +47,7 @@ def test_an_unknown_game_is_refused_with_the_known_ones():
 
 
 def test_a_move_names_a_player_in_any_letter_case():
-    assert GAMES["rozvrat"].read_move({"type": "snoop", "target": " BÁRA"}, NAMES) == snoop(B)
+    assert GAMES["rozvrat"].rules.read_move({"type": "snoop", "target": " BÁRA"}, NAMES) == snoop(B)
 
 
 @pytest.mark.parametrize(
@@ -60,7 +62,7 @@ def test_a_move_names_a_player_in_any_letter_case():
 )
 def test_a_malformed_move_is_refused(body, code):
     with pytest.raises(Refusal) as refusal:
-        GAMES["rozvrat"].read_move(body, NAMES)
+        GAMES["rozvrat"].rules.read_move(body, NAMES)
     assert refusal.value.code == code
 
 

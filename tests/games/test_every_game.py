@@ -15,12 +15,12 @@ from msgspec import inspect
 from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn, Ended
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import GAMES
-from hiddenroles.games.insider import messages as insider
-from hiddenroles.games.rozvrat import messages as rozvrat
-from hiddenroles.games.rozvrat import table
-from hiddenroles.games.rozvrat.options import choices
-from hiddenroles.store.records import Entry, Header, Participant
-from hiddenroles.store.writer import Store
+from hiddenroles.games.insider.rules import messages as insider
+from hiddenroles.games.rozvrat.rules import messages as rozvrat
+from hiddenroles.games.rozvrat.rules import table
+from hiddenroles.games.rozvrat.rules.options import choices
+from hiddenroles.kit.record import Entry, Header, Participant
+from hiddenroles.store.writer import Database
 from tests.support.matches import NAMES, Play
 
 MAX_MOVES = 60
@@ -42,9 +42,9 @@ def values_of(kind):
 
 
 def draw_play(data, game):
-    kind = GAMES[game].settings
+    kind = GAMES[game].rules.settings
     chosen = {f.name: data.draw(values_of(f.type), f.name) for f in inspect.type_info(kind).fields}
-    players = data.draw(st.sampled_from(GAMES[game].player_counts(kind(**chosen))), "players")
+    players = data.draw(st.sampled_from(GAMES[game].rules.player_counts(kind(**chosen))), "players")
     return Play(game, players, Random(data.draw(st.integers(), "seed")), **chosen)
 
 
@@ -78,7 +78,7 @@ def positions(play):
         moves += [(GAME_MASTER, move) for move in console_moves(play)]
         if rng.random() < 0.01:
             play.leave(rng.choice(play.players))
-        elif play.game.hourglass(play.public) and rng.random() < 0.2:
+        elif play.game.rules.hourglass(play.public) and rng.random() < 0.2:
             play.time_up()
         else:
             kind = rng.choice(sorted({move.type for _, move in moves}))
@@ -125,7 +125,7 @@ def test_there_is_always_a_way_forward_until_the_one_ending(game, data):
     assert bool(play.outcome[1]) == (play.outcome[0] == "won")
     for actor in actors(play):
         assert play.options(actor) == []
-        for move in play.game.options(play.match.view(actor), actor):
+        for move in play.game.rules.options(play.match.view(actor), actor):
             play.refuses(actor, move)
 
 
@@ -137,12 +137,12 @@ def test_each_listed_option_survives_json_is_accepted_and_deciding_changes_nothi
         before, names = snapshot(play.match), play.public.names
         actor = play.rng.choice([HOST, play.rng.choice(play.players), *play.waiting_for[:1]])
         for move in play.options(actor):
-            body = json.loads(json.dumps(play.game.write_move(move, names)))
-            assert play.game.read_move(body, names) == move
+            body = json.loads(json.dumps(play.game.rules.write_move(move, names)))
+            assert play.game.rules.read_move(body, names) == move
             assert play.match.decide(actor, filled_in(move), play.moment())
         for move in console_moves(play)[:3]:
             assert play.match.decide(GAME_MASTER, move, play.moment())
-        assert json.dumps(play.game.write_view(play.match.view(actor)))
+        assert json.dumps(play.game.rules.write_view(play.match.view(actor)))
         assert snapshot(play.match) == before
 
 
@@ -163,7 +163,7 @@ def test_what_is_not_listed_is_refused_and_changes_nothing(game, data):
 @given(st.data())
 def test_options_steps_and_timers_follow_from_what_is_public(game, data):
     for play in positions(draw_play(data, game)):
-        rules, public = play.game, play.public
+        rules, public = play.game.rules, play.public
         for seat, view in enumerate(play.seats):
             assert play.options(seat) == list(rules.options(public, seat))
             assert view.step == public.step
@@ -173,7 +173,7 @@ def test_options_steps_and_timers_follow_from_what_is_public(game, data):
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    with closing(Store(tmp_path_factory.mktemp("data"))) as store:
+    with closing(Database(tmp_path_factory.mktemp("data"))) as store:
         yield store
 
 
@@ -184,7 +184,9 @@ def test_stored_events_fold_to_the_same_state_for_every_viewer(store, game, data
     play = draw_play(data, game)
     list(positions(play))
     players = tuple(Participant(NAMES[seat], f"p{seat}", seat) for seat in play.players)
-    header = Header(uuid4().hex, "evening", "ROOM", game, play.public.settings, players, True, 0.0)
+    header = Header(
+        uuid4().hex, "evening", "ROOM", GAMES[game], play.public.settings, players, True, 0.0
+    )
     with store.transaction():
         store.add_match(header)
         store.add_entries(header.match_id, 0, [Entry(1.0, None, *f) for f in play.match.facts])
@@ -207,4 +209,4 @@ JSON = st.recursive(
 @given(st.sampled_from(WORDS) | JSON, st.dictionaries(st.sampled_from(KEYS), JSON))
 def test_any_json_gives_a_move_or_a_refusal(game, kind, body):
     with suppress(Refusal):
-        assert GAMES[game].read_move({"type": kind, **body}, NAMES).type
+        assert GAMES[game].rules.read_move({"type": kind, **body}, NAMES).type

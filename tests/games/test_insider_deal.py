@@ -4,8 +4,8 @@ from math import sqrt
 import pytest
 
 from hiddenroles.engine.messages import EVERYONE, HOST, CarryOn
-from hiddenroles.games.insider import INSIDER
-from hiddenroles.games.insider import messages as m
+from hiddenroles.games.insider.rules import RULES
+from hiddenroles.games.insider.rules import messages as m
 from tests.support.matches import InsiderPlay
 
 
@@ -36,8 +36,8 @@ def test_false_trail_discards_the_insider_one_time_in_n(players):
 
 
 def test_the_traitor_takes_a_fourth_player():
-    assert INSIDER.player_counts(m.Settings()) == range(3, 13)
-    assert INSIDER.player_counts(m.Settings(traitor=True)) == range(4, 13)
+    assert RULES.player_counts(RULES.settings()) == range(3, 13)
+    assert RULES.player_counts(RULES.settings(traitor=True)) == range(4, 13)
 
 
 def test_a_player_knows_only_their_own_role_and_the_leader():
@@ -123,7 +123,7 @@ def test_a_bad_custom_word_is_refused(text):
 
 def test_the_json_view_has_the_role_and_the_word_of_those_who_know_it():
     play = InsiderPlay(4, traitor=True)
-    views = [INSIDER.write_view(view) for view in [play.public, *play.seats]]
+    views = [RULES.write_view(view) for view in [play.public, *play.seats]]
     assert {view["role"]: view["word"] for view in views} == {
         None: None, "civilian": None, "leader": "word1", "insider": "word1", "traitor": "word1",
     }  # fmt: skip

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from hiddenroles.engine.messages import HOST
-from hiddenroles.games.insider import messages as m
+from hiddenroles.games.insider.rules import messages as m
 from tests.support.matches import InsiderPlay
 
 ENDINGS = list(

@@ -1,8 +1,8 @@
 import pytest
 
 from hiddenroles.engine.messages import HOST
-from hiddenroles.games.insider import INSIDER
-from hiddenroles.games.insider import messages as m
+from hiddenroles.games.insider.rules import RULES
+from hiddenroles.games.insider.rules import messages as m
 from tests.support.matches import InsiderPlay
 
 
@@ -26,7 +26,7 @@ def test_the_tally_keeps_askers_and_times_and_its_last_answer_can_be_taken_back(
         m.Answered("yes", play.insider, 4),
         m.Answered("dont_know", None, 9),
     ]
-    assert INSIDER.write_view(play.public)["answers"] == {"yes": 1, "no": 0, "dont_know": 1}
+    assert RULES.write_view(play.public)["answers"] == {"yes": 1, "no": 0, "dont_know": 1}
     play.refuses(play.leader, m.Answer("yes", play.leader))
     play.refuses(play.leader, m.Answer("yes", 5))
 
@@ -36,7 +36,7 @@ def test_the_hourglass_reveals_nothing_and_a_late_tap_still_counts():
     play.refuses(play.leader, m.NotGuessed())
     play.time_up()
     assert (play.phase, play.outcome, play.public.word) == ("time_up", None, None)
-    assert INSIDER.hourglass(play.public) is None
+    assert RULES.hourglass(play.public) is None
     play.do(play.leader, m.Guessed(play.insider), seconds=2)
     assert (play.phase, play.public.guess.seconds) == ("discussion", 60)
 
@@ -44,10 +44,10 @@ def test_the_hourglass_reveals_nothing_and_a_late_tap_still_counts():
 def test_discussion_gets_its_full_length_and_then_the_vote_begins_without_a_timer():
     play = InsiderPlay(question_seconds=60, discussion_seconds=90).to_questions()
     play.do(play.leader, m.Guessed(play.insider), seconds=12.5)
-    assert (play.public.guess.seconds, INSIDER.hourglass(play.public)) == (12.5, 90)
+    assert (play.public.guess.seconds, RULES.hourglass(play.public)) == (12.5, 90)
     play.refuses(play.insider, m.EndDiscussion())
     play.time_up()
-    assert (play.phase, INSIDER.hourglass(play.public)) == ("hands_vote", None)
+    assert (play.phase, RULES.hourglass(play.public)) == ("hands_vote", None)
     assert play.public.roles == {play.leader: "leader"}
 
 
@@ -67,7 +67,7 @@ def test_after_a_timeout_the_traitor_and_the_word_stay_hidden_through_the_discus
     play = InsiderPlay(traitor=True).to_questions()
     play.time_up()
     play.do(play.leader, m.NotGuessed())
-    assert INSIDER.hourglass(play.public) is None
+    assert RULES.hourglass(play.public) is None
     play.do(play.leader, m.Proceed())
     play.time_up()
     assert play.phase == "traitor_vote"

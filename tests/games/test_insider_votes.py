@@ -1,7 +1,7 @@
 import pytest
 
 from hiddenroles.engine.messages import HOST, CarryOn
-from hiddenroles.games.insider import messages as m
+from hiddenroles.games.insider.rules import messages as m
 from tests.support.matches import InsiderPlay
 
 

@@ -2,8 +2,8 @@ from itertools import permutations
 
 import pytest
 
-from hiddenroles.games.rozvrat import ROZVRAT
-from hiddenroles.games.rozvrat.rules import chance
+from hiddenroles.games.rozvrat.rules import RULES
+from hiddenroles.games.rozvrat.rules.rules import chance
 from tests.support.matches import (
     SAVE,
     A,
@@ -30,8 +30,8 @@ def test_the_worked_example():
     play.round({A: snoop(B, risky=True), B: SAVE, C: see(B, "mine")}, dice=[5])
     assert play.held == [[0, 4, 1], [1, 0, 4], [2, 2, 0]]
     told = {"round": 14, "dice": (5,), "answer": None, "blocked": False}
-    assert ROZVRAT.write_view(play.seats[A])["result"] == told
-    assert ROZVRAT.write_view(play.seats[C])["result"]["answer"] == 2
+    assert RULES.write_view(play.seats[A])["result"] == told
+    assert RULES.write_view(play.seats[C])["result"]["answer"] == 2
 
     step = play.round({B: attack(C)}, dice=[18])[B]
     assert (step.secrets, step.needed, step.dice, step.success) == (4, 16, (18,), True)

@@ -2,9 +2,9 @@ import pytest
 
 from hiddenroles.engine.match import hears
 from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn
-from hiddenroles.games.rozvrat import ROZVRAT
-from hiddenroles.games.rozvrat import messages as m
-from hiddenroles.games.rozvrat.presets import PRESETS
+from hiddenroles.games.rozvrat.rules import RULES
+from hiddenroles.games.rozvrat.rules import messages as m
+from hiddenroles.simulation.lab import PRESETS
 from tests.support.matches import (
     SAVE,
     A,
@@ -26,7 +26,7 @@ def heard(play, seat):
 
 
 def test_three_to_twelve_can_play():
-    assert ROZVRAT.player_counts(m.Settings()) == range(3, 13)
+    assert RULES.player_counts(RULES.settings()) == range(3, 13)
 
 
 def test_a_choice_can_be_replaced_unseen_until_the_round_resolves():
@@ -35,11 +35,11 @@ def test_a_choice_can_be_replaced_unseen_until_the_round_resolves():
     before = heard(play, B)
     play.do(A, snoop(B))
     assert (heard(play, B), play.waiting_for) == (before, [B, C])
-    assert ROZVRAT.write_view(play.seats[A])["choice"]["type"] == "snoop"
+    assert RULES.write_view(play.seats[A])["choice"]["type"] == "snoop"
     play.do(B, see(A))
     play.do(C, SAVE)
     assert (play.held[A][B], play.public.round) == (1, 2)
-    assert ROZVRAT.write_view(play.seats[A])["choice"] is None
+    assert RULES.write_view(play.seats[A])["choice"] is None
 
 
 def test_nobody_targets_themselves_or_the_eliminated_who_have_no_moves():
@@ -129,7 +129,7 @@ def test_a_leaver_is_eliminated_and_everyone_chooses_again():
     play.do(B, SAVE)
     play.leave(D)
     assert (play.public.eliminated, play.public.round, play.waiting_for) == ({D: 1}, 1, [A, B, C])
-    assert ROZVRAT.write_view(play.seats[A])["choice"] is None
+    assert RULES.write_view(play.seats[A])["choice"] is None
     assert play.leave(D) == []
     play.leave(C)
     play.leave(A)
@@ -207,7 +207,7 @@ def test_an_instant_sabotage_cannot_stop_a_sabotage_of_the_same_round():
 
 
 def test_the_book_preset_has_no_house_rule_and_the_short_one_ends_a_stalled_match():
-    assert RozvratPlay(**PRESETS["book"]).public.settings == m.Settings()
+    assert RozvratPlay(**PRESETS["book"]).public.settings == RULES.settings()
     play = RozvratPlay(**PRESETS["short"])
     play.round(times=PRESETS["short"]["leaks_from"] + 17)
     play.round({A: attack(B)}, dice=[1])

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn
-from hiddenroles.games.rozvrat import ROZVRAT, table
-from hiddenroles.games.rozvrat import messages as m
+from hiddenroles.games.rozvrat.rules import RULES, table
+from hiddenroles.games.rozvrat.rules import messages as m
 from tests.support.matches import (
     SAVE,
     A,
@@ -47,7 +47,7 @@ def test_only_the_game_master_acts_and_no_timer_runs():
     for actor, move in [(A, SAVE), (A, m.Enter(A, SAVE)), (HOST, m.Enter(A, SAVE))]:
         play.refuses(actor, move)
     play.refuses(HOST, CarryOn())
-    assert (ROZVRAT.hourglass(play.public), play.waiting_for) == (None, [])
+    assert (RULES.hourglass(play.public), play.waiting_for) == (None, [])
     RozvratPlay().refuses(GAME_MASTER, m.Enter(A, SAVE))
 
 

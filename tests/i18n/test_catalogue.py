@@ -4,7 +4,7 @@ After adding or changing a message, run this from the checkout's root:
 
     python -m tools.catalogue
 
-Then fill in each empty `msgstr` of `hiddenroles/i18n/cs.po`. Address players as "vy", never
+Then fill in each empty `msgstr` of the files `cs.po`. Address players as "vy", never
 decline a nickname, and give no player a gender.
 """
 
@@ -26,12 +26,12 @@ NOT_WORDS = re.compile(r"[/&]\w+[/=]|data-\w+")
 
 @pytest.fixture(scope="module")
 def used():
-    return {message.id for message in extracted() if message.id}
+    return {message.id for found in extracted().values() for message in found if message.id}
 
 
 @pytest.fixture(scope="module")
 def entries():
-    return [message for message in czech() if message.id]
+    return [message for catalogue in czech().values() for message in catalogue if message.id]
 
 
 def forms(text):
@@ -52,7 +52,14 @@ def test_no_translation_is_fuzzy(entries):
 
 def test_no_entry_is_obsolete(used, entries):
     assert {entry.id for entry in entries} - used == set()
-    assert not czech().obsolete
+    assert not any(catalogue.obsolete for catalogue in czech().values())
+
+
+def test_a_message_that_only_one_game_uses_lies_in_its_folder():
+    def ids(catalogues):
+        return {path: {message.id for message in each} for path, each in catalogues.items()}
+
+    assert ids(czech()) == ids(extracted())
 
 
 def test_translations_keep_their_placeholders(entries):

@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from hiddenroles.engine.parsing import read_settings
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.settings import read_settings
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import translator
 
@@ -61,8 +61,8 @@ def test_an_option_is_marked_only_when_it_is_on(server, game, setting, value, en
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_the_manual_gives_each_settings_default_and_range(game):
     manual = MANUAL.read_text("utf-8")
-    for name, default in msgspec.structs.asdict(game.settings()).items():
+    for name, default in msgspec.structs.asdict(game.rules.settings()).items():
         with pytest.raises(Refusal) as refused:
-            read_settings(game.settings, {name: []})
+            read_settings(game.rules.settings, {name: []})
         shown = msgspec.json.encode(default).decode().strip('"')
         assert f"| `{name}` | `{shown}` | {refused.value.values['valid']} |" in manual

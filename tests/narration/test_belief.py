@@ -1,8 +1,8 @@
 import pytest
 
+from hiddenroles.games.rozvrat.narration import belief
+from hiddenroles.games.rozvrat.narration.belief import Slip
 from hiddenroles.i18n import translator
-from hiddenroles.narration import belief
-from hiddenroles.narration.belief import Slip
 from tests.support.debriefs import simulated
 from tests.support.matches import A, B, C, RozvratPlay, attack, sabotage, see, snoop, steal
 

@@ -1,12 +1,12 @@
 from hiddenroles.engine.messages import GAME_MASTER
-from hiddenroles.games.rozvrat import messages as m
+from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.i18n import translator
-from hiddenroles.narration.replay import heard_by, transcript
+from hiddenroles.kit.narration import heard_by
 from tests.support.matches import SAVE, A, B, C, D, InsiderPlay, RozvratPlay, attack, snoop
 
 
 def replay(play, seat):
-    lines = transcript(play.match.facts, play.referee.names, translator("en"))
+    lines = play.game.narrator.transcript(play.match.facts, play.referee.names, translator("en"))
     return [lines[number].text for number in heard_by(lines, seat)]
 
 

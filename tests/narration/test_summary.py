@@ -1,14 +1,16 @@
-from hiddenroles.games.insider.messages import Answer, Guessed, Reveal
+from hiddenroles.games import GAMES
+from hiddenroles.games.insider.rules.messages import Answer, Guessed, Reveal
 from hiddenroles.i18n import translator
-from hiddenroles.narration.highlights import highlights
-from hiddenroles.narration.summary import personal_summary
 from tests.support.matches import NAMES, A, B, C, InsiderPlay, RozvratPlay, attack, snoop
 
 _ = translator("en")
 
 
 def told(play):
-    return {found.title: (found.seat, found.text) for found in highlights(play.referee, _)}
+    return {
+        found.title: (found.seat, found.text)
+        for found in play.game.narrator.highlights(play.referee, _)
+    }
 
 
 def near_miss():
@@ -23,30 +25,30 @@ def near_miss():
 
 
 def test_a_running_match_has_no_summary():
-    assert personal_summary(InsiderPlay().referee, A, _) == []
+    assert GAMES["insider"].narrator.summary(InsiderPlay().referee, A, _) == []
 
 
 def test_a_rozvrat_summary_tells_the_fate_and_the_miscount():
     state = near_miss().referee
-    assert personal_summary(state, A, _) == [
+    assert GAMES["rozvrat"].narrator.summary(state, A, _) == [
         "You do not win this time.",
         "You are out in round 14. Attacker: Cyril",
         "Round 12, target: Bára. You count 11 ST and really hold 10.",
         "A roll of 9 looks like enough. The Rozvrat needs 10, and fails.",
         "The difference: Save 1×",
     ]
-    assert personal_summary(state, B, _)[2:] == [
+    assert GAMES["rozvrat"].narrator.summary(state, B, _)[2:] == [
         "Your Saves stop 1 ST.",
         "Failed Rozvrat attempts against you: 1",
     ]
-    assert personal_summary(state, C, _) == ["You win."]
+    assert GAMES["rozvrat"].narrator.summary(state, C, _) == ["You win."]
 
 
 def test_someone_who_left_has_no_attacker():
     play = RozvratPlay()
     play.leave(B)
     play.abort()
-    assert personal_summary(play.referee, B, _) == [
+    assert play.game.narrator.summary(play.referee, B, _) == [
         "You do not win this time.",
         "You leave in round 1.",
     ]
@@ -83,14 +85,14 @@ def test_an_insider_match_tells_the_guess_and_the_wrong_accusation():
     play.show_hands(False)
     play.accuse(scapegoat)
     play.do(play.leader, Reveal())
-    assert personal_summary(play.referee, guesser, _) == [
+    assert play.game.narrator.summary(play.referee, guesser, _) == [
         "You do not win this time.",
         "Your role: Civilian",
         "Your question finds the word at 1:23.",
         f"Your vote: {NAMES[scapegoat]}. Their card: Civilian",
         "Votes against you: 0",
     ]
-    assert personal_summary(play.referee, play.insider, _)[0] == "You win."
+    assert play.game.narrator.summary(play.referee, play.insider, _)[0] == "You win."
     found = told(play)
     assert found["The deciding question"] == (guesser, "Finds the word at 1:23.")
     assert found["Wrongly accused"] == (scapegoat, "The card: Civilian")

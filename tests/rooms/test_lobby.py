@@ -1,30 +1,35 @@
 """The lobby's rules, through the handles that pages hold, on a clock that the test moves."""
 
+from random import Random
+
 import pytest
 
 from hiddenroles import Refusal, load
-from hiddenroles.rooms import handles, hosting, house, live_bots, requests, room
-from hiddenroles.rooms.house import House
+from hiddenroles.rooms.clock import Now
+from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.words.builtin import builtin_deck
 
 
 class Evening:
     def __init__(self, folder):
-        self.now, self.folder = 0.0, folder
-        self.house = House(folder, "en")
+        self.now, self.folder, self.rng = 0.0, folder, Random(0)
+        self.rooms = RoomRegistry(folder, "en", self.clock)
+
+    def clock(self):
+        return Now(self.now, self.now, self.rng)
 
     def open(self, game, names="ABC", **settings):
-        self.host = self.house.open_room(game, settings)
+        self.host = self.rooms.open_room(game, settings)
         self.tokens = [self.host.join(name) for name in names]
 
     @property
     def seats(self):
-        return [self.house.seat(token) for token in self.tokens]
+        return [self.rooms.seat(token) for token in self.tokens]
 
     def wait(self, seconds):
         for _ in range(round(seconds * 4)):
             self.now += 0.25
-            self.house.tick()
+            self.rooms.tick()
 
     def get_ready(self):
         for seat in self.seats:
@@ -38,18 +43,16 @@ class Evening:
         self.host.submit({"type": kind, "stamp": self.host.stamp, **fields})
 
     def restart(self):
-        self.house.close()
-        self.house = House(self.folder, "en")
-        self.host = self.house.host(self.host.lobby.code)
+        self.rooms.close()
+        self.rooms = RoomRegistry(self.folder, "en", self.clock)
+        self.host = self.rooms.host(self.host.lobby.code)
 
 
 @pytest.fixture
-def evening(tmp_path, monkeypatch):
+def evening(tmp_path):
     evening = Evening(tmp_path)
-    for module in (handles, hosting, house, live_bots, requests, room):
-        monkeypatch.setattr(module, "monotonic", lambda: evening.now)
     yield evening
-    evening.house.close()
+    evening.rooms.close()
 
 
 def test_a_match_starts_three_seconds_after_the_last_is_ready(evening):
@@ -77,7 +80,7 @@ def test_a_change_cancels_the_countdown(evening, interrupt):
     evening.wait(2)
     interrupt(evening)
     evening.wait(10)
-    assert (evening.host.phase, evening.host.timer) == ("lobby", None)
+    assert (evening.host.phase, evening.host.time_left) == ("lobby", None)
 
 
 def test_the_traitor_needs_a_fourth_player(evening):
@@ -125,7 +128,7 @@ def test_a_pause_does_not_count_towards_the_time_of_the_guess(evening):
     evening.command("pause", paused=False)
     evening.wait(5)
     evening.command("guessed", player="ABC"[evening.host.public.leader - 1])
-    assert evening.host.timer.left == 300
+    assert evening.host.time_left.left == 300
     evening.command("end_match")
     assert load(evening.folder).insider["guess_seconds"].tolist() == [15]
 
@@ -142,7 +145,7 @@ def test_each_game_keeps_its_settings_and_none_change_in_mid_match(evening):
 
 def test_zasvecenec_can_never_be_uncovered(evening):
     evening.open("insider")
-    console = evening.house.console(evening.host.lobby.code, evening.host.open_console())
+    console = evening.rooms.console(evening.host.lobby.code, evening.host.open_console())
     evening.start()
     with pytest.raises(Refusal):
         evening.command("uncover", uncovered=True)
@@ -156,7 +159,7 @@ def test_a_leavers_nickname_stays_taken_until_the_match_ends(evening):
     with pytest.raises(Refusal, match="has that nickname"):
         evening.host.join("a")
     evening.command("end_match")
-    assert evening.house.seat(evening.host.join("a")).player.name == "a"
+    assert evening.rooms.seat(evening.host.join("a")).player.name == "a"
 
 
 def test_bots_sit_zasvecenec_out_and_never_start_alone(evening):
@@ -178,12 +181,12 @@ def test_a_request_for_a_seat_expires(evening):
     evening.now += 301
     with pytest.raises(Refusal, match="expired"):
         evening.command("answer_request", number=number, approve=True)
-    assert evening.house.seat(token) is None
+    assert evening.rooms.seat(token) is None
 
 
 @pytest.mark.parametrize("game", ["insider", "rozvrat"])
 def test_a_demo_plays_by_itself_and_stops_for_a_visitor(evening, game):
-    evening.host = evening.house.open_demo(game)
+    evening.host = evening.rooms.open_demo(game)
     while evening.host.lobby.matches < 2:
         evening.wait(1)
         assert evening.now < 3600

@@ -3,7 +3,8 @@ import pickle
 import pytest
 
 from hiddenroles import Refusal, compare_rules, simulate, tournament
-from hiddenroles.games.rozvrat.messages import Settings
+from hiddenroles.games import GAMES
+from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.simulation.estimate import expected_rounds
 
 
@@ -43,7 +44,7 @@ def test_a_tournament_without_bots_is_refused():
 
 
 def test_the_estimate_is_close_to_a_longer_simulation():
-    estimate = expected_rounds(4, Settings())
+    estimate = expected_rounds(GAMES["rozvrat"], 4, Settings())
     rounds = simulate("rozvrat", players=4, matches=200, bots="casual", seed=5).matches["rounds"]
     assert estimate[:3] == pytest.approx(list(rounds.quantile([0.5, 0.25, 0.75])), rel=0.15)
     assert estimate.capped == 0
@@ -51,6 +52,8 @@ def test_the_estimate_is_close_to_a_longer_simulation():
 
 
 def test_the_estimate_follows_house_rules_and_serves_table_mode():
-    assert expected_rounds(12, Settings(round_cap=3)) == (3, 3, 3, 1)
+    assert expected_rounds(GAMES["rozvrat"], 12, Settings(round_cap=3)) == (3, 3, 3, 1)
     at_table = Settings(mode="table", round_seconds=20, first_strike=True)
-    assert expected_rounds(3, at_table) == expected_rounds(3, Settings(first_strike=True))
+    assert expected_rounds(GAMES["rozvrat"], 3, at_table) == expected_rounds(
+        GAMES["rozvrat"], 3, Settings(first_strike=True)
+    )

@@ -8,8 +8,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from hiddenroles import Bot, Refusal, simulate
-from hiddenroles.analysis.intervals import wilson
-from hiddenroles.games.rozvrat.messages import Choice
+from hiddenroles.games.rozvrat.rules.messages import Choice
+from hiddenroles.kit.intervals import wilson
 
 
 def racers(**changes):

@@ -7,40 +7,40 @@ from contextlib import closing
 import pytest
 
 from hiddenroles import Refusal
-from hiddenroles.rooms import room
-from hiddenroles.rooms.house import House
+from hiddenroles.rooms import state
+from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store.folder import DATABASE
 
 
 @pytest.fixture
-def house(tmp_path, monkeypatch):
-    monkeypatch.setattr(room, "COUNTDOWN_SECONDS", 0)
-    with closing(House(tmp_path / "data", "en")) as house:
-        yield house
+def rooms(tmp_path, monkeypatch):
+    monkeypatch.setattr(state, "COUNTDOWN_SECONDS", 0)
+    with closing(RoomRegistry(tmp_path / "data", "en")) as rooms:
+        yield rooms
 
 
 @pytest.fixture
-def db(house):
-    with closing(sqlite3.connect(house.folder / DATABASE, isolation_level=None)) as db:
+def db(rooms):
+    with closing(sqlite3.connect(rooms.folder / DATABASE, isolation_level=None)) as db:
         yield db
 
 
 @pytest.fixture
-def host(house):
-    return house.open_room("rozvrat", {"round_seconds": 600})
+def host(rooms):
+    return rooms.open_room("rozvrat", {"round_seconds": 600})
 
 
 @pytest.fixture
-def seats(house, host):
-    seats = [house.seat(host.join(name)) for name in "ABC"]
-    deal(house, seats)
+def seats(rooms, host):
+    seats = [rooms.seat(host.join(name)) for name in "ABC"]
+    deal(rooms, seats)
     return seats
 
 
-def deal(house, seats):
+def deal(rooms, seats):
     for seat in seats:
         submit(seat, "ready")
-    house.tick()
+    rooms.tick()
 
 
 def submit(handle, kind, **fields):
@@ -50,51 +50,53 @@ def submit(handle, kind, **fields):
 @pytest.mark.parametrize(
     ("command", "last_write"),
     [
-        (lambda house, host, seat: house.close_room(host.lobby.code), "DELETE ON rooms"),
-        (lambda house, host, seat: submit(host, "end_match"), "UPDATE ON matches"),
-        (lambda house, host, seat: submit(host, "pause", paused=True), "INSERT ON events"),
-        (lambda house, host, seat: submit(seat, "leave"), "INSERT ON events"),
+        (lambda rooms, host, seat: rooms.close_room(host.lobby.code), "DELETE ON rooms"),
+        (lambda rooms, host, seat: submit(host, "end_match"), "UPDATE ON matches"),
+        (lambda rooms, host, seat: submit(host, "pause", paused=True), "INSERT ON events"),
+        (lambda rooms, host, seat: submit(seat, "leave"), "INSERT ON events"),
     ],
     ids=["close_room", "end_match", "pause", "leave"],
 )
 def test_a_command_whose_last_write_fails_changes_nothing(
-    house, db, host, seats, command, last_write
+    rooms, db, host, seats, command, last_write
 ):
-    def state():
-        return [*db.iterdump()], host.lobby, host.running, host.timer.paused, seats[0].valid
+    def everything():
+        return [*db.iterdump()], host.lobby, host.running, host.time_left.paused, seats[0].valid
 
     db.execute(f"CREATE TRIGGER fault BEFORE {last_write} BEGIN SELECT RAISE(ABORT, 'no'); END")
-    before = state()
+    before = everything()
     with pytest.raises(Refusal, match="Nothing was saved"):
-        command(house, host, seats[0])
+        command(rooms, host, seats[0])
     assert host.running
-    assert state() == before
+    assert everything() == before
     db.execute("DROP TRIGGER fault")
-    command(house, host, seats[0])
+    command(rooms, host, seats[0])
 
 
 @pytest.mark.parametrize("same_match", [True, False])
-def test_a_hosts_pause_outlives_a_crash_but_not_its_match(tmp_path, house, host, seats, same_match):
+def test_a_hosts_pause_outlives_a_crash_but_not_its_match(tmp_path, rooms, host, seats, same_match):
     token = host.join("D")
     submit(host, "end_match")
-    seats.append(house.seat(token))
-    deal(house, seats)
+    seats.append(rooms.seat(token))
+    deal(rooms, seats)
     submit(host, "pause", paused=True)
     if not same_match:
         submit(host, "end_match")
-        deal(house, seats)
+        deal(rooms, seats)
 
-    with closing(House(shutil.copytree(house.folder, tmp_path / "crashed"), "en")) as restarted:
+    with closing(
+        RoomRegistry(shutil.copytree(rooms.folder, tmp_path / "crashed"), "en")
+    ) as restarted:
         seat = restarted.seat(token)
         submit(seat, "save")
-        assert seat.timer.paused == same_match
+        assert seat.time_left.paused == same_match
 
 
 def test_a_database_with_a_damaged_table_of_rooms_is_refused_with_the_cause(tmp_path):
-    House(tmp_path / "whole", "en").close()
+    RoomRegistry(tmp_path / "whole", "en").close()
     folder = shutil.copytree(tmp_path / "whole", tmp_path / "damaged")
     with (folder / DATABASE).open("r+b") as file:
         file.seek(4096)  # The second page, where the first table starts.
         file.write(b"\xff" * 4096)
     with pytest.raises(Refusal, match="is damaged"):
-        House(folder, "en")
+        RoomRegistry(folder, "en")

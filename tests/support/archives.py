@@ -4,13 +4,13 @@ from contextlib import closing
 from itertools import count
 from random import Random
 
-from hiddenroles.engine.game import Moment
 from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, Renamed
+from hiddenroles.engine.rules import Moment
 from hiddenroles.games import GAMES
-from hiddenroles.games.insider import messages as insider
-from hiddenroles.games.rozvrat import messages as rozvrat
-from hiddenroles.store.records import Entry, Header, Participant
-from hiddenroles.store.writer import Store
+from hiddenroles.games.insider.rules import messages as insider
+from hiddenroles.games.rozvrat.rules import messages as rozvrat
+from hiddenroles.kit.record import Entry, Header, Participant
+from hiddenroles.store.writer import Database
 
 START = 1_900_000_000.0  # 2030-03-17 17:46:40 UTC
 NAMES = ("Ana", "Ben", "Cyril", "Dana")
@@ -27,15 +27,16 @@ class Script:
         self.id = f"match-{next(_numbers)}"
         self.game = GAMES[game]
         players = [Participant(name, f"{session_id}-{n}", n) for n, name in enumerate(names)]
+        settings = self.game.rules.settings(**settings)
         self.header = Header(
-            self.id, session_id, room, game, self.game.settings(**settings), tuple(players),
+            self.id, session_id, room, self.game, settings, tuple(players),
             simulated, started_at,
         )  # fmt: skip
         self.match = self.header.new_match()
         self.state = self.match.referee
         self.moment = Moment(Random(seed), lambda: word)
         self.entries, self.saved, self.now = [], 0, started_at
-        self.happen(self.game.begin(self.state, self.moment))
+        self.happen(self.game.rules.begin(self.state, self.moment))
 
     def happen(self, facts, actor=None):
         facts = list(facts)
@@ -52,16 +53,16 @@ class Script:
         return self.happen([(EVERYONE, Renamed(seat, name))])
 
     def time_up(self):
-        return self.happen(self.game.time_up(self.state, self.moment))
+        return self.happen(self.game.rules.time_up(self.state, self.moment))
 
     def leave(self, seat):
-        return self.happen(self.game.leave(self.state, seat))
+        return self.happen(self.game.rules.leave(self.state, seat))
 
     def abort(self):
-        return self.happen(self.game.abort(self.state))
+        return self.happen(self.game.rules.abort(self.state))
 
     def save(self, folder):
-        with closing(Store(folder)) as store, store.transaction():
+        with closing(Database(folder)) as store, store.transaction():
             store.add_match(self.header)
             store.add_entries(self.id, self.saved, self.entries[self.saved :])
         self.saved = len(self.entries)
@@ -76,7 +77,7 @@ class Script:
         return self.do(self.state.leader, move, seconds)
 
     def confirm_all(self):
-        for seat in self.game.waiting_for(self.state):
+        for seat in self.game.rules.waiting_for(self.state):
             self.do(seat, insider.Confirm())
         return self
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from hiddenroles.kit.record import Entry, Header, Participant, Record
 from hiddenroles.simulation import simulate
 from hiddenroles.store import reader
-from hiddenroles.store.records import Entry, Header, Participant, Record
 from tests.support.matches import NAMES
 
 
@@ -29,6 +29,6 @@ def played_by(names, match):
 def recorded(play, match_id="match"):
     """A scripted match, at one event a second. Colours run against seats, to tell them apart."""
     players = tuple(Participant(NAMES[seat], f"id{seat}", 11 - seat) for seat in play.players)
-    game, settings = play.game.name, play.referee.settings
+    game, settings = play.game, play.referee.settings
     header = Header(match_id, "evening", "ABCD", game, settings, players, False, 0.0)
     return Record(header, [Entry(at, None, *fact) for at, fact in enumerate(play.match.facts)])

@@ -5,13 +5,13 @@ from random import Random
 
 import pytest
 
-from hiddenroles.engine.game import Moment
 from hiddenroles.engine.match import Match
-from hiddenroles.engine.parsing import read_settings
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.rules import Moment
+from hiddenroles.engine.settings import read_settings
 from hiddenroles.games import GAMES
-from hiddenroles.games.insider import messages as insider
-from hiddenroles.games.rozvrat.messages import Choice
+from hiddenroles.games.insider.rules import messages as insider
+from hiddenroles.games.rozvrat.rules.messages import Choice
 
 NAMES = "Anna Bára Cyril Dan Eva Filip Gita Hynek Iva Jan Katka Luboš".split()  # noqa: SIM905
 A, B, C, D, E = range(5)
@@ -38,12 +38,14 @@ class Play:
     def __init__(self, game, players, rng, **settings):
         self.game = GAMES[game]
         self.players = range(players)
-        self.match = Match(self.game, NAMES[:players], read_settings(self.game.settings, settings))
+        self.match = Match(
+            self.game.rules, NAMES[:players], read_settings(self.game.rules.settings, settings)
+        )
         self.referee, self.public = self.match.referee, self.match.public
         self.seats = self.match.seats
         self.rng = rng
         self._words = (f"word{n}" for n in count(1))
-        self._adopt(self.game.begin(self.referee, self.moment()))
+        self._adopt(self.game.rules.begin(self.referee, self.moment()))
 
     def moment(self, seconds=0.0):
         return Moment(self.rng, lambda: next(self._words), seconds)
@@ -57,26 +59,26 @@ class Play:
         assert refusal.value.code == code
 
     def time_up(self):
-        seconds = self.game.hourglass(self.public)
+        seconds = self.game.rules.hourglass(self.public)
         assert seconds, "no hourglass is running"
-        return self._adopt(self.game.time_up(self.referee, self.moment(float(seconds))))
+        return self._adopt(self.game.rules.time_up(self.referee, self.moment(float(seconds))))
 
     def leave(self, seat):
-        return self._adopt(self.game.leave(self.referee, seat))
+        return self._adopt(self.game.rules.leave(self.referee, seat))
 
     def abort(self):
-        return self._adopt(self.game.abort(self.referee))
+        return self._adopt(self.game.rules.abort(self.referee))
 
     def options(self, actor):
         return list(self.match.options(actor))
 
     @property
     def phase(self):
-        return self.game.phase(self.public)
+        return self.game.rules.phase(self.public)
 
     @property
     def waiting_for(self):
-        return list(self.game.waiting_for(self.public))
+        return list(self.game.rules.waiting_for(self.public))
 
     @property
     def outcome(self):

@@ -81,19 +81,19 @@ def _fork_servers():
 
 def _serve(order, faults):
     from hiddenroles import cli
-    from hiddenroles.rooms import room
+    from hiddenroles.rooms import state
 
     def read_faults(*_):
         path = Path(order["faults"])
         faults.update(json.loads(path.read_text()))
         path.unlink()
 
-    def decide(self, rule, real=room.Room._decide):
+    def decide(self, rule, now, real=state.RoomState.run_rule):
         if self.lobby.code == faults["room"]:
             raise ZeroDivisionError("a planted fault")
-        return real(self, rule)
+        return real(self, rule, now)
 
-    room.Room._decide, room.COUNTDOWN_SECONDS = decide, order["countdown"]
+    state.RoomState.run_rule, state.COUNTDOWN_SECONDS = decide, order["countdown"]
     signal.signal(signal.SIGUSR1, read_faults)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     log = os.open(order["log"], os.O_WRONLY | os.O_CREAT | os.O_APPEND)

@@ -5,7 +5,6 @@ it what the rules let that viewer know, worked out here from the referee's state
 """
 
 import re
-import sys
 from collections import defaultdict
 from concurrent.futures import Future
 from contextlib import closing
@@ -19,14 +18,16 @@ from bokeh.document import Document
 from bokeh.models import ColumnDataSource
 from panel.io.state import set_curdoc
 
+from hiddenroles.engine.messages import HOST
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games.rozvrat import table
-from hiddenroles.games.rozvrat.options import choices
-from hiddenroles.rooms.house import House
+from hiddenroles.games.rozvrat.rules import table
+from hiddenroles.games.rozvrat.rules.options import choices
+from hiddenroles.rooms.clock import Now
+from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.web.addresses import Addresses
 from hiddenroles.web.dashboard.room import BoardScreen, HostScreen
 from hiddenroles.web.document import Documents
-from hiddenroles.web.phone.screen import Screen
+from hiddenroles.web.phone.screen import PhoneScreen
 from hiddenroles.web.site import Site
 from tests.support.matches import NAMES
 
@@ -81,44 +82,39 @@ class Chance(Random):
 class StillSite(Site):
     """With no ticker and no worker process, since the test drives time."""
 
-    def __init__(self, house):
-        self.house, self.addresses = house, Addresses(ORIGIN)
+    def __init__(self, rooms):
+        self.rooms, self.addresses = rooms, Addresses(ORIGIN)
         self.worker = SimpleNamespace(idle=False, remembered=lambda *job: Future())
 
 
 def play(folder, game, players, settings, seed, twist=None):
     """The steps of one match."""
-    with pytest.MonkeyPatch.context() as patch, closing(House(folder, "en")) as house:
-        world = World(house, Chance(seed, twist), twist)
-        for name, module in list(sys.modules.items()):
-            if name.startswith("hiddenroles.rooms."):
-                for attribute, fake in ("rng", world.chance), ("monotonic", lambda: world.now):
-                    if hasattr(module, attribute):
-                        patch.setattr(module, attribute, fake)
-        with set_curdoc(Document()):
-            world.begin(game, players, settings)
-            return list(world.steps())
+    world = World(folder, Chance(seed, twist), twist)
+    with closing(world.rooms), set_curdoc(Document()):
+        world.begin(game, players, settings)
+        return list(world.steps())
 
 
 class World:
-    def __init__(self, house, chance, twist):
-        self.house, self.chance, self.twist, self.now = house, chance, twist, 1000.0
+    def __init__(self, folder, chance, twist):
+        self.chance, self.twist, self.now = chance, twist, 1000.0
+        self.rooms = RoomRegistry(folder, "en", lambda: Now(self.now, self.now, chance))
         self.given, self.phones, self.own_moves = defaultdict(list), {}, defaultdict(list)
 
     def begin(self, game, players, settings):
-        self.host = host = self.house.open_room(game, settings)
-        self.board = self.house.board(host.lobby.code)
+        self.host = host = self.rooms.open_room(game, settings)
+        self.board = self.rooms.board(host.lobby.code)
         self.seats = [self._join(seat, NAMES[seat]) for seat in range(players)]
         self.spy = self.chance.stream("spy").randrange(players)
         if host.lobby.at_table:
-            self.console = self.house.console(host.lobby.code, host.open_console())
+            self.console = self.rooms.console(host.lobby.code, host.open_console())
             self.console.submit({"type": "start_at_table"})
         for seat in () if host.lobby.at_table else self.seats:
             seat.submit({"type": "ready", "stamp": seat.stamp})
         self._project("host", HostScreen, host)
         self._project("board", BoardScreen, self.board)
         self._wait(3)
-        self.referee = host._room.match.referee
+        self.referee = host._room.state.match.referee
         self._join("latecomer", "Zora")
 
     def steps(self):
@@ -131,8 +127,8 @@ class World:
     # What the viewers are given
 
     def _join(self, viewer, name):
-        seat = self.phones[viewer] = self.house.seat(self.board.join(name))
-        screen = Screen(seat, "en")
+        seat = self.phones[viewer] = self.rooms.seat(self.board.join(name))
+        screen = PhoneScreen(seat, "en")
         send_document = self._if_changed(viewer, Documents(seat).current)
 
         def push():
@@ -152,7 +148,7 @@ class World:
 
         redraw = self._if_changed(viewer, draw)
         eager = type("Eager", (kind,), {"redraw_soon": lambda _: handle.running and redraw()})
-        screen = eager(StillSite(self.house), handle, ORIGIN)
+        screen = eager(StillSite(self.rooms), handle, ORIGIN)
 
     def _if_changed(self, viewer, draw):
         last = None
@@ -175,7 +171,7 @@ class World:
             if not handle.valid:
                 continue
             listed = self._options(handle) if viewer != "board" else []
-            self._give(viewer, (listed, handle.stamp, handle.timer))
+            self._give(viewer, (listed, handle.stamp, handle.time_left))
             for move in self.chance.stream(viewer).sample(TRIES, 4):
                 for stamp in ["old"] if move in listed else ["old", handle.stamp]:
                     with pytest.raises(Refusal) as refusal:
@@ -183,32 +179,33 @@ class World:
                     self._give(viewer, (refusal.value.code, str(refusal.value)))
         viewer, seat = self.chance.stream("reload").choice(list(self.phones.items()))
         if seat.valid:
-            self._give(viewer, (Screen(seat, "cs").frame(), Documents(seat).current()))
+            self._give(viewer, (PhoneScreen(seat, "cs").frame(), Documents(seat).current()))
 
     def _options(self, handle):
-        return [handle.game.write_move(move, handle.public.names) for move in handle.options]
+        moves = handle._room.state.match.options(HOST) if handle is self.host else handle.options
+        return [handle.game.rules.write_move(move, handle.public.names) for move in moves]
 
     # What happens
 
     def _wait(self, seconds):
         self.now += seconds
-        self.house.tick()
+        self.rooms.tick()
 
     def _disturb(self):
         host, stream = self.host, self.chance.stream("disturbance")
         self.now += 0.25
         events = [lambda: self._hosts("rename_player", player_id=who, name=f"N{self.chance.step}")]
         who = stream.choice(host.lobby.players).player_id
-        if timer := host.timer:
+        if timer := host.time_left:
             events += [lambda: self._wait(timer.left + 0.1)] * 3
             events += [lambda: self._hosts("pause", paused=not timer.paused)]
             events += [lambda: self._hosts("add_time", seconds=30)]
-        if host.game.coverable:
+        if host.game.has_console:
             events += [lambda: self._hosts("uncover", uncovered=True)]
             events += [lambda: self._hosts("remove_player", player_id=who)]
         if host.public.uncovered:
             self._hosts("uncover", uncovered=False)
-        elif stream.random() < (0.3 if timer and not host.game.coverable else 0.1):
+        elif stream.random() < (0.3 if timer and not host.game.has_console else 0.1):
             stream.choice(events)()
         else:
             return False
@@ -220,7 +217,9 @@ class World:
     def _move(self):
         stream = self.chance.stream("move")
         seat = stream.choice(self.host.waiting_for)
-        handle = self.host if self.host.options and stream.random() < 0.1 else self.seats[seat]
+        handle = (
+            self.host if self._options(self.host) and stream.random() < 0.1 else self.seats[seat]
+        )
         options = self._options(handle)
         if handle is not self.host and self.host.lobby.game == "rozvrat":
             options = self._hunt(seat, options, self.referee.names)

@@ -11,7 +11,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from hiddenroles.engine.game import Moment
+from hiddenroles.engine.rules import Moment
 from hiddenroles.store.reader import read_record, reading
 from tests.support.rigged import RiggedServer
 from tools.evening import (
@@ -110,12 +110,14 @@ def assert_each_move_is_stored_whole(records, moves):
         starts = [n for n, entry in enumerate(entries) if entry.actor is not None]
         for start, end in pairwise([0, *starts, len(entries)]):
             if start == 0:
-                due = match.game.begin(match.referee, moment)
+                due = match.game.rules.begin(match.referee, moment)
             else:
                 seat, command = moves.pop(0)
                 assert entries[start].actor == seat
                 body = {key: value for key, value in command.items() if key != "stamp"}
-                due = match.decide(seat, match.game.read_move(body, match.public.names), moment)
+                due = match.decide(
+                    seat, match.game.rules.read_move(body, match.public.names), moment
+                )
             assert [e.event.type for e in entries[start:end]] == [event.type for _, event in due]
             match.adopt((entry.audience, entry.event) for entry in entries[start:end])
     assert moves == []

@@ -36,11 +36,11 @@ def setups(twist):
     """Every value of every setting comes up, in seeded combinations."""
     (game, fixed), stream = TWISTS[twist], Random(twist)
     columns = {}
-    for field in inspect.type_info(GAMES[game].settings).fields:
+    for field in inspect.type_info(GAMES[game].rules.settings).fields:
         columns[field.name] = stream.sample((values_of(field.type) * PAIRS)[:PAIRS], PAIRS)
     for seed in range(PAIRS):
         settings = {name: column[seed] for name, column in columns.items()} | fixed
-        fewest = GAMES[game].player_counts(GAMES[game].settings(**settings)).start
+        fewest = GAMES[game].rules.player_counts(GAMES[game].rules.settings(**settings)).start
         yield game, max(fewest, [3, 4, 5, 6, 4, 5][seed]), settings, seed
 
 

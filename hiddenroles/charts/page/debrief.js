@@ -1,9 +1,10 @@
-// Tabs, the two sliders, and charts that are drawn when first shown. Text only ever goes in as text.
+// Tabs, the sliders, and charts that are drawn when first shown. Text only ever goes in as text.
 const ROUND_MS = 1400;
 const WHOLE_MATCH_MS = 60000;
 const REFEREE = 0;
 const panels = [...document.querySelectorAll("[role=tabpanel]")];
 const dataIn = (script) => JSON.parse(script.textContent);
+const SET_UP = { replay: setUpReplay }; // By the id of a tab. A game's script adds its own.
 let current = 0;
 
 function element(tag, className, ...children) {
@@ -48,21 +49,6 @@ function scrub(panel, titles, show) {
   return go;
 }
 
-function setUpRounds(panel, [plot]) {
-  const rounds = dataIn(panel.querySelector("#rounds-data"));
-  const players = panel.querySelector("template").content.children;
-  const source = plot.document.get_model_by_name("cells");
-  const row = ([seat, choice, effect]) =>
-    element("li", "", players[seat].cloneNode(true), element("b", "", choice), element("span", "", effect));
-  const go = scrub(panel, rounds.map((round) => round.title), (position) => {
-    const { cells, news, steps } = rounds[position];
-    source.data = { ...source.data, ...cells };
-    panel.querySelector(".news").textContent = news;
-    panel.querySelector(".list").replaceChildren(...steps.map(row));
-  });
-  go(rounds.length - 1);
-}
-
 function setUpReplay(panel) {
   const { lines, viewers } = dataIn(panel.querySelector("#replay-data"));
   const log = panel.querySelector(".log");
@@ -102,7 +88,7 @@ async function show(index) {
   if (panel.ariaBusy) return;
   panel.ariaBusy = "true";
   const plots = await Promise.all([...panel.querySelectorAll(".chart")].map(draw));
-  ({ rounds: setUpRounds, replay: setUpReplay })[panel.id]?.(panel, plots);
+  SET_UP[panel.id]?.(panel, plots);
   panel.ariaBusy = "false";
 }
 

@@ -1,26 +1,21 @@
 """Zasvěcenec: guess the word, then unmask who steered you to it."""
 
-from hiddenroles.engine.game import Game
-from hiddenroles.games.insider import messages, options, rules, state, wire
+from hiddenroles.games.insider.rules import RULES
+from hiddenroles.i18n import N_
+from hiddenroles.kit.game import Game
 
-INSIDER = Game(
-    name="insider",
-    settings=messages.Settings,
-    events=messages.EVENTS,
-    player_counts=options.player_counts,
-    new_state=state.InsiderState,
-    evolve=state.evolve,
-    phase=wire.phase,
-    waiting_for=options.waiting_for,
-    hourglass=options.hourglass,
-    options=options.options,
-    allows=options.allows,
-    begin=rules.begin,
-    decide=rules.decide,
-    time_up=rules.time_up,
-    leave=rules.leave,
-    abort=rules.abort,
-    write_view=wire.write_view,
-    write_move=wire.write_move,
-    read_move=wire.read_move,
+GAME = Game(
+    package=__name__,
+    title="Zasvěcenec",
+    advice=N_("3 to 12 players, best with 4 or more"),
+    rules=RULES,
+    # Candlelight.
+    mood={"accent": "#ffc65c", "night": "#171219", "surface": "#241d28", "raised": "#352b3b"},
+    roles={
+        "leader": N_("Leader"),
+        "insider": N_("Insider"),
+        "civilian": N_("Civilian"),
+        "traitor": N_("Traitor"),
+    },
+    uses_deck=True,
 )

@@ -1,27 +1,21 @@
 """Rozvrat: secret simultaneous spy actions over a matrix of state secrets."""
 
-from hiddenroles.engine.game import Game
-from hiddenroles.games.rozvrat import messages, options, rules, state, wire
+from hiddenroles.games.rozvrat.rules import RULES
+from hiddenroles.i18n import N_
+from hiddenroles.kit.game import Game, Preset
 
-ROZVRAT = Game(
-    name="rozvrat",
-    settings=messages.Settings,
-    events=messages.EVENTS,
-    player_counts=options.player_counts,
-    new_state=state.RozvratState,
-    evolve=state.evolve,
-    phase=wire.phase,
-    waiting_for=options.waiting_for,
-    hourglass=options.hourglass,
-    options=options.options,
-    allows=options.allows,
-    begin=rules.begin,
-    decide=options.decide,
-    time_up=rules.time_up,
-    leave=rules.leave,
-    abort=rules.abort,
-    write_view=wire.write_view,
-    write_move=wire.write_move,
-    read_move=wire.read_move,
-    coverable=True,
+GAME = Game(
+    package=__name__,
+    title="Rozvrat",
+    advice=N_("3 to 12 players, best with 3 to 6"),
+    rules=RULES,
+    # A radar screen.
+    mood={"accent": "#62dfd0", "night": "#0b151a", "surface": "#14242c", "raised": "#1f3641"},
+    presets={
+        "book": Preset(N_("By the book"), {}),
+        # `docs/findings.md` has the evidence for it.
+        "short": Preset(N_("Short game"), {"first_strike": True, "leaks_from": 15}),
+    },
+    takes_bots=True,
+    has_console=True,
 )

@@ -26,7 +26,7 @@ class Overview(Screen):
         self._site, self._language, self._seen_as = site, language, seen_as
 
     def draw(self) -> dict[str, Any]:
-        rooms = self._site.house.boards()[::-1]
+        rooms = self._site.rooms.boards()[::-1]
         origin = self._site.addresses.origins(self._seen_as)[0]
         stage = render("board/overview.html", self.language, rooms=rooms, origin=origin)
         return {"regions": {"stage": stage}}
@@ -35,7 +35,7 @@ class Overview(Screen):
         body.pop("stamp", None)  # Nothing here belongs to a step of a match.
         match convert(body, OpenRoom | CloseRoom):
             case OpenRoom(game):
-                host = self._site.house.open_room(game, {}, self._language)
+                host = self._site.rooms.open_room(game, {}, self._language)
                 self.tell(go=f"/host?room={host.lobby.code}")
             case CloseRoom(code):
-                self._site.house.close_room(code)
+                self._site.rooms.close_room(code)

@@ -29,7 +29,7 @@ def open_page(site: Site) -> Any:
 
 def _page(site: Site) -> Any:
     wishes: dict[str, Language] = {"cs": "cs", "en": "en"}
-    language = wishes.get(pn.state.cookies.get("lang", ""), site.house.language)
+    language = wishes.get(pn.state.cookies.get("lang", ""), site.rooms.language)
     try:
         return _screen(site, language).__panel__()
     except Exception as error:  # Panel would send the traceback to the browser.
@@ -53,7 +53,7 @@ def _screen(site: Site, language: Language) -> Screen:
         return HostScreen(site, site.host(query["room"], cookies, client), seen_as)
     if "console" in query:
         code = site.board(query["console"], client).lobby.code
-        console = site.house.console(code, cookies.get(CONSOLE_COOKIE.format(code=code), ""))
+        console = site.rooms.console(code, cookies.get(CONSOLE_COOKIE.format(code=code), ""))
         if not console:
             raise Refusal("unauthorized", "This console is closed. Ask for it again from the room.")
         return ConsoleScreen(site, console, seen_as)
@@ -62,5 +62,5 @@ def _screen(site: Site, language: Language) -> Screen:
     if query.get("page") == "analysis":
         from hiddenroles.web.dashboard.analysis.page import Analysis  # Most evenings never need it.
 
-        return Analysis(site.house.folder, language)
+        return Analysis(site.rooms.folder, language)
     return Overview(site, language, seen_as)

@@ -3,18 +3,14 @@
 from itertools import islice
 from typing import Any
 
-import msgspec
 import panel as pn
 
 from hiddenroles import theme
-from hiddenroles.bots import BOTS
-from hiddenroles.charts.matrix import Matrix
-from hiddenroles.games.rozvrat import rules, table
-from hiddenroles.games.rozvrat.messages import Settings
-from hiddenroles.games.rozvrat.presets import PRESETS
+from hiddenroles.engine.messages import HOST
 from hiddenroles.i18n import translator
-from hiddenroles.narration.events import event_in_words
-from hiddenroles.rooms.handles import Board, Timer
+from hiddenroles.kit.charts.canvas import blend_in
+from hiddenroles.kit.charts.heatmap import Heatmap
+from hiddenroles.rooms.hourglass import TimeLeft
 from hiddenroles.simulation.estimate import Estimate, expected_rounds
 from hiddenroles.store.folder import PACKS
 from hiddenroles.web import jobs
@@ -22,33 +18,29 @@ from hiddenroles.web.addresses import is_local, qr_image
 from hiddenroles.web.dashboard.screen import Screen
 from hiddenroles.web.site import Site
 from hiddenroles.web.templating import render
+from hiddenroles.words.builtin import CATEGORY_LABELS, DIFFICULTY_LABELS
 from hiddenroles.words.packs import packs_in
 
 FEED_LINES = 4
-# A preset sets every house rule, and leaves where and how fast the room plays as it is.
-_BY_THE_BOOK = {
-    name: value
-    for name, value in msgspec.structs.asdict(Settings()).items()
-    if name not in ("mode", "round_seconds")
-}
 
 
 class BoardScreen(Screen):
     layout = "room"
     regions: tuple[str, ...] = ("title", "stage", "roster", "dialogs")
 
-    def __init__(self, site: Site, handle: Board, seen_as: str) -> None:
+    def __init__(self, site: Site, handle: Any, seen_as: str) -> None:
         super().__init__(handle.lobby.language)
         self._site, self._handle, self._seen_as = site, handle, seen_as
-        self._matrix: Matrix | None = None
+        self._matrix: Heatmap | None = None
         self._matrix_for: object = None
         self._shown: object = None
         self._prepared: str | None = None
         handle.subscribe(self.redraw_soon)
         self.on_close(lambda: handle.unsubscribe(self.redraw_soon))
 
-    def timer(self) -> Timer | None:
-        return self._handle.timer
+    def time_left(self) -> TimeLeft | None:
+        time_left: TimeLeft | None = self._handle.time_left
+        return time_left
 
     def obey(self, body: dict[str, Any]) -> None:
         self._handle.submit(body)
@@ -59,13 +51,14 @@ class BoardScreen(Screen):
             self._show_matrix(False)
             return {"regions": {}, "reload": True}
         self.language = handle.lobby.language
-        with_matrix = handle.game.coverable and handle.granted and handle.phase != "lobby"
+        with_matrix = handle.game.has_console and handle.granted and handle.phase != "lobby"
         self._show_matrix(with_matrix)
         context = self.context()
         self._prepare_debrief()
         return {
             "regions": {
-                name: render(self.template(name), self.language, **context) for name in self.regions
+                name: render(self.template(name), self.language, handle.game, **context)
+                for name in self.regions
             },
             "stamp": handle.stamp,
             "step": handle.step,
@@ -84,6 +77,7 @@ class BoardScreen(Screen):
             "lobby": lobby,
             "phase": handle.phase,
             "view": handle.view,
+            "heading": handle.heading(translator(self.language)),
             "origin": origin,
             "unreachable": is_local(origin),
             "qr": qr_image(f"{origin}/j/{lobby.code}"),
@@ -94,14 +88,23 @@ class BoardScreen(Screen):
 
     def _feed(self) -> list[str]:
         _, public = translator(self.language), self._handle.public
-        lines = (event_in_words(event, public.names, _) for event in self._handle.latest_events())
+        lines = (
+            self._handle.game.narrator.event(event, public.names, _)
+            for event in self._handle.latest_events()
+        )
         return list(islice(filter(None, lines), FEED_LINES))
 
     def _estimate(self) -> Estimate | None:
         lobby = self._handle.lobby
-        if lobby.game != "rozvrat" or self._handle.phase != "lobby" or lobby.missing_players:
+        if (
+            not self._handle.game.bots.typical
+            or self._handle.phase != "lobby"
+            or lobby.missing_players
+        ):
             return None
-        task = self._site.worker.remembered(expected_rounds, len(lobby.seated), lobby.settings)
+        task = self._site.worker.remembered(
+            expected_rounds, self._handle.game, len(lobby.seated), lobby.settings
+        )
         if task.done():
             return task.result()
         task.add_done_callback(lambda task: None if task.exception() else self.redraw_soon())
@@ -130,7 +133,9 @@ class BoardScreen(Screen):
         cells = view.held_now(), range(len(view.names)) if view.outcome else view.alive
         if not self._matrix or wanted != self._matrix_for:
             colours = [theme.PLAYER_COLOURS[who.colour] for who in self._handle.cast]
-            self._matrix = Matrix(view.names, translator(self.language), colours)
+            live = self._handle.game.screens.heatmap(view, colours, translator(self.language))
+            self._matrix = Heatmap(live.layout)
+            blend_in(self._matrix.figure, titled=True)
             self._matrix.show(*cells)  # First, or its data would overtake the figure on the wire.
             self.extra[:] = [pn.pane.Bokeh(self._matrix.figure, sizing_mode="stretch_both")]
         elif cells != self._shown:
@@ -145,9 +150,11 @@ class HostScreen(BoardScreen):
         return super().context() | {
             "is_host": True,
             "origins": self._site.addresses.origins(self._seen_as),
-            "packs": packs_in(self._site.house.folder / PACKS),
-            "presets": {name: _BY_THE_BOOK | preset for name, preset in PRESETS.items()},
-            "bots": BOTS[self._handle.lobby.game],
+            "packs": packs_in(self._site.rooms.folder / PACKS),
+            "menu": self._handle.menu(translator(self.language)),
+            "options": match.options(HOST) if (match := self._handle._room.state.match) else (),
+            "CATEGORY_LABELS": CATEGORY_LABELS,
+            "DIFFICULTY_LABELS": DIFFICULTY_LABELS,
         }
 
 
@@ -155,7 +162,6 @@ class ConsoleScreen(BoardScreen):
     layout = "console"
 
     def template(self, region: str) -> str:
-        return f"{'console' if region in ('stage', 'roster') else 'board'}/{region}.html"
-
-    def context(self) -> dict[str, Any]:
-        return super().context() | {"table": table, "rules": rules}
+        return {"stage": "console/stage.html", "roster": "console/side.html"}.get(
+            region, f"board/{region}.html"
+        )

@@ -10,7 +10,7 @@ from panel.custom import JSComponent
 from panel.io.state import set_curdoc
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.rooms.handles import Timer
+from hiddenroles.rooms.hourglass import TimeLeft
 from hiddenroles.web.base import as_refusal, refusal_body
 from hiddenroles.web.limits import plain_object
 from hiddenroles.web.templating import render
@@ -58,7 +58,7 @@ class Screen(pn.viewable.Viewer):
         """The HTML around Panel's roots, in three parts."""
         return render("board/shell.html", self.language, frame=frame, layout=self.layout)
 
-    def timer(self) -> Timer | None:
+    def time_left(self) -> TimeLeft | None:
         return None
 
     def on_close(self, callback: Callable[[], None]) -> None:
@@ -101,7 +101,7 @@ class Screen(pn.viewable.Viewer):
         frame = self._frame()
         if frame != self._wire.frame:
             self._wire.frame = frame
-            self.tell(timer=self.timer())
+            self.tell(hourglass=self.time_left())
 
     def _receive(self, message: object) -> None:
         try:
@@ -111,7 +111,7 @@ class Screen(pn.viewable.Viewer):
                 self._redraw()
                 self.tell(done=True)
                 return
-            self.tell(timer=self.timer())
+            self.tell(hourglass=self.time_left())
             self._pulses += 1
             if self._pulses % PULSES_PER_REDRAW == 1:  # Networks change, and requests expire.
                 self._redraw()

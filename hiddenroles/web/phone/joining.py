@@ -1,7 +1,7 @@
 """From a room's code to a seat or the console."""
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import game_named
+from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.handles import Board
 from hiddenroles.web.base import STATUS, Page
@@ -40,13 +40,13 @@ class Join(Page):
 
     def _returns_to_seat(self) -> bool:
         token = self.get_cookie(SEAT_COOKIE)
-        if not token or not self.site.house.seat(token):
+        if not token or not self.site.rooms.seat(token):
             return False
         self.redirect(f"/p/{token}", status=303)
         return True
 
     def _show_form(self, board: Board, problem: str | None = None, name: str = "") -> None:
-        self.show("phone/join.html", lobby=board.lobby, problem=problem, name=name)
+        self.show("phone/join.html", board.game, lobby=board.lobby, problem=problem, name=name)
 
 
 class Ask(Page):
@@ -61,24 +61,26 @@ class Ask(Page):
     def get(self, code: str) -> None:
         board, token = self.board(code), self.get_cookie(ASKING_COOKIE) or ""
         code = board.lobby.code
-        if self.site.house.seat(token):
+        if self.site.rooms.seat(token):
             self.redirect(f"/p/{token}")
-        elif self.site.house.console(code, token):
+        elif self.site.rooms.console(code, token):
             self.remember(CONSOLE_COOKIE.format(code=code), token)
             self.redirect(f"/host?console={code}")
         else:
-            self.show("phone/ask.html", lobby=board.lobby, request=board.request_of(token))
+            self.show(
+                "phone/ask.html", board.game, lobby=board.lobby, request=board.request_of(token)
+            )
 
 
 class AskForConsole(Page):
     def get(self, code: str) -> None:
         lobby = self.board(code).lobby
         token = self.get_cookie(CONSOLE_COOKIE.format(code=lobby.code)) or ""
-        if self.site.house.console(lobby.code, token):
+        if self.site.rooms.console(lobby.code, token):
             self.redirect(f"/host?console={lobby.code}")
         else:
             is_host = self.site.hosts(lobby, self.cookie_values)
-            self.show("phone/console.html", lobby=lobby, is_host=is_host)
+            self.show("phone/console.html", GAMES[lobby.game], lobby=lobby, is_host=is_host)
 
     def post(self, code: str) -> None:
         host = self.site.host(code, self.cookie_values, self.client)
@@ -92,5 +94,5 @@ class Rules(Page):
         if lobby and game in (lobby.game, "current"):  # The host may switch games under a link.
             game, settings = lobby.game, lobby.settings
         else:
-            settings = game_named(game).settings()
-        self.show("phone/rules.html", game=game, settings=settings, lobby=lobby)
+            settings = game_named(game).rules.settings()
+        self.show("phone/rules.html", GAMES[game], settings=settings, lobby=lobby)

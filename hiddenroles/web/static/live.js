@@ -19,7 +19,7 @@ function showFrame(frame) {
 function hear(message) {
   Object.assign(watchdog, { asked: null, heard: performance.now() });
   if (message.regions) showFrame(message);
-  if ("timer" in message) setTimer(message.timer);
+  if ("hourglass" in message) setTimer(message.hourglass);
   if (message.error) {
     toast(message.message);
     all("form[data-auto]").forEach((form) => form.reset());

@@ -5,7 +5,7 @@ from typing import Any
 
 from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.narration import terms
+from hiddenroles.games import GAMES
 from hiddenroles.web.dashboard.analysis import jobs, wording
 from hiddenroles.web.dashboard.analysis.parts import (
     View,
@@ -27,7 +27,7 @@ class Filters(View):
         # Options are keyed by label, and no nickname ends in a space.
         self._all = {_("All") + " ": ""}
         simulated = {_("Left out"): "without", _("Included"): "with", _("Only those"): "only"}
-        games = {title: game for game, title in terms.GAMES.items()}
+        games = {game.title: name for name, game in GAMES.items()}
         self._widgets = {
             "game": select(_("Game"), self._all | games),
             "since": select(_("First day"), self._all),

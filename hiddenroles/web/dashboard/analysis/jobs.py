@@ -77,7 +77,7 @@ def summary(visit: Visit, query: Query, name: str, by: str) -> list[Group]:
 def debrief(visit: Visit, match_id: str) -> File:
     match = _loaded(visit).match(match_id)
     page = match.debrief(visit.language).encode()
-    return f"{match.header.game}-{match_id}.html", b64encode(page).decode()
+    return f"{match.header.game.name}-{match_id}.html", b64encode(page).decode()
 
 
 def tables(visit: Visit, query: Query, format: str, anonymous: bool) -> File:

@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from itertools import product
 from typing import Any, get_args
 
-from hiddenroles.bots import BOTS
 from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games.rozvrat.presets import PRESETS
-from hiddenroles.narration import settings as say
-from hiddenroles.simulation.plan import ROUND_CAP
+from hiddenroles.games import BOT_GAME
+from hiddenroles.games.rozvrat.bots import ROUND_CAP
 from hiddenroles.web.dashboard.analysis import jobs, wording
 from hiddenroles.web.dashboard.analysis.parts import (
     View,
@@ -28,9 +26,9 @@ class Lab(View):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         _ = store._
-        label = {name: _(text.label) for name, text in say.SETTINGS.items()}
+        label = {name: _(text.about.label) for name, text in BOT_GAME.settings.items()}
         leaks = {_("off"): 0} | {str(n): n for n in (1, 5, 10, 15, 20, 30, 40)}
-        bots, first_bots = list(BOTS["rozvrat"]), ["racer", "casual", "defender"]
+        bots, first_bots = list(BOT_GAME.bots.pitches), ["racer", "casual", "defender"]
         self._widgets = widgets = {
             "players": select(_("Players"), list(range(3, 13)), value=5),
             "matches": select(_("Matches a trial"), [10, 50, 100, MOST_MATCHES], value=50),
@@ -82,8 +80,10 @@ class Lab(View):
     async def _play(self, trial: Experiment) -> None:
         """A job for each trial, so that it can be stopped and other visitors get their turns."""
         _, bots, own = self.store._, sorted(trial.bots), trial.house_rules()
-        rules = {_(say.PRESETS[name]): preset for name, preset in PRESETS.items()}
-        if own not in ({"round_cap": ROUND_CAP} | preset for preset in PRESETS.values()):
+        rules: dict[str, Any] = {
+            _(preset.label): dict(preset.settings) for preset in BOT_GAME.presets.values()
+        }
+        if own not in ({"round_cap": ROUND_CAP} | preset for preset in [*rules.values()]):
             rules[_("Your house rules")] = own
         steps: list[tuple[Any, ...]] = [(jobs.length, trial, each) for each in rules.values()]
         steps += [(jobs.duel, trial, own, *pair) for pair in product(bots, bots)]

@@ -7,7 +7,7 @@ import panel as pn
 from bokeh.plotting import figure
 
 from hiddenroles import theme
-from hiddenroles.charts.canvas import canvas, hover, name_ticks, source
+from hiddenroles.kit.charts.canvas import canvas, hover, name_ticks, source
 from hiddenroles.web.assets import bundle
 from hiddenroles.web.dashboard.analysis import wording
 from hiddenroles.web.dashboard.analysis.questions import Group
@@ -70,7 +70,7 @@ def ranges_chart(groups: Sequence[Group], title: str, x_label: str, span: str, r
     """A dot for each group's value, on a bar from its low to its high."""
     most = 1 if rates else max(1, *(max(group.value, group.high) for group in groups))
     plot: figure = canvas(
-        "rozvrat", title, x_label, "", (-0.05 * most, 1.05 * most), (len(groups) - 0.4, -0.6)
+        theme.COLOURS, title, x_label, "", (-0.05 * most, 1.05 * most), (len(groups) - 0.4, -0.6)
     )
     # The page is read from a chair, so its type does not grow with the chart as a projector's does.
     plot.update(js_property_callbacks={}, styles={}, height=110 + ROW_PIXELS * len(groups))

@@ -6,10 +6,11 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
+from hiddenroles.games import GAMES
+from hiddenroles.games.rozvrat.bots import ROUND_CAP
 from hiddenroles.i18n import N_
-from hiddenroles.narration.settings import SETTINGS
-from hiddenroles.simulation.plan import ROUND_CAP
 
+SETTINGS = {name: each for game in GAMES.values() for name, each in game.settings.items()}
 PAGE_ROWS = 8
 SUMMARY_ROWS = 30
 MOST_MATCHES = 200
@@ -92,7 +93,7 @@ GROUPINGS = {
     "category": N_("Category"),
     "word": N_("Word"),
     "action": N_("Action"),
-} | {name: text.label for name, text in SETTINGS.items()}
+} | {name: text.about.label for name, text in SETTINGS.items()}
 
 _INSIDER = ("traitor", "false_trail", "voting")
 _ROZVRAT = ("first_strike", "leaks_from", "instant_sabotage", "round_cap")

@@ -10,17 +10,17 @@ from babel.numbers import format_decimal, format_percent
 
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import N_, Translator
-from hiddenroles.narration import settings, terms
-from hiddenroles.web.dashboard.analysis.questions import GROUPINGS, Group
+from hiddenroles.kit.narration import ENDINGS
+from hiddenroles.web.dashboard.analysis.questions import GROUPINGS, SETTINGS, Group
+from hiddenroles.words.builtin import CATEGORY_LABELS, DIFFICULTY_LABELS
 
-GAME_OF_SETTING = {
-    name: game.name for game in GAMES.values() for name in game.settings.__struct_fields__
-}
+GAME_OF_SETTING = {name: game.name for game in GAMES.values() for name in game.settings}
+ENDING_LABELS = ENDINGS
 _LOCALES = {"cs": "cs", "en": "en_GB"}
 _NAMED: dict[str, Mapping[str, str]] = {
-    "role": terms.ROLES,
-    "difficulty": terms.DIFFICULTIES,
-    "category": terms.CATEGORIES,
+    "role": GAMES["insider"].roles,
+    "difficulty": DIFFICULTY_LABELS,
+    "category": CATEGORY_LABELS,
     "share": {
         "never": N_("never"),
         "up to 25%": N_("up to a quarter"),
@@ -54,7 +54,7 @@ def group(row: Mapping[str, Any], bots: Collection[str], _: Translator) -> Group
     """A row of one of the archive's summaries."""
     parts = [_part(column, value, bots, _) for column, value in row.items()]
     if row.get("role"):  # Only one game has roles.
-        parts.remove(terms.GAMES[row["game"]])
+        parts.remove(GAMES[row["game"]].title)
     values = [row["rate" if "rate" in row else "median"], row["low"], row["high"]]
     write = percent if "rate" in row else number
     value, low, high = (nan if each is None else each for each in values)
@@ -64,15 +64,15 @@ def group(row: Mapping[str, Any], bots: Collection[str], _: Translator) -> Group
 
 
 def _part(column: str, value: Any, bots: Collection[str], _: Translator) -> str | None:
-    if column in settings.SETTINGS:
+    if column in SETTINGS:
         if value is None or isinstance(value, bool):
             return f"{_(GROUPINGS[column])}: {_('on') if value else _('off')}"
-        return settings.setting_in_words(column, value, _)
+        return SETTINGS[column].in_words(value, _)
     if value is None:
         return _("No label") if column in ("difficulty", "category") else None
     match column:
         case "game" | "action":
-            return (terms.GAMES | terms.ACTIONS)[value]
+            return GAMES[value].title if column == "game" else str(value).capitalize()
         case "players":
             return _.plural("{n} player", "{n} players", value)
         case "player":

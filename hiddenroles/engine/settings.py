@@ -1,0 +1,128 @@
+"""Game settings. Each is declared once, as a field with a range and an `About`.
+
+The lobby's and the lab's widgets, the refusals and the columns of `matches` all come from that.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Annotated, TypeVar, get_args
+
+import msgspec
+from msgspec import Meta, Struct, inspect
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n import Translator
+
+Seconds = Annotated[int, Meta(ge=1, le=3600)]
+SettingValue = bool | int | str | None
+
+
+class GameSettings(Struct, frozen=True):
+    """The base of each game's settings. The defaults are the rule text's."""
+
+    @property
+    def at_table(self) -> bool:
+        """Whether a game master runs the match, so that players need no phones."""
+        return False
+
+    @property
+    def secrets_on_show(self) -> bool:
+        """A grant: whether the board reads as the referee throughout."""
+        return False
+
+    @property
+    def types_words(self) -> bool:
+        """Whether players type the words, in a game that would otherwise draw them."""
+        return False
+
+
+@dataclass(frozen=True, eq=False)
+class About:
+    """What people are told of a setting. Its texts are translated when they are shown."""
+
+    label: str
+    help: str
+    house_rule: bool = False
+    choices: Mapping[str, str] = field(default_factory=dict)
+    """The label of each value of a `Literal`."""
+    affects_bots: bool = True
+    """False for a setting that changes nothing in a simulation."""
+    in_presets: bool = True
+    """False for where and how fast a room plays, which a preset leaves as it is."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One declared setting: a number, a choice of texts, or else a switch."""
+
+    name: str
+    about: About
+    default: SettingValue
+    annotation: object
+    numbers: range | None
+    choices: tuple[str, ...]
+    optional: bool
+    """Whether None turns it off."""
+
+    @property
+    def valid_values(self) -> str:
+        if self.numbers:
+            return f"{self.numbers[0]}–{self.numbers[-1]}" + (", null" if self.optional else "")
+        return ", ".join(self.choices or ("true", "false"))
+
+    def in_words(self, value: object, _: Translator) -> str:
+        label = _(self.about.label)
+        if value is True:
+            return label
+        return f"{label}: {_(self.about.choices[value]) if isinstance(value, str) else value}"
+
+
+T = TypeVar("T", bound=GameSettings)
+
+
+@cache
+def declared_settings(kind: type[GameSettings]) -> Mapping[str, Setting]:
+    return {each.name: _describe(each) for each in msgspec.structs.fields(kind)}
+
+
+def changed_settings(settings: GameSettings) -> list[tuple[Setting, SettingValue]]:
+    """The settings that differ from the rule text's, with their values."""
+    given = ((s, getattr(settings, s.name)) for s in declared_settings(type(settings)).values())
+    return [(setting, value) for setting, value in given if value != setting.default]
+
+
+def read_settings(kind: type[T], given: Mapping[str, object]) -> T:
+    declared = declared_settings(kind)
+    for name, value in given.items():
+        if name not in declared:
+            raise Refusal(
+                "bad_settings",
+                "There is no setting “{name}”. Choose from: {valid}.",
+                name=name[:40],
+                valid=", ".join(declared),
+            )
+        try:
+            msgspec.convert(value, declared[name].annotation)
+        except (msgspec.ValidationError, UnicodeError):
+            raise Refusal(
+                "bad_settings",
+                "The setting “{name}” takes: {valid}.",
+                name=name,
+                valid=declared[name].valid_values,
+            ) from None
+    return msgspec.convert(given, kind)
+
+
+def _describe(declared: msgspec.structs.FieldInfo) -> Setting:
+    (about,) = (note for note in get_args(declared.type) if isinstance(note, About))
+    kind, numbers = inspect.type_info(declared.type), None
+    optional = isinstance(kind, inspect.UnionType)
+    if isinstance(kind, inspect.UnionType):
+        kind = kind.types[0]
+    if isinstance(kind, inspect.IntType) and kind.ge is not None and kind.le is not None:
+        numbers = range(kind.ge, kind.le + 1)
+    choices = tuple(map(str, kind.values)) if isinstance(kind, inspect.LiteralType) else ()
+    return Setting(
+        declared.name, about, declared.default, declared.type, numbers, choices, optional
+    )

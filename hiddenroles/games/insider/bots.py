@@ -1,0 +1,57 @@
+"""How bots play Zasvěcenec. They cannot talk, so chance makes up the time that talking takes."""
+
+from collections.abc import Callable
+from math import log
+from random import Random
+
+from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.kit.bot_match import BotMatch
+from hiddenroles.kit.bots import GameBots
+
+TIMEOUT_SHARE = 0.25
+LATE_TAP_SHARE = 0.1
+
+
+def play_out(simulated: BotMatch[InsiderState, m.Move]) -> None:
+    match, moment = simulated.match, simulated.moment
+    rules, state = match.rules, match.referee
+    while not state.outcome:
+        step, limit = state.step, rules.hourglass(state)
+        pause = _talking_time(state, limit, moment.rng)
+        runs_out = limit is not None and moment.seconds + pause >= limit
+        if limit is not None and runs_out:
+            pause = limit - moment.seconds
+        simulated.seconds += pause
+        moment.seconds += pause
+        if runs_out:
+            simulated.happen(None, rules.time_up(state, moment))
+        else:
+            seat = moment.rng.choice(rules.waiting_for(state))
+            # Chance says whether a guess came just before the end.
+            missed = state.phase == "time_up" and moment.rng.random() >= LATE_TAP_SHARE
+            simulated.move(seat, [m.NotGuessed()] if missed else match.options(seat))
+        if state.step != step:
+            moment.seconds = 0.0
+
+
+def _talking_time(state: InsiderState, limit: int | None, rng: Random) -> float:
+    if limit is None:
+        return rng.uniform(1, 6)
+    if state.phase == "discussion":
+        return rng.uniform(0.2, 1.2) * limit
+    # Every second tap of a random Leader is the guess, so guesses come at half this rate.
+    return rng.expovariate(-2 * log(TIMEOUT_SHARE) / limit)
+
+
+def _fill_in(move: m.Move, draw_word: Callable[[], str]) -> m.Move:
+    return m.SetWord(draw_word()) if move == m.SetWord() else move
+
+
+BOTS = GameBots(
+    thinking_seconds=(2.5, 7.0),
+    demo_settings={"question_seconds": 60, "discussion_seconds": 30, "voting": "phones"},
+    caveat="Bots do not talk, so these figures say nothing about people.",
+    play_out=play_out,
+    fill_in=_fill_in,
+)

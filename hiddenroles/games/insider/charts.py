@@ -1,0 +1,175 @@
+"""Zasvěcenec: how the time went, what was answered, and who voted for whom."""
+
+from collections import Counter
+from itertools import accumulate, pairwise
+
+from bokeh.plotting import figure
+
+from hiddenroles.games.insider import GAME
+from hiddenroles.games.insider.narration.sentences import (
+    PHASES,
+    REPLIES,
+    ROLES,
+    ballot_in_words,
+    event_in_words,
+    minutes,
+    winners_in_words,
+)
+from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.kit.charts import canvas as c
+from hiddenroles.kit.charts.cast import Cast
+from hiddenroles.kit.record import Record
+
+INK = GAME.colours
+MARKS = {"yes": "circle", "no": "inverted_triangle", "dont_know": "square"}
+REPLY_COLOURS = {"yes": INK["good"], "no": INK["danger"], "dont_know": INK["muted"]}
+
+VERDICT_EVENTS = (
+    m.WordMissed,
+    m.TraitorAnnounced,
+    m.HandsCounted,
+    m.CardTurned,
+    m.Tied,
+    m.Accused,
+)
+
+
+def for_debrief(cast: Cast[InsiderState]) -> dict[str, object]:
+    events = (e.event for e in cast.record.entries if isinstance(e.event, VERDICT_EVENTS))
+    return {
+        "charts": {chart.__name__: chart for chart in (timeline, answers, votes)},
+        "winning_side": winners_in_words(cast.state, cast._),
+        "verdict": [event_in_words(event, cast.names, cast._) for event in events],
+    }
+
+
+def timeline(match: Record, lang: str = "en") -> figure:
+    """The phases by the clock, pauses included, with the moment of the guess."""
+    cast = Cast(match, lang, GAME)
+    _ = cast._
+    # Only forward steps count, so a clock that was set back cannot turn a phase inside out.
+    steps = (max(0, after.at - before.at) for before, after in pairwise(match.entries))
+    times = list(accumulate(steps, initial=0.0))
+    events = [(at, entry.event) for at, entry in zip(times, match.entries, strict=True)]
+    began = [
+        (at, event_in_words(e, cast.names, _) or "")
+        for at, e in events
+        if isinstance(e, m.PhaseBegan)
+    ]
+    phases = list(dict.fromkeys(name for _at, name in began))
+    spans = [
+        (phases.index(name), start, end, name, minutes(end - start))
+        for (start, name), (end, _next) in pairwise([*began, (times[-1], "")])
+    ]
+    labels = cast.title(_("The phases of the match")), _("Time since the deal"), _("Phase")
+    plot = c.row_canvas(INK, labels, [(name, c.CLEAR) for name in phases], times[-1])
+    _clock_ticks(plot, times[-1])
+    data = c.source("row start end phase length", spans)
+    bars = plot.hbar("row", 0.55, "end", "start", source=data, color=INK["accent"], line_width=3)
+    c.hover(plot, bars, (_("Phase"), "@phase"), (_("Length"), "@length"))
+    lengths = [
+        sum(end - start for _row, start, end, n, _text in spans if n == name) for name in phases
+    ]
+    c.note_rows(plot, dict(enumerate(map(minutes, lengths))))
+    for at, event in events:
+        if isinstance(event, m.WordGuessed):
+            _star(plot, at, phases.index(_(PHASES["questions"])))
+            name, time = cast.labels[event.seat], minutes(event.seconds)
+            key = _("The guess: {name}, at {time} of the questions", name=name, time=time)
+            c.legend(plot, [key], marker=["star"], fill_color=[INK["text"]])
+    return plot
+
+
+def answers(match: Record, lang: str = "en") -> figure:
+    """The answers that the Leader tallied, by who asked and when."""
+    cast = Cast(match, lang, GAME)
+    _, state = cast._, cast.state
+    askers: list[int | None] = [seat for seat in cast.seats if seat != state.leader]
+    rows = cast.rows(seat for seat in askers if seat is not None)
+    if any(answer.asker is None for answer in state.answers):
+        askers.append(None)
+        rows.append((_("Asker not noted"), c.CLEAR))
+    moments: list[m.Answered | m.WordGuessed] = [*state.answers, *filter(None, [state.guess])]
+    longest = max([state.ran_out_at or 0, *(moment.seconds for moment in moments)])
+    labels = cast.title(_("The Leader's answers")), _("Time on the hourglass"), _("Who asks")
+    plot = c.row_canvas(INK, labels, rows, longest)
+    _clock_ticks(plot, longest)
+    data = c.source(
+        "seconds row name mark colour answer time",
+        (
+            (
+                a.seconds,
+                row,
+                rows[row][0],
+                MARKS[a.answer],
+                REPLY_COLOURS[a.answer],
+                _(REPLIES[a.answer]),
+                minutes(a.seconds),
+            )
+            for a in state.answers
+            for row in [askers.index(a.asker)]
+        ),
+    )
+    marks = plot.scatter(
+        "seconds", "row", source=data, marker="mark", size=22, fill_color="colour",
+        line_color=INK["night"],
+    )  # fmt: skip
+    c.hover(plot, marks, (_("Who asks"), "@name"), (_("Answer"), "@answer"), (_("Time"), "@time"))
+    keys = [(_(REPLIES[reply]), MARKS[reply], REPLY_COLOURS[reply]) for reply in MARKS]
+    if state.guess:
+        _star(plot, state.guess.seconds, askers.index(state.guesser))
+        keys.append((_("The guess"), "star", INK["text"]))
+    names, shapes, fills = zip(*keys, strict=True)
+    c.legend(plot, names, marker=shapes, fill_color=fills)
+    return plot
+
+
+def votes(match: Record, lang: str = "en") -> figure:
+    """Each ballot cast on a phone: a row for the voter, a column for the choice."""
+    cast = Cast(match, lang, GAME)
+    _ = cast._
+    ballots: list[m.Ballot] = cast.state.ballots
+    tally = Counter((ballot.poll, ballot.raised, ballot.player) for ballot in ballots)
+    columns = sorted(tally, key=lambda key: (key[0] != "hands", key[1] is False, -tally[key]))
+    rows = [
+        (f"{name} · {_(ROLES[cast.state.roles[seat]])}", colour)
+        for seat, (name, colour) in enumerate(cast.rows(cast.seats))
+    ]
+    labels = cast.title(_("Who votes for whom")), _("Choice, and its votes"), _("Voter")
+    plot = c.row_canvas(INK, labels, rows, len(columns))
+    plot.ygrid.update(visible=True, ticker=plot.yaxis[0].ticker)
+    cells, heads = [], {}
+    for ballot in ballots:
+        key = ballot.poll, ballot.raised, ballot.player
+        at, choice = columns.index(key) + 0.5, ballot_in_words(ballot, cast.labels, _)
+        heads[at] = f"{choice} ({tally[key]})"
+        about = cast.labels[ballot.seat], _(PHASES[f"{ballot.poll}_vote"]), choice
+        colour = INK["muted"] if ballot.player is None else cast.colours[ballot.player]
+        cells.append(
+            (at, ballot.seat, "square" if ballot.poll == "hands" else "circle", colour, *about)
+        )
+    c.name_ticks(plot.xaxis[0], heads)
+    plot.xgrid[0].update(ticker=plot.xaxis[0].ticker)
+    plot.above, plot.below = [plot.xaxis[0]], []
+    if len(heads) * max(map(len, heads.values()), default=0) > 44:
+        c.slant(plot.xaxis[0], len(heads))
+        plot.xaxis.major_label_text_font_size = "0.8em"
+    data = c.source("at row mark colour name poll choice", cells)
+    size = min(40, 240 // len(rows))
+    marks = plot.scatter("at", "row", source=data, marker="mark", size=size, color="colour")
+    c.hover(plot, marks, (_("Voter"), "@name"), (_("Vote"), "@poll"), (_("Choice"), "@choice"))
+    return plot
+
+
+def _star(plot: figure, seconds: float, row: int) -> None:
+    plot.scatter(
+        [seconds], [row], marker="star", size=48, fill_color=INK["text"], line_color=INK["night"]
+    )
+
+
+def _clock_ticks(plot: figure, seconds: float) -> None:
+    steps = (1, 5, 15, 30, 60, 120, 300, 600, 1800)
+    step = next((step for step in steps if seconds <= 7 * step), 3600 * int(seconds / 25_000 + 1))
+    c.name_ticks(plot.xaxis[0], {at: minutes(at) for at in range(0, int(seconds) + 1, step)})
+    plot.xgrid[0].update(ticker=plot.xaxis[0].ticker)

@@ -1,0 +1,109 @@
+"""Zasvěcenec's events and endings in words."""
+
+from collections.abc import Sequence
+
+from hiddenroles.engine.messages import Event
+from hiddenroles.games.insider import GAME
+from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.i18n import N_, Translator
+from hiddenroles.kit.narration import ENDINGS
+
+ROLES = GAME.roles
+REPLIES = {"yes": N_("Yes"), "no": N_("No"), "dont_know": N_("Don't know")}
+
+
+PHASES = {
+    "custom_word": N_("The Leader picks a word"),
+    "word": N_("Roles and the word"),
+    "questions": N_("Questions"),
+    "time_up": N_("The sand has run out"),
+    "announcement": N_("Announcement"),
+    "discussion": N_("Discussion"),
+    "hands_vote": N_("Show of hands"),
+    "insider_vote": N_("Who is the Insider?"),
+    "traitor_vote": N_("Who is the Traitor?"),
+    "last_chance_vote": N_("The Traitor's last chance"),
+    "tie_break": N_("A tie"),
+    "verdict": N_("The verdict"),
+}
+
+
+def name_or_nobody(player: int | None, names: Sequence[str], _: Translator) -> str:
+    return _("Nobody") if player is None else names[player]
+
+
+def ballot_in_words(ballot: m.Ballot, names: Sequence[str], _: Translator) -> str:
+    if ballot.poll == "hands":
+        return _("Hand up") if ballot.raised else _("Hand down")
+    return name_or_nobody(ballot.player, names, _)
+
+
+def ballot_piles(state: InsiderState) -> list[list[m.Ballot]]:
+    """The last opened poll's ballots, like with like, the tallest pile first."""
+    piles: dict[object, list[m.Ballot]] = {}
+    for ballot in state.ballots:
+        if ballot.poll == state.ballots[-1].poll:
+            piles.setdefault((ballot.player, ballot.raised), []).append(ballot)
+    return sorted(piles.values(), key=len, reverse=True)
+
+
+def winners_in_words(state: InsiderState, _: Translator) -> str:
+    assert state.outcome
+    roles = {state.roles[seat] for seat in state.outcome.winners}
+    if "leader" in roles:
+        return _("The group and the Insider win") if "insider" in roles else _("The group wins")
+    if roles:
+        return _("The Insider wins") if "insider" in roles else _("The Traitor wins")
+    return _(ENDINGS[state.outcome.ending])
+
+
+def minutes(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+
+
+def event_in_words(event: Event, names: Sequence[str], _: Translator) -> str | None:
+    match event:
+        case m.RoleDealt():
+            return f"{_(ROLES[event.role])}: {names[event.seat]}"
+        case m.CardDiscarded():
+            return _("Discarded card: {role}", role=_(ROLES[event.role]))
+        case m.PhaseBegan():
+            return _(PHASES[f"{event.poll}_vote" if event.poll else event.phase])
+        case m.WordShown():
+            return _("The word: {word}", word=event.word)
+        case m.WordChanged():
+            return _("The Leader changes the word.")
+        case m.Answered():
+            answer = _("Answer: {answer}", answer=_(REPLIES[event.answer]))
+            return answer if event.asker is None else f"{names[event.asker]} · {answer}"
+        case m.AnswerUndone():
+            return _("The last answer is taken back.")
+        case m.WordGuessed():
+            name, time = names[event.seat], minutes(event.seconds)
+            return _("{name} guesses the word at {time}.", name=name, time=time)
+        case m.WordMissed():
+            return _("The word was not guessed in time.")
+        case m.TraitorAnnounced(seat=int(seat)):
+            return f"{_(ROLES['traitor'])}: {names[seat]}"
+        case m.TraitorAnnounced():
+            return _("There is no Traitor in this match.")
+        case m.BallotCast():
+            return f"{names[event.ballot.seat]} → {ballot_in_words(event.ballot, names, _)}"
+        case m.BallotsOpened():
+            ballots = (f"{names[b.seat]} → {ballot_in_words(b, names, _)}" for b in event.ballots)
+            return _("Ballots: {ballots}", ballots="; ".join(ballots) or "–")
+        case m.Tied():
+            tied = ", ".join(name_or_nobody(player, names, _) for player in event.players)
+            return _("Tied: {names}", names=tied)
+        case m.HandsCounted():
+            return _("A majority raised a hand.") if event.majority else _("No majority.")
+        case m.CardTurned():
+            name, role = names[event.seat], _(ROLES[event.role])
+            return _("{name} turns the card: {role}", name=name, role=role)
+        case m.Accused():
+            return _("The pick: {name}", name=name_or_nobody(event.player, names, _))
+        case m.Revealed():
+            cards = (f"{name}: {_(ROLES[r])}" for name, r in zip(names, event.roles, strict=True))
+            return _("All cards are turned. {cards}", cards="; ".join(cards))
+    return None

@@ -1,0 +1,192 @@
+"""Zasvěcenec's moves and events. A `player` of None means "nobody"."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from hiddenroles.engine.messages import CarryOn, Command, Event
+
+Role = Literal["leader", "insider", "civilian", "traitor"]
+Reply = Literal["yes", "no", "dont_know"]
+Poll = Literal["hands", "insider", "traitor", "last_chance"]
+Phase = Literal[
+    "custom_word", "word", "questions", "time_up", "announcement", "discussion",
+    "vote", "tie_break", "verdict",
+]  # fmt: skip
+
+
+class SetWord(Command, frozen=True):
+    text: str | None = None
+
+
+class Confirm(Command, frozen=True):
+    pass
+
+
+class ChangeWord(Command, frozen=True):
+    pass
+
+
+class Answer(Command, frozen=True):
+    answer: Reply
+    asker: int | None = None
+
+
+class Undo(Command, frozen=True):
+    """Takes the last tallied answer back."""
+
+
+class Guessed(Command, frozen=True):
+    player: int
+
+
+class NotGuessed(Command, frozen=True):
+    pass
+
+
+class Proceed(Command, frozen=True):
+    pass
+
+
+class EndDiscussion(Command, frozen=True):
+    pass
+
+
+class Hands(Command, frozen=True):
+    majority: bool
+
+
+class Accuse(Command, frozen=True):
+    player: int | None
+
+
+class SkipVote(Command, frozen=True):
+    pass
+
+
+class RaiseHand(Command, frozen=True):
+    raised: bool
+
+
+class Vote(Command, frozen=True):
+    player: int | None
+
+
+class BreakTie(Command, frozen=True):
+    player: int | None
+
+
+class Reveal(Command, frozen=True):
+    pass
+
+
+Move = (
+    SetWord | Confirm | ChangeWord | Answer | Undo | Guessed | NotGuessed | Proceed | EndDiscussion
+    | Hands | Accuse | SkipVote | RaiseHand | Vote | BreakTie | Reveal | CarryOn
+)  # fmt: skip
+
+
+class RoleDealt(Event, frozen=True):
+    seat: int
+    role: Role
+
+
+class CardDiscarded(Event, frozen=True):
+    role: Role
+
+
+class PhaseBegan(Event, frozen=True):
+    phase: Phase
+    poll: Poll | None = None
+
+
+class WordShown(Event, frozen=True):
+    word: str
+
+
+class WordChanged(Event, frozen=True):
+    pass
+
+
+class Confirmed(Event, frozen=True):
+    seat: int
+    default: bool = False
+
+
+class Answered(Event, frozen=True):
+    answer: Reply
+    asker: int | None
+    seconds: float
+
+
+class AnswerUndone(Event, frozen=True):
+    pass
+
+
+class TimeRanOut(Event, frozen=True):
+    seconds: float
+
+
+class WordGuessed(Event, frozen=True):
+    seat: int
+    seconds: float
+
+
+class WordMissed(Event, frozen=True):
+    pass
+
+
+class TraitorAnnounced(Event, frozen=True):
+    seat: int | None
+
+
+class Ballot(Struct, frozen=True):
+    """`raised` is set in the show of hands, and `player` counts in the other polls."""
+
+    seat: int
+    poll: Poll
+    player: int | None = None
+    raised: bool | None = None
+
+
+class BallotCast(Event, frozen=True):
+    ballot: Ballot
+
+
+class Voted(Event, frozen=True):
+    seat: int
+
+
+class BallotsOpened(Event, frozen=True):
+    ballots: tuple[Ballot, ...]
+
+
+class Tied(Event, frozen=True):
+    players: tuple[int | None, ...]
+
+
+class HandsCounted(Event, frozen=True):
+    majority: bool
+
+
+class CardTurned(Event, frozen=True):
+    seat: int
+    role: Role
+
+
+class Accused(Event, frozen=True):
+    poll: Poll
+    player: int | None
+
+
+class Revealed(Event, frozen=True):
+    roles: tuple[Role, ...]
+    discarded: Role | None
+    word: str | None
+
+
+EVENTS = (
+    RoleDealt, CardDiscarded, PhaseBegan, WordShown, WordChanged, Confirmed, Answered,
+    AnswerUndone, TimeRanOut, WordGuessed, WordMissed, TraitorAnnounced, BallotCast, Voted,
+    BallotsOpened, Tied, HandsCounted, CardTurned, Accused, Revealed,
+)  # fmt: skip

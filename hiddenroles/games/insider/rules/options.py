@@ -1,0 +1,124 @@
+"""Who may do what, and when. Everything here follows from public facts alone."""
+
+from typing import get_args
+
+from hiddenroles.engine.messages import HOST, CarryOn
+from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.insider.rules.settings import Settings
+from hiddenroles.games.insider.rules.state import InsiderState
+
+
+def player_counts(settings: Settings) -> range:
+    return range(4 if settings.traitor else 3, 13)
+
+
+def hourglass(view: InsiderState) -> int | None:
+    match view.phase:
+        case "questions":
+            return view.settings.question_seconds
+        case "discussion":
+            return view.settings.discussion_seconds
+    return None
+
+
+def candidates(view: InsiderState) -> list[int | None]:
+    """Who can be named in the current poll."""
+    excluded = {view.leader}
+    if view.poll == "insider":
+        excluded.add(view.guesser)
+    elif view.poll == "last_chance":
+        excluded.add(view.holder("traitor"))
+    players: list[int | None] = [seat for seat in range(len(view.names)) if seat not in excluded]
+    return [*players, None] if view.settings.false_trail else players
+
+
+def voters(view: InsiderState) -> list[int]:
+    seats = range(len(view.names))
+    match view.poll:
+        case "hands":
+            return [seat for seat in seats if seat != view.guesser]
+        case "last_chance":
+            return [seat for seat in seats if seat == view.holder("traitor")]
+    return [seat for seat in seats if candidates(view) != [seat]]
+
+
+def waiting_for(view: InsiderState) -> list[int]:
+    seats: list[int | None]
+    if view.phase == "word":
+        seats = list(range(len(view.names)))
+    elif _ballots_are_open(view):
+        seats = list(voters(view))
+    elif view.phase == "tie_break" and view.poll == "insider":
+        seats = [view.guesser]
+    else:
+        seats = [view.leader]
+    return [seat for seat in seats if seat is not None and seat not in view.done]
+
+
+def options(view: InsiderState, actor: int) -> list[m.Move]:
+    if actor == HOST:
+        if view.phase == "word" or (_ballots_are_open(view) and view.poll != "last_chance"):
+            return [CarryOn()]
+        return _public_taps(view)
+    moves = _own_moves(view, actor) if actor in waiting_for(view) else []
+    if actor == view.leader:
+        if view.phase == "word" and view.changes_left:
+            moves.append(m.ChangeWord())
+        moves += _public_taps(view)
+    return moves
+
+
+def allows(view: InsiderState, actor: int, move: m.Move) -> bool:
+    listed = options(view, actor)
+    match move:
+        case m.SetWord():
+            return m.SetWord() in listed
+        case m.Answer():
+            return m.Answer(move.answer) in listed and move.asker in [None, *_askers(view)]
+        case m.Undo():
+            return m.Answer("yes") in listed and bool(view.answers)
+    return move in listed
+
+
+def _own_moves(view: InsiderState, seat: int) -> list[m.Move]:
+    """The moves that nobody else can make for a player."""
+    match view.phase:
+        case "custom_word":
+            return [m.SetWord()]
+        case "word":
+            return [m.Confirm()]
+        case "vote" if _ballots_are_open(view):
+            if view.poll == "hands":
+                return [m.RaiseHand(True), m.RaiseHand(False)]
+            return [m.Vote(player) for player in candidates(view) if player != seat]
+        case "tie_break":
+            return [m.BreakTie(player) for player in view.tied]
+    return []
+
+
+def _public_taps(view: InsiderState) -> list[m.Move]:
+    """The Leader's record of what the whole room saw. The host may tap these too."""
+    match view.phase:
+        case "questions":
+            return [*map(m.Guessed, _askers(view)), *map(m.Answer, get_args(m.Reply))]
+        case "time_up":
+            return [m.NotGuessed(), *map(m.Guessed, _askers(view))]
+        case "announcement":
+            return [m.Proceed()]
+        case "discussion":
+            return [m.EndDiscussion()]
+        case "vote" if not _ballots_are_open(view):
+            if view.poll == "hands":
+                return [m.Hands(True), m.Hands(False), m.SkipVote()]
+            return [*map(m.Accuse, candidates(view)), m.SkipVote()]
+        case "verdict":
+            return [m.Reveal()]
+    return []
+
+
+def _askers(view: InsiderState) -> list[int]:
+    return [seat for seat in range(len(view.names)) if seat != view.leader]
+
+
+def _ballots_are_open(view: InsiderState) -> bool:
+    return view.phase == "vote" and view.settings.voting == "phones"

@@ -1,0 +1,209 @@
+"""The rules of Zasvěcenec, in the order of play."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from hiddenroles.engine.messages import EVERYONE, REFEREE, CarryOn, Ended, Ending
+from hiddenroles.engine.rules import Facts, Moment
+from hiddenroles.engine.text import short_text
+from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.insider.rules.options import candidates, voters, waiting_for
+from hiddenroles.games.insider.rules.state import InsiderState
+
+GROUP: set[m.Role] = {"leader", "civilian"}
+
+
+def decide(state: InsiderState, actor: int, move: m.Move, moment: Moment) -> Facts:
+    match move:
+        case m.SetWord():
+            yield from show_word(short_text(move.text or ""), state.roles)
+            yield EVERYONE, m.Confirmed(actor)
+        case m.ChangeWord():
+            yield EVERYONE, m.WordChanged()
+            yield from show_word(moment.draw_word(), state.roles)
+        case m.Confirm():
+            yield from confirm(state, [actor])
+        case CarryOn() if state.phase == "word":
+            yield from confirm(state, waiting_for(state), default=True)
+        case m.Answer():
+            yield EVERYONE, m.Answered(move.answer, move.asker, moment.seconds)
+        case m.Undo():
+            yield EVERYONE, m.AnswerUndone()
+        case m.Guessed():
+            yield from word_guessed(state, move.player, state.ran_out_at or moment.seconds)
+        case m.NotGuessed():
+            yield from word_missed(state)
+        case m.Proceed():
+            yield from after_announcement(state)
+        case m.EndDiscussion():
+            yield from end_discussion(state)
+        case m.Hands():
+            yield from count_hands(state, move.majority)
+        case m.Accuse() | m.BreakTie():
+            yield from accuse(state, move.player)
+        case m.RaiseHand():
+            yield from cast(state, m.Ballot(actor, "hands", raised=move.raised))
+        case m.Vote():
+            assert state.poll
+            yield from cast(state, m.Ballot(actor, state.poll, move.player))
+        case CarryOn():
+            yield from open_ballots(state, state.sealed)
+        case m.SkipVote():
+            yield from reveal(state, "unrecorded")
+        case m.Reveal():
+            winners = find_winners(state)
+            yield from reveal(state, "won" if winners else "nobody", winners)
+
+
+# The deal and the word
+
+
+def begin(state: InsiderState, moment: Moment) -> Facts:
+    settings, players = state.settings, len(state.names)
+    cards: list[m.Role] = ["insider", "traitor"] if settings.traitor else ["insider"]
+    while len(cards) < (players if settings.false_trail else players - 1):
+        cards.append("civilian")
+    moment.rng.shuffle(cards)
+    if settings.false_trail:
+        yield REFEREE, m.CardDiscarded(cards.pop())
+    cards.insert(moment.rng.randrange(players), "leader")
+    for seat, role in enumerate(cards):
+        yield EVERYONE if role == "leader" else (seat,), m.RoleDealt(seat, role)
+    if settings.custom_word:
+        yield EVERYONE, m.PhaseBegan("custom_word")
+    else:
+        yield from show_word(moment.draw_word(), dict(enumerate(cards)))
+
+
+def show_word(word: str, roles: Mapping[int, m.Role]) -> Facts:
+    """Everyone confirms each new word, or the Leader could watch who looks down."""
+    yield tuple(seat for seat, role in roles.items() if role != "civilian"), m.WordShown(word)
+    yield EVERYONE, m.PhaseBegan("word")
+
+
+def confirm(state: InsiderState, seats: list[int], default: bool = False) -> Facts:
+    for seat in seats:
+        yield EVERYONE, m.Confirmed(seat, default)
+    if seats == waiting_for(state):
+        yield EVERYONE, m.PhaseBegan("questions")
+
+
+# Questions and discussion
+
+
+def time_up(state: InsiderState, moment: Moment) -> Facts:
+    """The clock reveals nothing: a guess at 4:59 may be tapped at 5:01."""
+    if state.phase == "questions":
+        yield EVERYONE, m.TimeRanOut(moment.seconds)
+        yield EVERYONE, m.PhaseBegan("time_up")
+    else:
+        yield from end_discussion(state)
+
+
+def word_guessed(state: InsiderState, guesser: int, seconds: float) -> Facts:
+    assert state.word
+    yield EVERYONE, m.WordGuessed(guesser, seconds)
+    yield EVERYONE, m.WordShown(state.word)
+    if state.settings.traitor:
+        yield EVERYONE, m.TraitorAnnounced(state.holder("traitor"))
+        yield EVERYONE, m.PhaseBegan("announcement")
+    else:
+        yield EVERYONE, m.PhaseBegan("discussion")
+
+
+def word_missed(state: InsiderState) -> Facts:
+    yield EVERYONE, m.WordMissed()
+    if state.settings.traitor:  # The option, not the card: the flow must not betray a discard.
+        yield EVERYONE, m.PhaseBegan("announcement")
+    else:
+        yield from reveal(state, "nobody")
+
+
+def after_announcement(state: InsiderState) -> Facts:
+    if state.guess and state.holder("traitor") is not None:
+        yield EVERYONE, m.PhaseBegan("vote", "last_chance")
+    else:
+        yield EVERYONE, m.PhaseBegan("discussion")
+
+
+def end_discussion(state: InsiderState) -> Facts:
+    yield EVERYONE, m.PhaseBegan("vote", "hands" if state.guess else "traitor")
+
+
+# Votes
+
+
+def count_hands(state: InsiderState, majority: bool) -> Facts:
+    assert state.guesser is not None
+    card = state.roles[state.guesser]
+    yield EVERYONE, m.HandsCounted(majority)
+    yield EVERYONE, m.CardTurned(state.guesser, card)
+    if majority or card == "insider":
+        yield EVERYONE, m.PhaseBegan("verdict")
+    else:
+        yield EVERYONE, m.PhaseBegan("vote", "insider")
+
+
+def accuse(state: InsiderState, player: int | None) -> Facts:
+    assert state.poll
+    yield EVERYONE, m.Accused(state.poll, player)
+    yield EVERYONE, m.PhaseBegan("verdict")
+
+
+def cast(state: InsiderState, ballot: m.Ballot) -> Facts:
+    yield (ballot.seat,), m.BallotCast(ballot)
+    yield EVERYONE, m.Voted(ballot.seat)
+    if waiting_for(state) == [ballot.seat]:
+        yield from open_ballots(state, state.sealed | {ballot.seat: ballot})
+
+
+def open_ballots(state: InsiderState, sealed: Mapping[int, m.Ballot]) -> Facts:
+    ballots = tuple(sealed[seat] for seat in sorted(sealed))
+    yield EVERYONE, m.BallotsOpened(ballots)
+    if state.poll == "hands":
+        raised = sum(bool(ballot.raised) for ballot in ballots)
+        yield from count_hands(state, 2 * raised > len(voters(state)))
+        return
+    votes = Counter(ballot.player for ballot in ballots)
+    most = max(votes.values(), default=0)
+    leading = tuple(player for player in candidates(state) if votes[player] == most)
+    if len(leading) == 1:
+        yield from accuse(state, leading[0])
+    else:
+        yield EVERYONE, m.Tied(leading)
+        yield EVERYONE, m.PhaseBegan("tie_break")
+
+
+# The reveal
+
+
+def find_winners(state: InsiderState) -> tuple[int, ...]:
+    """A win that goes to a discarded role goes to nobody, and "nobody" is right about one."""
+    insider, traitor = state.holder("insider"), state.holder("traitor")
+    accused = state.accused.player if state.accused else None
+    sides: set[m.Role]
+    match state.poll:
+        case "hands":
+            sides = GROUP if state.majority and state.guesser == insider else {"insider"}
+        case "insider":
+            sides = GROUP if accused == insider else {"insider"}
+        case "traitor":
+            sides = GROUP | {"insider"} if accused == traitor else {"traitor"}
+        case _:
+            sides = {"traitor"} if accused == insider else GROUP | {"insider"}
+    return tuple(seat for seat in sorted(state.roles) if state.roles[seat] in sides)
+
+
+def reveal(state: InsiderState, ending: Ending, winners: tuple[int, ...] = ()) -> Facts:
+    roles = tuple(state.roles[seat] for seat in sorted(state.roles))
+    yield EVERYONE, m.Revealed(roles, state.discarded, state.word)
+    yield EVERYONE, Ended(ending, winners)
+
+
+def abort(state: InsiderState) -> Facts:
+    return reveal(state, "void")
+
+
+def leave(state: InsiderState, seat: int) -> Facts:
+    """Void whatever the role, since playing on would tell the others what it was not."""
+    return abort(state)

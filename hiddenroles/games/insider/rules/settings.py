@@ -1,0 +1,60 @@
+"""Zasvěcenec's settings."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from hiddenroles.engine.settings import About, GameSettings, Seconds
+from hiddenroles.i18n import N_
+
+
+class Settings(GameSettings, frozen=True):
+    question_seconds: Annotated[
+        Seconds,
+        About(
+            N_("Seconds for questions"),
+            N_("How long the group has to guess the word. 300 is five minutes."),
+        ),
+    ] = 300
+    discussion_seconds: Annotated[
+        Seconds, About(N_("Seconds for discussion"), N_("How long you may talk before the vote."))
+    ] = 300
+    word_changes: Annotated[
+        int,
+        Meta(ge=0, le=20),
+        About(
+            N_("Word changes"), N_("How often the Leader may swap the word before the questions.")
+        ),
+    ] = 2
+    traitor: Annotated[
+        bool,
+        About(
+            N_("Traitor"),
+            N_(
+                "One more player knows the word, and wants it missed. Needs 4 players, best with 6."
+            ),
+        ),
+    ] = False
+    false_trail: Annotated[
+        bool,
+        About(
+            N_("False trail"),
+            N_("One card is discarded unseen, so there may be no Insider at all."),
+        ),
+    ] = False
+    custom_word: Annotated[
+        bool, About(N_("Custom word"), N_("The Leader types a word instead of drawing one."))
+    ] = False
+    voting: Annotated[
+        Literal["table", "phones"],
+        About(
+            N_("Voting"),
+            N_("By hand, as the rules say, or with sealed ballots that the app counts."),
+            house_rule=True,
+            choices={"table": N_("At the table"), "phones": N_("On phones")},
+        ),
+    ] = "table"
+
+    @property
+    def types_words(self) -> bool:
+        return self.custom_word

@@ -1,0 +1,103 @@
+"""What one viewer knows of a match of Zasvěcenec."""
+
+from dataclasses import dataclass, field
+
+from hiddenroles.engine.messages import Event
+from hiddenroles.engine.rules import State, evolve_common
+from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.insider.rules.settings import Settings
+
+
+@dataclass(slots=True, kw_only=True)
+class InsiderState(State):
+    settings: Settings
+    phase: m.Phase = "word"
+    roles: dict[int, m.Role] = field(default_factory=dict)
+    discarded: m.Role | None = None
+    word: str | None = None
+    word_changes: int = 0
+    done: set[int] = field(default_factory=set)
+    """Who has confirmed or voted in this phase."""
+    answers: list[m.Answered] = field(default_factory=list)
+    ran_out_at: float | None = None
+    guess: m.WordGuessed | None = None
+    announced: m.TraitorAnnounced | None = None
+    poll: m.Poll | None = None
+    sealed: dict[int, m.Ballot] = field(default_factory=dict)
+    ballots: list[m.Ballot] = field(default_factory=list)
+    """The opened ballots of every poll so far."""
+    tied: tuple[int | None, ...] = ()
+    majority: bool | None = None
+    turned: m.CardTurned | None = None
+    accused: m.Accused | None = None
+
+    def holder(self, role: m.Role) -> int | None:
+        """The seat with this role, as far as this viewer knows."""
+        return next((seat for seat, held in self.roles.items() if held == role), None)
+
+    def role_of(self, seat: int) -> m.Role | None:
+        return self.roles.get(seat)
+
+    @property
+    def leader(self) -> int | None:
+        return self.holder("leader")
+
+    @property
+    def role(self) -> m.Role | None:
+        return None if self.seat is None else self.roles.get(self.seat)
+
+    @property
+    def guesser(self) -> int | None:
+        return self.guess.seat if self.guess else None
+
+    @property
+    def changes_left(self) -> int:
+        return 0 if self.settings.custom_word else self.settings.word_changes - self.word_changes
+
+
+def evolve(state: InsiderState, event: Event) -> None:
+    match event:
+        case m.RoleDealt():
+            state.roles[event.seat] = event.role
+        case m.CardDiscarded():
+            state.discarded = event.role
+        case m.PhaseBegan():
+            state.phase, state.poll = event.phase, event.poll or state.poll
+            state.done, state.sealed = set(), {}
+            state.step += 1
+        case m.WordShown():
+            state.word = event.word
+        case m.WordChanged():
+            state.word_changes += 1
+        case m.Confirmed() | m.Voted():
+            state.done.add(event.seat)
+        case m.Answered():
+            state.answers.append(event)
+        case m.AnswerUndone():
+            state.answers.pop()
+        case m.TimeRanOut():
+            state.ran_out_at = event.seconds
+        case m.WordGuessed():
+            state.guess = event
+        case m.TraitorAnnounced():
+            state.announced = event
+            if event.seat is not None:
+                state.roles[event.seat] = "traitor"
+        case m.BallotCast():
+            state.sealed[event.ballot.seat] = event.ballot
+        case m.BallotsOpened():
+            state.ballots += event.ballots
+        case m.Tied():
+            state.tied = event.players
+        case m.HandsCounted():
+            state.majority = event.majority
+        case m.CardTurned():
+            state.turned = event
+            state.roles[event.seat] = event.role
+        case m.Accused():
+            state.accused = event
+        case m.Revealed():
+            state.roles = dict(enumerate(event.roles))
+            state.discarded, state.word = event.discarded, event.word
+        case _:
+            evolve_common(state, event)

@@ -1,0 +1,124 @@
+"""Zasvěcenec's tables. `docs/data-dictionary.md` says what their columns mean."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Annotated, Literal
+
+from hiddenroles.engine.messages import UNDECIDED
+from hiddenroles.engine.text import identity
+from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.i18n import LANGUAGES
+from hiddenroles.kit.tables import Excerpt, GameTables, Row, Table
+from hiddenroles.words.builtin import CATEGORIES, DIFFICULTIES, builtin_deck
+
+
+class InsiderRow(Row):
+    match_id: str
+    word: str | None
+    category: Annotated[str | None, CATEGORIES]
+    difficulty: Annotated[str | None, DIFFICULTIES]
+    words_changed: int
+    discarded: m.Role | None
+    guessed: bool | None
+    guesser: str | None
+    guess_seconds: float | None
+    deciding_vote: Literal["none", m.Poll] | None
+    majority: bool | None
+    accused: str | None
+    correct: bool | None
+
+
+class AnswerRow(Row):
+    match_id: str
+    seconds: float
+    asker: str | None
+    answer: m.Reply
+
+
+class VoteRow(Row):
+    match_id: str
+    vote: m.Poll
+    player: str
+    choice: str | None
+    opened: bool
+
+
+def _insider(match: Excerpt[InsiderState]) -> Iterator[InsiderRow]:
+    state = match.state
+    missed = m.WordMissed() in match.events
+    decided = match.outcome.ending not in UNDECIDED
+    category, difficulty = _labels().get(identity(state.word or ""), (None, None))
+    yield InsiderRow(
+        match_id=match.header.match_id,
+        word=state.word,
+        category=category,
+        difficulty=difficulty,
+        words_changed=state.word_changes,
+        discarded=state.discarded,
+        guessed=True if state.guess else False if missed else None,
+        guesser=match.name_of(state.guesser),
+        guess_seconds=round(state.guess.seconds, 3) if state.guess else None,
+        deciding_vote=(state.poll or "none") if decided else None,
+        majority=state.majority,
+        accused=match.name_of(state.accused.player) if state.accused else None,
+        correct=_correct(state) if decided else None,
+    )
+
+
+def _correct(state: InsiderState) -> bool | None:
+    """Whether the deciding vote found the role that it sought, or rightly said "nobody"."""
+    if state.accused:
+        sought = state.holder("traitor" if state.poll == "traitor" else "insider")
+        return state.accused.player == sought
+    if state.poll == "hands":
+        return bool(state.majority) and state.guesser == state.holder("insider")
+    return None
+
+
+@cache
+def _labels() -> dict[str, tuple[str | None, str | None]]:
+    """A match does not record its language, so a label on which the decks differ is unknown."""
+    labels: dict[str, tuple[str | None, str | None]] = {}
+    for language in LANGUAGES:
+        for word in builtin_deck(language):
+            key = identity(word.text)
+            category, difficulty = labels.get(key, (word.category, word.difficulty))
+            labels[key] = (
+                category if category == word.category else None,
+                difficulty if difficulty == word.difficulty else None,
+            )
+    return labels
+
+
+def _answers(match: Excerpt[InsiderState]) -> Iterator[AnswerRow]:
+    for given in match.state.answers:
+        asker = match.name_of(given.asker)
+        yield AnswerRow(match.header.match_id, round(given.seconds, 3), asker, given.answer)
+
+
+def _votes(match: Excerpt[InsiderState]) -> Iterator[VoteRow]:
+    for ballot in (event.ballot for event in match.events if isinstance(event, m.BallotCast)):
+        hand = "yes" if ballot.raised else "no"
+        yield VoteRow(
+            match_id=match.header.match_id,
+            vote=ballot.poll,
+            player=match.names[ballot.seat],
+            choice=hand if ballot.poll == "hands" else match.name_of(ballot.player),
+            opened=ballot in match.state.ballots,
+        )
+
+
+_COURSE = (
+    "revealed", "word_changed", "word_guessed", "word_missed",
+    "phase_began", "hands_counted", "accused",
+)  # fmt: skip
+
+TABLES = GameTables(
+    own=(
+        Table("insider", InsiderRow, _insider, _COURSE),
+        Table("answers", AnswerRow, _answers, ("answered", "answer_undone")),
+        Table("votes", VoteRow, _votes, ("ballot_cast", "ballots_opened")),
+    ),
+    seat_events=("role_dealt",),
+)

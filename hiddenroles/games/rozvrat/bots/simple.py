@@ -1,0 +1,148 @@
+"""Simple players of Rozvrat.
+
+Each keeps its notes by reading its own past moves from the view. So a new instance can take over
+in mid-match, and being asked twice in one round counts nothing twice.
+"""
+
+from collections.abc import Sequence
+from random import Random
+
+from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Choice, Learned
+from hiddenroles.games.rozvrat.rules.rules import SAVE, dice_count, gain_of
+from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.i18n import N_
+from hiddenroles.kit.bots import Bot
+
+ATTACK_AT = (7, 11, 13, 14)
+"""`odds.best_attack`: the ST worth having after 0, 1, 2 and more failures."""
+
+
+def rivals(view: RozvratState) -> list[int]:
+    return [seat for seat in view.alive if seat != view.seat]
+
+
+class Racer(Bot[RozvratState, Choice]):
+    """Snoops on one target, and attacks when that would be best against a passive one."""
+
+    _pitch = N_("rushes to attack")
+
+    def __init__(self) -> None:
+        self.next_round = 1
+        self.target: int | None = None
+        self.snoops = self.failures = 0
+
+    def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
+        while self.next_round < view.round:
+            past = view.plays[self.next_round]
+            if past.target != self.target and past.target is not None:
+                self.target, self.snoops, self.failures = past.target, 0, 0
+            if past.type == "snoop":
+                self.snoops += 1
+            elif past.type == "rozvrat" and view.learned[self.next_round].dice:
+                self.failures = min(self.failures + 1, len(ATTACK_AT) - 1)
+            self.next_round += 1
+        if self.target not in view.alive:
+            return Choice("snoop", rng.choice(rivals(view)))
+        return Choice("snoop" if self.snoops < ATTACK_AT[self.failures] else "rozvrat", self.target)
+
+
+class Counting(Bot[RozvratState, Choice]):
+    """Counts in its head as a person would, and is wrong where it met a Save or a Steal."""
+
+    def __init__(self) -> None:
+        self.next_round = 1
+        self.target: int | None = None
+        """Whom it last snooped on."""
+        self.mine: list[int] = []
+        self.theirs: list[int] = []
+        self.dice: list[int] = []
+        """The fewest dice that an attack on each seat can take."""
+        self.doubted: set[int] = set()
+        """Where an attack has failed since it last looked at its own count."""
+
+    def catch_up(self, view: RozvratState) -> None:
+        if not self.mine:
+            self.mine, self.theirs, self.dice = ([n] * len(view.names) for n in (0, 0, 1))
+        for number in range(self.next_round, view.round):
+            if number >= (view.settings.leaks_from or view.round):
+                self.mine = [held + 1 for held in self.mine]
+                self.theirs = [held + 1 for held in self.theirs]
+            self.note(view.plays[number], view.learned.get(number))
+        self.next_round = view.round
+
+    def note(self, past: Choice, learned: Learned | None) -> None:
+        target = past.target
+        if target is None or (learned and learned.blocked):
+            return
+        if past.type == "snoop":
+            self.target = target
+            self.mine[target] += gain_of(learned.dice[0]) if learned else 1
+        elif past.type == "steal":
+            self.theirs[target] = max(0, self.theirs[target] - 1)
+        elif learned and past.type == "rozvrat":
+            self.dice[target] = dice_count(len(learned.dice))
+            self.doubted.add(target)
+        elif learned and learned.answer is not None and past.see_mode == "mine":
+            self.mine[target] = learned.answer
+            self.doubted.discard(target)
+        elif learned and learned.answer is not None:
+            self.theirs[target] = learned.answer
+
+    def attack_or_check(self, target: int) -> Choice:
+        if target in self.doubted:
+            return Choice("see", target, see_mode="mine")
+        return Choice("rozvrat", target)
+
+
+class Casual(Counting):
+    """A plausible human mix of all six actions."""
+
+    _pitch = N_("plays a bit of everything")
+
+    def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
+        self.catch_up(view)
+        others = rivals(view)
+        target = self.target
+        if target is None or target not in others or rng.random() < 0.1:
+            target = rng.choice(others)
+        # The urge to attack grows from nothing at 5 ST to a half at 15.
+        if rng.random() < min(self.mine[target] - 5, 10) / 20:
+            return Choice("rozvrat", target)
+        (action,) = rng.choices(("snoop", "save", "see", "steal", "sabotage"), (55, 15, 10, 10, 10))
+        risky = rng.random() < 0.25
+        if action == "snoop":
+            return Choice("snoop", target, risky)
+        if action == "save":
+            return SAVE
+        if action == "see" and rng.random() < 0.5:
+            return Choice("see", target, see_mode="mine")
+        anyone = rng.choice(others)
+        if action == "see":
+            return Choice("see", anyone, see_mode="theirs")
+        if action == "steal":
+            return Choice("steal", anyone)
+        return Choice("sabotage", anyone, risky, blocks=rng.choice(ACTIONS))
+
+
+class Defender(Counting):
+    """Watches who holds its secrets, takes them back, Saves often, and attacks late."""
+
+    _pitch = N_("plays it safe")
+    ALARM = 4
+    LATE = 15
+
+    def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
+        self.catch_up(view)
+        others = rivals(view)
+        target = self.target if self.target in others else rng.choice(others)
+        if self.mine[target] >= self.LATE:
+            return self.attack_or_check(target)
+        luck = rng.random()
+        if luck < 0.15:
+            return Choice("see", rng.choice(others), see_mode="theirs")
+        if luck < 0.45:
+            return SAVE
+        threat = max(others, key=self.theirs.__getitem__)
+        if self.theirs[threat] >= self.ALARM and luck < 0.8:
+            return Choice("steal", threat)
+        return Choice("snoop", target)

@@ -1,0 +1,157 @@
+"""Charts of what the players did, to whom, and what came of it."""
+
+from collections import Counter
+
+from bokeh.plotting import figure
+
+from hiddenroles.games.rozvrat import GAME
+from hiddenroles.games.rozvrat.narration import belief
+from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, effect_in_words
+from hiddenroles.games.rozvrat.narration.summary import eliminated_by
+from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.kit.charts import canvas as c
+from hiddenroles.kit.charts.cast import Cast
+from hiddenroles.kit.charts.heatmap import Heatmap
+from hiddenroles.kit.record import Record
+from hiddenroles.kit.screens import HeatmapLayout
+
+INK = GAME.colours
+LEGIBLE_ROLLS = 30
+"""With more attempts than this, only the successes have room for their number."""
+
+
+def targets(match: Record, lang: str = "en") -> figure:
+    """How many actions each player aimed at each other, blocked ones included."""
+    cast = Cast(match, lang, GAME)
+    _ = cast._
+    aimed = Counter((s.seat, s.choice.target) for r in cast.state.rounds for s in r.steps)
+    counts = [[aimed[actor, target] for target in cast.seats] for actor in cast.seats]
+    labels = cast.title(_("Who targets whom")), _("Who acts"), _("Target"), _("Actions")
+    most = max(1, *map(max, counts))
+    grid = Heatmap(HeatmapLayout(*labels, tuple(cast.labels), tuple(cast.colours), most, INK))
+    grid.show(counts, cast.seats)
+    return grid.figure
+
+
+def action_mix(match: Record, lang: str = "en") -> figure:
+    """How often each player chose each action. A bar's length is its share of their rounds."""
+    cast = Cast(match, lang, GAME)
+    _ = cast._
+    chosen = Counter((s.seat, s.choice.type) for r in cast.state.rounds for s in r.steps)
+    labels = cast.title(_("Each player's mix of actions")), _("Times chosen"), _("Player")
+    plot = c.row_canvas(INK, labels, cast.rows(cast.seats), len(ACTION_NAMES))
+    c.name_ticks(plot.xaxis[0], {at + 0.45: name for at, name in enumerate(ACTION_NAMES.values())})
+    plot.above, plot.below = [plot.xaxis[0]], []
+    plot.xaxis.major_label_text_font_size = "0.85em"
+    plot.xgrid.visible = False
+    cells = []
+    for seat in cast.seats:
+        played = max(1, sum(chosen[seat, action] for action in ACTION_NAMES))
+        for at, (action, name) in enumerate(ACTION_NAMES.items()):
+            times = chosen[seat, action]
+            share = times / played
+            about = cast.labels[seat], cast.colours[seat], name, belief.percent(share, _)
+            cells.append((seat, at, at + 0.94 * share, at + 0.94, at + 0.47, times or "", *about))
+    data = c.source("row left filled right middle times name colour action share", cells)
+    tracks = plot.hbar("row", 0.86, "right", "left", source=data, color=INK["raised"])
+    plot.hbar(
+        "row",
+        0.86,
+        "filled",
+        "left",
+        source=data,
+        fill_color="colour",
+        fill_alpha=0.45,
+        line_color=None,
+    )
+    plot.text("middle", "row", "times", source=data, **c.lettering(INK["text"], "1.2em"))
+    c.hover(plot, tracks, (_("Player"), "@name"), (_("Action"), "@action"), (_("Share"), "@share"))
+    return plot
+
+
+def attempts(match: Record, lang: str = "en") -> figure:
+    """Every Rozvrat that was rolled, at its true chance, marked with its lowest die."""
+    cast = Cast(match, lang, GAME)
+    _ = cast._
+    tried = belief.attempts(cast.state)
+    last = max(1, len(tried))
+    top = max([10, *(100 * attempt.chance for attempt in tried)])
+    title = cast.title(_("Every Rozvrat attempt, with its lowest die"))
+    x, y = (0.5 - 0.03 * last, 0.5 + 1.03 * last), (-0.07 * top, 1.1 * top)
+    plot = c.canvas(INK, title, _("Attempts in order"), _("True chance (%)"), x, y)
+    c.whole_numbers(plot.xaxis[0])
+    plot.xaxis.bounds, plot.yaxis.bounds = (1, last + 0.5), (0, 100)
+    plot.xgrid.visible = False
+    for success in (False, True):  # In this order, so that no failure covers a success.
+        numbered = [pair for pair in enumerate(tried, 1) if pair[1].step.success is success]
+        _draw_attempts(plot, cast, numbered, success, success or len(tried) <= LEGIBLE_ROLLS)
+    keys = [_("Success"), _("Failure")]
+    c.legend(plot, keys, marker=["diamond", "circle"], fill_color=[INK["accent"], INK["muted"]])
+    return plot
+
+
+def _draw_attempts(
+    plot: figure,
+    cast: Cast[RozvratState],
+    tried: list[tuple[int, belief.Belief]],
+    success: bool,
+    large: bool,
+) -> None:
+    _, labels = cast._, cast.labels
+    data = c.source(
+        "at odds roll name target round chance result",
+        (
+            (at, 100 * a.chance, a.roll, labels[a.holder], labels[a.subject], a.round,
+             belief.percent(a.chance, _), effect_in_words(a.step, _))
+            for at, a in tried
+        ),
+    )  # fmt: skip
+    if large:
+        plot.segment("at", 0, "at", "odds", source=data, color=INK["line"], level="underlay")
+    marks = plot.scatter(
+        "at",
+        "odds",
+        source=data,
+        marker="diamond" if success else "circle",
+        size=56 if success else 30 if large else 10,
+        fill_color=INK["accent" if success else "muted"],
+        line_color=INK["night"],
+    )
+    if large:
+        plot.text("at", "odds", "roll", source=data, **c.lettering(INK["night"]))
+    c.hover(
+        plot,
+        marks,
+        (_("Attacker"), "@name"),
+        (_("Target"), "@target"),
+        (_("Round"), "@round"),
+        (_("Chance"), "@chance"),
+        (_("Result"), "@result"),
+    )
+
+
+def eliminations(match: Record, lang: str = "en") -> figure:
+    """How long each player lasted, and who put them out."""
+    cast = Cast(match, lang, GAME)
+    _, state = cast._, cast.state
+    last = max([len(state.rounds), *state.eliminated.values()])
+    standing = sorted(state.alive, key=lambda seat: seat not in cast.outcome.winners)
+    order = [*standing, *reversed(state.eliminated)]
+    labels = cast.title(_("The order of elimination")), _("Round"), _("Player")
+    plot = c.row_canvas(INK, labels, cast.rows(order), last)
+    rows = []
+    for row, seat in enumerate(order):
+        until, by = state.eliminated.get(seat, last), "–"
+        if seat in state.left:
+            fate = _("leaves in round {round}", round=until)
+        elif seat in state.eliminated:
+            fate = _("out in round {round}", round=until)
+            by = ", ".join(cast.labels[attacker] for attacker in eliminated_by(state, seat))
+        else:
+            fate = _("wins") if seat in cast.outcome.winners else _("still standing")
+        rows.append((row, until, cast.colours[seat], cast.labels[seat], fate, by))
+    data = c.source("row until colour name fate by", rows)
+    bars = plot.hbar("row", 0.62, "until", source=data, color="colour", **c.ROUNDED)
+    c.note_rows(plot, dict(enumerate(data.data["fate"])))
+    c.hover(plot, bars, (_("Player"), "@name"), (_("Result"), "@fate"), (_("Attacker"), "@by"))
+    return plot

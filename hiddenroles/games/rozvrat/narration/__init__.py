@@ -1,0 +1,51 @@
+"""Rozvrat in words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from hiddenroles.engine.messages import Event, Fact
+from hiddenroles.engine.settings import GameSettings
+from hiddenroles.games.rozvrat.narration import highlights, replay, sentences, summary
+from hiddenroles.games.rozvrat.rules import messages as m
+from hiddenroles.games.rozvrat.rules.settings import Settings
+from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.i18n import Translator
+from hiddenroles.kit.narration import Highlight, Line, Narrator
+
+
+class RozvratNarrator(Narrator[RozvratState]):
+    def pitch(self, settings: GameSettings, _: Translator) -> str:
+        premise = _(
+            "You run a spy agency. "
+            "Collect the others' state secrets (ST), and use them to topple their states."
+        )
+        if isinstance(settings, Settings) and settings.first_strike:
+            return f"{premise} {_('The first successful Rozvrat wins the match.')}"
+        return f"{premise} {_('The last one standing wins.')}"
+
+    def heading(self, view: RozvratState, _: Translator) -> str:
+        return _("Round {round}", round=view.round)
+
+    def own_event(self, event: Event, names: Sequence[str], _: Translator) -> str | None:
+        return sentences.event_in_words(event, names, _)
+
+    def own_highlights(self, state: RozvratState, _: Translator) -> Iterable[Highlight]:
+        return highlights.highlights(state, _)
+
+    def own_summary(self, state: RozvratState, seat: int, _: Translator) -> Iterable[str]:
+        return summary.personal_summary(state, seat, _)
+
+    def lines(self, fact: Fact, names: Sequence[str], _: Translator) -> Iterator[Line]:
+        audience, event = fact
+        if isinstance(event, m.RoundResolved):
+            for step in event.steps:
+                yield Line(replay.step_in_words(step, names, _), audience)
+        elif text := self.event(event, names, _):
+            chosen = isinstance(event, m.Chose) and not event.default
+            echo = chosen or isinstance(event, m.Learned)
+            yield Line(text, audience, isinstance(event, m.RoundBegan), echo)
+
+    def standing_facts(self, facts: Iterable[Fact]) -> Iterable[Fact]:
+        return replay.without_undone_rounds(facts)
+
+
+NARRATOR = RozvratNarrator()

@@ -1,0 +1,156 @@
+"""What each Rozvrat player would count from their own dice and See answers, and the truth."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import permutations
+from typing import Literal, NamedTuple
+
+from babel.numbers import format_percent
+
+from hiddenroles.games.rozvrat.rules import messages as m
+from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.i18n import N_, Translator
+
+Cause = Literal["save", "steal", "block"]
+CAUSES: dict[Cause, str] = {"save": "Save", "steal": "Steal", "block": N_("Block")}
+EFFECTS: dict[Cause, str] = {
+    "save": N_("Save stops 1 ST"),
+    "steal": N_("Steal takes 1 ST back"),
+    "block": N_("Sabotage blocks the Snoop"),
+}
+
+
+class Slip(NamedTuple):
+    """One ST that a player counts and does not hold, and whose doing that is."""
+
+    round: int
+    cause: Cause
+    by: int
+
+
+class Belief(NamedTuple):
+    """One player's count of another's secrets, at one moment."""
+
+    round: int
+    holder: int
+    subject: int
+    held: int
+    slips: tuple[Slip, ...]
+    step: m.Step
+    """The step that has just changed, checked or used this count."""
+
+    @property
+    def counted(self) -> int:
+        return self.held + len(self.slips)
+
+    @property
+    def roll(self) -> int:
+        return min(self.step.dice)
+
+    @property
+    def shortfall(self) -> int:
+        """By how much a Rozvrat failed. 0 for a success, and for any other step."""
+        return max(0, self.step.needed - self.roll) if self.step.needed else 0
+
+    @property
+    def false_hope(self) -> bool:
+        """Whether a Rozvrat failed although, by the attacker's count, the roll was enough."""
+        return 0 < self.shortfall <= len(self.slips)
+
+    @property
+    def chance(self) -> float:
+        """A Rozvrat's true chance, from the recorded number rather than from today's rules."""
+        assert self.step.needed
+        return ((21 - self.step.needed) / 20) ** len(self.step.dice)
+
+
+def _follow(state: RozvratState, only: int | None) -> Iterator[Belief]:
+    """A count after each step that touches it. `only` picks one holder."""
+    seats = range(len(state.names))
+    held = dict.fromkeys(permutations(seats, 2), 0)
+    slips: dict[tuple[int, int], tuple[Slip, ...]] = dict.fromkeys(held, ())
+    blockers: dict[int, tuple[int, int]] = {}  # The end and the author of each block on Snoop.
+    for resolved in state.rounds:
+        number = resolved.round
+        if resolved.leak:
+            for pair in permutations([step.seat for step in resolved.steps], 2):
+                held[pair] += 1
+        for step in resolved.steps:
+            choice, target = step.choice, step.choice.target
+            if target is None:
+                continue
+            if step.until and choice.blocks == "snoop":
+                blockers[target] = max((step.until, step.seat), blockers.get(target, (0, 0)))
+            pair = (target, step.seat) if choice.type == "steal" else (step.seat, target)
+            if only not in (None, pair[0]):
+                continue
+            if step.blocked:
+                # A risky Snoop is told of its block, since a die was due. A plain one is not.
+                if choice.type != "snoop" or choice.risky:
+                    continue
+                slips[pair] += (Slip(number, "block", blockers[step.seat][1]),)
+            elif choice.type == "snoop":
+                held[pair] += step.amount
+                slips[pair] += (Slip(number, "save", target),) * step.stopped
+            elif choice.type == "steal":
+                held[pair] -= step.amount
+                slips[pair] += (Slip(number, "steal", step.seat),) * step.amount
+            elif choice.see_mode == "mine":
+                slips[pair] = ()
+            elif choice.type != "rozvrat":
+                continue
+            yield Belief(number, *pair, held[pair], slips[pair], step)
+
+
+def worst_counts(state: RozvratState, only: int | None = None) -> list[Belief]:
+    """Each player's worst count, the worst first: one that cost a Rozvrat, or the widest gap.
+
+    For one who was never wrong, it is their highest. One who never counted is left out.
+    """
+
+    def weight(belief: Belief) -> tuple[bool, int, int]:
+        return belief.false_hope, len(belief.slips), belief.counted
+
+    worst: dict[int, Belief] = {}
+    for belief in _follow(state, only):
+        known = worst.get(belief.holder)
+        if belief.counted and (known is None or weight(belief) > weight(known)):
+            worst[belief.holder] = belief
+    return sorted(worst.values(), key=weight, reverse=True)
+
+
+def attempts(state: RozvratState) -> list[Belief]:
+    """Each Rozvrat that was rolled, with the attacker's count at that moment."""
+    return [belief for belief in _follow(state, None) if belief.step.needed]
+
+
+def false_hope_in_words(belief: Belief, _: Translator) -> str:
+    return _(
+        "A roll of {roll} looks like enough. The Rozvrat needs {needed}, and fails.",
+        roll=belief.roll,
+        needed=belief.step.needed,
+    )
+
+
+def causes_in_words(belief: Belief, _: Translator) -> str:
+    causes = [slip.cause for slip in belief.slips]
+    return ", ".join(f"{_(CAUSES[c])} {causes.count(c)}×" for c in CAUSES if c in causes)
+
+
+def belief_in_words(belief: Belief, names: Sequence[str], _: Translator) -> str:
+    return _(
+        "{name} counts {counted} ST and really holds {held}.",
+        name=names[belief.holder],
+        counted=belief.counted,
+        held=belief.held,
+    )
+
+
+def moment_in_words(belief: Belief, names: Sequence[str], _: Translator) -> str:
+    return _("Round {round}, target: {name}.", round=belief.round, name=names[belief.subject])
+
+
+@lru_cache(maxsize=256)  # A long match has hundreds of attempts, and few different odds.
+def percent(share: float, _: Translator) -> str:
+    """Whole per cent, but a long shot keeps its first digit rather than reading as none."""
+    return format_percent(share, "#%" if share >= 0.01 else "@%", locale=_.language)

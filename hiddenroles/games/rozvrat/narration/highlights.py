@@ -1,0 +1,75 @@
+"""The moments of a match of Rozvrat that are worth telling. Each is left out if it has none."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+
+from hiddenroles.games.rozvrat.narration import belief
+from hiddenroles.games.rozvrat.narration.belief import Belief
+from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.i18n import Translator
+from hiddenroles.kit.narration import Highlight, clear_leader
+
+
+def highlights(state: RozvratState, _: Translator) -> Iterator[Highlight]:
+    attempts = belief.attempts(state)
+    return chain(_rolls(state, attempts, _), _best_save(state, attempts, _), _tallies(state, _))
+
+
+def _rolls(state: RozvratState, attempts: list[Belief], _: Translator) -> Iterator[Highlight]:
+    def told(title: str, attempt: Belief) -> Highlight:
+        odds = _(
+            "Needs {needed}, rolls {roll}. The chance: {chance}.",
+            needed=attempt.step.needed,
+            roll=attempt.roll,
+            chance=belief.percent(attempt.chance, _),
+        )
+        moment = belief.moment_in_words(attempt, state.names, _)
+        return Highlight(title, attempt.step.seat, f"{odds} {moment}")
+
+    if hits := [a for a in attempts if a.step.success and a.chance < 1]:
+        yield told(_("The luckiest roll"), min(hits, key=lambda a: a.chance))
+    if misses := [a for a in attempts if not a.step.success and a.chance >= 0.5]:
+        yield told(_("The unluckiest roll"), max(misses, key=lambda a: a.chance))
+
+
+def _best_save(state: RozvratState, attempts: list[Belief], _: Translator) -> Iterator[Highlight]:
+    """One that stopped the 1 ST that a later Rozvrat lacked, or else the one that stopped most."""
+    title = _("The Save that mattered most")
+    stops = [
+        (resolved.round, step.choice.target, step)
+        for resolved in state.rounds
+        for step in resolved.steps
+        if step.stopped and step.choice.target is not None
+    ]
+    near_misses = (a for a in reversed(attempts) if a.shortfall == 1)
+    for miss in near_misses:
+        for number, saver, step in reversed(stops):
+            same = (step.seat, saver, step.choice.type) == (miss.holder, miss.subject, "snoop")
+            if same and number < miss.round:
+                text = _(
+                    "Stops 1 ST in round {round}. In round {later}, {name} attacks and is 1 short.",
+                    round=number,
+                    later=miss.round,
+                    name=state.names[miss.holder],
+                )
+                yield Highlight(title, saver, text)
+                return
+    for (number, saver), stopped in Counter(stop[:2] for stop in stops).most_common(1):
+        text = _("Stops {number} ST in round {round}.", number=stopped, round=number)
+        yield Highlight(title, saver, text)
+
+
+def _tallies(state: RozvratState, _: Translator) -> Iterator[Highlight]:
+    for gap in belief.worst_counts(state)[:1]:
+        if gap.slips:
+            text = _("Counts {counted} ST, holds {held}.", counted=gap.counted, held=gap.held)
+            moment = belief.moment_in_words(gap, state.names, _)
+            yield Highlight(_("The worst miscount"), gap.holder, f"{text} {moment}")
+    steps = [step for resolved in state.rounds for step in resolved.steps]
+    for seat, number in clear_leader(step.choice.target for step in steps):
+        text = _("Actions aimed at this player: {number}", number=number)
+        yield Highlight(_("The favourite target"), seat, text)
+    thefts = (step.seat for step in steps if step.choice.type == "steal" and step.amount)
+    for seat, number in clear_leader(thefts):
+        yield Highlight(_("The best thief"), seat, _("Takes {number} ST back.", number=number))

@@ -1,0 +1,98 @@
+"""Rozvrat's choices, results and events in words."""
+
+from collections.abc import Sequence
+
+from hiddenroles.engine.messages import Event
+from hiddenroles.games.rozvrat.rules import messages as m
+from hiddenroles.i18n import Translator
+
+# The Czech rules use these very names, so they need no translation.
+ACTION_NAMES: dict[m.Action, str] = {
+    "snoop": "Snoop",
+    "steal": "Steal",
+    "save": "Save",
+    "see": "See",
+    "sabotage": "Sabotage",
+    "rozvrat": "Rozvrat",
+}
+
+
+def action_in_words(choice: m.Choice, _: Translator) -> str:
+    action = ACTION_NAMES[choice.type]
+    return _("{action} (risky)", action=action) if choice.risky else action
+
+
+def choice_in_words(choice: m.Choice, names: Sequence[str], _: Translator) -> str:
+    words = action_in_words(choice, _)
+    if choice.target is not None:
+        words += f" → {names[choice.target]}"
+    if choice.blocks:
+        words += " · " + _("blocks {action}", action=ACTION_NAMES[choice.blocks])
+    elif choice.see_mode == "mine":
+        words += " · " + _("their ST that I hold")
+    elif choice.see_mode == "theirs":
+        words += " · " + _("my ST that they hold")
+    return words
+
+
+def result_in_words(learned: m.Learned, _: Translator) -> str:
+    """All that the player is told."""
+    if learned.blocked:
+        return _("Blocked")
+    if learned.answer is not None:
+        return _("Answer: {number} ST", number=learned.answer)
+    return _("Roll: {dice}", dice=_dice(learned.dice))
+
+
+def effect_in_words(step: m.Step, _: Translator) -> str:
+    """What really happened, as only the referee knows."""
+    parts = [_("Roll: {dice}", dice=_dice(step.dice))] if step.dice else []
+    match "blocked" if step.blocked else step.choice.type:
+        case "blocked":
+            parts.append(_("Blocked"))
+        case "save":
+            parts.append(_("Each Snoop and Steal is 1 ST weaker"))
+        case "snoop":
+            parts.append(f"+{step.amount} ST")
+        case "steal":
+            parts.append(_("{number} ST taken back", number=step.amount))
+        case "see" if step.choice.see_mode == "mine":
+            parts.append(_("Holds {number} ST of the target", number=step.answer))
+        case "see":
+            parts.append(_("The target holds {number} ST of theirs", number=step.answer))
+        case "sabotage" if step.choice.blocks and step.until:
+            action = ACTION_NAMES[step.choice.blocks]
+            parts.append(_("No {action} through round {round}", action=action, round=step.until))
+        case "sabotage":
+            parts.append(_("No effect"))
+        case "rozvrat":
+            parts.append(_("Needed: {number}", number=step.needed))
+            parts.append(_("Success") if step.success else _("Failure"))
+    if step.stopped:
+        parts.append(_("Save stopped {number} ST", number=step.stopped))
+    return " · ".join(parts)
+
+
+def event_in_words(event: Event, names: Sequence[str], _: Translator) -> str | None:
+    match event:
+        case m.RoundBegan(leak=True):
+            return _("Round {round} begins with a leak: +1 ST of everyone.", round=event.round)
+        case m.RoundBegan():
+            return _("Round {round} begins.", round=event.round)
+        case m.Chose():
+            choice = choice_in_words(event.choice, names, _)
+            late = f" ({_('no choice in time')})" if event.default else ""
+            return f"{names[event.seat]}: {choice}{late}"
+        case m.Learned():
+            return f"{names[event.seat]}: {result_in_words(event, _)}"
+        case m.Eliminated():
+            return _("{name} is out.", name=names[event.seat])
+        case m.Left():
+            return _("{name} leaves the match. Everyone chooses again.", name=names[event.seat])
+        case m.RoundUndone():
+            return _("Round {round} is taken back.", round=event.round)
+    return None
+
+
+def _dice(dice: Sequence[int]) -> str:
+    return ", ".join(map(str, dice))

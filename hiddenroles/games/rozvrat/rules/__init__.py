@@ -1,0 +1,25 @@
+"""The rules of Rozvrat. They are pure: no I/O, no clock, and chance is an argument."""
+
+from hiddenroles.engine.rules import Rules
+from hiddenroles.games.rozvrat.rules import messages, options, rules, settings, state, wire
+
+RULES = Rules(
+    settings=settings.Settings,
+    events=messages.EVENTS,
+    player_counts=options.player_counts,
+    new_state=state.RozvratState,
+    evolve=state.evolve,
+    phase=wire.phase,
+    waiting_for=options.waiting_for,
+    hourglass=options.hourglass,
+    options=options.options,
+    allows=options.allows,
+    begin=rules.begin,
+    decide=options.decide,
+    time_up=rules.time_up,
+    leave=rules.leave,
+    abort=rules.abort,
+    write_view=wire.write_view,
+    write_move=wire.write_move,
+    read_move=wire.read_move,
+)

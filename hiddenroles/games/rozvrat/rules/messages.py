@@ -1,0 +1,127 @@
+"""Rozvrat's moves and events."""
+
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from hiddenroles.engine.messages import CarryOn, Command, Event
+
+Action = Literal["snoop", "steal", "save", "see", "sabotage", "rozvrat"]
+ACTIONS: tuple[Action, ...] = get_args(Action)
+"""In the order of the die's faces."""
+SeeMode = Literal["mine", "theirs"]
+
+
+class Choice(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
+    """One player's action in one round."""
+
+    type: Action
+    target: int | None = None
+    risky: bool = False
+    see_mode: SeeMode | None = None
+    blocks: Action | None = None
+
+
+class Enter(Command, frozen=True):
+    """The game master notes as much of a choice as the player has shown so far."""
+
+    player: int
+    choice: Choice
+
+
+class Roll(Command, frozen=True):
+    """The game master types a player's dice in, or with None lets the app roll them."""
+
+    player: int
+    dice: tuple[int, ...] | None = None
+
+
+class Resolve(Command, frozen=True):
+    ends_match: bool = False
+    """The game master's confirmation. The end opens every secret, so it cannot be undone."""
+
+
+class UndoRound(Command, frozen=True):
+    pass
+
+
+TableMove = Enter | Roll | Resolve | UndoRound
+Move = Choice | TableMove | CarryOn
+
+
+class Step(Struct, frozen=True, gc=False, omit_defaults=True):
+    """What came of one choice."""
+
+    seat: int
+    choice: Choice
+    dice: tuple[int, ...] = ()
+    amount: int = 0
+    """The ST that a Snoop gained or a Steal took back, or the rounds that a Sabotage blocks."""
+    stopped: int = 0
+    """The ST that the target's Save kept from a Snoop or a Steal."""
+    blocked: bool = False
+    answer: int | None = None
+    until: int | None = None
+    """The last round that a Sabotage blocks."""
+    secrets: int | None = None
+    """The target's ST that the attacker held in a Rozvrat."""
+    needed: int | None = None
+    success: bool | None = None
+
+
+class RoundBegan(Event, frozen=True):
+    round: int
+    leak: bool = False
+
+
+class Chose(Event, frozen=True):
+    seat: int
+    choice: Choice
+    default: bool = False
+
+
+class Committed(Event, frozen=True):
+    seat: int
+
+
+class Entered(Event, frozen=True):
+    seat: int
+    choice: Choice
+    dice: tuple[int, ...] = ()
+
+
+class RoundResolved(Event, frozen=True):
+    """One step for each living player, in the order of resolution."""
+
+    round: int
+    leak: bool
+    steps: tuple[Step, ...]
+
+
+class Learned(Event, frozen=True):
+    """All that a player is told of their own action."""
+
+    seat: int
+    round: int
+    dice: tuple[int, ...]
+    answer: int | None
+    blocked: bool
+
+
+class Eliminated(Event, frozen=True):
+    seat: int
+    round: int
+
+
+class Left(Event, frozen=True):
+    seat: int
+    round: int
+
+
+class RoundUndone(Event, frozen=True):
+    round: int
+
+
+EVENTS = (
+    RoundBegan, Chose, Committed, Entered, RoundResolved, Learned, Eliminated, Left, RoundUndone,
+)  # fmt: skip

@@ -1,0 +1,72 @@
+"""Who may do what, and where each move leads. A player's options never depend on a secret."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn
+from hiddenroles.engine.rules import Facts, Moment
+from hiddenroles.games.rozvrat.rules import messages as m
+from hiddenroles.games.rozvrat.rules import rules, table
+from hiddenroles.games.rozvrat.rules.settings import Settings
+from hiddenroles.games.rozvrat.rules.state import RozvratState
+
+
+def player_counts(settings: Settings) -> range:
+    return range(3, 13)
+
+
+def hourglass(view: RozvratState) -> int | None:
+    return view.settings.round_seconds if view.settings.mode == "phones" else None
+
+
+def waiting_for(view: RozvratState) -> list[int]:
+    if view.settings.mode == "table":
+        return []
+    return [seat for seat in view.alive if seat not in view.committed]
+
+
+def options(view: RozvratState, actor: int) -> Sequence[m.Move]:
+    if view.settings.mode == "table":
+        return ()
+    if actor in view.alive:
+        return choices(actor, view.alive)
+    return (CarryOn(),) if actor == HOST else ()
+
+
+@lru_cache(maxsize=512)
+def choices(seat: int, alive: tuple[int, ...]) -> tuple[m.Choice, ...]:
+    targets = [other for other in alive if other != seat]
+    risks = (False, True)
+    return (
+        *(m.Choice("snoop", target, risky) for target in targets for risky in risks),
+        *(m.Choice("steal", target) for target in targets),
+        rules.SAVE,
+        *(m.Choice("see", target, see_mode="mine") for target in targets),
+        *(m.Choice("see", target, see_mode="theirs") for target in targets),
+        *(
+            m.Choice("sabotage", target, risky, blocks=action)
+            for target in targets
+            for risky in risks
+            for action in m.ACTIONS
+        ),
+        *(m.Choice("rozvrat", target) for target in targets),
+    )
+
+
+_WELL_FORMED = frozenset(choices(-1, tuple(range(12))))
+
+
+def allows(view: RozvratState, actor: int, move: m.Move) -> bool:
+    if view.settings.mode == "table":
+        return actor == GAME_MASTER and table.allows(view, move)
+    if type(move) is m.Choice and actor in view.alive and move in _WELL_FORMED:
+        return move.target is None or (move.target != actor and move.target in view.alive)
+    return actor == HOST and move == CarryOn()
+
+
+def decide(state: RozvratState, actor: int, move: m.Move, moment: Moment) -> Facts:
+    if isinstance(move, m.Choice):
+        return rules.choose(state, actor, move, moment)
+    if isinstance(move, CarryOn):
+        return rules.time_up(state, moment)
+    return table.decide(state, move, moment)

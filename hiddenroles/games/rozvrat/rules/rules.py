@@ -1,0 +1,174 @@
+"""The rules of Rozvrat, in the order of play."""
+
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+
+from hiddenroles.engine.messages import EVERYONE, REFEREE, Ended
+from hiddenroles.engine.rules import Facts, Moment
+from hiddenroles.games.rozvrat.rules import messages as m
+from hiddenroles.games.rozvrat.rules.state import RozvratState
+
+SAVE = m.Choice("save")
+MAX_DICE = 4
+RISKY_NEEDS = 5
+ORDER = {"save": 0, "snoop": 1, "steal": 2, "see": 3, "sabotage": 4, "rozvrat": 5}
+INSTANT_ORDER = ORDER | {"sabotage": -1}
+
+Dice = Callable[[int, int, int], tuple[int, ...]]
+"""Takes a seat, a number of dice and their sides, and gives the roll."""
+
+
+# Choosing
+
+
+def begin(state: RozvratState, moment: Moment) -> Facts:
+    yield EVERYONE, round_began(state, 1)
+
+
+def round_began(state: RozvratState, number: int) -> m.RoundBegan:
+    leaks_from = state.settings.leaks_from
+    return m.RoundBegan(number, leaks_from is not None and number >= leaks_from)
+
+
+def choose(state: RozvratState, seat: int, choice: m.Choice, moment: Moment) -> Facts:
+    """A choice can be changed, unseen, until the last player has chosen."""
+    yield (seat,), m.Chose(seat, choice)
+    if seat not in state.committed:
+        yield EVERYONE, m.Committed(seat)
+        if len(state.committed) + 1 == len(state.alive):
+            steps = resolve(state, {**state.choices, seat: choice}, rolled_by(moment.rng))
+            yield from finish_round(state, steps)
+
+
+def time_up(state: RozvratState, moment: Moment) -> Facts:
+    """A missing choice becomes Save."""
+    missing = {seat: SAVE for seat in state.alive if seat not in state.committed}
+    for seat in missing:
+        yield (seat,), m.Chose(seat, SAVE, default=True)
+    yield from finish_round(state, resolve(state, state.choices | missing, rolled_by(moment.rng)))
+
+
+def rolled_by(rng: Random) -> Dice:
+    return lambda seat, count, sides: tuple([rng.randrange(sides) + 1 for _ in range(count)])
+
+
+# The resolution
+
+
+def resolve(state: RozvratState, choices: Mapping[int, m.Choice], roll: Dice) -> list[m.Step]:
+    """Play the actions in their fixed order. Seats order only what cannot affect each other."""
+    instant = state.settings.instant_sabotage
+    order = INSTANT_ORDER if instant else ORDER
+    held, blocks = state.held_now(), state.ledger.blocks
+    just_blocked: set[tuple[int, m.Action | None]] = set()
+    saving = set()
+    steps = []
+    for _, seat in sorted([(order[choice.type], seat) for seat, choice in choices.items()]):
+        choice = choices[seat]
+        action, target = choice.type, choice.target
+        if (blocks or just_blocked) and (
+            blocks.get((seat, action), 0) >= state.round or (seat, action) in just_blocked
+        ):
+            step = m.Step(seat, choice, blocked=True)
+        elif target is None:
+            if action == "save":  # At a table, a See has no target until its player wakes.
+                saving.add(seat)
+            step = m.Step(seat, choice)
+        elif action == "snoop":
+            dice, gain = gamble(seat, roll) if choice.risky else ((), 1)
+            stopped = 1 if gain and target in saving else 0
+            held[seat][target] += gain - stopped
+            step = m.Step(seat, choice, dice, gain - stopped, stopped)
+        elif action == "steal":
+            taken = min(1, held[target][seat])
+            stopped = taken if target in saving else 0
+            held[target][seat] -= taken - stopped
+            step = m.Step(seat, choice, (), taken - stopped, stopped)
+        elif action == "see":
+            answer = held[seat][target] if choice.see_mode == "mine" else held[target][seat]
+            step = m.Step(seat, choice, answer=answer)
+        elif action == "sabotage":
+            dice, rounds = gamble(seat, roll) if choice.risky else ((), 1)
+            first = state.round if instant else state.round + 1
+            if instant and rounds and choice.blocks != "sabotage":
+                just_blocked.add((target, choice.blocks))
+            step = m.Step(seat, choice, dice, rounds, until=first + rounds - 1 if rounds else None)
+        else:
+            secrets = held[seat][target]
+            needed = number_needed(secrets)
+            dice = roll(seat, dice_count(state.ledger.failures[target]), 20)
+            success = min(dice) >= needed
+            step = m.Step(seat, choice, dice, secrets=secrets, needed=needed, success=success)
+        steps.append(step)
+    return steps
+
+
+def gamble(seat: int, roll: Dice) -> tuple[tuple[int, ...], int]:
+    dice = roll(seat, 1, 6)
+    return dice, gain_of(dice[0])
+
+
+def gain_of(die: int) -> int:
+    """A risky action is worth 2 on a five or a six, and otherwise nothing."""
+    return 2 if die >= RISKY_NEEDS else 0
+
+
+def number_needed(secrets: int) -> int:
+    return max(1, 20 - secrets)
+
+
+def dice_count(failures: int) -> int:
+    """Disadvantage: one more d20 for each earlier failure against the target, by anyone."""
+    return min(MAX_DICE, 1 + failures)
+
+
+def chance(secrets: int, dice: int) -> float:
+    return ((21 - number_needed(secrets)) / 20) ** dice
+
+
+# The aftermath
+
+
+def finish_round(state: RozvratState, steps: Sequence[m.Step]) -> Facts:
+    number = state.round
+    yield REFEREE, m.RoundResolved(number, state.leaking, tuple(steps))
+    for step in steps:
+        choice = step.choice
+        # Only where a die or an answer was due does a player learn anything, a block included.
+        if choice.risky or choice.type in ("see", "rozvrat"):
+            yield (step.seat,), m.Learned(step.seat, number, step.dice, step.answer, step.blocked)
+    out = victims(steps)
+    for seat in out:
+        yield EVERYONE, m.Eliminated(seat, number)
+    yield EVERYONE, ending(state, steps, out) or round_began(state, number + 1)
+
+
+def victims(steps: Sequence[m.Step]) -> list[int]:
+    hit = [step.choice.target for step in steps if step.success]
+    return sorted({seat for seat in hit if seat is not None}) if hit else []
+
+
+def ending(state: RozvratState, steps: Sequence[m.Step], out: list[int]) -> Ended | None:
+    if out:
+        standing = tuple(seat for seat in state.alive if seat not in out)
+        if len(standing) <= 1:
+            return won_by(standing)
+        if state.settings.first_strike:
+            return won_by(tuple(s.seat for s in steps if s.success and s.seat in standing))
+    return Ended("capped") if state.round == state.settings.round_cap else None
+
+
+def won_by(winners: tuple[int, ...]) -> Ended:
+    return Ended("won", winners) if winners else Ended("draw")
+
+
+def leave(state: RozvratState, seat: int) -> Facts:
+    """Everyone chooses again: asking only some would show who had targeted the leaver."""
+    if seat in state.alive:
+        standing = tuple(other for other in state.alive if other != seat)
+        yield EVERYONE, m.Left(seat, state.round)
+        yield EVERYONE, won_by(standing) if len(standing) == 1 else round_began(state, state.round)
+
+
+def abort(state: RozvratState) -> Facts:
+    yield EVERYONE, Ended("draw")

@@ -1,0 +1,145 @@
+"""What one viewer knows of a match of Rozvrat."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import permutations
+
+from hiddenroles.engine.messages import Event
+from hiddenroles.engine.rules import State, evolve_common
+from hiddenroles.games.rozvrat.rules import messages as m
+from hiddenroles.games.rozvrat.rules.settings import Settings
+
+
+class Ledger:
+    """The game master's paper. Only the referee hears the events that write in it."""
+
+    __slots__ = ("blocks", "failures", "held")
+
+    def __init__(self, players: int) -> None:
+        self.held = [[0] * players for _ in range(players)]
+        """`held[x][y]` is how many of y's secrets x holds."""
+        self.failures = [0] * players
+        """Failed attempts against each player: their Disadvantage."""
+        self.blocks: dict[tuple[int, m.Action], int] = {}
+        """The last round in which a player cannot do an action."""
+
+    def write(self, resolved: m.RoundResolved) -> None:
+        if resolved.leak:
+            leak(self.held, [step.seat for step in resolved.steps])
+        for step in resolved.steps:
+            choice = step.choice
+            target = choice.target
+            if target is None:
+                continue
+            if choice.type == "snoop":
+                self.held[step.seat][target] += step.amount
+            elif choice.type == "steal":
+                self.held[target][step.seat] -= step.amount
+            elif step.success is False:
+                self.failures[target] += 1
+            elif step.until and choice.blocks:
+                block = target, choice.blocks
+                self.blocks[block] = max(step.until, self.blocks.get(block, 0))
+
+
+def leak(held: list[list[int]], alive: Iterable[int]) -> None:
+    for holder, subject in permutations(alive, 2):
+        held[holder][subject] += 1
+
+
+@dataclass(slots=True, kw_only=True)
+class RozvratState(State):
+    settings: Settings
+    round: int = 0
+    leaking: bool = False
+    alive: tuple[int, ...] = ()
+    eliminated: dict[int, int] = field(default_factory=dict)
+    """The round in which each seat went out, in that order."""
+    left: set[int] = field(default_factory=set)
+    committed: set[int] = field(default_factory=set)
+    choices: dict[int, m.Choice] = field(default_factory=dict)
+    plays: dict[int, m.Choice] = field(default_factory=dict)
+    """This seat's own choice in each round."""
+    learned: dict[int, m.Learned] = field(default_factory=dict)
+    """This seat's own dice and answers, in the rounds that had any."""
+    entries: dict[int, m.Entered] = field(default_factory=dict)
+    rounds: list[m.RoundResolved] = field(default_factory=list)
+    ledger: Ledger = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        self.alive = tuple(range(len(self.names)))
+        self.ledger = Ledger(len(self.names))
+
+    def round_eliminated(self, seat: int) -> int | None:
+        return self.eliminated.get(seat)
+
+    def has_left(self, seat: int) -> bool:
+        return seat in self.left
+
+    def rounds_played(self) -> int:
+        return len(self.rounds)
+
+    def held_now(self) -> list[list[int]]:
+        """A copy of the matrix, with the leak of a round that has begun but not resolved."""
+        held = list(map(list.copy, self.ledger.held))
+        if self.leaking:
+            leak(held, self.alive)
+        return held
+
+
+def evolve(state: RozvratState, event: Event) -> None:
+    # A simulation spends much of its time here, and `type(...) is` beats a class pattern.
+    if type(event) is m.Committed:
+        state.committed.add(event.seat)
+    elif type(event) is m.RoundBegan:
+        state.round, state.leaking = event.round, event.leak
+        state.committed, state.choices, state.entries = set(), {}, {}
+        state.step += 1
+    elif type(event) is m.Chose:
+        state.choices[event.seat] = event.choice
+        if event.seat == state.seat:
+            state.plays[state.round] = event.choice
+    elif type(event) is m.RoundResolved:
+        state.rounds.append(event)
+        state.ledger.write(event)
+        state.leaking = False
+    elif type(event) is m.Learned:
+        if event.seat == state.seat:
+            state.learned[event.round] = event
+    else:
+        _evolve_rare(state, event)
+
+
+def _evolve_rare(state: RozvratState, event: Event) -> None:
+    match event:
+        case m.Eliminated():
+            _put_out(state, event.seat, event.round)
+        case m.Left():
+            _put_out(state, event.seat, event.round)
+            state.left.add(event.seat)
+            state.plays.pop(event.round, None)
+        case m.Entered():
+            state.entries[event.seat] = event
+        case m.RoundUndone():
+            _take_back(state, event.round)
+        case _:
+            evolve_common(state, event)
+
+
+def _put_out(state: RozvratState, seat: int, round_number: int) -> None:
+    state.eliminated[seat] = round_number
+    state.alive = tuple([other for other in state.alive if other != seat])
+
+
+def _take_back(state: RozvratState, round_number: int) -> None:
+    state.eliminated = {
+        seat: out
+        for seat, out in state.eliminated.items()
+        if out < round_number or seat in state.left
+    }
+    state.alive = tuple(seat for seat in range(len(state.names)) if seat not in state.eliminated)
+    state.learned.pop(round_number, None)
+    state.rounds = [resolved for resolved in state.rounds if resolved.round < round_number]
+    state.ledger = Ledger(len(state.names))
+    for resolved in state.rounds:
+        state.ledger.write(resolved)

@@ -1,0 +1,133 @@
+"""Rozvrat at a table: the game master enters a round bit by bit, and the same rules resolve it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from msgspec.structs import replace
+
+from hiddenroles.engine.messages import EVERYONE, REFEREE
+from hiddenroles.engine.rules import Facts, Moment
+from hiddenroles.games.rozvrat.rules import messages as m
+from hiddenroles.games.rozvrat.rules import rules
+from hiddenroles.games.rozvrat.rules.state import RozvratState
+
+
+@dataclass(frozen=True)
+class Cue:
+    """One player whom the game master wakes. `step` is final only once nothing is `missing`."""
+
+    step: m.Step
+    missing: Literal["sign", "dice"] | None
+
+    @property
+    def sides(self) -> int:
+        return 20 if self.step.choice.type == "rozvrat" else 6
+
+
+def is_entered(state: RozvratState, seat: int) -> bool:
+    """Whether all that shows with eyes closed is noted: the die's face, and a pointed finger."""
+    entry = state.entries.get(seat)
+    if entry is None:
+        return False
+    return entry.choice.target is not None or entry.choice.type in ("save", "see")
+
+
+def cues(state: RozvratState) -> list[Cue]:
+    """Whom to wake, in order, as far as the first who still owes a sign or a roll."""
+    if not all(is_entered(state, seat) for seat in state.alive):
+        return []
+    found: list[Cue] = []
+    for step in _preview(state):
+        entry = state.entries[step.seat]
+        if _owes_sign(entry.choice):
+            return [*found, Cue(step, "sign")]
+        if step.dice != entry.dice and step.dice:
+            return [*found, Cue(step, "dice")]
+        if entry.choice.risky or entry.choice.type in ("see", "sabotage", "rozvrat"):
+            found.append(Cue(step, None))
+    return found
+
+
+def resolution(state: RozvratState) -> m.Resolve | None:
+    """The command that resolves the round, once nothing is missing."""
+    entered = all(is_entered(state, seat) for seat in state.alive)
+    if not entered or any(cue.missing for cue in cues(state)):
+        return None
+    steps = _preview(state)
+    return m.Resolve(ends_match=rules.ending(state, steps, rules.victims(steps)) is not None)
+
+
+def can_undo(state: RozvratState) -> bool:
+    """A round that someone has left since cannot be played again."""
+    return bool(state.rounds) and all(state.eliminated[s] < state.round for s in state.left)
+
+
+def allows(state: RozvratState, move: object) -> bool:
+    match move:
+        case m.Enter():
+            return move.player in state.alive and _is_possible(state, move.player, move.choice)
+        case m.Roll():
+            cue = _cue_with_dice(state, move.player)
+            if cue is None or move.dice is None:
+                return cue is not None
+            in_range = all(1 <= die <= cue.sides for die in move.dice)
+            return in_range and len(move.dice) == len(cue.step.dice)
+        case m.Resolve():
+            return move == resolution(state)
+        case m.UndoRound():
+            return can_undo(state)
+    return False
+
+
+def decide(state: RozvratState, move: m.TableMove, moment: Moment) -> Facts:
+    match move:
+        case m.Enter():
+            # Mending a target or a sign does not take back a die that was already rolled.
+            old = state.entries.get(move.player)
+            same = old and old.choice.type == move.choice.type
+            yield REFEREE, m.Entered(move.player, move.choice, old.dice if old and same else ())
+        case m.Roll():
+            cue = _cue_with_dice(state, move.player)
+            assert cue
+            roll = rules.rolled_by(moment.rng)
+            dice = move.dice or roll(move.player, len(cue.step.dice), cue.sides)
+            yield REFEREE, replace(state.entries[move.player], dice=dice)
+        case m.Resolve():
+            yield from rules.finish_round(state, _preview(state))
+        case m.UndoRound():
+            last = state.rounds[-1]
+            yield EVERYONE, m.RoundUndone(last.round)
+            yield EVERYONE, rules.round_began(state, last.round)
+            for step in last.steps:  # Back as entries, so that only the mistake needs retyping.
+                yield REFEREE, m.Entered(step.seat, step.choice, step.dice)
+
+
+def _preview(state: RozvratState) -> list[m.Step]:
+    """The round as entered, with ones for the dice that are still to come."""
+
+    def typed(seat: int, count: int, sides: int) -> tuple[int, ...]:
+        dice = state.entries[seat].dice
+        return dice if len(dice) == count else (1,) * count
+
+    return rules.resolve(state, {seat: state.entries[seat].choice for seat in state.alive}, typed)
+
+
+def _owes_sign(choice: m.Choice) -> bool:
+    if choice.type == "see":
+        return choice.target is None or choice.see_mode is None
+    return choice.type == "sabotage" and choice.blocks is None
+
+
+def _cue_with_dice(state: RozvratState, seat: int) -> Cue | None:
+    due = (cue for cue in cues(state) if cue.step.dice and cue.missing != "sign")
+    return next((cue for cue in due if cue.step.seat == seat), None)
+
+
+def _is_possible(state: RozvratState, seat: int, choice: m.Choice) -> bool:
+    targets = [] if choice.type == "save" else [other for other in state.alive if other != seat]
+    return (
+        choice.target in (None, *targets)
+        and (not choice.risky or choice.type in ("snoop", "sabotage"))
+        and (choice.see_mode is None or choice.type == "see")
+        and (choice.blocks is None or choice.type == "sabotage")
+    )

@@ -1,0 +1,54 @@
+"""Rozvrat as JSON, in which players go by nickname."""
+
+from collections.abc import Mapping, Sequence
+
+from hiddenroles.engine.messages import CarryOn
+from hiddenroles.engine.parsing import JsonObject, convert, with_seats
+from hiddenroles.games.rozvrat.rules import messages as m
+from hiddenroles.games.rozvrat.rules.state import RozvratState
+
+_FIELDS = {
+    "snoop": ("risky",),
+    "see": ("see_mode",),
+    "sabotage": ("risky", "blocks"),
+}
+
+
+def phase(view: RozvratState) -> str:
+    return "choosing" if view.settings.mode == "phones" else "table"
+
+
+def write_view(view: RozvratState) -> JsonObject:
+    names = view.names
+    choice = None if view.outcome else view.plays.get(view.round)
+    last = next(reversed(view.learned.values()), None)
+    return {
+        "round": view.round,
+        "choice": choice and write_move(choice, names),
+        "alive": [names[seat] for seat in view.alive],
+        "result": last
+        and {
+            "round": last.round,
+            "dice": last.dice,
+            "answer": last.answer,
+            "blocked": last.blocked,
+        },
+        "uncovered": view.uncovered,
+        "console": view.console,
+    }
+
+
+def write_move(move: m.Move, names: Sequence[str]) -> JsonObject:
+    body: JsonObject = {"type": move.type}
+    if isinstance(move, m.Choice) and move.target is not None:
+        body["target"] = names[move.target]
+        for field in _FIELDS.get(move.type, ()):
+            body[field] = getattr(move, field)
+    return body
+
+
+def read_move(body: Mapping[str, object], names: Sequence[str]) -> m.Move:
+    if body.get("type") in m.ACTIONS:
+        return convert(with_seats(body, names, "target"), m.Choice)
+    move: m.Move = convert(body, m.TableMove | CarryOn)  # The console goes by seat numbers.
+    return move

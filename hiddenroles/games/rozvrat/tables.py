@@ -1,0 +1,104 @@
+"""Rozvrat's tables. `docs/data-dictionary.md` says what their columns mean."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+
+from hiddenroles.games.rozvrat.rules.messages import Action, Chose, RoundResolved, SeeMode
+from hiddenroles.games.rozvrat.rules.rules import chance
+from hiddenroles.games.rozvrat.rules.state import Ledger, RozvratState
+from hiddenroles.kit.tables import Excerpt, GameTables, Row, Table
+
+
+class ActionRow(Row):
+    match_id: str
+    round: int
+    player: str
+    action: Action
+    target: str | None
+    risky: bool
+    see_mode: SeeMode | None
+    blocks: Action | None
+    default: bool
+    blocked: bool
+    dice: str | None
+    answer: int | None
+    success: bool | None
+    amount: int | None
+    stopped: int | None
+    until: int | None
+    secrets: int | None
+    needed: int | None
+    chance: float | None
+
+
+class HoldingRow(Row):
+    match_id: str
+    round: int
+    holder: str
+    subject: str
+    secrets: int
+
+
+def _actions(match: Excerpt[RozvratState]) -> Iterator[ActionRow]:
+    match_id, names = match.header.match_id, match.names
+    defaults = _defaults(match.events)
+    for resolved in match.state.rounds:
+        silent = defaults[resolved.round]
+        for step in resolved.steps:
+            choice, dice, secrets = step.choice, step.dice, step.secrets
+            yield ActionRow(
+                match_id=match_id,
+                round=resolved.round,
+                player=names[step.seat],
+                action=choice.type,
+                target=None if choice.target is None else names[choice.target],
+                risky=choice.risky,
+                see_mode=choice.see_mode,
+                blocks=choice.blocks,
+                default=step.seat in silent,
+                blocked=step.blocked,
+                dice=" ".join(map(str, dice)) if dice else None,
+                answer=step.answer,
+                success=step.success,
+                amount=step.amount if choice.type in ("snoop", "steal", "sabotage") else None,
+                stopped=step.stopped if choice.type in ("snoop", "steal") else None,
+                until=step.until,
+                secrets=secrets,
+                needed=step.needed,
+                # Four d20s give eight decimals at most. The rest is floating-point noise.
+                chance=None if secrets is None else round(chance(secrets, len(dice)), 8),
+            )
+
+
+def _defaults(happened: Sequence[object]) -> dict[int, list[int]]:
+    """The seats that did not choose, by round. Their Saves come just before its resolution."""
+    rounds: dict[int, list[int]] = {}
+    silent: list[int] = []
+    for event in happened:
+        if isinstance(event, RoundResolved):
+            rounds[event.round], silent = silent, []
+        elif isinstance(event, Chose):
+            silent.append(event.seat)
+    return rounds
+
+
+def _holdings(match: Excerpt[RozvratState]) -> Iterator[HoldingRow]:
+    match_id, names = match.header.match_id, match.names
+    ledger = Ledger(len(names))
+    for resolved in match.state.rounds:
+        ledger.write(resolved)
+        for holder, subject in permutations(sorted(step.seat for step in resolved.steps), 2):
+            secrets = ledger.held[holder][subject]
+            yield HoldingRow(match_id, resolved.round, names[holder], names[subject], secrets)
+
+
+_ROUNDS = ("round_resolved", "round_undone")
+
+TABLES = GameTables(
+    own=(
+        Table("actions", ActionRow, _actions, _ROUNDS, flagged=("chose", "default")),
+        Table("holdings", HoldingRow, _holdings, _ROUNDS),
+    ),
+    match_events=_ROUNDS,
+    seat_events=("eliminated", "left", "round_undone"),
+)

@@ -1,0 +1,1 @@
+"""What a game builds its parts from. Nothing here knows any game."""

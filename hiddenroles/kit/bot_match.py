@@ -1,0 +1,108 @@
+"""One simulated match, in which bots pass the same check as a phone."""
+
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+from typing import Generic
+
+from msgspec import Struct
+
+from hiddenroles.engine.match import Match
+from hiddenroles.engine.messages import Ending, Fact
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.rules import Facts, M, Moment, S
+from hiddenroles.kit.bots import Bot
+from hiddenroles.kit.record import Entry, Header
+from hiddenroles.words.builtin import builtin_deck
+
+MOVE_SECONDS = 5
+"""The made-up time of a move, in a game that does not say how its bots play."""
+
+
+class MatchResult(Struct, frozen=True, gc=False, array_like=True):
+    """All that is kept of a simulated match that is not recorded."""
+
+    ending: Ending
+    winners: tuple[int, ...]
+    seconds: float
+    rounds: int | None
+    eliminated: tuple[int | None, ...]
+    """By seat, like `roles`. Each is empty in a game that has no such thing."""
+    roles: tuple[str | None, ...]
+
+
+class BotMatch(Generic[S, M]):
+    """A match between bots. `generators` are the rules' own, and then one for each seat."""
+
+    def __init__(
+        self,
+        header: Header,
+        bots: Sequence[type[Bot[S, M]]],
+        generators: Sequence[Random],
+        record: bool = False,
+    ) -> None:
+        self.match: Match[S, M] = header.new_match()
+        chance, *self._rngs = generators
+        self.moment = Moment(chance, partial(_draw_word, chance))
+        self.seconds = 0.0
+        self.entries: list[Entry] = []
+        self._header, self._record = header, record
+        self._bots = [bot() for bot in bots]
+        self._fill_in = header.game.bots.fill_in
+
+    def play(self) -> MatchResult:
+        game, state, seats = self._header.game, self.match.referee, range(len(self._bots))
+        self.happen(None, game.rules.begin(state, self.moment))
+        (game.bots.play_out or BotMatch._play_in_turn)(self)
+        assert state.outcome
+        rounds = state.rounds_played()
+        return MatchResult(
+            state.outcome.ending,
+            state.outcome.winners,
+            self.seconds,
+            rounds,
+            () if rounds is None else tuple(map(state.round_eliminated, seats)),
+            tuple(map(state.role_of, seats)) if game.roles else (),
+        )
+
+    def _play_in_turn(self) -> None:
+        match = self.match
+        while not match.public.outcome:
+            self.seconds += MOVE_SECONDS
+            seat = match.rules.waiting_for(match.public)[0]
+            self.move(seat, match.options(seat))
+
+    def move(self, seat: int, options: Sequence[M]) -> None:
+        """Let a seat's bot choose among `options`, and play its move."""
+        bot, match = self._bots[seat], self.match
+        move = bot.choose(match.seats[seat], options, self._rngs[seat])
+        if self._fill_in:
+            move = self._fill_in(move, self.moment.draw_word)
+        try:
+            facts = match.decide(seat, move, self.moment)
+        except (Refusal, TypeError) as error:
+            if move in options:
+                raise
+            raise Refusal(
+                "bad_bots",
+                "The bot “{name}” chose {move}, which is not one of its options.",
+                name=bot.name,
+                move=repr(move)[:120],
+            ) from error
+        match.adopt(facts)
+        if self._record:
+            self._write(seat, facts)
+
+    def happen(self, actor: int | None, happening: Facts) -> None:
+        facts = list(happening)
+        self.match.adopt(facts)
+        if self._record:
+            self._write(actor, facts)
+
+    def _write(self, actor: int | None, facts: list[Fact]) -> None:
+        at = self._header.started_at + self.seconds
+        self.entries += [Entry(at, None if n else actor, *fact) for n, fact in enumerate(facts)]
+
+
+def _draw_word(rng: Random) -> str:
+    return rng.choice(builtin_deck("en")).text

@@ -1,0 +1,88 @@
+"""What a bot is, the one bot that can play any game, and what a game says of its bots."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import attrgetter
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.rules import M, S
+from hiddenroles.engine.settings import SettingValue
+from hiddenroles.i18n import N_
+
+if TYPE_CHECKING:
+    from hiddenroles.kit.bot_match import BotMatch
+
+
+class Bot(ABC, Generic[S, M]):
+    """A computer player in one match. Its moves are checked as a phone's are."""
+
+    name: ClassVar[str]
+    """The class's name in lower case, unless it sets another."""
+    _pitch: ClassVar[str] = ""
+    """How a built-in bot plays, in a few words for the lobby."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "name" not in vars(cls):
+            cls.name = cls.__name__.lower()
+
+    @abstractmethod
+    def choose(self, view: S, options: Sequence[M], rng: Random) -> M:
+        """Return one of `options`. Only read `view`, and take all chance from `rng`."""
+
+
+class RandomBot(Bot[S, M]):
+    """One of the open types of move, uniformly, then one option of that type."""
+
+    name = "random"
+    _pitch = N_("plays at random")
+
+    def choose(self, view: S, options: Sequence[M], rng: Random) -> M:
+        by_type: dict[str, list[M]] = {}
+        for kind, moves in groupby(options, attrgetter("type")):
+            by_type.setdefault(kind, []).extend(moves)
+        return rng.choice(rng.choice(list(by_type.values())))
+
+
+AnyBot = Bot[Any, Any]
+"""For code that serves every game."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameBots(Generic[S, M]):
+    """A game's bots, and how they play it. Its module `bots` holds one as `BOTS`."""
+
+    built_in: tuple[type[AnyBot], ...] = (RandomBot,)
+    thinking_seconds: tuple[float, float] = (0.8, 2.5)
+    """The least and the most time that a bot takes over a move in a live room."""
+    demo_lineup: tuple[str, ...] = ("random",) * 4
+    demo_settings: Mapping[str, SettingValue] = field(default_factory=dict)
+    simulation_settings: Mapping[str, SettingValue] = field(default_factory=dict)
+    """What a simulation sets unless it is told otherwise."""
+    typical: str | None = None
+    """The bot that plays most like people. With one, the lobby estimates a match's length."""
+    caveat: str = ""
+    """The last line of a simulation's report."""
+    play_out: "Callable[[BotMatch[S, M]], None] | None" = None
+    """Plays a simulated match to its end. Without it, the awaited bots move in seat order."""
+    fill_in: Callable[[M, Callable[[], str]], M] | None = None
+    """Completes a move that needs a typed word, with one that it draws."""
+
+    @property
+    def pitches(self) -> dict[str, str]:
+        return {bot.name: bot._pitch for bot in self.built_in}
+
+    def named(self, name: str) -> type[AnyBot]:
+        for bot in self.built_in:
+            if bot.name == name:
+                return bot
+        raise Refusal(
+            "unknown_bot",
+            "There is no bot “{name}” for this game. Choose from: {valid}.",
+            name=name[:40],
+            valid=", ".join(self.pitches),
+        )

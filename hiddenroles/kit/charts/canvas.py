@@ -1,0 +1,211 @@
+"""What all charts share: the dark card, the type, and axes that carry names."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from html import escape
+from importlib.resources import files
+from math import pi
+from typing import Any, TypeAlias
+
+from bokeh.models import (
+    Axis,
+    BasicTicker,
+    ColumnDataSource,
+    CustomJS,
+    FixedTicker,
+    HoverTool,
+    LinearAxis,
+    PlainText,
+    Range1d,
+)
+from bokeh.models.annotations.labels import Title
+from bokeh.models.annotations.legends import Legend, LegendItem
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
+from bokeh.plotting import figure
+
+from hiddenroles import theme
+
+Span = tuple[float, float]
+Ink = Mapping[str, str]
+"""The theme's colours, in one game's mood."""
+Marks: TypeAlias = "GlyphRenderer[Any]"
+CLEAR = "#00000000"
+Style = dict[str, Any]
+"""Keyword arguments of a Bokeh glyph."""
+ROUNDED: Style = {"border_radius": 4}
+FIT = (files(__package__) / "fit.js").read_text("utf-8")
+
+
+def canvas(ink: Ink, title: str, x_label: str, y_label: str, x: Span, y: Span) -> figure:
+    """An empty figure. It brings its own background, so it reads in a light notebook too.
+
+    Size all type in em, and marks in pixels as for an em of 18: `fit.js` scales both.
+    """
+    plot = figure(
+        title=title,
+        x_axis_label=x_label,
+        y_axis_label=y_label,
+        x_range=Range1d(start=x[0], end=x[1]),
+        y_range=Range1d(start=y[0], end=y[1]),
+        tools="",
+        toolbar_location=None,
+        sizing_mode="stretch_width",
+        height=480,
+        min_border=16,
+        background_fill_color=ink["surface"],
+        border_fill_color=ink["surface"],
+        outline_line_color=None,
+        styles={"background": ink["surface"]},  # Or a light page shows through round the frame.
+    )
+    fit = CustomJS(code=FIT, module=False)
+    plot.js_on_change("outer_width", fit)
+    plot.js_on_change("outer_height", fit)
+    heading(plot).update(
+        text_color=ink["text"], text_font=theme.DISPLAY_FONT, text_font_size="1.2em"
+    )
+    for axis in plot.axis:
+        style_axis(axis)
+    plot.grid.grid_line_color = ink["raised"]
+    return plot
+
+
+def heading(plot: figure) -> Title:
+    assert isinstance(plot.title, Title)
+    return plot.title
+
+
+def style_axis(axis: Axis) -> None:
+    axis.update(
+        axis_line_color=None,
+        major_tick_line_color=None,
+        minor_tick_line_color=None,
+        major_tick_out=0,
+        major_label_standoff=8,
+        major_label_text_color=theme.COLOURS["text"],
+        major_label_text_font=theme.FONT,
+        major_label_text_font_size="1em",
+        axis_label_text_color=theme.COLOURS["muted"],
+        axis_label_text_font=theme.FONT,
+        axis_label_text_font_size="0.9em",
+        axis_label_text_font_style="normal",
+    )
+
+
+def blend_in(plot: figure, titled: bool = False) -> None:
+    """Fill a page's box and take its background. Unless `titled`, the page shows the title."""
+    heading(plot).visible = titled
+    for marks in plot.renderers:  # Nothing is selected here, and each model costs time.
+        marks.update(selection_glyph=None, nonselection_glyph=None, muted_glyph=None)
+    plot.update(
+        sizing_mode="stretch_both",
+        height=None,
+        min_border=6,
+        background_fill_color=None,
+        border_fill_color=None,
+        styles={},
+    )
+
+
+def name_ticks(axis: Axis, labels: Mapping[float, str]) -> None:
+    """Label an axis. Factors would have to be unique, and in bare strings `$$` starts TeX."""
+    axis.ticker = FixedTicker(ticks=list(labels))
+    axis.major_label_overrides = {at: PlainText(text=text) for at, text in labels.items()}
+
+
+def row_canvas(
+    ink: Ink,
+    labels: tuple[str, str, str],
+    rows: Sequence[tuple[str, str]],
+    longest: float,
+) -> figure:
+    """A row for each name and colour, from the top. `labels` name the chart, x and y."""
+    longest = max(longest, 1)
+    padding = 0.6 + max(0, 4 - len(rows)) / 2  # Or a few rows would each become a slab.
+    x, y = (-0.06 * longest, 1.03 * longest), (len(rows) - 1 + padding, -padding)
+    plot = canvas(ink, *labels, x, y)
+    whole_numbers(plot.xaxis[0])
+    plot.xaxis.bounds = plot.xgrid.bounds = 0, x[1]
+    name_ticks(plot.yaxis[0], {row: name for row, (name, _colour) in enumerate(rows)})
+    plot.yaxis[0].major_label_text_font_size = type_size([name for name, _colour in rows])
+    plot.ygrid.visible = False
+    dots = source("row colour", ((row, colour) for row, (_name, colour) in enumerate(rows)))
+    plot.scatter(-0.035 * longest, "row", source=dots, size=14, color="colour")
+    return plot
+
+
+def note_rows(plot: figure, notes: Mapping[float, str]) -> None:
+    """Text in the right margin, which grows to fit it."""
+    axis = LinearAxis()
+    style_axis(axis)
+    name_ticks(axis, notes)
+    axis.major_label_text_font_size = type_size(notes.values())
+    plot.add_layout(axis, "right")
+
+
+def type_size(labels: Collection[str]) -> str:
+    """Larger for a few short labels, smaller for more than twelve."""
+    longest = max(map(len, labels), default=0)
+    size = min(1.48 - 0.04 * min(len(labels), 12), max(0.85, 20 / max(longest, 1)))
+    return f"{size * min(1, 12 / max(len(labels), 1)):.2f}em"
+
+
+def slant(axis: Axis, columns: int) -> None:
+    """Long names above the columns lean left, into the corner over the rows' names."""
+    axis.update(major_label_orientation=-pi / (4.4 if columns > 5 else 7), major_label_standoff=16)
+
+
+def whole_numbers(axis: Axis) -> None:
+    axis.ticker = BasicTicker(min_interval=1)
+
+
+def source(columns: str, rows: Iterable[Sequence[object]]) -> ColumnDataSource:
+    """Rows under space-separated column names. No rows still give every column."""
+    table = list(rows)
+    return ColumnDataSource(
+        {name: [row[at] for row in table] for at, name in enumerate(columns.split())}
+    )
+
+
+def hover(plot: figure, marks: Marks, *details: tuple[str, str]) -> None:
+    """Each detail is a label and a `@column`, whose values Bokeh shows as text."""
+    # Bokeh's own table has pale blue labels, which are hard to read.
+    rows = (f"<div>{escape(label)} <b>{column}</b></div>" for label, column in details)
+    plot.add_tools(HoverTool(renderers=[marks], tooltips="".join(rows), line_policy="nearest"))
+
+
+def lettering(colour: object, size: str = "1em") -> Style:
+    return {
+        "text_color": colour,
+        "text_font": {"value": theme.FONT},
+        "text_font_size": size,
+        "text_font_style": "bold",
+        "text_align": "center",
+        "text_baseline": "middle",
+    }
+
+
+def legend(plot: figure, labels: Sequence[str], **looks: Sequence[object]) -> None:
+    """A row of keys above the chart. Each look has a value for each key."""
+    text = theme.COLOURS["text"]
+    style: Style = {"size": 20, "line_color": text, "hatch_color": text, "hatch_scale": 9}
+    style |= {look: look for look in looks}
+    data = ColumnDataSource({"nowhere": [-1e6] * len(labels), **looks})
+    keys: Marks = plot.scatter("nowhere", "nowhere", source=data, **style)
+    row = Legend(
+        items=[
+            LegendItem(label={"value": label}, renderers=[keys], index=at)
+            for at, label in enumerate(labels)
+        ],
+        orientation="horizontal",
+        location="top_right",
+        background_fill_alpha=0,
+        border_line_color=None,
+        label_text_color=text,
+        label_text_font=theme.FONT,
+        label_text_font_size="1em",
+        glyph_width=30,
+        glyph_height=30,
+        spacing=10,
+        margin=0,
+    )
+    row.update(padding=2)
+    plot.add_layout(row, "above")

@@ -1,0 +1,153 @@
+"""A match in words, for every page and report. It is plain text, never markup."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Generic, NamedTuple
+
+from hiddenroles.engine import messages as m
+from hiddenroles.engine.match import hears
+from hiddenroles.engine.messages import Audience
+from hiddenroles.engine.rules import S
+from hiddenroles.engine.settings import GameSettings
+from hiddenroles.i18n import N_, Translator
+
+MOST_HIGHLIGHTS = 4
+
+ENDINGS = {
+    "won": N_("Won"),
+    "nobody": N_("Everyone loses"),
+    "draw": N_("A draw"),
+    "capped": N_("The round limit is reached"),
+    "unrecorded": N_("The vote was not recorded"),
+    "void": N_("The match is void"),
+}
+
+
+class Highlight(NamedTuple):
+    """A moment of a match that the debrief picks out."""
+
+    title: str
+    seat: int
+    """Whom it is about. The text does not repeat the name."""
+    text: str
+
+
+class Line(NamedTuple):
+    """One line of a replay."""
+
+    text: str
+    audience: Audience
+    heading: bool = False
+    """Whether it opens a round or a phase. Those are public, so every viewer has the same."""
+    echo: bool = False
+    """Whether the round's resolution tells the referee the same."""
+
+
+class Narrator(ABC, Generic[S]):
+    """Puts one game into words. Its module `narration` holds one as `NARRATOR`."""
+
+    @abstractmethod
+    def pitch(self, settings: GameSettings, _: Translator) -> str:
+        """What the game is about, in a sentence or two."""
+
+    @abstractmethod
+    def heading(self, view: S, _: Translator) -> str:
+        """The name of the step that a running match is in."""
+
+    @abstractmethod
+    def own_event(self, event: m.Event, names: Sequence[str], _: Translator) -> str | None:
+        """One of the game's events in a sentence, or None if it is not worth one."""
+
+    def own_highlights(self, state: S, _: Translator) -> Iterable[Highlight]:
+        """The best moments first."""
+        return ()
+
+    def own_summary(self, state: S, seat: int, _: Translator) -> Iterable[str]:
+        """What else a player is told at the end, beyond whether they won."""
+        return ()
+
+    def lines(self, fact: m.Fact, names: Sequence[str], _: Translator) -> Iterator[Line]:
+        """A fact as lines of the replay."""
+        if text := self.event(fact[1], names, _):
+            yield Line(text, fact[0])
+
+    def standing_facts(self, facts: Iterable[m.Fact]) -> Iterable[m.Fact]:
+        """The facts without those that were taken back."""
+        return facts
+
+    # What pages ask for. The methods above fill it in.
+
+    def event(self, event: m.Event, names: Sequence[str], _: Translator) -> str | None:
+        return _common_event_in_words(event, names, _) or self.own_event(event, names, _)
+
+    def highlights(self, state: S, _: Translator) -> list[Highlight]:
+        """The best few moments, from the referee's state."""
+        return list(islice(self.own_highlights(state, _), MOST_HIGHLIGHTS))
+
+    def summary(self, state: S, seat: int, _: Translator) -> list[str]:
+        """A few sentences for one player. They tell secrets, so a running match gets none."""
+        if state.outcome is None:
+            return []
+        verdict = _("You win.") if seat in state.outcome.winners else _("You do not win this time.")
+        return [verdict, *self.own_summary(state, seat, _)]
+
+    def transcript(
+        self, facts: Iterable[m.Fact], names: Sequence[str], _: Translator
+    ) -> list[Line]:
+        """A match told line by line."""
+        told: list[Line] = []
+        opened = None
+        for fact in self.standing_facts(facts):
+            for line in self.lines(fact, names, _):
+                if fact[1] != opened:  # A phase that begins anew keeps its heading.
+                    opened = fact[1] if line.heading else opened
+                    told.append(line)
+        return told
+
+
+def heard_by(lines: Sequence[Line], seat: int | None) -> list[int]:
+    """The numbers of the lines that a seat heard, or with None the referee."""
+    if seat is None:
+        return [number for number, line in enumerate(lines) if not line.echo]
+    return [number for number, line in enumerate(lines) if hears(seat, line.audience)]
+
+
+def outcome_in_words(outcome: m.Ended, names: Sequence[str], _: Translator) -> str:
+    if not outcome.winners:
+        return _(ENDINGS[outcome.ending])
+    winners = ", ".join(names[seat] for seat in outcome.winners)
+    return _("Victory: {names}", names=winners)
+
+
+def clear_leader(seats: Iterable[int | None]) -> list[tuple[int, int]]:
+    """The seat that occurs most and its count, unless it is tied or occurs only once."""
+    top = Counter(seat for seat in seats if seat is not None).most_common(2)
+    runner_up = top[1][1] if len(top) == 2 else 1
+    return [first for first in top[:1] if first[1] > runner_up]
+
+
+def _common_event_in_words(event: m.Event, names: Sequence[str], _: Translator) -> str | None:
+    match event:
+        case m.Ended():
+            return outcome_in_words(event, names, _)
+        case m.Renamed():
+            return _("A new nickname: {name}", name=names[event.seat])
+        case m.SeatMoved():
+            return _("{name} now plays on another phone.", name=names[event.seat])
+        case m.Paused():
+            return _("The hourglass is paused.")
+        case m.Resumed():
+            return _("The hourglass runs again.")
+        case m.TimeAdded():
+            return _("The host adds {seconds} s.", seconds=event.seconds)
+        case m.Uncovered():
+            return _("The host uncovers the matrix.")
+        case m.Covered():
+            return _("The matrix is covered again.")
+        case m.ConsoleOpened():
+            return _("The game master's console is open.")
+        case m.ConsoleClosed():
+            return _("The game master's console is closed.")
+    return None

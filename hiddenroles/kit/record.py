@@ -1,0 +1,71 @@
+"""A recorded match: who played it, and its events with their times."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from hiddenroles.engine.match import AnyMatch, Match
+from hiddenroles.engine.messages import Audience, Event
+from hiddenroles.engine.rules import State
+from hiddenroles.engine.settings import GameSettings
+from hiddenroles.kit.game import AnyGame
+
+
+class Participant(Struct, frozen=True):
+    """Who sat in a seat. `name` is the nickname at the deal; the state has later renames."""
+
+    name: str
+    player_id: str
+    colour: int
+    bot: str | None = None
+
+
+@dataclass(frozen=True)
+class Header:
+    """What is known of a match at its deal."""
+
+    match_id: str
+    session_id: str
+    room: str
+    game: AnyGame
+    settings: GameSettings
+    players: tuple[Participant, ...]
+    simulated: bool
+    started_at: float
+    """Seconds since 1970 in UTC, like every stored time."""
+
+    def blank_state(self) -> State:
+        """The referee's state before any event."""
+        names = [player.name for player in self.players]
+        state: State = self.game.rules.new_state(names=names, settings=self.settings)
+        return state
+
+    def new_match(self) -> AnyMatch:
+        return Match(self.game.rules, [player.name for player in self.players], self.settings)
+
+
+class Entry(NamedTuple):
+    """One event of a record."""
+
+    at: float
+    actor: int | None
+    """Who gave the command. Only the first of a command's events has it."""
+    audience: Audience
+    event: Event
+
+
+@dataclass(frozen=True)
+class Record:
+    """A match as it is stored."""
+
+    header: Header
+    entries: list[Entry]
+
+    @cached_property
+    def match(self) -> AnyMatch:
+        """Every viewer's last state. Folding runs no rules, so a rule fix cannot change it."""
+        match = self.header.new_match()
+        match.adopt((entry.audience, entry.event) for entry in self.entries)
+        return match

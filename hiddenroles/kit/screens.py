@@ -1,0 +1,86 @@
+"""What phones and big screens ask of a game, beside its templates."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Generic
+
+from msgspec import Struct
+
+from hiddenroles.engine.rules import M, S
+from hiddenroles.i18n import N_, Translator
+from hiddenroles.kit.menu import MenuItem
+
+
+class HeatmapLayout(Struct, frozen=True):
+    """All of a heatmap but its numbers. It has a column and a row for each player."""
+
+    title: str
+    across: str
+    down: str
+    unit: str
+    names: tuple[str, ...]
+    colours: tuple[str, ...]
+    brightest: int
+    ink: dict[str, str]
+
+
+class LiveHeatmap(Struct, frozen=True):
+    """A heatmap as it stands now. `numbers[x][y]` is column x, row y."""
+
+    layout: HeatmapLayout
+    numbers: list[list[int]]
+    alive: list[int]
+
+
+class Screens(Generic[S, M]):
+    """How one game shows on the screens. Its module `screens` holds one as `SCREENS`.
+
+    Each method gets one viewer's state, so what it returns cannot leak.
+    """
+
+    helpers: ClassVar[Mapping[str, object]] = {}
+    """The names that the game's templates use, beyond those of every page."""
+    removal_question: ClassVar[str] = N_("Remove this player?")
+    """What the host is asked before removing a player from a running match."""
+
+    # Phones
+
+    def menu_depends_on(self, view: S) -> object | None:
+        """All that `phone.html` is drawn from. With None, it is drawn at every new stamp."""
+        return None
+
+    def first_panel(self, view: S) -> str:
+        """The `data-panel` of `phone.html` that a phone returns to."""
+        return "home"
+
+    def is_time_to_look(self, view: S) -> bool:
+        """Whether every phone now invites a look at its secret. Go by public facts alone."""
+        return False
+
+    # Big screens
+
+    def is_talking(self, view: S) -> bool:
+        """Whether the players now talk against the hourglass, so that nobody is awaited."""
+        return False
+
+    def has_moved(self, view: S, seat: int) -> bool:
+        return False
+
+    def crown(self, view: S, seat: int) -> str | None:
+        """The public title of a seat that leads the match, as a message to translate."""
+        return None
+
+    def shows_feed(self, view: S) -> bool:
+        """Whether the board has room for the latest public events."""
+        return True
+
+    def reveal_seconds(self, view: S) -> float:
+        """How long the board takes to tell the ending. Results and scores wait for that."""
+        return 0
+
+    def heatmap(self, view: S, colours: Sequence[str], _: Translator) -> LiveHeatmap | None:
+        """The secrets as a heatmap. It is asked only for a viewer who may read as the referee."""
+        return None
+
+    def host_moves(self, view: S, options: Sequence[M], _: Translator) -> list[MenuItem]:
+        """The host's options in the match, other than carrying on, as entries of the menu."""
+        return []

@@ -1,0 +1,42 @@
+"""Grouped rates and medians, each with its count and a 95% confidence interval."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.kit.intervals import median_interval, wilson
+
+By = str | Sequence[str]
+
+
+def group_keys(rows: pd.DataFrame, *always: str, by: By) -> list[str]:
+    """The columns to group by. `simulated` comes first, so bots are never pooled with people."""
+    asked = [by] if isinstance(by, str) else list(by)
+    for name in asked:
+        if name not in rows.columns:
+            raise Refusal(
+                "unknown_column",
+                "There is no column “{name}” to group by. Choose from: {valid}.",
+                name=name,
+                valid=", ".join(rows.columns),
+            )
+    return list(dict.fromkeys(["simulated", *always, *asked]))
+
+
+def rates(rows: pd.DataFrame, column: str, keys: list[str]) -> pd.DataFrame:
+    """Each group's rate. A match counts once: three who win together are not three trials."""
+    known = rows.assign(rate=rows[column].astype(float)).dropna(subset="rate")
+    per_match = known.groupby(list(dict.fromkeys([*keys, "match_id"])), dropna=False).rate.mean()
+    groups = per_match.reset_index().groupby(keys, dropna=False).rate
+    summary = groups.agg(n="size", rate="mean")
+    bounds = [wilson(rate * n, n) for n, rate in summary.itertuples(index=False)]
+    return summary.reset_index().join(pd.DataFrame(bounds, columns=["low", "high"], dtype=float))
+
+
+def medians(rows: pd.DataFrame, column: str, keys: list[str]) -> pd.DataFrame:
+    groups = rows.assign(value=rows[column]).groupby(keys, dropna=False).value
+    summary = groups.agg(n="count", median="median")
+    for name, side in (("low", 0), ("high", 1)):
+        summary[name] = groups.agg(lambda values, i=side: median_interval(values.dropna())[i])
+    return summary.reset_index()

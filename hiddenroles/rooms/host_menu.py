@@ -1,0 +1,132 @@
+"""The host's commands that are open now, each with its label and whether it asks first.
+
+The dashboard's buttons and the API's `options` are both drawn from this one list.
+"""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import msgspec
+from msgspec import Struct
+
+from hiddenroles.engine.match import AnyMatch
+from hiddenroles.engine.messages import HOST, CarryOn, Command
+from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.engine.rules import MAX_PLAYERS
+from hiddenroles.games import GAMES
+from hiddenroles.i18n import LANGUAGE_NAMES, Translator
+from hiddenroles.kit.menu import MenuItem, commands_in
+from hiddenroles.rooms import commands as c
+from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.state import RoomState
+
+EXTRA_SECONDS = 30
+
+
+class HostMenu(Struct, frozen=True):
+    """The commands, by where a screen offers them. It goes by public facts alone."""
+
+    main: tuple[MenuItem, ...] = ()
+    games: tuple[MenuItem, ...] = ()
+    presets: tuple[MenuItem, ...] = ()
+    bots: tuple[MenuItem, ...] = ()
+    room: tuple[MenuItem, ...] = ()
+
+    def commands(self) -> list[JsonObject]:
+        return list(commands_in(chain(*msgspec.structs.astuple(self))))
+
+
+def host_menu(room: RoomState, _: Translator) -> HostMenu:
+    if room.closed:
+        return HostMenu()
+    match = room.running
+    return HostMenu(
+        main=tuple(_during_match(room, match, _) if match else _between_matches(room, _)),
+        games=() if match else tuple(_games(room)),
+        presets=() if match else tuple(_presets(room, _)),
+        bots=tuple(_bots(room, _)),
+        room=tuple(_room(room.lobby, _)),
+    )
+
+
+def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
+    lobby = room.lobby
+    if lobby.at_table:
+        ready = not lobby.missing_players
+        yield MenuItem(
+            _("Start the match"), _json(c.StartAtTable()), style="primary", enabled=ready
+        )
+    if room.match and room.starts_at is None:
+        yield MenuItem(_("Show the lobby"), _json(c.ShowLobby()))
+    if lobby.held:
+        yield MenuItem(_("Allow the start"), _json(c.ChangeRoom(held=False)), style="on")
+    else:
+        yield MenuItem(_("Hold the start"), _json(c.ChangeRoom(held=True)))
+
+
+def _during_match(room: RoomState, match: AnyMatch, _: Translator) -> Iterator[MenuItem]:
+    view, options = match.public, match.options(HOST)
+    if room.hourglass:
+        if room.hourglass.paused_by:
+            yield MenuItem(_("Resume"), _json(c.Pause(False)), style="on")
+        else:
+            yield MenuItem(_("Pause"), _json(c.Pause(True)))
+        yield MenuItem(f"+{EXTRA_SECONDS} s", _json(c.AddTime(EXTRA_SECONDS)))
+    if CarryOn() in options:
+        awaited = ", ".join(view.names[seat] for seat in match.rules.waiting_for(view))
+        question = _("Carry on without those who have not moved?")
+        yield MenuItem(_("Carry on"), _json(CarryOn()), question, awaited)
+    yield from room.game.screens.host_moves(
+        view, [move for move in options if move != CarryOn()], _
+    )
+    if view.uncovered:
+        yield MenuItem(_("Cover"), _json(c.Uncover(False)), style="on")
+    elif room.game.has_console and not view.settings.secrets_on_show:
+        question = _("Show the secret matrix on this screen? Every phone is told.")
+        yield MenuItem(_("Uncover"), _json(c.Uncover(True)), question)
+    question = _("End the match now? Nobody wins, and all secrets open.")
+    yield MenuItem(_("End the match"), _json(c.EndMatch()), question, style="danger")
+
+
+def _games(room: RoomState) -> Iterator[MenuItem]:
+    for game in GAMES.values():
+        switch = _json(c.SwitchGame(game.name))
+        yield MenuItem(game.title, switch, style="on" if game is room.game else "")
+
+
+def _presets(room: RoomState, _: Translator) -> Iterator[MenuItem]:
+    """A preset sets every house rule, those that it does not name too."""
+    game, current = room.game, room.lobby.settings_by_game[room.lobby.game]
+    book: JsonObject = {s.name: s.default for s in game.settings.values() if s.about.in_presets}
+    for preset in game.presets.values():
+        settings = {**book, **preset.settings}
+        in_use = all(current.get(name) == value for name, value in settings.items())
+        yield MenuItem(
+            _(preset.label), _json(c.ChangeSettings(settings)), style="on" if in_use else ""
+        )
+
+
+def _bots(room: RoomState, _: Translator) -> Iterator[MenuItem]:
+    if room.lobby.takes_bots:
+        has_room = len(room.lobby.players) < MAX_PLAYERS
+        for bot, pitch in room.game.bots.pitches.items():
+            yield MenuItem(bot, _json(c.AddBot(bot)), detail=pitch and _(pitch), enabled=has_room)
+
+
+def _room(lobby: Lobby, _: Translator) -> Iterator[MenuItem]:
+    if lobby.locked:
+        yield MenuItem(_("Unlock the room"), _json(c.ChangeRoom(locked=False)), style="on")
+    else:
+        yield MenuItem(_("Lock the room"), _json(c.ChangeRoom(locked=True)))
+    if lobby.has_console:
+        yield MenuItem(_("Close the console"), _json(c.CloseConsole()))
+    for language, name in LANGUAGE_NAMES.items():
+        if language != lobby.language:
+            yield MenuItem(name, _json(c.ChangeRoom(language=language)))
+    question = _("Close this room? Its links stop working. Its matches stay recorded.")
+    yield MenuItem(_("Close the room"), _json(c.Close()), question, lobby.code, "danger")
+
+
+def _json(command: Command) -> JsonObject:
+    fields: JsonObject = msgspec.to_builtins(command)
+    return {name: value for name, value in fields.items() if value is not None}

@@ -1,0 +1,182 @@
+"""All the rooms of one data folder, and the one ticker that fires their deadlines."""
+
+import logging
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import short_text
+from hiddenroles.games import game_named
+from hiddenroles.i18n import Language
+from hiddenroles.rooms.clock import Clock, system_clock
+from hiddenroles.rooms.commands import AddBot, Close
+from hiddenroles.rooms.deck import Deck
+from hiddenroles.rooms.handles import Board, Console, Host, Seat
+from hiddenroles.rooms.keys import Keys
+from hiddenroles.rooms.live_bots import LiveBots
+from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.room import Room
+from hiddenroles.rooms.secrets import digest
+from hiddenroles.rooms.state import Change, RoomState
+from hiddenroles.store.folder import LOCK
+from hiddenroles.store.writer import Database
+
+# No 0/O/Q/D, 1/I/L, 2/Z, 5/S, 6/G, 8/B or U/V, and no vowel to spell a word with.
+CODE_ALPHABET = "CFHJKMNPRTWX3479"
+RUDE_CODE = re.compile("FCK|KKK|KKT|WTF|XXX")
+MAX_ROOMS = 500
+MAX_TITLE_LENGTH = 60
+TICK_SECONDS = 0.1
+CHECKPOINT_SECONDS = 2.0
+RETRY_SECONDS = 2.0
+
+
+log = logging.getLogger(__name__)
+
+
+class RoomRegistry:
+    """The open rooms, by code. It holds the data folder's lock until `close`."""
+
+    def __init__(self, folder: Path, language: Language, clock: Clock = system_clock) -> None:
+        self.folder, self.language, self._clock = folder, language, clock
+        self._lock = FileLock(folder / LOCK, blocking=False, thread_local=False)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+            self.keys = Keys(folder)
+        except Timeout:
+            raise Refusal(
+                "folder_in_use",
+                "Another server is using the data folder {path}. Stop it, or pass --data-dir.",
+                path=folder,
+            ) from None
+        except OSError as error:
+            raise Refusal(
+                "storage",
+                "Cannot write to the data folder {path}: {cause}. Pass another with --data-dir.",
+                path=folder,
+                cause=error.strerror,
+            ) from None
+        self._database = Database(folder)
+        self._rooms: dict[str, Room] = {}
+        self._bots: dict[str, LiveBots] = {}
+        self._resting_until: dict[str, float] = {}
+        self._next_checkpoint = 0.0
+        self._restore()
+
+    def close(self) -> None:
+        self._checkpoint()
+        self._database.close()
+        self._lock.release()
+
+    def open_room(
+        self,
+        game: str,
+        settings: Mapping[str, object],
+        language: Language | None = None,
+        simulated: bool = False,
+        title: str = "",
+    ) -> Host:
+        if len(self._rooms) >= MAX_ROOMS:
+            raise Refusal("too_many", "{limit} rooms are open. Close some first.", limit=MAX_ROOMS)
+        now = self._clock()
+        codes = ("".join(now.rng.choices(CODE_ALPHABET, k=4)) for _ in count())
+        code = next(c for c in codes if c not in self._rooms and not RUDE_CODE.search(c))
+        language = language or self.language
+        title = short_text(title, MAX_TITLE_LENGTH) if title.strip() else ""
+        lobby = Lobby(
+            now.new_id(), code, language, Deck(language), game, simulated=simulated, title=title
+        )
+        room = Room(self._database, self._clock, RoomState(lobby))
+        room.commit(Change(lobby=lobby.set_up(game, settings)))
+        self._adopt(room)
+        return Host(room)
+
+    def open_demo(self, game: str) -> Host:
+        bots = game_named(game).bots
+        host = self.open_room(game, bots.demo_settings, simulated=True)
+        for bot in bots.demo_lineup:
+            self._room(host.lobby.code).handle_command(AddBot(bot))
+        return host
+
+    def close_room(self, code: str) -> None:
+        self._room(code).handle_command(Close())
+
+    def boards(self) -> list[Board]:
+        return [Board(room) for room in self._rooms.values()]
+
+    def board(self, code: str) -> Board:
+        return Board(self._room(code))
+
+    def host(self, code: str) -> Host:
+        """The host's handle, for a caller who has checked a key."""
+        return Host(self._room(code))
+
+    def console(self, code: str, token: str) -> Console | None:
+        console = Console(self._room(code), token)
+        return console if console.valid else None
+
+    def seat(self, token: str) -> Seat | None:
+        key = digest(token)
+        rooms = (room for room in self._rooms.values() if key in room.state.secrets.seats)
+        return next((Seat(room, key) for room in rooms), None)
+
+    def tick(self) -> None:
+        now = self._clock().monotonic
+        for code, room in list(self._rooms.items()):
+            if now < self._resting_until.get(code, 0.0):
+                continue
+            try:
+                room.tick()
+                if move := self._bots[code].due_move(room.state, self._clock()):
+                    room.handle_command(move)
+            except Exception as error:  # One room's trouble stays in that room.
+                log.error("Room %s: %s", code, error, exc_info=not isinstance(error, Refusal))
+                self._resting_until[code] = self._clock().monotonic + RETRY_SECONDS
+        if now >= self._next_checkpoint:
+            self._next_checkpoint = now + CHECKPOINT_SECONDS
+            self._checkpoint()
+
+    def _checkpoint(self) -> None:
+        """Note the running hourglasses, so that a crash costs them seconds at most."""
+        now = self._clock().monotonic
+        hourglasses = {
+            room.state.lobby.session_id: hourglass.as_stored(now)
+            for room in self._rooms.values()
+            if (hourglass := room.state.hourglass) and not hourglass.paused_by
+        }
+        if hourglasses:
+            with suppress(Refusal), self._database.transaction():  # The next one will do.
+                for session_id, hourglass in hourglasses.items():
+                    self._database.save_room(session_id, "clock", hourglass)
+
+    def _restore(self) -> None:
+        for row in self._database.rooms():
+            try:
+                room = Room.restored(self._database, self._clock, row)
+                self._adopt(room)
+                if room.state.lobby.simulated:  # A demo lasts as long as its server.
+                    self.close_room(room.state.lobby.code)
+            except Exception:
+                log.exception("A room could not be opened. It stays in the database.")
+
+    def _adopt(self, room: Room) -> None:
+        code = room.state.lobby.code
+        self._rooms[code], self._bots[code] = room, LiveBots()
+
+        def forget_if_closed() -> None:
+            if room.state.closed and self._rooms.get(code) is room:
+                del self._rooms[code], self._bots[code]
+
+        room.listeners.append(forget_if_closed)
+
+    def _room(self, code: str) -> Room:
+        room = self._rooms.get("".join(code.split()).upper())
+        if not room:
+            raise Refusal("unknown_room", "No room has that code. Check it on the big screen.")
+        return room

@@ -1,0 +1,160 @@
+"""A room as a value, and a change to it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import msgspec
+
+from hiddenroles.engine.match import AnyMatch
+from hiddenroles.engine.messages import Fact
+from hiddenroles.engine.rules import Moment
+from hiddenroles.games import GAMES
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.record import Header, Participant
+from hiddenroles.rooms.clock import Now
+from hiddenroles.rooms.deck import draw
+from hiddenroles.rooms.hourglass import Hourglass
+from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.requests import Request
+from hiddenroles.rooms.secrets import Secrets
+
+COUNTDOWN_SECONDS = 3
+DEMO_COUNTDOWN_SECONDS = 12  # Bots alone leave time to read the result, or to scan the code.
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What a command does to a room. A part that is None stays as it is."""
+
+    facts: Sequence[Fact] = ()
+    """What happens in the match."""
+    actor: int | None = None
+    """Who gave the command that the facts follow from."""
+    lobby: Lobby | None = None
+    """One with no `match_id` puts the match away, once the facts are recorded."""
+    secrets: Secrets | None = None
+    hourglass: Hourglass | None = None
+    words: Sequence[str] | None = None
+    requests: tuple[Request, ...] | None = None
+    deal: Header | None = None
+    """A new match, which the facts begin."""
+    closes: bool = False
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether any of it goes to the database. Requests are forgotten at a restart."""
+        return bool(self.facts or self.lobby or self.secrets or self.closes)
+
+
+@dataclass(frozen=True, slots=True)
+class RoomState:
+    """All that a room's commands decide by. The match in it only ever grows by facts."""
+
+    lobby: Lobby
+    secrets: Secrets = field(default_factory=Secrets)
+    words: Sequence[str] = ()
+    """The host's own list."""
+    match: AnyMatch | None = None
+    cast: tuple[Participant, ...] = ()
+    commands: Mapping[int | None, int] = field(default_factory=dict)
+    """How many commands each actor has given in the match."""
+    hourglass: Hourglass | None = None
+    starts_at: float | None = None
+    """When the countdown to a deal ends."""
+    requests: tuple[Request, ...] = ()
+    closed: bool = False
+
+    @property
+    def game(self) -> AnyGame:
+        return GAMES[self.lobby.game]
+
+    @property
+    def running(self) -> AnyMatch | None:
+        return self.match if self.match and not self.match.public.outcome else None
+
+    @property
+    def step(self) -> str:
+        return f"{self.lobby.matches}.{self.match.public.step if self.match else 0}"
+
+    @property
+    def names_in_play(self) -> list[str]:
+        """The nicknames of the running match. Someone who has left keeps theirs until it ends."""
+        return self.running.public.names if self.running else []
+
+    def stamp(self, actor: int) -> str:
+        """A mark that changes with the step and this actor's own commands, and nothing else."""
+        return f"{self.step}.{self.commands.get(actor, 0)}"
+
+    def seat_of(self, player_id: str) -> int | None:
+        for seat, participant in enumerate(self.cast):
+            if participant.player_id == player_id:
+                return seat
+        return None
+
+    def seat_in_play(self, player_id: str) -> int | None:
+        return self.seat_of(player_id) if self.running else None
+
+    def run_rule(
+        self, rule: Callable[[Moment], Iterable[Fact]], now: Now
+    ) -> tuple[list[Fact], Secrets | None]:
+        """What a rule yields now. If it draws a word, the secrets that remember it come too."""
+        used = self.secrets.used_words
+
+        def draw_word() -> str:
+            nonlocal used
+            deck = self.lobby.deck
+            word, used = draw(self.words if deck.own_words else deck.builtin_words(), used, now.rng)
+            return word
+
+        seconds = round(self.hourglass.elapsed(now.monotonic), 1) if self.hourglass else 0.0
+        facts = list(rule(Moment(now.rng, draw_word, seconds)))
+        drew = used is not self.secrets.used_words
+        return facts, msgspec.structs.replace(self.secrets, used_words=used) if drew else None
+
+    def after(self, change: Change, now: Now) -> "RoomState":
+        """The room once a change is stored. It adds the change's facts to the match."""
+        lobby, match, cast, commands = (
+            change.lobby or self.lobby,
+            self.match,
+            self.cast,
+            self.commands,
+        )
+        if change.deal:
+            match, cast, commands = change.deal.new_match(), change.deal.players, {}
+        if match and change.facts:
+            match.adopt(change.facts)
+            commands = {**commands, change.actor: commands.get(change.actor, 0) + 1}
+        if not lobby.match_id:
+            match, cast, commands = None, (), {}
+        joined = len(lobby.players) > len(self.lobby.players)
+        return RoomState(
+            lobby,
+            change.secrets or self.secrets,
+            self.words if change.words is None else change.words,
+            match,
+            cast,
+            commands,
+            change.hourglass or self.hourglass,
+            None if joined else self.starts_at,
+            self.requests if change.requests is None else change.requests,
+            change.closes,
+        ).timed(now)
+
+    def timed(self, now: Now) -> "RoomState":
+        """The room with the hourglass that its step needs, or the countdown that its lobby does."""
+        match, hourglass, starts_at = self.running, self.hourglass, self.starts_at
+        seconds = match.rules.hourglass(match.public) if match else None
+        if seconds is None:
+            hourglass = None
+        elif not hourglass or hourglass.step != self.step:
+            paused_by = hourglass.paused_by if hourglass else None
+            hourglass = Hourglass(self.step, seconds, 0.0, now.monotonic, paused_by)
+
+        if match or not self.lobby.can_start:
+            starts_at = None
+        elif starts_at is None:
+            only_bots = all(player.bot for player in self.lobby.seated)
+            starts_at = now.monotonic + (DEMO_COUNTDOWN_SECONDS if only_bots else COUNTDOWN_SECONDS)
+        if (hourglass, starts_at) == (self.hourglass, self.starts_at):
+            return self
+        return replace(self, hourglass=hourglass, starts_at=starts_at)

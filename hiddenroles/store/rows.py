@@ -1,0 +1,68 @@
+"""How the parts of a record are written as rows of the database, and read back."""
+
+from collections.abc import Iterable
+from functools import cache, reduce
+from operator import or_
+
+import msgspec
+
+from hiddenroles.engine.messages import COMMON_EVENTS, EVERYONE, REFEREE, Audience, Event
+from hiddenroles.games import GAMES
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.record import Entry, Header, Participant
+
+HEADER_COLUMNS = "match_id, session_id, room, game, settings, players, simulated, started_at"
+ENTRY_COLUMNS = "at, actor, audience, data"
+
+
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def header_row(h: Header) -> tuple[object, ...]:
+    settings, players = to_json(h.settings), to_json(h.players)
+    return (
+        h.match_id,
+        h.session_id,
+        h.room,
+        h.game.name,
+        settings,
+        players,
+        h.simulated,
+        h.started_at,
+    )
+
+
+def read_header(row: tuple[str, str, str, str, str, str, int, float]) -> Header:
+    match_id, session_id, room, game, settings, players, simulated, started_at = row
+    return Header(
+        match_id,
+        session_id,
+        room,
+        GAMES[game],
+        msgspec.json.decode(settings, type=GAMES[game].rules.settings),
+        msgspec.json.decode(players, type=tuple[Participant, ...]),
+        bool(simulated),
+        started_at,
+    )
+
+
+def write_audience(audience: Audience) -> str:
+    return audience if isinstance(audience, str) else " ".join(map(str, audience))
+
+
+@cache
+def read_audience(text: str) -> Audience:
+    if text == EVERYONE:
+        return EVERYONE
+    return REFEREE if text == REFEREE else tuple(map(int, text.split()))
+
+
+@cache
+def event_decoder(game: AnyGame) -> msgspec.json.Decoder[Event]:
+    return msgspec.json.Decoder(reduce(or_, (*COMMON_EVENTS, *game.rules.events)))
+
+
+def read_entries(game: AnyGame, rows: Iterable[tuple[float, int | None, str, str]]) -> list[Entry]:
+    decode = event_decoder(game).decode
+    return [Entry(at, actor, read_audience(to), decode(data)) for at, actor, to, data in rows]
