@@ -139,7 +139,7 @@ def _watch(rooms: Sequence[Room], opened: Event, done: Event) -> None:
         for pulse in range(10**9):
             for screen in screens:
                 screen.post(PULSE)
-                if "regions" in screen.drain():
+                if "redrawn" in screen.drain():
                     redrawn.add(screen)
             if pulse == 10:  # By then the server's worker has started up.
                 opened.set()

@@ -1,6 +1,7 @@
-"""In Chromium: a phone's cold load, a large debrief, and recovery from an outage.
+"""In Chromium: how soon each page loads and answers, and recovers from an outage.
 
-Run it on an idle machine: python -m benchmarks.pages [cold_load] [debrief] [recovery]
+Run it on an idle machine: python -m benchmarks.pages [PART...]
+The parts are cold_load, dashboard, explorer, debrief and recovery.
 `recovery` takes over ten minutes, since one of its outages does.
 """
 
@@ -15,14 +16,14 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.clients import rooms_of_twelve
+from hiddenroles import simulate
 from tools.evening import LONG_NAMES, NAMES, expect_live, open_screens
-from tools.pages import Devices, launch_chromium, tap
+from tools.pages import Devices, launch_chromium, open_tab, tap
 from tools.relay import Relay
-from tools.server import Player, Server
+from tools.server import HOST_KEY, Player, Server, until
 
+LOADS = 10
 DRAWN = "window.Bokeh?.documents.length && Bokeh.documents.every((chart) => chart.is_idle)"
-CURRENT = """(round) => document.querySelector("#title")?.innerText.includes(round)
-    && !document.body.inert && document.querySelector("#offline").hidden"""
 
 
 def cold_load(server: Server, devices: Devices) -> None:
@@ -34,6 +35,63 @@ def cold_load(server: Server, devices: Devices) -> None:
             print(f"{game}, 12 long names: {relay.downloaded / 1000:.1f} kB (target: at most 25)")
 
 
+def dashboard(server: Server, devices: Devices) -> None:
+    """From the host link in a new browser, until a click on a control has reached the room."""
+    room = server.open_room("rozvrat", LONG_NAMES, round_seconds=3600).start()
+    seconds = []
+    for load in range(LOADS + 1):
+        page, paused = devices.open("projector"), load % 2 == 0
+        start = time.perf_counter()
+        page.goto(room.link("host_url"), wait_until="commit")
+        control = page.locator("body:not([inert])").get_by_text(
+            "Pause" if paused else "Resume", exact=True
+        )
+        until(lambda control=control: control.is_visible())
+        control.click(force=True)
+        until(lambda paused=paused: room.players[0].view["hourglass"]["paused"] == paused)
+        seconds.append(time.perf_counter() - start)
+        page.context.close()
+        time.sleep(1 if load else 5)  # The first load starts the server's worker.
+    print(f"The dashboard is usable after {_spread(seconds[1:])}")
+
+
+def explorer(server: Server, devices: Devices) -> None:
+    for game, bots in ("rozvrat", "racer"), ("insider", "random"):
+        simulate(game, players=5, matches=5000, bots=bots, seed=1, jobs=-1, data_dir=server.folder)
+    page = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")
+    start = time.perf_counter()
+    page.goto(f"{server.url}/analysis?simulated=with")
+    expect(page.locator(".count")).to_have_text("10000 matches", timeout=120_000)
+    print(f"The Explorer opens 10,000 matches in {time.perf_counter() - start:.1f} s")
+    filters = [
+        ("Game", "Rozvrat"),
+        ("Game", "All "),
+        ("Player", "Random 1 (bot)"),
+        ("Player", "All "),
+    ]
+    for tab in "Matches", "Summaries":
+        open_tab(page, tab)
+        expect(page.locator("#busy")).to_have_count(0, timeout=120_000)
+        seconds = []
+        for label, option in filters * 5:
+            page.wait_for_timeout(1000)
+            expect(page.locator("#busy")).to_have_count(0, timeout=120_000)
+            shown = page.locator(".tabulator-table")
+            before, start = shown.all_text_contents(), time.perf_counter()
+            page.get_by_label(label, exact=True).select_option(label=option)
+            until(
+                lambda shown=shown, before=before: (
+                    shown.all_text_contents() not in (before, [""], [])
+                )
+            )
+            seconds.append(time.perf_counter() - start)
+        print(f"{tab}: a filter is answered after {_spread(seconds)} (target: 0.5 s)")
+
+
+def _spread(seconds: list[float]) -> str:
+    return f"{median(seconds):.2f} s, from {min(seconds):.2f} to {max(seconds):.2f} s"
+
+
 def debrief(server: Server, devices: Devices) -> None:
     chance, drawn, taps = Random(1), [], []
     neighbour = server.open_room("rozvrat", NAMES).start().players[0]
@@ -42,18 +100,18 @@ def debrief(server: Server, devices: Devices) -> None:
             player = room.players[turn % 12]
             kind = chance.choice(["snoop", "snoop", "steal", "save", "see", "sabotage"])
             player.post(chance.choice(player.options(kind)))
-        dashboard = open_screens(devices, room, server.url, ["dashboard"])["dashboard"]
-        dashboard.wait_for_timeout(5000)
+        projector = open_screens(devices, room, server.url, ["dashboard"])["dashboard"]
+        projector.wait_for_timeout(5000)
         with ThreadPoolExecutor(1) as aside:
             slowest = aside.submit(slowest_tap, neighbour, seconds=2)
             start = time.perf_counter()
             room.players[-1].play("save")
-            tap(dashboard, "What really happened")
-            frame = dashboard.locator("#debrief iframe").element_handle().content_frame()
+            tap(projector, "What really happened")
+            frame = projector.locator("#debrief iframe").element_handle().content_frame()
             frame.wait_for_function(DRAWN, polling=20)
             drawn.append(time.perf_counter() - start)
         taps.append(slowest.result())
-        dashboard.close()
+        projector.close()
     times = ", ".join(f"{seconds:.2f}" for seconds in drawn)
     print(f"From the last tap to the drawn debrief: {times} s, median {median(drawn):.2f} s")
     print(f"Another room's slowest tap meanwhile: {1000 * max(taps):.0f} ms (target: 2 s to draw)")
@@ -85,16 +143,15 @@ def recovery(server: Server, devices: Devices) -> None:
             expect(page.locator("#offline")).to_be_visible()
             start = time.perf_counter()
             relays[kind].restore()
-            page.wait_for_function(
-                CURRENT, arg=f"Round {room.players[0].view['round']}", polling=50
-            )
+            current = page.locator("#title").get_by_text(f"Round {room.players[0].view['round']}")
+            until(current.count)
             expect_live(page)
             took.append(f"{kind} {time.perf_counter() - start:.1f} s")
         print(f"After {outage} s of {fault}: {', '.join(took)} (target: at most 5)")
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cold_load, debrief, recovery)}
+    parts = {part.__name__: part for part in (cold_load, dashboard, explorer, debrief, recovery)}
     with sync_playwright() as playwright:
         browser = launch_chromium(playwright)
         for name in sys.argv[1:] or parts:

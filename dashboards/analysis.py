@@ -1,8 +1,8 @@
-"""The analysis dashboard alone, for visitors from this computer:
+"""The Explorer alone, for visitors from this computer:
 
 panel serve dashboards/analysis.py
 """
 
-from hiddenroles.web.dashboard.analysis.page import open_alone
+from hiddenroles.web.explorer.page import open_alone
 
 open_alone().servable(title="hiddenroles")

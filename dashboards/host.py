@@ -3,7 +3,7 @@
 panel serve dashboards/host.py --plugins hiddenroles.web.plugin
 """
 
-from hiddenroles.web.dashboard.page import open_page
+from hiddenroles.web.app import open_page
 from hiddenroles.web.plugin import SITE
 
 open_page(SITE).servable(title="hiddenroles")

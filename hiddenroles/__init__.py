@@ -15,6 +15,7 @@ _HOMES = {
     "compare_rules": "simulation.lab",
     "load": "analysis.archive",
     "rozvrat_chance": "games.rozvrat.rules.odds",
+    "serve": "notebook.server",
     "simulate": "simulation",
     "snoop_gain": "games.rozvrat.rules.odds",
     "tournament": "simulation.lab",

@@ -1,7 +1,6 @@
 """The command line. Each command imports what it needs, so that `--help` is quick."""
 
 import json
-import locale
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +10,7 @@ import click
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import BOT_GAME, GAMES
-from hiddenroles.i18n import LANGUAGES, translator
+from hiddenroles.i18n import LANGUAGES, system_language, translator
 from hiddenroles.store.folder import data_folder
 
 TITLES = " and ".join(game.title for game in GAMES.values())
@@ -19,13 +18,9 @@ GAME = click.Choice(list(GAMES))
 FOLDER = click.Path(path_type=Path, readable=False)
 
 
-def _system_language() -> str:
-    return "cs" if (locale.getlocale()[0] or "").lower().startswith(("cs", "cz")) else "en"
-
-
 def _language(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     choice = click.Choice(LANGUAGES)
-    return click.option("--lang", type=choice, default=_system_language, help=help)
+    return click.option("--lang", type=choice, default=system_language, help=help)
 
 
 def _server_options(command: Callable[..., None]) -> Callable[..., None]:

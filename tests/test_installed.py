@@ -1,5 +1,6 @@
 """The package outside its checkout."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.conftest import skip_or_fail
+from tools.panel_client import big_screen
 from tools.server import Server
 
 ROOT = Path(__file__).parents[1]
@@ -42,7 +44,8 @@ def test_it_serves_with_its_decks_templates_and_translations(tmp_path, monkeypat
         room = server.open_room("insider", ["Ada", "Bořek", "Cyril"]).start()
         leader = room.with_role("leader")
         assert leader.view["word"] in server.request("GET", f"/p/{leader.token}").text
-        assert "je Vedoucí" in server.request("GET", f"/host?board={room.code}").text
-        assert server.request("GET", "/assets/board.js").status == 200
+        with big_screen(server, f"/host?board={room.code}") as board:
+            assert "je Vedoucí" in json.dumps(json.loads(board.document), ensure_ascii=False)
+        assert server.request("GET", "/assets/phone.js").status == 200
         leader.post({"type": "leave"})
         assert "Výsledek" in server.request("GET", f"/debrief/{room.code}").text

@@ -1,13 +1,16 @@
 """Driving pages as their users do."""
 
 import os
+import re
 import shutil
+import time
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
 expect.set_options(timeout=20_000)
 
+CONFIRM = re.compile("Confirm|Potvrdit")
 SCREENS = {"phone": (360, 640), "projector": (1280, 720), "tablet": (1024, 768)}
 # Not localhost: browsers trust it with features that plain http on a LAN does not get.
 BROWSER_FLAGS = [
@@ -50,15 +53,24 @@ class Devices:
 
 
 def tap(page, name, exact=True):
-    """Press a button of the topmost dialog, or else of the page."""
-    dialogs = page.locator("dialog[open]")
-    place = page.locator("#confirm") if page.locator("#confirm[open]").count() else dialogs.last
-    (place if dialogs.count() else page).get_by_role("button", name=name, exact=exact).first.click()
+    """Press a button of the topmost dialog, or else of the page, once there is one."""
+    deadline = time.monotonic() + 30
+    while True:
+        places = page.locator("#confirm[open]"), page.locator("dialog[open]"), page.locator("body")
+        place = next((place for place in places if place.count()), page)
+        button = place.get_by_role("button", name=name, exact=exact).first
+        if button.count() or time.monotonic() > deadline:
+            return button.click()
+        page.wait_for_timeout(30)
 
 
 def tap_and_confirm(page, name, exact=True):
     tap(page, name, exact)
-    page.locator("#confirm [data-confirmed]").click()
+    page.locator("#confirm[open]").get_by_role("button", name=CONFIRM).click()
+
+
+def open_tab(page, name):
+    page.locator(".bk-tab", has_text=name).click()
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from tools.server import HOST_KEY
 
 SESSION_TOKEN = re.compile(r'"token":\s*"([\w.-]+)"')
 PATIENT = {"max_queue": None, "max_size": None, "ping_interval": None}  # As a browser is.
+STAMP = r'"stamp": ?"([^"]*)"|"attr": ?"stamp", ?"new": ?"([^"]*)"'
 ERROR = r'\["error", ?"(\w+)"\]'
 
 
@@ -41,12 +42,12 @@ class BigScreen:
         self._send("PULL-DOC-REQ", {})
         self.document = self._until('"roots"')
         roots = json.loads(self.document)["doc"]["roots"]
-        self._wire = next(root["id"] for root in roots if root["attributes"]["name"] == "wire")
+        self._screen = next(root["id"] for root in roots if root["attributes"]["name"] == "screen")
         self._send_event("document_ready", {"type": "map"})
 
     def post(self, command):
         values = _encoded({"data": command})
-        values["entries"].append(["model", {"id": self._wire}])
+        values["entries"].append(["model", {"id": self._screen}])
         self._send_event("data_event", values)
 
     def refusal_of(self, command):
@@ -80,8 +81,8 @@ class BigScreen:
     def _until(self, text):
         while True:
             message = str(self._socket.recv(20))
-            if stamp := re.search(r'\["stamp", ?"([^"]*)"\]', message):
-                self.stamp = stamp[1]
+            if stamp := re.search(STAMP, message):
+                self.stamp = stamp[1] or stamp[2]
             if text in message:
                 return message
 

@@ -14,8 +14,10 @@ from random import Random
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
+import hiddenroles.games  # noqa: F401 (It adds their catalogues.)
+from hiddenroles.i18n import translator
 from tools.evening import expect_live, open_screens
-from tools.pages import Devices, holding, launch_chromium
+from tools.pages import Devices, holding, launch_chromium, open_tab, tap
 from tools.server import HOST_KEY, Server
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -24,25 +26,33 @@ CROWD = [
     f"{name} Nepomucký-Vlčková"[:20]
     for name in [*FRIENDS, "Gita", "Hynek", "Iva", "Jáchym", "Klára", "Luboš"]
 ]
-IN_THE_MANUAL = ("reveal", "open-table", "console", "debrief-belief")
+IN_THE_MANUAL = ("reveal", "open-table", "console", "debrief-belief", "explorer")
 
 
 class Studio:
     def __init__(self, server, devices, names, lang):
         self.server, self.devices, self.names = server, devices, names
         self.options = {"reduced_motion": "reduce", "locale": lang}
-        self.pictures = {}
+        self.translate, self.pictures = translator(lang), {}
 
     def open(self, screen, url):
         return self.devices.open(screen, url, **self.options)
 
-    def shoot(self, name, page):
+    def shoot(self, name, page, **options):
         page.wait_for_timeout(800)  # Frames and charts give no sign that they are drawn.
-        self.pictures[name] = Image.open(BytesIO(page.screenshot()))
+        self.pictures[name] = Image.open(BytesIO(page.screenshot(**options)))
 
     def shoot_both(self, name, board, phone):
         self.shoot(name, board)
         self.shoot(f"phone-{name}", phone)
+
+    def shoot_dialogs(self, prefix, page, *openers):
+        for label in openers:
+            tap(page, self.translate(label))
+            page.locator("dialog[open]").wait_for()
+            page.wait_for_timeout(1200)
+            self.shoot(f"{prefix}-{label.lower().replace(' ', '-')}", page)
+            page.keyboard.press("Escape")
 
     def shoot_debrief(self, prefix, room):
         page = self.open("projector", f"{self.server.url}/debrief/{room.code}")
@@ -58,6 +68,7 @@ class Studio:
             player.play("ready")
         expect_live(board)
         self.shoot_both("lobby", board, phones[room.players[-1]])
+        self.shoot_dialogs("lobby", board, "Game and settings", "Words", "Players", "Room")
         room.start()
         leader, insider, civilian = map(room.with_role, ["leader", "insider", "civilian"])
         with holding(phones[insider]):
@@ -66,6 +77,7 @@ class Studio:
         for answer in ("no", "yes", "no", "yes", "yes"):
             leader.play("answer", answer=answer)
         self.shoot_both("questions", board, phones[leader])
+        self.shoot_dialogs("questions", board, "Tap for the Leader", "End the match")
         leader.play("guessed", player=civilian.name)
         leader.play("end_discussion")
         room.everyone_plays("raise_hand", raised=False)
@@ -80,6 +92,7 @@ class Studio:
     def rozvrat(self):
         room = self.server.open_room("rozvrat", self.names, open_table=True, round_cap=40).start()
         board = self.open("projector", room.link("host_url"))
+        self.shoot_dialogs("rozvrat", board, "Players")
         phones, chance = [self.open("phone", player.url) for player in room.players], Random(1)
         while room.players[0].phase != "finished":
             number = room.players[0].view["round"]
@@ -90,6 +103,7 @@ class Studio:
                 if options := player.options(chance.choice(kinds)):
                     player.post(options[(2 * seat + chance.randrange(3)) % len(options)])
         self.shoot_both("ending", board, phones[0])
+        self.shoot_dialogs("ending", board, "Game and settings", "What really happened")
         self.shoot_debrief("debrief", room)
 
     def table(self):
@@ -101,10 +115,18 @@ class Studio:
 
     def host_pages(self):
         page = self.open("projector", f"{self.server.url}/enter?key={HOST_KEY}")
+        page.locator(".games").wait_for()
         self.shoot("overview", page)
         page.goto(f"{self.server.url}/analysis")
-        page.locator(".matches").wait_for()
-        self.shoot("analysis", page)
+        page.locator(".tabulator-row").first.wait_for()
+        self.shoot("explorer", page)
+        for label in "Summaries", "Downloads", "Lab":
+            open_tab(page, self.translate(label))
+            if label == "Lab":
+                tap(page, self.translate("Simulate"))
+                page.locator("canvas").first.wait_for(timeout=120_000)
+            page.wait_for_timeout(1500)
+            self.shoot(f"explorer-{label.lower()}", page, full_page=True)
 
     def side_by_side(self):
         board, phone = self.pictures["lobby"], self.pictures["phone-card"]

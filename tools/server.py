@@ -121,6 +121,16 @@ class Room:
         self.players.append(Player(self.server, name, reply.json["token"]))
         return self.players[-1]
 
+    def call(self, command=None, key=HOST_KEY):
+        """The host's API: a command's reply, or with none the room's."""
+        method, headers = "GET" if command is None else "POST", {"Authorization": f"Bearer {key}"}
+        return self.server.request(method, f"/api/rooms/{self.code}", command, headers)
+
+    def send(self, kind, **fields):
+        reply = self.call({"type": kind, **fields})
+        assert reply.status == 200, reply.text
+        return reply.json
+
     def get_ready(self):
         for player in self.players:
             if player.options("ready"):

@@ -2,9 +2,11 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime, time
 from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
@@ -20,6 +22,9 @@ from hiddenroles.kit.record import Header
 from hiddenroles.kit.summaries import By
 from hiddenroles.store.folder import data_folder, user_path
 
+if TYPE_CHECKING:
+    from panel.viewable import Viewable
+
 LATEST_SHOWN = 5
 
 
@@ -28,7 +33,34 @@ def load(*paths: str | os.PathLike[str]) -> "Archive":
 
     It only reads, and is safe beside a running server. A match in several of them counts once.
     """
-    return Archive(find([user_path(path) for path in paths] or [data_folder()]))
+    places = [user_path(path) for path in paths] or [data_folder()]
+    return Archive(find(places), recipe=Recipe(tuple(place.resolve() for place in places)))
+
+
+class Recipe(NamedTuple):
+    """How an archive was made, so that it can be made again with the matches ended since."""
+
+    paths: tuple[Path, ...] = ()
+    filters: tuple[Mapping[str, Any], ...] = ()
+
+    def filtered(self, conditions: Mapping[str, object]) -> "Recipe":
+        given = {name: value for name, value in conditions.items() if value is not None}
+        return Recipe(self.paths, (*self.filters, given)) if given else self
+
+    def make(self) -> "Archive":
+        archive = load(*self.paths)
+        for conditions in self.filters:
+            archive = archive.filter(**conditions)
+        return archive
+
+    def as_python(self) -> str:
+        def written(value: object) -> str:
+            return repr(str(value) if isinstance(value, date | Path) else value)
+
+        calls = [f"hiddenroles.load({', '.join(map(written, self.paths))})"]
+        for conditions in self.filters:
+            calls.append(f"filter({', '.join(f'{k}={written(v)}' for k, v in conditions.items())})")
+        return ".".join(calls)
 
 
 class Archive:
@@ -39,7 +71,10 @@ class Archive:
     simulated matches out, or with `include_simulated` give them rows of their own.
     """
 
-    def __init__(self, sources: Iterable[Source], whole: Sequence[Source] = ()) -> None:
+    def __init__(
+        self, sources: Iterable[Source], whole: Sequence[Source] = (), recipe: Recipe | None = None
+    ) -> None:
+        self._recipe = recipe or Recipe()
         self._sources = tuple(sources)
         self._whole = whole or self._sources  # A filter does not shorten a match's evening.
 
@@ -136,7 +171,17 @@ class Archive:
                 if identity(player) in map(identity, match.names)
                 or any(seat.player_id == player for seat in match.header.players)
             ]
-        return Archive(chosen, self._whole)
+        conditions = {
+            "game": game, "since": since, "until": until, "room": room,
+            "session_id": session_id, "player": player, "simulated": simulated,
+        }  # fmt: skip
+        return Archive(chosen, self._whole, self._recipe.filtered(conditions))
+
+    def dashboard(self, lang: str = "en") -> "Viewable":
+        """The Explorer over these matches, as a Panel object. A notebook shows it."""
+        from hiddenroles.web.explorer.page import notebook_explorer  # Panel is slow to import.
+
+        return notebook_explorer(self, lang)
 
     def win_rates(self, by: By = "role", *, include_simulated: bool = False) -> pd.DataFrame:
         """How often a seat wins, by game and by any columns of `seats` and `matches`."""

@@ -1,8 +1,12 @@
 """The summaries that apply to every game."""
 
+from functools import partial
+
 import pandas as pd
 
-from hiddenroles.kit.summaries import By, group_keys, medians, rates
+from hiddenroles.games import GAMES
+from hiddenroles.i18n import N_
+from hiddenroles.kit.summaries import BY_PLAYERS, By, Summary, group_keys, medians, rates
 
 
 def win_rates(matches: pd.DataFrame, seats: pd.DataFrame, by: By) -> pd.DataFrame:
@@ -21,3 +25,43 @@ def match_lengths(matches: pd.DataFrame, by: By) -> pd.DataFrame:
         ]
     )
     return medians(rows.dropna(subset="length"), "length", [*keys, "unit"])
+
+
+def _wins_by_side(matches: pd.DataFrame, seats: pd.DataFrame, by: str) -> pd.DataFrame:
+    return win_rates(matches, seats, by if by == "player" else ["role", by])
+
+
+def _lengths_in(unit: str, matches: pd.DataFrame, by: str) -> pd.DataFrame:
+    lengths = match_lengths(matches, by)
+    return lengths[lengths.unit == unit]
+
+
+SUMMARIES = {
+    "wins": Summary(
+        title=N_("Who wins"),
+        measure=N_("Win rate"),
+        note=N_("Void and unrecorded matches are left out, and a draw is no win."),
+        compute=_wins_by_side,
+        tables=("matches", "seats"),
+        by={"role": N_("Role"), **BY_PLAYERS, "player": N_("Player")},
+        value_labels={
+            "role": {role: label for g in GAMES.values() for role, label in g.roles.items()}
+        },
+    ),
+    "minutes": Summary(
+        title=N_("Match length in minutes"),
+        measure=N_("Median minutes"),
+        note=N_("Void matches are left out."),
+        compute=partial(_lengths_in, "minutes"),
+        tables=("matches",),
+        by=BY_PLAYERS,
+    ),
+    "rounds": Summary(
+        title=N_("Match length in rounds"),
+        measure=N_("Median rounds"),
+        note=N_("Void matches are left out."),
+        compute=partial(_lengths_in, "rounds"),
+        tables=("matches",),
+        by=BY_PLAYERS,
+    ),
+}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,6 @@ from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils import get_column_letter
-from openpyxl.worksheet._write_only import WriteOnlyWorksheet
 
 SHEET_ROWS = 1_048_575
 """Excel's limit, less the header."""
@@ -30,7 +30,7 @@ def write_workbook(tables: Iterable[tuple[str, pd.DataFrame]], path: Path) -> No
     book.save(path)
 
 
-def _fill(sheet: WriteOnlyWorksheet, table: pd.DataFrame) -> None:
+def _fill(sheet: Any, table: pd.DataFrame) -> None:
     sheet.freeze_panes = "A2"
     for number, name in enumerate(table.columns, 1):
         # Excel shows a time as #### in a narrow column.
@@ -42,7 +42,7 @@ def _fill(sheet: WriteOnlyWorksheet, table: pd.DataFrame) -> None:
         sheet.append([_cell(sheet, value) for value in row])
 
 
-def _cell(sheet: WriteOnlyWorksheet, value: object) -> object:
+def _cell(sheet: Any, value: object) -> object:
     if isinstance(value, str):
         return _text_cell(sheet, value) if _NEEDS_CARE.search(value) else value
     if isinstance(value, datetime):
@@ -52,7 +52,7 @@ def _cell(sheet: WriteOnlyWorksheet, value: object) -> object:
     return None if pd.isna(value) else value
 
 
-def _text_cell(sheet: WriteOnlyWorksheet, text: str) -> object:
+def _text_cell(sheet: Any, text: str) -> object:
     """Excel reads `_x0007_` as a character. That carries the ones that XML lacks.
 
     Text that merely looks like such an escape is cut into runs, which every reader joins again.

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from hiddenroles.i18n import LANGUAGES
+
 
 class Refusal(ValueError):
     """Input that was not accepted, and changed nothing.
@@ -27,3 +29,16 @@ class Refusal(ValueError):
 def not_allowed() -> Refusal:
     """The refusal of a move. It gives no reason, since a reason could be a secret."""
     return Refusal("not_allowed", "That move is not open to you now.")
+
+
+def stale() -> Refusal:
+    return Refusal("stale", "The game has moved on. Check the screen and try again.")
+
+
+def unknown_language(given: object) -> Refusal:
+    return Refusal(
+        "bad_request",
+        "There is no language “{name}”. Choose from: {valid}.",
+        name=given,
+        valid=", ".join(LANGUAGES),
+    )

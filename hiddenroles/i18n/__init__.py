@@ -1,5 +1,6 @@
 """Czech and English. Messages are written in English, and translated in the files `cs.po`."""
 
+import locale
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
@@ -30,6 +31,10 @@ class Translator:
 def N_(message: str) -> str:
     """Mark a message that is translated later, once the reader's language is known."""
     return message
+
+
+def system_language() -> Language:
+    return "cs" if (locale.getlocale()[0] or "").lower().startswith(("cs", "cz")) else "en"
 
 
 def add_catalogue(package: str) -> None:

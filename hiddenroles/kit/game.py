@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
 from importlib.resources import files
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from hiddenroles import theme
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from hiddenroles.kit.charts.cast import Cast
     from hiddenroles.kit.narration import Narrator
     from hiddenroles.kit.screens import Screens
+    from hiddenroles.kit.summaries import Summary
     from hiddenroles.kit.tables import GameTables
 
 
@@ -79,6 +81,12 @@ class Game(Generic[S, M, C]):
     def tables(self) -> "GameTables[S]":
         tables: GameTables[S] = import_module(f"{self.package}.tables").TABLES
         return tables
+
+    @cached_property
+    def summaries(self) -> "Mapping[str, Summary]":
+        """Its own summaries for the Explorer, if it has a module of them."""
+        name = f"{self.package}.summaries"
+        return import_module(name).SUMMARIES if find_spec(name) else {}
 
     def debrief_context(self, cast: "Cast[S]") -> Mapping[str, object]:
         """What the game's `debrief.html` needs beyond the match itself."""

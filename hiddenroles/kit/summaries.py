@@ -1,13 +1,34 @@
 """Grouped rates and medians, each with its count and a 95% confidence interval."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import pandas as pd
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n import N_
 from hiddenroles.kit.intervals import median_interval, wilson
 
 By = str | Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """A summary that the Explorer offers. A game's module `summaries` has them as `SUMMARIES`."""
+
+    title: str
+    measure: str
+    note: str
+    compute: Callable[..., pd.DataFrame]
+    """Takes the `tables`, and then the columns to group by."""
+    tables: tuple[str, ...]
+    by: Mapping[str, str]
+    """The label of each column that it can be grouped by, beyond the settings."""
+    value_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For a column, the label of each of its values."""
+
+
+BY_PLAYERS = {"players": N_("Number of players")}
 
 
 def group_keys(rows: pd.DataFrame, *always: str, by: By) -> list[str]:

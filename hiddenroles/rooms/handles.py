@@ -5,7 +5,7 @@ from typing import get_args
 
 from hiddenroles.engine.messages import GAME_MASTER, HOST, Command, Event
 from hiddenroles.engine.parsing import JsonObject, convert
-from hiddenroles.engine.refusal import Refusal, not_allowed
+from hiddenroles.engine.refusal import Refusal, not_allowed, stale
 from hiddenroles.engine.rules import Move, State
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.game import AnyGame
@@ -167,7 +167,7 @@ class Board:
         if stamp is None:
             raise Refusal("bad_request", "A move needs the “stamp” that it was listed with.")
         if stamp != self.stamp:
-            raise Refusal("stale", "The game has moved on. Check the screen and try again.")
+            raise stale()
 
     def _play(self, actor: int | None, body: JsonObject, stamp: object) -> None:
         self._check(stamp)
@@ -181,7 +181,7 @@ class Board:
 class Host(Board):
     """The host's handle: extra commands, and no extra knowledge."""
 
-    _COMMANDS = frozenset(kind.__struct_config__.tag for kind in get_args(commands.HostCommand))
+    _COMMANDS = tuple(str(kind.__struct_config__.tag) for kind in get_args(commands.HostCommand))
 
     @property
     def granted(self) -> bool:
@@ -209,6 +209,15 @@ class Host(Board):
 
     def _handle_command(self, body: JsonObject, stamp: object) -> None:
         if body["type"] not in self._COMMANDS:
+            if not self.running and body["type"] != "carry_on":
+                if stamp is not None:
+                    self._check(stamp)  # It may be a move of the match that has just ended.
+                raise Refusal(
+                    "bad_request",
+                    "There is no command “{name}”. Choose from: {valid}.",
+                    name=str(body["type"])[:40],
+                    valid=", ".join(self._COMMANDS),
+                )
             return self._play(HOST, body, stamp)
         command = convert(body, commands.HostCommand)
         if stamp is not None or isinstance(command, commands.DuringMatch):

@@ -35,6 +35,12 @@ class Addresses:
     def listens_everywhere(self) -> bool:
         return self.bound_to in (None, "", "0.0.0.0", "::")
 
+    @property
+    def local_origin(self) -> str:
+        """Where this computer finds the server."""
+        host = "localhost" if self.listens_everywhere else str(self.bound_to)
+        return http_origin(host, self.port or 0)
+
     def origins(self, seen_as: str) -> list[str]:
         """Where phones may find the server, the likeliest first.
 
@@ -75,6 +81,6 @@ def interface_addresses() -> list[str]:
 
 @lru_cache(maxsize=64)
 def qr_image(url: str) -> str:
-    """As a data URL."""
+    """The QR code of a link, as a data URL."""
     svg = qrcode.make(url, image_factory=SvgPathFillImage, border=3).to_string()
     return "data:image/svg+xml;base64," + b64encode(svg).decode()

@@ -1,22 +1,23 @@
 """The JSON API, through the same seats, views and checks as the phone page."""
 
-from typing import Any
-
 from msgspec import Struct
 
-from hiddenroles.engine.parsing import convert
-from hiddenroles.engine.refusal import Refusal
-from hiddenroles.rooms.handles import Seat
+from hiddenroles.engine.parsing import JsonObject, convert
+from hiddenroles.i18n import translator
+from hiddenroles.rooms.handles import Host, Seat
 from hiddenroles.rooms.keys import same
+from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.web.base import Route
 from hiddenroles.web.document import Documents
 from hiddenroles.web.limits import read_object
+from hiddenroles.web.site import Site, needs_key
 from hiddenroles.web.sockets import SeatSocket
 
 
 class NewRoom(Struct, forbid_unknown_fields=True):
     game: str
-    settings: dict[str, Any] | None = None
+    settings: JsonObject | None = None
+    title: str | None = None
 
 
 class NewPlayer(Struct, forbid_unknown_fields=True):
@@ -25,19 +26,57 @@ class NewPlayer(Struct, forbid_unknown_fields=True):
 
 class Rooms(Route):
     def post(self) -> None:
-        rooms = self.site.rooms
-        scheme, _, key = self.request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not same(key, rooms.keys.host):
-            raise Refusal("unauthorized", "Send the host key as “Authorization: Bearer KEY”.")
+        if not same(self.bearer, self.site.rooms.keys.host):
+            raise needs_key()
         wanted = convert(read_object(self.body), NewRoom)
-        lobby = rooms.open_room(wanted.game, wanted.settings or {}).lobby
-        origin, code = self.site.origin(lobby, self.seen_as), lobby.code
-        links = {
-            "join_url": f"{origin}/j/{code}",
-            "board_url": f"{origin}/board/{code}",
-            "host_url": f"{origin}/enter?room={code}&key={rooms.keys.room(lobby.session_id)}",
-        }
-        self.answer({"code": code, **links}, 201)
+        host = self.site.rooms.open_room(
+            wanted.game, wanted.settings or {}, title=wanted.title or ""
+        )
+        self.answer(room_links(self.site, host.lobby, self.seen_as), 201)
+
+
+def room_links(site: Site, lobby: Lobby, seen_as: str) -> dict[str, str]:
+    origin, code = site.origin(lobby, seen_as), lobby.code
+    return {
+        "code": code,
+        "join_url": f"{origin}/j/{code}",
+        "board_url": f"{origin}/board/{code}",
+        "host_url": f"{origin}/enter?room={code}&key={site.rooms.keys.room(lobby.session_id)}",
+    }
+
+
+class HostedRoom(Route):
+    """One room, for its host. The answers hold only what is public."""
+
+    def get(self, code: str) -> None:
+        self._answer_document(self.site.host_by_key(code, self.bearer, self.client))
+
+    def post(self, code: str) -> None:
+        host = self.site.host_by_key(code, self.bearer, self.client)
+        self.site.commands.spend(host.lobby.session_id)
+        command = read_object(self.body)
+        host.submit(
+            command if command.get("stamp") is not None else command | {"stamp": host.stamp}
+        )
+        self._answer_document(host)
+
+    def _answer_document(self, host: Host) -> None:
+        if time_left := host.time_left:
+            self.set_header("Seconds-Left", f"{time_left.left:.1f}")
+        lobby, menu = host.lobby, host.menu(translator(self.language))
+        players = [
+            {"name": p.name, "ready": p.ready, "away": False, "bot": p.bot} for p in lobby.players
+        ]
+        self.answer(
+            {
+                "phase": host.phase if host.valid else "closed",
+                "game": lobby.game,
+                "title": lobby.title,
+                "settings": lobby.settings,
+                "players": players,
+                "options": [command | {"stamp": host.stamp} for command in menu.commands()],
+            }
+        )
 
 
 class Players(Route):

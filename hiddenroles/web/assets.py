@@ -1,5 +1,6 @@
-"""Styles and scripts, joined so that a page needs one of each."""
+"""Styles and scripts, joined so that a page or a component needs one of each."""
 
+import re
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -10,12 +11,9 @@ from tornado.web import RequestHandler
 from hiddenroles.games import GAMES
 from hiddenroles.theme import css_variables
 
-BUNDLES = {
+PHONE_BUNDLES = {
     "phone.css": ("base.css", "phone.css"),
-    "board.css": ("base.css", "board.css", "console.css"),
-    "analysis.css": ("base.css", "analysis.css"),
-    "phone.js": ("morph.js", "live.js", "phone.js"),
-    "board.js": ("morph.js", "live.js", "board.js"),
+    "phone.js": ("morph.js", "hourglass.js", "watchdog.js", "live.js", "phone.js"),
 }
 
 
@@ -29,12 +27,38 @@ BOOT_HASH = "sha256-" + b64encode(sha256(BOOT_SCRIPT.encode()).digest()).decode(
 
 @cache
 def bundle(name: str) -> str:
-    parts = [_read(part) for part in BUNDLES[name]]
-    return "\n".join(
-        [css_variables({name: game.mood for name, game in GAMES.items()}), *parts]
-        if name.endswith(".css")
-        else parts
-    )
+    """One of the files that a phone loads."""
+    text = script(*PHONE_BUNDLES[name])
+    return _tokens(":root") + text + _of_games(name) if name.endswith(".css") else text
+
+
+@cache
+def script(*parts: str) -> str:
+    return "\n".join(map(_read, parts))
+
+
+@cache
+def component_style(*parts: str) -> str:
+    """Styles for the shadow root of a Panel component. A game's of the same names follow them.
+
+    A screen scales with its box, in a notebook too, so each `rem` becomes its own `--rem`.
+    """
+    text = "\n".join([_tokens(":where(#app)"), *(_read(part) + _of_games(part) for part in parts)])
+    text = re.sub(r"/\*.*?\*/", "", text, flags=re.DOTALL)
+    return re.sub(r"(-?[\d.]+)rem\b", r"calc(\1*var(--rem))", text)
+
+
+def page_style() -> str:
+    """Styles for the page around a big screen."""
+    return _tokens(":root") + script("base.css", "page.css")
+
+
+def _tokens(root: str) -> str:
+    return css_variables({name: game.mood for name, game in GAMES.items()}, root)
+
+
+def _of_games(name: str) -> str:
+    return "".join(game.asset(name) for game in GAMES.values())
 
 
 class Assets(RequestHandler):

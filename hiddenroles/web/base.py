@@ -5,13 +5,14 @@ from typing import Any, ClassVar
 from urllib.parse import parse_qsl
 
 import msgspec
-from tornado.web import HTTPError, RequestHandler, stream_request_body
+from tornado.web import HTTPError, stream_request_body
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import LANGUAGES, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.rooms.handles import Board
 from hiddenroles.web.assets import BOOT_HASH
+from hiddenroles.web.compat import UnloggedAddress
 from hiddenroles.web.limits import MAX_MESSAGE_BYTES, client_address, too_large
 from hiddenroles.web.site import Site
 from hiddenroles.web.templating import render
@@ -49,8 +50,8 @@ def refusal_body(refusal: Refusal, language: str) -> dict[str, str]:
     return {"error": refusal.code, "message": refusal.text(translator(language))}
 
 
-class Guarded(RequestHandler):
-    """Shared by pages and sockets."""
+class Guarded(UnloggedAddress):
+    """The base of every page and socket."""
 
     def initialize(self, site: Site) -> None:
         self.site = site
@@ -92,6 +93,12 @@ class Guarded(RequestHandler):
     def query(self, name: str) -> str:
         return dict(parse_qsl(self.request.query)).get(name, "")
 
+    @property
+    def bearer(self) -> str:
+        """The key in the header `Authorization`, if there is one."""
+        scheme, _, key = self.request.headers.get("Authorization", "").partition(" ")
+        return key if scheme.lower() == "bearer" else ""
+
     def board(self, code: str) -> Board:
         return self.site.board(code, self.client)
 
@@ -117,18 +124,10 @@ class Guarded(RequestHandler):
             self.set_status(STATUS.get(refusal.code, 400))
         self.refuse(refusal)
 
-    # Tornado would log the address, and an address can hold a token.
-
-    def log_exception(self, *exc_info: object) -> None:
-        pass
-
-    def _request_summary(self) -> str:
-        return f"{self.request.method} {type(self).__name__}"
-
 
 @stream_request_body
 class Route(Guarded):
-    """Answers in JSON. The body is streamed, so that an oversized one is never held."""
+    """A route that answers in JSON. The body is streamed, so an oversized one is never held."""
 
     max_body: ClassVar[int] = MAX_MESSAGE_BYTES
 
@@ -149,7 +148,7 @@ class Route(Guarded):
 
 
 class Page(Route):
-    """Answers people."""
+    """A route that answers people, in HTML."""
 
     def form(self, name: str) -> str:
         return dict(parse_qsl(self.body.decode(errors="replace"))).get(name, "")

@@ -1,18 +1,14 @@
-"""The plain routes around the Panel pages: keys, short links, word lists and the debrief."""
+"""The plain routes around the Panel pages: keys, short links and the debrief."""
 
 import asyncio
 from contextlib import suppress
+from importlib import import_module
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.i18n import LANGUAGES, translator
+from hiddenroles.i18n import LANGUAGES
 from hiddenroles.rooms.keys import same
-from hiddenroles.store.folder import PACKS
 from hiddenroles.web.base import Page, Route
 from hiddenroles.web.site import HOST_COOKIE, ROOM_COOKIE, needs_host_link
-from hiddenroles.words.packs import packs_in
-from hiddenroles.words.reader import MAX_BYTES, read_file, read_words
-
-SHOWN_REMARKS = 50
 
 
 class Enter(Page):
@@ -40,8 +36,11 @@ class BoardLink(Page):
 
 
 class AnalysisLink(Page):
-    def get(self) -> None:
-        self.redirect("/host?page=analysis")
+    async def get(self) -> None:
+        if self.site.has_host_key(self.cookie_values):
+            # It brings pandas, and an import on the loop would hold every room up.
+            await asyncio.to_thread(import_module, "hiddenroles.web.explorer.page")
+        self.redirect(f"/host?page=analysis&{self.request.query}".rstrip("&"))
 
 
 class ChooseLanguage(Page):
@@ -52,7 +51,7 @@ class ChooseLanguage(Page):
 
 
 class Ping(Route):
-    """Pages probe this after a drop: it gets through sooner than a new WebSocket does."""
+    """An empty answer. Pages probe it after a drop, since a new WebSocket takes longer."""
 
     def get(self) -> None:
         self.set_status(204)
@@ -61,32 +60,10 @@ class Ping(Route):
 class Debrief(Page):
     async def get(self, code: str) -> None:
         board, offline = self.board(code), bool(self.query("download"))
+        language = self.query("lang") if self.query("lang") in LANGUAGES else ""
         name = f"debrief-{board.lobby.code}-{board.lobby.matches}.html"
-        page = await asyncio.shield(self.site.debrief(board, offline))
+        page = await asyncio.shield(self.site.debrief(board, offline, language))
         self.set_header("Content-Security-Policy", "frame-ancestors 'self'")
         if offline:
             self.set_header("Content-Disposition", f'attachment; filename="{name}"')
         await self.finish(page)
-
-
-class Words(Route):
-    """Takes a host's own list. The answer is projected, so it has counts and no words."""
-
-    max_body = MAX_BYTES
-
-    async def post(self, code: str) -> None:
-        host = self.site.host(code, self.cookie_values, self.client)
-        if title := self.query("pack"):
-            pack = packs_in(self.site.rooms.folder / PACKS).get(title)
-            if not pack:
-                raise Refusal("not_found", "That pack is no longer in the data folder.")
-            read = await self.site.worker.run(read_file, pack)
-        else:
-            read = await self.site.worker.run(read_words, self.body)
-        host.use_own_words([word.text for word in read.words], title)
-        _ = translator(self.language)
-        lines = [_.plural("{n} word is ready.", "{n} words are ready.", len(read.words))]
-        lines += [remark.text(_) for remark in read.remarks[:SHOWN_REMARKS]]
-        if (more := len(read.remarks) - SHOWN_REMARKS) > 0:
-            lines.append(_("More remarks: {count}. “hiddenroles words” prints all.", count=more))
-        self.answer({"message": "\n".join(lines)})

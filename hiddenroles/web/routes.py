@@ -1,12 +1,11 @@
 """Every address that is not a Panel page."""
 
 import re
-from typing import Any
 
-from hiddenroles.web import api, host_routes
-from hiddenroles.web.assets import BUNDLES, Assets
+from hiddenroles.web import api, host_routes, notebook_routes
+from hiddenroles.web.assets import PHONE_BUNDLES, Assets
 from hiddenroles.web.base import Missing
-from hiddenroles.web.panel_routes import narrow_panel_routes
+from hiddenroles.web.compat import narrow_panel_routes
 from hiddenroles.web.phone import joining, seat
 from hiddenroles.web.site import Site
 
@@ -20,6 +19,7 @@ ROUTES = {
     "/p/TOKEN/history": seat.History,
     "/p/TOKEN/live": seat.LivePhone,
     "/api/rooms": api.Rooms,
+    "/api/rooms/CODE": api.HostedRoom,
     "/api/rooms/CODE/players": api.Players,
     "/api/seats/TOKEN": api.Seats,
     "/api/seats/TOKEN/live": api.LiveSeat,
@@ -28,17 +28,19 @@ ROUTES = {
     "/analysis": host_routes.AnalysisLink,
     "/language/LANG": host_routes.ChooseLanguage,
     "/debrief/CODE": host_routes.Debrief,
-    "/words/CODE": host_routes.Words,
+    "/words/CODE": notebook_routes.Words,
+    "/notebook/rooms": notebook_routes.OpenRooms,
+    "/notebook/rooms/CODE": notebook_routes.RoomSnapshot,
     "/ping": host_routes.Ping,
 }
 
 
-def patterns(site: Site) -> list[tuple[Any, ...]]:
+def patterns(site: Site) -> list[tuple[object, ...]]:
     narrow_panel_routes()  # They would be matched before any of these.
     shared = {"site": site}
     return [
         *((re.sub("[A-Z]+", "([^/]+)", path) + "/?", h, shared) for path, h in ROUTES.items()),
-        (f"/assets/({'|'.join(map(re.escape, BUNDLES))})", Assets),
+        (f"/assets/({'|'.join(map(re.escape, PHONE_BUNDLES))})", Assets),
         # Tornado's own 404 would log the whole address, a mistyped personal link included.
         ("/(?!static/|components/).*", Missing, shared),
         (".*%00.*", Missing, shared),  # Bokeh 3.10 would look for such a file, and raise.

@@ -7,24 +7,25 @@ import logging
 import signal
 import threading
 import webbrowser
+from collections.abc import Callable, Mapping
 from contextlib import closing
+from functools import partial
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlencode
 
-from panel.io.server import get_server
 from tornado.websocket import WebSocketClosedError
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Language, translator
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store.folder import data_folder
-from hiddenroles.web.addresses import Addresses, http_origin
-from hiddenroles.web.dashboard.page import open_page
+from hiddenroles.web.addresses import Addresses
+from hiddenroles.web.app import open_page
+from hiddenroles.web.compat import start_panel_server
 from hiddenroles.web.routes import patterns
 from hiddenroles.web.site import Site
 
-MAX_PANEL_MESSAGE_BYTES = 1_000_000
+MAX_PANEL_MESSAGE_BYTES = 3_000_000  # A word list at its limit, escaped or in Base64, fits.
 
 
 def run(
@@ -37,48 +38,60 @@ def run(
     no_browser: bool,
     demo: str | None = None,
 ) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    for noisy in ("bokeh.server.views.ws", "panel.io.document"):  # They warn of each closed tab.
-        logging.getLogger(noisy).setLevel(logging.ERROR)
-    addresses = Addresses(public_url, address, port)
-    asyncio.run(_serve(RoomRegistry(data_folder(data_dir), lang), addresses, demo, not no_browser))
+    """Serve from a terminal, until Ctrl+C."""
 
-
-async def _serve(rooms: RoomRegistry, addresses: Addresses, demo: str | None, browse: bool) -> None:
-    with closing(Site(rooms, addresses)) as site:
-        asyncio.get_running_loop().set_exception_handler(_report_unless_closed_tab)
-        addresses.port = _listen(site)
-        gc.freeze()  # Bokeh collects garbage for each closed tab, and every room waits for that.
+    def greet(site: Site, stop: Callable[[], object]) -> None:
+        rooms, origin = site.rooms, site.addresses.local_origin
         query = {"room": rooms.open_demo(demo).lobby.code} if demo else {}
-        local = "localhost" if addresses.listens_everywhere else str(addresses.bound_to)
-        origin = http_origin(local, addresses.port)
         link = f"{origin}/enter?{urlencode(query | {'key': rooms.keys.host})}"
-
         _ = translator(rooms.language)
         print(_("Host link (keep it to yourself): {link}", link=link))
-        join = addresses.origins(origin)[0] + (f"/j/{query['room']}" if demo else "")
+        join = site.addresses.origins(origin)[0] + (f"/j/{query['room']}" if demo else "")
         print(_("Players join at: {link}", link=join))
         print(_("Data folder: {path}. Press Ctrl+C to stop.", path=rooms.folder), flush=True)
-        if browse:
+        if not no_browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
+    serve_until_stopped(Addresses(public_url, address, port), data_folder(data_dir), lang, greet)
+
+
+OnListening = Callable[[Site, Callable[[], object]], None]
+"""Gets the site, and a function with which any thread can stop it."""
+
+
+def serve_until_stopped(
+    addresses: Addresses, folder: Path, language: Language, on_listening: OnListening
+) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    asyncio.run(_serve(RoomRegistry(folder, language), addresses, on_listening))
+
+
+async def _serve(rooms: RoomRegistry, addresses: Addresses, on_listening: OnListening) -> None:
+    with closing(Site(rooms, addresses)) as site:
         stopped, loop = asyncio.Event(), asyncio.get_running_loop()
+        loop.set_exception_handler(_report_unless_closed_tab)
+        addresses.port = _listen(site)
+        gc.freeze()  # Bokeh collects garbage for each closed tab, and every room waits for that.
+        stop = partial(loop.call_soon_threadsafe, stopped.set)
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop_signal, lambda *_: loop.call_soon_threadsafe(stopped.set))
+            signal.signal(stop_signal, lambda *_: stop())
+        on_listening(site, stop)
         await stopped.wait()
         # Stopping cancels the open pages' messages, and Tornado would log each as a fault.
         logging.getLogger("tornado.application").setLevel(logging.CRITICAL)
 
 
-def _report_unless_closed_tab(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+def _report_unless_closed_tab(
+    loop: asyncio.AbstractEventLoop, context: Mapping[str, object]
+) -> None:
     if not isinstance(context.get("exception"), WebSocketClosedError):
-        loop.default_exception_handler(context)
+        loop.default_exception_handler(dict(context))
 
 
 def _listen(site: Site) -> int:
     address, port = site.addresses.bound_to, site.addresses.port or 0
     try:
-        server = get_server(
+        return start_panel_server(
             {"/host": lambda: open_page(site)},
             port=port,
             address=address,
@@ -102,5 +115,3 @@ def _listen(site: Site) -> int:
             where=f"{address or '*'}:{port}",
             cause=error.strerror,
         ) from None
-    server.start()
-    return int(server.port or port)

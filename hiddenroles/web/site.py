@@ -3,30 +3,36 @@
 import asyncio
 from collections.abc import Mapping
 
-from tornado.ioloop import IOLoop
-
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n import translator
 from hiddenroles.rooms.handles import Board, Host, Seat
 from hiddenroles.rooms.keys import same
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.registry import TICK_SECONDS, RoomRegistry
+from hiddenroles.store.folder import PACKS
 from hiddenroles.web import jobs
 from hiddenroles.web.addresses import Addresses
+from hiddenroles.web.compat import server_loop
 from hiddenroles.web.limits import Allowance
 from hiddenroles.web.workers import Worker
+from hiddenroles.words.packs import packs_in
+from hiddenroles.words.reader import read_file, read_words
 
+SHOWN_REMARKS = 50
 HOST_COOKIE = "host"
 ROOM_COOKIE = "room_{code}"
 CONSOLE_COOKIE = "console_{code}"
 
 
 class Site:
+    """One running server: its rooms, its addresses, its worker and its limits."""
+
     def __init__(self, rooms: RoomRegistry, addresses: Addresses) -> None:
         self.rooms, self.addresses = rooms, addresses
         self.worker = Worker()
         self.commands = Allowance(burst=1000, per_second=200)
         self._wrong_codes = Allowance(burst=120, per_second=1)
-        self.loop: asyncio.AbstractEventLoop = IOLoop.current().asyncio_loop  # type: ignore[attr-defined]
+        self.loop = server_loop()
         self.loop.call_soon(self._tick)
 
     def _tick(self) -> None:
@@ -73,11 +79,39 @@ class Site:
                 raise needs_host_link()
         return self.rooms.host(code)
 
+    def host_by_key(self, code: str, key: str, client: str) -> Host:
+        """The host's handle for a script, which sends the host key or the room's."""
+        keys = self.rooms.keys
+        if not same(key, keys.host):
+            session_id = self.board(code, client).lobby.session_id
+            if not same(key, keys.room(session_id)):
+                raise needs_key()
+        return self.rooms.host(code)
+
+    async def use_words(self, host: Host, data: bytes, pack: str, language: str) -> str:
+        """Give a room a pack, or else the list in `data`. The report has counts and no words."""
+        if pack:
+            path = packs_in(self.rooms.folder / PACKS).get(pack)
+            if not path:
+                raise Refusal("not_found", "That pack is no longer in the data folder.")
+            read = await self.worker.run(read_file, path)
+        else:
+            read = await self.worker.run(read_words, data)
+        host.use_own_words([word.text for word in read.words], pack)
+        _ = translator(language)
+        lines = [_.plural("{n} word is ready.", "{n} words are ready.", len(read.words))]
+        lines += [remark.text(_) for remark in read.remarks[:SHOWN_REMARKS]]
+        if (more := len(read.remarks) - SHOWN_REMARKS) > 0:
+            lines.append(_("More remarks: {count}. “hiddenroles words” prints all.", count=more))
+        return "\n".join(lines)
+
     def origin(self, lobby: Lobby, seen_as: str) -> str:
         origins = self.addresses.origins(seen_as)
         return lobby.address if lobby.address and lobby.address in origins else origins[0]
 
-    def debrief(self, board: Board, offline: bool = False) -> "asyncio.Task[str]":
+    def debrief(
+        self, board: Board, offline: bool = False, language: str = ""
+    ) -> "asyncio.Task[str]":
         lobby = board.lobby
         if board.running or not lobby.matches:
             raise Refusal("not_found", "The debrief opens when a match has ended.")
@@ -86,7 +120,7 @@ class Site:
             self.rooms.folder,
             lobby.session_id,
             lobby.matches,
-            lobby.language,
+            language or lobby.language,
             offline,
         )
 
@@ -96,3 +130,7 @@ def needs_host_link() -> Refusal:
         "unauthorized",
         "This page is the host's. Open the link that the server printed at its start.",
     )
+
+
+def needs_key() -> Refusal:
+    return Refusal("unauthorized", "Send the host key as “Authorization: Bearer KEY”.")

@@ -8,6 +8,7 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.web.base import Guarded, as_refusal, refusal_body
+from hiddenroles.web.compat import drop_if_stuck
 from hiddenroles.web.limits import MAX_UNSENT_BYTES, read_object
 
 LINK_DEAD, TOO_MANY = 4404, 4429
@@ -55,12 +56,8 @@ class SeatSocket(Guarded, WebSocketHandler):
             self.send(message)
 
     def send(self, message: bytes) -> None:
-        stream = self.ws_connection and self.ws_connection.stream
-        if not stream:
-            return
-        if stream.closed() or len(stream._write_buffer) > MAX_UNSENT_BYTES:
-            stream.close()  # It has stopped reading. It gets the whole view when it reconnects.
-            return
+        if drop_if_stuck(self, MAX_UNSENT_BYTES):
+            return  # It gets the whole view when it reconnects.
         with suppress(WebSocketClosedError):
             self.write_message(message).add_done_callback(lambda sent: sent.exception())
 

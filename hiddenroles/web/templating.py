@@ -8,10 +8,11 @@ from markupsafe import Markup
 
 from hiddenroles.engine.settings import changed_settings
 from hiddenroles.games import GAMES
-from hiddenroles.i18n import translator
+from hiddenroles.i18n import LANGUAGE_NAMES, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.narration import outcome_in_words
 from hiddenroles.kit.templates import template_environment
+from hiddenroles.web.addresses import qr_image
 from hiddenroles.web.assets import BOOT_SCRIPT
 
 
@@ -25,7 +26,7 @@ def _attribute(name: str, value: object) -> Markup:
 
 
 def _send(kind: str, /, **fields: object) -> Markup:
-    """Makes a button or a form send a command. `static/live.js` has the other half."""
+    """Makes a button or a form send a command. `live.js` and `screen.js` have the other half."""
     return _attribute("data-send", {"type": kind, **fields})
 
 
@@ -46,6 +47,8 @@ def _environment(language: str, game: AnyGame | None) -> Environment:
         send=_send,
         pick=_pick,
         GAMES=GAMES,
+        LANGUAGE_NAMES=LANGUAGE_NAMES,
+        qr_image=qr_image,
         amend=msgspec.structs.replace,
         changed_settings=changed_settings,
         outcome_in_words=outcome_in_words,

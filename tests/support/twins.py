@@ -15,17 +15,18 @@ from typing import NamedTuple
 import msgspec
 import pytest
 from bokeh.document import Document
-from bokeh.models import ColumnDataSource
-from panel.io.state import set_curdoc
+from bokeh.protocol import Protocol
 
 from hiddenroles.engine.messages import HOST
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games.rozvrat.rules import table
 from hiddenroles.games.rozvrat.rules.options import choices
+from hiddenroles.i18n import translator
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.web.addresses import Addresses
-from hiddenroles.web.dashboard.room import BoardScreen, HostScreen
+from hiddenroles.web.dashboard.served import ServedRoom
+from hiddenroles.web.dashboard.views import BoardView, HostDashboard
 from hiddenroles.web.document import Documents
 from hiddenroles.web.phone.screen import PhoneScreen
 from hiddenroles.web.site import Site
@@ -34,6 +35,7 @@ from tests.support.matches import NAMES
 STEPS = 36
 ORIGIN = "http://party.test"
 RANDOM_ID = re.compile(r"\b[0-9a-f]{16}\b")
+MODEL_ID = re.compile(r"\bp\d+\b|\b[0-9a-f-]{32,36}\b|[A-Za-z]+\d{5,}")
 TRIES = [
     *({"type": kind} for kind in ("confirm", "change_word", "reveal", "save", "undo_round")),
     *({"type": kind, "player": name} for kind in ("vote", "guessed") for name in NAMES[:4]),
@@ -90,7 +92,7 @@ class StillSite(Site):
 def play(folder, game, players, settings, seed, twist=None):
     """The steps of one match."""
     world = World(folder, Chance(seed, twist), twist)
-    with closing(world.rooms), set_curdoc(Document()):
+    with closing(world.rooms):
         world.begin(game, players, settings)
         return list(world.steps())
 
@@ -111,8 +113,8 @@ class World:
             self.console.submit({"type": "start_at_table"})
         for seat in () if host.lobby.at_table else self.seats:
             seat.submit({"type": "ready", "stamp": seat.stamp})
-        self._project("host", HostScreen, host)
-        self._project("board", BoardScreen, self.board)
+        self._project("host", HostDashboard, host)
+        self._project("board", BoardView, self.board)
         self._wait(3)
         self.referee = host._room.state.match.referee
         self._join("latecomer", "Zora")
@@ -141,14 +143,18 @@ class World:
         return seat
 
     def _project(self, viewer, kind, handle):
-        def draw():
-            frame = screen.draw()
-            sources = (s for pane in screen.extra for s in pane.object.select(ColumnDataSource))
-            return frame, sorted(repr(source.data) for source in sources)
+        """The viewer is given its state, and every patch that Bokeh would send its browser."""
+        document = Document()
+        served = ServedRoom(StillSite(self.rooms), handle, ORIGIN, kind)
+        document.add_root(served.screen.get_root(document))
+        self._give(viewer, document.to_json())
 
-        redraw = self._if_changed(viewer, draw)
-        eager = type("Eager", (kind,), {"redraw_soon": lambda _: handle.running and redraw()})
-        screen = eager(StillSite(self.rooms), handle, ORIGIN)
+        def send_patch(event):
+            self._give(viewer, Protocol().create("PATCH-DOC", [event]).content)
+
+        document.on_change(send_patch)
+        send_state = self._if_changed(viewer, lambda: served._state.param.values() | {"name": ""})
+        handle.subscribe(lambda: handle.running and (served.refresh(), send_state()))
 
     def _if_changed(self, viewer, draw):
         last = None
@@ -162,7 +168,7 @@ class World:
         return send
 
     def _give(self, viewer, output):
-        self.given[viewer].append(RANDOM_ID.sub("ID", repr(output)))
+        self.given[viewer].append(MODEL_ID.sub("ID", RANDOM_ID.sub("ID", repr(output))))
 
     def _try_moves(self):
         """Everyone tries moves that are not listed, and one phone loads its page afresh."""
@@ -170,6 +176,8 @@ class World:
         for viewer, handle in handles.items():
             if not handle.valid:
                 continue
+            if handle is self.host:
+                self._give(viewer, handle.menu(translator("en")).commands())
             listed = self._options(handle) if viewer != "board" else []
             self._give(viewer, (listed, handle.stamp, handle.time_left))
             for move in self.chance.stream(viewer).sample(TRIES, 4):

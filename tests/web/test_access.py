@@ -58,8 +58,11 @@ def test_a_board_that_sends_host_commands_is_refused(server, room):
     with big_screen(server, f"/host?room={room.code}", host_cookie(server, room)) as host:
         stamp = host.stamp
     with big_screen(server, f"/host?board={room.code}") as board:
-        assert "end_match" in host.document
-        assert "end_match" not in board.document
+        assert "End the match" in host.document
+        assert "End the match" not in board.document
+        assert "widgets." not in board.document
+        for dialog in "settings", "words", "players", "room":
+            assert board.refusal_of({"type": "open", "dialog": dialog}) == "forbidden"
         for command in [*CONTROLS, {"type": "close_room", "code": room.code}]:
             assert board.refusal_of(command | {"stamp": stamp}) == "forbidden"
     assert room.players[0].document == before

@@ -4,6 +4,7 @@ import ifaddr
 import pytest
 
 from hiddenroles.web.addresses import Addresses
+from tools.panel_client import big_screen
 
 LOCAL = "http://localhost:5006"
 
@@ -36,4 +37,5 @@ def test_a_public_url_or_a_bound_address_overrides_the_interfaces(adapters):
 
 def test_the_lobby_warns_when_no_phone_can_reach_the_server(server):
     room = server.open_room("insider")
-    assert "Phones cannot reach" in server.request("GET", f"/host?board={room.code}").text
+    with big_screen(server, f"/host?board={room.code}") as board:
+        assert "Phones cannot reach" in board.document

@@ -366,7 +366,9 @@ def test_odd_addresses_and_headers_never_get_a_500(server):
     pieces = ["%ff", "%00", "%0d%0a", "%", "..", "%2f", "[", "{x}", "9" * 3000, room.code, "/"]
     paths = [
         "/{}", "//{}", "/j/{}", "/?code={}", "/ask/{}", "/console/{}", "/rules/{}", "/p/{}",
-        "/rules/current?room={}", "/p/{}/live", "/api/seats/{}", "/api/rooms/{}/players",
+        "/rules/current?room={}", "/api/rooms/{}",
+        "/notebook/rooms/{}", "/analysis?{}",
+        "/p/{}/live", "/api/seats/{}", "/api/rooms/{}/players",
         "/enter?key={0}&room={0}", "/board/{}", "/language/{}", "/debrief/{}", "/assets/{}",
         "/static/{}", "/static/extensions/{}", "/components/{}", "/host/ws?{}",
     ]  # fmt: skip

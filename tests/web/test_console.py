@@ -5,12 +5,14 @@ from playwright.sync_api import expect
 import hiddenroles
 from tools.pages import tap, tap_and_confirm
 
+STAMP = "Bokeh.documents[0].roots()[0].data.stamp"
+
 
 def press(console, place, name):
     """Tap, and wait for the answer, as a person does."""
-    before = console.evaluate("live.stamp")
+    before = console.evaluate(STAMP)
     place.get_by_role("button", name=name).first.click()
-    console.wait_for_function("before => live.stamp !== before", arg=before)
+    console.wait_for_function(f"before => {STAMP} !== before", arg=before)
 
 
 def enter(console, **shown):
@@ -82,7 +84,7 @@ def test_the_worked_example_with_typed_dice(server, devices):
     attack(console, "Bořek", 18)
     resolve(console)
     expect(dashboard.locator("#stage h2")).to_have_text("Out of the game: Cyril")
-    expect(dashboard.locator(".steps, #extra canvas")).to_have_count(0)
+    expect(dashboard.locator(".steps, .heatmap canvas")).to_have_count(0)
 
     enter(console, Ada=["Rozvrat", "Bořek"], Bořek=["Sabotage", "Ada"])
     press(console, cue(console, "Bořek"), "Steal")

@@ -110,14 +110,12 @@ def assert_each_move_is_stored_whole(records, moves):
         starts = [n for n, entry in enumerate(entries) if entry.actor is not None]
         for start, end in pairwise([0, *starts, len(entries)]):
             if start == 0:
-                due = match.game.rules.begin(match.referee, moment)
+                due = match.rules.begin(match.referee, moment)
             else:
                 seat, command = moves.pop(0)
                 assert entries[start].actor == seat
                 body = {key: value for key, value in command.items() if key != "stamp"}
-                due = match.decide(
-                    seat, match.game.rules.read_move(body, match.public.names), moment
-                )
+                due = match.decide(seat, match.rules.read_move(body, match.public.names), moment)
             assert [e.event.type for e in entries[start:end]] == [event.type for _, event in due]
             match.adopt((entry.audience, entry.event) for entry in entries[start:end])
     assert moves == []

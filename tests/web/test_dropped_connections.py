@@ -1,5 +1,8 @@
 """Pages behind a network that fails. How soon they recover is in `benchmarks/pages.py`."""
 
+import re
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -148,7 +151,7 @@ def test_links_that_died_meanwhile_lead_to_their_friendly_pages(devices, relay, 
     expect(overview.locator("body:not([inert])")).to_be_visible(timeout=PATIENCE_MS)
     relay.swallow()
     overview.locator(f"[data-send*=close_room][data-send*='{room.code}']").click()
-    overview.locator("#confirm [data-confirmed]").click()
+    tap(overview, "Confirm")
     until(lambda: server.request("GET", room.players[0].path).status == 404)
     relay.restore()
     expect(phone.get_by_text("This link no longer works")).to_be_visible()
@@ -159,13 +162,14 @@ def test_links_that_died_meanwhile_lead_to_their_friendly_pages(devices, relay, 
     ("kind", "path", "fault"),
     [
         ("phone", "/assets/phone.js", "reset"),
-        ("board", "/assets/board.js", "reset"),
-        ("board", "/assets/board.css", "swallow"),
+        ("board", "/static/extensions/panel/panel.min.js", "reset"),
+        ("board", "/static/js/bokeh.min.js", "swallow"),
         ("board", "/host/ws", "reset"),
     ],
 )
 def test_a_page_survives_a_load_that_fails_midway(devices, relay, room, kind, path, fault):
     page = open_screens(devices, room, relay.url, [kind])[kind]
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
     page.clock.install()
     relay.on_request_for(path, getattr(relay, fault))
     failed = []
@@ -179,3 +183,28 @@ def test_a_page_survives_a_load_that_fails_midway(devices, relay, room, kind, pa
     expect_round(page, 2)
     room.everyone_plays("save")
     expect_round(page, 3)
+    if "/static/" in path:  # The page that lacked a script did complain of it.
+        devices.script_errors[:] = [e for e in devices.script_errors if "Bokeh" not in e]
+
+
+def test_a_screen_that_has_fallen_behind_jumps_to_the_present(devices, server):
+    room = server.open_room("rozvrat", TWELVE, open_table=True).start()
+    board = devices.open("projector")
+    rounds = []
+
+    def note_rounds(frame):
+        rounds.extend(map(int, re.findall(r"<h1>Round (\d+)", str(frame))))
+
+    board.on("websocket", lambda socket: socket.on("framereceived", note_rounds))
+    board.goto(room.link("board_url"))
+    expect_round(board, 1)
+    debugger = board.context.new_cdp_session(board)
+    debugger.send("Debugger.enable")
+    debugger.send("Debugger.pause")
+    for _ in range(10):
+        room.everyone_plays("snoop")
+        time.sleep(0.15)  # Longer than the server waits to join a burst of taps.
+    debugger.send("Debugger.disable")
+    expect_round(board, 11)
+    assert rounds[-1] == 11
+    assert len(set(rounds) - {1, 11}) <= 1

@@ -130,7 +130,7 @@ def test_an_evening_of_both_games(server, devices):
 
     expect(dashboard.locator("#stage h2")).to_have_text("The round limit is reached")
     expect(dashboard.locator(".steps")).to_contain_text("See · Blocked")
-    expect(dashboard.locator("#extra canvas").first).to_be_visible()
+    expect(dashboard.locator(".heatmap canvas").first).to_be_visible()
     wins = ["0" if name == who["Insider"] else "1" for name in NAMES]
     expect(dashboard.locator("#roster .wins")).to_have_text(wins)
     tap(dashboard, "What really happened")
@@ -175,7 +175,7 @@ def test_a_custom_word_sealed_ballots_and_a_tie(server, devices):
     tap_and_confirm(phone, traitor.name)
     tap(phone, "Turn all the cards")
     expect(board.locator("#stage h2")).to_have_text("The group and the Insider win")
-    expect(board.locator("#controls button")).to_have_count(0)
+    expect(board.locator(".controls button")).to_have_count(0)
 
 
 def test_the_phone_explains_the_short_game_as_it_goes(server, devices):

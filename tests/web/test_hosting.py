@@ -5,6 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tools.evening import stored
 from tools.pages import holding, tap, tap_and_confirm
 from tools.server import HOST_KEY, until
 
@@ -25,6 +26,12 @@ def test_the_host_runs_the_clock_and_carries_on_for_a_silent_leader(server, devi
     tap(dashboard, "Resume")
     until(lambda: player.seconds_left < left + 29.8)
     tap(dashboard, "Tap for the Leader")
+    dashboard.get_by_label("Who asked").select_option(player.name)
+    tap(dashboard, "No")
+    tap(dashboard, "Yes")
+    until(lambda: len(stored(room, "answered")) == 2)
+    tally = [(event["answer"], event["asker"]) for event in stored(room, "answered")]
+    assert tally == [("no", room.players.index(player)), ("yes", None)]
     tap(dashboard, "The word is guessed")
     tap_and_confirm(dashboard, player.name)
     expect(dashboard.locator("h1")).to_have_text("Discussion")
@@ -95,7 +102,7 @@ def test_own_words_are_pasted_uploaded_or_dropped_in_and_never_shown(server, dev
     dashboard.locator("[type=file]").set_input_files(
         {"name": "big.txt", "mimeType": "text/plain", "buffer": b"word\n" * 600_000}
     )
-    expect(report).to_contain_text("too large")
+    expect(dashboard.locator("#toast")).to_contain_text("too large")
     expect(deck).to_contain_text("3 words")
     dashboard.locator("[type=file]").set_input_files(LISTS / "excel-czech-windows.csv")
     expect(deck).to_contain_text("8 words")
@@ -138,15 +145,15 @@ def test_the_matrix_opens_for_the_host_alone_or_for_all_at_an_open_table(server,
     expect(dashboard.locator(".steps li")).to_have_count(4)
     expect(phone.locator("#status")).to_contain_text("uncovers the matrix")
     expect(board.locator(".feed")).to_contain_text("uncovers the matrix")
-    expect(board.locator(".steps, #extra canvas")).to_have_count(0)
+    expect(board.locator(".steps, .heatmap canvas")).to_have_count(0)
     tap(dashboard, "Cover")
-    expect(dashboard.locator(".steps, #extra canvas")).to_have_count(0)
+    expect(dashboard.locator(".steps, .heatmap canvas")).to_have_count(0)
 
     room = server.open_room("rozvrat", NAMES, open_table=True).start()
     board.goto(room.link("board_url"))
     room.everyone_plays("save")
     expect(board.locator(".steps li")).to_have_count(4)
-    expect(board.locator("#extra canvas").first).to_be_visible()
+    expect(board.locator(".heatmap canvas").first).to_be_visible()
 
 
 def test_a_teacher_sees_every_table_and_closes_one(server, devices):
@@ -173,3 +180,49 @@ def test_the_rules_are_one_tap_away_in_each_players_own_language(server, devices
     phone.get_by_role("link", name="Back").click()
     tap(phone, "I'm ready")
     until(lambda: not room.players[0].options("ready"))
+
+
+def test_a_refused_setting_or_nickname_says_why_and_goes_back(server, devices):
+    room = server.open_room("insider", NAMES)
+    dashboard = devices.open("projector", room.link("host_url"))
+    tap(dashboard, "Game and settings")
+    dashboard.get_by_label("False trail").check()
+    seconds = dashboard.get_by_label("Seconds for questions")
+    seconds.fill("5000")
+    seconds.press("Enter")
+    expect(dashboard.locator("#toast")).to_contain_text("1–3600")
+    expect(seconds).to_have_value("300")
+    settings = room.players[0].view["settings"]
+    assert (settings["question_seconds"], settings["false_trail"]) == (300, True)
+
+    room.send("change_settings", settings={"question_seconds": 90})
+    expect(seconds).to_have_value("90")
+    tap(dashboard, "Close")
+    tap(dashboard, "Players")
+    nickname = dashboard.get_by_label("Nickname").first
+    nickname.fill("cyril")
+    nickname.press("Enter")
+    expect(dashboard.locator("#toast")).to_contain_text("Pick another")
+    expect(nickname).to_have_value("Ada")
+
+
+def test_a_double_click_on_the_dashboard_acts_once(server, devices):
+    room = server.open_room("rozvrat", NAMES, round_seconds=600).start()
+    dashboard = devices.open("projector", room.link("host_url"))
+    dashboard.get_by_role("button", name="Pause").dblclick(delay=300)
+    tap(dashboard, "Carry on")
+    dashboard.get_by_role("button", name="Confirm").dblclick()
+    expect(dashboard.locator("h1")).to_have_text("Round 2")
+    assert (len(stored(room, "paused")), stored(room, "resumed")) == (1, [])
+    assert room.players[0].view["round"] == 2
+
+
+def test_the_heatmap_keeps_its_figure_while_its_numbers_change(server, devices):
+    room = server.open_room("rozvrat", NAMES, open_table=True).start()
+    board = devices.open("projector", room.link("board_url"))
+    cells = """[...Bokeh.documents[0].all_models].filter((model) => model.data?.number)
+        .map((source) => [source.id, source.data.number.reduce((a, b) => a + b)])"""
+    expect(board.locator(".heatmap canvas").first).to_be_visible()
+    ((source, secrets),) = board.evaluate(cells)
+    room.everyone_plays("snoop", risky=False)
+    until(lambda: board.evaluate(cells) == [[source, secrets + len(NAMES)]])

@@ -12,8 +12,9 @@ from tools.pages import holding, tap
 
 AXE = Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js"
 
+BOXES = "html, #app, #title, #stage, #roster, .controls, .steps"
 # A tall font's line box may stick out by a few empty pixels.
-OVERFLOWING = """() => all("html, #app, #title, #stage, #roster, footer, .steps")
+OVERFLOWING = """(boxes) => boxes
     .filter((box) => box.scrollHeight > box.clientHeight + innerHeight / 120
         || box.scrollWidth > box.clientWidth + 2)
     .map((box) => box.id || box.className || box.tagName)"""
@@ -120,15 +121,15 @@ def test_twelve_long_names_fit_the_czech_board(server, devices, size):
     )
 
     def fits_after(step):
-        before = board.locator("#app").inner_text()
+        before = board.locator("#stage").text_content()
         step()
-        board.wait_for_function("before => app.innerText !== before", arg=before)
-        assert board.evaluate(OVERFLOWING) == []
+        expect(board.locator("#stage")).not_to_have_text(before)
+        assert board.locator(BOXES).evaluate_all(OVERFLOWING) == []
 
     tap(board, "Room")
     tap(board, "Česky")
-    expect(board.locator("#roster")).to_contain_text("12 hráčů")
-    assert board.evaluate(OVERFLOWING) == []
+    expect(board.locator("html[lang=cs] #roster")).to_contain_text("12 hráčů")
+    assert board.locator(BOXES).evaluate_all(OVERFLOWING) == []
     fits_after(room.start)
     leader, civilian = room.with_role("leader"), room.with_role("civilian")
     fits_after(lambda: room.everyone_plays("confirm"))
@@ -140,10 +141,10 @@ def test_twelve_long_names_fit_the_czech_board(server, devices, size):
     room.everyone_plays("break_tie")
     leader.play("reveal")
     expect(board.locator(".cards li")).to_have_count(12)
-    assert board.evaluate(OVERFLOWING) == []
+    assert board.locator(BOXES).evaluate_all(OVERFLOWING) == []
 
     room = server.open_room("rozvrat", LONG_NAMES, open_table=True, round_seconds=600).start()
     room.everyone_plays("snoop", risky=True)
     board.goto(room.link("board_url"))
     expect(board.locator(".steps li")).to_have_count(12)
-    assert board.evaluate(OVERFLOWING) == []
+    assert board.locator(BOXES).evaluate_all(OVERFLOWING) == []

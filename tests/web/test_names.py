@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.rigged import RiggedServer
 from tools.evening import expect_round, open_screens
-from tools.pages import holding, tap
+from tools.pages import holding, open_tab, tap, tap_and_confirm
 from tools.panel_client import big_screen, host_cookie
 
 TYPED = [
@@ -123,6 +123,13 @@ def test_nicknames_stay_text_on_every_screen_of_rozvrat(server, devices):
     phone, dashboard, console = pages.values()
     for page in pages.values():
         expect_text(page, *NAMES)
+    tap(dashboard, "Players")
+    for number, name in enumerate(NAMES):
+        expect(dashboard.get_by_label("Nickname").nth(number)).to_have_value(name)
+    dashboard.get_by_role("button", name="Remove").first.click()
+    expect_text(dashboard.locator("#confirm[open]"), NAMES[0])
+    tap(dashboard, "Back")
+    tap(dashboard, "Close")
     for player, target in zip(room.start().players, NAMES[1:] + NAMES[:1], strict=True):
         player.play("snoop", target=target, risky=False)
     room.players[0].play("steal", target=NAMES[3])
@@ -163,9 +170,15 @@ def test_a_pack_a_custom_word_and_nicknames_stay_text_through_to_the_analysis(se
     with holding(phone) as card:
         expect(card.locator(".word")).to_have_text(f"The word: {WORD}")
     room.everyone_plays("confirm")
-    leader.play("guessed", player=insider.view["name"])
+    tap(dashboard, "Tap for the Leader")
+    askers = set(NAMES) - {leader.view["name"]}
+    expect_text(dashboard.locator("#submenu"), *askers)
+    tap(dashboard, "The word is guessed")
+    expect(dashboard.get_by_label("Who asked", exact=True)).to_have_count(0)
+    expect_text(dashboard.locator("#submenu"), *askers)
+    tap_and_confirm(dashboard, insider.view["name"])
     for page in phone, dashboard:
-        expect(page.locator("main")).to_contain_text(WORD)
+        expect(page.get_by_role("main")).to_contain_text(WORD)
         expect_text(page)
     leader.play("end_discussion")
     leader.play("hands", majority=True)
@@ -173,17 +186,19 @@ def test_a_pack_a_custom_word_and_nicknames_stay_text_through_to_the_analysis(se
         leader.play("reveal")
     assert leader.phase == "finished"
     for page in phone, dashboard:
-        expect(page.locator("main")).to_contain_text("The group wins")
+        expect(page.get_by_role("main")).to_contain_text("The group wins")
         expect_text(page, *NAMES)
 
     dashboard.goto(f"{server.url}/analysis")
-    expect(dashboard.locator(".winners .name")).to_have_count(4)
+    winners = dashboard.locator(".tabulator-cell[tabulator-field=winners]").first
+    for name in set(NAMES) - {insider.view["name"]}:
+        expect(winners).to_contain_text(name)
     expect_text(dashboard)
     tap(dashboard, "Debrief")
     expect_text(dashboard.frame_locator("iframe"), WORD, *NAMES)
     tap(dashboard, "Close")
-    tap(dashboard, "Summaries")
+    open_tab(dashboard, "Summaries")
     dashboard.get_by_label("Grouped by", exact=True).select_option(label="Player")
     for name in NAMES:
-        expect(dashboard.get_by_role("rowheader", name=f"Zasvěcenec · {name}")).to_be_visible()
+        expect(dashboard.get_by_role("gridcell", name=f"Zasvěcenec · {name}")).to_be_visible()
     expect_text(dashboard)

@@ -88,7 +88,7 @@ def test_only_those_who_may_know_the_word_ever_receive_it(server, tapped):
 
     leader.play("guessed", player=civilian.name)
     for name in pages.keys() - knowing:
-        expect(pages[name].locator("main")).to_contain_text(word)
+        expect(pages[name].get_by_role("main")).to_contain_text(word)
         assert words_given_to(pages[name]) == {word}
 
 
@@ -108,7 +108,7 @@ def test_the_matrix_is_sent_to_the_projector_only_while_it_is_uncovered(server, 
     assert matrix_signs_in(dashboard) == matrix_signs_in(board) == set()
 
     tap_and_confirm(dashboard, "Uncover")
-    expect(dashboard.locator("#extra canvas").first).to_be_visible()
+    expect(dashboard.locator(".heatmap canvas").first).to_be_visible()
     until(lambda: matrix_signs_in(dashboard) == set(MATRIX_SIGNS))
     board.reload()
     expect_live(board)

@@ -2,7 +2,9 @@
 
 import pandas as pd
 
-from hiddenroles.kit.summaries import By, group_keys, medians, rates
+from hiddenroles.i18n import N_
+from hiddenroles.kit.summaries import BY_PLAYERS, By, Summary, group_keys, medians, rates
+from hiddenroles.words.builtin import CATEGORY_LABELS, DIFFICULTY_LABELS
 
 
 def accusations(matches: pd.DataFrame, insider: pd.DataFrame, by: By) -> pd.DataFrame:
@@ -17,3 +19,29 @@ def guess_times(matches: pd.DataFrame, insider: pd.DataFrame, by: By) -> pd.Data
     summary = medians(rows, "guess_seconds", keys)
     asked = rows.groupby(keys, dropna=False).size().to_numpy()
     return summary.assign(missed=asked - summary.n)
+
+
+SUMMARIES = {
+    "guesses": Summary(
+        title=N_("Time to guess the word"),
+        measure=N_("Median seconds"),
+        note=N_("Only guessed words count. Difficulties and categories are model-labelled."),
+        compute=guess_times,
+        tables=("matches", "insider"),
+        by={
+            "difficulty": N_("Difficulty"),
+            "category": N_("Category"),
+            "word": N_("Word"),
+            **BY_PLAYERS,
+        },
+        value_labels={"difficulty": DIFFICULTY_LABELS, "category": CATEGORY_LABELS},
+    ),
+    "accusations": Summary(
+        title=N_("Right accusations"),
+        measure=N_("Share of right verdicts"),
+        note=N_("The group's deciding vote counts. The Traitor's last chance does not."),
+        compute=accusations,
+        tables=("matches", "insider"),
+        by=BY_PLAYERS,
+    ),
+}

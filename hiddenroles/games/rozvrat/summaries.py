@@ -2,7 +2,9 @@
 
 import pandas as pd
 
-from hiddenroles.kit.summaries import By, group_keys, rates
+from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES
+from hiddenroles.i18n import N_
+from hiddenroles.kit.summaries import By, Summary, group_keys, rates
 
 SHARES = {"never": 0, "up to 25%": 0.25, "25% to 50%": 0.5, "over 50%": 1}
 
@@ -18,3 +20,21 @@ def actions_against_winning(
     rows["share"] = pd.cut(rows.share.astype(float), [-1, *SHARES.values()], labels=list(SHARES))
     rows = rows.merge(seats, on=seat).merge(matches, on="match_id")
     return rates(rows, "won", group_keys(rows, "action", "share", by=by))
+
+
+_SHARE_LABELS = N_("never"), N_("up to a quarter"), N_("a quarter to a half"), N_("over a half")
+
+SUMMARIES = {
+    "actions": Summary(
+        title=N_("Actions against winning"),
+        measure=N_("Win rate"),
+        note=N_("Players are grouped by the share of their choices. This shows no cause."),
+        compute=actions_against_winning,
+        tables=("matches", "seats", "actions"),
+        by={"action": N_("Action")},
+        value_labels={
+            "action": {str(action): name for action, name in ACTION_NAMES.items()},
+            "share": dict(zip(SHARES, _SHARE_LABELS, strict=True)),
+        },
+    ),
+}

@@ -1,1 +1,1 @@
-"""The Panel pages: the overview, the room dashboard and board, the console, analysis."""
+"""A room on a big screen: the board, the host's dashboard and the game master's console."""

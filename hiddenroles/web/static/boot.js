@@ -6,7 +6,7 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 function serverAnswers() {
   const giveUp = new AbortController();
   setTimeout(() => giveUp.abort(), 1200);
-  return fetch("/ping", { signal: giveUp.signal }).then((reply) => reply.ok, () => false);
+  return fetch("/ping", { signal: giveUp.signal }).then((reply) => reply.status < 500, () => false);
 }
 
 // Reloading with no network would leave the browser's error page, which never retries.
@@ -18,5 +18,5 @@ async function reloadWhenReachable() {
 const stalledLoad = setTimeout(reloadWhenReachable, LOAD_MS); // A page that comes alive clears it.
 
 addEventListener("error", ({ target }) => {
-  if (/\/assets\/|\/bokeh\.min/.test(target.src ?? target.href)) pause(1000).then(reloadWhenReachable);
+  if (/\/assets\/|static\/.*\.js/.test(target.src ?? target.href)) pause(1000).then(reloadWhenReachable);
 }, true);

@@ -1,8 +1,9 @@
-// What phones and big screens share: frames in, commands out, the hourglass and the watchdog.
+// A phone's live page: frames in, and commands out.
 
 const $ = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
-const live = { stamp: null, home: "home", draft: null, send() {}, onSecond() {} };
+const live = { stamp: null, home: "home", draft: null, send() {} };
+const setHourglass = $("#hourglass") && runHourglass($("#hourglass")).set;
 
 function showFrame(frame) {
   for (const [name, html] of Object.entries(frame.regions)) morph($("#" + name), html);
@@ -17,13 +18,10 @@ function showFrame(frame) {
 }
 
 function hear(message) {
-  Object.assign(watchdog, { asked: null, heard: performance.now() });
+  noteAnswer();
   if (message.regions) showFrame(message);
-  if ("hourglass" in message) setTimer(message.hourglass);
-  if (message.error) {
-    toast(message.message);
-    all("form[data-auto]").forEach((form) => form.reset());
-  }
+  if ("hourglass" in message) setHourglass(message.hourglass);
+  if (message.error) toast(message.message);
 }
 
 function toast(text) {
@@ -77,17 +75,11 @@ function sendDraft() {
 function formFields(form, submitter) {
   const fields = {};
   for (const input of form.elements) {
-    const { name, type, value, checked } = input;
+    const { name, type, value } = input;
     if (!name || (type === "submit" && input !== submitter)) continue;
-    if ("list" in input.dataset) {
-      fields[name] ??= [];
-      if (type !== "checkbox" || checked) fields[name].push(JSON.parse(value));
-    } else if (type === "checkbox") fields[name] = checked;
-    else if (type === "text") fields[name] = value;
-    else if (type === "number") fields[name] = value === "" ? null : Number(value);
-    else if (type !== "radio" || checked) fields[name] = JSON.parse(value);
+    fields[name] = type === "text" ? value : JSON.parse(value);
   }
-  return form.dataset.into ? { [form.dataset.into]: fields } : fields;
+  return fields;
 }
 
 addEventListener("click", (event) => {
@@ -112,61 +104,4 @@ addEventListener("submit", (event) => {
   if ("clear" in form.dataset) form.reset();
 });
 
-addEventListener("change", ({ target }) => {
-  if (target.form?.matches("[data-auto]")) target.form.requestSubmit();
-});
-
 $("#confirm")?.addEventListener("cancel", dropDraft);
-
-// The server says how much is left. This device's own clock only measures the time since.
-
-let timer = null;
-
-function setTimer(given) {
-  timer = given && { left: given[0], seconds: given[1], paused: given[2], at: performance.now() };
-  drawTimer();
-}
-
-function drawTimer() {
-  const glass = $("#hourglass");
-  if (!glass) return;
-  glass.hidden = !timer;
-  if (!timer) return;
-  const left = Math.max(0, timer.left - (timer.paused ? 0 : (performance.now() - timer.at) / 1000));
-  const whole = Math.ceil(left);
-  const digits = timer.seconds
-    ? `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`
-    : String(whole);
-  glass.style.setProperty("--sand", timer.seconds ? left / timer.seconds : 1);
-  glass.className = timer.paused ? "paused" : timer.seconds && whole <= 30 ? "urgent" : "";
-  if ($("#digits").textContent === digits) return;
-  $("#digits").textContent = digits;
-  if (timer.seconds && !timer.paused) live.onSecond(whole);
-}
-
-setInterval(drawTimer, 200);
-
-// A connection can die without a word, so after a silence ask for a pulse and expect an answer.
-
-const watchdog = { asked: null, heard: 0, probing: false };
-
-function watch(silenceMs, recover) {
-  async function check(wakeUp) {
-    if (watchdog.probing) return;
-    if (watchdog.asked === null) {
-      if (!wakeUp && performance.now() - watchdog.heard < silenceMs) return;
-      watchdog.asked = performance.now();
-      return live.send({ type: "pulse" });
-    }
-    if (performance.now() - watchdog.asked < 1900) return;
-    watchdog.probing = true;
-    $("#offline").hidden = false;
-    while (watchdog.asked !== null && !(await serverAnswers())) await pause(400);
-    await recover();
-    watchdog.probing = false;
-  }
-  setInterval(check, 500);
-  addEventListener("online", check);
-  document.addEventListener("visibilitychange", check);
-  return check;
-}

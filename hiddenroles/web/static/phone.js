@@ -31,7 +31,7 @@ function connect() {
     if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
   };
   open();
-  watch(1500, async () => {
+  watch(1500, () => live.send({ type: "pulse" }), async () => {
     if (watchdog.asked === null) return;
     const hasFailed = socket.readyState === WebSocket.CLOSED;
     open();

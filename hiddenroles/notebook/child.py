@@ -1,0 +1,38 @@
+"""The server's side of `serve`. It reads its options from its input, and ends when that does."""
+
+import json
+import os
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.notebook.client import Failed, Listening, Options
+from hiddenroles.web.addresses import Addresses
+from hiddenroles.web.server import serve_until_stopped
+from hiddenroles.web.site import Site
+
+
+def main() -> None:
+    options = msgspec.json.decode(sys.stdin.readline(), type=Options)
+
+    def report(site: Site, stop: Callable[[], object]) -> None:
+        def follow_parent() -> None:
+            os.read(sys.stdin.fileno(), 1)  # A kernel that is killed closes the pipe too.
+            stop()
+
+        threading.Thread(target=follow_parent, daemon=True).start()
+        _tell(Listening(site.addresses.local_origin, site.rooms.keys.host))
+
+    try:
+        addresses = Addresses(options.public_url, options.address, options.port)
+        serve_until_stopped(addresses, Path(options.data_dir), options.lang, report)
+    except Refusal as refusal:
+        _tell(Failed(refusal.code, str(refusal)))
+
+
+def _tell(message: Listening | Failed) -> None:
+    print(json.dumps(msgspec.to_builtins(message)), flush=True)

@@ -1,0 +1,103 @@
+"""A room's dashboard in a notebook: it follows the room by asking the server."""
+
+import json
+import threading
+import time
+import weakref
+from functools import partial
+from urllib.parse import urlencode
+
+import msgspec
+
+from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.notebook.client import Client, stopped
+from hiddenroles.rooms.host_menu import HostMenu
+from hiddenroles.rooms.hourglass import TimeLeft
+from hiddenroles.web.components.dialogs import Debrief
+from hiddenroles.web.components.markup import escaped
+from hiddenroles.web.components.notebook import prepare_notebook
+from hiddenroles.web.components.screen import Pending, finished
+from hiddenroles.web.dashboard.snapshot import Snapshot
+from hiddenroles.web.dashboard.state import DashboardState
+from hiddenroles.web.dashboard.views import HostDashboard
+
+POLL_SECONDS = 0.25
+HOURGLASS_SECONDS = 2.0
+"""How often a running hourglass is read anew. The browser runs it in between."""
+
+_decode = msgspec.json.Decoder(tuple[Snapshot, TimeLeft | None]).decode
+
+
+class PolledRoom:
+    """Fills a dashboard's state from the server, and takes its commands there.
+
+    A thread asks for the present, so the dashboard goes on during a busy cell and never has a
+    backlog. It ends with the room, or once nothing shows the dashboard any more.
+    """
+
+    def __init__(self, client: Client, code: str, language: str | None) -> None:
+        self.base_url = client.url
+        self._client, self._code, self._language = client, code, language or ""
+        self._state = DashboardState()
+        self._snapshot: Snapshot | None = None
+        self._read_at = 0.0
+        self._refresh()
+        prepare_notebook()
+        self.screen = HostDashboard(self._state, self).screen
+        threading.Thread(target=_poll, args=[weakref.ref(self)], daemon=True).start()
+
+    def send(self, command: JsonObject) -> None:
+        self._call(f"/api/rooms/{self._code}", command)
+        self.follow()
+
+    def use_words(self, data: bytes, pack: str) -> Pending[str]:
+        path = f"/words/{self._code}?{urlencode({'pack': pack})}"
+        return finished(lambda: json.loads(self._call(path, data))["message"])
+
+    def debrief(self) -> Debrief:
+        """The page itself, since the server lets no other origin frame it."""
+        page = self._call(f"/debrief/{self._code}?download=1&lang={self._state.language}")
+        save = partial(self.screen.send_file, f"debrief-{self._code}.html", page)
+        return Debrief(page=page.decode(), download=save)
+
+    @property
+    def closed(self) -> bool:
+        return bool(self._state.phase == "closed")
+
+    def follow(self) -> None:
+        """Show the room as it is now, or that it is gone."""
+        try:
+            self._refresh()
+        except Refusal as refusal:
+            if not self._client.is_running():
+                self._close(stopped())
+            elif refusal.code == "unknown_room":
+                self._close(Refusal("unknown_room", "This room is closed."))
+
+    def _refresh(self) -> None:
+        snapshot, time_left = _decode(
+            self._call(f"/notebook/rooms/{self._code}?lang={self._language}")
+        )
+        if snapshot != self._snapshot or time.monotonic() > self._read_at + HOURGLASS_SECONDS:
+            self._snapshot, self._read_at = snapshot, time.monotonic()
+            self._state.show(snapshot, time_left)
+
+    def _close(self, why: Refusal) -> None:
+        assert self._snapshot
+        notice = escaped('<p class="notice" role="alert">{}</p>', why.text(self.screen.translate))
+        gone = msgspec.structs.replace(
+            self._snapshot, phase="closed", running=False, stage=notice, players=(), heatmap=None,
+            hourglass=None, talking=False, menu=HostMenu(), requests=(),
+        )  # fmt: skip
+        self._state.show(gone, None)
+
+    def _call(self, path: str, body: object = None) -> bytes:
+        return self._client.call(path, body, self._state.language or "en")
+
+
+def _poll(reference: "weakref.ref[PolledRoom]") -> None:
+    while (room := reference()) and not room.closed:
+        room.screen.run(room.follow)
+        del room
+        time.sleep(POLL_SECONDS)

@@ -1,0 +1,150 @@
+"""`serve`: the real server, in a child process, so that phones never wait for a busy cell."""
+
+import atexit
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import msgspec
+
+from hiddenroles.engine.parsing import convert
+from hiddenroles.engine.refusal import Refusal, unknown_language
+from hiddenroles.i18n import LANGUAGES, system_language
+from hiddenroles.notebook.client import Client, Failed, Listening, Options, relayed
+from hiddenroles.notebook.room import Room
+from hiddenroles.store.folder import data_folder
+
+if TYPE_CHECKING:
+    from hiddenroles.analysis.archive import Archive
+
+STOP_SECONDS = 15
+_START = (
+    "import sys; sys.path[:] = sys.argv[1:]; from hiddenroles.notebook.child import main; main()"
+)
+_servers: dict[str, "Server"] = {}
+"""The last server of each data folder."""
+
+
+def serve(
+    port: int = 5006,
+    address: str | None = None,
+    public_url: str | None = None,
+    data_dir: str | os.PathLike[str] | None = None,
+    lang: str | None = None,
+) -> "Server":
+    """Start the server, and return once it listens. It ends with this process, or at `stop`.
+
+    The arguments are the flags of `hiddenroles serve`, and `port=0` picks a free port. The same
+    call again gives the server that already runs, so its cell can safely run twice.
+    """
+    folder = data_folder(None if data_dir is None else Path(data_dir)).resolve()
+    given = {"port": port, "address": address, "public_url": public_url, "data_dir": str(folder)}
+    if lang is not None and lang not in LANGUAGES:
+        raise unknown_language(lang)
+    options = convert(given | {"lang": lang or system_language()}, Options)
+    running = _servers.get(options.data_dir)
+    if running and running._client.is_running():
+        if running._options != options:
+            raise Refusal(
+                "folder_in_use",
+                "The server at {url} already uses the data folder {path}, with other arguments. "
+                "Call its stop() first, or pass another data_dir.",
+                url=running.url,
+                path=folder,
+            )
+        return running
+    server = _servers[options.data_dir] = Server(options)
+    return server
+
+
+class Server:
+    """A running server. In a `with` block, it stops at the block's end."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        # In a group of its own, or interrupting a cell would end the evening.
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _START, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        try:
+            listening = self._handshake()
+        except BaseException:
+            self.stop()
+            raise
+        self._client = Client(listening.url, listening.key, lambda: self._process.poll() is None)
+        atexit.register(self.stop)
+
+    @property
+    def url(self) -> str:
+        """The server's address on this computer. It holds no key."""
+        return self._client.url
+
+    def open_room(self, game: str, settings: Mapping[str, object] | None = None) -> Room:
+        links = self._client.call("/api/rooms", {"game": game, "settings": settings})
+        return Room(self._client, json.loads(links))
+
+    def rooms(self) -> list[Room]:
+        """The open rooms, oldest first, those from before a restart too."""
+        return [
+            Room(self._client, links) for links in json.loads(self._client.call("/notebook/rooms"))
+        ]
+
+    def archive(self) -> "Archive":
+        """The matches that have ended in the data folder."""
+        from hiddenroles.analysis.archive import load  # pandas is slow to import.
+
+        return load(self._options.data_dir)
+
+    def stop(self) -> None:
+        """End the server. Its rooms stay in the data folder, and the next one opens them again."""
+        process = self._process
+        atexit.unregister(self.stop)
+        assert process.stdin and process.stdout  # noqa: PT018
+        with suppress(OSError, ValueError), process.stdin:
+            process.stdin.write(b"\n")  # A forked process may hold the pipe open.
+        try:
+            process.wait(STOP_SECONDS)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
+        process.stdout.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()
+
+    def __repr__(self) -> str:
+        state = "at" if self._client.is_running() else "stopped, was at"
+        return f"<Server {state} {self.url}. Data folder: {self._options.data_dir}>"
+
+    def _handshake(self) -> Listening:
+        process, options = self._process, self._options
+        assert process.stdin and process.stdout  # noqa: PT018
+        process.stdin.write(json.dumps(msgspec.to_builtins(options)).encode() + b"\n")
+        process.stdin.flush()
+        line = process.stdout.readline()
+        match line and msgspec.json.decode(line, type=Listening | Failed):
+            case Listening() as listening:
+                return listening
+            case Failed(error, message):  # It names the command's flags, which are arguments here.
+                for flag, argument in _ARGUMENTS.items():
+                    message = message.replace(flag, argument)
+                raise relayed(error, message)
+        raise Refusal("internal", "The server ended as it started. Its own output says why.")
+
+
+_ARGUMENTS = {
+    "--port": "the argument port, where 0 picks a free one",
+    "--data-dir": "the argument data_dir",
+}

@@ -1,0 +1,108 @@
+"""Dialogs. Their content is built when they open, since every widget costs a page time."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import param
+from panel.custom import JSComponent
+from panel.viewable import Child
+
+from hiddenroles.engine.messages import Command
+from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.web.assets import component_style, script
+from hiddenroles.web.components.markup import escaped, markup
+from hiddenroles.web.components.screen import Screen
+from hiddenroles.web.components.widgets import box, button
+from hiddenroles.web.templating import render
+
+
+class Dialog(JSComponent):
+    """A modal dialog that shows one thing at a time."""
+
+    body = Child()
+    kind = param.String(doc="The id of its element.")
+    heading = param.String()
+    close_label = param.String()
+    showing = param.Integer(doc="Which of its showings this is, or 0 while it is closed.")
+
+    _esm = script("dialog.js")
+
+    def __init__(self, screen: Screen) -> None:
+        self._content = box("stack wide")
+        style = component_style("base.css", "dialog.css")
+        super().__init__(body=self._content, stylesheets=[style], css_classes=["dialogs"], margin=0)
+        self._screen, self._showings = screen, 0
+        self._on_close: Callable[[], None] | None = None
+        self.on_msg(lambda event: screen.run(partial(self._closed_in_browser, event.data)))
+
+    def open(
+        self, kind: str, heading: str, *content: object, on_close: Callable[[], None] | None = None
+    ) -> None:
+        self._release()
+        self._content[:], self._on_close = list(content), on_close
+        self._showings += 1
+        _ = self._screen.translate
+        self.param.update(
+            kind=kind, heading=heading, close_label=_("Close"), showing=self._showings
+        )
+
+    def close(self) -> None:
+        self._release()
+        self.showing = 0
+        self._content.clear()
+
+    def _release(self) -> None:
+        on_close, self._on_close = self._on_close, None
+        if on_close:
+            on_close()
+
+    def _closed_in_browser(self, showing: object) -> None:
+        if showing == self._showings:  # Or something else has opened meanwhile.
+            self.close()
+
+
+class Question(Command, frozen=True, tag="ask"):
+    """From a button of a template: ask this, and then send its command."""
+
+    command: JsonObject
+    question: str
+    detail: str
+
+
+def ask(
+    dialog: Dialog, screen: Screen, question: str, detail: str, then: Callable[[], None]
+) -> None:
+    """Ask before doing something. However often the answer is tapped, it is done once."""
+    _ = screen.translate
+    waiting = [then]
+
+    def confirm() -> None:
+        if waiting:
+            dialog.close()
+            then()
+
+    answers = box(
+        "row even",
+        button(_("Back"), partial(screen.run, dialog.close)),
+        button(_("Confirm"), partial(screen.run, confirm), "primary"),
+    )
+    subject = [markup(escaped('<p class="subject">{}</p>', detail))] if detail else []
+    dialog.open("confirm", question, *subject, answers, on_close=waiting.clear)
+
+
+class Debrief(NamedTuple):
+    """A match's debrief: the address to load it from, or else the page itself."""
+
+    url: str = ""
+    page: str = ""
+    download: Callable[[], object] | None = None
+    """Hands over the file. A debrief with an address has a link instead."""
+
+
+def show_debrief(dialog: Dialog, screen: Screen, debrief: Debrief) -> None:
+    _ = screen.translate
+    content: list[object] = [markup(render("debrief_frame.html", _.language, debrief=debrief))]
+    if debrief.download:
+        content.append(button(_("Download"), partial(screen.run, debrief.download), "corner"))
+    dialog.open("debrief", _("What really happened"), *content)

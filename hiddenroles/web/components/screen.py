@@ -1,0 +1,137 @@
+"""The root component of every big screen."""
+
+import asyncio
+from base64 import b64encode
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from threading import RLock
+from typing import TypeVar
+
+import param
+from panel.custom import JSComponent
+from panel.viewable import Children
+
+from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n import translator
+from hiddenroles.web import compat
+from hiddenroles.web.assets import component_style, script
+from hiddenroles.web.base import as_refusal
+from hiddenroles.web.limits import plain_object, too_large
+from hiddenroles.words.reader import MAX_BYTES
+
+T = TypeVar("T")
+Pending = asyncio.Future[T] | Future[T]
+PIECE_BYTES = 150_000
+PIECE_SECONDS = 0.01
+
+
+class Screen(JSComponent):
+    """Lays its parts out, hears what is tapped in them, and shows each refusal.
+
+    A browser can overwrite any of these parameters, so nothing is ever decided by them.
+    """
+
+    parts = Children()
+    layout = param.String(doc="The classes that `static/screen.css` places the parts by.")
+    game = param.String(doc="Whose mood it takes.")
+    language = param.String(default="en")
+    stamp = param.String(doc="Goes back with each tap, so that a late one is refused.")
+    largest_input = param.Integer(default=MAX_BYTES, doc="In bytes, for a file or a paste.")
+
+    _esm = script("screen.js")
+
+    def __init__(self, language: str, layout: str = "") -> None:
+        style = component_style("base.css", "screen.css")
+        super().__init__(
+            language=language,
+            layout=layout,
+            stylesheets=[style],
+            sizing_mode="stretch_width",
+            margin=0,
+        )
+        self.translate = translator(language)
+        self.on_command: Callable[[JsonObject], None] = _forbid
+        self.on_pulse: Callable[[], None] = lambda: None
+        self._session, self._lock = compat.current_session(), RLock()
+        self._tapped_at: object = None
+        self.on_msg(lambda event: self.run(partial(self._receive, event.data)))
+
+    def __repr__(self, depth: int = 0) -> str:
+        return f"<hiddenroles screen: {self.layout.partition(' ')[0]}>"
+
+    def run(self, work: Callable[[], object]) -> None:
+        """Do it where this screen may be changed, one thing at a time, and show any refusal."""
+
+        def guarded() -> None:
+            try:
+                with self._lock:
+                    work()
+            except Exception as error:
+                refusal = as_refusal(error)
+                self.tell(error=refusal.code, message=refusal.text(self.translate))
+
+        if self._session:
+            compat.run_in_session(self._session, guarded)
+        else:
+            guarded()
+
+    def after(self, pending: Pending[T], then: Callable[[Callable[[], T]], object]) -> None:
+        """Once slow work is done, `run` this with a function that gives its result or raises."""
+        pending.add_done_callback(lambda done: self.run(partial(then, done.result)))
+
+    def tell(self, **message: object) -> None:
+        compat.send_message(self, message)
+
+    def stamp_at_tap(self) -> object:
+        """The stamp that the browser showed at the tap now being handled. A script has none."""
+        stamp, self._tapped_at = self._tapped_at, None
+        return stamp
+
+    def send_file(self, name: str, content: bytes) -> None:
+        """Let the browser save a file. It goes in pieces, so that phones get their turns."""
+        pieces = iter(range(0, len(content), PIECE_BYTES))
+
+        def send_on() -> None:
+            for at in pieces:
+                self.tell(piece=b64encode(content[at : at + PIECE_BYTES]).decode())
+                if self._session:
+                    asyncio.get_running_loop().call_later(PIECE_SECONDS, self.run, send_on)
+                    return
+            self.tell(file=name)
+
+        send_on()
+
+    def on_close(self, callback: Callable[[], None]) -> None:
+        if self._session:
+            self._session.on_session_destroyed(lambda context: callback())
+
+    def _receive(self, message: object) -> None:
+        body = plain_object(message)
+        match body.get("type"):
+            case "pulse":
+                self.tell(alive=True)
+                self.on_pulse()
+                return
+            case "tapped":
+                self._tapped_at = body.get("stamp")
+            case "oversized":
+                raise too_large(MAX_BYTES)
+            case _:
+                self.on_command(body)
+        self.tell(done=True)
+
+
+def _forbid(body: JsonObject) -> None:
+    raise Refusal("forbidden", "Only the host can do that.")
+
+
+def finished(work: Callable[[], T]) -> Future[T]:
+    """Work that is done here and now, for a caller who expects to wait for it."""
+    done: Future[T] = Future()
+    try:
+        done.set_result(work())
+    except Exception as error:
+        done.set_exception(error)
+    return done

@@ -1,0 +1,74 @@
+"""Panel's widgets and boxes in the product's look. `static/widgets.css` has the classes."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import panel as pn
+
+from hiddenroles.engine.settings import Setting, SettingValue
+from hiddenroles.i18n import Translator
+from hiddenroles.web.assets import component_style
+from hiddenroles.web.compat import report_changes_at_once
+
+W = TypeVar("W", bound=pn.widgets.Widget)
+
+
+def look(classes: str, sheets: Sequence[str]) -> dict[str, object]:
+    """A component's style parameters. It has a shadow root, which no other styles reach."""
+    style = component_style("base.css", "widgets.css", *sheets)
+    return {"stylesheets": [style], "css_classes": classes.split(), "margin": 0}
+
+
+def widget(kind: type[W], classes: str = "", sheets: Sequence[str] = (), **params: object) -> W:
+    made = kind(**look(classes, sheets) | {"width": None} | params)
+    report_changes_at_once(made)
+    return made
+
+
+def box(classes: str, *children: object, sheets: Sequence[str] = ()) -> pn.Column:
+    """A box that its classes lay out: `stack`, `row`, `pairs` and so on."""
+    return pn.Column(*children, sizing_mode="stretch_width", **look(classes, sheets))
+
+
+def button(label: str, on_click: Callable[[], object], classes: str = "") -> pn.widgets.Button:
+    return widget(pn.widgets.Button, classes, label=label, on_click=lambda event: on_click())
+
+
+def select(label: str, options: object, classes: str = "", **params: object) -> pn.widgets.Select:
+    return widget(pn.widgets.Select, classes, (), label=label, options=options, **params)
+
+
+def checkboxes(options: object, classes: str = "", **params: object) -> pn.widgets.CheckBoxGroup:
+    """Also for one, since a lone Checkbox's text is no label that can be clicked or read aloud."""
+    return widget(pn.widgets.CheckBoxGroup, classes, (), options=options, **params)
+
+
+class SettingInput:
+    """The widget for one declared setting, and its value as the rules take it."""
+
+    def __init__(self, setting: Setting, value: SettingValue, _: Translator) -> None:
+        self._setting, label = setting, _(setting.about.label)
+        self.widget: pn.widgets.Widget
+        if setting.numbers:
+            # With no bounds, since a widget would clamp a number where a refusal names the range.
+            off = _("off") if setting.optional else ""
+            self.widget = widget(pn.widgets.IntInput, "setting", label=label, placeholder=off)
+        elif setting.choices:
+            choices = {_(text): choice for choice, text in setting.about.choices.items()}
+            self.widget = select(label, choices, "setting")
+        else:
+            self.widget = checkboxes({label: True}, "setting")
+        self.value = value
+
+    @property
+    def value(self) -> SettingValue:
+        value: SettingValue = self.widget.value
+        return bool(value) if self._is_switch else value
+
+    @value.setter
+    def value(self, value: SettingValue) -> None:
+        self.widget.value = [True] * bool(value) if self._is_switch else value
+
+    @property
+    def _is_switch(self) -> bool:
+        return not (self._setting.numbers or self._setting.choices)

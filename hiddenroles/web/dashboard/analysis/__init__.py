@@ -1,1 +1,0 @@
-"""The analysis dashboard. Nothing is imported here, so that its worker gets by without Panel."""

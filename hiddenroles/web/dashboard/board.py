@@ -1,0 +1,100 @@
+"""The parts that every screen of a room has. None of them is a widget."""
+
+import panel as pn
+import param
+from panel.custom import JSComponent
+
+from hiddenroles.kit.charts.canvas import blend_in
+from hiddenroles.kit.charts.heatmap import Heatmap
+from hiddenroles.kit.screens import HeatmapLayout, LiveHeatmap
+from hiddenroles.web.assets import component_style, script
+from hiddenroles.web.components.markup import markup
+from hiddenroles.web.components.widgets import box
+from hiddenroles.web.dashboard.part import Desk, Part
+
+
+class Title(Part):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.layout = title = markup(region="title")
+        shown = "title", "game", "phase", "heading", "simulated", "locked", "origin"
+        self.follow(lambda: setattr(title, "html", self.render("title")), *shown)
+
+
+class Stage(Part):
+    """The lobby, or the game's own picture of the match."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.layout = stage = markup(region="stage")
+        self.follow(lambda: setattr(stage, "html", self.state.stage), "stage")
+
+
+class Roster(Part):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.layout = roster = markup(region="roster")
+        shown = "players", "phase", "reveal_seconds", "origin"
+        self.follow(lambda: setattr(roster, "html", self.render("roster")), *shown)
+
+
+class ConsoleAside(Part):
+    """What the game master sees in place of the roster."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.layout = aside = markup(region="roster")
+        self.follow(lambda: setattr(aside, "html", self.state.aside), "aside")
+
+
+class SecretsHeatmap(Part):
+    """A Bokeh figure whose data changes in place.
+
+    While the secrets are covered it is absent, since Panel sends hidden panes too.
+    """
+
+    layout: pn.Column
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.layout = box("heatmap")
+        self._drawn: tuple[HeatmapLayout, Heatmap] | None = None
+        self.follow(self._draw, "heatmap")
+
+    def _draw(self) -> None:
+        live: LiveHeatmap | None = self.state.heatmap
+        if not live:
+            self._drawn = None
+            self.layout.clear()
+        elif self._drawn and self._drawn[0] == live.layout:
+            self._drawn[1].show(live.numbers, live.alive)
+            pn.io.push_notebook(self.layout)  # A served page needs no such push, and gets none.
+        else:
+            heatmap = Heatmap(live.layout)
+            blend_in(heatmap.figure, titled=True)
+            heatmap.show(live.numbers, live.alive)  # First, or it would overtake the figure.
+            self._drawn = live.layout, heatmap
+            self.layout[:] = [pn.pane.Bokeh(heatmap.figure, sizing_mode="stretch_both", margin=0)]
+
+
+class TimekeeperView(JSComponent):
+    html = param.String()
+    time_left = param.List(default=None, allow_None=True)
+    step = param.String()
+
+    _esm = script("hourglass.js", "timekeeper.js")
+
+
+class Timekeeper(Part):
+    """The hourglass, which the browser runs between readings, and its sounds."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        style = component_style("base.css", "board.css", "timekeeper.css")
+        self.layout = TimekeeperView(stylesheets=[style], css_classes=["timekeeper"], margin=0)
+        self.follow(lambda: setattr(self.layout, "html", self.render("timekeeper")))
+        self.follow(self._set, "time_left", "step")
+
+    def _set(self) -> None:
+        time_left = self.state.time_left
+        self.layout.param.update(time_left=time_left and list(time_left), step=self.state.step)

@@ -1,0 +1,106 @@
+"""A room's screen on the server: it follows the room through one viewer's handle."""
+
+import asyncio
+
+from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.rooms.handles import Board, Host
+from hiddenroles.web import jobs
+from hiddenroles.web.components.dialogs import Debrief
+from hiddenroles.web.components.screen import Pending
+from hiddenroles.web.dashboard.snapshot import take_snapshot
+from hiddenroles.web.dashboard.state import DashboardState
+from hiddenroles.web.dashboard.views import BoardView
+from hiddenroles.web.site import Site
+
+COALESCE_SECONDS = 0.08
+REFRESH_SECONDS = 1.4
+"""Networks change and requests expire, and nobody tells the room's listeners."""
+
+
+class ServedRoom:
+    """Fills a screen's state from a handle, and takes its commands to that handle.
+
+    A drawing goes out only once the browser has shown the last one and asked for more. So a slow
+    screen skips to the present, and a burst of taps costs one drawing, after the phones have heard.
+    """
+
+    base_url = ""
+
+    def __init__(
+        self, site: Site, handle: Board, seen_as: str, kind: type[BoardView], when_closed: str = ""
+    ) -> None:
+        self._site, self._handle, self._seen_as, self._when_closed = (
+            site,
+            handle,
+            seen_as,
+            when_closed,
+        )
+        self._snapshot = take_snapshot(site, handle, seen_as)
+        self._state = DashboardState()
+        self._state.show(self._snapshot, handle.time_left)
+        self.screen = kind(self._state, self).screen
+        self._browser_is_ready = self._changed = self._due = False
+        self._refresh_at = 0.0
+        self._prepared: str | None = None
+        self.screen.on_pulse = self._on_pulse
+        handle.subscribe(self._on_change)
+        self.screen.on_close(lambda: handle.unsubscribe(self._on_change))
+
+    def send(self, command: JsonObject) -> None:
+        self._handle.submit(command)
+        self.refresh()
+
+    def use_words(self, data: bytes, pack: str) -> Pending[str]:
+        host = self._handle
+        assert isinstance(host, Host)
+        return asyncio.ensure_future(self._site.use_words(host, data, pack, self._state.language))
+
+    def debrief(self) -> Debrief:
+        return Debrief(url=f"/debrief/{self._state.code}")
+
+    def refresh(self, read_hourglass: bool = False) -> None:
+        """Show the room as it is now. A change that this viewer may not know of sends nothing."""
+        handle, self._changed = self._handle, False
+        if not handle.valid:
+            self._state.heatmap = None
+            self.screen.tell(go=self._when_closed, reload=not self._when_closed)
+            return
+        before, self._snapshot = self._snapshot, take_snapshot(self._site, handle, self._seen_as)
+        if self._snapshot != before or read_hourglass:
+            self._state.show(self._snapshot, handle.time_left)
+        if self._snapshot != before:
+            self._browser_is_ready = False
+            self.screen.tell(redrawn=True)
+        self._prepare_debrief()
+
+    def _on_change(self) -> None:
+        self._changed = True
+        self._refresh_soon()
+
+    def _on_pulse(self) -> None:
+        self._browser_is_ready, now = True, self._site.loop.time()
+        if now >= self._refresh_at:
+            self._refresh_at = now + REFRESH_SECONDS
+            self.refresh(read_hourglass=True)
+        self._refresh_soon()
+
+    def _refresh_soon(self) -> None:
+        if self._changed and self._browser_is_ready and not self._due:
+            self._due = True
+            self._site.loop.call_later(COALESCE_SECONDS, self.screen.run, self._refresh_if_ready)
+
+    def _refresh_if_ready(self) -> None:
+        self._due = False
+        if self._changed and self._browser_is_ready:
+            self.refresh()
+
+    def _prepare_debrief(self) -> None:
+        """Start on the debrief early, but only in spare time: a queue would grow without end."""
+        ended = self._handle.lobby.match_id if self._handle.phase == "finished" else ""
+        if ended == self._prepared or not self._site.worker.idle:
+            return
+        self._prepared = ended
+        if ended:
+            self._site.debrief(self._handle)
+        else:
+            self._site.worker.remembered(jobs.warm_up)

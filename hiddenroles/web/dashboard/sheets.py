@@ -1,0 +1,191 @@
+"""The content of the host's dialogs for the settings, the players and the room."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import panel as pn
+
+from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.settings import Setting
+from hiddenroles.kit.menu import MenuItem
+from hiddenroles.rooms.host_menu import HostMenu
+from hiddenroles.web.components.markup import escaped, markup
+from hiddenroles.web.components.widgets import SettingInput, box, select, widget
+from hiddenroles.web.dashboard.menus import MenuButtons
+from hiddenroles.web.dashboard.part import Desk, Part
+from hiddenroles.web.dashboard.snapshot import RosterRow
+
+
+class Sheet(Part):
+    """A dialog's content. It follows the state while it is open, as do the parts inside it."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._inner: list[Part] = []
+
+    def menu(
+        self, items: Callable[[HostMenu], Sequence[MenuItem]], classes: str = "row wrap"
+    ) -> Part:
+        self._inner.append(MenuButtons(self.desk, items, classes))
+        return self._inner[-1]
+
+    def release(self) -> None:
+        super().release()
+        for part in self._inner:
+            part.release()
+
+
+class SettingsSheet(Sheet):
+    """The game, its presets, and a widget for each of its declared settings."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._cards = box("pairs")
+        self._inputs: dict[str, SettingInput] = {}
+        games = self.menu(lambda menu: menu.games, "row grow")
+        self.layout = box(
+            "stack wide",
+            box("row", games, self.menu(lambda menu: menu.presets, "row fitted")),
+            self._cards,
+        )
+        self.follow(self._draw, "settings")
+
+    def _draw(self) -> None:
+        values = self.state.settings
+        if self._inputs.keys() != values.keys():
+            declared = self.game.settings
+            self._inputs = {
+                name: SettingInput(declared[name], values[name], self._) for name in values
+            }
+            self._cards[:] = [self._card(declared[name]) for name in values]
+        for name, each in self._inputs.items():
+            each.value = values[name]
+
+    def _card(self, setting: Setting) -> pn.Column:
+        _, field = self._, self._inputs[setting.name]
+        self.on_change(field.widget, partial(self._change, setting.name, field))
+        tag = ' <span class="tag">{}</span>' if setting.about.house_rule else ""
+        about = escaped(f'<p class="help">{{}}{tag}</p>', _(setting.about.help), _("house rule"))
+        return box("card sunken", field.widget, markup(about))
+
+    def _change(self, name: str, field: SettingInput) -> None:
+        if field is self._inputs.get(name) and field.value != self.state.settings[name]:
+            try:
+                self.desk.send({"type": "change_settings", "settings": {name: field.value}})
+            except Refusal:
+                field.value = self.state.settings[name]
+                raise
+
+
+class PlayersSheet(Sheet):
+    """Adding, renaming and removing players."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        _ = self._
+        self._list = box("pairs")
+        self._rows: dict[str, tuple[pn.Column, pn.widgets.TextInput]] = {}
+        self._names: dict[str, str] = {}
+        hint = _(
+            "Type over a nickname to change it. "
+            "If a phone dies, its owner scans the code on another one and asks for the seat."
+        )
+        self.layout = box(
+            "stack wide",
+            *self._adding(),
+            self._list,
+            markup(escaped('<p class="muted">{}</p>', hint)),
+        )
+        self.follow(self._draw, "players")
+
+    def _adding(self) -> list[pn.Column]:
+        _ = self._
+        if self.state.at_table:
+            label = _("Names, separated by commas")
+            names = widget(pn.widgets.TextInput, "grow unlabelled", label=label, placeholder=label)
+
+            def add() -> None:
+                self.desk.send({"type": "add_players", "names": names.value})
+                names.value = ""
+
+            self.on_change(names, add, "enter_pressed")
+            return [box("row", names, self.button(_("Add"), add, "primary"))]
+        if self.state.menu.bots:
+            bots = self.menu(lambda menu: menu.bots, "row wrap grow")
+            return [box("row", markup(escaped("{}", _("Add a bot:"))), bots)]
+        return []
+
+    def _draw(self) -> None:
+        players: Sequence[RosterRow] = self.state.players
+        before, self._names = self._names, {player.player_id: player.name for player in players}
+        self._rows = {p.player_id: self._rows.get(p.player_id) or self._row(p) for p in players}
+        for player_id, name in self._names.items():
+            if name != before.get(player_id):
+                self._rows[player_id][1].value = name
+        if list(before) != list(self._names):
+            self._list[:] = [row for row, _name in self._rows.values()]
+
+    def _row(self, player: RosterRow) -> tuple[pn.Column, pn.widgets.TextInput]:
+        _ = self._
+        name = widget(
+            pn.widgets.TextInput, "grow unlabelled", label=_("Nickname"), value=player.name
+        )
+        self.on_change(name, partial(self._rename, player.player_id, name))
+        tag = [markup(escaped('<span class="tag">{}</span>', _("bot")))] if player.bot else []
+        remove = self.button(_("Remove"), partial(self._remove, player.player_id), "quiet danger")
+        return box("row", name, *tag, remove), name
+
+    def _rename(self, player_id: str, name: pn.widgets.TextInput) -> None:
+        if name.value != self._names.get(player_id):
+            try:
+                self.desk.send(
+                    {"type": "rename_player", "player_id": player_id, "name": name.value}
+                )
+            finally:  # As it was tidied, or as it stays.
+                name.value = self._names.get(player_id, name.value)
+
+    def _remove(self, player_id: str) -> None:
+        _, screens = self._, self.game.screens
+        question = _(screens.removal_question) if self.state.running else _("Remove this player?")
+        command: JsonObject = {"type": "remove_player", "player_id": player_id}
+        self.desk.send(command, question, self._names.get(player_id, ""))
+
+
+class RoomSheet(Sheet):
+    """The invitation, the commands for the room as a whole, and links to its other pages."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        invite, self._links = markup(), markup()
+        self.layout = box("stack wide", invite, self.menu(lambda menu: menu.room), self._links)
+        self.follow(lambda: setattr(invite, "html", self.render("invite")), "origin", "origins")
+        self.follow(self._draw_links, "has_console", "game")
+
+    def _draw_links(self) -> None:
+        state, _, base = self.state, self._, self.desk.link.base_url
+        links = {_("Rules"): f"/rules/{state.game}?room={state.code}&lang={state.language}"}
+        if self.game.has_console and not state.has_console:
+            links[_("The game master's console")] = f"/console/{state.code}"
+        link = '<a class="button quiet" href="{}" target="{}">{}</a>'
+        html = [escaped(link, base + path, "_blank", label) for label, path in links.items()]
+        if not base:  # A notebook's browser has no host key.
+            html.append(escaped(link, "/host", "_self", _("All rooms")))
+        self._links.html = f'<p class="row wrap">{"".join(html)}</p>'
+
+
+class TroubleSheet(Sheet):
+    """Advice for when phones cannot connect. The host can also pick another address."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.layout = content = box("stack wide", markup(self.render("trouble")))
+        if len(self.state.origins) > 1:
+            _ = self._
+            address = select(
+                _("Pick another address"), list(self.state.origins), value=self.state.origin
+            )
+            self.on_change(
+                address, lambda: desk.send({"type": "change_room", "address": address.value})
+            )
+            content.append(address)

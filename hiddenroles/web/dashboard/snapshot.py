@@ -1,0 +1,194 @@
+"""All that a big screen shows of a room, read through one viewer's handle."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from hiddenroles import theme
+from hiddenroles.engine.settings import SettingValue
+from hiddenroles.i18n import Translator, translator
+from hiddenroles.kit.screens import LiveHeatmap
+from hiddenroles.rooms.deck import Deck
+from hiddenroles.rooms.handles import Board, Console, Host
+from hiddenroles.rooms.host_menu import HostMenu
+from hiddenroles.simulation.estimate import Estimate, expected_rounds
+from hiddenroles.store.folder import PACKS
+from hiddenroles.web.addresses import is_local
+from hiddenroles.web.site import Site
+from hiddenroles.web.templating import render
+from hiddenroles.words.packs import packs_in
+
+FEED_LINES = 4
+Status = Literal["", "away", "out", "waited", "ready", "done"]
+
+
+class RosterRow(Struct, frozen=True):
+    player_id: str
+    name: str
+    colour: int
+    bot: str | None
+    status: Status
+    offline: bool
+    moved: bool
+    crown: str | None
+    played: int
+    wins: int
+
+
+class WaitingDevice(Struct, frozen=True):
+    number: int
+    seat: str | None
+    """The nickname whose seat it asks for. None asks for the console."""
+
+
+class Snapshot(Struct, frozen=True, kw_only=True):
+    """One moment of a room. `DashboardState` has a documented parameter for each field."""
+
+    code: str
+    title: str
+    game: str
+    language: str
+    phase: str
+    heading: str
+    running: bool
+    step: str
+    stamp: str
+    simulated: bool
+    locked: bool
+    at_table: bool
+    has_console: bool
+    has_debrief: bool
+    origin: str
+    settings: dict[str, SettingValue]
+    players: tuple[RosterRow, ...]
+    hourglass: tuple[float, bool] | None
+    talking: bool
+    reveal_seconds: float
+    stage: str
+    aside: str
+    heatmap: LiveHeatmap | None
+    menu: HostMenu
+    requests: tuple[WaitingDevice, ...]
+    origins: tuple[str, ...]
+    deck: Deck | None
+    packs: tuple[str, ...]
+
+
+def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None = None) -> Snapshot:
+    """It holds nothing but what the handle gives, so it cannot hold a secret of another viewer."""
+    lobby, game, phase, public = handle.lobby, handle.game, handle.phase, handle.public
+    _, time_left = translator(language or lobby.language), handle.time_left
+    origins = site.addresses.origins(seen_as)
+    origin = site.origin(lobby, seen_as)
+    host = handle if isinstance(handle, Host) else None
+    picks_words = host and game.uses_deck and not handle.running
+    draw = partial(_draw, handle, _)
+    if isinstance(handle, Console):
+        stage, aside = draw("console/stage.html"), draw("console/side.html")
+    else:
+        stage, aside = (
+            draw(
+                "board/stage.html",
+                origin=origin,
+                unreachable=is_local(origin),
+                feed=_feed(handle, _),
+                estimate=_estimate(site, handle),
+            ),
+            "",
+        )
+    return Snapshot(
+        code=lobby.code,
+        title=lobby.title,
+        game=lobby.game,
+        language=_.language,
+        phase=phase,
+        heading=handle.heading(_),
+        running=handle.running,
+        step=handle.step,
+        stamp=handle.stamp,
+        simulated=lobby.simulated,
+        locked=lobby.locked,
+        at_table=lobby.at_table,
+        has_console=lobby.has_console,
+        has_debrief=lobby.matches > 0 and not handle.running,
+        origin=origin,
+        settings=msgspec.structs.asdict(lobby.settings),
+        players=tuple(_roster(handle, _)),
+        hourglass=time_left and (time_left.seconds, time_left.paused),
+        talking=handle.running and game.screens.is_talking(public),
+        reveal_seconds=game.screens.reveal_seconds(public) if phase == "finished" else 0,
+        stage=stage,
+        aside=aside,
+        heatmap=_heatmap(handle, _),
+        menu=host.menu(_) if host else HostMenu(),
+        requests=tuple(_requests(host)) if host else (),
+        origins=tuple(origins) if host else (),
+        deck=lobby.deck if picks_words else None,
+        packs=tuple(packs_in(site.rooms.folder / PACKS)) if picks_words else (),
+    )
+
+
+def _draw(handle: Board, _: Translator, template: str, **context: object) -> str:
+    shown = {"room": handle, "lobby": handle.lobby, "phase": handle.phase, "view": handle.view}
+    return render(template, _.language, handle.game, **shown, **context)
+
+
+def _roster(handle: Board, _: Translator) -> Iterator[RosterRow]:
+    screens, seated = handle.game.screens, handle.lobby.seated
+    view = handle.public if handle.running else None
+    seats = {who.player_id: seat for seat, who in enumerate(handle.cast)}
+    awaited = handle.waiting_for if view and not screens.is_talking(view) else ()
+    for player in handle.lobby.players:
+        seat, crown = seats.get(player.player_id), None
+        status: Status
+        if not view:
+            status = (
+                "away" if player not in seated else "ready" if player.ready or player.bot else ""
+            )
+        elif seat is None:
+            status = "away"
+        else:
+            crown = screens.crown(view, seat)
+            if view.round_eliminated(seat) is not None:
+                status = "out"
+            else:
+                status = (
+                    "waited" if seat in awaited else "done" if screens.has_moved(view, seat) else ""
+                )
+        yield RosterRow(
+            player.player_id, player.name, player.colour, player.bot, status,
+            handle.is_offline(player), player.moved, crown and _(crown), player.played, player.wins,
+        )  # fmt: skip
+
+
+def _requests(host: Host) -> Iterator[WaitingDevice]:
+    names = {player.player_id: player.name for player in host.lobby.players}
+    for request in host.requests:
+        if request.player_id is None or request.player_id in names:
+            yield WaitingDevice(request.number, names.get(request.player_id or ""))
+
+
+def _heatmap(handle: Board, _: Translator) -> LiveHeatmap | None:
+    if not handle.granted or handle.phase == "lobby":
+        return None
+    colours = [theme.PLAYER_COLOURS[who.colour] for who in handle.cast]
+    return handle.game.screens.heatmap(handle.view, colours, _)
+
+
+def _feed(handle: Board, _: Translator) -> list[str]:
+    narrator, names = handle.game.narrator, handle.public.names if handle.public else []
+    lines = (narrator.event(event, names, _) for event in handle.latest_events())
+    return list(islice(filter(None, lines), FEED_LINES))
+
+
+def _estimate(site: Site, handle: Board) -> Estimate | None:
+    """The match's expected length, once the worker has it. Screens ask again within seconds."""
+    lobby, game = handle.lobby, handle.game
+    if not game.bots.typical or handle.phase != "lobby" or lobby.missing_players:
+        return None
+    task = site.worker.remembered(expected_rounds, game, len(lobby.seated), lobby.settings)
+    return task.result() if task.done() else None

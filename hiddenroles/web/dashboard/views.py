@@ -1,0 +1,130 @@
+"""The three screens of a room, put together from their parts."""
+
+from collections.abc import Callable, Mapping
+from typing import ClassVar
+
+import panel as pn
+import param
+
+from hiddenroles.engine.messages import Command
+from hiddenroles.engine.parsing import JsonObject, convert
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n import N_, translator
+from hiddenroles.web.components.dialogs import Question, show_debrief
+from hiddenroles.web.components.markup import Markup
+from hiddenroles.web.components.screen import Screen
+from hiddenroles.web.dashboard import board, menus, sheets
+from hiddenroles.web.dashboard.part import Desk, Part, RoomLink
+from hiddenroles.web.dashboard.sheets import Sheet
+from hiddenroles.web.dashboard.state import DashboardState
+from hiddenroles.web.dashboard.words import WordsSheet
+
+
+class OpenDialog(Command, frozen=True, tag="open"):
+    """From a button of a template."""
+
+    dialog: str
+
+
+class BoardView(pn.viewable.Viewer):
+    """The board: what is public, with no controls."""
+
+    kind: ClassVar[str] = "room"
+    dialogs: ClassVar[Mapping[str, tuple[str, Callable[[Desk], Sheet]]]] = {
+        "trouble": (N_("Phones cannot connect?"), sheets.TroubleSheet),
+    }
+
+    def __init__(self, state: DashboardState, link: RoomLink) -> None:
+        super().__init__()
+        self.state, self.screen = state, Screen(state.language)
+        state.param.watch(self._close_outdated_sheet, ["step", "running", "language"])
+        self._desk = desk = Desk(state, link, self.screen)
+        parts = [part.layout for part in self._parts(desk)]
+        self._regions = [part for part in parts if isinstance(part, Markup)]
+        self.screen.parts = [*parts, desk.sheet, desk.question]
+        self.screen.on_command = self._handle_command
+        self._dress()
+        # The stamp goes last, so that a tap never carries a newer one than what was on show.
+        shown = ["game", "language", "stamp", "heatmap", "talking", "hourglass"]
+        state.param.watch(self._dress, shown, precedence=1)
+
+    def __panel__(self) -> Screen:
+        return self.screen
+
+    def _parts(self, desk: Desk) -> list[Part]:
+        kinds = board.Title, board.Stage, board.SecretsHeatmap, board.Roster, board.Timekeeper
+        return [kind(desk) for kind in kinds]
+
+    def _dress(self, *events: object) -> None:
+        state = self.state
+        flags = {
+            "with-heatmap": state.heatmap,
+            "talking": state.talking and self.kind == "room",
+            "timed": state.hourglass,
+            "counting-down": state.hourglass and not state.running,
+        }
+        layout = " ".join([self.kind, *(name for name, is_on in flags.items() if is_on)])
+        for region in self._regions:
+            region.variant = layout
+        self.screen.translate = translator(state.language)
+        self.screen.param.update(
+            layout=layout, game=state.game, language=state.language, stamp=state.stamp
+        )
+
+    def _handle_command(self, body: JsonObject) -> None:
+        if body.get("type") == "open":
+            self._open_dialog(convert(body, OpenDialog).dialog)
+        elif body.get("type") == "ask":
+            asked = convert(body, Question)
+            self._desk.send(asked.command, asked.question, asked.detail)
+        else:
+            self._desk.send(body)
+
+    def _open_dialog(self, name: str) -> None:
+        desk, _ = self._desk, self.screen.translate
+        if name == "debrief":
+            show_debrief(desk.sheet, self.screen, desk.link.debrief())
+        elif name in self.dialogs:
+            heading, kind = self.dialogs[name]
+            sheet = kind(desk)
+            desk.sheet.open(name, _(heading), sheet, on_close=sheet.release)
+        else:
+            raise Refusal("forbidden", "Only the host can do that.")
+
+    def _close_outdated_sheet(self, *events: param.parameterized.Event) -> None:
+        sheet, changed = self._desk.sheet, {event.name for event in events}
+        if sheet.kind in ("debrief", "settings", "words"):
+            outdated = self.state.running
+        else:
+            outdated = sheet.kind in ("submenu", "trouble")
+        if sheet.showing and (outdated or "language" in changed):
+            sheet.close()
+
+
+class HostDashboard(BoardView):
+    """The board, and the host's controls. `state` is all that it knows of the room."""
+
+    dialogs: ClassVar = {
+        **BoardView.dialogs,
+        "settings": (N_("Game and settings"), sheets.SettingsSheet),
+        "words": (N_("Words"), WordsSheet),
+        "players": (N_("Players"), sheets.PlayersSheet),
+        "room": (N_("Room"), sheets.RoomSheet),
+    }
+
+    def _parts(self, desk: Desk) -> list[Part]:
+        return [
+            *super()._parts(desk),
+            menus.Controls(desk, self._open_dialog),
+            menus.Requests(desk),
+        ]
+
+
+class ConsoleView(BoardView):
+    """The game master's console. Its stage is the game's ritual, whose buttons send commands."""
+
+    kind = "console"
+
+    def _parts(self, desk: Desk) -> list[Part]:
+        kinds = board.Title, board.Stage, board.SecretsHeatmap, board.ConsoleAside, board.Timekeeper
+        return [kind(desk) for kind in kinds]

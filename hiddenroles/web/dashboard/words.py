@@ -1,0 +1,125 @@
+"""The content of the host's dialog for words. It is projected, so it never shows one."""
+
+from collections.abc import Callable
+
+import panel as pn
+
+from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.rooms.deck import Deck
+from hiddenroles.web.components.markup import escaped, markup
+from hiddenroles.web.components.widgets import box, checkboxes, select, widget
+from hiddenroles.web.dashboard.part import Desk
+from hiddenroles.web.dashboard.sheets import Sheet
+from hiddenroles.words.builtin import CATEGORY_LABELS, DIFFICULTY_LABELS
+from hiddenroles.words.reader import MAX_BYTES
+
+
+class WordsSheet(Sheet):
+    """The built-in deck's language and labels, and the host's own list."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        _ = self._
+        self._status, self._report = markup(), markup(region="word-report")
+        self.layout = box(
+            "stack wide",
+            self._status,
+            self._built_in(),
+            markup(escaped("<h3>{}</h3>", _("Your own list"))),
+            *self._own_list(),
+            self._report,
+        )
+        self.follow(self._draw, "deck")
+
+    def _built_in(self) -> pn.Column:
+        _ = self._
+        languages = {_("Czech words"): "cs", _("English words"): "en"}
+        self._language = widget(pn.widgets.RadioBoxGroup, "chips grow", options=languages)
+        self._difficulties, self._categories = (
+            checkboxes({_(label): name for name, label in labels.items()}, "chips")
+            for labels in (DIFFICULTY_LABELS, CATEGORY_LABELS)
+        )
+        for each in self._language, self._difficulties, self._categories:
+            self.on_change(each, self._choose)
+        self._back = box("row")
+        return box(
+            "stack card sunken spaced",
+            box("row", self._language, self._difficulties),
+            self._categories,
+            self._back,
+        )
+
+    def _own_list(self) -> list[pn.Column]:
+        _ = self._
+        hint = _("Paste words here. They stay hidden.")
+        paste = widget(
+            pn.widgets.TextAreaInput,
+            "grow masked unlabelled",
+            label=hint,
+            placeholder=hint,
+            rows=1,
+            max_length=2 * MAX_BYTES,
+        )
+        upload = widget(pn.widgets.FileInput, "upload", label=_("Upload a file (text, CSV, xlsx)"))
+
+        def use_pasted() -> None:
+            self._use(
+                (paste.value or "").encode(errors="replace"),
+                then=lambda: setattr(paste, "value", ""),
+            )
+
+        def use_uploaded() -> None:
+            if isinstance(data := upload.value, bytes):
+                upload.clear()  # So that the same file can be picked again, once it is mended.
+                self._use(data)
+
+        self.on_change(upload, use_uploaded)
+        files = box("row", upload, box("grow"))
+        if self.state.packs:
+            pack = select(_("Packs in the data folder"), list(self.state.packs), "unlabelled")
+            files.extend(
+                [pack, self.button(_("Use this pack"), lambda: self._use(b"", pack.value))]
+            )
+        return [box("row", paste, self.button(_("Use these words"), use_pasted)), files]
+
+    def _draw(self) -> None:
+        deck: Deck | None = self.state.deck
+        if not deck:
+            return
+        _ = self._
+        size = _.plural("{n} word in the deck", "{n} words in the deck", deck.size)
+        source = deck.title or _("Your own list") if deck.own_words else _("The built-in deck")
+        self._status.html = escaped('<p role="status"><b>{}</b> · <bdi>{}</bdi></p>', size, source)
+        self._language.value = deck.language
+        self._difficulties.value, self._categories.value = (
+            list(deck.difficulties),
+            list(deck.categories),
+        )
+        self._back[:] = (
+            [self.button(_("Use the built-in deck"), self._choose)] if deck.own_words else []
+        )
+
+    def _choose(self) -> None:
+        command: JsonObject = {
+            "type": "choose_deck",
+            "language": self._language.value,
+            "difficulties": self._difficulties.value,
+            "categories": self._categories.value,
+        }
+        try:
+            self.desk.send(command)
+        except Refusal:
+            self.redraw(self._draw)
+            raise
+
+    def _use(self, data: bytes, pack: str = "", then: Callable[[], None] = lambda: None) -> None:
+        def report(result: Callable[[], str]) -> None:
+            try:
+                self._report.html = escaped("{}", result())
+                then()
+            except Refusal as refusal:
+                self._report.html = escaped('<span class="danger">{}</span>', refusal.text(self._))
+
+        self._report.html = "…"
+        self.desk.screen.after(self.desk.link.use_words(data, pack), report)

@@ -1,0 +1,194 @@
+"""The questions that the Explorer asks of an archive. On a server, a worker process answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from functools import cache, lru_cache, reduce
+from io import BytesIO
+from operator import and_
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal, NamedTuple, TypeVar
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import msgspec
+import pandas as pd
+from msgspec import Struct
+
+from hiddenroles.analysis.archive import Archive, load
+from hiddenroles.analysis.export import export
+from hiddenroles.analysis.sources import excerpts
+from hiddenroles.engine.text import identity
+from hiddenroles.games import GAMES
+from hiddenroles.i18n import translator
+from hiddenroles.kit.charts.cast import label_of, marked
+from hiddenroles.kit.narration import ENDINGS
+from hiddenroles.web.explorer import groups
+
+T = TypeVar("T")
+LISTED = ("started", "title", "room", "players", "winners")
+
+
+class Query(Struct, frozen=True):
+    """The Explorer's filters. They mean what `Archive.filter`'s conditions do."""
+
+    game: str | None = None
+    since: date | None = None
+    until: date | None = None
+    room: str | None = None
+    player: str | None = None
+    simulated: Literal["without", "with", "only"] = "without"
+
+    def conditions(self) -> dict[str, object]:
+        simulated = {"without": False, "with": None, "only": True}[self.simulated]
+        return msgspec.structs.asdict(self) | {"simulated": simulated}
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """The matches that meet a query, and what else each filter could be set to."""
+
+    rows: pd.DataFrame
+    """Newest first, by `match_id`."""
+    choices: dict[str, dict[str, str]]
+    """For each filter, the values that still find a match, by their labels."""
+    python: str
+    ended: int
+    simulated: int
+    """`ended` and `simulated` count the whole archive."""
+
+
+class File(NamedTuple):
+    name: str
+    content: bytes
+
+
+class MatchIndex:
+    """An archive, listed once so that each filter is quick."""
+
+    def __init__(self, archive: Archive, language: str) -> None:
+        # A fresh archive, since its owner may have edited the frames of this one.
+        self._archive = Archive(archive._sources, archive._whole)
+        self._recipe, self._ = archive._recipe, translator(language)
+        matches, seats = [], []
+        for match in excerpts(archive._sources):
+            header, _ = match.header, self._
+            labels = [label_of(*each, _) for each in zip(match.names, header.players, strict=True)]
+            started = datetime.fromtimestamp(round(header.started_at, 3), UTC)
+            winners = ", ".join(labels[seat] for seat in match.outcome.winners)
+            matches.append(
+                (
+                    header.match_id,
+                    f"{started:%Y-%m-%d %H:%M}",
+                    marked(header.game.title, header.simulated, _),
+                    header.room,
+                    len(labels),
+                    winners or _(ENDINGS[match.outcome.ending]),
+                    header.game.name,
+                    f"{started:%Y-%m-%d}",
+                    header.simulated,
+                )
+            )
+            seats += [(header.match_id, *each) for each in zip(match.names, labels, strict=True)]
+        columns = ["match_id", *LISTED, "game", "day", "simulated"]
+        self._matches = pd.DataFrame(matches[::-1], columns=columns).set_index("match_id")
+        self._seats = pd.DataFrame(seats, columns=["match_id", "name", "label"])
+        self._seats["row"] = self._matches.index.get_indexer(self._seats.match_id)
+        self._seats["identity"] = self._seats.name.map(cache(identity))
+
+    def select(self, query: Query) -> Selection:
+        matches, masks = self._matches, self._masks(query)
+
+        def meeting_all_but(*names: str) -> pd.Series:
+            kept = (mask for name, mask in masks.items() if name not in names)
+            return reduce(and_, kept, pd.Series(True, matches.index))
+
+        games = matches.game[meeting_all_but("game")].unique()
+        days = sorted(matches.day[meeting_all_but("since", "until")].unique())
+        seats = self._seats[meeting_all_but("player").to_numpy()[self._seats.row]]
+        players = seats[["label", "name"]].drop_duplicates().itertuples(index=False)
+        by_day = {groups.day(date.fromisoformat(each), self._): each for each in days}
+        choices = {
+            "game": {game.title: name for name, game in GAMES.items() if name in games},
+            "since": by_day,
+            "until": by_day,
+            "room": {room: room for room in sorted(matches.room[meeting_all_but("room")].unique())},
+            "player": dict(sorted(players, key=lambda player: player[0].casefold())),
+        }
+        python = self._recipe.filtered(query.conditions()).as_python()
+        rows = matches.loc[meeting_all_but(), list(LISTED)]
+        return Selection(rows, choices, python, len(matches), int(matches.simulated.sum()))
+
+    def summary(self, query: Query, name: str, by: str) -> list[groups.Group]:
+        offer = groups.SUMMARIES[name]
+        ids = self._ids(query, groups.GAME_OF_SETTING.get(by) or offer.game)
+        if ids.empty:
+            return []
+        whole = (getattr(self._archive, table) for table in offer.summary.tables)
+        table = offer.summary.compute(*(frame[frame.match_id.isin(ids)] for frame in whole), by)
+        labels = (
+            dict(zip(self._seats.name, self._seats.label, strict=True)) if by == "player" else {}
+        )
+        return groups.groups_of(table[table.n > 0], offer.summary, labels, self._)
+
+    def debrief(self, match_id: str, bokeh_url: str | None) -> File:
+        """With `bokeh_url` the page is small, and without it opens offline."""
+        from hiddenroles.charts.debrief import debrief_page  # Bokeh is slow to import.
+
+        match = self._archive.match(match_id)
+        page = debrief_page(match, match.evening, self._.language, bokeh_url=bokeh_url)
+        return File(f"{match.header.game.name}-{match_id}.html", page.encode())
+
+    def tables(self, query: Query, format: str, anonymous: bool) -> File:
+        ids = set(self._ids(query))
+        chosen = Archive(each for each in self._archive._sources if each.header.match_id in ids)
+        stem, packed = "hiddenroles-anonymous" if anonymous else "hiddenroles", BytesIO()
+        with TemporaryDirectory() as folder:
+            files = export(chosen, folder, format, anonymous)
+            if format == "xlsx":
+                return File(f"{stem}.xlsx", files[0].read_bytes())
+            with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+                for file in files:
+                    archive.write(file, file.name)
+        return File(f"{stem}-{format}.zip", packed.getvalue())
+
+    def _ids(self, query: Query, game: str | None = None) -> pd.Index:
+        masks = [*self._masks(query).values(), *self._masks(Query(game, simulated="with")).values()]
+        return self._matches.index[reduce(and_, masks, pd.Series(True, self._matches.index))]
+
+    def _masks(self, query: Query) -> dict[str, pd.Series]:
+        """Which matches meet each filter that is set."""
+        matches, seats = self._matches, self._seats
+
+        def played(name: str) -> pd.Series:
+            ids = seats.match_id[seats.identity == identity(name)]
+            return pd.Series(matches.index.isin(ids), matches.index)
+
+        tests = {
+            "game": matches.game.eq,
+            "since": lambda day: matches.day >= str(day),
+            "until": lambda day: matches.day <= str(day),
+            "room": lambda room: matches.room == room.upper(),
+            "player": played,
+            "simulated": matches.simulated.eq,
+        }
+        conditions = query.conditions().items()
+        return {name: tests[name](value) for name, value in conditions if value is not None}
+
+
+class Reading(NamedTuple):
+    """One reading of a data folder. The worker keeps the last few, so that it reads each once."""
+
+    folder: Path
+    started: float
+    language: str
+
+
+def answer(reading: Reading, question: Callable[..., T], *arguments: object) -> T:
+    """Put a question, which is a method of `MatchIndex`, in the worker."""
+    return question(_index(reading), *arguments)
+
+
+@lru_cache(maxsize=2)
+def _index(reading: Reading) -> MatchIndex:
+    return MatchIndex(load(reading.folder), reading.language)

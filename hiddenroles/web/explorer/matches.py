@@ -1,0 +1,172 @@
+"""The tabs of the recorded matches: their list, their summaries and their download."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+from panel.models.tabulator import CellClickEvent
+
+from hiddenroles.analysis.columns import TABLES
+from hiddenroles.kit.summaries import Summary
+from hiddenroles.web.components.dialogs import Debrief, Dialog, show_debrief
+from hiddenroles.web.components.markup import escaped
+from hiddenroles.web.components.widgets import checkboxes, select
+from hiddenroles.web.explorer import groups
+from hiddenroles.web.explorer.index import LISTED, File, MatchIndex
+from hiddenroles.web.explorer.parts import View, box, figures, ranges_chart, table, text
+from hiddenroles.web.explorer.store import ExplorerStore
+from hiddenroles.web.templating import render
+
+PAGE_ROWS = 8
+SUMMARY_ROWS = 30
+
+
+class Matches(View):
+    """The matches, newest first. A click on one opens its debrief."""
+
+    def __init__(self, store: ExplorerStore, dialog: Dialog) -> None:
+        super().__init__(store)
+        _, self._dialog, self._opening = self._, dialog, False
+        titles = _("Start (UTC)"), _("Game"), _("Room"), _("Players"), _("Winners")
+        pages = {
+            "first": "«", "prev": "‹", "next": "›", "last": "»",
+            "first_title": _("First page"), "prev_title": _("Previous page"),
+            "next_title": _("Next page"), "last_title": _("Last page"), "page_title": _("Page"),
+        }  # fmt: skip
+        self._table = table(
+            pd.DataFrame(columns=[*LISTED, "debrief"]),
+            titles=dict(zip(LISTED, titles, strict=True)) | {"debrief": ""},
+            widths={"started": 170, "title": 230, "room": 120, "players": 110, "debrief": 110},
+            text_align={"players": "left"},
+            sortable=dict.fromkeys(LISTED, True) | {"debrief": False},
+            formatters={"winners": {"type": "textarea"}, "debrief": {"type": "html"}},
+            pagination="remote",
+            page_size=PAGE_ROWS,
+            configuration={"locale": "own", "langs": {"own": {"pagination": pages}}},
+        )
+        self._table.on_click(lambda event: store.screen.run(partial(self._open, event)))
+        self._count, self._ids = text(classes="count"), pd.Index([])
+        self.layout = box("card", self._table, self._count)
+        self.follow(self._draw, "selection")
+
+    def _draw(self) -> None:
+        if selection := self.store.selection:
+            self._ids, _ = selection.rows.index, self._
+            rows = selection.rows.reset_index(drop=True)
+            opener = escaped('<button class="open">{}</button>', _("Debrief"))
+            self._table.param.update(value=rows.assign(debrief=opener), page=1)
+            found = _.plural("{n} match", "{n} matches", len(self._ids))
+            self._count.html = escaped('<p class="muted" role="status">{}</p>', found)
+
+    def _open(self, click: CellClickEvent) -> None:
+        if not self._opening:
+            match_id, answers, self._opening = self._ids[click.row], self.store.answers, True
+            page = answers.ask(MatchIndex.debrief, match_id, answers.bokeh_url)
+            self.store.wait_for(page, partial(self._show, match_id))
+
+    def _show(self, match_id: str, page: Callable[[], File]) -> None:
+        store, self._opening = self.store, False
+
+        def download() -> None:
+            offline = store.answers.ask(MatchIndex.debrief, match_id, None)
+            store.wait_for(offline, lambda file: store.screen.send_file(*file()))
+
+        show_debrief(
+            self._dialog, store.screen, Debrief(page=page().content.decode(), download=download)
+        )
+
+
+class Summaries(View):
+    """One summary of the matches, as a chart and its numbers."""
+
+    def __init__(self, store: ExplorerStore) -> None:
+        super().__init__(store)
+        _ = self._
+        kinds = {_(offer.summary.title): name for name, offer in groups.SUMMARIES.items()}
+        self._kind = select(_("Summary"), kinds)
+        self._by = select(_("Grouped by"), groups.SUMMARIES[self._kind.value].groupings(_))
+        self._result = box("halves")
+        self._asked: object = None
+        self.layout = box("stack", box("fields choice", self._kind, self._by), self._result)
+        for each in self._kind, self._by:
+            each.param.watch(lambda event: store.screen.run(self._ask), "value")
+        self.follow(self._ask, "tab", "selection")
+
+    def _ask(self) -> None:
+        store, name = self.store, self._kind.value
+        self._by.options = groupings = groups.SUMMARIES[name].groupings(self._)
+        by = self._by.value
+        asked = store.selection, name, by
+        is_open = store.tab == "summaries" and store.selection
+        if is_open and by in groupings.values() and asked != self._asked:
+            self._asked = asked
+            found = store.answers.ask(MatchIndex.summary, store.query, name, by)
+            store.wait_for(found, partial(self._draw, groups.SUMMARIES[name].summary))
+
+    def _draw(self, summary: Summary, result: Callable[[], list[groups.Group]]) -> None:
+        _, found = self._, result()
+        if not found:
+            nothing = _(
+                "None of these matches counts towards this summary. "
+                "Choose another, or loosen the filters."
+            )
+            self._result[:] = [text("<p>{}</p>", nothing, classes="card")]
+            return
+        largest = sorted(range(len(found)), key=lambda at: -found[at].n)[:SUMMARY_ROWS]
+        shown, note = [found[at] for at in sorted(largest)], _(summary.note)
+        if len(shown) < len(found):
+            note += " " + _(
+                "Only the largest groups are shown: {shown} of {total}.",
+                shown=len(shown),
+                total=len(found),
+            )
+        rows = [
+            (g.label, g.n, g.shown[0], " – ".join(g.shown[1:]) if g.shown[1] else _("too few"))
+            for g in shown
+        ]
+        headings = _("Group"), _("Matches"), _(summary.measure), _("95% interval")
+        self._result[:] = [
+            box("card", ranges_chart(shown, _(summary.title), *headings[2:])),
+            box("card", figures(rows, headings), text('<p class="note">{}</p>', note)),
+        ]
+
+
+class Downloads(View):
+    """An export of the matches."""
+
+    def __init__(self, store: ExplorerStore) -> None:
+        super().__init__(store)
+        _ = self._
+        formats = {
+            _("Workbook for Excel (xlsx)"): "xlsx",
+            _("CSV files in a zip"): "csv",
+            _("Parquet files in a zip"): "parquet",
+        }
+        self._format = select(_("Format"), formats)
+        self._anonymous = checkboxes([_("Replace nicknames with pseudonyms")])
+        self._button = self.button(_("Download the tables"), self._pack, "primary")
+        self._about, self._packing = text(classes="card"), False
+        self.layout = box(
+            "aside",
+            box("stack wide card", self._format, self._anonymous, self._button),
+            self._about,
+        )
+        self.follow(self._draw, "selection")
+
+    def _draw(self) -> None:
+        if selection := self.store.selection:
+            self._about.html = render(
+                "explorer/downloads.html", self._.language, found=len(selection.rows), tables=TABLES
+            )
+
+    def _pack(self) -> None:
+        if not self._packing:
+            store, wishes = self.store, (self._format.value, bool(self._anonymous.value))
+            self._packing = self._button.disabled = True
+            store.wait_for(
+                store.answers.ask(MatchIndex.tables, store.query, *wishes), self._hand_over
+            )
+
+    def _hand_over(self, file: Callable[[], File]) -> None:
+        self._packing = self._button.disabled = False
+        self.store.screen.send_file(*file())

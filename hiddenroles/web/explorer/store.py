@@ -1,0 +1,152 @@
+"""The Explorer's one state, and the way to the answers that fill it."""
+
+import asyncio
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+import msgspec
+import param
+
+from hiddenroles.analysis.archive import Archive
+from hiddenroles.engine.parsing import convert
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.games import game_named
+from hiddenroles.web.base import as_refusal
+from hiddenroles.web.components.screen import Pending, Screen, finished
+from hiddenroles.web.explorer.index import MatchIndex, Query, Reading, Selection, answer
+from hiddenroles.web.workers import Worker
+
+T = TypeVar("T")
+TABS = ("matches", "summaries", "downloads", "lab")
+
+
+class Answers(Protocol):
+    """Where the Explorer's work is done. Answers come in the order of the questions."""
+
+    bokeh_url: str | None
+    """Where a debrief can load BokehJS from, if it need not carry it."""
+
+    def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
+        """Put a question, which is a method of `MatchIndex`."""
+
+    def simulate(self, job: Callable[[], T]) -> Pending[T]: ...
+
+    def read_again(self) -> None:
+        """Let later answers include the matches that have ended since."""
+
+
+class WorkerAnswers:
+    """On a server, in a process of their own. An export must not keep a room's debrief waiting."""
+
+    bokeh_url: str | None = "static/js/bokeh.min.js"
+    _worker = Worker()
+
+    def __init__(self, folder: Path, language: str) -> None:
+        self._reading = Reading(folder, time.time(), language)
+
+    def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
+        return self.simulate(partial(answer, self._reading, question, *arguments))
+
+    def simulate(self, job: Callable[[], T]) -> Pending[T]:
+        return asyncio.ensure_future(self._worker.run(job))
+
+    def read_again(self) -> None:
+        self._reading = self._reading._replace(started=time.time())
+
+
+class KernelAnswers:
+    """In a notebook, at once. Only the lab runs aside, so that it can be stopped."""
+
+    bokeh_url: str | None = None
+
+    def __init__(self, archive: Archive, language: str) -> None:
+        self._recipe, self._language = archive._recipe, language
+        self._index = MatchIndex(archive, language)
+        self._aside = ThreadPoolExecutor(1)
+
+    def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
+        return finished(partial(question, self._index, *arguments))
+
+    def simulate(self, job: Callable[[], T]) -> Pending[T]:
+        return self._aside.submit(job)
+
+    def read_again(self) -> None:
+        self._index = MatchIndex(self._recipe.make(), self._language)
+
+
+class ExplorerStore(param.Parameterized):
+    """What every view of the Explorer draws from. No browser can write to it."""
+
+    query = param.ClassSelector(class_=Query, default=Query(), doc="The filters.")
+    tab = param.String(default=TABS[0], doc="The open one of `TABS`.")
+    selection = param.Parameter(doc="The query's `Selection`, or None before the first answer.")
+    unreadable = param.Parameter(doc="The `Refusal` that says why there is no selection, if any.")
+    busy = param.Integer(default=0, doc="How many answers are awaited.")
+
+    def __init__(self, answers: Answers, screen: Screen) -> None:
+        super().__init__()
+        self.answers, self.screen, self._ = answers, screen, screen.translate
+
+    def wait_for(self, pending: Pending[T], then: Callable[[Callable[[], T]], object]) -> None:
+        """As `Screen.after`, and busy until then."""
+
+        def arrived(result: Callable[[], T]) -> None:
+            self.busy -= 1
+            then(result)
+
+        self.busy += 1
+        self.screen.after(pending, arrived)
+
+    def set_query(self, query: Query) -> None:
+        if query != self.query:
+            self.query = query
+            self.select()
+
+    def select(self) -> None:
+        """Ask for the matches that meet the query."""
+        self.wait_for(
+            self.answers.ask(MatchIndex.select, self.query), partial(self._selected, self.query)
+        )
+
+    def read_again(self) -> None:
+        self.answers.read_again()
+        self.select()
+
+    @property
+    def address(self) -> dict[str, str]:
+        """The filters and the tab, as far as they differ from a fresh page's."""
+        now, fresh = (
+            {"tab": tab} | msgspec.to_builtins(query)
+            for tab, query in ((self.tab, self.query), (TABS[0], Query()))
+        )
+        return {name: value for name, value in now.items() if value != fresh[name]}
+
+    def read_address(self, address: Mapping[str, str]) -> Query:
+        """Open the tab that an address names, and give its query. What is not valid is left out."""
+        self.tab = address["tab"] if address.get("tab") in TABS else TABS[0]
+        valid = {}
+        for name in Query.__struct_fields__:
+            with suppress(Refusal, KeyError):
+                read_query({name: address[name]})
+                valid[name] = address[name]
+        return read_query(valid)
+
+    def _selected(self, query: Query, result: Callable[[], Selection]) -> None:
+        if query == self.query:  # Or a later answer is on its way.
+            try:
+                selection, unreadable = result(), None
+            except Exception as error:
+                selection, unreadable = None, as_refusal(error)
+            self.param.update(selection=selection, unreadable=unreadable)
+
+
+def read_query(values: Mapping[str, object]) -> Query:
+    query = convert({name: value for name, value in values.items() if value}, Query)
+    if query.game:
+        game_named(query.game)
+    return query

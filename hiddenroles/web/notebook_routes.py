@@ -1,0 +1,40 @@
+"""What a notebook needs of its server beyond the JSON API. These routes are private."""
+
+from hiddenroles.i18n import LANGUAGES
+from hiddenroles.rooms.keys import same
+from hiddenroles.web.api import room_links
+from hiddenroles.web.base import Route
+from hiddenroles.web.dashboard.snapshot import take_snapshot
+from hiddenroles.web.site import needs_key
+from hiddenroles.words.reader import MAX_BYTES
+
+
+class OpenRooms(Route):
+    def get(self) -> None:
+        site = self.site
+        if not same(self.bearer, site.rooms.keys.host):
+            raise needs_key()
+        self.answer([room_links(site, board.lobby, self.seen_as) for board in site.rooms.boards()])
+
+
+class RoomSnapshot(Route):
+    """All that the host's dashboard shows, and what is left of the hourglass."""
+
+    def get(self, code: str) -> None:
+        host = self.site.host_by_key(code, self.bearer, self.client)
+        language = self.query("lang") if self.query("lang") in LANGUAGES else None
+        self.answer([take_snapshot(self.site, host, self.seen_as, language), host.time_left])
+
+
+class Words(Route):
+    """Takes a host's own list, or the name of a pack."""
+
+    max_body = MAX_BYTES
+
+    async def post(self, code: str) -> None:
+        if self.bearer:
+            host = self.site.host_by_key(code, self.bearer, self.client)
+        else:
+            host = self.site.host(code, self.cookie_values, self.client)
+        report = await self.site.use_words(host, self.body, self.query("pack"), self.language)
+        self.answer({"message": report})

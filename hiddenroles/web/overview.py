@@ -1,0 +1,59 @@
+"""The page behind the host key: open a room, and see or close all of them."""
+
+from functools import partial
+
+from hiddenroles.engine.messages import Command
+from hiddenroles.engine.parsing import JsonObject, convert
+from hiddenroles.i18n import Language
+from hiddenroles.web.components.dialogs import Dialog, Question, ask
+from hiddenroles.web.components.markup import markup
+from hiddenroles.web.components.screen import Screen
+from hiddenroles.web.dashboard.served import REFRESH_SECONDS
+from hiddenroles.web.site import Site
+from hiddenroles.web.templating import render
+
+
+class OpenRoom(Command, frozen=True):
+    game: str
+
+
+class CloseRoom(Command, frozen=True):
+    code: str
+
+
+class Overview:
+    def __init__(self, site: Site, language: Language, seen_as: str) -> None:
+        self._site, self._language, self._seen_as = site, language, seen_as
+        self.screen = Screen(language, "plain")
+        self._stage, self._question = markup(region="stage"), Dialog(self.screen)
+        self._stage.variant = "plain"
+        self.screen.parts = [self._stage, self._question]
+        self.screen.on_command, self.screen.on_pulse = self._handle_command, self._draw_when_due
+        self._draw()
+
+    def _draw_when_due(self) -> None:
+        if self._site.loop.time() >= self._drawn_at + REFRESH_SECONDS:
+            self._draw()
+
+    def _draw(self) -> None:
+        site, self._drawn_at = self._site, self._site.loop.time()
+        rooms, origin = site.rooms.boards()[::-1], site.addresses.origins(self._seen_as)[0]
+        self._stage.html = render("board/overview.html", self._language, rooms=rooms, origin=origin)
+
+    def _handle_command(self, body: JsonObject) -> None:
+        body.pop("stamp", None)  # Nothing here belongs to a step of a match.
+        match convert(body, OpenRoom | CloseRoom | Question):
+            case Question(command, question, detail):
+                ask(
+                    self._question,
+                    self.screen,
+                    question,
+                    detail,
+                    partial(self._handle_command, command),
+                )
+            case OpenRoom(game):
+                host = self._site.rooms.open_room(game, {}, self._language)
+                self.screen.tell(go=f"/host?room={host.lobby.code}")
+            case CloseRoom(code):
+                self._site.rooms.close_room(code)
+                self._draw()

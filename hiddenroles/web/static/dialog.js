@@ -1,0 +1,24 @@
+// A native dialog around Panel components. Panel's own Modal lets the focus escape.
+
+export function render({ model, el }) {
+  el.innerHTML = "<dialog><header class=row><h2 class=grow></h2><button></button></header></dialog>";
+  const [dialog, heading, close] = el.querySelectorAll("dialog, h2, button");
+  let shown = 0;
+  dialog.append(model.get_child("body"));
+  close.onclick = () => dialog.close();
+  dialog.onclose = () => dialog.open || model.send_msg(shown);
+
+  function draw() {
+    dialog.id = model.kind;
+    dialog.ariaLabel = heading.textContent = model.heading;
+    close.ariaLabel = close.title = model.close_label;
+    close.textContent = model.kind === "debrief" ? "✕" : model.close_label;
+    if (model.showing === shown || !el.isConnected) return;
+    shown = model.showing;
+    if (!shown) dialog.close();
+    else if (!dialog.open) dialog.showModal();
+  }
+
+  model.on(["kind", "heading", "close_label", "showing"], draw);
+  model.on("after_render", draw);
+}

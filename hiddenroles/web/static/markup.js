@@ -1,0 +1,34 @@
+// Shows HTML that the server has drawn. Its forms of numbers send commands, as its buttons do.
+
+export function render({ model, el }) {
+  let next;
+  el.id = model.region;
+  if (el.id === "stage" && window.hiddenrolesPage) el.role = "main";
+
+  // A number that is typed but not entered must not look as if it counted.
+  function noteTyping() {
+    const isTyped = (input) => Number(input.value) !== Number(input.defaultValue);
+    el.toggleAttribute("data-typing", [...el.querySelectorAll("[type=number]")].some(isTyped));
+  }
+
+  function draw() {
+    el.className = `markup ${model.variant}`;
+    morph(el, model.html);
+    const due = el.querySelector("[data-next]");
+    if (due && due.dataset.next !== next) due.scrollIntoView({ block: "nearest" });
+    next = due?.dataset.next;
+    noteTyping();
+  }
+
+  el.addEventListener("input", noteTyping);
+  el.addEventListener("submit", (event) => {
+    const form = event.target;
+    if (!form.dataset.send) return;
+    event.preventDefault();
+    const fields = {};
+    for (const { name, value } of form.querySelectorAll("[type=number]")) (fields[name] ??= []).push(Number(value));
+    el.dispatchEvent(new CustomEvent("command", { bubbles: true, composed: true, detail: { form, fields } }));
+  });
+  model.on(["html", "variant"], draw);
+  draw();
+}

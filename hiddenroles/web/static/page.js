@@ -1,0 +1,37 @@
+// The page around a big screen. Panel cannot resume a dropped session, and the server keeps all
+// state, so the page reloads after a drop.
+
+const UNANSWERED = "unanswered";
+
+async function reload() {
+  location.reload();
+  await pause(LOAD_MS);
+}
+
+// The screen calls this once it is drawn. It gets back a function to tell of each tap.
+window.hiddenrolesPage = (model, toast) => {
+  const offline = document.getElementById("offline");
+  const askForPulse = () => model.send_msg({ type: "pulse" });
+  clearTimeout(stalledLoad);
+  model.on("msg:custom", (message) => {
+    noteAnswer();
+    offline.hidden = true;
+    if (message.done || message.error) sessionStorage.removeItem(UNANSWERED);
+    if (message.go) location.assign(message.go);
+    if (message.reload) reload();
+    if (message.address && message.address !== location.search) history.pushState(null, "", message.address);
+    // The server holds the next drawing back until this one is on the screen.
+    if (message.redrawn) requestAnimationFrame(askForPulse);
+  });
+  model.on("language", reload);
+  addEventListener("popstate", () => model.send_msg({ type: "went_back", address: location.search }));
+  if (sessionStorage.getItem(UNANSWERED) === location.search) toast(offline.dataset.lostTap);
+  sessionStorage.removeItem(UNANSWERED);
+  watch(0, askForPulse, async () => {
+    await pause(150); // A busy server answers late, but it does answer.
+    if (watchdog.asked !== null) await reload();
+  });
+  askForPulse();
+  document.body.inert = false;
+  return () => sessionStorage.setItem(UNANSWERED, location.search);
+};

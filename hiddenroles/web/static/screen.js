@@ -1,0 +1,78 @@
+// The root of a big screen: it holds the parts, sends what is tapped in them, and shows refusals.
+
+const TOAST_MS = 6000;
+
+export function render({ model, el }) {
+  const app = Object.assign(document.createElement("div"), { id: "app" });
+  const box = Object.assign(document.createElement("p"), { id: "toast", role: "alert", popover: "manual" });
+  app.append(...model.get_child("parts"), box);
+  el.append(app);
+  el.dataset.lmSuppressShortcuts = ""; // Or JupyterLab would take keys as its own commands.
+  el.addEventListener("keydown", (event) => event.stopPropagation());
+
+  const dress = () => {
+    el.dataset.layout = app.className = model.layout;
+    app.dataset.game = model.game;
+    app.lang = model.language;
+  };
+  model.on(["layout", "game", "language"], dress);
+  dress();
+
+  function toast(text) {
+    box.textContent = text;
+    box.hidePopover?.();
+    box.showPopover?.(); // Anew, so that it lies above any open dialog.
+    clearTimeout(toast.timeout);
+    toast.timeout = setTimeout(() => (box.textContent = ""), TOAST_MS);
+  }
+
+  const pieces = [];
+  model.on("msg:custom", ({ error, message, piece, file }) => {
+    if (error) toast(message);
+    if (piece) pieces.push(Uint8Array.from(atob(piece), (letter) => letter.charCodeAt(0)));
+    if (file) save(file, pieces.splice(0));
+  });
+
+  const noteTap = window.hiddenrolesPage?.(model, toast);
+  function send(message) {
+    noteTap?.();
+    model.send_msg(message);
+  }
+
+  function submit(source, fields) {
+    const { send: json, confirm, label = "" } = source.dataset;
+    const command = { ...JSON.parse(json), ...fields, stamp: model.stamp };
+    send(confirm ? { type: "ask", command, question: confirm, detail: label } : command);
+  }
+
+  app.addEventListener("command", ({ detail }) => submit(detail.form, detail.fields));
+  app.addEventListener("click", (event) => {
+    const control = event.composedPath().find((node) => node.matches?.("button, select, [type=checkbox]"));
+    if (!control) return;
+    // The second half of a double tap would land on whatever has replaced the first one's target.
+    if (event.detail > 1 && control.matches("button:not(.bk-spin-btn, .tabulator-page)")) {
+      event.stopPropagation();
+      return event.preventDefault();
+    }
+    if (control.dataset.send) submit(control);
+    else if (control.dataset.open) send({ type: "open", dialog: control.dataset.open });
+    // A widget's own message may wait in a busy kernel, so say what was on show at the tap.
+    else send({ type: "tapped", stamp: model.stamp });
+  }, true);
+
+  // A message above the socket's limit would drop the connection, and say nothing of why.
+  app.addEventListener("input", (event) => {
+    const [input] = event.composedPath();
+    const size = input.files?.[0]?.size ?? new Blob([input.value ?? ""]).size;
+    if (size <= model.largest_input) return;
+    input.value = "";
+    send({ type: "oversized" });
+  }, true);
+}
+
+function save(name, parts) {
+  const link = Object.assign(document.createElement("a"), { download: name });
+  link.href = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}

@@ -1,0 +1,45 @@
+// A big screen's hourglass, its sounds, and the buttons for sound and full screen.
+// Sounds follow the hourglass and the step alone, which everyone can see anyway.
+
+let audio;
+const isMuted = () => localStorage.getItem("muted") === "yes";
+
+function beep(hertz, seconds) {
+  if (!audio || isMuted()) return;
+  const tone = new OscillatorNode(audio, { frequency: hertz });
+  const volume = new GainNode(audio, { gain: 0.08 });
+  volume.gain.exponentialRampToValueAtTime(0.001, audio.currentTime + seconds);
+  tone.connect(volume).connect(audio.destination);
+  tone.start();
+  tone.stop(audio.currentTime + seconds);
+}
+
+export function render({ model, el }) {
+  const screen = () => el.getRootNode().host.closest(".screen");
+  let hourglass;
+
+  function draw() {
+    hourglass?.stop();
+    el.innerHTML = model.html;
+    hourglass = runHourglass(el.querySelector("#hourglass"), (left) => {
+      if (left === 30) beep(660, 0.8);
+      else if (left <= 10) beep(880, 0.08);
+    });
+    hourglass.set(model.time_left);
+    const [sound, fullscreen] = el.querySelectorAll("button");
+    sound.ariaPressed = !isMuted();
+    sound.onclick = () => {
+      localStorage.setItem("muted", isMuted() ? "no" : "yes");
+      sound.ariaPressed = !isMuted();
+    };
+    fullscreen.onclick = () => (document.fullscreenElement ? document.exitFullscreen() : screen().requestFullscreen());
+  }
+
+  // Browsers play no sound before a first click.
+  model.on("after_render", () => (screen().onclick = () => (audio ??= new AudioContext())));
+  model.on("html", draw);
+  model.on("time_left", () => hourglass.set(model.time_left));
+  model.on("step", () => beep(523, 0.5));
+  model.on("remove", () => hourglass.stop());
+  draw();
+}
