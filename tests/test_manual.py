@@ -9,6 +9,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from tools.jupyter import notebook_environment
 from tools.server import HOST_KEY
 
 ROOT = Path(__file__).parents[1]
@@ -39,7 +40,9 @@ def test_the_examples_of_a_page_run_in_order(page, request, monkeypatch):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
-def test_a_notebook_runs_from_top_to_bottom(path):
+def test_a_notebook_runs_from_top_to_bottom(path, tmp_path, monkeypatch):
+    for name, value in notebook_environment(tmp_path).items():
+        monkeypatch.setenv(name, value)
     notebook = nbformat.read(path, as_version=4)
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": path.parent}}).execute()
     assert sum(bool(cell.get("outputs")) for cell in notebook.cells) >= 3

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from importlib import import_module
 from importlib.resources import files
 
 from bokeh.embed import json_item
@@ -22,6 +21,8 @@ from hiddenroles.kit.narration import heard_by, outcome_in_words
 from hiddenroles.kit.record import Record
 from hiddenroles.kit.templates import template_environment
 
+PAGE = ("game/debrief.html", "debrief.html")
+
 
 def debrief_page(
     match: Record, evening: Sequence[Record], lang: str, *, bokeh_url: str | None = None
@@ -33,7 +34,7 @@ def debrief_page(
     by_id = {record.header.match_id: record for record in (*evening, match)}
     evening = sorted(by_id.values(), key=lambda record: record.header.started_at)
     scored = list(evening_charts.seat_results(evening))
-    page = _templates(game).get_template("game/debrief.html")
+    page = _templates(game).select_template(PAGE)
     return page.render(
         _=_,
         plural=_.plural,
@@ -54,9 +55,9 @@ def debrief_page(
 
 def load_templates() -> None:
     for game in GAMES.values():
-        for name in "game/debrief.html", "debrief.html", "parts.html":
-            _templates(game).get_template(name)
-        import_module(f"{game.package}.charts")
+        for names in PAGE, ["debrief.html"], ["parts.html"]:
+            _templates(game).select_template(names)
+        game.debrief_context  # noqa: B018 (It imports the game's charts.)
 
 
 @cache

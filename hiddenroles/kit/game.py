@@ -6,7 +6,7 @@ from functools import cached_property
 from importlib import import_module
 from importlib.resources import files
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from hiddenroles import theme
 from hiddenroles.engine.rules import C, M, Rules, S
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from hiddenroles.kit.screens import Screens
     from hiddenroles.kit.summaries import Summary
     from hiddenroles.kit.tables import GameTables
+
+T = TypeVar("T")
 
 
 class Preset(NamedTuple):
@@ -69,29 +71,36 @@ class Game(Generic[S, M, C]):
 
     @cached_property
     def screens(self) -> "Screens[S, M]":
-        screens: Screens[S, M] = import_module(f"{self.package}.screens").SCREENS
-        return screens
+        from hiddenroles.kit.screens import Screens
+
+        return self._part("screens", "SCREENS", Screens())
 
     @cached_property
     def bots(self) -> "GameBots[S, M]":
-        bots: GameBots[S, M] = import_module(f"{self.package}.bots").BOTS
-        return bots
+        from hiddenroles.kit.bots import GameBots
+
+        return self._part("bots", "BOTS", GameBots())
 
     @cached_property
     def tables(self) -> "GameTables[S]":
-        tables: GameTables[S] = import_module(f"{self.package}.tables").TABLES
-        return tables
+        from hiddenroles.kit.tables import GameTables
+
+        return self._part("tables", "TABLES", GameTables())
 
     @cached_property
     def summaries(self) -> "Mapping[str, Summary]":
-        """Its own summaries for the Explorer, if it has a module of them."""
-        name = f"{self.package}.summaries"
-        return import_module(name).SUMMARIES if find_spec(name) else {}
+        return self._part("summaries", "SUMMARIES", {})
 
-    def debrief_context(self, cast: "Cast[S]") -> Mapping[str, object]:
-        """What the game's `debrief.html` needs beyond the match itself."""
-        context: Mapping[str, object] = import_module(f"{self.package}.charts").for_debrief(cast)
-        return context
+    @cached_property
+    def debrief_context(self) -> "Callable[[Cast[S]], Mapping[str, object]]":
+        """Gives what the game's `debrief.html` needs beyond the match itself."""
+        return self._part("charts", "for_debrief", lambda cast: {})
+
+    def _part(self, module: str, name: str, default: T) -> T:
+        """A value from one of the game's modules, which it may leave out."""
+        path = f"{self.package}.{module}"
+        part: T = getattr(import_module(path), name) if find_spec(path) else default
+        return part
 
     def asset(self, name: str) -> str:
         """A style sheet or a script from its templates, or nothing if it has none of that name."""

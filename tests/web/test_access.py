@@ -19,6 +19,8 @@ from tools.pages import tap
 from tools.panel_client import SESSION_TOKEN, big_screen, cookie_from, host_cookie, session_token
 from tools.server import HOST_KEY, until
 
+pytestmark = pytest.mark.big_screen
+
 NAMES = ["Anna", "Bára", "Cyril"]
 NOT_YOURS = "This page is the host"
 CONTROLS = [

@@ -334,6 +334,7 @@ def test_a_socket_refuses_nonsense_and_stays_open(server, path):
 
 
 @pytest.mark.parametrize("page", ["lobby", "match", "console", "overview"])
+@pytest.mark.big_screen
 def test_a_big_screen_refuses_nonsense(server, page):
     room = server.open_room("rozvrat", NAMES, mode="table", round_seconds=3600)
     path, cookie, commands = f"/host?room={room.code}", host_cookie(server), HOST_COMMANDS

@@ -1,9 +1,12 @@
 """Rozvrat at a table, through the game master's console."""
 
+import pytest
 from playwright.sync_api import expect
 
 import hiddenroles
 from tools.pages import tap, tap_and_confirm
+
+pytestmark = pytest.mark.big_screen
 
 STAMP = "Bokeh.documents[0].roots()[0].data.stamp"
 

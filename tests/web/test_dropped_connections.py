@@ -21,6 +21,8 @@ from tools.pages import tap
 from tools.relay import Relay
 from tools.server import HOST_KEY, until
 
+pytestmark = pytest.mark.big_screen
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):

@@ -2,6 +2,7 @@
 
 from io import BytesIO
 
+import pytest
 import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
@@ -54,6 +55,7 @@ def test_the_qr_code_seats_a_phone_and_brings_it_back(server, devices):
     phone.wait_for_url(link)
 
 
+@pytest.mark.big_screen
 def test_an_evening_of_both_games(server, devices):
     dashboard = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")
     tap(dashboard, "Zasvěcenec", exact=False)

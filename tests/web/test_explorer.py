@@ -16,6 +16,8 @@ from tools.evening import expect_live
 from tools.pages import open_tab, tap
 from tools.server import HOST_KEY, Server
 
+pytestmark = pytest.mark.big_screen
+
 ROOT = Path(__file__).parents[2]
 NAMES = ("<img src=//x.org/a>", "$$x$$ @label", "All", "=1+1")
 

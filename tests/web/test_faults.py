@@ -99,6 +99,7 @@ def test_taps_on_a_locked_database_do_not_stall_the_server(server):
         assert {json.loads(live.recv(20))["error"] for _ in range(600)} == {"storage"}
 
 
+@pytest.mark.big_screen
 def test_pages_say_why_nothing_was_saved(server, devices):
     room = server.open_room("rozvrat", NAMES, round_seconds=600).start()
     phone, dashboard = open_screens(devices, room, server.url, ["phone", "dashboard"]).values()
@@ -168,6 +169,7 @@ def test_a_jump_of_the_laptops_clock_moves_no_hourglass_and_stops_no_deadline(se
     assert 0 < before - slow.seconds_left <= time.monotonic() - started + 0.1
 
 
+@pytest.mark.big_screen
 def test_every_screen_shows_the_same_time_whatever_its_own_clock_says(server, devices):
     room = server.open_room("rozvrat", NAMES, round_seconds=1800).start()
     pages = open_screens(devices, room, server.url, ["phone", "board"])

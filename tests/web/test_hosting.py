@@ -3,11 +3,14 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tools.evening import stored
 from tools.pages import holding, tap, tap_and_confirm
 from tools.server import HOST_KEY, until
+
+pytestmark = pytest.mark.big_screen
 
 NAMES = ["Ada", "Bořek", "Cyril", "Dana"]
 LISTS = Path(__file__).parents[1] / "words" / "lists"

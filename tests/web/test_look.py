@@ -113,6 +113,7 @@ def test_an_insiders_screen_looks_like_a_civilians(server, devices):
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+@pytest.mark.big_screen
 def test_twelve_long_names_fit_the_czech_board(server, devices, size):
     room = server.open_room("insider", LONG_NAMES, voting="phones", false_trail=True)
     viewport = dict(zip(("width", "height"), size, strict=True))

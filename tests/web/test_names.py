@@ -10,6 +10,8 @@ from tools.evening import expect_round, open_screens
 from tools.pages import holding, open_tab, tap, tap_and_confirm
 from tools.panel_client import big_screen, host_cookie
 
+pytestmark = pytest.mark.big_screen
+
 TYPED = [
     "<img src=x class=x>",
     "![a](//x.test/a)",

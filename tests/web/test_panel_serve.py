@@ -4,10 +4,13 @@ import re
 import sys
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tools.evening import NAMES, expect_round, open_screens, save_on
 from tools.server import Server
+
+pytestmark = pytest.mark.big_screen
 
 ROOT = Path(__file__).parents[2]
 

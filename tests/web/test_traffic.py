@@ -13,6 +13,8 @@ from tools.pages import tap, tap_and_confirm
 from tools.panel_client import cookie_from, host_cookie
 from tools.server import HOST_KEY, until
 
+pytestmark = pytest.mark.big_screen
+
 DECK = {"markeralpha", "markerbravo", "markercharlie"}
 HELD = {"Ada": {"Bob": 2, "Cyril": 5}, "Bob": {"Ada": 3, "Cyril": 4}, "Cyril": {"Ada": 6, "Bob": 1}}
 

@@ -9,6 +9,8 @@ from msgspec import inspect
 from hiddenroles.games import GAMES
 from tests.support import twins
 
+pytestmark = pytest.mark.big_screen
+
 PAIRS = 6
 TWISTS = {
     "word": ("insider", {}),

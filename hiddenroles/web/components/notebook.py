@@ -23,4 +23,6 @@ def prepare_notebook() -> None:
     if not _loaded_by or (cell and cell == _loaded_by[0] and run != _loaded_by[1]):
         _loaded_by[:] = cell, run
         compat.embed_late_stylesheets()
+        display = sys.modules["IPython"].display
+        display.display(display.Javascript(compat.FORGET_PLAIN_BOKEH))
         pn.extension("tabulator", inline=True)

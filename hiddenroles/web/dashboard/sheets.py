@@ -1,13 +1,13 @@
 """The content of the host's dialogs for the settings, the players and the room."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import panel as pn
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.settings import Setting
+from hiddenroles.engine.settings import Setting, SettingValue
 from hiddenroles.kit.menu import MenuItem
 from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.web.components.markup import escaped, markup
@@ -43,6 +43,7 @@ class SettingsSheet(Sheet):
         super().__init__(desk)
         self._cards = box("pairs")
         self._inputs: dict[str, SettingInput] = {}
+        self._drawn: Mapping[str, SettingValue] = {}
         games = self.menu(lambda menu: menu.games, "row grow")
         self.layout = box(
             "stack wide",
@@ -60,7 +61,9 @@ class SettingsSheet(Sheet):
             }
             self._cards[:] = [self._card(declared[name]) for name in values]
         for name, each in self._inputs.items():
-            each.value = values[name]
+            if values[name] != self._drawn.get(name):  # Another may hold a change on its way here.
+                each.value = values[name]
+        self._drawn = values
 
     def _card(self, setting: Setting) -> pn.Column:
         _, field = self._, self._inputs[setting.name]
