@@ -1,14 +1,22 @@
 """Jinja for pages that a game fills in with templates of its own."""
 
+from collections.abc import MutableMapping
+
 from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
 
 from hiddenroles.kit.game import AnyGame
 
 
+class _Environment(Environment):
+    def make_globals(self, own: MutableMapping[str, object] | None) -> MutableMapping[str, object]:
+        """A plain copy. Walking Jinja's chain of two mappings took a third of a phone's drawing."""
+        return {**self.globals, **(own or {})}
+
+
 def template_environment(package: str, folder: str, game: AnyGame | None) -> Environment:
     """The templates in a package's folder, with autoescape. The game's are under `game/`."""
     own = {"game": PackageLoader(game.package)} if game else {}
-    environment = Environment(
+    environment = _Environment(
         loader=ChoiceLoader([PrefixLoader(own), PackageLoader(package, folder)]),
         autoescape=True,
         undefined=StrictUndefined,

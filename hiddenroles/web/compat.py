@@ -19,7 +19,7 @@ from panel.io.server import DocHandler, WSHandler, get_server
 from panel.io.state import set_curdoc
 from tornado.ioloop import IOLoop
 from tornado.web import HTTPError, RequestHandler
-from tornado.websocket import WebSocketHandler
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 T = TypeVar("T")
 
@@ -49,6 +49,7 @@ def start_panel_server(pages: Mapping[str, Callable[[], object]], **options: Any
     """Listen on the running loop, and return the port. `pn.serve` would run a loop of its own."""
     for noisy in ("bokeh.server.views.ws", "panel.io.document"):  # They warn of each closed tab.
         logging.getLogger(noisy).setLevel(logging.ERROR)
+    ignore_closed_tabs()
     server = get_server(dict(pages), **options)  # type: ignore[arg-type]
     server.start()
     return int(server.port or 0)
@@ -58,6 +59,17 @@ def server_loop() -> asyncio.AbstractEventLoop:
     """The loop that Tornado runs, or will run once `panel serve` has loaded its plugins."""
     loop: asyncio.AbstractEventLoop = IOLoop.current().asyncio_loop  # type: ignore[attr-defined]
     return loop
+
+
+def ignore_closed_tabs() -> None:
+    """Panel does not await its writes, so a tab that closes during one would log a traceback."""
+
+    def report(loop: asyncio.AbstractEventLoop, context: Mapping[str, object]) -> None:
+        if not isinstance(context.get("exception"), WebSocketClosedError):
+            loop.default_exception_handler(dict(context))
+
+    if not (running := asyncio.get_running_loop()).get_exception_handler():
+        running.set_exception_handler(report)
 
 
 class UnloggedAddress(RequestHandler):
@@ -120,6 +132,7 @@ def run_in_session(document: Document, work: Callable[[], None]) -> None:
     """Run it soon, on the event loop and with the document's lock, unless the page has closed."""
 
     async def run() -> None:
+        ignore_closed_tabs()
         with set_curdoc(document):
             work()
 

@@ -7,13 +7,11 @@ import logging
 import signal
 import threading
 import webbrowser
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
-
-from tornado.websocket import WebSocketClosedError
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Language, translator
@@ -69,7 +67,6 @@ def serve_until_stopped(
 async def _serve(rooms: RoomRegistry, addresses: Addresses, on_listening: OnListening) -> None:
     with closing(Site(rooms, addresses)) as site:
         stopped, loop = asyncio.Event(), asyncio.get_running_loop()
-        loop.set_exception_handler(_report_unless_closed_tab)
         addresses.port = _listen(site)
         gc.freeze()  # Bokeh collects garbage for each closed tab, and every room waits for that.
         stop = partial(loop.call_soon_threadsafe, stopped.set)
@@ -79,13 +76,6 @@ async def _serve(rooms: RoomRegistry, addresses: Addresses, on_listening: OnList
         await stopped.wait()
         # Stopping cancels the open pages' messages, and Tornado would log each as a fault.
         logging.getLogger("tornado.application").setLevel(logging.CRITICAL)
-
-
-def _report_unless_closed_tab(
-    loop: asyncio.AbstractEventLoop, context: Mapping[str, object]
-) -> None:
-    if not isinstance(context.get("exception"), WebSocketClosedError):
-        loop.default_exception_handler(dict(context))
 
 
 def _listen(site: Site) -> int:

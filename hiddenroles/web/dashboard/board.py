@@ -9,7 +9,6 @@ from hiddenroles.kit.charts.heatmap import Heatmap
 from hiddenroles.kit.screens import HeatmapLayout, LiveHeatmap
 from hiddenroles.web.assets import component_style, script
 from hiddenroles.web.components.markup import markup
-from hiddenroles.web.components.widgets import box
 from hiddenroles.web.dashboard.part import Desk, Part
 
 
@@ -57,7 +56,7 @@ class SecretsHeatmap(Part):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.layout = box("heatmap")
+        self.layout = pn.Column(sizing_mode="stretch_both", css_classes=["heatmap"], margin=0)
         self._drawn: tuple[HeatmapLayout, Heatmap] | None = None
         self.follow(self._draw, "heatmap")
 
