@@ -23,7 +23,9 @@ BROWSER_FLAGS = [
 
 
 def launch_chromium(playwright):
-    on_path = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    # The headless shell comes first: the whole browser starts its own interface for each device.
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    on_path = map(shutil.which, names)
     path = os.environ.get("CHROMIUM") or next(filter(None, on_path), None)
     return playwright.chromium.launch(executable_path=path, args=BROWSER_FLAGS)
 

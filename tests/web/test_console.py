@@ -57,7 +57,7 @@ def test_the_worked_example_with_typed_dice(server, devices):
     number = console.locator(".number").inner_text()
     expect(dashboard.locator(".requests")).to_contain_text(f"Device {number}")
     tap_and_confirm(dashboard, "Approve")
-    tap(console, "Start the match")
+    press(console, console, "Start the match")
     expect(console.locator("h1")).to_have_text("Round 1")
 
     # Three rounds lead to the printed table.

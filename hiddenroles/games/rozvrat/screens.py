@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.narration import sentences
+from hiddenroles.games.rozvrat.narration.own_rounds import own_rounds
 from hiddenroles.games.rozvrat.rules import rules, table
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Move
 from hiddenroles.games.rozvrat.rules.state import RozvratState
@@ -24,7 +25,13 @@ def secrets_layout(
 
 
 class RozvratScreens(Screens[RozvratState, Move]):
-    helpers: ClassVar = {"say": sentences, "ACTIONS": ACTIONS, "rules": rules, "table": table}
+    helpers: ClassVar = {
+        "say": sentences,
+        "ACTIONS": ACTIONS,
+        "rules": rules,
+        "table": table,
+        "own_rounds": own_rounds,
+    }
 
     def menu_depends_on(self, view: RozvratState) -> object:
         return view.alive  # The menu of actions is the same in every round, until someone is out.
