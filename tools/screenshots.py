@@ -119,6 +119,8 @@ class Studio:
         self.shoot("overview", page)
         page.goto(f"{self.server.url}/analysis")
         page.locator(".tabulator-row").first.wait_for()
+        shorten = "code => code.textContent = code.textContent.replace(/'.*data'/, `'data'`)"
+        page.get_by_text("hiddenroles.load(").evaluate(shorten)  # A scratch folder's long path.
         self.shoot("explorer", page)
         for label in "Summaries", "Downloads", "Lab":
             open_tab(page, self.translate(label))

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from base64 import b64encode
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from threading import current_thread, main_thread
 from typing import Any, NamedTuple, TypeVar
 
@@ -157,30 +156,20 @@ def report_changes_at_once(widget: panel.reactive.Reactive) -> None:
 # After Bokeh's own `output_notebook`, Panel would put that BokehJS back, without Panel in it.
 FORGET_PLAIN_BOKEH = "if (window.Bokeh && !window.Bokeh.Panel) window.Bokeh = undefined"
 
-# Panel sends each of the kernel's changes back to it. After a busy cell, the old values of widgets
-# would come back as if the host had just set them.
-STOP_ECHOES = """
-function stopEchoes(view) {
+# Panel sends each of the kernel's changes back to it, so after a busy cell the old values of
+# widgets would return as if the host had just set them. And of the changes that it batches into
+# one message, the kernel hears only the first.
+SEND_EACH_CHANGE = """
+function sendEachChange(view) {
   for (const root of view.model.document.roots().filter((root) => root._document_changed)) {
-    const report = Object.getPrototypeOf(root)._document_changed;
-    root._document_changed = (event) => event.sync === false || report.call(root, event);
+    root._document_changed = (event) => {
+      if (event.sync === false) return;
+      Object.getPrototypeOf(root)._document_changed.call(root, event);
+      if (root._event_buffer.length) root.process_events();
+    };
   }
 }
 """
-
-
-def run_in_kernel(work: Callable[[], None]) -> None:
-    """Run it now, or else after the browser's message that is being applied.
-
-    One message can hold a changed value and a click. Panel handles the click first, and whatever
-    that sends to the browser makes it forget the value.
-    """
-    document = pn.state.curdoc
-    if document and document.callbacks.hold_value:
-        with suppress(RuntimeError):  # A thread has no loop, and applies no message.
-            asyncio.get_running_loop().call_soon(work)
-            return
-    work()
 
 
 def embed_late_stylesheets() -> None:

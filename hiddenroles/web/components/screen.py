@@ -40,7 +40,7 @@ class Screen(JSComponent):
     stamp = param.String(doc="Goes back with each tap, so that a late one is refused.")
     largest_input = param.Integer(default=MAX_BYTES, doc="In bytes, for a file or a paste.")
 
-    _esm = compat.STOP_ECHOES + script("screen.js")
+    _esm = compat.SEND_EACH_CHANGE + script("screen.js")
 
     def __init__(self, language: str, layout: str = "") -> None:
         style = component_style("base.css", "screen.css")
@@ -75,7 +75,7 @@ class Screen(JSComponent):
         if self._session:
             compat.run_in_session(self._session, guarded)
         else:
-            compat.run_in_kernel(guarded)
+            guarded()
 
     def after(self, pending: Pending[T], then: Callable[[Callable[[], T]], object]) -> None:
         """Once slow work is done, `run` this with a function that gives its result or raises."""

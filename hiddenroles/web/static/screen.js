@@ -3,7 +3,7 @@
 const TOAST_MS = 6000;
 
 export function render({ model, el, view }) {
-  stopEchoes(view); // From compat.py.
+  sendEachChange(view); // From compat.py.
   const app = Object.assign(document.createElement("div"), { id: "app" });
   const box = Object.assign(document.createElement("p"), { id: "toast", role: "alert", popover: "manual" });
   app.append(...model.get_child("parts"), box);
