@@ -71,6 +71,15 @@ def tap_and_confirm(page, name, exact=True):
     page.locator("#confirm[open]").get_by_role("button", name=CONFIRM).click()
 
 
+@contextmanager
+def next_step(page):
+    """Then wait, as a person does, until a big screen has caught up and takes the next tap."""
+    stamp = "window.Bokeh?.documents[0]?.roots()[0]?.data.stamp"
+    before = page.wait_for_function(stamp).json_value()
+    yield
+    page.wait_for_function(f"before => {stamp} !== before", arg=before)
+
+
 def open_tab(page, name):
     page.locator(".bk-tab", has_text=name).click()
 

@@ -84,7 +84,7 @@ class UnloggedAddress(RequestHandler):
 def drop_if_stuck(socket: WebSocketHandler, most_unsent_bytes: int) -> bool:
     """Cut off a client that has stopped reading. Returns whether the socket is now dead."""
     stream = socket.ws_connection and socket.ws_connection.stream
-    if stream and len(stream._write_buffer) > most_unsent_bytes:
+    if stream and not stream.closed() and len(stream._write_buffer) > most_unsent_bytes:
         stream.close()
     return not stream or stream.closed()
 

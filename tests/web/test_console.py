@@ -4,18 +4,16 @@ import pytest
 from playwright.sync_api import expect
 
 import hiddenroles
-from tools.pages import tap, tap_and_confirm
+from tools.pages import next_step, tap, tap_and_confirm
 
 pytestmark = pytest.mark.big_screen
 
-STAMP = "Bokeh.documents[0].roots()[0].data.stamp"
-
 
 def press(console, place, name):
-    """Tap, and wait for the answer, as a person does."""
-    before = console.evaluate(STAMP)
-    place.get_by_role("button", name=name).first.click()
-    console.wait_for_function(f"before => {STAMP} !== before", arg=before)
+    button = place.get_by_role("button", name=name).first
+    button.wait_for()
+    with next_step(console):
+        button.click()
 
 
 def enter(console, **shown):
@@ -67,7 +65,8 @@ def test_the_worked_example_with_typed_dice(server, devices):
     resolve(console, Bořek=5, Cyril=5)
     enter(console, Ada=["Snoop", "Cyril"], Bořek=["Snoop", "Ada"], Cyril=["Steal", "Ada"])
     resolve(console)
-    tap_and_confirm(console, "Undo round 3")
+    with next_step(console):
+        tap_and_confirm(console, "Undo round 3")
     expect(dashboard.locator("h1")).to_have_text("Round 3")
     enter(console, Cyril=risky_snoop("Ada"))
     resolve(console, Cyril=1)

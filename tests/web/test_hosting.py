@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tools.evening import stored
-from tools.pages import holding, tap, tap_and_confirm
+from tools.pages import holding, next_step, tap, tap_and_confirm
 from tools.server import HOST_KEY, until
 
 pytestmark = pytest.mark.big_screen
@@ -20,23 +20,29 @@ def test_the_host_runs_the_clock_and_carries_on_for_a_silent_leader(server, devi
     room = server.open_room("insider", NAMES).start()
     dashboard = devices.open("projector", room.link("host_url"))
     player = room.with_role("insider")
-    tap_and_confirm(dashboard, "Carry on")
-    tap(dashboard, "Pause")
+    with next_step(dashboard):
+        tap_and_confirm(dashboard, "Carry on")
+    with next_step(dashboard):
+        tap(dashboard, "Pause")
     expect(dashboard.locator("#hourglass")).to_have_class("paused")
     left = player.seconds_left
-    tap(dashboard, "+30 s")
+    with next_step(dashboard):
+        tap(dashboard, "+30 s")
     until(lambda: round(player.seconds_left - left) == 30)
-    tap(dashboard, "Resume")
+    with next_step(dashboard):
+        tap(dashboard, "Resume")
     until(lambda: player.seconds_left < left + 29.8)
     tap(dashboard, "Tap for the Leader")
     dashboard.get_by_label("Who asked").select_option(player.name)
-    tap(dashboard, "No")
-    tap(dashboard, "Yes")
+    for answer in "No", "Yes":
+        with next_step(dashboard):
+            tap(dashboard, answer)
     until(lambda: len(stored(room, "answered")) == 2)
     tally = [(event["answer"], event["asker"]) for event in stored(room, "answered")]
     assert tally == [("no", room.players.index(player)), ("yes", None)]
     tap(dashboard, "The word is guessed")
-    tap_and_confirm(dashboard, player.name)
+    with next_step(dashboard):
+        tap_and_confirm(dashboard, player.name)
     expect(dashboard.locator("h1")).to_have_text("Discussion")
     tap_and_confirm(dashboard, "End the match")
     expect(dashboard.locator("#stage h2")).to_have_text("The match is void")

@@ -15,7 +15,11 @@ async function reloadWhenReachable() {
   location.reload();
 }
 
-const stalledLoad = setTimeout(reloadWhenReachable, LOAD_MS); // A page that comes alive clears it.
+// A page that comes alive clears it.
+const stalledLoad = setTimeout(() => {
+  window.stop(); // Or files that hang could hold all of the browser's connections to the server.
+  reloadWhenReachable();
+}, LOAD_MS);
 
 addEventListener("error", ({ target }) => {
   if (/\/assets\/|static\/.*\.js/.test(target.src ?? target.href)) pause(1000).then(reloadWhenReachable);
