@@ -3,6 +3,7 @@
 Run it on an idle machine: python -m benchmarks.pages [PART...]
 The parts are cold_load, dashboard, explorer, debrief and recovery.
 `recovery` takes over ten minutes, since one of its outages does.
+`explorer` spends some minutes on simulating its matches.
 """
 
 import sys
@@ -69,14 +70,14 @@ def explorer(server: Server, devices: Devices) -> None:
         ("Player", "Random 1 (bot)"),
         ("Player", "All "),
     ]
-    for tab in "Matches", "Summaries":
+    for tab, drawn_last in ("Matches", ".count p"), ("Summaries", ".tabulator-table"):
         open_tab(page, tab)
         expect(page.locator("#busy")).to_have_count(0, timeout=120_000)
         seconds = []
-        for label, option in filters * 5:
+        for label, option in filters * 3:
             page.wait_for_timeout(1000)
             expect(page.locator("#busy")).to_have_count(0, timeout=120_000)
-            shown = page.locator(".tabulator-table")
+            shown = page.locator(drawn_last)
             before, start = shown.all_text_contents(), time.perf_counter()
             page.get_by_label(label, exact=True).select_option(label=option)
             until(
@@ -84,8 +85,10 @@ def explorer(server: Server, devices: Devices) -> None:
                     shown.all_text_contents() not in (before, [""], [])
                 )
             )
+            page.evaluate("new Promise(requestAnimationFrame)")
             seconds.append(time.perf_counter() - start)
-        print(f"{tab}: a filter is answered after {_spread(seconds)} (target: 0.5 s)")
+        print(f"{tab}: a filter is answered after {_spread(seconds)}")
+    print("Target: 0.5 s")
 
 
 def _spread(seconds: list[float]) -> str:

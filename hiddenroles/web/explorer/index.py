@@ -70,6 +70,7 @@ class MatchIndex:
         # A fresh archive, since its owner may have edited the frames of this one.
         self._archive = Archive(archive._sources, archive._whole)
         self._recipe, self._ = archive._recipe, translator(language)
+        self._match_rows: dict[str, pd.Index] = {}
         matches, seats = [], []
         for match in excerpts(archive._sources):
             header, _ = match.header, self._
@@ -124,8 +125,7 @@ class MatchIndex:
         ids = self._ids(query, groups.GAME_OF_SETTING.get(by) or offer.game)
         if ids.empty:
             return []
-        whole = (getattr(self._archive, table) for table in offer.summary.tables)
-        table = offer.summary.compute(*(frame[frame.match_id.isin(ids)] for frame in whole), by)
+        table = offer.summary.compute(*(self._part(each, ids) for each in offer.summary.tables), by)
         labels = (
             dict(zip(self._seats.name, self._seats.label, strict=True)) if by == "player" else {}
         )
@@ -152,6 +152,14 @@ class MatchIndex:
                     archive.write(file, file.name)
         return File(f"{stem}-{format}.zip", packed.getvalue())
 
+    def _part(self, table: str, ids: pd.Index) -> pd.DataFrame:
+        """A table's rows for these matches. Comparing row numbers is far quicker than ids."""
+        frame: pd.DataFrame = getattr(self._archive, table)
+        rows_of = self._matches.index.get_indexer
+        if table not in self._match_rows:
+            self._match_rows[table] = pd.Index(rows_of(frame.match_id))
+        return frame[self._match_rows[table].isin(rows_of(ids))]
+
     def _ids(self, query: Query, game: str | None = None) -> pd.Index:
         masks = [*self._masks(query).values(), *self._masks(Query(game, simulated="with")).values()]
         return self._matches.index[reduce(and_, masks, pd.Series(True, self._matches.index))]
@@ -161,8 +169,8 @@ class MatchIndex:
         matches, seats = self._matches, self._seats
 
         def played(name: str) -> pd.Series:
-            ids = seats.match_id[seats.identity == identity(name)]
-            return pd.Series(matches.index.isin(ids), matches.index)
+            rows = seats.row[seats.identity == identity(name)]
+            return pd.Series(pd.RangeIndex(len(matches)).isin(rows), matches.index)
 
         tests = {
             "game": matches.game.eq,
