@@ -109,7 +109,8 @@ def test_a_demo_deals_its_visitor_in_among_bots(tmp_path, game):
         assert visitor.phase == "lobby"
         room.start()
         assert [bool(player["bot"]) for player in visitor.view["players"]] == [True] * 4 + [False]
-        until(lambda: visitor.view["waiting_for"] == ["Ada"])
+        # A bot that leads may change the word, and then all bots think again.
+        until(lambda: visitor.view["waiting_for"] == ["Ada"], seconds=120)
         visitor.post({"type": "leave"})
     with server:  # It closes the old demo's room.
         assert set(load(server.folder).matches["simulated"]) == {True}
