@@ -84,7 +84,7 @@ def test_the_host_notebook_runs_an_evening_and_saves_no_key(lab, devices):
     tap(page, "Close")
     room.start()
     expect(dashboard.locator(".heatmap canvas").first).to_be_visible()
-    ada.play("snoop", risky=False)
+    ada.play("snoop", target="racer-1", risky=False)  # It never Saves, so a cell must change.
     expect(dashboard.locator("h1")).to_have_text("Round 2")
     cells = (
         "Bokeh.documents.flatMap((d) => [...d.all_models]).find((m) => m.data?.shade).data.number"
