@@ -17,8 +17,9 @@ from hiddenroles.games import BOT_GAME
 from hiddenroles.simulation.lab import compare_rules, tournament
 from hiddenroles.simulation.plan import make_plan
 from hiddenroles.web.components.widgets import SettingInput, checkboxes, select
+from hiddenroles.web.explorer.chart import RangesChart
 from hiddenroles.web.explorer.groups import Group, number, percent
-from hiddenroles.web.explorer.parts import View, box, figures, ranges_chart, text
+from hiddenroles.web.explorer.parts import View, box, figures, text
 from hiddenroles.web.explorer.store import ExplorerStore
 from hiddenroles.web.templating import render
 
@@ -178,7 +179,7 @@ class Lab(View):
             bots=", ".join(sorted(trial.bots)),
             matches=trial.matches,
         )
-        chart = ranges_chart(groups, _("Length of simulated matches"), *headings[1:3])
+        chart = RangesChart(groups, _("Length of simulated matches"), *headings[1:3]).pane
         return box(
             "card", chart, figures(rows, headings, "22%"), text('<p class="note">{}</p>', note)
         )

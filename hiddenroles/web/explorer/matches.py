@@ -1,4 +1,4 @@
-"""The tabs of the recorded matches: their list, their summaries and their download."""
+"""The tabs of the recorded matches: their list and their download."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,18 +7,15 @@ import pandas as pd
 from panel.models.tabulator import CellClickEvent
 
 from hiddenroles.analysis.columns import TABLES
-from hiddenroles.kit.summaries import Summary
 from hiddenroles.web.components.dialogs import Debrief, Dialog, show_debrief
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.widgets import checkboxes, select
-from hiddenroles.web.explorer import groups
 from hiddenroles.web.explorer.index import LISTED, File, MatchIndex
-from hiddenroles.web.explorer.parts import View, box, figures, ranges_chart, table, text
+from hiddenroles.web.explorer.parts import View, box, table, text
 from hiddenroles.web.explorer.store import ExplorerStore
 from hiddenroles.web.templating import render
 
 PAGE_ROWS = 8
-SUMMARY_ROWS = 30
 
 
 class Matches(View):
@@ -74,61 +71,6 @@ class Matches(View):
         show_debrief(
             self._dialog, store.screen, Debrief(page=page().content.decode(), download=download)
         )
-
-
-class Summaries(View):
-    """One summary of the matches, as a chart and its numbers."""
-
-    def __init__(self, store: ExplorerStore) -> None:
-        super().__init__(store)
-        _ = self._
-        kinds = {_(offer.summary.title): name for name, offer in groups.SUMMARIES.items()}
-        self._kind = select(_("Summary"), kinds)
-        self._by = select(_("Grouped by"), groups.SUMMARIES[self._kind.value].groupings(_))
-        self._result = box("halves")
-        self._asked: object = None
-        self.layout = box("stack", box("fields choice", self._kind, self._by), self._result)
-        for each in self._kind, self._by:
-            each.param.watch(lambda event: store.screen.run(self._ask), "value")
-        self.follow(self._ask, "tab", "selection")
-
-    def _ask(self) -> None:
-        store, name = self.store, self._kind.value
-        self._by.options = groupings = groups.SUMMARIES[name].groupings(self._)
-        by = self._by.value
-        asked = store.selection, name, by
-        is_open = store.tab == "summaries" and store.selection
-        if is_open and by in groupings.values() and asked != self._asked:
-            self._asked = asked
-            found = store.answers.ask(MatchIndex.summary, store.query, name, by)
-            store.wait_for(found, partial(self._draw, groups.SUMMARIES[name].summary))
-
-    def _draw(self, summary: Summary, result: Callable[[], list[groups.Group]]) -> None:
-        _, found = self._, result()
-        if not found:
-            nothing = _(
-                "None of these matches counts towards this summary. "
-                "Choose another, or loosen the filters."
-            )
-            self._result[:] = [text("<p>{}</p>", nothing, classes="card")]
-            return
-        largest = sorted(range(len(found)), key=lambda at: -found[at].n)[:SUMMARY_ROWS]
-        shown, note = [found[at] for at in sorted(largest)], _(summary.note)
-        if len(shown) < len(found):
-            note += " " + _(
-                "Only the largest groups are shown: {shown} of {total}.",
-                shown=len(shown),
-                total=len(found),
-            )
-        rows = [
-            (g.label, g.n, g.shown[0], " – ".join(g.shown[1:]) if g.shown[1] else _("too few"))
-            for g in shown
-        ]
-        headings = _("Group"), _("Matches"), _(summary.measure), _("95% interval")
-        self._result[:] = [
-            box("card", ranges_chart(shown, _(summary.title), *headings[2:])),
-            box("card", figures(rows, headings), text('<p class="note">{}</p>', note)),
-        ]
 
 
 class Downloads(View):

@@ -23,9 +23,10 @@ from hiddenroles.web.components.screen import Screen
 from hiddenroles.web.components.widgets import look
 from hiddenroles.web.explorer.filters import Filters
 from hiddenroles.web.explorer.lab import Lab
-from hiddenroles.web.explorer.matches import Downloads, Matches, Summaries
+from hiddenroles.web.explorer.matches import Downloads, Matches
 from hiddenroles.web.explorer.parts import SHEETS, View, box, text
 from hiddenroles.web.explorer.store import TABS, ExplorerStore, KernelAnswers, WorkerAnswers
+from hiddenroles.web.explorer.summaries import Summaries
 from hiddenroles.web.limits import LOOPBACK, client_address
 from hiddenroles.web.templating import render
 

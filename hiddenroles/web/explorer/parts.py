@@ -1,17 +1,13 @@
-"""What the Explorer's views are made of: their base, a table and the one kind of chart."""
+"""What the Explorer's views are made of: their base, text and tables."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 import pandas as pd
 import panel as pn
-from bokeh.plotting import figure
 
-from hiddenroles import theme
-from hiddenroles.kit.charts import canvas as c
 from hiddenroles.web.components import widgets
 from hiddenroles.web.components.markup import Markup, escaped, markup
-from hiddenroles.web.explorer.groups import Group
 from hiddenroles.web.explorer.store import ExplorerStore
 
 SHEETS = ("explorer.css",)
@@ -57,7 +53,7 @@ def figures(
     rows: Sequence[Sequence[object]], headings: Sequence[str], label_width: str = "40%"
 ) -> pn.widgets.Tabulator:
     """A small table of a label and some numbers, all already written out."""
-    frame = pd.DataFrame(rows, columns=[f"c{n}" for n in range(len(headings))], dtype=object)
+    frame = figure_rows(rows, len(headings))
     right = dict.fromkeys(frame.columns[1:], "right")
     return table(
         frame,
@@ -71,47 +67,6 @@ def figures(
     )
 
 
-ROW_PIXELS = 34
-
-
-LONGEST_LABEL = 44
-
-
-def ranges_chart(groups: Sequence[Group], title: str, x_label: str, span: str) -> pn.pane.Bokeh:
-    """A dot for each group's value, on a bar from its low to its high."""
-    rates = groups[0].is_rate
-    most = 1 if rates else max(1, *(max(group.value, group.high) for group in groups))
-    plot: figure = c.canvas(
-        theme.COLOURS,
-        title,
-        x_label + " (%)" * rates,
-        "",
-        (-0.05 * most, 1.05 * most),
-        (len(groups) - 0.4, -0.6),
-    )
-    # The page is read from a chair, so its type does not grow with the chart as a projector's does.
-    plot.update(js_property_callbacks={}, styles={}, height=110 + ROW_PIXELS * len(groups))
-    plot.update(background_fill_color=None, border_fill_color=None, min_border_top=4)
-    plot.xgrid.grid_line_color, plot.ygrid.visible = theme.COLOURS["raised"], False
-    c.heading(plot).update(text_font_size="1.4em")
-    plot.yaxis.major_label_text_font_size = "1.08em"
-    plot.xaxis.axis_label_text_font_size = "1em"
-    c.name_ticks(plot.yaxis[0], {at: _clipped(group.label) for at, group in enumerate(groups)})
-    if rates:
-        c.name_ticks(plot.xaxis[0], {n / 4: f"{25 * n}" for n in range(5)})
-    data = c.source(
-        "row label value low high shown span",
-        (
-            (at, g.label, g.value, g.low, g.high, g.shown[0], " – ".join(filter(None, g.shown[1:])))
-            for at, g in enumerate(groups)
-        ),
-    )
-    colour = theme.COLOURS["accent"]
-    plot.segment("low", "row", "high", "row", source=data, color=colour, line_width=8, alpha=0.35)
-    dots = plot.scatter("value", "row", source=data, size=14, color=colour)
-    c.hover(plot, dots, ("", "@label"), (x_label, "@shown"), (span, "@span"))
-    return pn.pane.Bokeh(plot, sizing_mode="stretch_width", margin=0)
-
-
-def _clipped(label: str) -> str:
-    return label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…"
+def figure_rows(rows: Sequence[Sequence[object]], width: int) -> pd.DataFrame:
+    """The value of a table of `figures`."""
+    return pd.DataFrame(rows, columns=[f"c{n}" for n in range(width)], dtype=object)

@@ -1,0 +1,99 @@
+"""The tab that summarises the chosen matches."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import panel as pn
+
+from hiddenroles.i18n import Translator
+from hiddenroles.kit.summaries import Summary
+from hiddenroles.web.components.markup import escaped
+from hiddenroles.web.components.widgets import select
+from hiddenroles.web.explorer import groups
+from hiddenroles.web.explorer.chart import RangesChart
+from hiddenroles.web.explorer.index import MatchIndex
+from hiddenroles.web.explorer.parts import View, box, figure_rows, figures, text
+from hiddenroles.web.explorer.store import ExplorerStore
+
+MOST_GROUPS = 30
+
+
+class Summaries(View):
+    """One summary of the matches, as a chart and its numbers."""
+
+    def __init__(self, store: ExplorerStore) -> None:
+        super().__init__(store)
+        _ = self._
+        kinds = {_(offer.summary.title): name for name, offer in groups.SUMMARIES.items()}
+        self._kind = select(_("Summary"), kinds)
+        self._by = select(_("Grouped by"), groups.SUMMARIES[self._kind.value].groupings(_))
+        self._result = box("halves")
+        self._asked: object = None
+        self._cards: SummaryCards | None = None
+        self.layout = box("stack", box("fields choice", self._kind, self._by), self._result)
+        for each in self._kind, self._by:
+            each.param.watch(lambda event: store.screen.run(self._ask), "value")
+        self.follow(self._ask, "tab", "selection")
+
+    def _ask(self) -> None:
+        store, name = self.store, self._kind.value
+        self._by.options = groupings = groups.SUMMARIES[name].groupings(self._)
+        by = self._by.value
+        asked = store.selection, name, by
+        is_open = store.tab == "summaries" and store.selection
+        if is_open and by in groupings.values() and asked != self._asked:
+            self._asked = asked
+            found = store.answers.ask(MatchIndex.summary, store.query, name, by)
+            store.wait_for(found, partial(self._draw, groups.SUMMARIES[name].summary))
+
+    def _draw(self, summary: Summary, result: Callable[[], list[groups.Group]]) -> None:
+        _, found = self._, result()
+        if not found:
+            nothing = _(
+                "None of these matches counts towards this summary. "
+                "Choose another, or loosen the filters."
+            )
+            self._cards, self._result[:] = None, [text("<p>{}</p>", nothing, classes="card")]
+        elif self._cards and self._cards.summary is summary:
+            self._cards.show(found)
+            pn.io.push_notebook(self._result)  # A served page needs no such push, and gets none.
+        else:
+            self._cards = SummaryCards(summary, found, _)
+            self._result[:] = self._cards.cards
+
+
+class SummaryCards:
+    """The chart and the table of one summary. Another filter or grouping changes them in place."""
+
+    def __init__(self, summary: Summary, found: Sequence[groups.Group], _: Translator) -> None:
+        self.summary, self._ = summary, _
+        headings = _("Group"), _("Matches"), _(summary.measure), _("95% interval")
+        self._chart = RangesChart(_largest(found), _(summary.title), *headings[2:])
+        self._table, self._note = figures([], headings), text()
+        self.cards = [box("card", self._chart.pane), box("card", self._table, self._note)]
+        self._write(found)
+
+    def show(self, found: Sequence[groups.Group]) -> None:
+        self._chart.show(_largest(found))
+        self._write(found)
+
+    def _write(self, found: Sequence[groups.Group]) -> None:
+        _, shown, note = self._, _largest(found), self._(self.summary.note)
+        if len(shown) < len(found):
+            note += " " + _(
+                "Only the largest groups are shown: {shown} of {total}.",
+                shown=len(shown),
+                total=len(found),
+            )
+        rows = [
+            (g.label, g.n, g.shown[0], " – ".join(g.shown[1:]) if g.shown[1] else _("too few"))
+            for g in shown
+        ]
+        self._table.value = figure_rows(rows, 4)
+        self._note.html = escaped('<p class="note">{}</p>', note)
+
+
+def _largest(found: Sequence[groups.Group]) -> list[groups.Group]:
+    """The groups with the most matches, in their own order."""
+    largest = sorted(range(len(found)), key=lambda at: -found[at].n)[:MOST_GROUPS]
+    return [found[at] for at in sorted(largest)]
