@@ -35,10 +35,15 @@ def stale() -> Refusal:
     return Refusal("stale", "The game has moved on. Check the screen and try again.")
 
 
-def unknown_language(given: object) -> Refusal:
-    return Refusal(
-        "bad_request",
-        "There is no language “{name}”. Choose from: {valid}.",
-        name=given,
-        valid=", ".join(LANGUAGES),
-    )
+def hosts_only() -> Refusal:
+    return Refusal("forbidden", "Only the host can do that.")
+
+
+def check_language(given: object) -> None:
+    if given not in LANGUAGES:
+        raise Refusal(
+            "bad_request",
+            "There is no language “{name}”. Choose from: {valid}.",
+            name=given,
+            valid=", ".join(LANGUAGES),
+        )

@@ -33,6 +33,11 @@ def N_(message: str) -> str:
     return message
 
 
+def first_language(*wishes: str | None) -> Language | None:
+    """The first of the wishes that the product speaks, if any."""
+    return next((known for wish in wishes for known in LANGUAGES if known == wish), None)
+
+
 def system_language() -> Language:
     return "cs" if (locale.getlocale()[0] or "").lower().startswith(("cs", "cz")) else "en"
 

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from hiddenroles.engine.parsing import JsonObject
-from hiddenroles.engine.refusal import unknown_language
-from hiddenroles.i18n import LANGUAGES
+from hiddenroles.engine.refusal import check_language
 from hiddenroles.notebook.client import Client
 
 if TYPE_CHECKING:
@@ -48,8 +47,8 @@ class Room:
         """The host's live dashboard, as a Panel object. Its language is the room's unless given."""
         from hiddenroles.notebook.link import PolledRoom  # Panel is slow to import.
 
-        if lang is not None and lang not in LANGUAGES:
-            raise unknown_language(lang)
+        if lang is not None:
+            check_language(lang)
         return PolledRoom(self._client, self.code, lang).screen
 
     def __panel__(self) -> "Viewable":

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Self
 import msgspec
 
 from hiddenroles.engine.parsing import convert
-from hiddenroles.engine.refusal import Refusal, unknown_language
-from hiddenroles.i18n import LANGUAGES, system_language
+from hiddenroles.engine.refusal import Refusal, check_language
+from hiddenroles.i18n import system_language
 from hiddenroles.notebook.client import Client, Failed, Listening, Options, relayed
 from hiddenroles.notebook.room import Room
 from hiddenroles.store.folder import data_folder
@@ -44,8 +44,8 @@ def serve(
     """
     folder = data_folder(None if data_dir is None else Path(data_dir)).resolve()
     given = {"port": port, "address": address, "public_url": public_url, "data_dir": str(folder)}
-    if lang is not None and lang not in LANGUAGES:
-        raise unknown_language(lang)
+    if lang is not None:
+        check_language(lang)
     options = convert(given | {"lang": lang or system_language()}, Options)
     running = _servers.get(options.data_dir)
     if running and running._client.is_running():

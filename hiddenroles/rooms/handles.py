@@ -5,7 +5,7 @@ from typing import get_args
 
 from hiddenroles.engine.messages import GAME_MASTER, HOST, Command, Event
 from hiddenroles.engine.parsing import JsonObject, convert
-from hiddenroles.engine.refusal import Refusal, not_allowed, stale
+from hiddenroles.engine.refusal import Refusal, hosts_only, not_allowed, stale
 from hiddenroles.engine.rules import Move, State
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.game import AnyGame
@@ -161,7 +161,7 @@ class Board:
         self._handle_command({key: body[key] for key in body if key != "stamp"}, body.get("stamp"))
 
     def _handle_command(self, body: JsonObject, stamp: object) -> None:
-        raise Refusal("forbidden", "Only the host can do that.")
+        raise hosts_only()
 
     def _check(self, stamp: object) -> None:
         if stamp is None:

@@ -113,12 +113,8 @@ class RoomState:
 
     def after(self, change: Change, now: Now) -> "RoomState":
         """The room once a change is stored. It adds the change's facts to the match."""
-        lobby, match, cast, commands = (
-            change.lobby or self.lobby,
-            self.match,
-            self.cast,
-            self.commands,
-        )
+        lobby = change.lobby or self.lobby
+        match, cast, commands = self.match, self.cast, self.commands
         if change.deal:
             match, cast, commands = change.deal.new_match(), change.deal.players, {}
         if match and change.facts:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.i18n import translator
-from hiddenroles.rooms.handles import Host, Seat
+from hiddenroles.rooms.handles import Board, Host, Seat
 from hiddenroles.rooms.keys import same
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.web.base import Route
@@ -61,8 +61,7 @@ class HostedRoom(Route):
         self._answer_document(host)
 
     def _answer_document(self, host: Host) -> None:
-        if time_left := host.time_left:
-            self.set_header("Seconds-Left", f"{time_left.left:.1f}")
+        _tell_time_left(self, host)
         lobby, menu = host.lobby, host.menu(translator(self.language))
         players = [
             {"name": p.name, "ready": p.ready, "away": False, "bot": p.bot} for p in lobby.players
@@ -101,8 +100,7 @@ class Seats(Route):
             self.answer({"phase": "left", "view": {}, "options": []})
 
     def _answer_document(self, seat: Seat) -> None:
-        if time_left := seat.time_left:
-            self.set_header("Seconds-Left", f"{time_left.left:.1f}")
+        _tell_time_left(self, seat)
         self.answer(Documents(seat).current())
 
 
@@ -114,3 +112,8 @@ class LiveSeat(SeatSocket):
     def news(self) -> bytes | None:
         previous, self._sent = self._sent, self._documents.current()
         return None if self._sent == previous else self._sent
+
+
+def _tell_time_left(route: Route, room: Board) -> None:
+    if time_left := room.time_left:
+        route.set_header("Seconds-Left", f"{time_left.left:.1f}")

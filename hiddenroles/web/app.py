@@ -5,7 +5,7 @@ from functools import partial
 import panel as pn
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.i18n import LANGUAGES, Language
+from hiddenroles.i18n import Language, first_language
 from hiddenroles.web import compat
 from hiddenroles.web.components.page import page_or_refusal, query_arguments
 from hiddenroles.web.components.screen import Screen
@@ -19,8 +19,7 @@ from hiddenroles.web.site import CONSOLE_COOKIE, Site, needs_host_link
 def open_page(site: Site) -> pn.Template:
     def build() -> pn.Template:
         compat.load_only_named_extensions()
-        wish = pn.state.cookies.get("lang")
-        language = next((each for each in LANGUAGES if each == wish), site.rooms.language)
+        language = first_language(pn.state.cookies.get("lang")) or site.rooms.language
         return page_or_refusal(partial(_screen, site, language), language)
 
     return compat.build_on(site.loop, build)

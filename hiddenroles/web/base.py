@@ -8,7 +8,7 @@ import msgspec
 from tornado.web import HTTPError, stream_request_body
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.i18n import LANGUAGES, translator
+from hiddenroles.i18n import LANGUAGES, first_language, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.rooms.handles import Board
 from hiddenroles.web.assets import BOOT_HASH
@@ -74,9 +74,7 @@ class Guarded(UnloggedAddress):
     def language(self) -> str:
         accepted = self.request.headers.get("Accept-Language", "").replace("sk", "cs").split(",")
         wishes = [self.query("lang"), self.get_cookie("lang"), *(w.strip()[:2] for w in accepted)]
-        return (
-            next((wish for wish in wishes if wish in LANGUAGES), None) or self.site.rooms.language
-        )
+        return first_language(*wishes) or self.site.rooms.language
 
     @property
     def client(self) -> str:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.i18n import LANGUAGES
+from hiddenroles.i18n import LANGUAGES, first_language
 from hiddenroles.rooms.keys import same
 from hiddenroles.web.base import Page, Route
 from hiddenroles.web.site import HOST_COOKIE, ROOM_COOKIE, needs_host_link
@@ -60,7 +60,7 @@ class Ping(Route):
 class Debrief(Page):
     async def get(self, code: str) -> None:
         board, offline = self.board(code), bool(self.query("download"))
-        language = self.query("lang") if self.query("lang") in LANGUAGES else ""
+        language = first_language(self.query("lang"))
         name = f"debrief-{board.lobby.code}-{board.lobby.matches}.html"
         page = await asyncio.shield(self.site.debrief(board, offline, language))
         self.set_header("Content-Security-Policy", "frame-ancestors 'self'")

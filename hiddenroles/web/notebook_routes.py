@@ -1,6 +1,6 @@
 """What a notebook needs of its server beyond the JSON API. These routes are private."""
 
-from hiddenroles.i18n import LANGUAGES
+from hiddenroles.i18n import first_language
 from hiddenroles.rooms.keys import same
 from hiddenroles.web.api import room_links
 from hiddenroles.web.base import Route
@@ -22,7 +22,7 @@ class RoomSnapshot(Route):
 
     def get(self, code: str) -> None:
         host = self.site.host_by_key(code, self.bearer, self.client)
-        language = self.query("lang") if self.query("lang") in LANGUAGES else None
+        language = first_language(self.query("lang"))
         self.answer([take_snapshot(self.site, host, self.seen_as, language), host.time_left])
 
 

@@ -110,7 +110,7 @@ class Site:
         return lobby.address if lobby.address and lobby.address in origins else origins[0]
 
     def debrief(
-        self, board: Board, offline: bool = False, language: str = ""
+        self, board: Board, offline: bool = False, language: str | None = None
     ) -> "asyncio.Task[str]":
         lobby = board.lobby
         if board.running or not lobby.matches:

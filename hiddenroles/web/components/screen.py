@@ -13,7 +13,7 @@ from panel.custom import JSComponent
 from panel.viewable import Children
 
 from hiddenroles.engine.parsing import JsonObject
-from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.refusal import hosts_only
 from hiddenroles.i18n import translator
 from hiddenroles.web import compat
 from hiddenroles.web.assets import component_style, script
@@ -124,7 +124,7 @@ class Screen(JSComponent):
 
 
 def _forbid(body: JsonObject) -> None:
-    raise Refusal("forbidden", "Only the host can do that.")
+    raise hosts_only()
 
 
 def finished(work: Callable[[], T]) -> Future[T]:

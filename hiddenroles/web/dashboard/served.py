@@ -29,12 +29,8 @@ class ServedRoom:
     def __init__(
         self, site: Site, handle: Board, seen_as: str, kind: type[BoardView], when_closed: str = ""
     ) -> None:
-        self._site, self._handle, self._seen_as, self._when_closed = (
-            site,
-            handle,
-            seen_as,
-            when_closed,
-        )
+        self._site, self._handle = site, handle
+        self._seen_as, self._when_closed = seen_as, when_closed
         self._snapshot = take_snapshot(site, handle, seen_as)
         self._state = DashboardState()
         self._state.show(self._snapshot, handle.time_left)

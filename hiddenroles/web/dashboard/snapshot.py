@@ -90,16 +90,9 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
     if isinstance(handle, Console):
         stage, aside = draw("console/stage.html"), draw("console/side.html")
     else:
-        stage, aside = (
-            draw(
-                "board/stage.html",
-                origin=origin,
-                unreachable=is_local(origin),
-                feed=_feed(handle, _),
-                estimate=_estimate(site, handle),
-            ),
-            "",
-        )
+        about = {"feed": _feed(handle, _), "estimate": _estimate(site, handle)}
+        stage = draw("board/stage.html", origin=origin, unreachable=is_local(origin), **about)
+        aside = ""
     return Snapshot(
         code=lobby.code,
         title=lobby.title,

@@ -8,7 +8,7 @@ import param
 
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
-from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.refusal import hosts_only
 from hiddenroles.i18n import N_, translator
 from hiddenroles.web.components.dialogs import Question, show_debrief
 from hiddenroles.web.components.markup import Markup
@@ -89,7 +89,7 @@ class BoardView(pn.viewable.Viewer):
             sheet = kind(desk)
             desk.sheet.open(name, _(heading), sheet, on_close=sheet.release)
         else:
-            raise Refusal("forbidden", "Only the host can do that.")
+            raise hosts_only()
 
     def _close_outdated_sheet(self, *events: param.parameterized.Event) -> None:
         sheet, changed = self._desk.sheet, {event.name for event in events}

@@ -92,10 +92,8 @@ class WordsSheet(Sheet):
         source = deck.title or _("Your own list") if deck.own_words else _("The built-in deck")
         self._status.html = escaped('<p role="status"><b>{}</b> · <bdi>{}</bdi></p>', size, source)
         self._language.value = deck.language
-        self._difficulties.value, self._categories.value = (
-            list(deck.difficulties),
-            list(deck.categories),
-        )
+        self._difficulties.value = list(deck.difficulties)
+        self._categories.value = list(deck.categories)
         self._back[:] = (
             [self.button(_("Use the built-in deck"), self._choose)] if deck.own_words else []
         )

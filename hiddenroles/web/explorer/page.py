@@ -11,8 +11,8 @@ import panel as pn
 from hiddenroles.analysis.archive import Archive
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
-from hiddenroles.engine.refusal import Refusal, unknown_language
-from hiddenroles.i18n import LANGUAGES
+from hiddenroles.engine.refusal import Refusal, check_language
+from hiddenroles.i18n import first_language
 from hiddenroles.store.folder import data_folder
 from hiddenroles.web import compat
 from hiddenroles.web.components.dialogs import Dialog
@@ -119,8 +119,7 @@ class Explorer(View):
 
 
 def notebook_explorer(archive: Archive, language: str) -> Screen:
-    if language not in LANGUAGES:
-        raise unknown_language(language)
+    check_language(language)
     screen = Screen(language, "document")
     prepare_notebook()
     store = ExplorerStore(KernelAnswers(archive, language), screen)
@@ -133,7 +132,7 @@ def served_explorer(folder: Path, language: str, rooms_url: str = "") -> Screen:
     """The Explorer as a page, whose address holds its filters and its tab."""
     pn.extension("tabulator")
     address = query_arguments()
-    screen = Screen(address["lang"] if address.get("lang") in LANGUAGES else language, "document")
+    screen = Screen(first_language(address.get("lang")) or language, "document")
     store = ExplorerStore(WorkerAnswers(folder, screen.language), screen)
     store.query = store.read_address(address)
     explorer = Explorer(store)
@@ -173,7 +172,7 @@ def served_explorer(folder: Path, language: str, rooms_url: str = "") -> Screen:
 def open_alone() -> pn.Template:
     """The Explorer with no game server. With no key to ask for, it serves this computer only."""
     wishes = pn.state.cookies.get("lang"), os.environ.get("HIDDENROLES_LANG")
-    language = next((wish for wish in wishes if wish in LANGUAGES), None) or "en"
+    language = first_language(*wishes) or "en"
 
     def build() -> Screen:
         visit = compat.current_visit()

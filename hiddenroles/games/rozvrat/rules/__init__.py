@@ -1,7 +1,18 @@
 """The rules of Rozvrat. They are pure: no I/O, no clock, and chance is an argument."""
 
-from hiddenroles.engine.rules import Rules
-from hiddenroles.games.rozvrat.rules import messages, options, rules, settings, state, wire
+from hiddenroles.engine.messages import CarryOn
+from hiddenroles.engine.rules import Facts, Moment, Rules
+from hiddenroles.games.rozvrat.rules import messages, options, rules, settings, state, table, wire
+
+
+def _decide(match: state.RozvratState, actor: int, move: messages.Move, moment: Moment) -> Facts:
+    """Where each move leads. It stands here, since the table's rules build on the phones'."""
+    if isinstance(move, messages.Choice):
+        return rules.choose(match, actor, move, moment)
+    if isinstance(move, CarryOn):
+        return rules.time_up(match, moment)
+    return table.decide(match, move, moment)
+
 
 RULES = Rules(
     settings=settings.Settings,
@@ -15,7 +26,7 @@ RULES = Rules(
     options=options.options,
     allows=options.allows,
     begin=rules.begin,
-    decide=options.decide,
+    decide=_decide,
     time_up=rules.time_up,
     leave=rules.leave,
     abort=rules.abort,

@@ -1,10 +1,9 @@
-"""Who may do what, and where each move leads. A player's options never depend on a secret."""
+"""Who may do what. A player's options never depend on a secret."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
 from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn
-from hiddenroles.engine.rules import Facts, Moment
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules import rules, table
 from hiddenroles.games.rozvrat.rules.settings import Settings
@@ -62,11 +61,3 @@ def allows(view: RozvratState, actor: int, move: m.Move) -> bool:
     if type(move) is m.Choice and actor in view.alive and move in _WELL_FORMED:
         return move.target is None or (move.target != actor and move.target in view.alive)
     return actor == HOST and move == CarryOn()
-
-
-def decide(state: RozvratState, actor: int, move: m.Move, moment: Moment) -> Facts:
-    if isinstance(move, m.Choice):
-        return rules.choose(state, actor, move, moment)
-    if isinstance(move, CarryOn):
-        return rules.time_up(state, moment)
-    return table.decide(state, move, moment)
