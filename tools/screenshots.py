@@ -18,7 +18,7 @@ import hiddenroles.games  # noqa: F401 (It adds their catalogues.)
 from hiddenroles.i18n import translator
 from tools.evening import expect_live, open_screens
 from tools.pages import Devices, holding, launch_chromium, open_tab, tap
-from tools.server import HOST_KEY, Server
+from tools.server import HOST_KEY, Player, Server
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 FRIENDS = ["Ada", "Bořek", "Cyril", "Dana", "Eliška", "Filip"]
@@ -26,6 +26,7 @@ CROWD = [
     f"{name} Nepomucký-Vlčková"[:20]
     for name in [*FRIENDS, "Gita", "Hynek", "Iva", "Jáchym", "Klára", "Luboš"]
 ]
+SCENES = ("zasvecenec", "slips", "rozvrat", "first_strike", "table", "host_pages")
 IN_THE_MANUAL = ("reveal", "open-table", "console", "debrief-belief", "explorer")
 
 
@@ -106,6 +107,59 @@ class Studio:
         self.shoot_dialogs("ending", board, "Game and settings", "What really happened")
         self.shoot_debrief("debrief", room)
 
+    def slips(self):
+        """A shared phone, an undo, a tie, and people who sit out or leave."""
+        _, settings = self.translate, {"voting": "phones", "false_trail": True}
+        room = self.server.open_room("insider", self.names[:-1], **settings)
+        board, phone = (
+            self.open("projector", room.link("host_url")),
+            self.open("phone", room.players[0].url),
+        )
+        tap(phone, _("More"))
+        self.shoot("phone-more", phone)
+        phone.get_by_role("link", name=_("Add a player on this phone")).click()
+        phone.locator("#name").fill(self.names[-1])
+        self.shoot("phone-share", phone)
+        tap(phone, _("Join"))
+        room.players.append(Player(self.server, self.names[-1], phone.url.rpartition("/")[2]))
+        room.start()
+        tap(phone, _("I have seen my card"))
+        self.shoot("phone-passing", phone)
+        phone.locator("#me a").click()
+        self.shoot("phone-whose", phone)
+        phone.locator("main a.primary").click()
+        self.shoot("phone-pass", phone)
+        leader, civilian = room.with_role("leader"), room.with_role("civilian")
+        phone = self.open("phone", leader.url)
+        for step in "carry_on", "guessed", "end_discussion", "carry_on", "carry_on":
+            room.send(step, **{"player": civilian.name} if step == "guessed" else {})
+        self.shoot_both("tie", board, phone)
+        self.shoot_dialogs("tie", board, "Carry on", "Tap in the pick")
+        room.send("undo")
+        room.send("sit_out", player=civilian.name, away=True)
+        self.shoot_both("undone", board, phone)
+        self.shoot("phone-away", self.open("phone", civilian.url))
+        tap(phone, _("More"))
+        tap(phone, _("Leave the room"))
+        self.shoot("phone-leaving", phone)
+        tap(phone, _("Leave for good"))
+        self.shoot_both("left", board, phone)
+
+    def first_strike(self):
+        settings = {"open_table": True, "first_strike": True, "leaks_from": 1}
+        room = self.server.open_room("rozvrat", self.names, **settings).start()
+        board, phone = (
+            self.open("projector", room.link("host_url")),
+            self.open("phone", room.players[0].url),
+        )
+        for _ in range(18):
+            room.send("carry_on")
+        self.shoot_both("leak", board, phone)
+        for player in room.players[:-1]:
+            player.play("snoop", risky=True)
+        room.players[-1].play("rozvrat")
+        self.shoot_both("strike", board, phone)
+
     def table(self):
         room = self.server.open_room("rozvrat", self.names, mode="table")
         console = open_screens(self.devices, room, self.server.url, ["console"])["console"]
@@ -143,6 +197,7 @@ def main():
     parser.add_argument("--all-to", type=Path, metavar="FOLDER")
     parser.add_argument("--lang", choices=["cs", "en"], default="en")
     parser.add_argument("--crowd", action="store_true", help="twelve long names")
+    parser.add_argument("--scenes", nargs="+", choices=SCENES, help="with --all-to, only these")
     wishes = parser.parse_args()
     flags = "--lang", wishes.lang, "--public-url", "http://192.168.1.20:5006"
     with (
@@ -152,8 +207,8 @@ def main():
     ):
         devices = Devices(launch_chromium(playwright))
         studio = Studio(server, devices, CROWD if wishes.crowd else FRIENDS, wishes.lang)
-        for scene in studio.zasvecenec, studio.rozvrat, studio.table, studio.host_pages:
-            scene()
+        for scene in wishes.scenes or SCENES:
+            getattr(studio, scene)()
             devices.close()
     pictures = studio.pictures
     if not wishes.all_to:

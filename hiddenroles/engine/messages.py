@@ -48,6 +48,10 @@ class CarryOn(Command, frozen=True):
     """The host goes on without those who have not answered."""
 
 
+class Undo(Command, frozen=True):
+    """Takes back the last thing that was tapped in for the whole room."""
+
+
 class Ended(Event, frozen=True):
     ending: Ending
     winners: tuple[int, ...] = ()
@@ -60,6 +64,23 @@ class Renamed(Event, frozen=True):
 
 class SeatMoved(Event, frozen=True):
     seat: int
+
+
+class SatOut(Event, frozen=True):
+    """A player is away, or is back."""
+
+    seat: int
+    away: bool = True
+
+
+class LeftRoom(Event, frozen=True):
+    """A player has gone for good. What that does to the match follows."""
+
+    seat: int
+
+
+class Abandoned(Event, frozen=True):
+    """The host ends the match, or closes its room. The ending follows."""
 
 
 class Paused(Event, frozen=True):
@@ -92,5 +113,5 @@ class ConsoleClosed(Event, frozen=True):
 
 COMMON_EVENTS: Final[tuple[type[Event], ...]] = (
     Ended, Renamed, SeatMoved, Paused, Resumed, TimeAdded,
-    Uncovered, Covered, ConsoleOpened, ConsoleClosed,
+    Uncovered, Covered, ConsoleOpened, ConsoleClosed, SatOut, LeftRoom, Abandoned,
 )  # fmt: skip

@@ -19,7 +19,12 @@ class Refusal(ValueError):
         self.values = values
 
     def text(self, translate: Callable[..., str]) -> str:
-        return translate(self.message, **self.values)
+        """A value that is itself a refusal is translated too."""
+        values = {
+            name: value.text(translate) if isinstance(value, Refusal) else value
+            for name, value in self.values.items()
+        }
+        return translate(self.message, **values)
 
     def __reduce__(self) -> tuple[Callable[[], "Refusal"], tuple[()]]:
         # Refusals come back from worker processes.

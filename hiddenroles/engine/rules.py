@@ -26,6 +26,11 @@ class State:
     uncovered: bool = False
     ever_uncovered: bool = False
     console: bool = False
+    away: frozenset[int] = frozenset()
+    """Who sits out just now."""
+    gone: tuple[int, ...] = ()
+    """Who has left the room, in that order."""
+    abandoned: bool = False
 
     # Every game's tables and scoreboards ask these. A game answers those that apply to it.
 
@@ -39,6 +44,11 @@ class State:
         return None
 
     def rounds_played(self) -> int | None:
+        return None
+
+    @property
+    def leader(self) -> int | None:
+        """The seat that was dealt the public lead of the match."""
         return None
 
 
@@ -57,6 +67,12 @@ def evolve_common(state: State, event: m.Event) -> None:
             state.console = True
         case m.ConsoleClosed():
             state.console = False
+        case m.SatOut():
+            state.away = state.away | {event.seat} if event.away else state.away - {event.seat}
+        case m.LeftRoom():
+            state.gone += (event.seat,)
+        case m.Abandoned():
+            state.abandoned = True
 
 
 @dataclass(slots=True)
@@ -67,6 +83,8 @@ class Moment:
     draw_word: Callable[[], str]
     seconds: float = 0.0
     """How long the current hourglass has run, pauses left out."""
+    due_to_lead: Sequence[int] = ()
+    """At a deal, the seats that have gone longest without leading."""
 
 
 class Move(Protocol):
@@ -112,3 +130,9 @@ class Rules(Generic[S, M, C]):
     write_view: Callable[[S], JsonObject]
     write_move: Callable[[M, Sequence[str]], JsonObject]
     read_move: Callable[[Mapping[str, object], Sequence[str]], M]
+
+    patience: Callable[[S], float | None] = lambda view: 0
+    """The seconds after which play carries on by itself, once all who are awaited sit out.
+
+    With None it waits for the host.
+    """

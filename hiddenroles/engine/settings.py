@@ -50,6 +50,8 @@ class About:
     """False for a setting that changes nothing in a simulation."""
     in_presets: bool = True
     """False for where and how fast a room plays, which a preset leaves as it is."""
+    added_later: bool = False
+    """True for a setting that the first release lacked. Its default then changes no seed."""
 
 
 @dataclass(frozen=True)

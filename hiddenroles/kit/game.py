@@ -46,8 +46,8 @@ class Game(Generic[S, M, C]):
     presets: Mapping[str, Preset] = field(default_factory=dict)
     takes_bots: bool = False
     """Whether bots can fill seats among people."""
-    uses_deck: bool = False
-    """Whether it draws words, so that the host can choose them."""
+    word_event: str | None = None
+    """In a game that draws words from a deck, the type of event that holds one as its `word`."""
     has_console: bool = False
     """Whether a game master, or a host who uncovers them, may see the secrets during play."""
 
@@ -59,6 +59,10 @@ class Game(Generic[S, M, C]):
     @property
     def settings(self) -> Mapping[str, Setting]:
         return declared_settings(self.rules.settings)
+
+    @property
+    def uses_deck(self) -> bool:
+        return self.word_event is not None
 
     @property
     def colours(self) -> dict[str, str]:

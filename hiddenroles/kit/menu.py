@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from hiddenroles.engine.parsing import JsonObject
 
+Lifetime = Literal["tap", "step", "match"]
+
 
 class FieldChoice(Struct, frozen=True):
     """An optional field of a submenu's commands, which the host can pick from a list first."""
@@ -29,6 +31,8 @@ class MenuItem(Struct, frozen=True):
     enabled: bool = True
     items: tuple["MenuItem", ...] = ()
     choice: FieldChoice | None = None
+    lasts: Lifetime = "tap"
+    """What a tap on it is meant for. One that lasts a step can be tapped several times running."""
 
 
 def commands_in(items: Iterable[MenuItem]) -> Iterator[JsonObject]:

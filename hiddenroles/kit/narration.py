@@ -68,6 +68,10 @@ class Narrator(ABC, Generic[S]):
         """What else a player is told at the end, beyond whether they won."""
         return ()
 
+    def own_ending(self, state: S, _: Translator) -> Iterable[str]:
+        """What decided an ended match, where the result alone does not say."""
+        return ()
+
     def lines(self, fact: m.Fact, names: Sequence[str], _: Translator) -> Iterator[Line]:
         """A fact as lines of the replay."""
         if text := self.event(fact[1], names, _):
@@ -86,10 +90,20 @@ class Narrator(ABC, Generic[S]):
         """The best few moments, from the referee's state."""
         return list(islice(self.own_highlights(state, _), MOST_HIGHLIGHTS))
 
+    def ending(self, state: S, _: Translator) -> list[str]:
+        """Why the match ended as it did, from the referee's state."""
+        return (
+            [_("The host has ended the match.")]
+            if state.abandoned
+            else [*self.own_ending(state, _)]
+        )
+
     def summary(self, state: S, seat: int, _: Translator) -> list[str]:
         """A few sentences for one player. They tell secrets, so a running match gets none."""
         if state.outcome is None:
             return []
+        if state.outcome.ending in m.UNDECIDED:
+            return [*self.own_summary(state, seat, _)]
         verdict = _("You win.") if seat in state.outcome.winners else _("You do not win this time.")
         return [verdict, *self.own_summary(state, seat, _)]
 
@@ -136,6 +150,12 @@ def _common_event_in_words(event: m.Event, names: Sequence[str], _: Translator) 
             return _("A new nickname: {name}", name=names[event.seat])
         case m.SeatMoved():
             return _("{name} now plays on another phone.", name=names[event.seat])
+        case m.SatOut(away=True):
+            return _("{name} sits out for now.", name=names[event.seat])
+        case m.SatOut():
+            return _("{name} is back.", name=names[event.seat])
+        case m.Abandoned():
+            return _("The host has ended the match.")
         case m.Paused():
             return _("The hourglass is paused.")
         case m.Resumed():

@@ -6,7 +6,7 @@ from typing import ClassVar, Generic
 from msgspec import Struct
 
 from hiddenroles.engine.rules import M, S
-from hiddenroles.i18n import N_, Translator
+from hiddenroles.i18n import Translator
 from hiddenroles.kit.menu import MenuItem
 
 
@@ -39,8 +39,10 @@ class Screens(Generic[S, M]):
 
     helpers: ClassVar[Mapping[str, object]] = {}
     """The names that the game's templates use, beyond those of every page."""
-    removal_question: ClassVar[str] = N_("Remove this player?")
-    """What the host is asked before removing a player from a running match."""
+
+    def cost_of_leaving(self, view: S, seat: int) -> str | None:
+        """What it does to the running match if a seat leaves, as a message to translate."""
+        return None
 
     # Phones
 
@@ -80,6 +82,10 @@ class Screens(Generic[S, M]):
     def heatmap(self, view: S, colours: Sequence[str], _: Translator) -> LiveHeatmap | None:
         """The secrets as a heatmap. It is asked only for a viewer who may read as the referee."""
         return None
+
+    def carrying_on(self, view: S, _: Translator) -> str:
+        """What stands in for the missing moves if the host carries on now, in a sentence."""
+        return ""
 
     def host_moves(self, view: S, options: Sequence[M], _: Translator) -> list[MenuItem]:
         """The host's options in the match, other than carrying on, as entries of the menu."""

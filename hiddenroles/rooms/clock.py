@@ -5,6 +5,8 @@ from collections.abc import Callable
 from random import Random, SystemRandom
 from typing import NamedTuple
 
+from hiddenroles.rooms.deck import PlayedWords
+
 
 class Now(NamedTuple):
     """One moment, and its source of chance."""
@@ -14,6 +16,8 @@ class Now(NamedTuple):
     wall: float
     """For the record: seconds since 1970 in UTC."""
     rng: Random
+    played_words: Callable[[], PlayedWords] = PlayedWords
+    """Looks up what has been played so far. Only a draw from the deck asks."""
 
     def new_id(self) -> str:
         return self.rng.randbytes(8).hex()

@@ -21,9 +21,9 @@ from hiddenroles.i18n import Language
 from hiddenroles.kit.record import Header, Participant
 from hiddenroles.rooms import requests
 from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.secrets import LinkEnd
 from hiddenroles.rooms.state import Change, RoomState
 
 
@@ -50,6 +50,8 @@ def due_command(room: RoomState, now: Now) -> RoomCommand | None:
     hourglass = room.hourglass
     if hourglass and not hourglass.paused_by and hourglass.left(now.monotonic) <= 0:
         return TimeUp()
+    if room.carries_on_at is not None and now.monotonic >= room.carries_on_at:
+        return CarryOnAlone()
     return None
 
 
@@ -61,7 +63,17 @@ class Deal(RoomCommand, frozen=True):
             now.new_id(), lobby.session_id, lobby.code, game, lobby.settings, cast,
             lobby.simulated, now.wall,
         )  # fmt: skip
-        facts, secrets = room.run_rule(partial(game.rules.begin, header.blank_state()), now)
+        longest_ago = min(player.led for player in lobby.seated)
+        due = [seat for seat, player in enumerate(lobby.seated) if player.led == longest_ago]
+        dealt = header.blank_state()
+        facts, secrets = room.run_rule(
+            lambda moment: game.rules.begin(dealt, dataclasses.replace(moment, due_to_lead=due)),
+            now,
+        )
+        for _audience, event in facts:
+            game.rules.evolve(dealt, event)
+        if dealt.leader is not None:
+            lobby = lobby.with_player(cast[dealt.leader].player_id, led=lobby.matches + 1)
         if lobby.has_console and game.has_console:
             facts.append((EVERYONE, m.ConsoleOpened()))
         lobby = replace(lobby, match_id=header.match_id, matches=lobby.matches + 1)
@@ -76,6 +88,14 @@ class TimeUp(RoomCommand, frozen=True):
         return Change(facts, secrets=secrets)
 
 
+class CarryOnAlone(RoomCommand, frozen=True):
+    """Play goes on without those who sit out, as if the host had carried on."""
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        facts, secrets = room.run_rule(partial(_running(room).decide, HOST, m.CarryOn()), now)
+        return Change(facts, secrets=secrets)
+
+
 # Players' and visitors'
 
 
@@ -86,13 +106,15 @@ class Play(RoomCommand, frozen=True):
     move: Move
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        facts, secrets = room.run_rule(partial(_running(room).decide, self.actor, self.move), now)
-        hourglass = room.hourglass
+        match, hourglass, lobby = _running(room), room.hourglass, None
+        facts, secrets = room.run_rule(partial(match.decide, self.actor, self.move), now)
+        if self.actor in match.public.away:  # Whoever moves is back.
+            facts.insert(0, (EVERYONE, m.SatOut(self.actor, away=False)))
+            lobby = room.lobby.with_player(room.cast[self.actor].player_id, away=False)
+        resumed = None
         if hourglass and hourglass.paused_by == "restart":
-            return Change(
-                facts, self.actor, secrets=secrets, hourglass=hourglass.resumed(now.monotonic)
-            )
-        return Change(facts, self.actor, secrets=secrets)
+            resumed = hourglass.resumed(now.monotonic)
+        return Change(facts, self.actor, lobby, secrets, resumed)
 
 
 class Join(RoomCommand, frozen=True):
@@ -102,9 +124,9 @@ class Join(RoomCommand, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         if room.lobby.locked:
             raise Refusal("room_locked", "This room is locked. Ask the host to unlock it.")
-        player_id, name = now.new_id(), room.lobby.free_name(self.name, room.names_in_play)
-        lobby = room.lobby.joined_by(player_id, name, has_phone=True)
-        secrets = room.secrets.with_seat(player_id, self.token_digest)
+        name = room.name_for_newcomer(self.name, room.lobby)
+        lobby = room.lobby.joined_by(now.new_id(), name, has_phone=True)
+        secrets = room.secrets.with_seat(lobby.players[-1].player_id, self.token_digest)
         if room.match and all(participant.bot for participant in room.cast):
             # A demo's bots stop their own match for a visitor, who then sees the lobby.
             return Change(_abort(room), lobby=replace(lobby, match_id=None), secrets=secrets)
@@ -117,7 +139,37 @@ class SetReady(RoomCommand, frozen=True):
 
     def decide(self, room: RoomState, now: Now) -> Change:
         taps = room.lobby.player(self.player_id).taps + 1
-        return Change(lobby=room.lobby.with_player(self.player_id, ready=self.ready, taps=taps))
+        back = {"away": False} if self.ready else {}
+        lobby = room.lobby.with_player(self.player_id, ready=self.ready, taps=taps, **back)
+        return Change(lobby=lobby)
+
+
+class SetAway(RoomCommand, frozen=True):
+    player_id: str
+    away: bool
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        player, seat = room.lobby.player(self.player_id), room.seat_in_play(self.player_id)
+        if player.away == self.away:
+            return Change()
+        changes = {"away": self.away, "ready": False, "taps": player.taps + 1}
+        facts: list[m.Fact] = [] if seat is None else [(EVERYONE, m.SatOut(seat, self.away))]
+        return Change(facts, lobby=room.lobby.with_player(self.player_id, **changes))
+
+
+class Leave(RoomCommand, frozen=True):
+    player_id: str
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return _without(room, self.player_id, "left")
+
+
+def _without(room: RoomState, player_id: str, why: LinkEnd) -> Change:
+    match, seat, facts = room.running, room.seat_of(player_id), list[m.Fact]()
+    if match and seat is not None:
+        facts += [(EVERYONE, m.LeftRoom(seat)), *match.rules.leave(match.referee, seat)]
+    lobby, secrets = room.lobby.without(player_id), room.secrets.without_seat(player_id, why)
+    return Change(facts, lobby=lobby, secrets=secrets)
 
 
 class Ask(RoomCommand, frozen=True):
@@ -155,15 +207,24 @@ class ChangeSettings(RoomCommand, frozen=True):
 
 
 class ChooseDeck(RoomCommand, frozen=True):
-    language: Language
+    """The built-in deck's words. A list of the host's own stays in use."""
+
     categories: tuple[str, ...] = ()
     difficulties: tuple[str, ...] = ()
+    language: Language | None = None
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        deck = Deck(self.language, self.categories, self.difficulties)
-        if not deck.size:
+        deck = replace(room.lobby.deck, categories=self.categories, difficulties=self.difficulties)
+        if self.language:
+            deck = replace(deck, language=self.language, language_chosen=True)
+        if not deck.builtin_words():
             raise Refusal("empty_deck", "Keep at least one category and one difficulty.")
-        return _set_up(room, replace(room.lobby, deck=deck), [])
+        return _set_up(room, replace(room.lobby, deck=deck))
+
+
+class UseBuiltInDeck(RoomCommand, frozen=True):
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return UseOwnWords([], "").decide(room, now)
 
 
 class UseOwnWords(RoomCommand, frozen=True):
@@ -208,7 +269,10 @@ class ChangeRoom(RoomCommand, frozen=True):
 
     def decide(self, room: RoomState, now: Now) -> Change:
         changes = {name: value for name, value in asdict(self).items() if value is not None}
-        return Change(lobby=replace(room.lobby, **changes))
+        lobby, deck = room.lobby, room.lobby.deck
+        if self.language and deck.language == lobby.language and not deck.language_chosen:
+            changes["deck"] = replace(deck, language=self.language)
+        return Change(lobby=replace(lobby, **changes))
 
 
 class AddPlayers(RoomCommand, frozen=True):
@@ -220,7 +284,13 @@ class AddPlayers(RoomCommand, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         lobby = room.lobby
         for text in [name for name in self.names.split(",") if name.strip()] or [""]:
-            lobby = lobby.joined_by(now.new_id(), lobby.free_name(text, room.names_in_play))
+            try:
+                lobby = lobby.joined_by(now.new_id(), room.name_for_newcomer(text, lobby))
+            except Refusal as refusal:
+                if refusal.code == "name_taken" or not text:
+                    raise
+                named = {"name": text.strip()[:40], "cause": refusal}
+                raise Refusal(refusal.code, "“{name}”: {cause}", **named) from None
         return Change(lobby=lobby)
 
 
@@ -253,10 +323,16 @@ class RemovePlayer(RoomCommand, frozen=True):
     player_id: str
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        lobby, match = room.lobby.without(self.player_id), room.running
-        seat = room.seat_of(self.player_id)
-        facts = list(match.rules.leave(match.referee, seat)) if match and seat is not None else []
-        return Change(facts, lobby=lobby, secrets=room.secrets.with_seat(self.player_id, None))
+        return _without(room, self.player_id, "removed")
+
+
+class SitOut(RoomCommand, frozen=True):
+    player: str
+    """A nickname."""
+    away: bool = True
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return SetAway(room.lobby.player_named(self.player).player_id, self.away).decide(room, now)
 
 
 class AnswerRequest(RoomCommand, frozen=True):
@@ -359,12 +435,13 @@ def _hourglass(room: RoomState) -> Hourglass:
 
 def _abort(room: RoomState) -> list[m.Fact]:
     match = room.running
-    return list(match.rules.abort(match.referee)) if match else []
+    return [(EVERYONE, m.Abandoned()), *match.rules.abort(match.referee)] if match else []
 
 
 DuringMatch = Pause | AddTime | Uncover | EndMatch
 HostCommand = (
     SwitchGame | ChangeSettings | ChooseDeck | ShowLobby | StartAtTable | ChangeRoom | AddPlayers
-    | AddBot | RenamePlayer | RemovePlayer | AnswerRequest | CloseConsole | Close | DuringMatch
+    | AddBot | RenamePlayer | RemovePlayer | AnswerRequest | CloseConsole | Close | SitOut
+    | UseBuiltInDeck | DuringMatch
 )  # fmt: skip
 """Those that a host can send as JSON."""

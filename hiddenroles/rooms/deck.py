@@ -1,12 +1,24 @@
 """A room's deck. No word comes up twice until all have."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from random import Random
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from hiddenroles.i18n import Language
 from hiddenroles.words.builtin import CATEGORIES, DIFFICULTIES, builtin_deck
+
+ENOUGH_TO_HIDE = 50
+"""With fewer words left, leaving another room's word out would help to guess it."""
+
+
+class PlayedWords(NamedTuple):
+    """The words that have come up in all the rooms of a data folder, in lower case."""
+
+    ended: Sequence[str] = ()
+    """Oldest first."""
+    running: Collection[str] = ()
 
 
 class Deck(Struct, frozen=True):
@@ -18,6 +30,8 @@ class Deck(Struct, frozen=True):
     own_words: int = 0
     """The length of the host's own list, if that is in use."""
     title: str = ""
+    language_chosen: bool = False
+    """Whether the host picked the language. Until then it follows the room's."""
 
     def builtin_words(self) -> list[str]:
         return [
@@ -31,13 +45,27 @@ class Deck(Struct, frozen=True):
         return self.own_words or len(self.builtin_words())
 
 
-def draw(words: Sequence[str], used: tuple[str, ...], rng: Random) -> tuple[str, tuple[str, ...]]:
-    """A fresh word, and the used ones after it."""
+def draw(
+    words: Sequence[str], used: tuple[str, ...], played: PlayedWords, rng: Random
+) -> tuple[str, tuple[str, ...]]:
+    """A fresh word, and the words that this room has used after it."""
     seen = set(used)
     fresh = [word for word in words if word.casefold() not in seen]
     if not fresh:
         fresh = [word for word in words if word.casefold() != used[-1]] or list(words)
         reshuffled = {word.casefold() for word in words}
         used = tuple(word for word in used if word not in reshuffled)
+    fresh = _least_played(fresh, played.ended)
     word = rng.choice(fresh)
+    if word.casefold() in played.running:
+        idle = [other for other in fresh if other.casefold() not in played.running]
+        word = rng.choice(idle) if len(idle) >= ENOUGH_TO_HIDE else word
     return word, (*used, word.casefold())
+
+
+def _least_played(words: list[str], ended: Sequence[str]) -> list[str]:
+    """Those that have never come up, or else the half that came up longest ago."""
+    last = {word: at for at, word in enumerate(ended)}
+    if never := [word for word in words if word.casefold() not in last]:
+        return never
+    return sorted(words, key=lambda word: last[word.casefold()])[: (len(words) + 1) // 2]

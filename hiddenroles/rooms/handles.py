@@ -10,7 +10,7 @@ from hiddenroles.engine.rules import Move, State
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Participant
-from hiddenroles.rooms import commands, requests
+from hiddenroles.rooms import commands, requests, stamps
 from hiddenroles.rooms.host_menu import HostMenu, host_menu
 from hiddenroles.rooms.hourglass import TimeLeft
 from hiddenroles.rooms.lobby import Lobby, Player
@@ -35,6 +35,10 @@ class Rename(Command, frozen=True):
 
 class Leave(Command, frozen=True):
     pass
+
+
+class SitOut(Command, frozen=True):
+    away: bool = True
 
 
 class Board:
@@ -64,9 +68,9 @@ class Board:
         return self._room.state.step
 
     @property
-    def version(self) -> tuple[str, int]:
+    def version(self) -> object:
         """A key for caches. It counts secret moves too, so it must never reach a page."""
-        return self.lobby.session_id, self._room.commits
+        return self._room, self._room.commits
 
     @property
     def phase(self) -> str:
@@ -106,8 +110,12 @@ class Board:
 
     @property
     def waiting_for(self) -> Sequence[int]:
+        """Play carries on without those who sit out, so they count only if nobody else does."""
         match = self._room.state.running
-        return match.rules.waiting_for(match.public) if match else ()
+        if not match:
+            return ()
+        awaited = match.rules.waiting_for(match.public)
+        return [seat for seat in awaited if seat not in match.public.away] or awaited
 
     @property
     def time_left(self) -> TimeLeft | None:
@@ -126,6 +134,14 @@ class Board:
     def latest_events(self) -> Iterator[Event]:
         match = self._room.state.match
         return match.latest_public_events() if match else iter(())
+
+    def seat_in_play(self, player_id: str) -> int | None:
+        return self._room.state.seat_in_play(player_id)
+
+    def cost_of_leaving(self, player_id: str) -> str | None:
+        """What it would do to the running match if this player left, as a message to translate."""
+        seat = self.seat_in_play(player_id)
+        return None if seat is None else self.game.screens.cost_of_leaving(self.public, seat)
 
     def is_offline(self, player: Player) -> bool:
         return player.has_phone and not self._room.connections[player.player_id]
@@ -166,8 +182,11 @@ class Board:
     def _check(self, stamp: object) -> None:
         if stamp is None:
             raise Refusal("bad_request", "A move needs the “stamp” that it was listed with.")
-        if stamp != self.stamp:
+        if not self._is_current(stamp):
             raise stale()
+
+    def _is_current(self, stamp: object) -> bool:
+        return stamp == self.stamp
 
     def _play(self, actor: int | None, body: JsonObject, stamp: object) -> None:
         self._check(stamp)
@@ -207,9 +226,12 @@ class Host(Board):
     def use_own_words(self, words: list[str], title: str) -> None:
         self._room.handle_command(commands.UseOwnWords(words, title))
 
+    def _is_current(self, stamp: object) -> bool:
+        return stamps.covers(stamp, self.stamp)
+
     def _handle_command(self, body: JsonObject, stamp: object) -> None:
         if body["type"] not in self._COMMANDS:
-            if not self.running and body["type"] != "carry_on":
+            if not self.running and body["type"] not in ("carry_on", "undo"):
                 if stamp is not None:
                     self._check(stamp)  # It may be a move of the match that has just ended.
                 raise Refusal(
@@ -258,6 +280,7 @@ class Seat(Board):
         super().__init__(room)
         self._digest = token_digest
         self.player_id = room.state.secrets.seats[token_digest]
+        self._online: list[str] = []
 
     @property
     def valid(self) -> bool:
@@ -277,6 +300,11 @@ class Seat(Board):
         return (match.public if seat is None else match.seats[seat]) if match else None
 
     @property
+    def is_awaited(self) -> bool:
+        """Whether the match waits for this player, as everyone can see."""
+        return self.running and not self.player.away and self.seat in self.waiting_for
+
+    @property
     def hindsight(self) -> State | None:
         """The referee's state, once the match has ended."""
         match = self._room.state.match
@@ -287,7 +315,8 @@ class Seat(Board):
         match, seat = self._room.state.running, self.seat
         if not match:
             return () if self.player.ready else (Ready(),)
-        return () if seat is None else match.options(seat)
+        moves = () if seat is None else match.options(seat)
+        return (Ready(), *moves) if seat in match.public.away else moves
 
     @property
     def stamp(self) -> str:
@@ -296,30 +325,40 @@ class Seat(Board):
             return self._room.state.stamp(seat)
         return f"{self.lobby.matches}.r{self.player.taps}"
 
-    def connect(self, listener: Callable[[], None]) -> None:
+    def connect(self, listener: Callable[[], None], sharing: Sequence[str] = ()) -> None:
+        """`sharing` has the other players of the same phone, who are then online too."""
         if self._room.connections[self.player_id] >= MAX_CONNECTIONS_PER_SEAT:
             raise Refusal("too_many", "This link is open in too many tabs. Close some of them.")
-        self._room.connections[self.player_id] += 1
+        self._online = [self.player_id, *sharing]
+        self._room.connections.update(self._online)
         self.subscribe(listener)
         self._room.notify()
 
     def disconnect(self, listener: Callable[[], None]) -> None:
         if listener in self._room.listeners:
             self.unsubscribe(listener)
-            self._room.connections[self.player_id] -= 1
+            self._room.connections.subtract(self._online)
             self._room.notify()
 
     def _handle_command(self, body: JsonObject, stamp: object) -> None:
-        if body["type"] not in ("ready", "unready", "rename", "leave"):
+        if body["type"] not in ("ready", "unready", "rename", "leave", "sit_out"):
             return self._play(self.seat, body, stamp)
-        command = convert(body, Ready | Unready | Rename | Leave)
-        if isinstance(command, Ready) or (isinstance(command, Unready) and stamp is not None):
-            self._check(stamp)
-        if isinstance(command, Leave):
-            return self._room.handle_command(commands.RemovePlayer(self.player_id))
+        command = convert(body, Ready | Unready | Rename | Leave | SitOut)
+        return self._room.handle_command(self._housekeeping(command, stamp))
+
+    def _housekeeping(self, command: Command, stamp: object) -> commands.RoomCommand:
+        player_id, is_away = self.player_id, self.player.away
+        match command:
+            case Leave():
+                return commands.Leave(player_id)
+            case SitOut(away):
+                return commands.SetAway(player_id, away)
+            case Ready() if is_away and self.running:  # At whichever step the match is by now.
+                return commands.SetAway(player_id, False)
+            case Ready() | Unready() if stamp is not None or (command == Ready() and not is_away):
+                self._check(stamp)
         if self.running:
             raise not_allowed()
         if isinstance(command, Rename):
-            return self._room.handle_command(commands.RenamePlayer(self.player_id, command.name))
-        ready = isinstance(command, Ready)
-        return self._room.handle_command(commands.SetReady(self.player_id, ready))
+            return commands.RenamePlayer(player_id, command.name)
+        return commands.SetReady(player_id, command == Ready())

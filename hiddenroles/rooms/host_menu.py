@@ -4,6 +4,7 @@ The dashboard's buttons and the API's `options` are both drawn from this one lis
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
 import msgspec
@@ -65,27 +66,26 @@ def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
 
 
 def _during_match(room: RoomState, match: AnyMatch, _: Translator) -> Iterator[MenuItem]:
-    view, options = match.public, match.options(HOST)
+    view, options, screens = match.public, match.options(HOST), room.game.screens
+    in_any_step = partial(MenuItem, lasts="match")
     if room.hourglass:
         if room.hourglass.paused_by:
-            yield MenuItem(_("Resume"), _json(c.Pause(False)), style="on")
+            yield in_any_step(_("Resume"), _json(c.Pause(False)), style="on")
         else:
-            yield MenuItem(_("Pause"), _json(c.Pause(True)))
-        yield MenuItem(f"+{EXTRA_SECONDS} s", _json(c.AddTime(EXTRA_SECONDS)))
+            yield in_any_step(_("Pause"), _json(c.Pause(True)))
+        yield MenuItem(f"+{EXTRA_SECONDS} s", _json(c.AddTime(EXTRA_SECONDS)), lasts="step")
+    yield from screens.host_moves(view, [move for move in options if move != CarryOn()], _)
     if CarryOn() in options:
         awaited = ", ".join(view.names[seat] for seat in match.rules.waiting_for(view))
-        question = _("Carry on without those who have not moved?")
+        question = f"{_('Carry on without waiting?')} {screens.carrying_on(view, _)}".strip()
         yield MenuItem(_("Carry on"), _json(CarryOn()), question, awaited)
-    yield from room.game.screens.host_moves(
-        view, [move for move in options if move != CarryOn()], _
-    )
     if view.uncovered:
-        yield MenuItem(_("Cover"), _json(c.Uncover(False)), style="on")
+        yield in_any_step(_("Cover"), _json(c.Uncover(False)), style="on")
     elif room.game.has_console and not view.settings.secrets_on_show:
         question = _("Show the secret matrix on this screen? Every phone is told.")
-        yield MenuItem(_("Uncover"), _json(c.Uncover(True)), question)
+        yield in_any_step(_("Uncover"), _json(c.Uncover(True)), question)
     question = _("End the match now? Nobody wins, and all secrets open.")
-    yield MenuItem(_("End the match"), _json(c.EndMatch()), question, style="danger")
+    yield in_any_step(_("End the match"), _json(c.EndMatch()), question, style="danger")
 
 
 def _games(room: RoomState) -> Iterator[MenuItem]:
@@ -110,7 +110,8 @@ def _bots(room: RoomState, _: Translator) -> Iterator[MenuItem]:
     if room.lobby.takes_bots:
         has_room = len(room.lobby.players) < MAX_PLAYERS
         for bot, pitch in room.game.bots.pitches.items():
-            yield MenuItem(bot, _json(c.AddBot(bot)), detail=pitch and _(pitch), enabled=has_room)
+            about = pitch and _(pitch)
+            yield MenuItem(bot, _json(c.AddBot(bot)), detail=about, enabled=has_room, lasts="step")
 
 
 def _room(lobby: Lobby, _: Translator) -> Iterator[MenuItem]:

@@ -28,7 +28,7 @@ class LiveBots:
                 if participant.bot
             }
         for seat in match.rules.waiting_for(match.public) if self._bots else ():
-            if seat in self._bots and self._has_thought(room, seat, now):
+            if seat in self._bots.keys() - match.public.away and self._has_thought(room, seat, now):
                 move = self._bots[seat].choose(match.view(seat), match.options(seat), now.rng)
                 if game_bots.fill_in:
                     words = room.lobby.deck.builtin_words()

@@ -16,6 +16,8 @@ from hiddenroles.i18n import Language
 from hiddenroles.kit.record import Participant
 from hiddenroles.rooms.deck import Deck
 
+MOST_FORMER_PLAYERS = 50
+
 
 class Player(Struct, frozen=True):
     player_id: str
@@ -29,6 +31,10 @@ class Player(Struct, frozen=True):
     taps: int = 0
     played: int = 0
     wins: int = 0
+    away: bool = False
+    """They sit out: they keep their link, colour and score, and are not dealt in."""
+    led: int = 0
+    """The number of the last match that they led, or 0."""
 
 
 class Lobby(Struct, frozen=True):
@@ -49,6 +55,8 @@ class Lobby(Struct, frozen=True):
     match_id: str | None = None
     """The running match, or the ended one whose result is on show."""
     title: str = ""
+    former: tuple[Player, ...] = ()
+    """Who has left, latest last. Whoever returns under the same name is that player again."""
 
     @property
     def settings(self) -> GameSettings:
@@ -66,9 +74,15 @@ class Lobby(Struct, frozen=True):
 
     @property
     def seated(self) -> list[Player]:
-        """Who the next match deals in. The others wait for a game that they can play."""
+        """Who the next match deals in. The others sit out, or wait for a game they can play."""
         bots, at_table = self.takes_bots, self.at_table
-        return [p for p in self.players if (bots if p.bot else p.has_phone or at_table)]
+        able = (p for p in self.players if (bots if p.bot else p.has_phone or at_table))
+        return [player for player in able if not player.away]
+
+    @property
+    def awaited(self) -> list[Player]:
+        """Who holds the start up."""
+        return [player for player in self.seated if not (player.ready or player.bot)]
 
     @property
     def missing_players(self) -> int:
@@ -79,7 +93,7 @@ class Lobby(Struct, frozen=True):
         seated = self.seated
         return (
             not self.held
-            and all(player.ready or player.bot for player in seated)
+            and not self.awaited
             and not self.missing_players
             and (self.simulated or not all(player.bot for player in seated))
         )
@@ -90,11 +104,19 @@ class Lobby(Struct, frozen=True):
                 return player
         raise Refusal("unknown_player", "That player is no longer in the room.")
 
+    def player_named(self, name: str) -> Player:
+        for player in self.players:
+            if identity(player.name) == identity(name):
+                return player
+        raise Refusal("unknown_player", "Nobody here is called “{name}”.", name=name[:40])
+
     def free_name(self, text: str, also_taken: Sequence[str] = (), keeper: str = "") -> str:
         name = short_text(text)
         taken = [*also_taken, *(p.name for p in self.players if p.player_id != keeper)]
         if identity(name) in map(identity, taken):
-            raise Refusal("name_taken", "Someone here has that nickname. Pick another.")
+            raise Refusal(
+                "name_taken", "“{name}”: someone here has that nickname. Pick another.", name=name
+            )
         return name
 
     def joined_by(
@@ -106,13 +128,24 @@ class Lobby(Struct, frozen=True):
                 "This room is full: it seats {limit}. Ask the host for another room.",
                 limit=MAX_PLAYERS,
             )
-        colour = min(set(range(MAX_PLAYERS)) - {player.colour for player in self.players})
-        player = Player(player_id, name, colour, bot, has_phone)
-        return replace(self, players=(*self.players, player))
+        free = set(range(MAX_PLAYERS)) - {player.colour for player in self.players}
+        player = Player(player_id, name, min(free), bot, has_phone)
+        if before := None if bot else self.former_player(name):
+            player = replace(
+                player, player_id=before.player_id, played=before.played, wins=before.wins,
+                led=before.led, colour=before.colour if before.colour in free else player.colour,
+            )  # fmt: skip
+        former = tuple(other for other in self.former if other is not before)
+        return replace(self, players=(*self.players, player), former=former)
+
+    def former_player(self, name: str) -> Player | None:
+        return next((p for p in reversed(self.former) if identity(p.name) == identity(name)), None)
 
     def without(self, player_id: str) -> "Lobby":
         leaver = self.player(player_id)
-        return replace(self, players=tuple(p for p in self.players if p is not leaver))
+        former = self.former if leaver.bot else (*self.former, leaver)[-MOST_FORMER_PLAYERS:]
+        players = tuple(player for player in self.players if player is not leaver)
+        return replace(self, players=players, former=former)
 
     def with_player(self, player_id: str, **changes: object) -> "Lobby":
         changed = self.player(player_id)
@@ -131,10 +164,14 @@ class Lobby(Struct, frozen=True):
         if outcome.ending in UNDECIDED:
             return self
         won = {who.player_id: seat in outcome.winners for seat, who in enumerate(cast)}
-        players = (
-            replace(p, played=p.played + 1, wins=p.wins + won[p.player_id])
-            if p.player_id in won
-            else p
-            for p in self.players
+
+        def counted(player: Player) -> Player:
+            if player.player_id not in won:
+                return player
+            return replace(
+                player, played=player.played + 1, wins=player.wins + won[player.player_id]
+            )
+
+        return replace(
+            self, players=tuple(map(counted, self.players)), former=tuple(map(counted, self.former))
         )
-        return replace(self, players=tuple(players))

@@ -21,7 +21,7 @@ from hiddenroles.rooms.keys import Keys
 from hiddenroles.rooms.live_bots import LiveBots
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.room import Room
-from hiddenroles.rooms.secrets import digest
+from hiddenroles.rooms.secrets import LinkEnd, digest
 from hiddenroles.rooms.state import Change, RoomState
 from hiddenroles.store.folder import LOCK
 from hiddenroles.store.writer import Database
@@ -125,6 +125,14 @@ class RoomRegistry:
         key = digest(token)
         rooms = (room for room in self._rooms.values() if key in room.state.secrets.seats)
         return next((Seat(room, key) for room in rooms), None)
+
+    def ended_link(self, token: str) -> tuple[str, LinkEnd] | None:
+        """The code of the open room in which a link once worked, and why it no longer does."""
+        key = digest(token)
+        for code, room in self._rooms.items():
+            if why := room.state.secrets.ended_links.get(key):
+                return code, why
+        return None
 
     def tick(self) -> None:
         now = self._clock().monotonic

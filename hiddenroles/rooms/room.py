@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 import msgspec
@@ -11,6 +12,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.kit.record import Entry
 from hiddenroles.rooms.clock import Clock, Now
 from hiddenroles.rooms.commands import RoomCommand, decide, due_command
+from hiddenroles.rooms.deck import PlayedWords
 from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.secrets import Secrets
@@ -53,11 +55,26 @@ class Room:
     def handle_command(self, command: RoomCommand) -> None:
         if self.state.closed:
             raise Refusal("unknown_room", "This room is closed.")
-        self.commit(decide(self.state, command, self.clock()))
+        self._carry_out(command)
+        if self.state.carries_on_at is not None:
+            with suppress(Refusal):  # The command itself is saved, and the ticker tries again.
+                self.tick()
 
     def tick(self) -> None:
-        if command := due_command(self.state, self.clock()):
-            self.handle_command(command)
+        while not self.state.closed and (command := due_command(self.state, self.clock())):
+            self._carry_out(command)
+
+    def _carry_out(self, command: RoomCommand) -> None:
+        now = self.clock()._replace(played_words=self._played_words)
+        self.commit(decide(self.state, command, now))
+
+    def _played_words(self) -> PlayedWords:
+        game = self.state.game
+        words = self._database.played_words(game.name, game.word_event or "")
+        return PlayedWords(
+            [word.casefold() for word, has_ended in words if has_ended],
+            {word.casefold() for word, has_ended in words if not has_ended},
+        )
 
     def commit(self, change: Change) -> None:
         """Store a change whole, and only then adopt it and tell anyone."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import msgspec
 
 from hiddenroles.engine.match import AnyMatch
-from hiddenroles.engine.messages import Fact
+from hiddenroles.engine.messages import HOST, CarryOn, Fact
 from hiddenroles.engine.rules import Moment
 from hiddenroles.games import GAMES
 from hiddenroles.kit.game import AnyGame
@@ -63,6 +63,8 @@ class RoomState:
     """When the countdown to a deal ends."""
     requests: tuple[Request, ...] = ()
     closed: bool = False
+    carries_on_at: float | None = None
+    """When this step goes on without those who sit out, if only they are awaited."""
 
     @property
     def game(self) -> AnyGame:
@@ -81,14 +83,22 @@ class RoomState:
         """The nicknames of the running match. Someone who has left keeps theirs until it ends."""
         return self.running.public.names if self.running else []
 
+    def name_for_newcomer(self, text: str, lobby: Lobby) -> str:
+        """A free nickname. Whoever has left the running match may come back under theirs."""
+        before = lobby.former_player(text)
+        own = (who.player_id == (before and before.player_id) for who in self.cast)
+        others = [name for name, is_own in zip(self.names_in_play, own, strict=False) if not is_own]
+        return lobby.free_name(text, others)
+
     def stamp(self, actor: int) -> str:
         """A mark that changes with the step and this actor's own commands, and nothing else."""
         return f"{self.step}.{self.commands.get(actor, 0)}"
 
     def seat_of(self, player_id: str) -> int | None:
+        """A seat that was left stays shut, since anyone can return under its name."""
         for seat, participant in enumerate(self.cast):
             if participant.player_id == player_id:
-                return seat
+                return None if self.match and seat in self.match.public.gone else seat
         return None
 
     def seat_in_play(self, player_id: str) -> int | None:
@@ -103,7 +113,8 @@ class RoomState:
         def draw_word() -> str:
             nonlocal used
             deck = self.lobby.deck
-            word, used = draw(self.words if deck.own_words else deck.builtin_words(), used, now.rng)
+            words = self.words if deck.own_words else deck.builtin_words()
+            word, used = draw(words, used, now.played_words(), now.rng)
             return word
 
         seconds = round(self.hourglass.elapsed(now.monotonic), 1) if self.hourglass else 0.0
@@ -113,7 +124,7 @@ class RoomState:
 
     def after(self, change: Change, now: Now) -> "RoomState":
         """The room once a change is stored. It adds the change's facts to the match."""
-        lobby = change.lobby or self.lobby
+        lobby, step = change.lobby or self.lobby, self.step
         match, cast, commands = self.match, self.cast, self.commands
         if change.deal:
             match, cast, commands = change.deal.new_match(), change.deal.players, {}
@@ -122,7 +133,10 @@ class RoomState:
             commands = {**commands, change.actor: commands.get(change.actor, 0) + 1}
         if not lobby.match_id:
             match, cast, commands = None, (), {}
-        joined = len(lobby.players) > len(self.lobby.players)
+        joined = self.starts_at is not None and (
+            len(lobby.players) > len(self.lobby.players)
+            or len(lobby.seated) > len(self.lobby.seated)
+        )
         return RoomState(
             lobby,
             change.secrets or self.secrets,
@@ -134,10 +148,11 @@ class RoomState:
             None if joined else self.starts_at,
             self.requests if change.requests is None else change.requests,
             change.closes,
+            self.carries_on_at if step == self.step else None,
         ).timed(now)
 
     def timed(self, now: Now) -> "RoomState":
-        """The room with the hourglass that its step needs, or the countdown that its lobby does."""
+        """The room with the deadlines that its step needs, or the countdown that its lobby does."""
         match, hourglass, starts_at = self.running, self.hourglass, self.starts_at
         seconds = match.rules.hourglass(match.public) if match else None
         if seconds is None:
@@ -151,6 +166,27 @@ class RoomState:
         elif starts_at is None:
             only_bots = all(player.bot for player in self.lobby.seated)
             starts_at = now.monotonic + (DEMO_COUNTDOWN_SECONDS if only_bots else COUNTDOWN_SECONDS)
-        if (hourglass, starts_at) == (self.hourglass, self.starts_at):
+        patience, goes_on_at = _patience(match) if match else None, self.carries_on_at
+        if patience is None:
+            goes_on_at = None
+        elif goes_on_at is None:
+            goes_on_at = now.monotonic + patience
+        if (hourglass, starts_at, goes_on_at) == (
+            self.hourglass,
+            self.starts_at,
+            self.carries_on_at,
+        ):
             return self
-        return replace(self, hourglass=hourglass, starts_at=starts_at)
+        return replace(self, hourglass=hourglass, starts_at=starts_at, carries_on_at=goes_on_at)
+
+
+def _patience(match: AnyMatch) -> float | None:
+    """How long to wait, if all who are awaited sit out. With nobody left to play, for ever."""
+    view = match.public
+    if not view.away:
+        return None
+    awaited = match.rules.waiting_for(view)
+    playing = {seat for seat in range(len(view.names)) if view.round_eliminated(seat) is None}
+    if not awaited or not view.away >= set(awaited) or view.away >= playing:
+        return None
+    return match.rules.patience(view) if CarryOn() in match.options(HOST) else None

@@ -40,7 +40,13 @@ class Plan:
 
     @cached_property
     def key(self) -> str:
-        parts = self.game.name, self.settings, [bot.name for bot in self.bots], str(self.seed)
+        settings = {
+            name: value
+            for name, setting in self.game.settings.items()
+            if (value := getattr(self.settings, name)) != setting.default
+            or not setting.about.added_later
+        }
+        parts = self.game.name, settings, [bot.name for bot in self.bots], str(self.seed)
         return blake2b(to_json(parts).encode(), digest_size=6).hexdigest()
 
     @cached_property
@@ -82,7 +88,9 @@ class Plan:
         )
 
     def bot_match(self, index: int, record: bool = False) -> "BotMatch[State, Move]":
-        return BotMatch(self.header(index), self.bots, self.generators(index), record)
+        simulated = BotMatch(self.header(index), self.bots, self.generators(index), record)
+        simulated.moment.due_to_lead = [index % len(self.bots)]
+        return simulated
 
 
 def make_plan(

@@ -14,6 +14,8 @@ from hiddenroles.store.reader import read_record
 from hiddenroles.store.rows import to_json
 
 ROOM_PARTS = ("lobby", "secrets", "clock", "words")
+REMEMBERED_MATCHES = 2_000
+"""More than a built-in deck has words, and few enough to search at each deal."""
 
 
 class Database:
@@ -95,6 +97,19 @@ class Database:
 
     def record(self, match_id: str) -> Record:
         return read_record(self._db, match_id)
+
+    def played_words(self, game: str, event_type: str) -> list[tuple[str, bool]]:
+        """Each word of people's latest matches, oldest first, and whether its match has ended."""
+        try:
+            return self._db.execute(
+                "SELECT json_extract(data, '$.word'), ended_at NOT NULL FROM ("
+                " SELECT id, ended_at FROM matches WHERE game = ? AND NOT simulated"
+                " ORDER BY id DESC LIMIT ?) JOIN events ON match = id"
+                " WHERE type = ? AND json_valid(data) ORDER BY id, seq",
+                [game, REMEMBERED_MATCHES, event_type],
+            ).fetchall()
+        except sqlite3.Error as error:
+            raise _not_saved(error) from error
 
     def _begin(self) -> None:
         """Wait for a lock once. A wait for every tap and deadline would stall the server."""

@@ -64,7 +64,7 @@ class HostedRoom(Route):
         _tell_time_left(self, host)
         lobby, menu = host.lobby, host.menu(translator(self.language))
         players = [
-            {"name": p.name, "ready": p.ready, "away": False, "bot": p.bot} for p in lobby.players
+            {"name": p.name, "ready": p.ready, "away": p.away, "bot": p.bot} for p in lobby.players
         ]
         self.answer(
             {

@@ -13,7 +13,7 @@ from hiddenroles.theme import css_variables
 
 PHONE_BUNDLES = {
     "phone.css": ("base.css", "phone.css"),
-    "phone.js": ("morph.js", "hourglass.js", "watchdog.js", "live.js", "phone.js"),
+    "phone.js": ("morph.js", "hourglass.js", "watchdog.js", "taps.js", "live.js", "phone.js"),
 }
 
 

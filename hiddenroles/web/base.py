@@ -101,11 +101,10 @@ class Guarded(UnloggedAddress):
         return self.site.board(code, self.client)
 
     def remember(self, name: str, value: str, path: str = "/") -> None:
-        secure = self.request.headers.get("X-Forwarded-Proto") == "https"
-        self.set_cookie(
-            name, value, path=path, max_age=COOKIE_DAYS * 86_400, httponly=True, samesite="Lax",
-            secure=secure,
-        )  # fmt: skip
+        # Not `set_cookie`, which keeps one path for each name.
+        secure = "; Secure" * (self.request.headers.get("X-Forwarded-Proto") == "https")
+        lasting = f"Max-Age={COOKIE_DAYS * 86_400}; Path={path}"
+        self.add_header("Set-Cookie", f"{name}={value}; HttpOnly; {lasting}; SameSite=Lax{secure}")
 
     def answer(self, body: object, status: int = 200) -> None:
         self.set_status(status)
@@ -157,7 +156,8 @@ class Page(Route):
         self.finish(render(template, self.language, game, **context))
 
     def refuse(self, refusal: Refusal) -> None:
-        self.show("phone/code.html", problem=refusal.text(translator(self.language)))
+        problem = refusal.text(translator(self.language))
+        self.show("phone/code.html", problem=problem, code=refusal.values.get("room", ""))
 
 
 class Missing(Page):

@@ -50,7 +50,7 @@ class Documents:
 def _room(seat: Seat) -> JsonObject:
     lobby = seat.lobby
     players = [
-        {"name": p.name, "bot": p.bot, "ready": p.ready, "moved": p.moved, "wins": p.wins}
+        {field: getattr(p, field) for field in ("name", "bot", "ready", "moved", "wins", "away")}
         for p in lobby.players
     ]
     return {

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.i18n import translator
+from hiddenroles.i18n import N_, translator
 from hiddenroles.rooms.handles import Board, Host, Seat
 from hiddenroles.rooms.keys import same
 from hiddenroles.rooms.lobby import Lobby
@@ -22,6 +22,22 @@ SHOWN_REMARKS = 50
 HOST_COOKIE = "host"
 ROOM_COOKIE = "room_{code}"
 CONSOLE_COOKIE = "console_{code}"
+
+LINK_ENDS = {
+    "left": N_(
+        "This link no longer works: you have left the room. "
+        "Join again under the same nickname, and you get your score back."
+    ),
+    "removed": N_(
+        "This link no longer works: the host has removed you from the room. "
+        "Join again under the same nickname, and you get your score back."
+    ),
+    "moved": N_("This link no longer works: the seat has moved to another phone."),
+    None: N_(
+        "This link no longer works: its room is closed, or it was mistyped. "
+        "Scan the QR code again, or type the room's code."
+    ),
+}
 
 
 class Site:
@@ -54,13 +70,10 @@ class Site:
 
     def seat(self, token: str) -> Seat:
         seat = self.rooms.seat(token)
-        if not seat:
-            raise Refusal(
-                "unknown_seat",
-                "This link no longer works: the seat has moved, or the room is closed. "
-                "Scan the QR code again, or type the room's code.",
-            )
-        return seat
+        if seat:
+            return seat
+        room, why = self.rooms.ended_link(token) or ("", None)
+        raise Refusal("unknown_seat", LINK_ENDS[why], room=room)
 
     def has_host_key(self, cookies: Mapping[str, str]) -> bool:
         keys = self.rooms.keys

@@ -1,5 +1,6 @@
 """A seat's live connection. The phone page and the JSON API differ only in what they send."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 import msgspec
@@ -7,6 +8,7 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.rooms.handles import Seat
 from hiddenroles.web.base import Guarded, as_refusal, refusal_body
 from hiddenroles.web.compat import drop_if_stuck
 from hiddenroles.web.limits import MAX_UNSENT_BYTES, read_object
@@ -18,6 +20,8 @@ class SeatSocket(Guarded, WebSocketHandler):
     # Pings find a phone that has silently gone, so that the board can show it.
     ping_interval = ping_timeout = 10
     max_message_size = 1_000_000  # Below this, an oversized message gets a refusal, not a close.
+    sharing: Sequence[Seat] = ()
+    """The other seats of the same phone."""
 
     def prepare(self) -> None:
         super().prepare()
@@ -26,7 +30,7 @@ class SeatSocket(Guarded, WebSocketHandler):
     def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)
         try:
-            self.seat.connect(self.push)
+            self.seat.connect(self.push, [other.player_id for other in self.sharing])
         except Refusal as refusal:
             self._refuse_command(refusal)
             self.close(TOO_MANY)

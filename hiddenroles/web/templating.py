@@ -7,6 +7,7 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from hiddenroles.engine.settings import changed_settings
+from hiddenroles.engine.text import MAX_LENGTH
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGE_NAMES, translator
 from hiddenroles.kit.game import AnyGame
@@ -47,6 +48,7 @@ def _environment(language: str, game: AnyGame | None) -> Environment:
         send=_send,
         pick=_pick,
         GAMES=GAMES,
+        MAX_LENGTH=MAX_LENGTH,
         LANGUAGE_NAMES=LANGUAGE_NAMES,
         qr_image=qr_image,
         amend=msgspec.structs.replace,

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from hiddenroles import load, simulate
-from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn
+from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn, Undo
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.rozvrat.rules.messages import Choice, UndoRound
 from tests.support.archives import Script, rows
@@ -131,7 +131,7 @@ def test_a_label_that_no_deck_or_only_one_of_two_gives_is_missing(tmp_path, word
 def test_an_undone_answer_stays_in_events_only(tmp_path):
     script = Script("insider").confirm_all()
     script.lead(m.Answer("yes", script.state.holder("insider")), 5).lead(m.Answer("no"), 9)
-    script.lead(m.Undo()).lead(m.Answer("dont_know"), 12).abort()
+    script.lead(Undo()).lead(m.Answer("dont_know"), 12).abort()
     archive = recorded(script, tmp_path)
     assert rows(archive.answers, "seconds", "asker", "answer") == [
         (5, script.name("insider"), "yes"),

@@ -15,7 +15,7 @@ def test_the_default_settings_are_the_published_ones():
     }
     assert defaults["insider"] == {
         "question_seconds": 300, "discussion_seconds": 300, "word_changes": 2, "traitor": False,
-        "false_trail": False, "custom_word": False, "voting": "table",
+        "false_trail": False, "custom_word": False, "voting": "table", "leaders_in_turn": False,
     }  # fmt: skip
     assert defaults["rozvrat"] == {
         "mode": "phones", "round_seconds": None, "round_cap": None, "first_strike": False,

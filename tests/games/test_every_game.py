@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import inspect
 
-from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn, Ended
+from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn, Ended, Undo
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import GAMES
 from hiddenroles.games.insider.rules import messages as insider
@@ -21,7 +21,7 @@ from hiddenroles.games.rozvrat.rules import table
 from hiddenroles.games.rozvrat.rules.options import choices
 from hiddenroles.kit.record import Entry, Header, Participant
 from hiddenroles.store.writer import Database
-from tests.support.matches import NAMES, Play
+from tests.support.matches import NAMES, Play, unentered
 
 MAX_MOVES = 60
 every_game = pytest.mark.parametrize("game", GAMES)
@@ -61,7 +61,7 @@ def console_moves(play):
     state = play.referee
     if play.phase != "table":
         return []
-    if absent := [seat for seat in state.alive if seat not in state.entries]:
+    if absent := unentered(state):
         return [rozvrat.Enter(absent[0], choice) for choice in choices(absent[0], state.alive)]
     rolls = [rozvrat.Roll(cue.step.seat) for cue in table.cues(state) if cue.missing]
     return (rolls or [table.resolution(state)]) + [rozvrat.UndoRound()] * table.can_undo(state)
@@ -76,6 +76,7 @@ def positions(play):
         yield play
         moves = [(actor, move) for actor in actors(play) for move in play.options(actor)]
         moves += [(GAME_MASTER, move) for move in console_moves(play)]
+        moves += [(HOST, Undo())] * play.game.rules.allows(play.public, HOST, Undo())
         if rng.random() < 0.01:
             play.leave(rng.choice(play.players))
         elif play.game.rules.hourglass(play.public) and rng.random() < 0.2:
@@ -169,6 +170,31 @@ def test_options_steps_and_timers_follow_from_what_is_public(game, data):
             assert view.step == public.step
             for read in (rules.phase, rules.waiting_for, rules.hourglass):
                 assert read(view) == read(public) == read(play.referee)
+
+
+@every_game
+@settings(seeded, max_examples=150)
+@given(st.data(), st.integers(0, 30), st.booleans())
+def test_the_host_alone_brings_any_match_to_a_real_ending(game, data, moves, only_carries_on):
+    """From any position, everyone falls silent. Rounds of Save never end, so those are a draw."""
+    play = draw_play(data, game)
+    for _ in zip(range(moves), positions(play), strict=False):
+        pass
+    if play.outcome:
+        return
+    for _ in range(20):
+        options = [move for move in play.options(HOST) if move != insider.SkipVote()]
+        if play.outcome or play.phase == "table":
+            break
+        step = play.public.step
+        if CarryOn() not in options:
+            play.time_up()
+        else:
+            play.do(HOST, CarryOn() if only_carries_on else play.rng.choice(options))
+        assert play.public.step > step
+    if not play.outcome and play.public.rounds_played() is not None:
+        play.abort()
+    assert play.outcome[0] in ("won", "nobody", "draw", "capped")
 
 
 @pytest.fixture(scope="module")

@@ -107,7 +107,7 @@ def test_a_custom_word_is_tidied_confirms_the_leader_and_cannot_be_changed():
     play = InsiderPlay(custom_word=True)
     play.refuses(play.insider, m.Confirm())
     play.refuses(play.insider, m.SetWord("mine"))
-    assert play.options(HOST) == []
+    play.refuses(HOST, m.SetWord("mine"))
     play.do(play.leader, m.SetWord("  horska\u0301 dráha "))
     assert play.seats[play.insider].word == "horská dráha"
     assert play.seats[play.civilians[0]].word is None

@@ -1,6 +1,6 @@
 import pytest
 
-from hiddenroles.engine.messages import HOST
+from hiddenroles.engine.messages import HOST, Undo
 from hiddenroles.games.insider.rules import RULES
 from hiddenroles.games.insider.rules import messages as m
 from tests.support.matches import InsiderPlay
@@ -16,12 +16,12 @@ def test_anyone_but_the_leader_can_be_the_guesser():
 
 def test_the_tally_keeps_askers_and_times_and_its_last_answer_can_be_taken_back():
     play = InsiderPlay().to_questions()
-    play.refuses(play.leader, m.Undo())
+    play.refuses(play.leader, Undo())
     play.do(play.leader, m.Answer("yes", play.insider), seconds=4)
     play.do(HOST, m.Answer("dont_know"), seconds=9)
     play.do(play.leader, m.Answer("no"), seconds=12)
-    play.refuses(play.insider, m.Undo())
-    play.do(play.leader, m.Undo())
+    play.refuses(play.insider, Undo())
+    play.do(play.leader, Undo())
     assert play.public.answers == [
         m.Answered("yes", play.insider, 4),
         m.Answered("dont_know", None, 9),
@@ -78,7 +78,8 @@ def test_the_host_can_take_an_answer_back_but_nobody_can_once_the_questions_are_
     play = InsiderPlay().to_questions()
     for answer in ("yes", "no"):
         play.do(play.leader, m.Answer(answer))
-    play.do(HOST, m.Undo())
+    play.do(HOST, Undo())
     play.do(play.leader, m.Guessed(play.insider))
-    play.refuses(play.leader, m.Undo())
+    play.do(play.leader, Undo())
+    play.refuses(play.leader, Undo())
     assert [answered.answer for answered in play.public.answers] == ["yes"]

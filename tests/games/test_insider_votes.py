@@ -103,7 +103,7 @@ def test_a_tie_is_broken_among_the_tied_by_the_guesser_or_the_leader(poll):
     breaker = play.public.guesser if poll == "insider" else play.leader
     assert (play.phase, play.waiting_for) == ("tie_break", [breaker])
     assert play.options(breaker) == [m.BreakTie(first), m.BreakTie(None)]
-    assert not any(play.options(actor) for actor in [HOST, *others(play, breaker)])
+    assert not any(play.options(actor) for actor in others(play, breaker))
     play.do(breaker, m.BreakTie(first))
     assert (play.phase, play.public.accused) == ("verdict", m.Accused(poll, first))
 
@@ -121,13 +121,10 @@ def test_all_candidates_are_tied_when_everyone_abstains():
     assert list(play.public.tied) == others(play, play.leader)
 
 
-def test_the_host_cannot_carry_on_past_the_traitors_pick():
-    assert at_poll("last_chance").options(HOST) == []
-
-
 @pytest.mark.parametrize("poll", ["hands", "insider", "traitor", "last_chance"])
 def test_a_vote_on_phones_cannot_be_skipped_or_tapped_in(poll):
     play = at_poll(poll)
     for actor in (HOST, play.leader):
         for move in (m.SkipVote(), m.Hands(True), m.Accuse(play.insider), m.Reveal()):
-            play.refuses(actor, move)
+            if (poll, actor, move.type) != ("last_chance", HOST, "accuse"):  # That is said aloud.
+                play.refuses(actor, move)

@@ -192,11 +192,11 @@ def test_an_undo_never_brings_a_leaver_back():
     play = TablePlay(4)
     play.play({})
     play.leave(D)
-    play.refuses(GAME_MASTER, m.UndoRound())
     play.play({})
-    play.command(m.UndoRound())
-    assert play.public.alive == (A, B, C)
-    play.refuses(GAME_MASTER, m.UndoRound())
+    for _ in range(2):
+        play.command(m.UndoRound())
+        assert play.public.alive == tuple(play.referee.entries) == (A, B, C)
+    assert play.public.eliminated == {D: 1}
 
 
 @pytest.mark.parametrize("seed", range(12))

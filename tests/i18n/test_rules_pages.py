@@ -42,6 +42,7 @@ def test_both_languages_have_the_same_points_and_marks(server, game):
         ("insider", "false_trail", True, "False trail", "Falešná stopa"),
         ("insider", "custom_word", True, "Custom word", "Vlastní slovo"),
         ("insider", "voting", "phones", "Voting on phones", "Hlasování v telefonech"),
+        ("insider", "leaders_in_turn", True, "Leaders in turn", "Vedoucí se střídají"),
         ("rozvrat", "mode", "table", "At the table", "U stolu"),
         ("rozvrat", "first_strike", True, "First strike", "První úder"),
         ("rozvrat", "leaks_from", 15, "Leaks", "Úniky"),

@@ -36,5 +36,5 @@ def test_an_undone_round_is_left_out_but_its_leaver_stays_gone():
     play.do(GAME_MASTER, m.Resolve())
     assert "Bára is out." in replay(play, A)
     play.do(GAME_MASTER, m.UndoRound())
-    expected = ["Dan leaves the match. Everyone chooses again.", "Round 1 begins."]
+    expected = ["Dan leaves the match.", "Round 1 begins."]
     assert replay(play, A) == replay(play, None) == expected

@@ -1,58 +1,9 @@
-"""The lobby's rules, through the handles that pages hold, on a clock that the test moves."""
-
-from random import Random
+"""The lobby's rules, through the handles that pages hold."""
 
 import pytest
 
 from hiddenroles import Refusal, load
-from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.words.builtin import builtin_deck
-
-
-class Evening:
-    def __init__(self, folder):
-        self.now, self.folder, self.rng = 0.0, folder, Random(0)
-        self.rooms = RoomRegistry(folder, "en", self.clock)
-
-    def clock(self):
-        return Now(self.now, self.now, self.rng)
-
-    def open(self, game, names="ABC", **settings):
-        self.host = self.rooms.open_room(game, settings)
-        self.tokens = [self.host.join(name) for name in names]
-
-    @property
-    def seats(self):
-        return [self.rooms.seat(token) for token in self.tokens]
-
-    def wait(self, seconds):
-        for _ in range(round(seconds * 4)):
-            self.now += 0.25
-            self.rooms.tick()
-
-    def get_ready(self):
-        for seat in self.seats:
-            seat.submit({"type": "ready", "stamp": seat.stamp})
-
-    def start(self):
-        self.get_ready()
-        self.wait(3)
-
-    def command(self, kind, **fields):
-        self.host.submit({"type": kind, "stamp": self.host.stamp, **fields})
-
-    def restart(self):
-        self.rooms.close()
-        self.rooms = RoomRegistry(self.folder, "en", self.clock)
-        self.host = self.rooms.host(self.host.lobby.code)
-
-
-@pytest.fixture
-def evening(tmp_path):
-    evening = Evening(tmp_path)
-    yield evening
-    evening.rooms.close()
 
 
 def test_a_match_starts_three_seconds_after_the_last_is_ready(evening):
@@ -152,14 +103,14 @@ def test_zasvecenec_can_never_be_uncovered(evening):
     assert (evening.host.view.word, console.view.word) == (None, None)
 
 
-def test_a_leavers_nickname_stays_taken_until_the_match_ends(evening):
+def test_a_leaver_who_returns_in_mid_match_does_not_get_the_seat_or_its_secrets(evening):
     evening.open("rozvrat", "ABCD")
     evening.start()
     evening.seats[0].submit({"type": "leave"})
     with pytest.raises(Refusal, match="has that nickname"):
-        evening.host.join("a")
-    evening.command("end_match")
-    assert evening.rooms.seat(evening.host.join("a")).player.name == "a"
+        evening.command("rename_player", player_id=evening.seats[1].player_id, name="a")
+    back = evening.rooms.seat(evening.host.join("a"))
+    assert (back.player.name, back.seat, back.view.seat, back.options) == ("a", None, None, ())
 
 
 def test_bots_sit_zasvecenec_out_and_never_start_alone(evening):

@@ -11,6 +11,7 @@ from hiddenroles.engine.rules import Moment
 from hiddenroles.engine.settings import read_settings
 from hiddenroles.games import GAMES
 from hiddenroles.games.insider.rules import messages as insider
+from hiddenroles.games.rozvrat.rules import table
 from hiddenroles.games.rozvrat.rules.messages import Choice
 
 NAMES = "Anna Bára Cyril Dan Eva Filip Gita Hynek Iva Jan Katka Luboš".split()  # noqa: SIM905
@@ -179,3 +180,9 @@ def sabotage(target, action, risky=False):
 
 def attack(target):
     return Choice("rozvrat", target)
+
+
+def unentered(state):
+    """The seats at a table whose entry is missing, or has lost its target to a leaver."""
+    unsigned = [cue.step.seat for cue in table.cues(state) if cue.missing == "sign"]
+    return [seat for seat in state.alive if not table.is_entered(state, seat)] + unsigned

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from concurrent.futures import Future
 from contextlib import closing
+from functools import partial
 from random import Random
 from types import SimpleNamespace
 from typing import NamedTuple
@@ -17,7 +18,7 @@ import pytest
 from bokeh.document import Document
 from bokeh.protocol import Protocol
 
-from hiddenroles.engine.messages import HOST
+from hiddenroles.engine.messages import HOST, Undo
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games.rozvrat.rules import table
 from hiddenroles.games.rozvrat.rules.options import choices
@@ -30,7 +31,7 @@ from hiddenroles.web.dashboard.views import BoardView, HostDashboard
 from hiddenroles.web.document import Documents
 from hiddenroles.web.phone.screen import PhoneScreen
 from hiddenroles.web.site import Site
-from tests.support.matches import NAMES
+from tests.support.matches import NAMES, unentered
 
 STEPS = 36
 ORIGIN = "http://party.test"
@@ -118,6 +119,7 @@ class World:
         self._wait(3)
         self.referee = host._room.state.match.referee
         self._join("latecomer", "Zora")
+        self._share_a_phone()
 
     def steps(self):
         while self.host.running and self.chance.step < STEPS:
@@ -136,11 +138,20 @@ class World:
         def push():
             if seat.valid:
                 send_document()
-                if frame := screen.frame():
-                    self._give(viewer, frame)
+                self._push(viewer, seat, screen)
 
         seat.connect(push)
         return seat
+
+    def _share_a_phone(self):
+        """Each seat also gets its screen as it is on one phone that holds the whole table."""
+        for viewer, seat in enumerate(self.seats):
+            screen = PhoneScreen(seat, "en", self.seats[viewer + 1 :] + self.seats[:viewer])
+            seat.subscribe(partial(self._push, viewer, seat, screen))
+
+    def _push(self, viewer, seat, screen):
+        if seat.valid and (frame := screen.frame()):
+            self._give(viewer, frame)
 
     def _project(self, viewer, kind, handle):
         """The viewer is given its state, and every patch that Bokeh would send its browser."""
@@ -204,6 +215,10 @@ class World:
         self.now += 0.25
         events = [lambda: self._hosts("rename_player", player_id=who, name=f"N{self.chance.step}")]
         who = stream.choice(host.lobby.players).player_id
+        sitter = stream.choice(host.lobby.players)
+        events += [lambda: self._hosts("sit_out", player=sitter.name, away=not sitter.away)] * 2
+        if host.game.rules.allows(host.public, HOST, Undo()):
+            events += [lambda: self._hosts("undo")] * 4
         if timer := host.time_left:
             events += [lambda: self._wait(timer.left + 0.1)] * 3
             events += [lambda: self._hosts("pause", paused=not timer.paused)]
@@ -261,7 +276,7 @@ class World:
     def _enter(self):
         """The game master's next entry, or else the rest of the round."""
         state, stream = self.referee, self.chance.stream("entry")
-        if absent := [seat for seat in state.alive if seat not in state.entries]:
+        if absent := unentered(state):
             options = msgspec.to_builtins(choices(absent[0], state.alive))
             options = self._hunt(absent[0], options, range(len(self.seats)))
             for _ in range(3 if self.twist == "entries" and absent[0] == self.spy else 1):
@@ -300,8 +315,8 @@ def _pick(stream, options):
 def _known_of_insider(state):
     return (
         state.leader,
-        state.guess and (state.word, state.holder("traitor")),
-        state.majority is not None and state.roles[state.guesser],
+        state.is_guessed and (state.word, state.holder("traitor")),
+        state.turned,
         tuple(state.ballots),
     )
 

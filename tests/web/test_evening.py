@@ -193,4 +193,4 @@ def test_the_phone_explains_the_short_game_as_it_goes(server, devices):
     room.everyone_plays("snoop", risky=True)
     expect(phone.locator("#status")).to_contain_text("A leak")
     with holding(phone) as secret:
-        expect(secret).to_contain_text("a 5 or a 6 counts")
+        expect(secret).to_contain_text("pay")

@@ -218,7 +218,7 @@ def test_a_refused_setting_or_nickname_says_why_and_goes_back(server, devices):
 def test_a_double_click_on_the_dashboard_acts_once(server, devices):
     room = server.open_room("rozvrat", NAMES, round_seconds=600).start()
     dashboard = devices.open("projector", room.link("host_url"))
-    dashboard.get_by_role("button", name="Pause").dblclick(delay=300)
+    dashboard.get_by_role("button", name="Pause").dblclick(delay=100)
     tap(dashboard, "Carry on")
     dashboard.get_by_role("button", name="Confirm").dblclick()
     expect(dashboard.locator("h1")).to_have_text("Round 2")

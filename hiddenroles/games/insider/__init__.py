@@ -17,5 +17,5 @@ GAME = Game(
         "civilian": N_("Civilian"),
         "traitor": N_("Traitor"),
     },
-    uses_deck=True,
+    word_event="word_shown",
 )

@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 
 from bokeh.plotting import figure
 
+from hiddenroles.engine.messages import Event
 from hiddenroles.games.insider import GAME
 from hiddenroles.games.insider.narration.sentences import (
     PHASES,
@@ -32,11 +33,29 @@ VERDICT_EVENTS = (
     m.CardTurned,
     m.Tied,
     m.Accused,
+    m.TraitorMissed,
 )
+ENTRIES = {
+    "guesser": m.WordGuessed,
+    "hands": m.HandsCounted,
+    "accused": m.Accused | m.TraitorMissed,
+}
+
+
+def standing_events(match: Record) -> list[Event]:
+    """The events without each entry that was taken back, and without all that followed it."""
+    kept: list[Event] = []
+    for event in (entry.event for entry in match.entries):
+        if isinstance(event, m.EntryUndone):
+            while not isinstance(kept.pop(), ENTRIES[event.entry]):
+                pass
+        else:
+            kept.append(event)
+    return kept
 
 
 def for_debrief(cast: Cast[InsiderState]) -> dict[str, object]:
-    events = (e.event for e in cast.record.entries if isinstance(e.event, VERDICT_EVENTS))
+    events = (e for e in standing_events(cast.record) if isinstance(e, VERDICT_EVENTS))
     return {
         "charts": {chart.__name__: chart for chart in (timeline, answers, votes)},
         "winning_side": winners_in_words(cast.state, cast._),
@@ -72,12 +91,12 @@ def timeline(match: Record, lang: str = "en") -> figure:
         sum(end - start for _row, start, end, n, _text in spans if n == name) for name in phases
     ]
     c.note_rows(plot, dict(enumerate(map(minutes, lengths))))
-    for at, event in events:
-        if isinstance(event, m.WordGuessed):
-            _star(plot, at, phases.index(_(PHASES["questions"])))
-            name, time = cast.labels[event.seat], minutes(event.seconds)
-            key = _("The guess: {name}, at {time} of the questions", name=name, time=time)
-            c.legend(plot, [key], marker=["star"], fill_color=[INK["text"]])
+    if guess := cast.state.guess:
+        guessed_at = next(at for at, event in events if isinstance(event, m.WordGuessed))
+        _star(plot, guessed_at, phases.index(_(PHASES["questions"])))
+        name, time = cast.labels[guess.seat], minutes(guess.seconds)
+        key = _("The guess: {name}, at {time} of the questions", name=name, time=time)
+        c.legend(plot, [key], marker=["star"], fill_color=[INK["text"]])
     return plot
 
 

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
+from hiddenroles.engine.messages import Undo
 from hiddenroles.games.insider.narration import sentences
 from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.insider.rules.options import undoable
 from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.games.insider.rules.wire import write_move
 from hiddenroles.i18n import N_, Translator
@@ -16,8 +18,10 @@ SECONDS_A_CARD = 0.45
 
 
 class InsiderScreens(Screens[InsiderState, m.Move]):
-    helpers: ClassVar = {"say": sentences}
-    removal_question = N_("Remove this player? It makes a running match of Zasvěcenec void.")
+    helpers: ClassVar = {"say": sentences, "undoable": undoable}
+
+    def cost_of_leaving(self, view: InsiderState, seat: int) -> str:
+        return N_("That makes the running match void, for everyone.")
 
     def is_time_to_look(self, view: InsiderState) -> bool:
         return view.phase in ("custom_word", "word")
@@ -37,33 +41,64 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
     def reveal_seconds(self, view: InsiderState) -> float:
         return SECONDS_A_CARD * len(view.names)
 
+    def carrying_on(self, view: InsiderState, _: Translator) -> str:
+        match view.phase:
+            case "custom_word":
+                return _("The word is drawn from the deck.")
+            case "word":
+                return _("Their cards count as seen.")
+            case "time_up":
+                return _("The word counts as not guessed.")
+            case "guesser":
+                return _("The guesser stays as it was.")
+            case "vote" if view.poll == "last_chance":
+                return _("The Traitor has then missed.")
+            case "vote" if view.settings.voting == "phones":
+                return _("Missing ballots abstain.")
+            case "vote" if view.poll == "hands":
+                return _("It counts as no majority.")
+            case "vote" | "tie_break":
+                return _("The pick is drawn by lot.")
+            case "verdict":
+                return _("All the cards are turned.")
+        return ""
+
     def host_moves(
         self, view: InsiderState, options: Sequence[m.Move], _: Translator
     ) -> list[MenuItem]:
-        """The Leader's public taps, in one submenu."""
+        """The public taps in one submenu, and beside it the undo of the last entry."""
         taps = [_tap(move, view, _) for move in options if not isinstance(move, m.Guessed)]
         guessers = tuple(_tap(move, view, _) for move in options if isinstance(move, m.Guessed))
         asker = None
         if m.Answer("yes") in options:
             asker = FieldChoice("asker", _("Who asked"), tuple(item.label for item in guessers))
             if view.answers:
-                taps.append(_tap(m.Undo(), view, _))
+                taps.append(_tap(Undo(), view, _))
         if guessers:
             taps.insert(0, MenuItem(_("The word is guessed"), style="primary", items=guessers))
-        return [MenuItem(_("Tap for the Leader"), items=tuple(taps), choice=asker)] if taps else []
+        is_players = view.phase == "tie_break" or (view.phase, view.settings.voting) == (
+            "vote",
+            "phones",
+        )
+        label = _("Tap in the pick") if is_players else _("Tap for the Leader")
+        items = [MenuItem(label, items=tuple(taps), choice=asker)] if taps else []
+        if (entry := undoable(view)) in sentences.UNDO_LABELS:
+            undo, question = sentences.UNDO_LABELS[entry], sentences.UNDO_QUESTIONS[entry]
+            items.append(MenuItem(_(undo), write_move(Undo(), view.names), _(question)))
+        return items
 
 
 def _tap(move: m.Move, view: InsiderState, _: Translator) -> MenuItem:
     item = partial(MenuItem, command=write_move(move, view.names))
     match move:
-        case m.Guessed(player) | m.Accuse(player):
+        case m.Guessed(player) | m.Accuse(player) | m.BreakTie(player):
             name = sentences.name_or_nobody(player, view.names, _)
             guessed = isinstance(move, m.Guessed)
             question = _("Who asked the deciding question?") if guessed else _("Is this the pick?")
             return item(name, question=question, detail=name)
         case m.Answer():
-            return item(_(sentences.REPLIES[move.answer]))
-        case m.Undo():
+            return item(_(sentences.REPLIES[move.answer]), lasts="step")
+        case Undo():
             return item(_("Undo"), style="quiet")
         case m.NotGuessed():
             return item(_("Not guessed"), question=_("The word was not guessed in time."))

@@ -56,9 +56,9 @@ def _insider(match: Excerpt[InsiderState]) -> Iterator[InsiderRow]:
         difficulty=difficulty,
         words_changed=state.word_changes,
         discarded=state.discarded,
-        guessed=True if state.guess else False if missed else None,
+        guessed=True if state.is_guessed else False if missed else None,
         guesser=match.name_of(state.guesser),
-        guess_seconds=round(state.guess.seconds, 3) if state.guess else None,
+        guess_seconds=state.guessed_at and round(state.guessed_at, 3),
         deciding_vote=(state.poll or "none") if decided else None,
         majority=state.majority,
         accused=match.name_of(state.accused.player) if state.accused else None,
@@ -71,6 +71,8 @@ def _correct(state: InsiderState) -> bool | None:
     if state.accused:
         sought = state.holder("traitor" if state.poll == "traitor" else "insider")
         return state.accused.player == sought
+    if state.traitor_missed:
+        return False
     if state.poll == "hands":
         return bool(state.majority) and state.guesser == state.holder("insider")
     return None
@@ -98,7 +100,13 @@ def _answers(match: Excerpt[InsiderState]) -> Iterator[AnswerRow]:
 
 
 def _votes(match: Excerpt[InsiderState]) -> Iterator[VoteRow]:
-    for ballot in (event.ballot for event in match.events if isinstance(event, m.BallotCast)):
+    cast: list[m.Ballot] = []
+    for event in match.events:
+        if isinstance(event, m.BallotCast):
+            cast.append(event.ballot)
+        elif event == m.EntryUndone("guesser"):
+            cast.clear()
+    for ballot in cast:
         hand = "yes" if ballot.raised else "no"
         yield VoteRow(
             match_id=match.header.match_id,
@@ -111,14 +119,14 @@ def _votes(match: Excerpt[InsiderState]) -> Iterator[VoteRow]:
 
 _COURSE = (
     "revealed", "word_changed", "word_guessed", "word_missed",
-    "phase_began", "hands_counted", "accused",
+    "phase_began", "hands_counted", "accused", "traitor_missed", "entry_undone",
 )  # fmt: skip
 
 TABLES = GameTables(
     own=(
         Table("insider", InsiderRow, _insider, _COURSE),
         Table("answers", AnswerRow, _answers, ("answered", "answer_undone")),
-        Table("votes", VoteRow, _votes, ("ballot_cast", "ballots_opened")),
+        Table("votes", VoteRow, _votes, ("ballot_cast", "ballots_opened", "entry_undone")),
     ),
     seat_events=("role_dealt",),
 )

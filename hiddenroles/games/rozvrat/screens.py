@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from hiddenroles.games.rozvrat import GAME
-from hiddenroles.games.rozvrat.narration import sentences
+from hiddenroles.games.rozvrat.narration import ending, sentences
 from hiddenroles.games.rozvrat.narration.own_rounds import own_rounds
 from hiddenroles.games.rozvrat.rules import rules, table
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Move
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import Translator
+from hiddenroles.i18n import N_, Translator
 from hiddenroles.kit.screens import HeatmapLayout, LiveHeatmap, Screens
 
 SURE = 19
@@ -31,7 +31,15 @@ class RozvratScreens(Screens[RozvratState, Move]):
         "rules": rules,
         "table": table,
         "own_rounds": own_rounds,
+        "foremost": ending.foremost,
+        "counts_in_words": ending.counts_in_words,
     }
+
+    def cost_of_leaving(self, view: RozvratState, seat: int) -> str | None:
+        return N_("That counts as being out of the running match.") if seat in view.alive else None
+
+    def carrying_on(self, view: RozvratState, _: Translator) -> str:
+        return _("Whoever has not chosen plays Save.")
 
     def menu_depends_on(self, view: RozvratState) -> object:
         return view.alive  # The menu of actions is the same in every round, until someone is out.

@@ -100,5 +100,5 @@ TABLES = GameTables(
         Table("holdings", HoldingRow, _holdings, _ROUNDS),
     ),
     match_events=_ROUNDS,
-    seat_events=("eliminated", "left", "round_undone"),
+    seat_events=("eliminated", "left", "left_room", "round_undone"),
 )

@@ -34,9 +34,11 @@ class Heatmap:
         self.figure: figure = plot
         plot.above, plot.below = [plot.xaxis[0]], []
         plot.grid.visible = False
+        c.heading(plot).text_font_size = "1.5em"
         for axis in plot.axis:
             c.name_ticks(axis, dict(enumerate(names)))
             axis.major_label_text_font_size = c.type_size(names)
+            axis.axis_label_text_font_size = "1.3em"
         if count * max(map(len, names)) > 32:
             c.slant(plot.xaxis[0], count)
 

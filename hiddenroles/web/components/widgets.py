@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import panel as pn
 
+from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import Setting, SettingValue
 from hiddenroles.i18n import Translator
 from hiddenroles.web.assets import component_style
@@ -47,7 +48,7 @@ class SettingInput:
     """The widget for one declared setting, and its value as the rules take it."""
 
     def __init__(self, setting: Setting, value: SettingValue, _: Translator) -> None:
-        self._setting, label = setting, _(setting.about.label)
+        self._setting, self._label = setting, (label := _(setting.about.label))
         self.widget: pn.widgets.Widget
         if setting.numbers:
             # With no bounds, since a widget would clamp a number where a refusal names the range.
@@ -68,6 +69,18 @@ class SettingInput:
     @value.setter
     def value(self, value: SettingValue) -> None:
         self.widget.value = [True] * bool(value) if self._is_switch else value
+
+    def checked(self) -> SettingValue:
+        """The value, or a refusal in the words of the dialog, and not of the API."""
+        value, numbers = self.value, self._setting.numbers
+        if not numbers or value in numbers or (value is None and self._setting.optional):
+            return value
+        bounds = {"name": self._label, "least": numbers[0], "most": numbers[-1]}
+        if self._setting.optional:
+            raise Refusal(
+                "bad_settings", "“{name}” takes {least}–{most}, or stays empty for off.", **bounds
+            )
+        raise Refusal("bad_settings", "“{name}” takes {least}–{most}.", **bounds)
 
     @property
     def _is_switch(self) -> bool:

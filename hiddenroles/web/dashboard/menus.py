@@ -8,6 +8,7 @@ import panel as pn
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import stale
 from hiddenroles.kit.menu import MenuItem
+from hiddenroles.rooms import stamps
 from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.web.components.markup import escaped, markup
 from hiddenroles.web.components.widgets import box, select
@@ -51,7 +52,8 @@ class MenuButtons(Part):
             button = (
                 before[key][1] if key in before else self.button(label, partial(self._choose, key))
             )
-            classes = [*filter(None, [item.style, two_lines and "two-lines"])]
+            repeats = item.lasts == "step" and "repeats"
+            classes = [*filter(None, [item.style, two_lines and "two-lines", repeats])]
             button.param.update(css_classes=classes, disabled=not item.enabled)
             self._shown[key] = item, button
         row = self.around([button for _item, button in self._shown.values()])
@@ -66,7 +68,9 @@ class MenuButtons(Part):
         if item.command is None:
             Submenu(self.desk, item).open()
             return
-        command = self.complete(item.command) | ({"stamp": stamp} if self._stamped else {})
+        command = self.complete(item.command)
+        if self._stamped:
+            command = command | {"stamp": stamps.shortened(stamp, item.lasts)}
         self.desk.send(command, item.question, item.detail)
 
 

@@ -11,6 +11,7 @@ from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import Translator, translator
 from hiddenroles.kit.game import AnyGame
+from hiddenroles.rooms import stamps
 from hiddenroles.web.components.dialogs import Debrief, Dialog, ask
 from hiddenroles.web.components.screen import Pending, Screen
 from hiddenroles.web.components.widgets import button
@@ -40,7 +41,7 @@ class Desk:
         self.state, self.link, self.screen = state, link, screen
         self.sheet, self.question = Dialog(screen), Dialog(screen)
         self._asked_at: object = None
-        state.param.watch(self._drop_outdated_question, "stamp")
+        state.param.watch(self._drop_outdated_question, ["stamp", "running"])
 
     def send(self, command: JsonObject, question: str = "", detail: str = "") -> None:
         """Send a command, after the answer to `question` if there is one."""
@@ -51,7 +52,9 @@ class Desk:
             self.link.send(command)
 
     def _drop_outdated_question(self, *events: object) -> None:
-        if self._asked_at is not None:
+        """A question about a match waits for as long as its command could be accepted."""
+        is_current = self.state.running and stamps.covers(self._asked_at, self.state.stamp)
+        if self._asked_at is not None and not is_current:
             self._asked_at = None
             self.question.close()
 

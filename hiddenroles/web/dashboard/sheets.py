@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import panel as pn
 
-from hiddenroles.engine.parsing import JsonObject
-from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.refusal import Refusal, stale
 from hiddenroles.engine.settings import Setting, SettingValue
 from hiddenroles.kit.menu import MenuItem
 from hiddenroles.rooms.host_menu import HostMenu
@@ -75,20 +75,26 @@ class SettingsSheet(Sheet):
     def _change(self, name: str, field: SettingInput) -> None:
         if field is self._inputs.get(name) and field.value != self.state.settings[name]:
             try:
-                self.desk.send({"type": "change_settings", "settings": {name: field.value}})
+                self.desk.send({"type": "change_settings", "settings": {name: field.checked()}})
             except Refusal:
                 field.value = self.state.settings[name]
                 raise
 
 
+class PlayerRow(NamedTuple):
+    box: pn.Column
+    name: pn.widgets.TextInput
+    sit_out: pn.widgets.Button
+
+
 class PlayersSheet(Sheet):
-    """Adding, renaming and removing players."""
+    """Adding, renaming and removing players, and letting them sit out."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         _ = self._
         self._list = box("pairs")
-        self._rows: dict[str, tuple[pn.Column, pn.widgets.TextInput]] = {}
+        self._rows: dict[str, PlayerRow] = {}
         self._names: dict[str, str] = {}
         hint = _(
             "Type over a nickname to change it. "
@@ -123,21 +129,38 @@ class PlayersSheet(Sheet):
         players: Sequence[RosterRow] = self.state.players
         before, self._names = self._names, {player.player_id: player.name for player in players}
         self._rows = {p.player_id: self._rows.get(p.player_id) or self._row(p) for p in players}
-        for player_id, name in self._names.items():
-            if name != before.get(player_id):
-                self._rows[player_id][1].value = name
+        for player in players:
+            row = self._rows[player.player_id]
+            if player.name != before.get(player.player_id):
+                row.name.value = player.name
+            row.sit_out.param.update(
+                label=self._("Bring back") if player.away else self._("Sit out"),
+                css_classes=["on" if player.away else "quiet"],
+            )
         if list(before) != list(self._names):
-            self._list[:] = [row for row, _name in self._rows.values()]
+            self._list[:] = [row.box for row in self._rows.values()]
 
-    def _row(self, player: RosterRow) -> tuple[pn.Column, pn.widgets.TextInput]:
+    def _row(self, player: RosterRow) -> PlayerRow:
         _ = self._
         name = widget(
             pn.widgets.TextInput, "grow unlabelled", label=_("Nickname"), value=player.name
         )
         self.on_change(name, partial(self._rename, player.player_id, name))
         tag = [markup(escaped('<span class="tag">{}</span>', _("bot")))] if player.bot else []
+        sit_out = self.button(_("Sit out"), partial(self._toggle_away, player.player_id), "quiet")
         remove = self.button(_("Remove"), partial(self._remove, player.player_id), "quiet danger")
-        return box("row", name, *tag, remove), name
+        return PlayerRow(box("row", name, *tag, sit_out, remove), name, sit_out)
+
+    def _player(self, player_id: str) -> RosterRow:
+        players: Sequence[RosterRow] = self.state.players
+        for player in players:
+            if player.player_id == player_id:
+                return player
+        raise stale()
+
+    def _toggle_away(self, player_id: str) -> None:
+        player = self._player(player_id)
+        self.desk.send({"type": "sit_out", "player": player.name, "away": not player.away})
 
     def _rename(self, player_id: str, name: pn.widgets.TextInput) -> None:
         if name.value != self._names.get(player_id):
@@ -149,10 +172,11 @@ class PlayersSheet(Sheet):
                 name.value = self._names.get(player_id, name.value)
 
     def _remove(self, player_id: str) -> None:
-        _, screens = self._, self.game.screens
-        question = _(screens.removal_question) if self.state.running else _("Remove this player?")
-        command: JsonObject = {"type": "remove_player", "player_id": player_id}
-        self.desk.send(command, question, self._names.get(player_id, ""))
+        _, player = self._, self._player(player_id)
+        question = _("Remove this player?")
+        if player.cost_of_leaving:
+            question += f" {player.cost_of_leaving} {_('With “Sit out”, play goes on instead.')}"
+        self.desk.send({"type": "remove_player", "player_id": player_id}, question, player.name)
 
 
 class RoomSheet(Sheet):

@@ -15,6 +15,7 @@ from hiddenroles.kit.screens import LiveHeatmap
 from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.handles import Board, Console, Host
 from hiddenroles.rooms.host_menu import HostMenu
+from hiddenroles.rooms.lobby import Player
 from hiddenroles.simulation.estimate import Estimate, expected_rounds
 from hiddenroles.store.folder import PACKS
 from hiddenroles.web.addresses import is_local
@@ -23,7 +24,7 @@ from hiddenroles.web.templating import render
 from hiddenroles.words.packs import packs_in
 
 FEED_LINES = 4
-Status = Literal["", "away", "out", "waited", "ready", "done"]
+Status = Literal["", "away", "waits", "out", "waited", "ready", "done"]
 
 
 class RosterRow(Struct, frozen=True):
@@ -32,11 +33,13 @@ class RosterRow(Struct, frozen=True):
     colour: int
     bot: str | None
     status: Status
+    away: bool
     offline: bool
     moved: bool
     crown: str | None
     played: int
     wins: int
+    cost_of_leaving: str | None
 
 
 class WaitingDevice(Struct, frozen=True):
@@ -135,26 +138,28 @@ def _roster(handle: Board, _: Translator) -> Iterator[RosterRow]:
     view = handle.public if handle.running else None
     seats = {who.player_id: seat for seat, who in enumerate(handle.cast)}
     awaited = handle.waiting_for if view and not screens.is_talking(view) else ()
-    for player in handle.lobby.players:
-        seat, crown = seats.get(player.player_id), None
-        status: Status
+
+    def status(player: Player, seat: int | None) -> Status:
+        if view and seat is not None and view.round_eliminated(seat) is not None:
+            return "out"
+        if player.away:
+            return "away"
         if not view:
-            status = (
-                "away" if player not in seated else "ready" if player.ready or player.bot else ""
+            return (
+                "waits" if player not in seated else "ready" if player.ready or player.bot else ""
             )
-        elif seat is None:
-            status = "away"
-        else:
-            crown = screens.crown(view, seat)
-            if view.round_eliminated(seat) is not None:
-                status = "out"
-            else:
-                status = (
-                    "waited" if seat in awaited else "done" if screens.has_moved(view, seat) else ""
-                )
+        if seat is None:
+            return "waits"
+        return "waited" if seat in awaited else "done" if screens.has_moved(view, seat) else ""
+
+    for player in handle.lobby.players:
+        seat = seats.get(player.player_id)
+        crown = screens.crown(view, seat) if view and seat is not None else None
+        cost = handle.cost_of_leaving(player.player_id)
         yield RosterRow(
-            player.player_id, player.name, player.colour, player.bot, status,
-            handle.is_offline(player), player.moved, crown and _(crown), player.played, player.wins,
+            player.player_id, player.name, player.colour, player.bot, status(player, seat),
+            player.away, handle.is_offline(player), player.moved, crown and _(crown), player.played,
+            player.wins, cost and _(cost),
         )  # fmt: skip
 
 

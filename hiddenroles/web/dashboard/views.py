@@ -96,7 +96,7 @@ class BoardView(pn.viewable.Viewer):
         if sheet.kind in ("debrief", "settings", "words"):
             outdated = self.state.running
         else:
-            outdated = sheet.kind in ("submenu", "trouble")
+            outdated = sheet.kind == "submenu"
         if sheet.showing and (outdated or "language" in changed):
             sheet.close()
 

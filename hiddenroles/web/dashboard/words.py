@@ -40,7 +40,8 @@ class WordsSheet(Sheet):
             checkboxes({_(label): name for name, label in labels.items()}, "chips")
             for labels in (DIFFICULTY_LABELS, CATEGORY_LABELS)
         )
-        for each in self._language, self._difficulties, self._categories:
+        self.on_change(self._language, lambda: self._choose(self._language.value))
+        for each in self._difficulties, self._categories:
             self.on_change(each, self._choose)
         self._back = box("row")
         return box(
@@ -94,14 +95,22 @@ class WordsSheet(Sheet):
         self._language.value = deck.language
         self._difficulties.value = list(deck.difficulties)
         self._categories.value = list(deck.categories)
-        self._back[:] = (
-            [self.button(_("Use the built-in deck"), self._choose)] if deck.own_words else []
-        )
+        if bool(deck.own_words) != bool(self._back.objects):
+            self._back[:] = self._way_back() if deck.own_words else []
 
-    def _choose(self) -> None:
+    def _way_back(self) -> list[object]:
+        _ = self._
+        note = escaped('<p class="muted">{}</p>', _("These apply to the built-in deck alone."))
+        return [markup(note, "grow"), self.button(_("Use the built-in deck"), self._use_built_in)]
+
+    def _use_built_in(self) -> None:
+        self.desk.send({"type": "use_built_in_deck"})
+        self._report.html = ""
+
+    def _choose(self, language: str | None = None) -> None:
         command: JsonObject = {
             "type": "choose_deck",
-            "language": self._language.value,
+            "language": language,
             "difficulties": self._difficulties.value,
             "categories": self._categories.value,
         }

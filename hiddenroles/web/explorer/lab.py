@@ -109,7 +109,7 @@ class Lab(View):
 
     def _house_rules(self) -> HouseRules:
         """The rules that differ from the book's. A simulation's own limits cannot be raised."""
-        given = {name: each.value for name, each in self._rules.items()}
+        given = {name: each.checked() for name, each in self._rules.items()}
         rules = {
             s.name: value
             for s, value in changed_settings(read_settings(BOT_GAME.rules.settings, given))

@@ -1,13 +1,14 @@
 """From a room's code to a seat or the console."""
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import identity
 from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.handles import Board
 from hiddenroles.web.base import STATUS, Page
+from hiddenroles.web.phone.device import Device
 from hiddenroles.web.site import CONSOLE_COOKIE
 
-SEAT_COOKIE = "seat"
 ASKING_COOKIE = "asking"
 
 
@@ -16,37 +17,62 @@ class Home(Page):
         if code := self.query("code"):
             self.redirect(f"/j/{self.board(code).lobby.code}")
         else:
-            self.show("phone/code.html", problem=None)
+            self.show("phone/code.html", problem=None, code="")
 
 
 class Join(Page):
+    """A phone that has a seat returns to it, unless it comes to add another or to replace one."""
+
     def get(self, code: str) -> None:
-        if not self._returns_to_seat():
+        device = Device(self, code)
+        if token := device.token_of(self.query("to")):
+            self.redirect(f"/p/{token}", status=303)
+        elif not self._returns(device):
             board = self.board(code)
-            if code != board.lobby.code:  # The seat's cookie goes to the exact path alone.
+            if code != board.lobby.code:  # The seats' cookie goes to the exact path alone.
                 self.redirect(f"/j/{board.lobby.code}")
             else:
-                self._show_form(board)
+                self._show_form(board, device)
 
     def post(self, code: str) -> None:
-        if self._returns_to_seat():
+        device, name = Device(self, code), self.form("name")
+        if self._returns(device):
             return
+        for token, seat in device.seats.items():
+            if identity(seat.player.name) == identity(name):  # The form was sent twice.
+                self.redirect(f"/p/{token}", status=303)
+                return
         board = self.board(code)
         try:
-            self.redirect(f"/p/{board.join(self.form('name'))}", status=303)
+            token = board.join(name)
         except Refusal as refusal:
             self.set_status(STATUS.get(refusal.code, 400))
-            self._show_form(board, refusal.text(translator(self.language)), self.form("name"))
-
-    def _returns_to_seat(self) -> bool:
-        token = self.get_cookie(SEAT_COOKIE)
-        if not token or not self.site.rooms.seat(token):
-            return False
+            self._show_form(board, device, refusal.text(translator(self.language)), name)
+            return
+        device = Device(self, board.lobby.code)
+        device.keep(token, instead_of=self.query("instead"))
+        device.hand_to(self.site.seat(token))
         self.redirect(f"/p/{token}", status=303)
+
+    def _returns(self, device: Device) -> bool:
+        if not device.seats or self.query("add") or self.query("instead"):
+            return False
+        (token, seat), *others = device.seats.items()
+        if others:
+            device.hand_to(None)
+            self.show("phone/whose.html", seat.game, lobby=seat.lobby, seats=device.seats.values())
+        else:
+            self.redirect(f"/p/{token}", status=303)
         return True
 
-    def _show_form(self, board: Board, problem: str | None = None, name: str = "") -> None:
-        self.show("phone/join.html", board.game, lobby=board.lobby, problem=problem, name=name)
+    def _show_form(
+        self, board: Board, device: Device, problem: str | None = None, name: str = ""
+    ) -> None:
+        wishes = {wish: self.query(wish) for wish in ("add", "instead") if self.query(wish)}
+        self.show(
+            "phone/join.html", board.game, lobby=board.lobby, problem=problem, name=name,
+            wishes=wishes, own=[seat.player_id for seat in device.seats.values()],
+        )  # fmt: skip
 
 
 class Ask(Page):
@@ -56,12 +82,13 @@ class Ask(Page):
         board = self.board(code)
         path = f"/ask/{board.lobby.code}"
         self.remember(ASKING_COOKIE, board.ask(self.form("player_id") or None), path)
-        self.redirect(path, status=303)
+        self.redirect(f"{path}?{self.request.query}".rstrip("?"), status=303)
 
     def get(self, code: str) -> None:
         board, token = self.board(code), self.get_cookie(ASKING_COOKIE) or ""
         code = board.lobby.code
         if self.site.rooms.seat(token):
+            Device(self, code).keep(token, instead_of=self.query("instead"))
             self.redirect(f"/p/{token}")
         elif self.site.rooms.console(code, token):
             self.remember(CONSOLE_COOKIE.format(code=code), token)

@@ -1,5 +1,7 @@
 """A phone's screen, in regions. One tap reaches twelve phones, so each draws only what changed."""
 
+from collections.abc import Sequence
+
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.handles import Seat
@@ -12,8 +14,9 @@ _shared: dict[str, tuple[object, dict[str, str]]] = {}
 class PhoneScreen:
     """What one phone has been sent, and so what it still needs."""
 
-    def __init__(self, seat: Seat, language: str) -> None:
-        self._seat, self._language = seat, language
+    def __init__(self, seat: Seat, language: str, sharing: Sequence[Seat] = ()) -> None:
+        """`sharing` has the phone's other seats. Only what is public is read of them."""
+        self._seat, self._language, self._sharing = seat, language, sharing
         self._drawn_for: dict[str, object] = {}
         self._regions: dict[str, str] = {}
         self._marks: object = None
@@ -27,6 +30,8 @@ class PhoneScreen:
         regions = self._public_regions()
         regions |= self._own_region("main", (lobby, phase, stamp if menu is None else menu))
         regions |= self._own_region("me", lobby)
+        regions |= self._own_region("more", (lobby, view and seat.cost_of_leaving(seat.player_id)))
+        regions |= self._own_region("turn", (lobby, self._sharing and seat.version))
         regions |= self._own_region("secret", (lobby, phase, stamp))
         changed = {name: html for name, html in regions.items() if html != self._regions.get(name)}
         marks = stamp, time_left and (time_left.seconds, time_left.paused)
@@ -60,7 +65,12 @@ class PhoneScreen:
     def _own_region(self, name: str, depends_on: object) -> dict[str, str]:
         if self._drawn_for.get(name) == depends_on:
             return {}
-        html = self._render(name, me=self._seat, view=self._seat.view, summary=self._summary)
+        seat, others = self._seat, [other for other in self._sharing if other.valid]
+        next_up = next((o for o in others if o.is_awaited and not seat.is_awaited), None)
+        html = self._render(
+            name, me=seat, view=seat.view, summary=self._summary, ending=self._ending,
+            others=[other.player for other in others], next_up=next_up and next_up.player,
+        )  # fmt: skip
         self._drawn_for[name] = depends_on
         return {name: html}
 
@@ -72,3 +82,6 @@ class PhoneScreen:
         if seat.seat is None:
             return []
         return seat.game.narrator.summary(seat.hindsight, seat.seat, translator(self._language))
+
+    def _ending(self) -> list[str]:
+        return self._seat.game.narrator.ending(self._seat.hindsight, translator(self._language))

@@ -3,42 +3,71 @@
 from msgspec.json import encode
 
 from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.rooms.handles import Seat
 from hiddenroles.web.base import Page
-from hiddenroles.web.phone.joining import SEAT_COOKIE
+from hiddenroles.web.phone.device import Device
 from hiddenroles.web.phone.screen import PhoneScreen
 from hiddenroles.web.sockets import SeatSocket
 
 
-class SeatPage(Page):
+class OwnPage(Page):
+    """A page with a seat's secrets. On a shared phone, it first asks for that player."""
+
     def get(self, token: str) -> None:
         seat = self.site.seat(token)
-        self.remember(SEAT_COOKIE, token, f"/j/{seat.lobby.code}")
+        device = Device(self, seat.lobby.code)
+        if device.sharing_with(token) and not device.is_held_by(seat):
+            device.hand_to(None)
+            self.show(
+                "phone/pass.html", seat.game, lobby=seat.lobby, player=seat.player, token=token
+            )
+        else:
+            self.show_own(token, seat, device)
+
+    def show_own(self, token: str, seat: Seat, device: Device) -> None:
+        raise NotImplementedError
+
+
+class SeatPage(OwnPage):
+    def post(self, token: str) -> None:
+        seat = self.site.seat(token)
+        Device(self, seat.lobby.code).hand_to(seat)
+        self.redirect(f"/p/{token}", status=303)
+
+    def show_own(self, token: str, seat: Seat, device: Device) -> None:
+        if not device.seats:  # A friend's link, opened on a phone with a seat, changes nothing.
+            device.keep(token)
+        sharing = device.sharing_with(token)
+        frame = PhoneScreen(seat, self.language, sharing).frame()
+        holder = seat.player_id if token in device.seats or not device.seats else None
+        self.show("phone/seat.html", seat.game, lobby=seat.lobby, frame=frame, holder=holder)
+
+
+class History(OwnPage):
+    def show_own(self, token: str, seat: Seat, device: Device) -> None:
+        holder = seat.player_id if token in device.seats else None
         self.show(
-            "phone/seat.html",
-            seat.game,
-            lobby=seat.lobby,
-            frame=PhoneScreen(seat, self.language).frame(),
-        )
-
-
-class History(Page):
-    def get(self, token: str) -> None:
-        seat = self.site.seat(token)
-        view = seat.view
-        self.show("phone/history.html", seat.game, lobby=seat.lobby, view=view, token=token)
+            "phone/history.html", seat.game, lobby=seat.lobby, view=seat.view, token=token,
+            holder=holder,
+        )  # fmt: skip
 
 
 class LivePhone(SeatSocket):
     def prepare(self) -> None:
         super().prepare()
-        self._screen = PhoneScreen(self.seat, self.language)
+        self.sharing = Device(self, self.seat.lobby.code).sharing_with(self.path_args[0])
+        self._screen = PhoneScreen(self.seat, self.language, self.sharing)
 
     def handle_command(self, body: JsonObject) -> None:
         if body.get("type") == "pulse":
             self.send(encode({"hourglass": self.seat.time_left}))
-        else:
-            super().handle_command(body)
-            self.send(b'{"done":true}')  # Until then, the phone would resend it after a drop.
+            return
+        super().handle_command(body)
+        if body.get("type") == "ready":  # One tap does for the whole phone.
+            for other in self.sharing:
+                if other.valid and not (other.running or other.player.away or other.player.ready):
+                    other.submit({"type": "ready", "stamp": other.stamp})
+        self.send(b'{"done":true}')  # Until then, the phone would resend it after a drop.
 
     def news(self) -> bytes | None:
         frame = self._screen.frame()

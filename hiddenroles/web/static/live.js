@@ -2,7 +2,7 @@
 
 const $ = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
-const live = { stamp: null, home: "home", draft: null, send() {} };
+const live = { stamp: null, home: "home", draft: null, form: null, send() {} };
 const setHourglass = $("#hourglass") && runHourglass($("#hourglass")).set;
 
 function showFrame(frame) {
@@ -22,6 +22,11 @@ function hear(message) {
   if (message.regions) showFrame(message);
   if ("hourglass" in message) setHourglass(message.hourglass);
   if (message.error) toast(message.message);
+  if (message.done && live.form) {
+    live.form.reset(); // Only now, so that a refused text can be mended.
+    live.form.closest("dialog")?.close();
+  }
+  if (message.done || message.error) live.form = null;
 }
 
 function toast(text) {
@@ -45,30 +50,40 @@ function showPanel(name) {
   }
 }
 
-function dropDraft() {
-  live.draft = null;
-  $("#confirm").close();
-  showPanel(live.home);
-}
+const dropDraft = () => showDraft(null);
 
-function take(source, fields) {
-  const { then, confirm, label } = source.dataset;
-  if (fields.type) live.draft = { command: { stamp: live.stamp }, labels: [], queue: [] };
-  const draft = live.draft;
-  if (!draft?.command) return;
-  Object.assign(draft.command, fields);
-  if (label) draft.labels.push(label);
-  if (then) draft.queue.unshift(...then.split(" "));
-  draft.question ??= confirm;
-  if (draft.queue.length) return showPanel((draft.panel = draft.queue.shift()));
-  if (!draft.question) return sendDraft();
+function showDraft(draft) {
+  live.draft = draft;
+  $("#confirm").close();
+  showPanel(draft?.panel ?? live.home);
+  if (draft && !history.state) history.pushState("draft", ""); // For the phone's own Back.
+  if (!draft?.asking) return;
   $("#confirm h2").textContent = draft.question;
   $("#confirm p").textContent = draft.labels.join(" · ");
   $("#confirm").showModal();
 }
 
+const stepBack = () => showDraft(live.draft?.previous ?? null);
+
+function take(source, fields, label = source.dataset.label) {
+  const { then, confirm } = source.dataset;
+  const previous = live.draft;
+  const base = fields.type ? { command: { stamp: live.stamp }, labels: [], queue: [] } : previous;
+  if (!base?.command) return;
+  const [next, ...queue] = [...(then?.split(" ") ?? []), ...base.queue];
+  const draft = {
+    previous, queue, panel: next ?? previous?.panel, asking: !next,
+    command: { ...base.command, ...fields },
+    labels: label ? [...base.labels, label] : base.labels,
+    question: base.question ?? confirm,
+  };
+  if (next || draft.question) return showDraft(draft);
+  live.draft = draft;
+  sendDraft();
+}
+
 function sendDraft() {
-  if (live.draft) live.send(live.draft.command);
+  if (live.draft?.command) live.send(live.draft.command);
   dropDraft();
 }
 
@@ -82,16 +97,16 @@ function formFields(form, submitter) {
   return fields;
 }
 
+addEventListener("pointerdown", notePress);
 addEventListener("click", (event) => {
-  const button = event.target.closest("button");
+  const button = event.target.closest("button, a");
   if (!button) return;
-  // The second half of a double tap would land on whatever has replaced the first one's target.
-  if (event.detail > 1) return event.preventDefault();
+  if (isDoubleTap(event, button, button.matches(".repeats"))) return event.preventDefault();
   const { send, go, open } = button.dataset;
   if ("close" in button.dataset) button.closest("dialog").close();
   if (open) $("#" + open).showModal();
-  if (go === "back") dropDraft();
-  else if (go) showPanel((live.draft = { panel: go }).panel);
+  if (go === "back") stepBack();
+  else if (go) showDraft({ panel: go });
   if (send) take(button, JSON.parse(send));
   if ("confirmed" in button.dataset) sendDraft();
 });
@@ -100,8 +115,13 @@ addEventListener("submit", (event) => {
   const form = event.target;
   if (!form.dataset.send) return;
   event.preventDefault();
-  take(form, { ...JSON.parse(form.dataset.send), ...formFields(form, event.submitter) });
-  if ("clear" in form.dataset) form.reset();
+  live.form = "clear" in form.dataset ? form : null;
+  const fields = { ...JSON.parse(form.dataset.send), ...formFields(form, event.submitter) };
+  take(form, fields, form.querySelector("[data-repeat-in-question]")?.value);
 });
 
-$("#confirm")?.addEventListener("cancel", dropDraft);
+addEventListener("popstate", () => live.draft && stepBack());
+$("#confirm")?.addEventListener("cancel", (event) => {
+  event.preventDefault();
+  stepBack();
+});

@@ -57,6 +57,8 @@ addEventListener("keydown", (event) => {
   if (holdTarget(event) && (event.key === " " || event.key === "Enter")) hold(holdTarget(event));
 });
 addEventListener("contextmenu", (event) => holdTarget(event) && event.preventDefault());
+// A card that is taller than the screen follows the finger that holds it.
+addEventListener("pointermove", ({ movementY }) => $(".secret:not([hidden])")?.scrollBy(0, -3 * movementY));
 for (const name of ["pointerup", "pointercancel", "keyup", "blur"]) addEventListener(name, release);
 document.addEventListener("visibilitychange", release);
 
@@ -82,6 +84,19 @@ if ("waiting" in document.body.dataset) {
     const reply = await fetch(location.href, { redirect: "manual" }).catch(() => null);
     if (reply && !(await reply.text()).includes("data-waiting")) location.reload();
   }, 1000);
+}
+
+// On a shared phone, another tab or the browser's Back must not show the last player's page.
+const { holder } = document.body.dataset;
+if (holder !== undefined) {
+  const key = "holder " + document.documentElement.dataset.room;
+  localStorage.setItem(key, holder);
+  const leaveIfPassedOn = () => {
+    if (!holder || localStorage.getItem(key) === holder) return;
+    document.body.hidden = true;
+    if (!document.hidden) reloadWhenReachable();
+  };
+  for (const name of ["storage", "pageshow", "visibilitychange"]) addEventListener(name, leaveIfPassedOn);
 }
 
 clearTimeout(stalledLoad);

@@ -47,11 +47,12 @@ export function render({ model, el, view }) {
   }
 
   app.addEventListener("command", ({ detail }) => submit(detail.form, detail.fields));
+  app.addEventListener("pointerdown", notePress, true);
   app.addEventListener("click", (event) => {
     const control = event.composedPath().find((node) => node.matches?.("button, select, [type=checkbox]"));
     if (!control) return;
-    // The second half of a double tap would land on whatever has replaced the first one's target.
-    if (event.detail > 1 && control.matches("button:not(.bk-spin-btn, .tabulator-page)")) {
+    const repeats = event.composedPath().some((node) => node.matches?.(".repeats"));
+    if (control.matches("button:not(.bk-spin-btn, .tabulator-page)") && isDoubleTap(event, control, repeats)) {
       event.stopPropagation();
       return event.preventDefault();
     }

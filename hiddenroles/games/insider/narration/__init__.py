@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from hiddenroles.engine.messages import Event, Fact
+from hiddenroles.engine.messages import Event, Fact, LeftRoom
 from hiddenroles.engine.settings import GameSettings
 from hiddenroles.games.insider.narration import highlights, sentences
 from hiddenroles.games.insider.rules import wire
@@ -30,6 +30,9 @@ class InsiderNarrator(Narrator[InsiderState]):
 
     def own_summary(self, state: InsiderState, seat: int, _: Translator) -> Iterable[str]:
         return highlights.personal_summary(state, seat, _)
+
+    def own_ending(self, state: InsiderState, _: Translator) -> Iterable[str]:
+        return filter(None, (self.own_event(LeftRoom(seat), state.names, _) for seat in state.gone))
 
     def lines(self, fact: Fact, names: Sequence[str], _: Translator) -> Iterator[Line]:
         audience, event = fact

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hiddenroles.engine.messages import Event
+from hiddenroles.engine.messages import Event, LeftRoom
 from hiddenroles.games.insider import GAME
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
@@ -18,6 +18,7 @@ PHASES = {
     "word": N_("Roles and the word"),
     "questions": N_("Questions"),
     "time_up": N_("The sand has run out"),
+    "guesser": N_("Who guessed it?"),
     "announcement": N_("Announcement"),
     "discussion": N_("Discussion"),
     "hands_vote": N_("Show of hands"),
@@ -26,6 +27,21 @@ PHASES = {
     "last_chance_vote": N_("The Traitor's last chance"),
     "tie_break": N_("A tie"),
     "verdict": N_("The verdict"),
+}
+UNDONE = {
+    "guesser": N_("The guesser is taken back."),
+    "hands": N_("The show of hands is taken back."),
+    "accused": N_("The pick is taken back."),
+}
+UNDO_QUESTIONS = {
+    "guesser": N_("Take the guesser back? Everyone is told, and what was shown stays shown."),
+    "hands": N_("Take the show of hands back? Everyone is told, and the card stays turned."),
+    "accused": N_("Take the pick back? Everyone is told."),
+}
+UNDO_LABELS = {
+    "guesser": N_("Undo the guesser"),
+    "hands": N_("Undo the show of hands"),
+    "accused": N_("Undo the pick"),
 }
 
 
@@ -37,6 +53,10 @@ def ballot_in_words(ballot: m.Ballot, names: Sequence[str], _: Translator) -> st
     if ballot.poll == "hands":
         return _("Hand up") if ballot.raised else _("Hand down")
     return name_or_nobody(ballot.player, names, _)
+
+
+def tie_in_words(players: Sequence[int | None], names: Sequence[str], _: Translator) -> str:
+    return _("Tied: {names}.", names=", ".join(name_or_nobody(each, names, _) for each in players))
 
 
 def ballot_piles(state: InsiderState) -> list[list[m.Ballot]]:
@@ -94,15 +114,22 @@ def event_in_words(event: Event, names: Sequence[str], _: Translator) -> str | N
             ballots = (f"{names[b.seat]} → {ballot_in_words(b, names, _)}" for b in event.ballots)
             return _("Ballots: {ballots}", ballots="; ".join(ballots) or "–")
         case m.Tied():
-            tied = ", ".join(name_or_nobody(player, names, _) for player in event.players)
-            return _("Tied: {names}", names=tied)
+            return tie_in_words(event.players, names, _)
         case m.HandsCounted():
             return _("A majority raised a hand.") if event.majority else _("No majority.")
         case m.CardTurned():
             name, role = names[event.seat], _(ROLES[event.role])
-            return _("{name} turns the card: {role}", name=name, role=role)
+            return _("{name} turns the card: {role}.", name=name, role=role)
+        case m.Accused(by_lot=True):
+            return _("The lot falls on: {name}.", name=name_or_nobody(event.player, names, _))
         case m.Accused():
-            return _("The pick: {name}", name=name_or_nobody(event.player, names, _))
+            return _("The pick: {name}.", name=name_or_nobody(event.player, names, _))
+        case m.TraitorMissed():
+            return _("The Traitor names nobody in time, and so has missed.")
+        case m.EntryUndone():
+            return _(UNDONE[event.entry])
+        case LeftRoom():
+            return _("{name} has left the room, so the match is void.", name=names[event.seat])
         case m.Revealed():
             cards = (f"{name}: {_(ROLES[r])}" for name, r in zip(names, event.roles, strict=True))
             return _("All cards are turned. {cards}", cards="; ".join(cards))

@@ -22,4 +22,5 @@ RULES = Rules(
     write_view=wire.write_view,
     write_move=wire.write_move,
     read_move=wire.read_move,
+    patience=options.patience,
 )

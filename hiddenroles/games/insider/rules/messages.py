@@ -4,15 +4,17 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hiddenroles.engine.messages import CarryOn, Command, Event
+from hiddenroles.engine.messages import CarryOn, Command, Event, Undo
 
 Role = Literal["leader", "insider", "civilian", "traitor"]
 Reply = Literal["yes", "no", "dont_know"]
 Poll = Literal["hands", "insider", "traitor", "last_chance"]
 Phase = Literal[
     "custom_word", "word", "questions", "time_up", "announcement", "discussion",
-    "vote", "tie_break", "verdict",
+    "vote", "tie_break", "verdict", "guesser",
 ]  # fmt: skip
+Entry = Literal["guesser", "hands", "accused"]
+"""What the Leader or the host taps in, and can take back."""
 
 
 class SetWord(Command, frozen=True):
@@ -30,10 +32,6 @@ class ChangeWord(Command, frozen=True):
 class Answer(Command, frozen=True):
     answer: Reply
     asker: int | None = None
-
-
-class Undo(Command, frozen=True):
-    """Takes the last tallied answer back."""
 
 
 class Guessed(Command, frozen=True):
@@ -177,6 +175,17 @@ class CardTurned(Event, frozen=True):
 class Accused(Event, frozen=True):
     poll: Poll
     player: int | None
+    by_lot: bool = False
+
+
+class TraitorMissed(Event, frozen=True):
+    """Play carries on with no pick from the Traitor."""
+
+
+class EntryUndone(Event, frozen=True):
+    """The entry, and all that followed from it, no longer counts. What was shown stays shown."""
+
+    entry: Entry
 
 
 class Revealed(Event, frozen=True):
@@ -188,5 +197,5 @@ class Revealed(Event, frozen=True):
 EVENTS = (
     RoleDealt, CardDiscarded, PhaseBegan, WordShown, WordChanged, Confirmed, Answered,
     AnswerUndone, TimeRanOut, WordGuessed, WordMissed, TraitorAnnounced, BallotCast, Voted,
-    BallotsOpened, Tied, HandsCounted, CardTurned, Accused, Revealed,
+    BallotsOpened, Tied, HandsCounted, CardTurned, Accused, Revealed, TraitorMissed, EntryUndone,
 )  # fmt: skip

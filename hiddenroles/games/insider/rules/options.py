@@ -1,11 +1,13 @@
 """Who may do what, and when. Everything here follows from public facts alone."""
 
-from typing import get_args
+from typing import Literal, get_args
 
-from hiddenroles.engine.messages import HOST, CarryOn
+from hiddenroles.engine.messages import HOST, CarryOn, Undo
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.settings import Settings
 from hiddenroles.games.insider.rules.state import InsiderState
+
+READING_SECONDS = 6
 
 
 def player_counts(settings: Settings) -> range:
@@ -48,18 +50,24 @@ def waiting_for(view: InsiderState) -> list[int]:
         seats = list(range(len(view.names)))
     elif _ballots_are_open(view):
         seats = list(voters(view))
-    elif view.phase == "tie_break" and view.poll == "insider":
-        seats = [view.guesser]
+    elif view.phase == "tie_break":
+        seats = [view.tie_breaker]
     else:
         seats = [view.leader]
     return [seat for seat in seats if seat is not None and seat not in view.done]
 
 
+def patience(view: InsiderState) -> float | None:
+    """What the room saw, only the host can tap in. A screen that tells news stays a while."""
+    if view.phase in ("custom_word", "word", "tie_break") or _ballots_are_open(view):
+        return 0
+    return READING_SECONDS if view.phase in ("time_up", "announcement", "verdict") else None
+
+
 def options(view: InsiderState, actor: int) -> list[m.Move]:
     if actor == HOST:
-        if view.phase == "word" or (_ballots_are_open(view) and view.poll != "last_chance"):
-            return [CarryOn()]
-        return _public_taps(view)
+        carry_on: list[m.Move] = [] if hourglass(view) else [CarryOn()]
+        return carry_on + _public_taps(view) + _said_aloud(view)
     moves = _own_moves(view, actor) if actor in waiting_for(view) else []
     if actor == view.leader:
         if view.phase == "word" and view.changes_left:
@@ -75,9 +83,16 @@ def allows(view: InsiderState, actor: int, move: m.Move) -> bool:
             return m.SetWord() in listed
         case m.Answer():
             return m.Answer(move.answer) in listed and move.asker in [None, *_askers(view)]
-        case m.Undo():
-            return m.Answer("yes") in listed and bool(view.answers)
+        case Undo():
+            return actor in (HOST, view.leader) and undoable(view) is not None
     return move in listed
+
+
+def undoable(view: InsiderState) -> m.Entry | Literal["answer"] | None:
+    """What an undo would take back."""
+    if view.phase == "questions":
+        return "answer" if view.answers else None
+    return view.entries[-1] if view.entries else None
 
 
 def _own_moves(view: InsiderState, seat: int) -> list[m.Move]:
@@ -103,6 +118,8 @@ def _public_taps(view: InsiderState) -> list[m.Move]:
             return [*map(m.Guessed, _askers(view)), *map(m.Answer, get_args(m.Reply))]
         case "time_up":
             return [m.NotGuessed(), *map(m.Guessed, _askers(view))]
+        case "guesser":
+            return [*map(m.Guessed, _askers(view))]
         case "announcement":
             return [m.Proceed()]
         case "discussion":
@@ -113,6 +130,15 @@ def _public_taps(view: InsiderState) -> list[m.Move]:
             return [*map(m.Accuse, candidates(view)), m.SkipVote()]
         case "verdict":
             return [m.Reveal()]
+    return []
+
+
+def _said_aloud(view: InsiderState) -> list[m.Move]:
+    """One player's pick, which the host can tap in for them."""
+    if view.phase == "tie_break":
+        return [*map(m.BreakTie, view.tied)]
+    if _ballots_are_open(view) and view.poll == "last_chance":
+        return [*map(m.Accuse, candidates(view))]
     return []
 
 

@@ -1,15 +1,17 @@
 """The rules of Zasvěcenec, in the order of play."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
-from hiddenroles.engine.messages import EVERYONE, REFEREE, CarryOn, Ended, Ending
+from hiddenroles.engine.messages import EVERYONE, REFEREE, CarryOn, Ended, Ending, Undo
 from hiddenroles.engine.rules import Facts, Moment
 from hiddenroles.engine.text import short_text
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.options import candidates, voters, waiting_for
 from hiddenroles.games.insider.rules.state import InsiderState
 
+T = TypeVar("T")
 GROUP: set[m.Role] = {"leader", "civilian"}
 
 
@@ -23,14 +25,12 @@ def decide(state: InsiderState, actor: int, move: m.Move, moment: Moment) -> Fac
             yield from show_word(moment.draw_word(), state.roles)
         case m.Confirm():
             yield from confirm(state, [actor])
-        case CarryOn() if state.phase == "word":
-            yield from confirm(state, waiting_for(state), default=True)
         case m.Answer():
             yield EVERYONE, m.Answered(move.answer, move.asker, moment.seconds)
-        case m.Undo():
-            yield EVERYONE, m.AnswerUndone()
+        case Undo():
+            yield from take_back(state)
         case m.Guessed():
-            yield from word_guessed(state, move.player, state.ran_out_at or moment.seconds)
+            yield from word_guessed(state, move.player, moment)
         case m.NotGuessed():
             yield from word_missed(state)
         case m.Proceed():
@@ -47,12 +47,11 @@ def decide(state: InsiderState, actor: int, move: m.Move, moment: Moment) -> Fac
             assert state.poll
             yield from cast(state, m.Ballot(actor, state.poll, move.player))
         case CarryOn():
-            yield from open_ballots(state, state.sealed)
+            yield from carry_on(state, moment)
         case m.SkipVote():
             yield from reveal(state, "unrecorded")
         case m.Reveal():
-            winners = find_winners(state)
-            yield from reveal(state, "won" if winners else "nobody", winners)
+            yield from turn_all_cards(state)
 
 
 # The deal and the word
@@ -66,13 +65,18 @@ def begin(state: InsiderState, moment: Moment) -> Facts:
     moment.rng.shuffle(cards)
     if settings.false_trail:
         yield REFEREE, m.CardDiscarded(cards.pop())
-    cards.insert(moment.rng.randrange(players), "leader")
+    due = (settings.leaders_in_turn and moment.due_to_lead) or range(players)
+    cards.insert(draw_lot(due, moment), "leader")
     for seat, role in enumerate(cards):
         yield EVERYONE if role == "leader" else (seat,), m.RoleDealt(seat, role)
     if settings.custom_word:
         yield EVERYONE, m.PhaseBegan("custom_word")
     else:
         yield from show_word(moment.draw_word(), dict(enumerate(cards)))
+
+
+def draw_lot(among: Sequence[T], moment: Moment) -> T:
+    return among[moment.rng.randrange(len(among))]
 
 
 def show_word(word: str, roles: Mapping[int, m.Role]) -> Facts:
@@ -100,8 +104,9 @@ def time_up(state: InsiderState, moment: Moment) -> Facts:
         yield from end_discussion(state)
 
 
-def word_guessed(state: InsiderState, guesser: int, seconds: float) -> Facts:
+def word_guessed(state: InsiderState, guesser: int, moment: Moment) -> Facts:
     assert state.word
+    seconds = state.guessed_at or state.ran_out_at or moment.seconds
     yield EVERYONE, m.WordGuessed(guesser, seconds)
     yield EVERYONE, m.WordShown(state.word)
     if state.settings.traitor:
@@ -144,9 +149,9 @@ def count_hands(state: InsiderState, majority: bool) -> Facts:
         yield EVERYONE, m.PhaseBegan("vote", "insider")
 
 
-def accuse(state: InsiderState, player: int | None) -> Facts:
+def accuse(state: InsiderState, player: int | None, by_lot: bool = False) -> Facts:
     assert state.poll
-    yield EVERYONE, m.Accused(state.poll, player)
+    yield EVERYONE, m.Accused(state.poll, player, by_lot)
     yield EVERYONE, m.PhaseBegan("verdict")
 
 
@@ -174,7 +179,56 @@ def open_ballots(state: InsiderState, sealed: Mapping[int, m.Ballot]) -> Facts:
         yield EVERYONE, m.PhaseBegan("tie_break")
 
 
+# Slips and silences
+
+
+def take_back(state: InsiderState) -> Facts:
+    if state.phase == "questions":
+        yield EVERYONE, m.AnswerUndone()
+        return
+    entry = state.entries[-1]
+    yield EVERYONE, m.EntryUndone(entry)
+    if entry == "guesser":
+        yield EVERYONE, m.PhaseBegan("guesser")
+    elif state.tied:
+        yield EVERYONE, m.PhaseBegan("tie_break")
+    else:
+        yield EVERYONE, m.PhaseBegan("vote", "hands" if entry == "hands" else state.poll)
+
+
+def carry_on(state: InsiderState, moment: Moment) -> Facts:
+    """The step as it goes when those who are awaited say nothing."""
+    match state.phase:
+        case "custom_word":
+            yield from show_word(moment.draw_word(), state.roles)
+        case "word":
+            yield from confirm(state, waiting_for(state), default=True)
+        case "time_up":
+            yield from word_missed(state)
+        case "guesser":
+            assert state.undone_guesser is not None
+            yield from word_guessed(state, state.undone_guesser, moment)
+        case "announcement":
+            yield from after_announcement(state)
+        case "vote" if state.poll == "last_chance":
+            yield EVERYONE, m.TraitorMissed()
+            yield EVERYONE, m.PhaseBegan("verdict")
+        case "vote" if state.settings.voting == "phones":
+            yield from open_ballots(state, state.sealed)
+        case "vote" if state.poll == "hands":
+            yield from count_hands(state, majority=False)
+        case "vote" | "tie_break":
+            yield from accuse(state, draw_lot(state.tied or candidates(state), moment), by_lot=True)
+        case _:
+            yield from turn_all_cards(state)
+
+
 # The reveal
+
+
+def turn_all_cards(state: InsiderState) -> Facts:
+    winners = find_winners(state)
+    return reveal(state, "won" if winners else "nobody", winners)
 
 
 def find_winners(state: InsiderState) -> tuple[int, ...]:
@@ -190,7 +244,8 @@ def find_winners(state: InsiderState) -> tuple[int, ...]:
         case "traitor":
             sides = GROUP | {"insider"} if accused == traitor else {"traitor"}
         case _:
-            sides = {"traitor"} if accused == insider else GROUP | {"insider"}
+            hit = accused == insider and not state.traitor_missed
+            sides = {"traitor"} if hit else GROUP | {"insider"}
     return tuple(seat for seat in sorted(state.roles) if state.roles[seat] in sides)
 
 

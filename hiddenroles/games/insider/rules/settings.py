@@ -54,6 +54,15 @@ class Settings(GameSettings, frozen=True):
             choices={"table": N_("At the table"), "phones": N_("On phones")},
         ),
     ] = "table"
+    leaders_in_turn: Annotated[
+        bool,
+        About(
+            N_("Leaders in turn"),
+            N_("The Leader is drawn from those who have gone longest without leading."),
+            house_rule=True,
+            added_later=True,
+        ),
+    ] = False
 
     @property
     def types_words(self) -> bool:

@@ -21,6 +21,9 @@ class InsiderState(State):
     answers: list[m.Answered] = field(default_factory=list)
     ran_out_at: float | None = None
     guess: m.WordGuessed | None = None
+    guessed_at: float | None = None
+    """When the word was guessed. It stands while the guesser is asked for again."""
+    undone_guesser: int | None = None
     announced: m.TraitorAnnounced | None = None
     poll: m.Poll | None = None
     sealed: dict[int, m.Ballot] = field(default_factory=dict)
@@ -30,6 +33,13 @@ class InsiderState(State):
     majority: bool | None = None
     turned: m.CardTurned | None = None
     accused: m.Accused | None = None
+    traitor_missed: bool = False
+    counted: bool = False
+    """Whether ballots were opened in this phase. What the app counts is nobody's entry."""
+    entries: list[m.Entry] = field(default_factory=list)
+    """The entries that stand, oldest first."""
+    undone: m.Entry | None = None
+    """The entry that is being asked for again."""
 
     def holder(self, role: m.Role) -> int | None:
         """The seat with this role, as far as this viewer knows."""
@@ -51,6 +61,14 @@ class InsiderState(State):
         return self.guess.seat if self.guess else None
 
     @property
+    def is_guessed(self) -> bool:
+        return self.guessed_at is not None
+
+    @property
+    def tie_breaker(self) -> int | None:
+        return self.guesser if self.poll == "insider" else self.leader
+
+    @property
     def changes_left(self) -> int:
         return 0 if self.settings.custom_word else self.settings.word_changes - self.word_changes
 
@@ -63,7 +81,7 @@ def evolve(state: InsiderState, event: Event) -> None:
             state.discarded = event.role
         case m.PhaseBegan():
             state.phase, state.poll = event.phase, event.poll or state.poll
-            state.done, state.sealed = set(), {}
+            state.done, state.sealed, state.counted = set(), {}, False
             state.step += 1
         case m.WordShown():
             state.word = event.word
@@ -78,7 +96,8 @@ def evolve(state: InsiderState, event: Event) -> None:
         case m.TimeRanOut():
             state.ran_out_at = event.seconds
         case m.WordGuessed():
-            state.guess = event
+            state.guess, state.guessed_at = event, event.seconds
+            _note_entry(state, "guesser")
         case m.TraitorAnnounced():
             state.announced = event
             if event.seat is not None:
@@ -87,17 +106,42 @@ def evolve(state: InsiderState, event: Event) -> None:
             state.sealed[event.ballot.seat] = event.ballot
         case m.BallotsOpened():
             state.ballots += event.ballots
+            state.counted = True
         case m.Tied():
             state.tied = event.players
         case m.HandsCounted():
             state.majority = event.majority
+            _note_entry(state, "hands")
         case m.CardTurned():
             state.turned = event
             state.roles[event.seat] = event.role
         case m.Accused():
             state.accused = event
+            _note_entry(state, "accused")
+        case m.TraitorMissed():
+            state.traitor_missed = True
+            _note_entry(state, "accused")
+        case m.EntryUndone():
+            _take_back(state, event.entry)
         case m.Revealed():
             state.roles = dict(enumerate(event.roles))
             state.discarded, state.word = event.discarded, event.word
         case _:
             evolve_common(state, event)
+
+
+def _note_entry(state: InsiderState, entry: m.Entry) -> None:
+    state.undone = None
+    if not state.counted:
+        state.entries.append(entry)
+
+
+def _take_back(state: InsiderState, entry: m.Entry) -> None:
+    """The word, the Traitor and turned cards have been seen, so they stay."""
+    state.entries, state.undone = state.entries[:-1], entry
+    state.accused, state.traitor_missed = None, False
+    if entry != "accused":
+        state.majority = None
+    if entry == "guesser":
+        state.undone_guesser, state.guess = state.guesser, None
+        state.poll, state.ballots, state.tied = None, [], ()

@@ -26,6 +26,7 @@ def write_view(view: InsiderState) -> JsonObject:
         "changes_left": view.changes_left,
         "answers": {r: sum(a.answer == r for a in view.answers) for r in get_args(m.Reply)},
         "ballots": [_write_ballot(ballot, names) for ballot in view.ballots],
+        "tied": [None if seat is None else names[seat] for seat in view.tied],
         "roles": {names[seat]: view.roles[seat] for seat in sorted(view.roles)},
         "discarded": view.discarded,
     }

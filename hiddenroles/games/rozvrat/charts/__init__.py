@@ -41,7 +41,9 @@ def _round(
         "steps": [
             (
                 step.seat,
-                choice_in_words(step.choice, names, _),
+                _("No choice in time: Save")
+                if (resolved.round, step.seat) in cast.state.defaults
+                else choice_in_words(step.choice, names, _),
                 effect_in_words(step, _),
             )
             for step in resolved.steps

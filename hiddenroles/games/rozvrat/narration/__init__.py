@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from hiddenroles.engine.messages import Event, Fact
 from hiddenroles.engine.settings import GameSettings
-from hiddenroles.games.rozvrat.narration import highlights, replay, sentences, summary
+from hiddenroles.games.rozvrat.narration import ending, highlights, replay, sentences, summary
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
@@ -33,6 +33,9 @@ class RozvratNarrator(Narrator[RozvratState]):
 
     def own_summary(self, state: RozvratState, seat: int, _: Translator) -> Iterable[str]:
         return summary.personal_summary(state, seat, _)
+
+    def own_ending(self, state: RozvratState, _: Translator) -> Iterable[str]:
+        return ending.ending_in_words(state, _)
 
     def lines(self, fact: Fact, names: Sequence[str], _: Translator) -> Iterator[Line]:
         audience, event = fact

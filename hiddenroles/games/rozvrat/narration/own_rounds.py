@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from hiddenroles.games.rozvrat.narration.sentences import choice_in_words, result_in_words
 from hiddenroles.games.rozvrat.rules.messages import Choice, Learned
+from hiddenroles.games.rozvrat.rules.rules import gain_of, number_needed
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import Translator
 
@@ -19,7 +20,7 @@ def own_rounds(view: RozvratState, numbers: Iterable[int], _: Translator) -> Mar
     for number in numbers:
         play, learned = view.plays.get(number), view.learned.get(number)
         if play or learned:
-            line = _choice(play, names, _) if play else ""
+            line = _choice(play, (number, view.seat) in view.defaults, names, _) if play else ""
             if learned:
                 fell = play is not None and (play.target, number) in view.eliminated.items()
                 line += _result(learned, play, fell, _)
@@ -30,14 +31,25 @@ def own_rounds(view: RozvratState, numbers: Iterable[int], _: Translator) -> Mar
 
 
 @lru_cache(maxsize=4096)
-def _choice(play: Choice, names: tuple[str, ...], _: Translator) -> str:
-    return str(Markup.escape(choice_in_words(play, names, _)))
+def _choice(play: Choice, is_default: bool, names: tuple[str, ...], _: Translator) -> str:
+    words = _("No choice in time: Save") if is_default else choice_in_words(play, names, _)
+    return str(Markup.escape(words))
 
 
 @lru_cache(maxsize=4096)
 def _result(learned: Learned, play: Choice | None, fell: bool, _: Translator) -> str:
     html = Markup(" <br><b>{}</b>").format(result_in_words(learned, _))
     if play and learned.dice:
-        attack = _("the target falls") if fell else _("not enough")
-        html += " · " + (_("a 5 or a 6 counts") if play.risky else attack)
+        html += " · " + _verdict(play, min(learned.dice), fell, _)
     return str(html)
+
+
+def _verdict(play: Choice, die: int, fell: bool, _: Translator) -> str:
+    """A player is not told the number needed, so a fall may be another attacker's work."""
+    if play.risky:
+        return _("the risk pays off") if gain_of(die) else _("the risk does not pay off")
+    if not fell:
+        return _("not enough")
+    if die >= number_needed(0):
+        return _("enough, and the target falls")
+    return _("the target is out, by your roll or someone else's")

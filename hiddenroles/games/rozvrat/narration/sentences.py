@@ -88,7 +88,7 @@ def event_in_words(event: Event, names: Sequence[str], _: Translator) -> str | N
         case m.Eliminated():
             return _("{name} is out.", name=names[event.seat])
         case m.Left():
-            return _("{name} leaves the match. Everyone chooses again.", name=names[event.seat])
+            return _("{name} leaves the match.", name=names[event.seat])
         case m.RoundUndone():
             return _("Round {round} is taken back.", round=event.round)
     return None

@@ -1,7 +1,9 @@
 """The rules of Rozvrat, in the order of play."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from random import Random
+
+from msgspec.structs import replace
 
 from hiddenroles.engine.messages import EVERYONE, REFEREE, Ended
 from hiddenroles.engine.rules import Facts, Moment
@@ -163,11 +165,25 @@ def won_by(winners: tuple[int, ...]) -> Ended:
 
 
 def leave(state: RozvratState, seat: int) -> Facts:
-    """Everyone chooses again: asking only some would show who had targeted the leaver."""
+    """On phones everyone chooses again: asking only some would show who had targeted the leaver."""
     if seat in state.alive:
         standing = tuple(other for other in state.alive if other != seat)
         yield EVERYONE, m.Left(seat, state.round)
-        yield EVERYONE, won_by(standing) if len(standing) == 1 else round_began(state, state.round)
+        if len(standing) == 1:
+            yield EVERYONE, won_by(standing)
+        else:
+            yield EVERYONE, round_began(state, state.round)
+            yield from entered_again(state.entries.values(), {seat})
+
+
+def entered_again(entries: Iterable[m.Entered], gone: Collection[int]) -> Facts:
+    """The game master's entries that can stand. One that is aimed at a leaver loses its target."""
+    for entry in entries:
+        if entry.seat in gone:
+            continue
+        if entry.choice.target in gone:
+            entry = m.Entered(entry.seat, replace(entry.choice, target=None))
+        yield REFEREE, entry
 
 
 def abort(state: RozvratState) -> Facts:

@@ -60,6 +60,8 @@ class RozvratState(State):
     choices: dict[int, m.Choice] = field(default_factory=dict)
     plays: dict[int, m.Choice] = field(default_factory=dict)
     """This seat's own choice in each round."""
+    defaults: set[tuple[int, int]] = field(default_factory=set)
+    """Each round and seat whose Save stands for no choice, as far as this viewer knows."""
     learned: dict[int, m.Learned] = field(default_factory=dict)
     """This seat's own dice and answers, in the rounds that had any."""
     entries: dict[int, m.Entered] = field(default_factory=dict)
@@ -99,6 +101,8 @@ def evolve(state: RozvratState, event: Event) -> None:
         state.choices[event.seat] = event.choice
         if event.seat == state.seat:
             state.plays[state.round] = event.choice
+        if event.default:
+            state.defaults.add((state.round, event.seat))
     elif type(event) is m.RoundResolved:
         state.rounds.append(event)
         state.ledger.write(event)
@@ -132,13 +136,17 @@ def _put_out(state: RozvratState, seat: int, round_number: int) -> None:
 
 
 def _take_back(state: RozvratState, round_number: int) -> None:
+    """Whoever has left the room since stays out, as having left in that round."""
+    state.left |= {seat for seat in state.gone if state.eliminated[seat] >= round_number}
     state.eliminated = {
-        seat: out
+        seat: min(out, round_number)
         for seat, out in state.eliminated.items()
         if out < round_number or seat in state.left
     }
     state.alive = tuple(seat for seat in range(len(state.names)) if seat not in state.eliminated)
     state.learned.pop(round_number, None)
+    state.plays.pop(round_number, None)
+    state.defaults = {default for default in state.defaults if default[0] < round_number}
     state.rounds = [resolved for resolved in state.rounds if resolved.round < round_number]
     state.ledger = Ledger(len(state.names))
     for resolved in state.rounds:

@@ -24,9 +24,21 @@ class Cue:
         return 20 if self.step.choice.type == "rozvrat" else 6
 
 
+def entry_of(state: RozvratState, seat: int) -> m.Entered | None:
+    """What is noted for a seat. One who sits out plays Save, unless something else is entered."""
+    return state.entries.get(seat) or (m.Entered(seat, rules.SAVE) if seat in state.away else None)
+
+
+def with_face(choice: m.Choice | None, action: m.Action) -> m.Choice:
+    """An entry with another face of the die. The finger and the hands stay, where they apply."""
+    if not choice or action in ("save", "see") or choice.type == "see":
+        return m.Choice(action)
+    return m.Choice(action, choice.target, choice.risky and action in ("snoop", "sabotage"))
+
+
 def is_entered(state: RozvratState, seat: int) -> bool:
     """Whether all that shows with eyes closed is noted: the die's face, and a pointed finger."""
-    entry = state.entries.get(seat)
+    entry = entry_of(state, seat)
     if entry is None:
         return False
     return entry.choice.target is not None or entry.choice.type in ("save", "see")
@@ -38,7 +50,9 @@ def cues(state: RozvratState) -> list[Cue]:
         return []
     found: list[Cue] = []
     for step in _preview(state):
-        entry = state.entries[step.seat]
+        entry = state.entries.get(step.seat)
+        if not entry:
+            continue
         if _owes_sign(entry.choice):
             return [*found, Cue(step, "sign")]
         if step.dice != entry.dice and step.dice:
@@ -58,8 +72,7 @@ def resolution(state: RozvratState) -> m.Resolve | None:
 
 
 def can_undo(state: RozvratState) -> bool:
-    """A round that someone has left since cannot be played again."""
-    return bool(state.rounds) and all(state.eliminated[s] < state.round for s in state.left)
+    return bool(state.rounds)
 
 
 def allows(state: RozvratState, move: object) -> bool:
@@ -93,13 +106,18 @@ def decide(state: RozvratState, move: m.TableMove, moment: Moment) -> Facts:
             dice = move.dice or roll(move.player, len(cue.step.dice), cue.sides)
             yield REFEREE, replace(state.entries[move.player], dice=dice)
         case m.Resolve():
+            for seat in state.alive:
+                if seat not in state.entries:
+                    yield (seat,), m.Chose(seat, rules.SAVE, default=True)
             yield from rules.finish_round(state, _preview(state))
         case m.UndoRound():
             last = state.rounds[-1]
             yield EVERYONE, m.RoundUndone(last.round)
             yield EVERYONE, rules.round_began(state, last.round)
-            for step in last.steps:  # Back as entries, so that only the mistake needs retyping.
-                yield REFEREE, m.Entered(step.seat, step.choice, step.dice)
+            # Back as entries, so that only the mistake needs retyping.
+            chosen = (step for step in last.steps if (last.round, step.seat) not in state.defaults)
+            entries = (m.Entered(step.seat, step.choice, step.dice) for step in chosen)
+            yield from rules.entered_again(entries, {*state.gone, *state.left})
 
 
 def _preview(state: RozvratState) -> list[m.Step]:
@@ -109,7 +127,8 @@ def _preview(state: RozvratState) -> list[m.Step]:
         dice = state.entries[seat].dice
         return dice if len(dice) == count else (1,) * count
 
-    return rules.resolve(state, {seat: state.entries[seat].choice for seat in state.alive}, typed)
+    noted = {seat: entry.choice for seat, entry in state.entries.items()}
+    return rules.resolve(state, {seat: noted.get(seat, rules.SAVE) for seat in state.alive}, typed)
 
 
 def _owes_sign(choice: m.Choice) -> bool:

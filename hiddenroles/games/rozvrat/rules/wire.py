@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from hiddenroles.engine.messages import CarryOn
+from hiddenroles.engine.messages import CarryOn, Undo
 from hiddenroles.engine.parsing import JsonObject, convert, with_seats
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
@@ -50,5 +50,5 @@ def write_move(move: m.Move, names: Sequence[str]) -> JsonObject:
 def read_move(body: Mapping[str, object], names: Sequence[str]) -> m.Move:
     if body.get("type") in m.ACTIONS:
         return convert(with_seats(body, names, "target"), m.Choice)
-    move: m.Move = convert(body, m.TableMove | CarryOn)  # The console goes by seat numbers.
+    move: m.Move = convert(body, m.TableMove | CarryOn | Undo)  # The console goes by seats.
     return move

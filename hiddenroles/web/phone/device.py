@@ -1,0 +1,48 @@
+"""The seats that one phone holds in a room, kept in its cookies."""
+
+from collections.abc import Sequence
+
+from hiddenroles.rooms.handles import Seat
+from hiddenroles.web.base import Guarded
+
+SEATS_COOKIE = "seats_{code}"
+HOLDER_COOKIE = "holder_{code}"
+ONE_SEAT_COOKIE = "seat"
+"""What the first release kept. A phone that joined before an upgrade still has it."""
+
+
+class Device:
+    """A phone's own seats, by their tokens. With several it is shared, and passed around."""
+
+    def __init__(self, route: Guarded, code: str) -> None:
+        self._route, self._code = route, code
+        kept = route.get_cookie(SEATS_COOKIE.format(code=code)) or route.get_cookie(ONE_SEAT_COOKIE)
+        found = ((token, route.site.rooms.seat(token)) for token in (kept or "").split(".")[:24])
+        self.seats = {token: seat for token, seat in found if seat and seat.lobby.code == code}
+
+    def token_of(self, player_id: str) -> str | None:
+        return next((t for t, seat in self.seats.items() if seat.player_id == player_id), None)
+
+    def sharing_with(self, token: str) -> Sequence[Seat]:
+        """The phone's other seats, in the order in which it is passed on from this one."""
+        if token not in self.seats:
+            return []
+        tokens = list(self.seats)
+        at = tokens.index(token)
+        return [self.seats[other] for other in tokens[at + 1 :] + tokens[:at]]
+
+    def keep(self, token: str, instead_of: str | None = None) -> None:
+        """Add a seat, and forget the one of the player `instead_of`."""
+        tokens = [t for t, seat in self.seats.items() if seat.player_id != instead_of]
+        value = ".".join(dict.fromkeys([*tokens, token]))
+        # Not for the whole site: Panel would repeat it in the source of a projected page.
+        for path in f"/j/{self._code}", f"/ask/{self._code}", "/p/":
+            self._route.remember(SEATS_COOKIE.format(code=self._code), value, path)
+
+    def is_held_by(self, seat: Seat) -> bool:
+        return self._route.get_cookie(HOLDER_COOKIE.format(code=self._code)) == seat.player_id
+
+    def hand_to(self, seat: Seat | None) -> None:
+        """With None the phone is between two hands, and every seat asks who has it."""
+        holder = seat.player_id if seat else "nobody"
+        self._route.remember(HOLDER_COOKIE.format(code=self._code), holder, "/p/")

@@ -1,0 +1,139 @@
+"""Several seats on one phone, and a phone that keeps its own seat."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tools.evening import save_on
+from tools.pages import holding, tap, tap_and_confirm
+from tools.server import until
+
+NAMES = ["Ada", "Bořek", "Cyril"]
+
+
+def join_as(phone, name):
+    phone.get_by_label("Your nickname").fill(name)
+    tap(phone, "Join")
+    expect(phone.locator("#me")).to_contain_text(name)
+
+
+def follow(phone, name):
+    phone.get_by_role("link", name=name).click()
+
+
+def whole_table(devices, room):
+    phone = devices.open("phone", room.link("join_url"))
+    for name in NAMES:
+        if name != NAMES[0]:
+            tap(phone, "More")
+            follow(phone, "Add a player on this phone")
+        join_as(phone, name)
+    return phone
+
+
+def pass_on(phone, name):
+    follow(phone, f"Pass the phone to: {name}")
+    expect(phone.locator(".addressee")).to_have_text(name)
+    between = phone.content()
+    tap(phone, f"I am {name}")
+    expect(phone.locator("#me")).to_contain_text(name)
+    return between
+
+
+def test_one_phone_holds_the_whole_table_and_shows_no_secret_to_the_next(server, devices):
+    room = server.open_room("insider")
+    phone = whole_table(devices, room)
+    tap(phone, "We are all ready")
+    cards, pages = {}, {}
+    for name in "Cyril", "Ada", "Bořek":
+        between = pass_on(phone, name) if cards else ""
+        assert "secret" not in between
+        with holding(phone) as card:
+            cards[card.locator("h2").inner_text()] = name, card.locator(".word").inner_text()
+        pages[name] = phone.content()
+        tap(phone, "I have seen my card")
+    assert set(cards) == {"Leader", "Insider", "Civilian"}
+    assert cards["Leader"][1] not in pages[cards["Civilian"][0]]
+    assert cards["Leader"][1] in pages[cards["Insider"][0]]
+    expect(phone.locator("h1")).to_have_text("Questions")
+    if cards["Leader"][0] != "Bořek":
+        pass_on(phone, cards["Leader"][0])
+    expect(phone.get_by_role("button", name="The word is guessed")).to_be_visible()
+
+
+def test_back_another_tab_and_a_new_scan_all_ask_who_has_the_phone(server, devices):
+    room = server.open_room("rozvrat")
+    phone = whole_table(devices, room)
+    board = devices.open("projector", room.link("board_url"))
+    tap(phone, "We are all ready")
+    expect(board.locator("#roster .waited")).to_have_count(3)
+    expect(board.locator("#roster").get_by_role("img", name="offline")).to_have_count(0)
+    old_tab = phone.context.new_page()
+    old_tab.goto(f"{phone.url}/history")
+    expect(old_tab.locator("[data-hold]")).to_be_visible()
+    save_on(phone)
+    cyrils = phone.url
+    follow(phone, "Pass the phone to: Ada")
+    expect(old_tab.locator(".addressee")).to_have_text("Cyril")
+    old_tab.close()
+    tap(phone, "I am Ada")
+    expect(phone.locator("#me")).to_contain_text("Ada")
+    while phone.url != cyrils:
+        phone.go_back()
+    expect(phone.locator(".addressee")).to_have_text("Cyril")
+
+    phone.goto(room.link("join_url"))
+    expect(phone.locator("main .pairs a")).to_have_text(NAMES)
+    expect(phone.locator("main .pairs a.primary")).to_have_text(["Ada", "Bořek"])
+
+
+@pytest.mark.big_screen
+def test_a_guest_with_a_flat_battery_moves_onto_a_friends_phone(server, devices):
+    room = server.open_room("insider", NAMES).start()
+    friend, guest, _ = room.players
+    role = guest.view["role"]
+    phone, dashboard = (
+        devices.open("phone", friend.url),
+        devices.open("projector", room.link("host_url")),
+    )
+    tap(phone, "More")
+    follow(phone, "Add a player on this phone")
+    phone.get_by_text("I already have a seat").click()
+    tap(phone, guest.name)
+    tap_and_confirm(dashboard, "Approve")
+    tap(phone, f"I am {guest.name}")
+    with holding(phone) as card:
+        expect(card.locator("h2")).to_have_text(role.title())
+    tap(phone, "I have seen my card")
+    pass_on(phone, friend.name)
+    assert (
+        "the seat has moved to another phone" in server.request("GET", guest.path).json["message"]
+    )
+
+
+def test_a_friends_link_does_not_take_the_phones_own_seat(server, devices):
+    room = server.open_room("insider", ["Bořek"])
+    phone = devices.open("phone", room.link("join_url"))
+    join_as(phone, "Ada")
+    own = phone.url
+    phone.goto(room.players[0].url)
+    expect(phone.locator("#me")).to_have_text("Bořek")
+    phone.goto(room.link("join_url"))
+    assert phone.url == own
+
+
+def test_a_phone_that_only_opened_a_friends_link_can_become_someone_else(server, devices):
+    room = server.open_room("insider", ["Bořek"])
+    phone = devices.open("phone", room.players[0].url)
+    tap(phone, "More")
+    follow(phone, "I am not Bořek")
+    join_as(phone, "Ada")
+    phone.goto(room.link("join_url"))
+    expect(phone.locator("#me")).to_have_text("Ada")
+    until(lambda: len(room.players[0].view["players"]) == 2)
+
+
+def test_a_phone_with_the_first_releases_cookie_returns_to_its_seat(server):
+    room = server.open_room("insider", ["Ada"])
+    token = room.players[0].token
+    reply = server.request("GET", f"/j/{room.code}", headers={"Cookie": f"seat={token}"})
+    assert reply.headers["Location"] == f"/p/{token}"
