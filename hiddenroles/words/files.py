@@ -1,12 +1,13 @@
 """From the bytes of a file to its text or its sheets, whichever way it was saved."""
 
-import codecs
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
 from io import BytesIO
 from zipfile import ZipFile
+
+from charset_normalizer import from_bytes
 
 from hiddenroles.engine.refusal import Refusal
 
@@ -16,15 +17,8 @@ MAX_UNPACKED_BYTES = 20_000_000
 _MAX_ROWS = 50_000
 _MAX_CELLS = 2_000_000  # Empty ones count: a tiny workbook can declare billions of them.
 _OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"<?xml", b"<!DOCTYPE", b"<html")
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_EXPECTED_LETTERS = "áčďéěíňóřšťúůýžäëöüôßçĺŕ"
-_ACCENT_IN_UTF8 = re.compile(rb"[\xc3-\xc5][\x80-\xbf]")
+# Left to choose among all encodings, the library misreads one short Czech list in ten.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1250"]
 
 
 def is_workbook(data: bytes) -> bool:
@@ -35,11 +29,10 @@ def decode(data: bytes) -> str:
     """The text of a file, with every line ending in a bare line feed."""
     if data.startswith(_OTHER_FORMATS):
         raise _unknown_format()
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        raise _unknown_encoding() from None
-    text = text.rstrip("\x00\x1a")  # Padding, and the end-of-file mark of DOS.
+    found = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    if found is None:
+        raise _unknown_encoding()
+    text = str(found).rstrip("\x00\x1a")  # Padding, and the end-of-file mark of DOS.
     if "\x00" in text:
         raise _unknown_format()
     return re.sub("\r\r?\n|[\r\v\f\x85\u2028\u2029]", "\n", text)
@@ -91,34 +84,6 @@ def _sheets(data: bytes) -> Iterator[list[Row]]:
                 if "".join(texts).strip():
                     rows.append((line, texts))
             yield rows
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[::2].count(0), data[1::2].count(0)
-    if abs(even - odd) > len(data) / 8:  # Latin text in UTF-16 has a zero in most pairs.
-        return "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        if b"\x00" in data:
-            raise _unknown_format() from None
-        if not _is_windows_1250(data):
-            raise _unknown_encoding() from None
-        return "cp1250"
-    return "utf-8"
-
-
-def _is_windows_1250(data: bytes) -> bool:
-    """Nearly any bytes decode as Windows-1250, so look at what they would spell."""
-    text = data.decode("cp1250", errors="replace").lower()
-    # The Slovak ľ shares its byte with the ž of ISO 8859-2, where š, ť and ž cannot appear.
-    expected = _EXPECTED_LETTERS + ("ľ" if set("šťž") & set(text) else "")
-    strange = any(c.isalpha() and not c.isascii() and c not in expected for c in set(text))
-    sign_in_word = re.search(r"\w[©®»‡‰†§¬¦±]\w|[©®]\w", text)
-    return not (strange or sign_in_word or _ACCENT_IN_UTF8.search(data))
 
 
 def _unknown_format() -> Refusal:

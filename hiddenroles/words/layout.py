@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from io import StringIO
 from itertools import islice, pairwise
 
@@ -12,6 +13,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 from hiddenroles.words.files import Row
 from hiddenroles.words.labels import column_kind
+from hiddenroles.words.literals import literal_rows, nested_lists
 from hiddenroles.words.remarks import Remark
 
 _HEADER_WITHIN_ROWS = 10
@@ -20,6 +22,7 @@ _MAX_COLUMNS = 100  # A longer row is a list in itself.
 _SEPARATOR_HINT = re.compile(r'\A"?sep=."?[,;\t]*$', re.IGNORECASE | re.MULTILINE)  # From Excel.
 _QUOTED_OR_SEPARATOR = re.compile(r'("[^"\n]*")|[;\t|]')
 _TITLE = re.compile(r":$|\b(slova|slov|slovíčka|words|seznam)\b|\bword ?list\b")
+_FLASHCARDS = re.compile(r"#(separator|html):\w+$", re.MULTILINE)  # From Anki.
 _LAST_LINE = "\x00"  # No text holds it, so in a cell it shows a quote that was never closed.
 
 
@@ -33,13 +36,49 @@ class ListedWord(Struct, frozen=True):
 
 
 def text_entries(text: str) -> Iterator[ListedWord | Remark]:
+    if (rows := literal_rows(text)) is not None:
+        return _literal_entries(rows)
+    if _FLASHCARDS.match(text):
+        raise Refusal(
+            "ambiguous",
+            "The file is an export of flashcards, and it is not clear which side holds the words. "
+            "Keep just that side, as plain text.",
+        )
     text = _SEPARATOR_HINT.sub("", text)
-    for separator in filter(text.__contains__, "\t;,|"):
-        if _header_position(list(islice(_split(text, separator), _HEADER_WITHIN_ROWS))) is not None:
-            return _entries(list(_split(text, separator)))
+    if (rows := _table(text)) is not None:
+        return _entries(rows)
     # With no header to name one separator, all of them separate.
     with_commas = _QUOTED_OR_SEPARATOR.sub(lambda found: found[1] or ",", text)
-    return _entries(list(_split(with_commas, ",")))
+    return _lines_or_cells(list(_split(with_commas, ",")), text.split("\n"))
+
+
+def _literal_entries(rows: list[Row]) -> Iterator[ListedWord | Remark]:
+    if all(len(cells) == 1 for _, cells in rows) and not (len(rows) > 1 and rows[1][0] == 1):
+        return (ListedWord(place, cells[0]) for place, cells in rows)
+    if "word" not in map(column_kind, rows[0][1]):
+        raise nested_lists()
+    return _under_header(rows[0], rows[1:])
+
+
+def _table(text: str) -> list[Row] | None:
+    """The rows, if a header shows which separator they have."""
+    for separator in filter(text.__contains__, "\t;,|"):
+        if _header_position(list(islice(_split(text, separator), _HEADER_WITHIN_ROWS))) is not None:
+            return list(_split(text, separator))
+    return None
+
+
+def _lines_or_cells(rows: list[Row], lines: list[str]) -> Iterator[ListedWord | Remark]:
+    """Where most lines have no separator, a line is one entry, like a title with a comma in it."""
+    listed = [row for row in rows[_count_titles(rows) :] if not _is_heading(_filled(row[1]))]
+    divided = {line for line, cells in listed if len(_filled(cells)) > 1}
+    if 2 * len(divided) < len(listed):
+        yield from (Remark(line, "kept_whole") for line in divided)
+        rows = [
+            (line, [lines[line - 1].strip(",;|\t ")] if line in divided else cells)
+            for line, cells in rows
+        ]
+    yield from _entries(rows)
 
 
 def sheet_entries(sheets: list[list[Row]]) -> Iterator[ListedWord | Remark]:
@@ -53,7 +92,8 @@ def sheet_entries(sheets: list[list[Row]]) -> Iterator[ListedWord | Remark]:
             )
     rows = sheets[0] if sheets else []
     if all(len(cells) == 1 for _, cells in rows):  # It may be a CSV that Excel failed to split.
-        return text_entries(_first_column_as_text(rows))
+        with suppress(Refusal):
+            rows = _table(_SEPARATOR_HINT.sub("", _first_column_as_text(rows))) or rows
     return _entries(rows)
 
 
@@ -182,15 +222,19 @@ def _every_cell(rows: list[Row]) -> Iterator[ListedWord | Remark]:
         yield Remark(wide[0][0], "no_header")
     for line, cells in rows:
         texts = _filled(cells)
-        if texts[0].startswith("#") or (len(texts) == 1 and texts[0].endswith(":")):
+        if _is_heading(texts):
             yield Remark(line, "title")
         else:
             yield from (ListedWord(line, text) for text in texts)
 
 
+def _is_heading(texts: list[str]) -> bool:
+    return texts[0].startswith("#") or (len(texts) == 1 and texts[0].endswith(":"))
+
+
 def _names_labels_only(rows: list[Row]) -> bool:
-    names = rows[0][1][:_MAX_COLUMNS] if len(rows) > 1 else []
-    return any(column_kind(name) in ("category", "difficulty") for name in names)
+    names = _filled(rows[0][1][:_MAX_COLUMNS]) if len(rows) > 1 else []
+    return len(names) > 1 and any(column_kind(name) in ("category", "difficulty") for name in names)
 
 
 def _has_column_of_labels(rows: list[Row]) -> bool:

@@ -13,6 +13,7 @@ from hiddenroles.words.builtin import Word
 from hiddenroles.words.files import decode, is_workbook, read_sheets
 from hiddenroles.words.labels import difficulty_named
 from hiddenroles.words.layout import ListedWord, sheet_entries, text_entries
+from hiddenroles.words.patterns import bare_words
 from hiddenroles.words.remarks import MAX_ENTRY_LENGTH, Remark
 
 __all__ = ["MAX_BYTES", "MAX_WORDS", "Remark", "WordList", "read_file", "read_words"]
@@ -20,7 +21,6 @@ __all__ = ["MAX_BYTES", "MAX_WORDS", "Remark", "WordList", "read_file", "read_wo
 MAX_BYTES = 1_000_000
 MAX_WORDS = 20_000
 
-_BULLET = re.compile(r"\A\s*(?:[-–*•]|\d{1,5}[.)])\s+")
 _SPREADSHEET_ERROR = re.compile(r"#N/A|#[\w/]+[!?]")
 
 
@@ -41,19 +41,19 @@ def read_file(path: Path) -> WordList:
 
 
 def read_words(data: bytes) -> WordList:
-    """The words of a text, CSV, TSV or xlsx file. No remark or refusal quotes any of them."""
+    """The words of a text, CSV, TSV, JSON or xlsx file. No remark or refusal quotes any of them."""
     if len(data) > MAX_BYTES:
         raise Refusal(
             "too_large", "The word list is larger than {limit} MB.", limit=MAX_BYTES // 1_000_000
         )
     found = sheet_entries(read_sheets(data)) if is_workbook(data) else text_entries(decode(data))
     entries, remarks = _sort_out(found)
-    # A lone "1. máj" is a word. Where most entries start that way, it is numbering.
-    is_bulleted = sum(bool(_BULLET.match(entry.text)) for entry in entries) > len(entries) / 2
+    entries, doubts = bare_words(entries)
+    remarks += doubts
     words: dict[str, Word] = {}
     categories: dict[str, str] = {}  # The first spelling of each stands for the rest.
     for entry in entries:
-        text = _BULLET.sub("", entry.text) if is_bulleted else entry.text
+        text = entry.text
         if fault := _fault(text) or (identity(text) in words and "repeat"):
             remarks.append(Remark(entry.line, fault))
         else:

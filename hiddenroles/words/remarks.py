@@ -22,6 +22,9 @@ _REASONS = {
     "extra_cells": N_("Line {line}: ignored the cells beyond the last column of the header."),
     "unsure_header": N_("Line {line}: taken for a header, so only one column below it is read."),
     "no_header": N_("Line {line}: the columns have no header, so every cell is read as a word."),
+    "kept_whole": N_("Line {line}: read as one entry, since most lines have no separator."),
+    "counts": N_("Line {line}: most entries have a number, like a count. The numbers are dropped."),
+    "markup": N_("Line {line}: the entry holds markup, which players would see as it is typed."),
 }
 
 

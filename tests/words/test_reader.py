@@ -3,12 +3,13 @@ import subprocess
 import sys
 import unicodedata
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import translator
-from hiddenroles.words.builtin import Word
+from hiddenroles.words.builtin import Word, builtin_deck
 from hiddenroles.words.reader import MAX_BYTES, MAX_WORDS, read_file, read_words
 from tests.support.workbooks import workbook
 
@@ -67,6 +68,12 @@ def test_decomposed_accents_and_stray_spaces_are_tidied():
         "Word,Points\npes,1\nmyš,2\nles,2",
         "1,pes\n2,myš\n3,les",
         "| word | category |\n|---|---|\n| pes | a |\n| myš | a |\n| les | b |",
+        '{"slova": [\n  "pes",\n  "my\\u0161",\n  "les"\n]}',
+        '[{"id": 1, "word": "pes"}, {"word": "myš", "id": 2}, {"word": "les"}]',
+        "['pes', 'myš', 'les']",
+        "„pes“, „myš“, „les“",
+        "1. **pes**\n2. **myš**\n3. **les**",
+        "1520 pes\n977 myš\n12 les",
     ],
 )
 def test_titles_headers_numbering_and_notes_are_not_words(text):
@@ -82,6 +89,9 @@ def test_titles_headers_numbering_and_notes_are_not_words(text):
         ("Karlův most\n\nPraha\n\nBrno", ["Karlův most", "Praha", "Brno"]),
         ("1. máj\npes\nles", ["1. máj", "pes", "les"]),
         ('"Já, robot"\npes', ["Já, robot", "pes"]),
+        ("Apollo 13\npes\nles", ["Apollo 13", "pes", "les"]),
+        ("tým 1\ntým 2\ntým 3", ["tým 1", "tým 2", "tým 3"]),
+        ("AC/DC\npes\nrock 'n' roll", ["AC/DC", "pes", "rock 'n' roll"]),
     ],
 )
 def test_words_that_look_like_something_else_are_kept(text, words):
@@ -135,6 +145,51 @@ def test_ordinary_entries_are_taken_for_neither_titles_nor_categories(text):
     assert set(texts(text)) == set(text.replace(",", "\n").splitlines())
 
 
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("array.json", ["pes", "kočka", "strom"]),
+        ("single-quotes.txt", ["pes", "kočka", "strom"]),
+        ("frequencies.txt", ["pes", "kočka", "strom"]),
+        ("comma-in-one-line.txt", ["pes", "kočka", "Romeo, Julie a tma", "strom", "hrad"]),
+        ("starts-like-a-header.txt", ["téma", "okruh", "pes", "kočka"]),
+        ("slovak-windows.txt", ["ľad", "koľaj", "chlieb"]),
+    ],
+)
+def test_lists_from_the_web_are_read_rightly(name, words):
+    assert texts((LISTS / "odd" / name).read_bytes()) == words
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("two-languages.json", "several lists"), ("pairs.txt", "pairs"), ("flashcards.txt", "flashc")],
+)
+def test_lists_with_two_sides_are_refused(name, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_file(LISTS / "odd" / name)
+
+
+def test_counts_markup_and_a_line_kept_whole_are_remarked_on():
+    assert remarks("pes 15\nmyš 9\nles 6") == [(1, "counts")]
+    assert remarks("pes\n<b>myš</b>\nles") == [(2, "markup")]
+    assert remarks("pes\nJá, robot\nles") == [(2, "kept_whole")]
+
+
+def test_a_workbooks_cell_is_always_one_entry():
+    assert texts(workbook([["Já, robot"], ["Romeo, Julie a tma"]])) == [
+        "Já, robot",
+        "Romeo, Julie a tma",
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1250"])
+def test_short_czech_lists_keep_their_accents(encoding):
+    chance, deck = Random(1), [word.text for word in builtin_deck("cs")]
+    for _ in range(200):
+        words = ["pes", *chance.sample(deck, chance.randrange(1, 9))]
+        assert texts("\r\n".join(words).encode(encoding)) == list(dict.fromkeys(words))
+
+
 def test_a_guess_about_columns_is_reported():
     assert remarks("pes,les\nmyš,sob") == [(1, "no_header")]
     assert remarks("pes,slovo\nmyš,sob") == [(1, "unsure_header")]
@@ -150,10 +205,11 @@ def test_a_guess_about_columns_is_reported():
         ("Věc;Kategorie\ntajné;a", "Line 1: .* no header"),
         ("slovo,word,category\ntajné,secret,a", "more than one column"),
         ('pes\n"tajné\nles', "Line 2: .* quotation mark"),
-        ("tajná žirafa".encode() + "\nkůň".encode("cp1250"), "encoding"),
-        ("tajná žirafa".encode("iso-8859-2"), "encoding"),
         ("tajná Šárka".encode("iso-8859-2"), "encoding"),
-        ("tajná жираф".encode("cp1251", "ignore"), "encoding"),
+        ('{"cs": ["tajné"], "en": ["secret"]}', "several lists"),
+        ('[{"cs": "tajné", "en": "secret"}]', "several lists"),
+        ("tajné = secret\nles = forest", "Line 1: .* pairs"),
+        ("tajné – secret\nles – forest\nmyš", "Line 1: .* pairs"),
         ("tajné".encode("utf-16")[:-1], "encoding"),
         (b"%PDF-1.7 tajne", "not a word list"),
         (b"\xd0\xcf\x11\xe0tajne", "not a word list"),

@@ -1,0 +1,52 @@
+"""What most entries of a list have around their word. In one entry alone, it belongs to it."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.words.layout import ListedWord
+from hiddenroles.words.remarks import Remark
+
+_BULLET = re.compile(r"\s*(?:[-–*•]|\d{1,5}[.)])\s+(.*)", re.DOTALL)
+_QUOTED = re.compile(r"""\s*[\['‚‘’„“”«»`*_]{1,2}([^*_].*?)[]'‘’“”«»`*_]{1,2}\s*""")
+_COUNTED = re.compile(r"\s*(?:(\D+?)[ :=]+\(?\d[\d.]*\)?|\d[\d.]* +(\D+))\s*")
+_PAIR = re.compile(r"\S\s*(?:[:=/→]|\s[-–—]\s|->)\s*\S")
+_MARKUP = re.compile(r"</?[a-z][^<>]*>|&#?\w+;|\[\[|\{\{|\]\(", re.IGNORECASE)
+_LONGEST = 400  # A longer entry is skipped anyway, and would slow the patterns down.
+
+
+def bare_words(entries: list[ListedWord]) -> tuple[list[ListedWord], list[Remark]]:
+    """The entries without bullets, quotes and counts, and remarks on what may be wrong."""
+    entries, remarks = _stripped(_stripped(entries, _BULLET), _QUOTED), []
+    uncounted = _stripped(entries, _COUNTED)
+    # "Team 1, Team 2" are numbered things, and not the counts of different words.
+    if uncounted != entries and 2 * len({e.text for e in uncounted}) > len(entries) > 2:
+        first = next(old for old, new in zip(entries, uncounted, strict=True) if old != new)
+        entries, remarks = uncounted, [Remark(first.line, "counts")]
+    marked_up = list(_having(entries, _MARKUP))
+    pairs = [entry for entry in _having(entries, _PAIR) if not _MARKUP.search(entry.text)]
+    if len(pairs) > max(1, len(entries) / 2):
+        raise Refusal(
+            "ambiguous",
+            "Line {line}: most entries are pairs, such as a word and its translation, "
+            "and it is not clear which half is the word. Keep just that half.",
+            line=pairs[0].line,
+        )
+    return entries, [*remarks, *(Remark(entry.line, "markup") for entry in marked_up)]
+
+
+def _stripped(entries: list[ListedWord], pattern: re.Pattern[str]) -> list[ListedWord]:
+    """If most entries fit the pattern, those that do become the part that it captures."""
+    found = [len(e.text) <= _LONGEST and pattern.fullmatch(e.text) for e in entries]
+    if 2 * sum(map(bool, found)) <= len(entries):
+        return entries
+    return [
+        replace(entry, text=match[match.lastindex or 0]) if match else entry
+        for entry, match in zip(entries, found, strict=True)
+    ]
+
+
+def _having(entries: list[ListedWord], pattern: re.Pattern[str]) -> Iterator[ListedWord]:
+    return (e for e in entries if len(e.text) <= _LONGEST and pattern.search(e.text))
