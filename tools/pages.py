@@ -80,6 +80,24 @@ def next_step(page):
     page.wait_for_function(f"before => {stamp} !== before", arg=before)
 
 
+@contextmanager
+def two_taps(button, gap_ms):
+    """Two clicks at one spot, around the block. They are dated, so that load cannot part them."""
+    button.hover()
+    box, start = button.bounding_box(), time.time()
+    session = button.page.context.new_cdp_session(button.page)
+    spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left"}
+
+    def click(count, at):
+        for kind in "mousePressed", "mouseReleased":
+            event = {"type": kind, "clickCount": count, "timestamp": at}
+            session.send("Input.dispatchMouseEvent", spot | event)
+
+    click(1, start)
+    yield
+    click(2, start + gap_ms / 1000)
+
+
 def open_tab(page, name):
     page.locator(".bk-tab", has_text=name).click()
 

@@ -32,7 +32,9 @@ class MenuItem(Struct, frozen=True):
     items: tuple["MenuItem", ...] = ()
     choice: FieldChoice | None = None
     lasts: Lifetime = "tap"
-    """What a tap on it is meant for. One that lasts a step can be tapped several times running."""
+    """What a tap on it is meant for. After that it is refused as stale."""
+    repeats: bool = False
+    """Whether both halves of a double tap count."""
 
 
 def commands_in(items: Iterable[MenuItem]) -> Iterator[JsonObject]:

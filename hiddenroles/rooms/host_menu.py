@@ -73,7 +73,8 @@ def _during_match(room: RoomState, match: AnyMatch, _: Translator) -> Iterator[M
             yield in_any_step(_("Resume"), _json(c.Pause(False)), style="on")
         else:
             yield in_any_step(_("Pause"), _json(c.Pause(True)))
-        yield MenuItem(f"+{EXTRA_SECONDS} s", _json(c.AddTime(EXTRA_SECONDS)), lasts="step")
+        more = _json(c.AddTime(EXTRA_SECONDS))
+        yield MenuItem(f"+{EXTRA_SECONDS} s", more, lasts="step", repeats=True)
     yield from screens.host_moves(view, [move for move in options if move != CarryOn()], _)
     if CarryOn() in options:
         awaited = ", ".join(view.names[seat] for seat in match.rules.waiting_for(view))
@@ -111,7 +112,7 @@ def _bots(room: RoomState, _: Translator) -> Iterator[MenuItem]:
         has_room = len(room.lobby.players) < MAX_PLAYERS
         for bot, pitch in room.game.bots.pitches.items():
             about = pitch and _(pitch)
-            yield MenuItem(bot, _json(c.AddBot(bot)), detail=about, enabled=has_room, lasts="step")
+            yield MenuItem(bot, _json(c.AddBot(bot)), detail=about, enabled=has_room, repeats=True)
 
 
 def _room(lobby: Lobby, _: Translator) -> Iterator[MenuItem]:

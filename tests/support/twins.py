@@ -215,8 +215,11 @@ class World:
         self.now += 0.25
         events = [lambda: self._hosts("rename_player", player_id=who, name=f"N{self.chance.step}")]
         who = stream.choice(host.lobby.players).player_id
-        sitter = stream.choice(host.lobby.players)
-        events += [lambda: self._hosts("sit_out", player=sitter.name, away=not sitter.away)] * 2
+        sitter = self.chance.stream("sitter").choice(
+            [p for p in host.lobby.players if p.away] or host.lobby.players
+        )
+        if not self.chance.hunting:
+            events += [lambda: self._hosts("sit_out", player=sitter.name, away=not sitter.away)] * 3
         if host.game.rules.allows(host.public, HOST, Undo()):
             events += [lambda: self._hosts("undo")] * 4
         if timer := host.time_left:
@@ -286,6 +289,8 @@ class World:
             self._submit(self.console, {"type": "undo_round"})
         else:
             while owing := [cue.step.seat for cue in table.cues(state) if cue.missing]:
+                if unentered(state):
+                    return
                 self._submit(self.console, {"type": "roll", "player": owing[0]})
             self._submit(self.console, msgspec.to_builtins(table.resolution(state)))
 

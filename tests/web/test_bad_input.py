@@ -121,8 +121,9 @@ def test_an_unknown_code_or_a_dead_link_says_what_to_do_and_asks_for_the_code(se
         "/?code=AAAA": "Check it on the big screen",
         "/j/AAAA": "Check it on the big screen",
         "/board/AAAA": "Check it on the big screen",
-        f"/p/{leaver.token}": "Scan the QR code again",
-        f"/p/{leaver.token}/history": "Scan the QR code again",
+        f"/p/{leaver.token}": "Join again",
+        f"/p/{leaver.token}/history": "Join again",
+        f"/p/{leaver.token[1:]}": "Scan the QR code again",
         "/p/": "Type the room",
     }.items():
         reply = server.request("GET", path)

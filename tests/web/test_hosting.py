@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tools.evening import stored
-from tools.pages import holding, next_step, tap, tap_and_confirm
+from tools.pages import holding, next_step, tap, tap_and_confirm, two_taps
 from tools.server import HOST_KEY, until
 
 pytestmark = pytest.mark.big_screen
@@ -218,7 +218,8 @@ def test_a_refused_setting_or_nickname_says_why_and_goes_back(server, devices):
 def test_a_double_click_on_the_dashboard_acts_once(server, devices):
     room = server.open_room("rozvrat", NAMES, round_seconds=600).start()
     dashboard = devices.open("projector", room.link("host_url"))
-    dashboard.get_by_role("button", name="Pause").dblclick(delay=100)
+    with two_taps(dashboard.get_by_role("button", name="Pause"), gap_ms=150):
+        expect(dashboard.get_by_role("button", name="Resume")).to_be_visible()
     tap(dashboard, "Carry on")
     dashboard.get_by_role("button", name="Confirm").dblclick()
     expect(dashboard.locator("h1")).to_have_text("Round 2")

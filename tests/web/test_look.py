@@ -147,5 +147,5 @@ def test_twelve_long_names_fit_the_czech_board(server, devices, size):
     room = server.open_room("rozvrat", LONG_NAMES, open_table=True, round_seconds=600).start()
     room.everyone_plays("snoop", risky=True)
     board.goto(room.link("board_url"))
-    expect(board.locator(".steps li")).to_have_count(12)
+    expect(board.locator(".steps li:has(> p)")).to_have_count(12)
     assert board.locator(BOXES).evaluate_all(OVERFLOWING) == []

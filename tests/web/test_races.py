@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support.rigged import RiggedServer
 from tools.evening import NAMES, TWELVE, expect_round, open_screens, save_on, stored
-from tools.pages import tap
+from tools.pages import tap, two_taps
 from tools.panel_client import big_screen, host_cookie
 from tools.server import until
 
@@ -127,10 +127,8 @@ def test_taps_from_one_match_do_not_land_in_the_next(server):
 def test_a_double_tap_on_a_phone_acts_once_even_if_the_answer_comes_between(server, devices):
     room, leader = questions(server)
     phone = devices.open("phone", leader.url)
-    tap(phone, "Yes")
-    expect(phone.locator("#status")).to_contain_text("Yes 1")
-    phone.mouse.down(click_count=2)
-    phone.mouse.up(click_count=2)
+    with two_taps(phone.get_by_role("button", name="Yes"), gap_ms=150):
+        expect(phone.locator("#status")).to_contain_text("Yes 1")
     tap(phone, "No")
     expect(phone.locator("#status")).to_contain_text("No 1")
     assert [event["answer"] for event in stored(room, "answered")] == ["yes", "no"]

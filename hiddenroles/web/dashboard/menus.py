@@ -52,7 +52,7 @@ class MenuButtons(Part):
             button = (
                 before[key][1] if key in before else self.button(label, partial(self._choose, key))
             )
-            repeats = item.lasts == "step" and "repeats"
+            repeats = item.repeats and "repeats"
             classes = [*filter(None, [item.style, two_lines and "two-lines", repeats])]
             button.param.update(css_classes=classes, disabled=not item.enabled)
             self._shown[key] = item, button

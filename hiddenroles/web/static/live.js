@@ -101,7 +101,7 @@ addEventListener("pointerdown", notePress);
 addEventListener("click", (event) => {
   const button = event.target.closest("button, a");
   if (!button) return;
-  if (isDoubleTap(event, button, button.matches(".repeats"))) return event.preventDefault();
+  if (isDoubleTap(event, button)) return event.preventDefault();
   const { send, go, open } = button.dataset;
   if ("close" in button.dataset) button.closest("dialog").close();
   if (open) $("#" + open).showModal();

@@ -29,13 +29,6 @@ def entry_of(state: RozvratState, seat: int) -> m.Entered | None:
     return state.entries.get(seat) or (m.Entered(seat, rules.SAVE) if seat in state.away else None)
 
 
-def with_face(choice: m.Choice | None, action: m.Action) -> m.Choice:
-    """An entry with another face of the die. The finger and the hands stay, where they apply."""
-    if not choice or action in ("save", "see") or choice.type == "see":
-        return m.Choice(action)
-    return m.Choice(action, choice.target, choice.risky and action in ("snoop", "sabotage"))
-
-
 def is_entered(state: RozvratState, seat: int) -> bool:
     """Whether all that shows with eyes closed is noted: the die's face, and a pointed finger."""
     entry = entry_of(state, seat)
