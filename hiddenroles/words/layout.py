@@ -22,6 +22,7 @@ _MAX_COLUMNS = 100  # A longer row is a list in itself.
 _SEPARATOR_HINT = re.compile(r'\A"?sep=."?[,;\t]*$', re.IGNORECASE | re.MULTILINE)  # From Excel.
 _QUOTED_OR_SEPARATOR = re.compile(r'("[^"\n]*")|[;\t|]')
 _TITLE = re.compile(r":$|\b(slova|slov|slovíčka|words|seznam)\b|\bword ?list\b")
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # From a chat.
 _FLASHCARDS = re.compile(r"#(separator|html):\w+$", re.MULTILINE)  # From Anki.
 _LAST_LINE = "\x00"  # No text holds it, so in a cell it shows a quote that was never closed.
 
@@ -36,6 +37,7 @@ class ListedWord(Struct, frozen=True):
 
 
 def text_entries(text: str) -> Iterator[ListedWord | Remark]:
+    text = _CODE_FENCE.sub("", text)
     if (rows := literal_rows(text)) is not None:
         return _literal_entries(rows)
     if _FLASHCARDS.match(text):

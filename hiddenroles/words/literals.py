@@ -2,23 +2,31 @@
 
 import ast
 import json
+import re
 from contextlib import suppress
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.words.files import Row
 
+_COMMENT = re.compile(r"^[ \t]*(//|#).*", re.MULTILINE)
+_ASSIGNMENT = re.compile(r"\A[\w ]{1,60}= ?")
+_OPENING = re.compile(r"""[\[{][\[{\s]*["']""")
+
 
 def literal_rows(text: str) -> list[Row] | None:
     """The entries as rows, each numbered by its place. None if the text is no such literal."""
-    text = text.strip()
-    if text[:1] + text[-1:] not in ("[]", "{}"):
+    text = _ASSIGNMENT.sub("", _COMMENT.sub("", text).strip()).rstrip(";")
+    if not _OPENING.match(text):
         return None
     for read in json.loads, ast.literal_eval:
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             value = read(text)
             break
     else:
-        return None
+        raise Refusal(
+            "bad_word_file",
+            "The file looks like JSON, but is cut short or damaged. Write one word a line instead.",
+        )
     while isinstance(value, dict) and len(value) == 1:
         (value,) = value.values()
     if isinstance(value, list) and all(map(_is_plain, value)):

@@ -53,6 +53,8 @@ class Step(NamedTuple):
     granted: set
     """The screens that may read as the referee just now."""
     out: set
+    upsets: set
+    """Whether someone sits out just now, and whether an entry has just been undone."""
 
 
 class Chance(Random):
@@ -215,13 +217,6 @@ class World:
         self.now += 0.25
         events = [lambda: self._hosts("rename_player", player_id=who, name=f"N{self.chance.step}")]
         who = stream.choice(host.lobby.players).player_id
-        sitter = self.chance.stream("sitter").choice(
-            [p for p in host.lobby.players if p.away] or host.lobby.players
-        )
-        if not self.chance.hunting:
-            events += [lambda: self._hosts("sit_out", player=sitter.name, away=not sitter.away)] * 3
-        if host.game.rules.allows(host.public, HOST, Undo()):
-            events += [lambda: self._hosts("undo")] * 4
         if timer := host.time_left:
             events += [lambda: self._wait(timer.left + 0.1)] * 3
             events += [lambda: self._hosts("pause", paused=not timer.paused)]
@@ -229,8 +224,16 @@ class World:
         if host.game.has_console:
             events += [lambda: self._hosts("uncover", uncovered=True)]
             events += [lambda: self._hosts("remove_player", player_id=who)]
+        sitter = self.chance.stream("sitter").choice(
+            [player for player in host.lobby.players if player.away] or host.lobby.players
+        )
+        can_undo = host.game.rules.allows(host.public, HOST, Undo())
         if host.public.uncovered:
             self._hosts("uncover", uncovered=False)
+        elif can_undo and self.chance.hunting and self.chance.stream("undo").random() < 0.3:
+            self._hosts("undo")
+        elif self.chance.step % 9 == 8 and not self.chance.hunting:
+            self._hosts("sit_out", player=sitter.name, away=not sitter.away)
         elif stream.random() < (0.3 if timer and not host.game.has_console else 0.1):
             stream.choice(events)()
         else:
@@ -308,7 +311,8 @@ class World:
             looking = {"host"} if state.uncovered else set()
             granted = {"host", "board"} if state.settings.open_table else looking
         private = {seat: repr((own(state, seat), self.own_moves[seat])) for seat in seats}
-        return Step(repr(truth), public, private, given, granted, out)
+        upsets = {name for name in ("away", "undone") if getattr(state, name, None)}
+        return Step(repr(truth), public, private, given, granted, out, upsets)
 
 
 def _pick(stream, options):

@@ -59,7 +59,7 @@ def comparable(first, second):
 
 @pytest.mark.parametrize("twist", TWISTS)
 def test_a_changed_secret_changes_nothing_for_those_who_may_not_know_it(twist, tmp_path):
-    kept_from, noticed = Counter(), 0
+    kept_from, noticed, upsets = Counter(), 0, set()
     for game, players, settings, seed in setups(twist):
         first = twins.play(tmp_path / f"{seed}a", game, players, settings, seed)
         second = twins.play(tmp_path / f"{seed}b", game, players, settings, seed, twist)
@@ -69,12 +69,14 @@ def test_a_changed_secret_changes_nothing_for_those_who_may_not_know_it(twist, t
             if one.truth != other.truth:
                 kind = "seat" if isinstance(viewer, int) else viewer
                 kept_from["eliminated" if viewer in one.out else kind] += 1
+                upsets |= one.upsets
         noticed += [step.given for step in first] != [step.given for step in second]
 
     # The twins did differ for the referee, and whoever may know was told.
     viewers = {"seat", "board", "host", "latecomer"}
     viewers |= {"eliminated"} if game == "rozvrat" else set()
     assert {kind for kind, steps in kept_from.items() if steps >= 5} == viewers
+    assert upsets >= {"cards": {"away", "undone"}, "ballot": set()}.get(twist, {"away"})
     assert noticed >= PAIRS / 2
 
 

@@ -172,7 +172,7 @@ class CardTurned(Event, frozen=True):
     role: Role
 
 
-class Accused(Event, frozen=True):
+class Accused(Event, frozen=True, omit_defaults=True):
     poll: Poll
     player: int | None
     by_lot: bool = False
