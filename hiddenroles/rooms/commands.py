@@ -381,7 +381,7 @@ class Close(RoomCommand, frozen=True):
     """Closes the room for good. Its matches stay recorded."""
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        return Change(_abort(room), closes=True)
+        return Change(_abandon(room), closes=True)
 
 
 # The host's, during a match
@@ -418,7 +418,7 @@ class Uncover(RoomCommand, frozen=True):
 class EndMatch(RoomCommand, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         _running(room)
-        return Change(_abort(room), HOST)
+        return Change(_abandon(room), HOST)
 
 
 def _running(room: RoomState) -> AnyMatch:
@@ -435,7 +435,11 @@ def _hourglass(room: RoomState) -> Hourglass:
 
 def _abort(room: RoomState) -> list[m.Fact]:
     match = room.running
-    return [(EVERYONE, m.Abandoned()), *match.rules.abort(match.referee)] if match else []
+    return list(match.rules.abort(match.referee)) if match else []
+
+
+def _abandon(room: RoomState) -> list[m.Fact]:
+    return [(EVERYONE, m.Abandoned()), *_abort(room)] if room.running else []
 
 
 DuringMatch = Pause | AddTime | Uncover | EndMatch

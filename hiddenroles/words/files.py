@@ -25,8 +25,8 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
 
 
-def decode(data: bytes) -> str:
-    """The text of a file, with every line ending in a bare line feed."""
+def decode(data: bytes) -> tuple[str, bool]:
+    """The text of a file, with bare line feeds, and whether its encoding was only a guess."""
     if data.startswith(_OTHER_FORMATS):
         raise _unknown_format()
     found = from_bytes(data, cp_isolation=_ENCODINGS).best()
@@ -35,7 +35,8 @@ def decode(data: bytes) -> str:
     text = str(found).rstrip("\x00\x1a")  # Padding, and the end-of-file mark of DOS.
     if "\x00" in text:
         raise _unknown_format()
-    return re.sub("\r\r?\n|[\r\v\f\x85\u2028\u2029]", "\n", text)
+    is_guess = not (found.bom or found.encoding == "utf_8" or data.isascii())
+    return re.sub("\r\r?\n|[\r\v\f\x85\u2028\u2029]", "\n", text), is_guess
 
 
 def read_sheets(data: bytes) -> list[list[Row]]:

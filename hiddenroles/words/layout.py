@@ -13,8 +13,8 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 from hiddenroles.words.files import Row
 from hiddenroles.words.labels import column_kind
-from hiddenroles.words.literals import literal_rows, nested_lists
-from hiddenroles.words.remarks import Remark
+from hiddenroles.words.literals import literal_rows
+from hiddenroles.words.remarks import MAX_ENTRY_LENGTH, Remark
 
 _HEADER_WITHIN_ROWS = 10
 _MAX_TITLE_ROWS = 4
@@ -23,6 +23,7 @@ _SEPARATOR_HINT = re.compile(r'\A"?sep=."?[,;\t]*$', re.IGNORECASE | re.MULTILIN
 _QUOTED_OR_SEPARATOR = re.compile(r'("[^"\n]*")|[;\t|]')
 _TITLE = re.compile(r":$|\b(slova|slov|slovíčka|words|seznam)\b|\bword ?list\b")
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # From a chat.
+_BRACKETED = re.compile(r"\A\[([^][]*)]\s*\Z")
 _FLASHCARDS = re.compile(r"#(separator|html):\w+$", re.MULTILINE)  # From Anki.
 _LAST_LINE = "\x00"  # No text holds it, so in a cell it shows a quote that was never closed.
 
@@ -39,27 +40,19 @@ class ListedWord(Struct, frozen=True):
 def text_entries(text: str) -> Iterator[ListedWord | Remark]:
     text = _CODE_FENCE.sub("", text)
     if (rows := literal_rows(text)) is not None:
-        return _literal_entries(rows)
+        return _under_header(rows[0], rows[1:])
     if _FLASHCARDS.match(text):
         raise Refusal(
             "ambiguous",
             "The file is an export of flashcards, and it is not clear which side holds the words. "
             "Keep just that side, as plain text.",
         )
-    text = _SEPARATOR_HINT.sub("", text)
+    text = _BRACKETED.sub(r"\1", _SEPARATOR_HINT.sub("", text))
     if (rows := _table(text)) is not None:
         return _entries(rows)
     # With no header to name one separator, all of them separate.
     with_commas = _QUOTED_OR_SEPARATOR.sub(lambda found: found[1] or ",", text)
     return _lines_or_cells(list(_split(with_commas, ",")), text.split("\n"))
-
-
-def _literal_entries(rows: list[Row]) -> Iterator[ListedWord | Remark]:
-    if all(len(cells) == 1 for _, cells in rows) and not (len(rows) > 1 and rows[1][0] == 1):
-        return (ListedWord(place, cells[0]) for place, cells in rows)
-    if "word" not in map(column_kind, rows[0][1]):
-        raise nested_lists()
-    return _under_header(rows[0], rows[1:])
 
 
 def _table(text: str) -> list[Row] | None:
@@ -75,11 +68,10 @@ def _lines_or_cells(rows: list[Row], lines: list[str]) -> Iterator[ListedWord | 
     listed = [row for row in rows[_count_titles(rows) :] if not _is_heading(_filled(row[1]))]
     divided = {line for line, cells in listed if len(_filled(cells)) > 1}
     if 2 * len(divided) < len(listed):
-        yield from (Remark(line, "kept_whole") for line in divided)
-        rows = [
-            (line, [lines[line - 1].strip(",;|\t ")] if line in divided else cells)
-            for line, cells in rows
-        ]
+        typed = ((line, lines[line - 1].strip(",;|\t ")) for line in divided)
+        whole = {line: [t] for line, t in typed if len(t) <= MAX_ENTRY_LENGTH and "\t" not in t}
+        yield from (Remark(line, "kept_whole") for line in whole)
+        rows = [(line, whole.get(line, cells)) for line, cells in rows]
     yield from _entries(rows)
 
 
@@ -94,8 +86,9 @@ def sheet_entries(sheets: list[list[Row]]) -> Iterator[ListedWord | Remark]:
             )
     rows = sheets[0] if sheets else []
     if all(len(cells) == 1 for _, cells in rows):  # It may be a CSV that Excel failed to split.
+        rows = [row for row in rows if not _SEPARATOR_HINT.match(row[1][0])]
         with suppress(Refusal):
-            rows = _table(_SEPARATOR_HINT.sub("", _first_column_as_text(rows))) or rows
+            rows = _table(_first_column_as_text(rows)) or rows
     return _entries(rows)
 
 
@@ -172,10 +165,10 @@ def _under_header(header: Row, rows: list[Row]) -> Iterator[ListedWord | Remark]
             "Line {line}: the header names more than one column of words. Keep only one.",
             line=header_line,
         )
-    if set(kinds) <= {"word", None}:
+    if len(kinds) > 1 and set(kinds) <= {"word", None}:
         yield Remark(header_line, "unsure_header")
     for line, cells in rows:
-        if cells == names:  # Lists that were joined repeat their header.
+        if cells == names and len(names) > 1:  # Lists that were joined repeat their header.
             yield Remark(line, "title")
             continue
         row = dict(zip(kinds, cells, strict=False))

@@ -4,9 +4,12 @@ import ast
 import json
 import re
 from contextlib import suppress
+from itertools import chain
+from typing import Any
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.words.files import Row
+from hiddenroles.words.labels import column_kind
 
 _COMMENT = re.compile(r"^[ \t]*(//|#).*", re.MULTILINE)
 _ASSIGNMENT = re.compile(r"\A[\w ]{1,60}= ?")
@@ -14,7 +17,7 @@ _OPENING = re.compile(r"""[\[{][\[{\s]*["']""")
 
 
 def literal_rows(text: str) -> list[Row] | None:
-    """The entries as rows, each numbered by its place. None if the text is no such literal."""
+    """A header, and a row for each entry, numbered by its place. None if it is no literal."""
     text = _ASSIGNMENT.sub("", _COMMENT.sub("", text).strip()).rstrip(";")
     if not _OPENING.match(text):
         return None
@@ -29,17 +32,22 @@ def literal_rows(text: str) -> list[Row] | None:
         )
     while isinstance(value, dict) and len(value) == 1:
         (value,) = value.values()
-    if isinstance(value, list) and all(map(_is_plain, value)):
-        return [(place, [str(entry)]) for place, entry in enumerate(value, 1) if str(entry).strip()]
-    if isinstance(value, list) and all(isinstance(entry, dict) for entry in value):
-        names = list(dict.fromkeys(name for entry in value[:10] for name in entry))[:100]
-        cells = ([str(c) if _is_plain(c := e.get(name)) else "" for name in names] for e in value)
-        return [(1, list(map(str, names))), *enumerate(cells, 1)]
-    raise nested_lists()
-
-
-def nested_lists() -> Refusal:
-    return Refusal(
+    entries = (
+        value
+        if isinstance(value, list)
+        else sorted(value, key=str)
+        if isinstance(value, set)
+        else [()]
+    )
+    records: list[Any] = [
+        {"word": entry} if entry is None or _is_plain(entry) else entry for entry in entries
+    ]
+    if all(isinstance(record, dict) for record in records):
+        names = [name for name in dict.fromkeys(chain(*records[:10])) if column_kind(str(name))]
+        if "word" in map(column_kind, names) or not records:
+            cells = ([_text(record.get(name)) for name in names] for record in records)
+            return [(1, names), *enumerate(cells, 1)]
+    raise Refusal(
         "ambiguous",
         "The file is JSON with several lists or fields, and it is not clear which holds the words. "
         "Keep just one list of words.",
@@ -48,3 +56,7 @@ def nested_lists() -> Refusal:
 
 def _is_plain(value: object) -> bool:
     return isinstance(value, str | int | float)
+
+
+def _text(value: object) -> str:
+    return str(value) if _is_plain(value) else ""

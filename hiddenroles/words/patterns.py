@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from hiddenroles.engine.refusal import Refusal
 from hiddenroles.words.layout import ListedWord
 from hiddenroles.words.remarks import Remark
 
@@ -14,13 +13,13 @@ _QUOTED = re.compile(r"""\s*[\['‚‘’„“”«»`*_]{1,2}([^*_].*?)[]'‘�
 _COUNTED = re.compile(r"\s*(?:(\D+?)[ :=]+\(?\d[\d.]*\)?|\d[\d.]* +(\D+))\s*")
 _PAIR = re.compile(r"\S\s*(?:[:=/→]|\s[-–—]\s|->)\s*\S")
 _MARKUP = re.compile(r"</?[a-z][^<>]*>|&#?\w+;|\[\[|\{\{|\]\(", re.IGNORECASE)
-_LONGEST = 400  # A longer entry is skipped anyway, and would slow the patterns down.
+_LONGEST = 80  # A longer entry is skipped anyway, and would slow the patterns down.
 
 
 def bare_words(entries: list[ListedWord]) -> tuple[list[ListedWord], list[Remark]]:
     """The entries without bullets, quotes and counts, and remarks on what may be wrong."""
     entries, remarks = _stripped(_stripped(entries, _BULLET), _QUOTED), []
-    uncounted = _stripped(entries, _COUNTED)
+    uncounted = _stripped(entries, _COUNTED, share=0.8)
     # "Team 1, Team 2" are numbered things, and not the counts of different words.
     if uncounted != entries and 2 * len({e.text for e in uncounted}) > len(entries) > 2:
         first = next(old for old, new in zip(entries, uncounted, strict=True) if old != new)
@@ -28,19 +27,16 @@ def bare_words(entries: list[ListedWord]) -> tuple[list[ListedWord], list[Remark
     marked_up = list(_having(entries, _MARKUP))
     pairs = [entry for entry in _having(entries, _PAIR) if not _MARKUP.search(entry.text)]
     if len(pairs) > max(1, len(entries) / 2):
-        raise Refusal(
-            "ambiguous",
-            "Line {line}: most entries are pairs, such as a word and its translation, "
-            "and it is not clear which half is the word. Keep just that half.",
-            line=pairs[0].line,
-        )
+        remarks.append(Remark(pairs[0].line, "pairs"))
     return entries, [*remarks, *(Remark(entry.line, "markup") for entry in marked_up)]
 
 
-def _stripped(entries: list[ListedWord], pattern: re.Pattern[str]) -> list[ListedWord]:
-    """If most entries fit the pattern, those that do become the part that it captures."""
+def _stripped(
+    entries: list[ListedWord], pattern: re.Pattern[str], share: float = 0.5
+) -> list[ListedWord]:
+    """If over a share of the entries fit the pattern, those become the part that it captures."""
     found = [len(e.text) <= _LONGEST and pattern.fullmatch(e.text) for e in entries]
-    if 2 * sum(map(bool, found)) <= len(entries):
+    if sum(map(bool, found)) <= share * len(entries):
         return entries
     return [
         replace(entry, text=match[match.lastindex or 0]) if match else entry

@@ -46,8 +46,13 @@ def read_words(data: bytes) -> WordList:
         raise Refusal(
             "too_large", "The word list is larger than {limit} MB.", limit=MAX_BYTES // 1_000_000
         )
-    found = sheet_entries(read_sheets(data)) if is_workbook(data) else text_entries(decode(data))
-    entries, remarks = _sort_out(found)
+    if is_workbook(data):
+        entries, remarks = _sort_out(sheet_entries(read_sheets(data)))
+    else:
+        text, is_guess = decode(data)
+        entries, remarks = _sort_out(text_entries(text))
+        if is_guess:
+            remarks.append(Remark(0, "old_encoding"))
     entries, doubts = bare_words(entries)
     remarks += doubts
     words: dict[str, Word] = {}

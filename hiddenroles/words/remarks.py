@@ -24,6 +24,11 @@ _REASONS = {
     "no_header": N_("Line {line}: the columns have no header, so every cell is read as a word."),
     "kept_whole": N_("Line {line}: read as one entry, since most lines have no separator."),
     "counts": N_("Line {line}: most entries have a number, like a count. The numbers are dropped."),
+    "pairs": N_(
+        "Line {line}: most entries look like pairs, such as a word and its translation. "
+        "Players would see both halves, so keep just one."
+    ),
+    "old_encoding": N_("The encoding was a guess. If letters come out wrong, save it as UTF-8."),
     "markup": N_("Line {line}: the entry holds markup, which players would see as it is typed."),
 }
 

@@ -3,6 +3,7 @@
 import pytest
 
 from hiddenroles import Refusal, load
+from hiddenroles.web.phone.screen import PhoneScreen
 from tests.support.rooms import phone_text
 
 
@@ -207,3 +208,36 @@ def test_at_a_table_whoever_sits_out_plays_save_with_no_entry(evening):
     evening.command("end_match")
     actions = load(evening.folder).actions.set_index("player")
     assert (actions.action.C, actions.default.C, actions.stopped.A) == ("save", True, 1)
+
+
+def test_an_undo_holds_although_the_awaited_player_sits_out(evening):
+    evening.open("insider", "ABCD", traitor=True, voting="phones")
+    leader = evening.to_questions()
+    evening.with_role("traitor").submit({"type": "sit_out", "away": True})
+    evening.play(leader, "guessed", player=evening.with_role("insider").player.name)
+    evening.play(leader, "proceed")
+    phases = [leader.phase]
+    for _ in range(2):
+        evening.play(leader, "undo")
+        evening.wait(30)
+        phases.append(leader.phase)
+    assert phases == ["verdict", "last_chance_vote", "guesser"]
+
+
+def test_a_live_phone_always_shows_what_a_fresh_one_would(evening):
+    evening.open("insider", "ABCD")
+    leader = evening.to_questions()
+    seats = [*evening.seats, evening.rooms.seat(evening.host.join("Zora"))]
+    live = [(seat, PhoneScreen(seat, "en"), {}) for seat in seats]
+    for kind, fields in [
+        ("sit_out", {"player": "A", "away": True}),
+        ("answer", {"answer": "yes"}),
+        ("guessed", {"player": "ABCD"[leader.seat - 1]}),
+        ("undo", {}),
+        ("end_match", {}),
+        ("show_lobby", {}),
+    ]:
+        evening.command(kind, **fields)
+        for seat, screen, shown in live:
+            shown |= (screen.frame() or {}).get("regions", {})
+            assert shown == PhoneScreen(seat, "en").frame()["regions"], kind

@@ -110,6 +110,18 @@ def test_a_guest_with_a_flat_battery_moves_onto_a_friends_phone(server, devices)
     )
 
 
+def test_whoever_leaves_a_shared_phone_does_not_land_in_the_seat_that_stays(server, devices):
+    room = server.open_room("rozvrat")
+    phone = devices.open("phone", room.link("join_url"))
+    join_as(phone, "Ada")
+    phone.goto(f"{room.link('join_url')}?add=1")
+    join_as(phone, "Bořek")
+    for label in "More", "Leave the room", "Leave for good":
+        tap(phone, label)
+    follow(phone, "Back to the room")
+    expect(phone.locator(".addressee")).to_have_text("Ada")
+
+
 def test_a_friends_link_does_not_take_the_phones_own_seat(server, devices):
     room = server.open_room("insider", ["Bořek"])
     phone = devices.open("phone", room.link("join_url"))

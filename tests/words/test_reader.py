@@ -42,7 +42,16 @@ def test_lists_as_hosts_save_them_give_the_same_eight_words(name):
 )
 def test_every_encoding_and_separator(encoding, separator):
     result = read(separator.join(EIGHT).encode(encoding))
-    assert (result.words, result.remarks) == (tuple(map(Word, EIGHT)), ())
+    assert result.words == tuple(map(Word, EIGHT))
+    has_no_mark = encoding in ("cp1250", "utf-16-le", "utf-16-be")
+    assert [remark.reason for remark in result.remarks] == ["old_encoding"] * has_no_mark
+
+
+@pytest.mark.parametrize(
+    "data", ["žirafa\nles".encode("iso-8859-2"), "žirafa".encode() + "\nkůň".encode("cp1250")]
+)
+def test_an_encoding_that_passes_for_another_is_not_read_in_silence(data):
+    assert (0, "old_encoding") in remarks(data)
 
 
 def test_decomposed_accents_and_stray_spaces_are_tidied():
@@ -71,6 +80,8 @@ def test_decomposed_accents_and_stray_spaces_are_tidied():
         '{"slova": [\n  "pes",\n  "my\\u0161",\n  "les"\n]}',
         '[{"id": 1, "word": "pes"}, {"word": "myš", "id": 2}, {"word": "les"}]',
         "['pes', 'myš', 'les']",
+        "[pes, myš, les]",
+        '["pes", null, "myš", "les"]',
         '```json\n["pes", "myš", "les"]\n```',
         '// exported\nconst words = ["pes", "myš", "les",];',
         "„pes“, „myš“, „les“",
@@ -91,7 +102,8 @@ def test_titles_headers_numbering_and_notes_are_not_words(text):
         ("Karlův most\n\nPraha\n\nBrno", ["Karlův most", "Praha", "Brno"]),
         ("1. máj\npes\nles", ["1. máj", "pes", "les"]),
         ('"Já, robot"\npes', ["Já, robot", "pes"]),
-        ("Apollo 13\npes\nles", ["Apollo 13", "pes", "les"]),
+        ("Apollo 13\nFormule 1\nles", ["Apollo 13", "Formule 1", "les"]),
+        ("a, " * 15 + "b\nc\nd", ["a", "b", "c", "d"]),
         ("tým 1\ntým 2\ntým 3", ["tým 1", "tým 2", "tým 3"]),
         ("AC/DC\npes\nrock 'n' roll", ["AC/DC", "pes", "rock 'n' roll"]),
     ],
@@ -164,14 +176,17 @@ def test_lists_from_the_web_are_read_rightly(name, words):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("two-languages.json", "several lists"), ("pairs.txt", "pairs"), ("flashcards.txt", "flashc")],
+    [("two-languages.json", "several lists"), ("flashcards.txt", "flashc")],
 )
 def test_lists_with_two_sides_are_refused(name, cause):
     with pytest.raises(Refusal, match=cause):
         read_file(LISTS / "odd" / name)
 
 
-def test_counts_markup_and_a_line_kept_whole_are_remarked_on():
+def test_pairs_counts_markup_and_a_line_kept_whole_are_remarked_on():
+    for pairs in "dog = pes\nles = forest", "dog – pes\nles – forest\nmyš", "dog:pes\ncat:kočka":
+        assert remarks(pairs) == [(1, "pairs")]
+    assert remarks((LISTS / "odd" / "pairs.txt").read_bytes()) == [(1, "pairs")]
     assert remarks("pes 15\nmyš 9\nles 6") == [(1, "counts")]
     assert remarks("pes\n<b>myš</b>\nles") == [(2, "markup")]
     assert remarks("pes\nJá, robot\nles") == [(2, "kept_whole")]
@@ -211,8 +226,6 @@ def test_a_guess_about_columns_is_reported():
         ('{"cs": ["tajné"], "en": ["secret"]}', "several lists"),
         ('[{"cs": "tajné", "en": "secret"}]', "several lists"),
         ('["tajné", "les"', "cut short"),
-        ("tajné = secret\nles = forest", "Line 1: .* pairs"),
-        ("tajné – secret\nles – forest\nmyš", "Line 1: .* pairs"),
         ("tajné".encode("utf-16")[:-1], "encoding"),
         (b"%PDF-1.7 tajne", "not a word list"),
         (b"\xd0\xcf\x11\xe0tajne", "not a word list"),

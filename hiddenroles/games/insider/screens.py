@@ -7,7 +7,7 @@ from typing import ClassVar
 from hiddenroles.engine.messages import Undo
 from hiddenroles.games.insider.narration import sentences
 from hiddenroles.games.insider.rules import messages as m
-from hiddenroles.games.insider.rules.options import undoable
+from hiddenroles.games.insider.rules.options import patience, undoable
 from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.games.insider.rules.wire import write_move
 from hiddenroles.i18n import N_, Translator
@@ -18,7 +18,7 @@ SECONDS_A_CARD = 0.45
 
 
 class InsiderScreens(Screens[InsiderState, m.Move]):
-    helpers: ClassVar = {"say": sentences, "undoable": undoable}
+    helpers: ClassVar = {"say": sentences, "undoable": undoable, "patience": patience}
 
     def cost_of_leaving(self, view: InsiderState, seat: int) -> str:
         return N_("That makes the running match void, for everyone.")

@@ -39,8 +39,12 @@ class Device:
         for path in f"/j/{self._code}", f"/ask/{self._code}", "/p/":
             self._route.remember(SEATS_COOKIE.format(code=self._code), value, path)
 
-    def is_held_by(self, seat: Seat) -> bool:
-        return self._route.get_cookie(HOLDER_COOKIE.format(code=self._code)) == seat.player_id
+    def must_ask_for(self, token: str) -> bool:
+        """Whether the phone is in other hands than this seat's, even if those have left since."""
+        if token not in self.seats:
+            return False
+        holder = self._route.get_cookie(HOLDER_COOKIE.format(code=self._code))
+        return holder != self.seats[token].player_id and (bool(holder) or len(self.seats) > 1)
 
     def hand_to(self, seat: Seat | None) -> None:
         """With None the phone is between two hands, and every seat asks who has it."""

@@ -30,8 +30,8 @@ class PhoneScreen:
         regions = self._public_regions()
         regions |= self._own_region("main", (lobby, phase, stamp if menu is None else menu))
         regions |= self._own_region("me", lobby)
-        regions |= self._own_region("more", (lobby, view and seat.cost_of_leaving(seat.player_id)))
-        regions |= self._own_region("turn", (lobby, self._sharing and seat.version))
+        regions |= self._own_region("more", (lobby, phase, seat.cost_of_leaving(seat.player_id)))
+        regions |= self._own_region("turn", (lobby, phase, self._sharing and seat.version))
         regions |= self._own_region("secret", (lobby, phase, stamp))
         changed = {name: html for name, html in regions.items() if html != self._regions.get(name)}
         marks = stamp, time_left and (time_left.seconds, time_left.paused)

@@ -16,7 +16,7 @@ class OwnPage(Page):
     def get(self, token: str) -> None:
         seat = self.site.seat(token)
         device = Device(self, seat.lobby.code)
-        if device.sharing_with(token) and not device.is_held_by(seat):
+        if device.must_ask_for(token):
             device.hand_to(None)
             self.show(
                 "phone/pass.html", seat.game, lobby=seat.lobby, player=seat.player, token=token
@@ -37,6 +37,7 @@ class SeatPage(OwnPage):
     def show_own(self, token: str, seat: Seat, device: Device) -> None:
         if not device.seats:  # A friend's link, opened on a phone with a seat, changes nothing.
             device.keep(token)
+            device.hand_to(seat)
         sharing = device.sharing_with(token)
         frame = PhoneScreen(seat, self.language, sharing).frame()
         holder = seat.player_id if token in device.seats or not device.seats else None

@@ -7,7 +7,7 @@ from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.settings import Settings
 from hiddenroles.games.insider.rules.state import InsiderState
 
-READING_SECONDS = 6
+READING_SECONDS = 10
 
 
 def player_counts(settings: Settings) -> range:
@@ -59,6 +59,8 @@ def waiting_for(view: InsiderState) -> list[int]:
 
 def patience(view: InsiderState) -> float | None:
     """What the room saw, only the host can tap in. A screen that tells news stays a while."""
+    if view.undone:  # Or the entry would come straight back.
+        return None
     if view.phase in ("custom_word", "word", "tie_break") or _ballots_are_open(view):
         return 0
     return READING_SECONDS if view.phase in ("time_up", "announcement", "verdict") else None

@@ -182,7 +182,7 @@ def entered_again(entries: Iterable[m.Entered], gone: Collection[int]) -> Facts:
         if entry.seat in gone:
             continue
         if entry.choice.target in gone:
-            entry = m.Entered(entry.seat, replace(entry.choice, target=None))
+            entry = replace(entry, choice=replace(entry.choice, target=None))
         yield REFEREE, entry
 
 
