@@ -74,7 +74,7 @@ def test_rozvrat_plays_save_for_whoever_sits_out_until_they_return(evening):
     for seat in a, b:
         evening.play(seat, "save")
     assert a.view.round == 3
-    assert phone_text(c, "secret").count("No choice in time: Save") == 2
+    assert phone_text(c, "secret").count("Sitting out: Save") == 2
 
     c.submit({"type": "ready"})
     for seat in a, b:

@@ -92,8 +92,9 @@ def test_everyone_is_told_of_an_undo_and_the_frames_hold_what_stood(evening):
         if guesser is civilian:
             evening.command("carry_on")
             evening.command("undo")
-            told = f"The guesser is taken back. {civilian.player.name} turns the card: Civilian."
+            told = f"The guesser is taken back. Already turned: {civilian.player.name}, Civilian."
             assert all(told in phone_text(seat, "status") for seat in evening.seats)
+    assert f"Already turned: {civilian.player.name}" in phone_text(leader, "status")
     evening.play(civilian, "raise_hand", raised=True)
     evening.command("carry_on")
     evening.play(leader, "reveal")

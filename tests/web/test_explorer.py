@@ -148,6 +148,9 @@ def test_the_host_reads_summaries_downloads_and_simulates(party, devices):
     choose(page, "Summary", "Time to guess the word")
     choose(page, "Grouped by", "Word")
     expect(page.get_by_role("gridcell", name="<b>bear</b>")).to_be_visible()
+    page.wait_for_url("**by=word*")
+    page.reload()
+    expect(page.get_by_role("gridcell", name="<b>bear</b>")).to_be_visible()
 
     open_tab(page, "Downloads")
     choose(page, "Format", "Parquet files in a zip")

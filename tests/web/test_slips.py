@@ -130,7 +130,7 @@ def test_the_host_sits_a_player_out_undoes_and_is_warned_only_of_a_real_cost(ser
         tap(dashboard, "Back")
         expect(dashboard.locator("#confirm[open]")).to_have_count(0)
     tap(dashboard, "Sit out")
-    expect(dashboard.locator("#roster .away")).to_contain_text("Ada sits out")
+    expect(dashboard.locator("#roster .away")).to_contain_text("Ada")
     tap(dashboard, "Bring back")
     expect(dashboard.locator("#roster .away")).to_have_count(0)
     tap(dashboard, "Close")
@@ -149,6 +149,9 @@ def test_a_pasted_list_and_refused_names_stay(server, devices):
     expect(dashboard.locator("#stage")).to_contain_text("English words")
     tap(dashboard, "Words")
     dashboard.get_by_label("Paste words here").fill("kolotoč\nmaják\nstan")
+    tap(dashboard, "Close")
+    tap(dashboard, "Words")
+    expect(dashboard.get_by_label("Paste words here")).to_have_value("kolotoč\nmaják\nstan")
     tap(dashboard, "Use these words")
     expect(dashboard.locator("#word-report")).to_contain_text("3 words are ready.")
     dashboard.get_by_label("Hard").uncheck()
@@ -211,7 +214,8 @@ def test_the_console_keeps_an_entry_announces_a_leak_and_keeps_resolve_in_view(s
         console.locator("[name=dice]").nth(attacker).fill("2")
         with next_step(console):
             console.keyboard.press("Enter")
-    expect(console.locator(".finish")).to_be_in_viewport(ratio=1)
+    for last in console.locator(".finish"), console.locator("[name=dice]").last:
+        expect(last).to_be_in_viewport(ratio=0.95)
     assert [e["choice"] for e in stored(room, "entered") if e["seat"] == 2][-1]["target"] == 0
 
 

@@ -61,7 +61,7 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
                 return _("The pick is drawn by lot.")
             case "verdict":
                 return _("All the cards are turned.")
-        return ""
+        return _("The next step begins.")
 
     def host_moves(
         self, view: InsiderState, options: Sequence[m.Move], _: Translator

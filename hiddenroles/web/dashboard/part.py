@@ -40,6 +40,8 @@ class Desk:
     def __init__(self, state: DashboardState, link: RoomLink, screen: Screen) -> None:
         self.state, self.link, self.screen = state, link, screen
         self.sheet, self.question = Dialog(screen), Dialog(screen)
+        self.drafts: dict[str, str] = {}
+        """What was typed into a dialog that closed before it was used."""
         self._asked_at: object = None
         state.param.watch(self._drop_outdated_question, ["stamp", "running"])
 

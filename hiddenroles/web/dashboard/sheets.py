@@ -30,6 +30,12 @@ class Sheet(Part):
         self._inner.append(MenuButtons(self.desk, items, classes))
         return self._inner[-1]
 
+    def keep_draft(self, name: str, field: pn.widgets.TextInput | pn.widgets.TextAreaInput) -> None:
+        """Let what is typed into a field outlast the dialog."""
+        drafts = self.desk.drafts
+        field.value = drafts.get(name, "")
+        field.param.watch(lambda event: drafts.update({name: event.new}), ["value", "value_input"])
+
     def release(self) -> None:
         super().release()
         for part in self._inner:
@@ -113,6 +119,7 @@ class PlayersSheet(Sheet):
         if self.state.at_table:
             label = _("Names, separated by commas")
             names = widget(pn.widgets.TextInput, "grow unlabelled", label=label, placeholder=label)
+            self.keep_draft("names", names)
 
             def add() -> None:
                 self.desk.send({"type": "add_players", "names": names.value})

@@ -62,6 +62,7 @@ class WordsSheet(Sheet):
             rows=1,
             max_length=2 * MAX_BYTES,
         )
+        self.keep_draft("words", paste)
         upload = widget(pn.widgets.FileInput, "upload", label=_("Upload a file (text, CSV, xlsx)"))
 
         def use_pasted() -> None:

@@ -25,9 +25,10 @@ class Offer(NamedTuple):
     summary: Summary
     game: str | None = None
 
-    def groupings(self, _: Translator) -> dict[str, str]:
+    def groupings(self, _: Translator, chosen_game: str | None) -> dict[str, str]:
         """The columns that it can be grouped by, by their labels."""
-        settings = GAMES[self.game].settings if self.game else SETTINGS
+        game = self.game or chosen_game
+        settings = GAMES[game].settings if game else SETTINGS
         labels = {**self.summary.by, **{name: each.about.label for name, each in settings.items()}}
         return {_(label): column for column, label in labels.items()}
 

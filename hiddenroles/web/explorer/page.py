@@ -25,7 +25,13 @@ from hiddenroles.web.explorer.filters import Filters
 from hiddenroles.web.explorer.lab import Lab
 from hiddenroles.web.explorer.matches import Downloads, Matches
 from hiddenroles.web.explorer.parts import SHEETS, View, box, text
-from hiddenroles.web.explorer.store import TABS, ExplorerStore, KernelAnswers, WorkerAnswers
+from hiddenroles.web.explorer.store import (
+    ADDRESSED,
+    TABS,
+    ExplorerStore,
+    KernelAnswers,
+    WorkerAnswers,
+)
 from hiddenroles.web.explorer.summaries import Summaries
 from hiddenroles.web.limits import LOOPBACK, client_address
 from hiddenroles.web.templating import render
@@ -164,7 +170,7 @@ def served_explorer(folder: Path, language: str, rooms_url: str = "") -> Screen:
         store.select()
 
     draw_address()
-    store.param.watch(draw_address, ["query", "tab"])
+    store.param.watch(draw_address, ["query", *ADDRESSED])
     screen.on_command, screen.on_pulse = go_back, start  # A page that still loads would miss it.
     return screen
 

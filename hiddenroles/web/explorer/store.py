@@ -18,11 +18,14 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
 from hiddenroles.web.base import as_refusal
 from hiddenroles.web.components.screen import Pending, Screen, finished
+from hiddenroles.web.explorer.groups import SUMMARIES
 from hiddenroles.web.explorer.index import MatchIndex, Query, Reading, Selection, answer
 from hiddenroles.web.workers import Worker
 
 T = TypeVar("T")
 TABS = ("matches", "summaries", "downloads", "lab")
+ADDRESSED = ("tab", "summary", "by")
+FIRST_SUMMARY = next(iter(SUMMARIES))
 
 
 class Answers(Protocol):
@@ -84,6 +87,8 @@ class ExplorerStore(param.Parameterized):
 
     query = param.ClassSelector(class_=Query, default=Query(), doc="The filters.")
     tab = param.String(default=TABS[0], doc="The open one of `TABS`.")
+    summary = param.String(default=FIRST_SUMMARY, doc="The chosen one of `SUMMARIES`.")
+    by = param.String(doc="The column that it is grouped by. Empty for its first.")
     selection = param.Parameter(doc="The query's `Selection`, or None before the first answer.")
     unreadable = param.Parameter(doc="The `Refusal` that says why there is no selection, if any.")
     busy = param.Integer(default=0, doc="How many answers are awaited.")
@@ -119,16 +124,19 @@ class ExplorerStore(param.Parameterized):
 
     @property
     def address(self) -> dict[str, str]:
-        """The filters and the tab, as far as they differ from a fresh page's."""
-        now, fresh = (
-            {"tab": tab} | msgspec.to_builtins(query)
-            for tab, query in ((self.tab, self.query), (TABS[0], Query()))
-        )
+        """The filters, the tab and the summary, as far as they differ from a fresh page's."""
+        now = {name: getattr(self, name) for name in ADDRESSED} | msgspec.to_builtins(self.query)
+        fresh = {name: self.param[name].default for name in ADDRESSED}
+        fresh |= msgspec.to_builtins(Query())
         return {name: value for name, value in now.items() if value != fresh[name]}
 
     def read_address(self, address: Mapping[str, str]) -> Query:
         """Open the tab that an address names, and give its query. What is not valid is left out."""
-        self.tab = address["tab"] if address.get("tab") in TABS else TABS[0]
+        self.param.update(
+            tab=address["tab"] if address.get("tab") in TABS else TABS[0],
+            summary=address["summary"] if address.get("summary") in SUMMARIES else FIRST_SUMMARY,
+            by=address.get("by", ""),
+        )
         valid = {}
         for name in Query.__struct_fields__:
             with suppress(Refusal, KeyError):

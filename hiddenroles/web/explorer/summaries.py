@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import panel as pn
+import param
 
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.summaries import Summary
@@ -26,22 +27,31 @@ class Summaries(View):
         _ = self._
         kinds = {_(offer.summary.title): name for name, offer in groups.SUMMARIES.items()}
         self._kind = select(_("Summary"), kinds)
-        self._by = select(_("Grouped by"), groups.SUMMARIES[self._kind.value].groupings(_))
+        self._by = select(_("Grouped by"), [])
         self._result = box("halves")
         self._asked: object = None
         self._cards: SummaryCards | None = None
         self.layout = box("stack", box("fields choice", self._kind, self._by), self._result)
-        for each in self._kind, self._by:
-            each.param.watch(lambda event: store.screen.run(self._ask), "value")
-        self.follow(self._ask, "tab", "selection")
+        self._drawing = False
+        self._kind.param.watch(partial(self._changed, "summary"), "value")
+        self._by.param.watch(partial(self._changed, "by"), "value")
+        self.follow(self._ask, "tab", "selection", "summary", "by")
+
+    def _changed(self, name: str, event: param.parameterized.Event) -> None:
+        if not self._drawing and event.new:
+            self.store.screen.run(partial(setattr, self.store, name, event.new))
 
     def _ask(self) -> None:
-        store, name = self.store, self._kind.value
-        self._by.options = groupings = groups.SUMMARIES[name].groupings(self._)
-        by = self._by.value
+        store, name = self.store, self.store.summary
+        groupings = groups.SUMMARIES[name].groupings(self._, store.query.game)
+        by = store.by if store.by in groupings.values() else next(iter(groupings.values()))
+        self._drawing = True
+        self._kind.value = name
+        self._by.param.update(options=groupings, value=by)
+        self._drawing = False
         asked = store.selection, name, by
         is_open = store.tab == "summaries" and store.selection
-        if is_open and by in groupings.values() and asked != self._asked:
+        if is_open and asked != self._asked:
             self._asked = asked
             found = store.answers.ask(MatchIndex.summary, store.query, name, by)
             store.wait_for(found, partial(self._draw, groups.SUMMARIES[name].summary))

@@ -1,7 +1,6 @@
 """From a room's code to a seat or the console."""
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.text import identity
 from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.handles import Board
@@ -38,10 +37,6 @@ class Join(Page):
         device, name = Device(self, code), self.form("name")
         if self._returns(device):
             return
-        for token, seat in device.seats.items():
-            if identity(seat.player.name) == identity(name):  # The form was sent twice.
-                self.redirect(f"/p/{token}", status=303)
-                return
         board = self.board(code)
         try:
             token = board.join(name)

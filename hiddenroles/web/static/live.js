@@ -21,7 +21,7 @@ function hear(message) {
   noteAnswer();
   if (message.regions) showFrame(message);
   if ("hourglass" in message) setHourglass(message.hourglass);
-  if (message.error) toast(message.message);
+  if (message.error || message.done) toast(message.message ?? "");
   if (message.done && live.form) {
     live.form.reset(); // Only now, so that a refused text can be mended.
     live.form.closest("dialog")?.close();
@@ -29,12 +29,13 @@ function hear(message) {
   if (message.done || message.error) live.form = null;
 }
 
+const toastBox = $("#toast"); // Kept, since a redraw of the dialog that holds it takes it out.
+
 function toast(text) {
-  const box = $("#toast");
-  (all("dialog[open]").pop() ?? document.body).append(box);
-  box.textContent = text;
+  (all("dialog[open]").pop() ?? document.body).append(toastBox);
+  toastBox.textContent = text;
   clearTimeout(toast.timeout);
-  toast.timeout = setTimeout(() => (box.textContent = ""), 6000);
+  toast.timeout = setTimeout(() => (toastBox.textContent = ""), 6000);
 }
 
 // A command is put together over one or more panels (data-then), confirmed, and sent.

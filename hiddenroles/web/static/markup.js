@@ -14,10 +14,10 @@ export function render({ model, el }) {
   function draw() {
     el.className = `markup ${model.variant}`;
     morph(el, model.html);
-    const due = el.querySelector("[data-next]");
+    noteTyping(); // First, since it can hide what is due.
+    const due = [...el.querySelectorAll("[data-next]")].find((each) => each.offsetHeight);
     if (due && due.dataset.next !== next) due.scrollIntoView({ block: "nearest" });
     next = due?.dataset.next;
-    noteTyping();
   }
 
   el.addEventListener("input", noteTyping);

@@ -94,6 +94,8 @@ def event_in_words(event: Event, names: Sequence[str], _: Translator) -> str | N
             return _("The word: {word}", word=event.word)
         case m.WordChanged():
             return _("The Leader changes the word.")
+        case m.WordDrawn():
+            return _("The word is drawn from the deck.")
         case m.Answered():
             answer = _("Answer: {answer}", answer=_(REPLIES[event.answer]))
             return answer if event.asker is None else f"{names[event.asker]} · {answer}"

@@ -106,6 +106,10 @@ class WordChanged(Event, frozen=True):
     pass
 
 
+class WordDrawn(Event, frozen=True):
+    """The Leader has typed no custom word, so one comes from the deck."""
+
+
 class Confirmed(Event, frozen=True):
     seat: int
     default: bool = False
@@ -198,4 +202,5 @@ EVENTS = (
     RoleDealt, CardDiscarded, PhaseBegan, WordShown, WordChanged, Confirmed, Answered,
     AnswerUndone, TimeRanOut, WordGuessed, WordMissed, TraitorAnnounced, BallotCast, Voted,
     BallotsOpened, Tied, HandsCounted, CardTurned, Accused, Revealed, TraitorMissed, EntryUndone,
+    WordDrawn,
 )  # fmt: skip

@@ -200,6 +200,7 @@ def carry_on(state: InsiderState, moment: Moment) -> Facts:
     """The step as it goes when those who are awaited say nothing."""
     match state.phase:
         case "custom_word":
+            yield EVERYONE, m.WordDrawn()
             yield from show_word(moment.draw_word(), state.roles)
         case "word":
             yield from confirm(state, waiting_for(state), default=True)

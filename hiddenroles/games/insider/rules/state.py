@@ -16,6 +16,7 @@ class InsiderState(State):
     discarded: m.Role | None = None
     word: str | None = None
     word_changes: int = 0
+    word_drawn: bool = False
     done: set[int] = field(default_factory=set)
     """Who has confirmed or voted in this phase."""
     answers: list[m.Answered] = field(default_factory=list)
@@ -32,6 +33,8 @@ class InsiderState(State):
     tied: tuple[int | None, ...] = ()
     majority: bool | None = None
     turned: m.CardTurned | None = None
+    cards_shown: dict[int, m.CardTurned] = field(default_factory=dict)
+    """Every card that has been turned, also by an entry that was taken back."""
     accused: m.Accused | None = None
     traitor_missed: bool = False
     counted: bool = False
@@ -85,6 +88,8 @@ def evolve(state: InsiderState, event: Event) -> None:
             state.step += 1
         case m.WordShown():
             state.word = event.word
+        case m.WordDrawn():
+            state.word_drawn = True
         case m.WordChanged():
             state.word_changes += 1
         case m.Confirmed() | m.Voted():
@@ -113,7 +118,7 @@ def evolve(state: InsiderState, event: Event) -> None:
             state.majority = event.majority
             _note_entry(state, "hands")
         case m.CardTurned():
-            state.turned = event
+            state.turned = state.cards_shown[event.seat] = event
             state.roles[event.seat] = event.role
         case m.Accused():
             state.accused = event

@@ -3,7 +3,11 @@
 from hiddenroles.games.rozvrat.charts import actions, secrets
 from hiddenroles.games.rozvrat.charts.secrets import RoundMatrix
 from hiddenroles.games.rozvrat.narration import belief
-from hiddenroles.games.rozvrat.narration.sentences import choice_in_words, effect_in_words
+from hiddenroles.games.rozvrat.narration.sentences import (
+    choice_in_words,
+    default_in_words,
+    effect_in_words,
+)
 from hiddenroles.games.rozvrat.rules.messages import RoundResolved
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit.charts.cast import Cast
@@ -41,9 +45,8 @@ def _round(
         "steps": [
             (
                 step.seat,
-                _("No choice in time: Save")
-                if (resolved.round, step.seat) in cast.state.defaults
-                else choice_in_words(step.choice, names, _),
+                default_in_words(cast.state, resolved.round, step.seat, _)
+                or choice_in_words(step.choice, names, _),
                 effect_in_words(step, _),
             )
             for step in resolved.steps

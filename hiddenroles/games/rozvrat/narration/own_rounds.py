@@ -8,7 +8,11 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from hiddenroles.games.rozvrat.narration.sentences import choice_in_words, result_in_words
+from hiddenroles.games.rozvrat.narration.sentences import (
+    choice_in_words,
+    default_in_words,
+    result_in_words,
+)
 from hiddenroles.games.rozvrat.rules.messages import Choice, Learned
 from hiddenroles.games.rozvrat.rules.rules import gain_of, number_needed
 from hiddenroles.games.rozvrat.rules.state import RozvratState
@@ -20,7 +24,11 @@ def own_rounds(view: RozvratState, numbers: Iterable[int], _: Translator) -> Mar
     for number in numbers:
         play, learned = view.plays.get(number), view.learned.get(number)
         if play or learned:
-            line = _choice(play, (number, view.seat) in view.defaults, names, _) if play else ""
+            line = (
+                _choice(play, default_in_words(view, number, view.seat, _), names, _)
+                if play
+                else ""
+            )
             if learned:
                 fell = play is not None and (play.target, number) in view.eliminated.items()
                 line += _result(learned, play, fell, _)
@@ -31,9 +39,8 @@ def own_rounds(view: RozvratState, numbers: Iterable[int], _: Translator) -> Mar
 
 
 @lru_cache(maxsize=4096)
-def _choice(play: Choice, is_default: bool, names: tuple[str, ...], _: Translator) -> str:
-    words = _("No choice in time: Save") if is_default else choice_in_words(play, names, _)
-    return str(Markup.escape(words))
+def _choice(play: Choice, default: str | None, names: tuple[str, ...], _: Translator) -> str:
+    return str(Markup.escape(default or choice_in_words(play, names, _)))
 
 
 @lru_cache(maxsize=4096)

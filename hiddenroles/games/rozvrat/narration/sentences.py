@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hiddenroles.engine.messages import Event
 from hiddenroles.games.rozvrat.rules import messages as m
+from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import Translator
 
 # The Czech rules use these very names, so they need no translation.
@@ -33,6 +34,15 @@ def choice_in_words(choice: m.Choice, names: Sequence[str], _: Translator) -> st
     elif choice.see_mode == "theirs":
         words += " · " + _("my ST that they hold")
     return words
+
+
+def default_in_words(
+    state: RozvratState, number: int, seat: int | None, _: Translator
+) -> str | None:
+    """Why a seat played Save in a round, if it did not choose."""
+    if seat is None or (number, seat) not in state.defaults:
+        return None
+    return _("Sitting out: Save") if state.defaults[number, seat] else _("No choice in time: Save")
 
 
 def result_in_words(learned: m.Learned, _: Translator) -> str:

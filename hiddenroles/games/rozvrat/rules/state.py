@@ -60,8 +60,8 @@ class RozvratState(State):
     choices: dict[int, m.Choice] = field(default_factory=dict)
     plays: dict[int, m.Choice] = field(default_factory=dict)
     """This seat's own choice in each round."""
-    defaults: set[tuple[int, int]] = field(default_factory=set)
-    """Each round and seat whose Save stands for no choice, as far as this viewer knows."""
+    defaults: dict[tuple[int, int], bool] = field(default_factory=dict)
+    """Each round and seat whose Save stands for no choice, and whether that seat sat out."""
     learned: dict[int, m.Learned] = field(default_factory=dict)
     """This seat's own dice and answers, in the rounds that had any."""
     entries: dict[int, m.Entered] = field(default_factory=dict)
@@ -102,7 +102,7 @@ def evolve(state: RozvratState, event: Event) -> None:
         if event.seat == state.seat:
             state.plays[state.round] = event.choice
         if event.default:
-            state.defaults.add((state.round, event.seat))
+            state.defaults[state.round, event.seat] = event.seat in state.away
     elif type(event) is m.RoundResolved:
         state.rounds.append(event)
         state.ledger.write(event)
@@ -146,7 +146,7 @@ def _take_back(state: RozvratState, round_number: int) -> None:
     state.alive = tuple(seat for seat in range(len(state.names)) if seat not in state.eliminated)
     state.learned.pop(round_number, None)
     state.plays.pop(round_number, None)
-    state.defaults = {default for default in state.defaults if default[0] < round_number}
+    state.defaults = {at: away for at, away in state.defaults.items() if at[0] < round_number}
     state.rounds = [resolved for resolved in state.rounds if resolved.round < round_number]
     state.ledger = Ledger(len(state.names))
     for resolved in state.rounds:
