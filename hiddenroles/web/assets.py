@@ -15,6 +15,7 @@ PHONE_BUNDLES = {
     "phone.css": ("base.css", "phone.css"),
     "phone.js": ("morph.js", "hourglass.js", "watchdog.js", "taps.js", "live.js", "phone.js"),
 }
+_COMMENT_LINE = re.compile(r"^ *(//.*|/\*.*\*/)\n", re.MULTILINE)
 
 
 def _read(part: str) -> str:
@@ -28,7 +29,7 @@ BOOT_HASH = "sha256-" + b64encode(sha256(BOOT_SCRIPT.encode()).digest()).decode(
 @cache
 def bundle(name: str) -> str:
     """One of the files that a phone loads."""
-    text = script(*PHONE_BUNDLES[name])
+    text = _COMMENT_LINE.sub("", script(*PHONE_BUNDLES[name]))
     return _tokens(":root") + text + _of_games(name) if name.endswith(".css") else text
 
 

@@ -66,6 +66,11 @@ def test_a_notebook_draws_its_charts_with_no_error(lab, devices, name):
         expect(page.get_by_role("gridcell", name="%)")).to_have_count(9)
         open_tab(page, "Summaries")
         expect(page.locator("#app canvas").first).to_be_visible()
+        page.get_by_label("Grouped by").select_option(label="Player")
+        page.wait_for_function(
+            """Bokeh.documents.some((chart) => [...chart.all_models].some(
+                (model) => model.data?.span && model.data.label.join().includes("(bot)")))"""
+        )
     notebook.shut_down()
 
 

@@ -1,5 +1,6 @@
 """Pages behind a network that fails. How soon they recover is in `benchmarks/pages.py`."""
 
+import json
 import re
 import time
 
@@ -210,3 +211,16 @@ def test_a_screen_that_has_fallen_behind_jumps_to_the_present(devices, server):
     expect_round(board, 11)
     assert rounds[-1] == 11
     assert len(set(rounds) - {1, 11}) <= 1
+
+
+def test_a_socket_repeats_the_page_only_if_that_is_outdated(server):
+    room = server.open_room("rozvrat", NAMES)
+    link = f"/p/{room.players[0].token}"
+    fingerprint = re.search(r'"fingerprint": ?"(\w+)"', server.request("GET", link).text)[1]
+    sent = []
+    for newcomer in "Zora", "Žofie":
+        with server.socket(f"{link}/live?have={fingerprint}") as socket:
+            sent.append(json.loads(socket.recv(10))["regions"])
+        room.join(newcomer)
+    assert sent[0] == {}
+    assert "Zora" in sent[1]["main"]

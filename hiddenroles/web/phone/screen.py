@@ -1,6 +1,7 @@
 """A phone's screen, in regions. One tap reaches twelve phones, so each draws only what changed."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.i18n import translator
@@ -47,6 +48,11 @@ class PhoneScreen:
             "home": screens.first_panel(view) if view else "home",
             "news": seat.step if view and screens.is_time_to_look(view) else "",
         }
+
+    @property
+    def fingerprint(self) -> str:
+        """A mark of all that has been drawn, by which a page can say that it has it already."""
+        return blake2b("\0".join(self._regions.values()).encode(), digest_size=8).hexdigest()
 
     def _public_regions(self) -> dict[str, str]:
         seat, language = self._seat, self._language

@@ -38,8 +38,8 @@ class SeatPage(OwnPage):
         if not device.seats:  # A friend's link, opened on a phone with a seat, changes nothing.
             device.keep(token)
             device.hand_to(seat)
-        sharing = device.sharing_with(token)
-        frame = PhoneScreen(seat, self.language, sharing).frame()
+        screen = PhoneScreen(seat, self.language, device.sharing_with(token))
+        frame = {**(screen.frame() or {}), "fingerprint": screen.fingerprint}
         holder = seat.player_id if token in device.seats or not device.seats else None
         self.show("phone/seat.html", seat.game, lobby=seat.lobby, frame=frame, holder=holder)
 
@@ -58,6 +58,7 @@ class LivePhone(SeatSocket):
         super().prepare()
         self.sharing = Device(self, self.seat.lobby.code).sharing_with(self.path_args[0])
         self._screen = PhoneScreen(self.seat, self.language, self.sharing)
+        self._on_page = self.query("have")
 
     def handle_command(self, body: JsonObject) -> None:
         if body.get("type") == "pulse":
@@ -71,5 +72,7 @@ class LivePhone(SeatSocket):
         self.send(b'{"done":true}')  # Until then, the phone would resend it after a drop.
 
     def news(self) -> bytes | None:
-        frame = self._screen.frame()
+        frame, on_page, self._on_page = self._screen.frame(), self._on_page, ""
+        if frame and on_page and on_page == self._screen.fingerprint:
+            frame["regions"] = {}  # They came with the page, and a socket is not compressed.
         return encode(frame) if frame else None

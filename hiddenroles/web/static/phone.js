@@ -2,14 +2,14 @@
 
 const seatPath = location.pathname.replace(/\/$/, "");
 
-function connect() {
+function connect(fingerprint) {
   let socket, unanswered;
   const open = () => {
     if (socket) {
       socket.onclose = socket.onmessage = null;
       socket.close();
     }
-    const path = `${seatPath}/live?lang=${document.documentElement.lang}`;
+    const path = `${seatPath}/live?lang=${document.documentElement.lang}&have=${socket ? "" : fingerprint}`;
     socket = new WebSocket(location.origin.replace("http", "ws") + path);
     watchdog.asked = performance.now() + 2000; // A slow Wi-Fi needs longer for a handshake.
     // Its stamp keeps a resent command from acting twice.
@@ -102,6 +102,7 @@ if (holder !== undefined) {
 clearTimeout(stalledLoad);
 
 if (document.body.dataset.frame) {
-  hear({ ...JSON.parse(document.body.dataset.frame), regions: {} });
-  connect();
+  const frame = JSON.parse(document.body.dataset.frame);
+  hear({ ...frame, regions: {} });
+  connect(frame.fingerprint);
 }
