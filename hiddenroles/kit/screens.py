@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, Generic
 
+from markupsafe import Markup
 from msgspec import Struct
 
 from hiddenroles.engine.rules import M, S
@@ -48,6 +49,13 @@ class Screens(Generic[S, M]):
 
     def menu_depends_on(self, view: S) -> object | None:
         """All that `phone.html` is drawn from. With None, it is drawn at every new stamp."""
+        return None
+
+    def card_lines(self, view: S, _: Translator) -> Markup | None:
+        """All that changes in `secret.html` during a phase, to go at its `<!--card lines-->`.
+
+        With None, the whole template is drawn at every new stamp, which takes far longer.
+        """
         return None
 
     def first_panel(self, view: S) -> str:

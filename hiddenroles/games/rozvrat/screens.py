@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
+from markupsafe import Markup
+
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.narration import ending, sentences
 from hiddenroles.games.rozvrat.narration.own_rounds import own_rounds
@@ -43,6 +45,11 @@ class RozvratScreens(Screens[RozvratState, Move]):
 
     def menu_depends_on(self, view: RozvratState) -> object:
         return view.alive  # The menu of actions is the same in every round, until someone is out.
+
+    def card_lines(self, view: RozvratState, _: Translator) -> Markup:
+        assert view.seat is not None
+        last = view.eliminated.get(view.seat, view.round)
+        return own_rounds(view, range(last, last - 6, -1), _)
 
     def first_panel(self, view: RozvratState) -> str:
         return "chosen" if view.seat in view.committed else "home"

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from hashlib import blake2b
 
 from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.engine.rules import State
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.handles import Seat
+from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.web.templating import render
 
+CARD_LINES = "<!--card lines-->"
 # The public regions that were drawn last, by language. A room's phones hear one after another.
 _shared: dict[str, tuple[object, dict[str, str]]] = {}
 
@@ -21,19 +24,18 @@ class PhoneScreen:
         self._drawn_for: dict[str, object] = {}
         self._regions: dict[str, str] = {}
         self._marks: object = None
+        self._moment: object = None
+        self._secret = ""
 
     def frame(self) -> JsonObject | None:
         """What has changed since the last frame, if anything has."""
         seat = self._seat
         lobby, phase, stamp, time_left = seat.lobby, seat.phase, seat.stamp, seat.time_left
         screens, view = seat.game.screens, seat.view if seat.running else None
-        menu = view and screens.menu_depends_on(view)
         regions = self._public_regions()
-        regions |= self._own_region("main", (lobby, phase, stamp if menu is None else menu))
-        regions |= self._own_region("me", lobby)
-        regions |= self._own_region("more", (lobby, phase, seat.cost_of_leaving(seat.player_id)))
-        regions |= self._own_region("turn", (lobby, phase, self._sharing and seat.version))
-        regions |= self._own_region("secret", (lobby, phase, stamp))
+        if (moment := (lobby, phase, stamp, self._sharing and seat.version)) != self._moment:
+            regions |= self._own_regions(lobby, phase, stamp, view)
+            self._moment = moment
         changed = {name: html for name, html in regions.items() if html != self._regions.get(name)}
         marks = stamp, time_left and (time_left.seconds, time_left.paused)
         if not changed and marks == self._marks:
@@ -67,6 +69,21 @@ class PhoneScreen:
             )
             _shared[language] = seat.version, {"title": title, "status": status}
         return dict(_shared[language][1])
+
+    def _own_regions(
+        self, lobby: Lobby, phase: str, stamp: str, view: State | None
+    ) -> dict[str, str]:
+        seat, screens = self._seat, self._seat.game.screens
+        menu = view and screens.menu_depends_on(view)
+        regions = self._own_region("main", (lobby, phase, stamp if menu is None else menu))
+        regions |= self._own_region("me", lobby)
+        regions |= self._own_region("more", (lobby, phase, seat.cost_of_leaving(seat.player_id)))
+        regions |= self._own_region("turn", (lobby, phase, self._sharing and seat.version))
+        has_card = view and view.seat is not None
+        lines = screens.card_lines(view, translator(self._language)) if has_card else None
+        drawn = self._own_region("secret", (lobby, phase, stamp if lines is None else None))
+        self._secret = drawn.get("secret", self._secret)
+        return regions | {"secret": self._secret.replace(CARD_LINES, str(lines or ""))}
 
     def _own_region(self, name: str, depends_on: object) -> dict[str, str]:
         if self._drawn_for.get(name) == depends_on:
