@@ -7,8 +7,6 @@ from contextlib import closing
 from io import BytesIO
 from zipfile import ZipFile
 
-from charset_normalizer import from_bytes
-
 from hiddenroles.engine.refusal import Refusal
 
 Row = tuple[int, list[str]]  # The line's number, and its cells.
@@ -27,6 +25,8 @@ def is_workbook(data: bytes) -> bool:
 
 def decode(data: bytes) -> tuple[str, bool]:
     """The text of a file, with bare line feeds, and whether its encoding was only a guess."""
+    from charset_normalizer import from_bytes  # Only the worker process needs it.
+
     if data.startswith(_OTHER_FORMATS):
         raise _unknown_format()
     found = from_bytes(data, cp_isolation=_ENCODINGS).best()
