@@ -16,7 +16,7 @@ from tools.evening import NAMES
 from tools.panel_client import big_screen, host_cookie
 from tools.server import Server
 
-ROOMS, REMATCHES, LAPS = 50, 10, 3
+ROOMS, REMATCHES, LAPS = 50, 10, 5
 
 
 def memory(scratch: Path) -> None:
