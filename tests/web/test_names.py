@@ -56,6 +56,8 @@ def expect_plain_heatmap(page):
     """Down one column, whose tooltips name every player between them."""
     canvas = page.locator("canvas:visible").first
     expect(canvas).to_be_visible()
+    page.wait_for_timeout(1000)  # A canvas gives no sign that its cells are painted.
+    canvas.screenshot()
     box, shown = canvas.bounding_box(), ""
     for step in range(4, 20):
         page.mouse.move(box["x"] + box["width"] * 0.93, box["y"] + box["height"] * step / 20)
