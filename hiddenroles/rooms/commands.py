@@ -165,11 +165,23 @@ class Leave(RoomCommand, frozen=True):
 
 
 def _without(room: RoomState, player_id: str, why: LinkEnd) -> Change:
-    match, seat, facts = room.running, room.seat_of(player_id), list[m.Fact]()
-    if match and seat is not None:
-        facts += [(EVERYONE, m.LeftRoom(seat)), *match.rules.leave(match.referee, seat)]
+    seat = room.seat_in_play(player_id)
     lobby, secrets = room.lobby.without(player_id), room.secrets.without_seat(player_id, why)
-    return Change(facts, lobby=lobby, secrets=secrets)
+    return Change([] if seat is None else _leaving(room, seat), lobby=lobby, secrets=secrets)
+
+
+def _leaving(room: RoomState, seat: int) -> list[m.Fact]:
+    match = _running(room)
+    return [(EVERYONE, m.LeftRoom(seat)), *match.rules.leave(match.referee, seat)]
+
+
+class RecordLeaver(RoomCommand, frozen=True):
+    """Tells a match of the first release that one of its players is no longer in the room."""
+
+    seat: int
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return Change(_leaving(room, self.seat))
 
 
 class Ask(RoomCommand, frozen=True):

@@ -14,7 +14,7 @@ from hiddenroles.engine.text import short_text
 from hiddenroles.games import game_named
 from hiddenroles.i18n import Language
 from hiddenroles.rooms.clock import Clock, system_clock
-from hiddenroles.rooms.commands import AddBot, Close
+from hiddenroles.rooms.commands import AddBot, Close, RecordLeaver
 from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.handles import Board, Console, Host, Seat
 from hiddenroles.rooms.keys import Keys
@@ -168,6 +168,8 @@ class RoomRegistry:
             try:
                 room = Room.restored(self._database, self._clock, row)
                 self._adopt(room)
+                while (seat := room.state.unrecorded_leaver()) is not None:
+                    room.handle_command(RecordLeaver(seat))
                 if room.state.lobby.simulated:  # A demo lasts as long as its server.
                     self.close_room(room.state.lobby.code)
             except Exception:

@@ -1,8 +1,12 @@
 """People who sit out, leave and come back."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from hiddenroles import Refusal, load
+from hiddenroles.store.folder import DATABASE
 from hiddenroles.web.phone.screen import PhoneScreen
 from tests.support.rooms import phone_text
 
@@ -157,10 +161,13 @@ class Table:
     def __init__(self, evening, names):
         evening.open("rozvrat", "", mode="table")
         evening.command("add_players", names=",".join(names))
-        self.evening = evening
-        self.console = evening.rooms.console(evening.host.lobby.code, evening.host.open_console())
+        self.evening, self.token = evening, evening.host.open_console()
         evening.command("start_at_table")
         evening.wait(3)
+
+    @property
+    def console(self):
+        return self.evening.rooms.console(self.evening.host.lobby.code, self.token)
 
     def send(self, kind, **fields):
         self.evening.play(self.console, kind, **fields)
@@ -184,7 +191,7 @@ def test_at_a_table_a_leaver_costs_only_the_targets_that_were_aimed_at_them(even
     assert table.entries == {0: ("steal", None), 1: ("steal", 2), 2: ("steal", 0)}
 
 
-def test_a_fallen_player_who_was_removed_stays_out_when_that_round_is_undone(evening):
+def remove_the_fallen(evening):
     table = Table(evening, "ABCD")
     table.enter(0, "rozvrat", 3)
     for seat in 1, 2, 3:
@@ -192,11 +199,37 @@ def test_a_fallen_player_who_was_removed_stays_out_when_that_round_is_undone(eve
     table.send("roll", player=0, dice=[20])
     table.send("resolve")
     table.remove(3)
+    return table
+
+
+def test_a_fallen_player_who_was_removed_stays_out_when_that_round_is_undone(evening):
+    table = remove_the_fallen(evening)
     table.send("undo_round")
     assert table.console.view.alive == (0, 1, 2)
     assert table.entries == {0: ("rozvrat", None), 1: ("save", None), 2: ("save", None)}
     evening.command("end_match")
     assert load(evening.folder).seats.left.tolist() == [False, False, False, True]
+
+
+@pytest.mark.parametrize("undone_before_the_upgrade", [False, True])
+def test_so_does_one_whose_removal_the_first_release_did_not_record(
+    evening, undone_before_the_upgrade
+):
+    table = remove_the_fallen(evening)
+    if undone_before_the_upgrade:
+        table.send("undo_round")
+    with closing(sqlite3.connect(evening.folder / DATABASE)) as db, db:
+        (at,) = db.execute("DELETE FROM events WHERE type = 'left_room' RETURNING seq").fetchone()
+        db.execute("UPDATE events SET seq = seq - 1 WHERE seq > ?", [at])
+    evening.restart()
+    evening.restart()
+    if not undone_before_the_upgrade:
+        table.send("undo_round")
+    assert table.console.view.alive == (0, 1, 2)
+    evening.command("end_match")
+    archive = load(evening.folder)
+    assert archive.seats.left.tolist() == [False, False, False, True]
+    assert (archive.events.type == "left_room").sum() == 1
 
 
 def test_at_a_table_whoever_sits_out_plays_save_with_no_entry(evening):
