@@ -325,7 +325,7 @@ def _known_of_insider(state):
     return (
         state.leader,
         state.is_guessed and (state.word, state.holder("traitor")),
-        state.turned,
+        tuple(state.cards_shown.values()),
         tuple(state.ballots),
     )
 

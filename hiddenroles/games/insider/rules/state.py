@@ -32,7 +32,6 @@ class InsiderState(State):
     """The opened ballots of every poll so far."""
     tied: tuple[int | None, ...] = ()
     majority: bool | None = None
-    turned: m.CardTurned | None = None
     cards_shown: dict[int, m.CardTurned] = field(default_factory=dict)
     """Every card that has been turned, also by an entry that was taken back."""
     accused: m.Accused | None = None
@@ -62,6 +61,11 @@ class InsiderState(State):
     @property
     def guesser(self) -> int | None:
         return self.guess.seat if self.guess else None
+
+    @property
+    def turned(self) -> m.CardTurned | None:
+        """The guesser's card, once it has been shown."""
+        return self.cards_shown.get(self.guess.seat) if self.guess else None
 
     @property
     def is_guessed(self) -> bool:
@@ -118,7 +122,7 @@ def evolve(state: InsiderState, event: Event) -> None:
             state.majority = event.majority
             _note_entry(state, "hands")
         case m.CardTurned():
-            state.turned = state.cards_shown[event.seat] = event
+            state.cards_shown[event.seat] = event
             state.roles[event.seat] = event.role
         case m.Accused():
             state.accused = event

@@ -120,8 +120,8 @@ def _preview(state: RozvratState) -> list[m.Step]:
         dice = state.entries[seat].dice
         return dice if len(dice) == count else (1,) * count
 
-    noted = {seat: entry.choice for seat, entry in state.entries.items()}
-    return rules.resolve(state, {seat: noted.get(seat, rules.SAVE) for seat in state.alive}, typed)
+    entries = filter(None, (entry_of(state, seat) for seat in state.alive))
+    return rules.resolve(state, {entry.seat: entry.choice for entry in entries}, typed)
 
 
 def _owes_sign(choice: m.Choice) -> bool:
