@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
+from tools.server import until
+
 expect.set_options(timeout=20_000)
 
 CONFIRM = re.compile("Confirm|Potvrdit")
@@ -96,6 +98,15 @@ def two_taps(button, gap_ms):
     click(1, start)
     yield
     click(2, start + gap_ms / 1000)
+
+
+def expect_chart(place):
+    """The place's first chart has ink on it. A blank canvas is visible too."""
+    canvas = place.locator("canvas:visible").first
+    has_ink = """(canvas) => canvas.width > 1 && canvas.getContext("2d")
+        .getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)"""
+    until(lambda: canvas.evaluate(has_ink))
+    return canvas
 
 
 def open_tab(page, name):

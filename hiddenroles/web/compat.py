@@ -151,6 +151,11 @@ def report_changes_at_once(widget: panel.reactive.Reactive) -> None:
     widget._priority_changes = ["value", "value_input", "active"]  # type: ignore[misc]
 
 
+# Bokeh lays a chart out anew only when the root's own size changes. So one that a style has just
+# shown or moved would stay blank, or keep its old size.
+LAY_OUT_AGAIN = "const layOutAgain = (view) => view.invalidate_layout();\n"
+
+
 # Notebooks
 
 # After Bokeh's own `output_notebook`, Panel would put that BokehJS back, without Panel in it.

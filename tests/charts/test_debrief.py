@@ -9,6 +9,7 @@ from hiddenroles.games.insider.rules import messages as insider
 from hiddenroles.games.rozvrat.rules import messages as rozvrat
 from tests.support.debriefs import played_by, recorded
 from tests.support.matches import SAVE, A, B, C, InsiderPlay, RozvratPlay, attack, snoop
+from tools.pages import expect_chart
 
 HOSTILE = [
     "<img src=x class=x>",
@@ -90,7 +91,7 @@ def test_every_tab_opens_offline_and_hostile_names_stay_text(open_offline, match
         panel = shown_panel(page)
         assert panel.get_attribute("id") == tab
         for box in panel.locator(".chart").all():
-            expect(box.locator("canvas").first).to_be_visible()
+            expect_chart(box)
             page.mouse.move(*box.evaluate(FIRST_MARK), steps=2)
             hovered += page.locator(".bk-tooltip-content:visible").first.inner_text()
             assert page.locator(".x").count() == 0

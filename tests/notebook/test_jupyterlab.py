@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tools.evening import NAMES
 from tools.jupyter import JupyterLab, notebook_environment
-from tools.pages import open_tab, tap, tap_and_confirm
+from tools.pages import expect_chart, open_tab, tap, tap_and_confirm
 from tools.server import HOST_KEY, Room, Server, until
 
 pytestmark = pytest.mark.big_screen
@@ -45,7 +45,7 @@ def test_a_notebook_draws_its_charts_with_no_error(lab, devices, name):
     notebook = lab.open(devices, f"{name}.ipynb")
     notebook.run()
     page = notebook.page
-    expect(page.locator(".bk-Figure canvas").first).to_be_visible()
+    expect_chart(page.locator(".bk-Figure"))
     expect(page.get_by_text("Javascript Error")).to_have_count(0)
     if name == "tour":
         tap(page, "Include simulated matches")
@@ -65,7 +65,7 @@ def test_a_notebook_draws_its_charts_with_no_error(lab, devices, name):
         tap(page, "Simulate")
         expect(page.get_by_role("gridcell", name="%)")).to_have_count(9)
         open_tab(page, "Summaries")
-        expect(page.locator("#app canvas").first).to_be_visible()
+        expect_chart(page.locator("#app"))
         page.get_by_label("Grouped by").select_option(label="Player")
         page.wait_for_function(
             """Bokeh.documents.some((chart) => [...chart.all_models].some(
@@ -88,7 +88,7 @@ def test_the_host_notebook_runs_an_evening_and_saves_no_key(lab, devices):
     until(lambda: ada.view["settings"]["open_table"] and ada.view["settings"]["round_cap"] == 2)
     tap(page, "Close")
     room.start()
-    expect(dashboard.locator(".heatmap canvas").first).to_be_visible()
+    expect_chart(dashboard.locator(".heatmap"))
     ada.play("snoop", target="racer-1", risky=False)  # It never Saves, so a cell must change.
     expect(dashboard.locator("h1")).to_have_text("Round 2")
     cells = (
@@ -98,11 +98,11 @@ def test_the_host_notebook_runs_an_evening_and_saves_no_key(lab, devices):
     tap_and_confirm(page, "Carry on")
     expect(dashboard.locator("#stage h2")).to_have_text("The round limit is reached")
     tap(page, "What really happened")
-    expect(page.frame_locator("#debrief iframe").locator("canvas").first).to_be_visible()
+    expect_chart(page.frame_locator("#debrief iframe"))
     tap(page, "Close")
 
     notebook.run(3, 4)
-    expect(notebook.output(3).locator("canvas").first).to_be_visible()
+    expect_chart(notebook.output(3))
     expect(notebook.output(4).locator(".count")).to_have_text("1 match")
     notebook.save()
     saved = (lab.folder / "host.ipynb").read_text("utf-8")

@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import hiddenroles
-from tools.pages import holding, tap, tap_and_confirm
+from tools.pages import expect_chart, holding, tap, tap_and_confirm
 from tools.server import HOST_KEY
 
 NAMES = ["Ada", "Bořek", "Cyril", "Dana"]
@@ -132,7 +132,7 @@ def test_an_evening_of_both_games(server, devices):
 
     expect(dashboard.locator("#stage h2")).to_have_text("The round limit is reached")
     expect(dashboard.locator(".steps")).to_contain_text("See · Blocked")
-    expect(dashboard.locator(".heatmap canvas").first).to_be_visible()
+    expect_chart(dashboard.locator(".heatmap"))
     wins = ["0" if name == who["Insider"] else "1" for name in NAMES]
     expect(dashboard.locator("#roster .wins")).to_have_text(wins)
     tap(dashboard, "What really happened")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tools.evening import stored
-from tools.pages import holding, next_step, tap, tap_and_confirm, two_taps
+from tools.pages import expect_chart, holding, next_step, tap, tap_and_confirm, two_taps
 from tools.server import HOST_KEY, until
 
 pytestmark = pytest.mark.big_screen
@@ -162,7 +162,7 @@ def test_the_matrix_opens_for_the_host_alone_or_for_all_at_an_open_table(server,
     board.goto(room.link("board_url"))
     room.everyone_plays("save")
     expect(board.locator(".steps li")).to_have_count(4)
-    expect(board.locator(".heatmap canvas").first).to_be_visible()
+    expect_chart(board.locator(".heatmap"))
 
 
 def test_a_teacher_sees_every_table_and_closes_one(server, devices):
@@ -232,7 +232,7 @@ def test_the_heatmap_keeps_its_figure_while_its_numbers_change(server, devices):
     board = devices.open("projector", room.link("board_url"))
     cells = """[...Bokeh.documents[0].all_models].filter((model) => model.data?.number)
         .map((source) => [source.id, source.data.number.reduce((a, b) => a + b)])"""
-    expect(board.locator(".heatmap canvas").first).to_be_visible()
+    expect_chart(board.locator(".heatmap"))
     ((source, secrets),) = board.evaluate(cells)
     room.everyone_plays("snoop", risky=False)
     until(lambda: board.evaluate(cells) == [[source, secrets + len(NAMES)]])

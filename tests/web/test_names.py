@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.rigged import RiggedServer
 from tools.evening import expect_round, open_screens
-from tools.pages import holding, open_tab, tap, tap_and_confirm
+from tools.pages import expect_chart, holding, open_tab, tap, tap_and_confirm
 from tools.panel_client import big_screen, host_cookie
 
 pytestmark = pytest.mark.big_screen
@@ -54,10 +54,8 @@ def expect_text(place, *texts):
 
 def expect_plain_heatmap(page):
     """Down one column, whose tooltips name every player between them."""
-    canvas = page.locator("canvas:visible").first
-    expect(canvas).to_be_visible()
-    page.wait_for_timeout(1000)  # A canvas gives no sign that its cells are painted.
-    canvas.screenshot()
+    canvas = expect_chart(page)
+    canvas.scroll_into_view_if_needed()
     box, shown = canvas.bounding_box(), ""
     for step in range(4, 20):
         page.mouse.move(box["x"] + box["width"] * 0.93, box["y"] + box["height"] * step / 20)

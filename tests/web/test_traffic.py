@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.support.rigged import RiggedServer
 from tests.support.wiretap import Wiretap
 from tools.evening import expect_live, expect_round
-from tools.pages import tap, tap_and_confirm
+from tools.pages import expect_chart, tap, tap_and_confirm
 from tools.panel_client import cookie_from, host_cookie
 from tools.server import HOST_KEY, until
 
@@ -110,7 +110,7 @@ def test_the_matrix_is_sent_to_the_projector_only_while_it_is_uncovered(server, 
     assert matrix_signs_in(dashboard) == matrix_signs_in(board) == set()
 
     tap_and_confirm(dashboard, "Uncover")
-    expect(dashboard.locator(".heatmap canvas").first).to_be_visible()
+    expect_chart(dashboard.locator(".heatmap"))
     until(lambda: matrix_signs_in(dashboard) == set(MATRIX_SIGNS))
     board.reload()
     expect_live(board)

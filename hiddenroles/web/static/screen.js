@@ -17,6 +17,7 @@ export function render({ model, el, view }) {
     app.lang = model.language;
   };
   model.on(["layout", "game", "language"], dress);
+  model.on("layout", () => layOutAgain(view)); // From compat.py.
   dress();
 
   function toast(text) {
