@@ -13,7 +13,7 @@ import hiddenroles
 from hiddenroles.store.folder import DATABASE
 from tests.support.archives import START, Script
 from tools.evening import expect_live
-from tools.pages import open_tab, tap
+from tools.pages import expect_chart, open_tab, tap
 from tools.server import HOST_KEY, Server
 
 pytestmark = pytest.mark.big_screen
@@ -144,7 +144,11 @@ def test_the_host_reads_summaries_downloads_and_simulates(party, devices):
     for name in NAMES:
         expect(page.get_by_role("gridcell", name=f"Zasvěcenec · {name}")).to_be_visible()
     expect(page.get_by_role("gridcell", name="21% – 100%")).to_have_count(3)
-    expect(page.locator("canvas").first).to_be_visible()
+    expect_chart(page)
+    scope = page.get_by_text("This counts everyone")
+    expect(scope).to_be_hidden()
+    choose(page, "Player", NAMES[0])
+    expect(scope).to_have_text(f"This counts everyone in the matches that {NAMES[0]} played.")
     choose(page, "Summary", "Time to guess the word")
     choose(page, "Grouped by", "Word")
     expect(page.get_by_role("gridcell", name="<b>bear</b>")).to_be_visible()

@@ -28,10 +28,11 @@ class Summaries(View):
         kinds = {_(offer.summary.title): name for name, offer in groups.SUMMARIES.items()}
         self._kind = select(_("Summary"), kinds)
         self._by = select(_("Grouped by"), [])
-        self._result = box("halves")
+        self._scope, self._result = text(), box("halves")
         self._asked: object = None
         self._cards: SummaryCards | None = None
-        self.layout = box("stack", box("fields choice", self._kind, self._by), self._result)
+        fields = box("fields choice", self._kind, self._by)
+        self.layout = box("stack", fields, self._scope, self._result)
         self._drawing = False
         self._kind.param.watch(partial(self._changed, "summary"), "value")
         self._by.param.watch(partial(self._changed, "by"), "value")
@@ -55,6 +56,11 @@ class Summaries(View):
             self._asked = asked
             found = store.answers.ask(MatchIndex.summary, store.query, name, by)
             store.wait_for(found, partial(self._draw, groups.SUMMARIES[name].summary))
+        whole_matches = self._(
+            "This counts everyone in the matches that {name} played.", name=store.query.player
+        )
+        self._scope.html = escaped('<p class="note">{}</p>', whole_matches)
+        self._scope.visible = bool(store.query.player)
 
     def _draw(self, summary: Summary, result: Callable[[], list[groups.Group]]) -> None:
         _, found = self._, result()
