@@ -44,14 +44,29 @@ def narrow_panel_routes() -> None:
     per_app_patterns[:] = [("/ws", WSHandler), ("/?", OwnSessionPage)]
 
 
-def start_panel_server(pages: Mapping[str, Callable[[], object]], **options: Any) -> int:
-    """Listen on the running loop, and return the port. `pn.serve` would run a loop of its own."""
-    for noisy in ("bokeh.server.views.ws", "panel.io.document"):  # They warn of each closed tab.
-        logging.getLogger(noisy).setLevel(logging.ERROR)
-    ignore_closed_tabs()
-    server = get_server(dict(pages), **options)  # type: ignore[arg-type]
-    server.start()
-    return int(server.port or 0)
+class PanelServer:
+    """Listens on the running loop. `pn.serve` would run a loop of its own."""
+
+    def __init__(self, pages: Mapping[str, Callable[[], object]], **options: Any) -> None:
+        for noisy in ("bokeh.server.views.ws", "panel.io.document"):  # They warn of closed tabs.
+            logging.getLogger(noisy).setLevel(logging.ERROR)
+        ignore_closed_tabs()
+        self._server: Any = get_server(dict(pages), **options)  # type: ignore[arg-type]
+        self._server.start()
+        self.port = int(self._server.port or 0)
+
+    async def stop(self) -> None:
+        """Close the port and the big screens, so that none is served as the loop winds down."""
+        # That cuts the open pages' messages short, and each would be logged as a fault.
+        for noisy in ("tornado.application", "bokeh"):
+            logging.getLogger(noisy).setLevel(logging.CRITICAL)
+        self._server._http.stop()
+        await self._server._http.close_all_connections()
+        for screen in list(self._server._tornado._clients):
+            if connection := screen._socket.ws_connection:
+                connection.stream.close()
+        if hasattr(self._server, "stop_async"):  # From Bokeh 3.10 on. It waits for its threads.
+            await self._server.stop_async()
 
 
 def server_loop() -> asyncio.AbstractEventLoop:

@@ -31,6 +31,7 @@ except Refusal as refusal:
     sys.exit(f"Error: {refusal}")
 
 ROUTES = patterns(SITE)
+atexit.register(_rooms.close)
 atexit.register(SITE.close)
 print(
     f"Host link: this server's address, then /enter?{urlencode({'key': _rooms.keys.host})}",

@@ -19,7 +19,7 @@ from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store.folder import data_folder
 from hiddenroles.web.addresses import Addresses
 from hiddenroles.web.app import open_page
-from hiddenroles.web.compat import start_panel_server
+from hiddenroles.web.compat import PanelServer
 from hiddenroles.web.routes import patterns
 from hiddenroles.web.site import Site
 
@@ -61,27 +61,28 @@ def serve_until_stopped(
     addresses: Addresses, folder: Path, language: Language, on_listening: OnListening
 ) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    asyncio.run(_serve(RoomRegistry(folder, language), addresses, on_listening))
+    with closing(RoomRegistry(folder, language)) as rooms:  # It outlasts the loop's last callback.
+        asyncio.run(_serve(rooms, addresses, on_listening))
 
 
 async def _serve(rooms: RoomRegistry, addresses: Addresses, on_listening: OnListening) -> None:
     with closing(Site(rooms, addresses)) as site:
         stopped, loop = asyncio.Event(), asyncio.get_running_loop()
-        addresses.port = _listen(site)
+        server = _listen(site)
+        addresses.port = server.port
         gc.freeze()  # Bokeh collects garbage for each closed tab, and every room waits for that.
         stop = partial(loop.call_soon_threadsafe, stopped.set)
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, lambda *_: stop())
         on_listening(site, stop)
         await stopped.wait()
-        # Stopping cancels the open pages' messages, and Tornado would log each as a fault.
-        logging.getLogger("tornado.application").setLevel(logging.CRITICAL)
+        await server.stop()
 
 
-def _listen(site: Site) -> int:
+def _listen(site: Site) -> PanelServer:
     address, port = site.addresses.bound_to, site.addresses.port or 0
     try:
-        return start_panel_server(
+        return PanelServer(
             {"/host": lambda: open_page(site)},
             port=port,
             address=address,

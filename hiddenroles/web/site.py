@@ -49,16 +49,17 @@ class Site:
         self.commands = Allowance(burst=1000, per_second=200)
         self._wrong_codes = Allowance(burst=120, per_second=1)
         self.loop = server_loop()
-        self.loop.call_soon(self._tick)
+        self._ticker = self.loop.call_soon(self._tick)
 
     def _tick(self) -> None:
         # Not a PeriodicCallback: that follows the wall clock, and stops when it is set back.
-        self.loop.call_later(TICK_SECONDS, self._tick)
+        self._ticker = self.loop.call_later(TICK_SECONDS, self._tick)
         self.rooms.tick()
 
     def close(self) -> None:
+        """End the ticker and the worker. Whoever opened the rooms closes them, after this."""
+        self._ticker.cancel()
         self.worker.close()
-        self.rooms.close()
 
     def board(self, code: str, client: str) -> Board:
         self._wrong_codes.check(client)

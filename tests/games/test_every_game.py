@@ -43,9 +43,13 @@ def values_of(kind):
 
 def draw_play(data, game):
     kind = GAMES[game].rules.settings
-    chosen = {f.name: data.draw(values_of(f.type), f.name) for f in inspect.type_info(kind).fields}
-    players = data.draw(st.sampled_from(GAMES[game].rules.player_counts(kind(**chosen))), "players")
-    return Play(game, players, Random(data.draw(st.integers(), "seed")), **chosen)
+    chosen = {
+        f.name: data.draw(values_of(f.type), label=f.name) for f in inspect.type_info(kind).fields
+    }
+    players = data.draw(
+        st.sampled_from(GAMES[game].rules.player_counts(kind(**chosen))), label="players"
+    )
+    return Play(game, players, Random(data.draw(st.integers(), label="seed")), **chosen)
 
 
 def actors(play):

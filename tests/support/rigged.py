@@ -1,10 +1,11 @@
 """The real server, rigged for faults.
 
 Each life is forked from a process that has done the imports, so a restart takes a moment instead
-of seconds. The countdown to a deal is skipped unless asked for. The wall clock can be set, and
-one room's rules can be made to raise.
+of seconds. The countdown to a deal is skipped unless asked for. The wall clock can be set, one
+room's rules can be made to raise, and a stop can be made to last, as on a busy laptop.
 """
 
+import asyncio
 import atexit
 import json
 import os
@@ -40,8 +41,9 @@ class RiggedServer(Server):
         with suppress(psutil.NoSuchProcess):
             super().stop()
 
-    def rig(self, clock_offset=0, broken_room=None):
-        self._faults.write_text(json.dumps({"offset": clock_offset, "room": broken_room}))
+    def rig(self, clock_offset=0, broken_room=None, stop_seconds=0):
+        faults = {"offset": clock_offset, "room": broken_room, "stop_seconds": stop_seconds}
+        self._faults.write_text(json.dumps(faults))
         self.process.send_signal(signal.SIGUSR1)
         until(lambda: not self._faults.exists())
 
@@ -65,7 +67,7 @@ def _parent():
 
 
 def _fork_servers():
-    faults, real_time = {"offset": 0, "room": None}, time.time
+    faults, real_time = {"offset": 0, "room": None, "stop_seconds": 0}, time.time
     time.time = lambda: real_time() + faults["offset"]  # Before anything imports it.
 
     import hiddenroles.web.server  # noqa: F401
@@ -93,6 +95,11 @@ def _serve(order, faults):
             raise ZeroDivisionError("a planted fault")
         return real(self, rule, now)
 
+    async def wind_down(loop, real=asyncio.BaseEventLoop.shutdown_asyncgens):
+        await asyncio.sleep(faults["stop_seconds"])
+        await real(loop)
+
+    asyncio.BaseEventLoop.shutdown_asyncgens = wind_down
     state.RoomState.run_rule, state.COUNTDOWN_SECONDS = decide, order["countdown"]
     signal.signal(signal.SIGUSR1, read_faults)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)

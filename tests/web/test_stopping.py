@@ -1,0 +1,65 @@
+"""The server is asked to stop in the middle of play."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from http.client import HTTPException
+from itertools import count
+
+import pytest
+from websockets.exceptions import WebSocketException
+
+from hiddenroles.rooms.registry import CHECKPOINT_SECONDS
+from tests.support.rigged import RiggedServer
+from tools.evening import NAMES
+from tools.panel_client import big_screen
+from tools.server import until
+
+GONE = OSError, HTTPException, WebSocketException
+
+
+@pytest.fixture
+def server(tmp_path):
+    with RiggedServer(tmp_path / "data") as server:
+        yield server
+    assert "Traceback" not in server.log.read_text(), server.log.read_text()
+
+
+def test_a_slow_stop_keeps_the_database_for_the_last_ticks_and_taps(server):
+    room = server.open_room("rozvrat", NAMES, round_seconds=120).start()
+    lobby, replies = server.open_room("rozvrat"), []
+
+    def tap_until_gone():
+        with suppress(*GONE):
+            for cap in count(10):
+                settings = {"round_cap": 10 + cap % 50}
+                replies.append(lobby.call({"type": "change_settings", "settings": settings}))
+
+    server.rig(stop_seconds=CHECKPOINT_SECONDS + 0.5)
+    with ThreadPoolExecutor() as threads:
+        threads.submit(tap_until_gone)
+        until(lambda: replies)
+        server.stop()
+    assert {reply.status for reply in replies} <= {200, 429}
+    server.start()
+    assert room.players[0].seconds_left > 60
+
+
+@pytest.mark.big_screen
+def test_big_screens_that_are_loading_or_talking_end_quietly(server):
+    room, seen = server.open_room("rozvrat", NAMES).start(), []
+
+    def watch_until_gone(pulses):
+        with suppress(*GONE, TypeError):  # A page that was cut short holds no token.
+            while True:
+                with big_screen(server, f"/host?board={room.code}") as screen:
+                    for _ in range(pulses):
+                        screen.post({"type": "pulse"})
+                        screen.drain()
+                    seen.append(json.loads(screen.document))
+
+    with ThreadPoolExecutor() as threads:
+        watchers = [threads.submit(watch_until_gone, pulses) for pulses in (0, 5, 50)]
+        until(lambda: len(seen) >= 3, 60)
+        server.stop()
+    assert [watcher.exception() for watcher in watchers] == [None] * 3
