@@ -106,6 +106,22 @@ class Server:
         return room
 
 
+class PanelServe(Server):
+    """`panel serve` on loopback. The arguments name one of the dashboards."""
+
+    def __init__(self, folder, *arguments):
+        super().__init__(folder, env={"HIDDENROLES_DATA": os.fspath(folder)})
+        self.command = [
+            sys.executable, "-m", "panel", "serve", *arguments,
+            "--address", "127.0.0.1", "--port", str(self.port),
+        ]  # fmt: skip
+
+    def stop(self):
+        # Bokeh 3.10 logs tracebacks of its own when it stops with a page open.
+        self.log_before_stop = self.log.read_text()
+        super().stop()
+
+
 class Room:
     def __init__(self, server, links):
         self.server, self.links, self.code = server, links, links["code"]

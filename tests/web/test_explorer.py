@@ -1,6 +1,4 @@
-import os
 import shutil
-import sys
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -14,7 +12,7 @@ from hiddenroles.store.folder import DATABASE
 from tests.support.archives import START, Script
 from tools.evening import expect_live
 from tools.pages import expect_chart, open_tab, tap
-from tools.server import HOST_KEY, Server
+from tools.server import HOST_KEY, PanelServe, Server
 
 pytestmark = pytest.mark.big_screen
 
@@ -216,18 +214,9 @@ def test_without_the_host_key_nothing_is_shown(party, devices):
     assert page.get_by_text("Downloads").count() == 0
 
 
-class Alone(Server):
-    def __init__(self, folder):
-        super().__init__(folder, env={"HIDDENROLES_DATA": os.fspath(folder)})
-        self.command = [
-            sys.executable, "-m", "panel", "serve", ROOT / "dashboards" / "analysis.py",
-            "--address", "127.0.0.1", "--port", str(self.port),
-        ]  # fmt: skip
-
-
 def test_alone_it_advises_writes_nothing_and_serves_this_computer_only(tmp_path, devices):
     folder = tmp_path / "data"
-    with Alone(folder) as alone:
+    with PanelServe(folder, ROOT / "dashboards" / "analysis.py") as alone:
         page = devices.open("projector", f"{alone.url}/analysis")
         expect(page.get_by_text("Play a match first")).to_be_visible()
         assert not folder.exists()
@@ -249,4 +238,4 @@ def test_alone_it_advises_writes_nothing_and_serves_this_computer_only(tmp_path,
         for path, headers in ("", {"X-Real-Ip": "192.0.2.7"}), ("?bokeh-session-id=known", {}):
             refused = alone.request("GET", f"/analysis{path}", headers=headers).text
             assert "only on the computer that serves it" in refused
-    assert "Traceback" not in alone.log.read_text()
+    assert "Traceback" not in alone.log_before_stop

@@ -1,14 +1,13 @@
 """The whole app under Panel's own command, as the manual gives it."""
 
 import re
-import sys
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tools.evening import NAMES, expect_round, open_screens, save_on
-from tools.server import Server
+from tools.server import PanelServe
 
 pytestmark = pytest.mark.big_screen
 
@@ -18,14 +17,7 @@ ROOT = Path(__file__).parents[2]
 def test_panel_serve_runs_the_dashboard_the_phones_and_the_debrief(tmp_path, monkeypatch, devices):
     manual = (ROOT / "docs" / "hosting.md").read_text("utf-8")
     command = re.search(r"^panel serve dashboards/host\.py.*", manual, re.MULTILINE)[0].split()
-    server = Server(tmp_path / "data", env={"HIDDENROLES_DATA": str(tmp_path / "data")})
-    server.command = [
-        sys.executable,
-        "-m",
-        *command,
-        "--address=127.0.0.1",
-        f"--port={server.port}",
-    ]
+    server = PanelServe(tmp_path / "data", *command[2:])
     monkeypatch.chdir(ROOT)
     with server:
         room = server.open_room("rozvrat", NAMES, round_cap=1).start()
@@ -39,6 +31,5 @@ def test_panel_serve_runs_the_dashboard_the_phones_and_the_debrief(tmp_path, mon
         expect(dashboard.locator("#stage h2")).to_have_text("The round limit is reached")
         assert "Cyril" in server.request("GET", f"/debrief/{room.code}").text
         assert "/assets/phone.css" in server.request("GET", "/").text
-    log = server.log.read_text()
-    assert "Traceback" not in log
-    assert room.players[0].token not in log
+    assert "Traceback" not in server.log_before_stop
+    assert room.players[0].token not in server.log.read_text()
