@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -126,6 +127,8 @@ def words(file: Path | None, lang: str) -> None:
 
 def main() -> None:
     """A user's mistake gets one line, and no traceback."""
+    if isinstance(sys.stdout, TextIOWrapper):  # A pipe on Windows may have no letter “ě”.
+        sys.stdout.reconfigure(errors="replace")
     try:
         commands.main(prog_name="hiddenroles", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:

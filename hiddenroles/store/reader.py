@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 import msgspec
 
@@ -23,7 +24,8 @@ def reading(source: Path) -> Iterator[sqlite3.Connection]:
         raise Refusal("missing_database", "The database is missing: {path}.", path=path)
     # WAL needs side files even to read. Where none can be made, nobody is writing either.
     frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
-    uri = f"{path.resolve().as_uri()}?{'immutable=1' if frozen else 'mode=ro'}"
+    # Not `as_uri`, which makes a network share's server a host name. SQLite refuses those.
+    uri = f"file:{quote(bytes(path.resolve()))}?{'immutable=1' if frozen else 'mode=ro'}"
     try:
         with closing(sqlite3.connect(uri, uri=True)) as db:
             if schema.check_format(db, path) == 0:

@@ -28,7 +28,8 @@ STATUS = {
     "storage": 503,
 }  # fmt: skip
 CONTENT_POLICY = (
-    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline';"
+    "default-src 'self'; img-src 'self' data:; media-src 'self' data: blob:;"
+    " style-src 'self' 'unsafe-inline';"
     f" script-src 'self' '{BOOT_HASH}'; connect-src 'self' ws: wss:; frame-ancestors 'self'"
 )
 COOKIE_DAYS = 30

@@ -89,8 +89,7 @@ def _listen(site: Site) -> PanelServer:
             title="hiddenroles",
             location=False,
             extra_patterns=patterns(site),
-            compress_response=True,
-            websocket_compression_level=6,
+            compress_response=True,  # Pages alone: Safari breaks on compressed socket frames.
             websocket_max_message_size=MAX_PANEL_MESSAGE_BYTES,
             use_index=False,
             log_function=lambda handler: None,

@@ -45,7 +45,7 @@ class BoardView(pn.viewable.Viewer):
         self.screen.on_command = self._handle_command
         self._dress()
         # The stamp goes last, so that a tap never carries a newer one than what was on show.
-        shown = ["game", "language", "stamp", "heatmap", "talking", "hourglass"]
+        shown = ["game", "language", "stamp", "running", "heatmap", "talking", "hourglass"]
         state.param.watch(self._dress, shown, precedence=1)
 
     def __panel__(self) -> Screen:
@@ -58,6 +58,7 @@ class BoardView(pn.viewable.Viewer):
     def _dress(self, *events: object) -> None:
         state = self.state
         flags = {
+            "match-running": state.running,
             "with-heatmap": state.heatmap,
             "talking": state.talking and self.kind == "room",
             "timed": state.hourglass,
