@@ -2,6 +2,7 @@
 
 import json
 import sys
+import warnings
 from collections.abc import Callable
 from io import TextIOWrapper
 from pathlib import Path
@@ -104,6 +105,7 @@ def export(out_dir: Path, data_dir: Path | None, format: str, anonymous: bool) -
     from hiddenroles.analysis.archive import load
     from hiddenroles.analysis.export import export
 
+    warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
     export(load(data_folder(data_dir)), out_dir, format=format, anonymous=anonymous)
     click.echo(f"Exported to {out_dir}")
 

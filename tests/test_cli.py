@@ -1,12 +1,16 @@
 import os
+import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from hiddenroles import load
+from hiddenroles.store.folder import DATABASE
 from tools.server import HOST_KEY, Room, Server, until
 
 ROOT = Path(__file__).parents[1]
@@ -114,3 +118,19 @@ def test_a_demo_deals_its_visitor_in_among_bots(tmp_path, game):
         visitor.post({"type": "leave"})
     with server:  # It closes the old demo's room.
         assert set(load(server.folder).matches["simulated"]) == {True}
+
+
+def test_help_goes_into_a_pipe_that_has_no_czech_letters():
+    ended = run("--help", PYTHONIOENCODING="cp1252")
+    assert (ended.returncode, "Zasv?cenec" in ended.stdout) == (0, True)
+
+
+def test_an_export_warns_of_a_damaged_match_in_one_line_and_succeeds(tmp_path):
+    shutil.copy(ROOT / "data" / "sample" / DATABASE, tmp_path)
+    with closing(sqlite3.connect(tmp_path / DATABASE)) as db, db:
+        db.execute("DELETE FROM matches WHERE id > 3")
+        db.execute("UPDATE matches SET settings = substr(settings, 1, 9) WHERE id = 2")
+    ended = run("export", tmp_path / "out", "--data-dir", tmp_path)
+    (line,) = ended.stderr.splitlines()
+    assert (ended.returncode, line.startswith("Warning: Skipped 1 damaged match")) == (0, True)
+    assert len((tmp_path / "out" / "matches.csv").read_text("utf-8").splitlines()) == 1 + 2

@@ -14,7 +14,7 @@ from hiddenroles.web.routes import ROUTES
 from tools.evening import NAMES
 
 ROOT = Path(__file__).parents[1]
-PLUMBING = ("/ask/", "/language/", "/words/", "/ping", "/notebook/", "/p/TOKEN/")
+PLUMBING = ("/ask/", "/backup", "/language/", "/words/", "/ping", "/notebook/", "/p/TOKEN/")
 TABLES = ("matches", "seats", "insider", "answers", "votes", "actions", "holdings", "events")
 
 

@@ -38,12 +38,19 @@ def big_screen(server, path, cookie=None):
 class BigScreen:
     def __init__(self, socket):
         self._socket, self.stamp = socket, None
-        self._until('"ACK"')
-        self._send("PULL-DOC-REQ", {})
-        self.document = self._until('"roots"')
+        self.next_with('"ACK"')
+        self.document = self.fetch_page()
         roots = json.loads(self.document)["doc"]["roots"]
         self._screen = next(root["id"] for root in roots if root["attributes"]["name"] == "screen")
         self._send_event("document_ready", {"type": "map"})
+
+    def fetch_page(self):
+        self._send("PULL-DOC-REQ", {})
+        return self.next_with('"roots"')
+
+    def drop(self):
+        """Go without the closing handshake, which would wait behind all that was sent."""
+        self._socket.close_socket()
 
     def post(self, command):
         values = _encoded({"data": command})
@@ -53,12 +60,12 @@ class BigScreen:
     def refusal_of(self, command):
         """The code that the command is refused with. If it is obeyed, this times out."""
         self.post(command)
-        return re.search(ERROR, self._until('["error",'))[1]
+        return re.search(ERROR, self.next_with('["error",'))[1]
 
     def refusals_so_far(self):
         """The code of each refusal. One oversized command marks the end."""
         self.post({"type": "x" * 20_000})
-        codes = (re.findall(ERROR, self._until('["error",')) for _ in count())
+        codes = (re.findall(ERROR, self.next_with('["error",')) for _ in count())
         return list(takewhile("too_large".__ne__, chain.from_iterable(codes)))
 
     def drain(self):
@@ -78,7 +85,7 @@ class BigScreen:
         for part in {"msgid": "1", "msgtype": kind}, {}, content:
             self._socket.send(json.dumps(part))
 
-    def _until(self, text):
+    def next_with(self, text):
         while True:
             message = str(self._socket.recv(20))
             if stamp := re.search(STAMP, message):

@@ -125,7 +125,7 @@ class PanelServe(Server):
 class Room:
     def __init__(self, server, links):
         self.server, self.links, self.code = server, links, links["code"]
-        self.players = []
+        self.players, self.bearer = [], {"Authorization": f"Bearer {HOST_KEY}"}
 
     def link(self, name):
         """One of the API's links, under the name that the test browser uses."""

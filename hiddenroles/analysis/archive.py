@@ -32,9 +32,13 @@ def load(*paths: str | os.PathLike[str]) -> "Archive":
     """Open data folders or database files, or else the default data folder.
 
     It only reads, and is safe beside a running server. A match in several of them counts once.
+    A damaged match is skipped, with a warning.
     """
     places = [user_path(path) for path in paths] or [data_folder()]
-    return Archive(find(places), recipe=Recipe(tuple(place.resolve() for place in places)))
+    sources, skipped = find(places)
+    archive = Archive(sources, recipe=Recipe(tuple(place.resolve() for place in places)))
+    archive._skipped = skipped
+    return archive
 
 
 class Recipe(NamedTuple):
@@ -77,6 +81,7 @@ class Archive:
         self._recipe = recipe or Recipe()
         self._sources = tuple(sources)
         self._whole = whole or self._sources  # A filter does not shorten a match's evening.
+        self._skipped = 0
 
     @cached_property
     def matches(self) -> pd.DataFrame:
@@ -165,12 +170,13 @@ class Archive:
 
         chosen = [source for source in self._sources if wanted(source.header)]
         if player is not None:
-            chosen = [
-                source
-                for source, match in zip(chosen, excerpts(chosen), strict=True)
+            played = {
+                match.header.match_id
+                for match in excerpts(chosen)
                 if identity(player) in map(identity, match.names)
                 or any(seat.player_id == player for seat in match.header.players)
-            ]
+            }
+            chosen = [source for source in chosen if source.header.match_id in played]
         conditions = {
             "game": game, "since": since, "until": until, "room": room,
             "session_id": session_id, "player": player, "simulated": simulated,

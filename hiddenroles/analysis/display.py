@@ -8,9 +8,9 @@ from html import escape
 import pandas as pd
 
 from hiddenroles.analysis.columns import TABLES
-from hiddenroles.analysis.sources import Source, gone
+from hiddenroles.analysis.sources import Source, gone, warn_of_skipped
 from hiddenroles.kit.record import Header, Record
-from hiddenroles.store.reader import event_rows, read_record, reading
+from hiddenroles.store.reader import reading, whole_record
 
 
 @dataclass(frozen=True, repr=False)
@@ -20,7 +20,11 @@ class ArchivedMatch(Record):
     @cached_property
     def evening(self) -> list[Record]:
         """The matches of the same room and evening, up to and including this one."""
-        return [*map(_read, self._earlier), self]
+        records = [(source, _read(source)) for source in self._earlier]
+        for source, record in records:
+            if not record:
+                warn_of_skipped(source.path, [source.header.match_id])
+        return [*(record for _source, record in records if record), self]
 
     def debrief(self, lang: str = "en") -> str:
         """The debrief as one HTML page, which opens offline."""
@@ -44,14 +48,15 @@ class ArchivedMatch(Record):
 def archived_match(source: Source, archive: Sequence[Source]) -> ArchivedMatch:
     header = source.header
     evening = [other for other in archive if other.header.session_id == header.session_id]
-    return ArchivedMatch(header, _read(source).entries, evening[: evening.index(source)])
+    record = _read(source)
+    if not record:
+        raise gone(source)
+    return ArchivedMatch(header, record.entries, evening[: evening.index(source)])
 
 
-def _read(source: Source) -> Record:
+def _read(source: Source) -> Record | None:
     with reading(source.path) as db:
-        if not event_rows(db, source.header.match_id, ["ended"]):
-            raise gone(source)
-        return read_record(db, source.header.match_id)
+        return whole_record(db, source.header.match_id)
 
 
 def overview(headers: Sequence[Header], latest: pd.DataFrame, seats: pd.DataFrame) -> str:

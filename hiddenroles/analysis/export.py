@@ -9,6 +9,7 @@ import pandas as pd
 
 from hiddenroles.analysis.archive import Archive
 from hiddenroles.analysis.columns import TABLES, TEXT, TIME
+from hiddenroles.analysis.sources import undamaged
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store.folder import user_path
 
@@ -47,6 +48,7 @@ def export(
 
 
 def _write(archive: Archive, folder: Path, format: str, anonymous: bool) -> list[Path]:
+    archive = Archive(undamaged(archive._sources))  # So that all the tables skip the same ones.
     # An archive for each table, so that no frame is kept once it is written.
     tables = ((name, getattr(archive._for_export(anonymous), name)) for name in TABLES)
     if format == "xlsx":

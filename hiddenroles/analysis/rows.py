@@ -1,19 +1,19 @@
 """The rows of the tables that all games share: matches, seats and events."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import Annotated
 
 import msgspec
 from msgspec.structs import astuple
 
-from hiddenroles.analysis.sources import ALWAYS_READ, Source, excerpt, excerpts, stored_rows
+from hiddenroles.analysis.sources import ALWAYS_READ, Source, excerpt, from_excerpts, read_matches
 from hiddenroles.engine.messages import COMMON_EVENTS, GAME_MASTER, HOST, UNDECIDED, Ending, Renamed
 from hiddenroles.engine.rules import State
 from hiddenroles.games import GAMES
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.kit.tables import Milliseconds, Row, Table
-from hiddenroles.store.rows import to_json
+from hiddenroles.kit.tables import Excerpt, Milliseconds, Row, Table
+from hiddenroles.store.reader import EventRow
+from hiddenroles.store.rows import check_time, to_json
 
 ACTORS = {None: None, HOST: "host", GAME_MASTER: "game_master"}
 ROLES = tuple(dict.fromkeys(role for game in GAMES.values() for role in game.roles))
@@ -64,62 +64,70 @@ class EventLogRow(Row):
 
 
 def matches(sources: Sequence[Source]) -> Iterator[tuple[object, ...]]:
-    for match in excerpts(sources, lambda game: game.tables.match_events):
-        header = match.header
-        row = MatchRow(
-            match_id=header.match_id,
-            session_id=header.session_id,
-            room=header.room,
-            game=header.game.name,
-            started_at=_milliseconds(header.started_at),
-            ended_at=_milliseconds(match.ended_at),
-            players=len(header.players),
-            bots=sum(player.bot is not None for player in header.players),
-            simulated=header.simulated,
-            ending=match.outcome.ending,
-            rounds=match.state.rounds_played(),
-        )
-        yield *astuple(row), *(getattr(header.settings, name, None) for name in SETTINGS)
+    return from_excerpts(sources, _match_row, lambda game: game.tables.match_events)
+
+
+def _match_row(match: Excerpt[State]) -> Iterator[tuple[object, ...]]:
+    header = match.header
+    row = MatchRow(
+        match_id=header.match_id,
+        session_id=header.session_id,
+        room=header.room,
+        game=header.game.name,
+        started_at=_milliseconds(header.started_at),
+        ended_at=_milliseconds(match.ended_at),
+        players=len(header.players),
+        bots=sum(player.bot is not None for player in header.players),
+        simulated=header.simulated,
+        ending=match.outcome.ending,
+        rounds=match.state.rounds_played(),
+    )
+    yield *astuple(row), *(getattr(header.settings, name, None) for name in SETTINGS)
 
 
 def seats(sources: Sequence[Source]) -> Iterator[SeatRow]:
-    for match in excerpts(sources, lambda game: game.tables.seat_events):
-        state, outcome = match.state, match.outcome
-        for seat, player in enumerate(match.header.players):
-            yield SeatRow(
-                match_id=match.header.match_id,
-                seat=seat,
-                player=match.names[seat],
-                player_id=player.player_id,
-                bot=player.bot,
-                role=state.role_of(seat),
-                won=None if outcome.ending in UNDECIDED else seat in outcome.winners,
-                eliminated_round=state.round_eliminated(seat),
-                left=state.has_left(seat),
-                started_as=player.name,
-                colour=player.colour,
-            )
+    return from_excerpts(sources, _seat_rows, lambda game: game.tables.seat_events)
+
+
+def _seat_rows(match: Excerpt[State]) -> Iterator[SeatRow]:
+    state, outcome = match.state, match.outcome
+    for seat, player in enumerate(match.header.players):
+        yield SeatRow(
+            match_id=match.header.match_id,
+            seat=seat,
+            player=match.names[seat],
+            player_id=player.player_id,
+            bot=player.bot,
+            role=state.role_of(seat),
+            won=None if outcome.ending in UNDECIDED else seat in outcome.winners,
+            eliminated_round=state.round_eliminated(seat),
+            left=state.has_left(seat),
+            started_as=player.name,
+            colour=player.colour,
+        )
 
 
 def events(sources: Sequence[Source]) -> Iterator[EventLogRow]:
-    for source, rows in stored_rows(sources):
-        names = excerpt(source, [row for row in rows if row[4] in ALWAYS_READ]).names
-        match_id = source.header.match_id
-        for seq, at, actor, audience, kind, data in rows:
-            # All other events name players by seat, so no text is ever searched for nicknames.
-            if kind == "renamed" and source.anonymous:
-                seat = msgspec.json.decode(data, type=Renamed).seat
-                data = to_json(Renamed(seat, names[seat]))
-            player = None if actor is None or actor in ACTORS else names[actor]
-            by = ACTORS.get(actor, "player")
-            yield EventLogRow(match_id, seq, _milliseconds(at), kind, by, player, audience, data)
+    return read_matches(sources, _event_rows)
+
+
+def _event_rows(source: Source, rows: list[EventRow]) -> Iterator[EventLogRow]:
+    names = excerpt(source, [row for row in rows if row[4] in ALWAYS_READ]).names
+    match_id = source.header.match_id
+    for seq, at, actor, audience, kind, data in msgspec.convert(rows, list[EventRow]):
+        # All other events name players by seat, so no text is ever searched for nicknames.
+        if kind == "renamed" and source.anonymous:
+            seat = msgspec.json.decode(data, type=Renamed).seat
+            data = to_json(Renamed(seat, names[seat]))
+        player = None if actor is None or actor in ACTORS else names[actor]
+        by, when = ACTORS.get(actor, "player"), _milliseconds(check_time(at))
+        yield EventLogRow(match_id, seq, when, kind, by, player, audience, data)
 
 
 def of_game(sources: Sequence[Source], game: AnyGame, table: Table[State]) -> Iterator[Row]:
     """The rows of one of a game's own tables."""
     own = [source for source in sources if source.header.game is game]
-    matches = excerpts(own, lambda _game: table.events, table.flagged)
-    return chain.from_iterable(map(table.rows, matches))
+    return from_excerpts(own, table.rows, lambda _game: table.events, table.flagged)
 
 
 def _milliseconds(seconds: float) -> Milliseconds:

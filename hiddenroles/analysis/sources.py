@@ -1,22 +1,29 @@
 """Where each ended match lies, and reading just the events that a table needs."""
 
+import sqlite3
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import groupby
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
+from hiddenroles.engine.messages import GAME_MASTER, HOST
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import State
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
 from hiddenroles.kit.tables import Excerpt
-from hiddenroles.store import schema
-from hiddenroles.store.reader import EventRow, ended_headers, event_rows, reading
-from hiddenroles.store.rows import event_decoder
+from hiddenroles.store.damage import DAMAGE, broken_structure
+from hiddenroles.store.reader import EventRow, ended_headers, event_rows, has_match, reading
+from hiddenroles.store.rows import check_time, event_decoder
 
+T = TypeVar("T")
+LISTED_IDS = 10
 ALWAYS_READ = ("renamed", "ended")
 EventTypes = Callable[[AnyGame], Sequence[str]]
 """Gives the types of event that a table needs from a game."""
@@ -43,56 +50,107 @@ def pseudonym(player_id: str) -> str:
     return f"player-{sha256(player_id.encode()).hexdigest()[:10]}"
 
 
-def find(paths: Iterable[Path]) -> list[Source]:
-    """Every ended match once, oldest first."""
+class SkippedMatches(UserWarning):
+    """Damaged matches were left out, and the rest was read."""
+
+
+def warn_of_skipped(path: Path, match_ids: Sequence[str]) -> None:
+    if match_ids:
+        listed = ", ".join(match_ids[:LISTED_IDS]) + ", …" * (len(match_ids) > LISTED_IDS)
+        what = "1 damaged match" if len(match_ids) == 1 else f"{len(match_ids)} damaged matches"
+        warnings.warn(f"Skipped {what} in {path}: {listed}", SkippedMatches, stacklevel=2)
+
+
+def find(paths: Iterable[Path]) -> tuple[list[Source], int]:
+    """Every ended match once, oldest first, and how many were skipped as damaged."""
     found: dict[str, Source] = {}
+    damaged: dict[Path, list[str]] = {}
     for path in paths:
         with reading(path) as db:
-            absolute = path.resolve()  # Tables are read later, perhaps from another directory.
-            for header in ended_headers(db):
-                found.setdefault(header.match_id, Source(absolute, header))
-    return sorted(found.values(), key=lambda source: source.header.started_at)
+            headers, damaged[path] = ended_headers(db)
+        absolute = path.resolve()  # Tables are read later, perhaps from another directory.
+        for header in headers:
+            found.setdefault(header.match_id, Source(absolute, header))
+    skipped = {path: [i for i in ids if i not in found] for path, ids in damaged.items()}
+    for path, match_ids in skipped.items():
+        warn_of_skipped(path, match_ids)
+    sources = sorted(found.values(), key=lambda source: source.header.started_at)
+    return sources, sum(map(len, skipped.values()))
 
 
-def stored_rows(
+def read_matches(
     sources: Iterable[Source],
+    read: Callable[[Source, list[EventRow]], Iterable[T]],
     types: EventTypes | None = None,
     flagged: tuple[str, str] | None = None,
-) -> Iterator[tuple[Source, list[EventRow]]]:
-    """Each match's rows of `event_rows`. Given `types`, the renames and the end come too."""
+) -> Iterator[T]:
+    """What `read` makes of each match's `event_rows`. A damaged match is skipped with a warning.
+
+    Given `types`, the renames and the end come too.
+    """
     for path, neighbours in groupby(sources, key=lambda source: source.path):
+        skipped = []
         with reading(path) as db:
             for source in neighbours:
+                match_id = source.header.match_id
                 wanted = (*types(source.header.game), *ALWAYS_READ) if types else ()
-                rows = event_rows(db, source.header.match_id, wanted, flagged)
-                if not any(row[4] == "ended" for row in reversed(rows)):
-                    raise gone(source)
-                yield source, rows
+                try:
+                    made = list(read(source, event_rows(db, match_id, wanted, flagged)))
+                except DAMAGE:
+                    _refuse_if_replaced(db, source)
+                    skipped.append(match_id)
+                else:
+                    yield from made
+        warn_of_skipped(path, skipped)
 
 
-def excerpts(
+def from_excerpts(
     sources: Iterable[Source],
+    read: Callable[[Excerpt[State]], Iterable[T]],
     types: EventTypes = lambda game: (),
     flagged: tuple[str, str] | None = None,
-) -> Iterator[Excerpt[State]]:
-    for source, rows in stored_rows(sources, types, flagged):
-        yield excerpt(source, rows)
+) -> Iterator[T]:
+    return read_matches(sources, lambda source, rows: read(excerpt(source, rows)), types, flagged)
+
+
+def excerpts(sources: Iterable[Source]) -> Iterator[Excerpt[State]]:
+    """Each match's names and end."""
+    return from_excerpts(sources, lambda match: [match])
+
+
+def undamaged(sources: Iterable[Source]) -> list[Source]:
+    """Those whose every event can be read. A table alone looks only at the ones that it needs."""
+
+    def checked(source: Source, rows: list[EventRow]) -> list[Source]:
+        events = excerpt(source, rows).events
+        actors = {None, HOST, GAME_MASTER, *range(len(source.header.players))}
+        for number, (row, event) in enumerate(zip(rows, events, strict=True)):
+            if (row[0], row[4]) != (number, event.type) or row[2] not in actors:
+                raise ValueError("An event is missing, or is not as it was written.")
+            check_time(row[1])
+        return [source]
+
+    return list(read_matches(sources, checked))
 
 
 def excerpt(source: Source, rows: list[EventRow]) -> Excerpt[State]:
     header = source.header
     decode, evolve = event_decoder(header.game).decode, header.game.rules.evolve
     state = header.blank_state()
-    try:
-        events = [decode(row[5]) for row in rows]
-    except msgspec.DecodeError as error:
-        raise schema.unreadable(source.path, error) from error
+    events = [decode(row[5]) for row in rows]
     for event in events:
         evolve(state, event)
-    assert state.outcome
+    if not state.outcome or max(state.outcome.winners, default=0) >= len(header.players):
+        raise ValueError("Its end is missing or damaged.")
     names = [player.name for player in header.players] if source.anonymous else state.names
-    ended_at = next(row[1] for row in reversed(rows) if row[4] == "ended")
-    return Excerpt(header, events, state, names, state.outcome, ended_at)
+    ended_at = max(row[1] for row in rows if row[4] == "ended")
+    return Excerpt(header, events, state, names, state.outcome, check_time(ended_at))
+
+
+def _refuse_if_replaced(db: sqlite3.Connection, source: Source) -> None:
+    with suppress(sqlite3.DatabaseError):
+        if not has_match(db, source.header.match_id) and not broken_structure(db):
+            raise gone(source)
 
 
 def gone(source: Source) -> Refusal:

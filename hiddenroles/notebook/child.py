@@ -25,7 +25,8 @@ def main() -> None:
             stop()
 
         threading.Thread(target=follow_parent, daemon=True).start()
-        _tell(Listening(site.addresses.local_origin, site.rooms.keys.host))
+        notices = list(map(str, site.rooms.notices))
+        _tell(Listening(site.addresses.local_origin, site.rooms.keys.host, notices))
 
     try:
         addresses = Addresses(options.public_url, options.address, options.port)

@@ -30,6 +30,7 @@ class Options(Struct, frozen=True):
 class Listening(Struct, tag=True):
     url: str
     key: str
+    notices: list[str]
 
 
 class Failed(Struct, tag=True):

@@ -61,6 +61,11 @@ class PolledRoom:
         save = partial(self.screen.send_file, f"debrief-{self._code}.html", page)
         return Debrief(page=page.decode(), download=save)
 
+    def save_to(self, folder: str) -> str:
+        report: str = json.loads(self._call("/notebook/folder", {"path": folder}))["message"]
+        self.follow()
+        return report
+
     @property
     def closed(self) -> bool:
         return bool(self._state.phase == "closed")
@@ -88,7 +93,8 @@ class PolledRoom:
         notice = escaped('<p class="notice" role="alert">{}</p>', why.text(self.screen.translate))
         gone = msgspec.structs.replace(
             self._snapshot, phase="closed", running=False, stage=notice, players=(), heatmap=None,
-            hourglass=None, talking=False, menu=HostMenu(), requests=(),
+            hourglass=None, talking=False, menu=HostMenu(), requests=(), stranded=(),
+            suggested_folder="",
         )  # fmt: skip
         self._state.show(gone, None)
 

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -81,7 +82,10 @@ class Server:
             self.stop()
             raise
         self._client = Client(listening.url, listening.key, lambda: self._process.poll() is None)
+        self._folder = options.data_dir
         atexit.register(self.stop)
+        for notice in listening.notices:
+            warnings.warn(notice, stacklevel=3)
 
     @property
     def url(self) -> str:
@@ -102,7 +106,9 @@ class Server:
         """The matches that have ended in the data folder."""
         from hiddenroles.analysis.archive import load  # pandas is slow to import.
 
-        return load(self._options.data_dir)
+        with suppress(Refusal):  # The host may have picked another, and the server may be stopped.
+            self._folder = json.loads(self._client.call("/notebook/folder"))["path"]
+        return load(self._folder)
 
     def stop(self) -> None:
         """End the server. Its rooms stay in the data folder, and the next one opens them again."""
@@ -126,7 +132,7 @@ class Server:
 
     def __repr__(self) -> str:
         state = "at" if self._client.is_running() else "stopped, was at"
-        return f"<Server {state} {self.url}. Data folder: {self._options.data_dir}>"
+        return f"<Server {state} {self.url}. Data folder: {self._folder}>"
 
     def _handshake(self) -> Listening:
         process, options = self._process, self._options

@@ -1,11 +1,14 @@
 """Where the rooms get time and chance. All else takes them as an argument."""
 
+import sys
 import time
 from collections.abc import Callable
 from random import Random, SystemRandom
 from typing import NamedTuple
 
 from hiddenroles.rooms.deck import PlayedWords
+
+LONGEST_GAP_SECONDS = 4
 
 
 class Now(NamedTuple):
@@ -28,4 +31,36 @@ _CHANCE = SystemRandom()
 
 
 def system_clock() -> Now:
-    return Now(time.monotonic(), time.time(), _CHANCE)
+    return Now(_seconds_with_sleep(), time.time(), _CHANCE)
+
+
+def _seconds_with_sleep() -> float:
+    """Only on Windows does `time.monotonic` go on while the laptop sleeps."""
+    if sys.platform == "win32":
+        return time.monotonic()
+    return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
+
+
+class WakingClock:
+    """A clock that leaves out the time in which the server stood still, as under a closed lid.
+
+    The ticker reads it ten times a second, so a long gap between two readings is such a time.
+    """
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock, self._last = clock, clock().monotonic
+        self._left_out, self._has_slept = 0.0, False
+
+    def __call__(self) -> Now:
+        now = self._clock()
+        if (gap := now.monotonic - self._last) > LONGEST_GAP_SECONDS:
+            self._left_out += gap
+            self._has_slept = True
+        self._last = now.monotonic
+        return now._replace(monotonic=now.monotonic - self._left_out)
+
+    def has_just_woken(self) -> bool:
+        """True once after each gap."""
+        self()
+        has_slept, self._has_slept = self._has_slept, False
+        return has_slept

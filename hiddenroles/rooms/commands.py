@@ -157,6 +157,14 @@ class SetAway(RoomCommand, frozen=True):
         return Change(facts, lobby=room.lobby.with_player(self.player_id, **changes))
 
 
+class NotePhoneAddress(RoomCommand, frozen=True):
+    player_id: str
+    address: str | None
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return Change(lobby=room.lobby.with_player(self.player_id, phone_address=self.address))
+
+
 class Leave(RoomCommand, frozen=True):
     player_id: str
 
@@ -189,12 +197,13 @@ class Ask(RoomCommand, frozen=True):
 
     player_id: str | None
     token_digest: str
+    withdrawn_digests: tuple[str, ...] = ()
 
     def decide(self, room: RoomState, now: Now) -> Change:
         if self.player_id is not None and room.lobby.player(self.player_id).bot:
             raise Refusal("not_allowed", "A bot's seat cannot be taken over.")
-        waiting = requests.with_request(room.requests, self.player_id, self.token_digest, now)
-        return Change(requests=waiting)
+        kept = (each for each in room.requests if each.token_digest not in self.withdrawn_digests)
+        return Change(requests=requests.with_request(kept, self.player_id, self.token_digest, now))
 
 
 # The host's, between matches
@@ -358,14 +367,38 @@ class AnswerRequest(RoomCommand, frozen=True):
         elif request.player_id is None:
             change = _set_console(room, request.token_digest)
         else:
-            seat = room.seat_in_play(request.player_id)
-            change = Change(
-                [] if seat is None else [(EVERYONE, m.SeatMoved(seat))],
-                lobby=room.lobby.with_player(request.player_id, has_phone=True, moved=True),
-                secrets=room.secrets.with_seat(request.player_id, request.token_digest),
-            )
+            change = _move_seats(room, {request.player_id: request.token_digest})
         others = tuple(other for other in room.requests if other is not request)
         return dataclasses.replace(change, requests=others)
+
+
+class AnswerRequests(RoomCommand, frozen=True):
+    """One answer for several devices, each the only one that asks for its seat."""
+
+    numbers: tuple[int, ...]
+    approve: bool
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        waiting = requests.pending(room.requests, now)
+        chosen = [requests.numbered(waiting, number, now) for number in self.numbers]
+        others = tuple(other for other in waiting if other not in chosen)
+        if not self.approve or not chosen:
+            return Change(requests=others)
+        if not all(requests.is_sole_claim(request, waiting) for request in chosen):
+            raise Refusal(
+                "not_allowed", "Two devices ask for the same seat. Approve that one by its number."
+            )
+        tokens = {str(request.player_id): request.token_digest for request in chosen}
+        return dataclasses.replace(_move_seats(room, tokens), requests=others)
+
+
+def _move_seats(room: RoomState, token_digests: dict[str, str]) -> Change:
+    lobby, secrets = room.lobby, room.secrets
+    for player_id, token_digest in token_digests.items():
+        lobby = lobby.with_player(player_id, has_phone=True, moved=True, phone_address=None)
+        secrets = secrets.with_seat(player_id, token_digest)
+    seats = [seat for seat in map(room.seat_in_play, token_digests) if seat is not None]
+    return Change([(EVERYONE, m.SeatMoved(seat)) for seat in seats], lobby=lobby, secrets=secrets)
 
 
 class OpenConsole(RoomCommand, frozen=True):
@@ -458,6 +491,6 @@ DuringMatch = Pause | AddTime | Uncover | EndMatch
 HostCommand = (
     SwitchGame | ChangeSettings | ChooseDeck | ShowLobby | StartAtTable | ChangeRoom | AddPlayers
     | AddBot | RenamePlayer | RemovePlayer | AnswerRequest | CloseConsole | Close | SitOut
-    | UseBuiltInDeck | DuringMatch
+    | UseBuiltInDeck | AnswerRequests | DuringMatch
 )  # fmt: skip
 """Those that a host can send as JSON."""

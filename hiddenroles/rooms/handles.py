@@ -1,6 +1,7 @@
 """Handles: a room as one viewer may read it and command it. A page holds nothing else."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import get_args
 
 from hiddenroles.engine.messages import GAME_MASTER, HOST, Command, Event
@@ -159,10 +160,13 @@ class Board:
         self._room.handle_command(commands.Join(name, digest(token)))
         return token
 
-    def ask(self, player_id: str | None) -> str:
-        """Ask for a seat or the console, and return a token that works once the host approves."""
-        token = new_token()
-        self._room.handle_command(commands.Ask(player_id, digest(token)))
+    def ask(self, player_id: str | None, instead_of: Iterable[str] = ()) -> str:
+        """Ask for a seat or the console, and return a token that works once the host approves.
+
+        `instead_of` has the tokens of the same device's earlier requests, which are withdrawn.
+        """
+        token, withdrawn = new_token(), tuple(map(digest, instead_of))
+        self._room.handle_command(commands.Ask(player_id, digest(token), withdrawn))
         return token
 
     def request_of(self, token: str) -> Request | None:
@@ -324,6 +328,11 @@ class Seat(Board):
         if seat is not None and self.running:
             return self._room.state.stamp(seat)
         return f"{self.lobby.matches}.r{self.player.taps}"
+
+    def note_phone_address(self, address: str | None) -> None:
+        if address != self.player.phone_address:
+            with suppress(Refusal):  # The page must open even while nothing can be saved.
+                self._room.handle_command(commands.NotePhoneAddress(self.player_id, address))
 
     def connect(self, listener: Callable[[], None], sharing: Sequence[str] = ()) -> None:
         """`sharing` has the other players of the same phone, who are then online too."""

@@ -9,7 +9,13 @@ from hiddenroles.rooms.secrets import new_token
 
 class Keys:
     def __init__(self, folder: Path) -> None:
-        self.host = os.environ.get("HIDDENROLES_HOST_KEY") or _kept_key(folder / "host.key")
+        self._given = os.environ.get("HIDDENROLES_HOST_KEY")
+        self.host = self._given or _kept_key(folder, new_token())
+
+    def keep_in(self, folder: Path) -> None:
+        """Take the key along to another data folder, unless that has one."""
+        if not self._given:
+            _kept_key(folder, self.host)
 
     def room(self, session_id: str) -> str:
         """Controls one room, and nothing else."""
@@ -27,8 +33,10 @@ def same(given: str | None, expected: str) -> bool:
     return hmac.compare_digest((given or "").encode(errors="replace"), expected.encode())
 
 
-def _kept_key(path: Path) -> str:
-    if not path.exists() or not path.read_text().strip():
-        path.touch(mode=0o600)
-        path.write_text(new_token())
-    return path.read_text().strip()
+def _kept_key(folder: Path, fresh: str) -> str:
+    path = folder / "host.key"
+    if path.exists() and (key := path.read_text("utf-8-sig", errors="replace").strip()):
+        return key
+    path.touch(mode=0o600)
+    path.write_text(fresh, "utf-8")
+    return fresh

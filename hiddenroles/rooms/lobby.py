@@ -35,6 +35,8 @@ class Player(Struct, frozen=True):
     """They sit out: they keep their link, colour and score, and are not dealt in."""
     led: int = 0
     """The number of the last match that they led, or 0."""
+    phone_address: str | None = None
+    """Which of the laptop's addresses their phone uses, as `host:port`."""
 
 
 class Lobby(Struct, frozen=True):

@@ -7,29 +7,28 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import short_text
 from hiddenroles.games import game_named
-from hiddenroles.i18n import Language
-from hiddenroles.rooms.clock import Clock, system_clock
+from hiddenroles.i18n import Language, translator
+from hiddenroles.rooms.clock import Clock, WakingClock, system_clock
 from hiddenroles.rooms.commands import AddBot, Close, RecordLeaver
 from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.handles import Board, Console, Host, Seat
-from hiddenroles.rooms.keys import Keys
 from hiddenroles.rooms.live_bots import LiveBots
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.room import Room
 from hiddenroles.rooms.secrets import LinkEnd, digest
 from hiddenroles.rooms.state import Change, RoomState
-from hiddenroles.store.folder import LOCK
-from hiddenroles.store.writer import Database
+from hiddenroles.rooms.storage import Storage
+from hiddenroles.store.notice import Notice
+from hiddenroles.store.writer import Database, StoredRoom
 
 # No 0/O/Q/D, 1/I/L, 2/Z, 5/S, 6/G, 8/B or U/V, and no vowel to spell a word with.
 CODE_ALPHABET = "CFHJKMNPRTWX3479"
 RUDE_CODE = re.compile("FCK|KKK|KKT|WTF|XXX")
 MAX_ROOMS = 500
+IDLE_DAYS = 30
 MAX_TITLE_LENGTH = 60
 TICK_SECONDS = 0.1
 CHECKPOINT_SECONDS = 2.0
@@ -43,36 +42,46 @@ class RoomRegistry:
     """The open rooms, by code. It holds the data folder's lock until `close`."""
 
     def __init__(self, folder: Path, language: Language, clock: Clock = system_clock) -> None:
-        self.folder, self.language, self._clock = folder, language, clock
-        self._lock = FileLock(folder / LOCK, blocking=False, thread_local=False)
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            self._lock.acquire()
-            self.keys = Keys(folder)
-        except Timeout:
-            raise Refusal(
-                "folder_in_use",
-                "Another server is using the data folder {path}. Stop it, or pass --data-dir.",
-                path=folder,
-            ) from None
-        except OSError as error:
-            raise Refusal(
-                "storage",
-                "Cannot write to the data folder {path}: {cause}. Pass another with --data-dir.",
-                path=folder,
-                cause=error.strerror,
-            ) from None
-        self._database = Database(folder)
+        self.language, self._clock = language, WakingClock(clock)
+        self._first_folder = folder.absolute()
+        self.storage = Storage(folder, self._clock)
+        self.keys = self.storage.keys
+        self.notices: list[Notice] = []
+        """What the host should know of the data, until they dismiss it."""
         self._rooms: dict[str, Room] = {}
         self._bots: dict[str, LiveBots] = {}
         self._resting_until: dict[str, float] = {}
         self._next_checkpoint = 0.0
+        for notice in self.storage.held.notices:
+            self._tell_host(notice)
         self._restore()
 
+    @property
+    def folder(self) -> Path:
+        return self.storage.held.path
+
+    @property
+    def _database(self) -> Database:
+        return self.storage.held.database
+
     def close(self) -> None:
-        self._checkpoint()
-        self._database.close()
-        self._lock.release()
+        if self.storage.held.is_gone:
+            self.storage.look_after(self._rooms.values())
+        self._save_hourglasses()
+        self.storage.close()
+
+    def save_to(self, folder: str) -> Notice:
+        """Go on in another data folder, after the first has disappeared."""
+        self.storage.save_to(folder, self._rooms.values())
+        if self.folder.absolute() == self._first_folder:
+            return Notice("Everything is saved in {path} again.", path=self.folder)
+        notice = Notice(
+            "Everything is now saved in {path}. "
+            "Next time, start the server with --data-dir and that path.",
+            path=self.folder,
+        )
+        self._tell_host(notice)
+        return notice
 
     def open_room(
         self,
@@ -135,6 +144,9 @@ class RoomRegistry:
         return None
 
     def tick(self) -> None:
+        if self._clock.has_just_woken():
+            for room in self._rooms.values():
+                room.pause_as_after_restart()
         now = self._clock().monotonic
         for code, room in list(self._rooms.items()):
             if now < self._resting_until.get(code, 0.0):
@@ -148,9 +160,27 @@ class RoomRegistry:
                 self._resting_until[code] = self._clock().monotonic + RETRY_SECONDS
         if now >= self._next_checkpoint:
             self._next_checkpoint = now + CHECKPOINT_SECONDS
-            self._checkpoint()
+            self.storage.look_after(self._rooms.values())
+            self._save_hourglasses()
+            self._close_idle_rooms()
 
-    def _checkpoint(self) -> None:
+    def _close_idle_rooms(self) -> None:
+        now = self._clock().wall
+        for room in list(self._rooms.values()):
+            if len(room.listeners) > 1:  # A page is open. The first listener is the registry's.
+                room.active_at = now
+            try:
+                if _is_idle(room.active_at, now):
+                    room.handle_command(Close())
+                else:
+                    room.store_activity()
+            except Refusal:  # Nothing can be saved now. The next checkpoint tries again.
+                return
+            except Exception:
+                log.exception("The idle room %s could not be closed", room.state.lobby.code)
+                room.active_at = now
+
+    def _save_hourglasses(self) -> None:
         """Note the running hourglasses, so that a crash costs them seconds at most."""
         now = self._clock().monotonic
         hourglasses = {
@@ -166,14 +196,45 @@ class RoomRegistry:
     def _restore(self) -> None:
         for row in self._database.rooms():
             try:
-                room = Room.restored(self._database, self._clock, row)
-                self._adopt(room)
-                while (seat := room.state.unrecorded_leaver()) is not None:
-                    room.handle_command(RecordLeaver(seat))
-                if room.state.lobby.simulated:  # A demo lasts as long as its server.
-                    self.close_room(room.state.lobby.code)
-            except Exception:
-                log.exception("A room could not be opened. It stays in the database.")
+                self._reopen(Room.restored(self._database, self._clock, row))
+            except Exception as error:
+                self._leave_out(row, error)
+        self._close_idle_rooms()
+
+    def _reopen(self, room: Room) -> None:
+        host, _ = Host(room), translator(self.language)
+        host.heading(_), host.menu(_)  # Damage that is valid JSON shows here, and not on a page.
+        with suppress(Refusal):  # With a full disk, the next start does it.
+            while (seat := room.state.unrecorded_leaver()) is not None:
+                room.handle_command(RecordLeaver(seat))
+            if room.state.lobby.simulated:  # A demo lasts as long as its server.
+                room.handle_command(Close())
+        if not room.state.closed:
+            self._adopt(room)
+
+    def _leave_out(self, row: StoredRoom, error: Exception) -> None:
+        """A damaged room stays in the database, until it has been idle for as long as any."""
+        now = self._clock().wall
+        with suppress(Refusal), self._database.transaction():
+            if not isinstance(row.active_at, float):
+                self._database.date_damaged_room(row, now)
+            elif _is_idle(row.active_at, now):
+                self._database.delete_damaged_room(row)
+                return
+        code = re.search(r'"code":"(\w{4})"', repr(row.lobby))
+        # Not the error's text, which could quote a secret.
+        log.warning("A room cannot be read (%s). It stays in the database.", type(error).__name__)
+        self._tell_host(
+            Notice(
+                "The room {code} is damaged, and could not be opened. Open a new one for its "
+                "players.",
+                code=code[1] if code else "????",
+            )
+        )
+
+    def _tell_host(self, notice: Notice) -> None:
+        log.warning("%s", notice)
+        self.notices.append(notice)
 
     def _adopt(self, room: Room) -> None:
         code = room.state.lobby.code
@@ -190,3 +251,7 @@ class RoomRegistry:
         if not room:
             raise Refusal("unknown_room", "No room has that code. Check it on the big screen.")
         return room
+
+
+def _is_idle(active_at: float, now: float) -> bool:
+    return now - active_at > IDLE_DAYS * 86_400

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms.clock import Now
 
-MAX_PENDING = 12
+MAX_PENDING = 16
+"""A whole table fits, with its game master."""
 LIFETIME_SECONDS = 300
 
 
@@ -35,6 +36,12 @@ def with_request(
     taken = {request.number for request in waiting}
     number = now.rng.choice([n for n in range(100, 1000) if n not in taken])
     return *waiting, Request(number, player_id, token_digest, now.monotonic + LIFETIME_SECONDS)
+
+
+def is_sole_claim(request: Request, waiting: Iterable[Request]) -> bool:
+    """Whether it asks for a seat that no other device asks for."""
+    claims = sum(other.player_id == request.player_id for other in waiting)
+    return request.player_id is not None and claims == 1
 
 
 def numbered(requests: Iterable[Request], number: int, now: Now) -> Request:

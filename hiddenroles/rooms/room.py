@@ -2,14 +2,14 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
 import msgspec
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.kit.record import Entry
+from hiddenroles.kit.record import Entry, Record
 from hiddenroles.rooms.clock import Clock, Now
 from hiddenroles.rooms.commands import RoomCommand, decide, due_command
 from hiddenroles.rooms.deck import PlayedWords
@@ -17,7 +17,10 @@ from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.secrets import Secrets
 from hiddenroles.rooms.state import Change, RoomState
-from hiddenroles.store.writer import Database
+from hiddenroles.store.writer import Database, StoredRoom
+
+ACTIVITY_SECONDS = 600
+"""How exactly a room's last activity is stored."""
 
 log = logging.getLogger(__name__)
 
@@ -26,21 +29,26 @@ class Room:
     """Every change takes the same path: decide, commit, adopt, notify."""
 
     def __init__(self, database: Database, clock: Clock, state: RoomState) -> None:
-        self._database, self.clock = database, clock
+        self.database, self.clock = database, clock
         self.state = state
         self.commits = 0
         self.connections: Counter[str] = Counter()
         """Open sockets, by player."""
         self.listeners: list[Callable[[], None]] = []
+        self.active_at = clock().wall
+        """When it last got a command, or had a page open."""
+        self._stored_active_at = self.active_at
+        self._record: Record | None = None
+        """The match as it is stored, in case the database disappears."""
 
     @classmethod
-    def restored(cls, database: Database, clock: Clock, row: Mapping[str, str | None]) -> "Room":
-        decode, now = msgspec.json.decode, clock()
+    def restored(cls, database: Database, clock: Clock, row: StoredRoom) -> "Room":
+        decode, now, record = msgspec.json.decode, clock(), None
         state = RoomState(
-            decode(row["lobby"] or "", type=Lobby),
-            decode(row["secrets"] or "{}", type=Secrets),
-            decode(row["words"] or "[]", type=list[str]),
-            hourglass=decode(row["clock"], type=Hourglass) if row["clock"] else None,
+            decode(row.lobby or "", type=Lobby),
+            decode(row.secrets or "{}", type=Secrets),
+            decode(row.words or "[]", type=list[str]),
+            hourglass=decode(row.clock, type=Hourglass) if row.clock else None,
         )
         if state.lobby.match_id:
             record = database.record(state.lobby.match_id)
@@ -50,15 +58,31 @@ class Room:
             )
         state = state.timed(now)
         paused = state.hourglass and state.hourglass.as_stored(now.monotonic)
-        return cls(database, clock, replace(state, hourglass=paused))
+        room = cls(database, clock, replace(state, hourglass=paused))
+        room._record, room._stored_active_at = record, 0.0
+        if isinstance(row.active_at, float):
+            room.active_at = room._stored_active_at = row.active_at
+        return room
 
     def handle_command(self, command: RoomCommand) -> None:
         if self.state.closed:
             raise Refusal("unknown_room", "This room is closed.")
         self._carry_out(command)
+        self.active_at = self.clock().wall
         if self.state.carries_on_at is not None:
             with suppress(Refusal):  # The command itself is saved, and the ticker tries again.
                 self.tick()
+
+    def pause_as_after_restart(self) -> None:
+        hourglass = self.state.hourglass
+        if hourglass and not hourglass.paused_by:
+            self.commit(Change(hourglass=hourglass.as_stored(self.clock().monotonic)))
+
+    def store_activity(self) -> None:
+        if abs(self.active_at - self._stored_active_at) > ACTIVITY_SECONDS:
+            with self.database.transaction():
+                self.database.note_activity(self.state.lobby.session_id, self.active_at)
+            self._stored_active_at = self.active_at
 
     def tick(self) -> None:
         while not self.state.closed and (command := due_command(self.state, self.clock())):
@@ -70,7 +94,7 @@ class Room:
 
     def _played_words(self) -> PlayedWords:
         game = self.state.game
-        words = self._database.played_words(game.name, game.word_event or "")
+        words = self.database.played_words(game.name, game.word_event or "")
         return PlayedWords(
             [word.casefold() for word, has_ended in words if has_ended],
             {word.casefold() for word, has_ended in words if not has_ended},
@@ -79,9 +103,16 @@ class Room:
     def commit(self, change: Change) -> None:
         """Store a change whole, and only then adopt it and tell anyone."""
         now = self.clock()
+        entries = [
+            Entry(now.wall, None if n else change.actor, *f) for n, f in enumerate(change.facts)
+        ]
         if change.is_stored:
-            with self._database.transaction():
-                self._write(change, now)
+            with self.database.transaction():
+                self._write(change, entries, now)
+        if change.deal:
+            self._record = Record(change.deal, [])
+        if self._record:
+            self._record.entries.extend(entries)
         self.state = self.state.after(change, now)
         self.commits += 1
         self.notify()
@@ -93,27 +124,37 @@ class Room:
             except Exception:  # One broken page must not keep the others from hearing.
                 log.exception("A page of room %s could not be updated", self.state.lobby.code)
 
-    def _write(self, change: Change, now: Now) -> None:
-        database, state, session_id = self._database, self.state, self.state.lobby.session_id
-        hourglass = change.hourglass and change.hourglass.as_stored(now.monotonic)
-        parts = {
-            "lobby": change.lobby,
-            "secrets": change.secrets,
-            "clock": hourglass,
-            "words": change.words,
-        }
-        for part, value in parts.items():
-            if value is not None:
-                database.save_room(session_id, part, value)
-        if not state.hourglass:  # Or a crash would hand an old pause to the next hourglass.
-            database.forget_hourglass(session_id)
-        entries = [
-            Entry(now.wall, None if n else change.actor, *f) for n, f in enumerate(change.facts)
-        ]
+    def write_whole(self, database: Database) -> None:
+        """Write the room and its latest match, inside a transaction."""
+        state = self.state
+        everything = Change((), None, state.lobby, state.secrets, state.hourglass, state.words)
+        self._write_parts(database, everything, self.clock())
+        if self._record:
+            database.complete_match(self._record)
+
+    def _write(self, change: Change, entries: list[Entry], now: Now) -> None:
+        database, state = self.database, self.state
+        self._write_parts(database, change, now)
         if change.deal:
             database.add_match(change.deal)
             database.add_entries(change.deal.match_id, 0, entries)
         elif entries and state.match and state.lobby.match_id:
             database.add_entries(state.lobby.match_id, len(state.match.facts), entries)
         if change.closes:
-            database.delete_room(session_id)
+            database.delete_room(state.lobby.session_id)
+
+    def _write_parts(self, database: Database, change: Change, now: Now) -> None:
+        session_id = self.state.lobby.session_id
+        parts = {
+            "lobby": change.lobby,
+            "secrets": change.secrets,
+            "clock": change.hourglass and change.hourglass.as_stored(now.monotonic),
+            "words": change.words,
+        }
+        for part, value in parts.items():
+            if value is not None:
+                database.save_room(session_id, part, value)
+        if change.lobby:
+            database.note_activity(session_id, self.active_at)
+        if not self.state.hourglass:  # Or a crash would hand an old pause to the next hourglass.
+            database.forget_hourglass(session_id)

@@ -6,6 +6,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 DATABASE = "hiddenroles.sqlite3"
+BACKUPS = "backups"
 PACKS = "packs"
 LOCK = "server.lock"
 

@@ -3,54 +3,89 @@
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
-
-import msgspec
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.kit.record import Header, Record
 from hiddenroles.store import schema
+from hiddenroles.store.damage import DAMAGE, readable_rows
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.rows import ENTRY_COLUMNS, HEADER_COLUMNS, read_entries, read_header
 
 
 @contextmanager
-def reading(source: Path) -> Iterator[sqlite3.Connection]:
-    """Open a data folder or a database file. Any fault becomes a refusal that says which."""
-    path = source / DATABASE if source.is_dir() else source
-    if not path.is_file():
-        raise Refusal("missing_database", "The database is missing: {path}.", path=path)
+def read_only(path: Path) -> Iterator[sqlite3.Connection]:
+    """A connection that cannot change the file. Any fault becomes a refusal that says which."""
     # WAL needs side files even to read. Where none can be made, nobody is writing either.
     frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
     # Not `as_uri`, which makes a network share's server a host name. SQLite refuses those.
     uri = f"file:{quote(bytes(path.resolve()))}?{'immutable=1' if frozen else 'mode=ro'}"
     try:
         with closing(sqlite3.connect(uri, uri=True)) as db:
-            if schema.check_format(db, path) == 0:
-                raise Refusal("empty_database", "{path} is empty.", path=path)
             yield db
-    except (sqlite3.Error, msgspec.DecodeError) as error:
+    except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite's message can quote the damage.
         raise schema.unreadable(path, error) from error
 
 
-def ended_headers(db: sqlite3.Connection, session_id: str | None = None) -> list[Header]:
-    """Oldest first, from one evening or from all."""
-    where, values = ("AND session_id = ?", [session_id]) if session_id else ("", [])
-    rows = db.execute(
-        f"SELECT {HEADER_COLUMNS} FROM matches WHERE ended_at NOT NULL {where} ORDER BY id", values
-    )
-    return [read_header(row) for row in rows]
+@contextmanager
+def reading(source: Path) -> Iterator[sqlite3.Connection]:
+    """Open a data folder or a database file, in a format that we know."""
+    path = source / DATABASE if source.is_dir() else source
+    if not path.is_file():
+        raise Refusal("missing_database", "The database is missing: {path}.", path=path)
+    with read_only(path) as db:
+        if schema.check_format(db, path) == 0:
+            raise Refusal("empty_database", "{path} is empty.", path=path)
+        yield db
+
+
+def ended_headers(db: sqlite3.Connection) -> tuple[list[Header], list[str]]:
+    """The ended matches, oldest first, and the ids of the damaged ones. An unknown id is `?`."""
+    rows, unreadable = readable_rows(db, "matches", f"ended_at, {HEADER_COLUMNS}")
+    headers, damaged = [], ["?"] * unreadable
+    for _key, ended_at, *row in rows:
+        if ended_at is not None:
+            try:
+                headers.append(read_header(row))
+            except DAMAGE:
+                damaged.append(row[0].decode(errors="replace") if type(row[0]) is bytes else "?")
+    return headers, damaged
 
 
 def read_record(db: sqlite3.Connection, match_id: str) -> Record:
-    """Any match, a running one too: take the id from `ended_headers` unless you are the room."""
+    """Any match, a running one too. A damaged one raises one of `DAMAGE`."""
     query = f"SELECT id, {HEADER_COLUMNS} FROM matches WHERE match_id = ?"
-    row = db.execute(query, [match_id]).fetchone()
-    header = read_header(row[1:])
-    rows = db.execute(f"SELECT {ENTRY_COLUMNS} FROM events WHERE match = ? ORDER BY seq", row[:1])
-    return Record(header, read_entries(header.game, rows))
+    key, *row = db.execute(query, [match_id]).fetchone()
+    header = read_header(row)
+    query = f"SELECT seq, {ENTRY_COLUMNS} FROM events WHERE match = ? ORDER BY seq"
+    rows = db.execute(query, [key]).fetchall()
+    if not rows or [row[0] for row in rows] != list(range(len(rows))):
+        raise ValueError("Some of its events are missing.")
+    return Record(header, read_entries(header.game, (row[1:] for row in rows)))
+
+
+def whole_record(db: sqlite3.Connection, match_id: str) -> Record | None:
+    """An ended match, if all of it can be read and folded."""
+    with suppress(*DAMAGE):
+        record = read_record(db, match_id)
+        return record if record.match.public.outcome else None
+    return None
+
+
+def ended_in_evening(db: sqlite3.Connection, session_id: str, most: int) -> list[str]:
+    """The ids of an evening's first matches."""
+    rows = db.execute(
+        "SELECT CAST(match_id AS BLOB) FROM matches"
+        " WHERE session_id = ? AND ended_at NOT NULL ORDER BY id LIMIT ?",
+        [session_id, most],
+    )
+    return [match_id.decode(errors="replace") for (match_id,) in rows]
+
+
+def has_match(db: sqlite3.Connection, match_id: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM matches WHERE match_id = ?", [match_id]).fetchone())
 
 
 EventRow = tuple[int, float, int | None, str, str, str]

@@ -1,6 +1,6 @@
 """How the parts of a record are written as rows of the database, and read back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, reduce
 from operator import or_
 
@@ -13,6 +13,8 @@ from hiddenroles.kit.record import Entry, Header, Participant
 
 HEADER_COLUMNS = "match_id, session_id, room, game, settings, players, simulated, started_at"
 ENTRY_COLUMNS = "at, actor, audience, data"
+ROOM_PARTS = ("lobby", "secrets", "clock", "words")
+LAST_TIME = 32_000_000_000  # In the year 2984. A later one is damage, and no date can show it.
 
 
 def to_json(value: object) -> str:
@@ -33,8 +35,18 @@ def header_row(h: Header) -> tuple[object, ...]:
     )
 
 
-def read_header(row: tuple[str, str, str, str, str, str, int, float]) -> Header:
-    match_id, session_id, room, game, settings, players, simulated, started_at = row
+def check_time(seconds: float) -> float:
+    if not 0 <= seconds <= LAST_TIME:
+        raise ValueError("A time is out of range.")
+    return seconds
+
+
+def read_header(row: Sequence[object]) -> Header:
+    """Text may come as bytes. A damaged row raises, since SQLite keeps any value in any column."""
+    values = [value.decode() if isinstance(value, bytes) else value for value in row]
+    match_id, session_id, room, game, settings, players, simulated, started_at = msgspec.convert(
+        values, tuple[str, str, str, str, str, str, int, float]
+    )
     return Header(
         match_id,
         session_id,
@@ -43,7 +55,7 @@ def read_header(row: tuple[str, str, str, str, str, str, int, float]) -> Header:
         msgspec.json.decode(settings, type=GAMES[game].rules.settings),
         msgspec.json.decode(players, type=tuple[Participant, ...]),
         bool(simulated),
-        started_at,
+        check_time(started_at),
     )
 
 

@@ -1,9 +1,12 @@
 """The database's format. To change it, append a migration; never edit a released one."""
 
 import sqlite3
+from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.store.damage import text_as_bytes
 
 APPLICATION_ID = 0x48526F6C  # "HRol"
 
@@ -40,11 +43,12 @@ MIGRATIONS = (
         PRIMARY KEY (match, seq)
     ) WITHOUT ROWID;
     """,
+    "ALTER TABLE rooms ADD COLUMN active_at REAL;",
 )
 
 
 def check_format(db: sqlite3.Connection, path: Path) -> int:
-    """The database's version, which is 0 if it is empty. Refuses a foreign or a newer one."""
+    """The database's version, which is 0 if it is empty. Refuses one that is not as ours are."""
     version: int = db.execute("PRAGMA user_version").fetchone()[0]
     ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
     if version > len(MIGRATIONS):
@@ -53,9 +57,28 @@ def check_format(db: sqlite3.Connection, path: Path) -> int:
             "{path} has a newer format. Upgrade hiddenroles to open it.",
             path=path,
         )
-    if not ours and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+    has_tables = db.execute("SELECT 1 FROM sqlite_master").fetchone()
+    if has_tables and not ours:
         raise Refusal("foreign_database", "{path} is not a hiddenroles database.", path=path)
+    if (has_tables and version < 1) or not _columns_of_format(version) <= _columns(db):
+        raise Refusal("damaged_database", "{path} is damaged: its tables are not whole.", path=path)
     return version
+
+
+def _columns(db: sqlite3.Connection) -> set[tuple[bytes, ...]]:
+    with text_as_bytes(db):
+        return {
+            (table.encode(), *column[1:3])
+            for table in ("rooms", "matches", "events")
+            for column in db.execute(f"PRAGMA table_info({table})")
+        }
+
+
+@cache
+def _columns_of_format(version: int) -> set[tuple[bytes, ...]]:
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript("".join(MIGRATIONS[:version]))
+        return _columns(db)
 
 
 def migrate(db: sqlite3.Connection, version: int) -> None:
@@ -66,7 +89,7 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
         )
 
 
-def unreadable(path: Path, error: Exception) -> Refusal:
+def unreadable(path: Path, error: Exception | str) -> Refusal:
     if isinstance(error, OSError | sqlite3.OperationalError):
         return Refusal("storage", "Cannot open {path}: {cause}.", path=path, cause=error)
     return Refusal("damaged_database", "{path} is damaged: {cause}.", path=path, cause=error)

@@ -2,20 +2,35 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from hiddenroles.engine.messages import Ended
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.kit.record import Entry, Header, Record
 from hiddenroles.store import rows, schema
+from hiddenroles.store.backups import back_up_before_migration
+from hiddenroles.store.damage import broken_structure, readable_rows
 from hiddenroles.store.folder import DATABASE
-from hiddenroles.store.reader import read_record
-from hiddenroles.store.rows import to_json
+from hiddenroles.store.reader import read_only, read_record
+from hiddenroles.store.rows import ROOM_PARTS, to_json
+from hiddenroles.store.salvage import copy_readable
 
-ROOM_PARTS = ("lobby", "secrets", "clock", "words")
 REMEMBERED_MATCHES = 2_000
 """More than a built-in deck has words, and few enough to search at each deal."""
+
+
+class StoredRoom(NamedTuple):
+    """An open room's row. Each part is JSON, and any of them may be damaged."""
+
+    key: int
+    lobby: bytes | None
+    secrets: bytes | None
+    clock: bytes | None
+    words: bytes | None
+    active_at: object
+    """A time. An upgraded or a rebuilt database has none yet."""
 
 
 class Database:
@@ -27,16 +42,46 @@ class Database:
         self._busy_ms, self._locked_out = round(busy_seconds * 1000), False
         try:
             folder.mkdir(parents=True, exist_ok=True)
+            version = self._check() if self.path.exists() else 0
+            self.is_new = version == 0
+            if 0 < version < len(schema.MIGRATIONS):
+                back_up_before_migration(folder, version)
             self._db = sqlite3.connect(self.path, timeout=busy_seconds, isolation_level=None)
-            version = schema.check_format(self._db, self.path)
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = FULL")
             schema.migrate(self._db, version)
+            self._db.execute("PRAGMA user_version").fetchall()  # A first read makes the log's file.
         except (OSError, sqlite3.Error) as error:
             raise schema.unreadable(self.path, error) from error
 
+    def _check(self) -> int:
+        """The file's version. A write to a file with broken pages could spoil sound ones."""
+        with read_only(self.path) as db:
+            version = schema.check_format(db, self.path)
+            if complaint := broken_structure(db):
+                raise schema.unreadable(self.path, complaint)
+        return version
+
     def close(self) -> None:
         self._db.close()
+
+    @property
+    def changes(self) -> int:
+        """How many rows have been written since it was opened."""
+        return self._db.total_changes
+
+    def merge_log(self) -> None:
+        """Move the latest commits into the main file, so that a copy of it alone is whole."""
+        with suppress(sqlite3.Error):  # They are safe in the log meanwhile.
+            self._db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+    def add_readable(self, source: sqlite3.Connection) -> int:
+        """Add all that can be read of another database, and count its matches."""
+        with self.transaction():
+            return copy_readable(source, self._db)
+
+    def copy_into(self, other: "Database") -> None:
+        other.add_readable(self._db)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -70,6 +115,16 @@ class Database:
         if isinstance(entries[-1].event, Ended):
             self._db.execute("UPDATE matches SET ended_at=? WHERE id=?", [entries[-1].at, key])
 
+    def complete_match(self, record: Record) -> None:
+        """Add a match, or as much of it as is not there yet."""
+        self.add_match(record.header)
+        match_id = record.header.match_id
+        (stored,) = self._db.execute(
+            "SELECT count(*) FROM events JOIN matches ON match = id WHERE match_id = ?", [match_id]
+        ).fetchone()
+        if missing := record.entries[stored:]:
+            self.add_entries(match_id, stored, missing)
+
     def save_room(self, session_id: str, part: str, value: object) -> None:
         assert part in ROOM_PARTS
         self._db.execute(
@@ -87,13 +142,21 @@ class Database:
         """Its matches stay."""
         self._db.execute("DELETE FROM rooms WHERE session_id=?", [session_id])
 
-    def rooms(self) -> list[dict[str, str | None]]:
-        """The JSON of each open room's parts."""
+    def delete_damaged_room(self, room: StoredRoom) -> None:
+        self._db.execute("DELETE FROM rooms WHERE rowid=?", [room.key])
+
+    def date_damaged_room(self, room: StoredRoom, at: float) -> None:
+        self._db.execute("UPDATE rooms SET active_at=? WHERE rowid=?", [at, room.key])
+
+    def note_activity(self, session_id: str, at: float) -> None:
+        self._db.execute("UPDATE rooms SET active_at=? WHERE session_id=?", [at, session_id])
+
+    def rooms(self) -> list[StoredRoom]:
         try:
-            found = self._db.execute(f"SELECT {', '.join(ROOM_PARTS)} FROM rooms ORDER BY rowid")
-            return [dict(zip(ROOM_PARTS, row, strict=True)) for row in found]
+            found, _unreadable = readable_rows(self._db, "rooms", ", ".join(StoredRoom._fields[1:]))
         except sqlite3.Error as error:
             raise schema.unreadable(self.path, error) from error
+        return [StoredRoom(*row) for row in found]
 
     def record(self, match_id: str) -> Record:
         return read_record(self._db, match_id)
@@ -101,8 +164,8 @@ class Database:
     def played_words(self, game: str, event_type: str) -> list[tuple[str, bool]]:
         """Each word of people's latest matches, oldest first, and whether its match has ended."""
         try:
-            return self._db.execute(
-                "SELECT json_extract(data, '$.word'), ended_at NOT NULL FROM ("
+            found = self._db.execute(
+                "SELECT CAST(json_extract(data, '$.word') AS BLOB), ended_at NOT NULL FROM ("
                 " SELECT id, ended_at FROM matches WHERE game = ? AND NOT simulated"
                 " ORDER BY id DESC LIMIT ?) JOIN events ON match = id"
                 " WHERE type = ? AND json_valid(data) ORDER BY id, seq",
@@ -110,6 +173,8 @@ class Database:
             ).fetchall()
         except sqlite3.Error as error:
             raise _not_saved(error) from error
+        # A damaged old match must not keep a new one from getting its word.
+        return [(word.decode(errors="replace"), has_ended) for word, has_ended in found if word]
 
     def _begin(self) -> None:
         """Wait for a lock once. A wait for every tap and deadline would stall the server."""

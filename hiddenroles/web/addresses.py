@@ -1,19 +1,25 @@
 """The address that phones can reach, and its QR code."""
 
 import re
+import socket
+import time
 from base64 import b64encode
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import lru_cache
 from ipaddress import IPv4Address
 from urllib.parse import urlsplit
 
-import ifaddr
+import psutil
 import qrcode
 from qrcode.image.svg import SvgPathFillImage
 
 from hiddenroles.engine.refusal import Refusal
 
-_VIRTUAL = re.compile(r"docker|br-|veth|virbr|tun|tap|wg|tailscale|zt|vbox|vmnet|vpn|virtual", re.I)
+ADAPTER_SECONDS = 1.0
+"""How long a reading of the adapters is used. Each drawing of a big screen needs one."""
+_TUNNEL = re.compile(r"tun|tap|^wg|wireguard|tailscale|^zt|zerotier|vpn|^ppp|ipsec", re.I)
+_VIRTUAL = re.compile(r"docker|br-|veth|virbr|vbox|vmnet|virtual", re.I)
 
 
 @dataclass
@@ -21,6 +27,7 @@ class Addresses:
     public_url: str | None = None
     bound_to: str | None = None
     port: int | None = None
+    _adapters: tuple[float, list[str]] | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.public_url is not None:
@@ -46,12 +53,27 @@ class Addresses:
 
         `seen_as` is the origin under which the asker reached it, and the last resort.
         """
-        if self.public_url:
-            return [self.public_url]
-        hosts = interface_addresses() if self.listens_everywhere else [str(self.bound_to)]
+        return [self.public_url] if self.public_url else self._on_adapters(seen_as) or [seen_as]
+
+    def own(self, seen_as: str) -> set[str]:
+        """Each `host:port` under which a phone can find the server now."""
+        origins = filter(None, [self.public_url, *self._on_adapters(seen_as)])
+        return set(map(host_and_port, origins))
+
+    def _on_adapters(self, seen_as: str) -> list[str]:
+        hosts = [str(self.bound_to)]
+        if self.listens_everywhere:
+            if not self._adapters or time.monotonic() > self._adapters[0] + ADAPTER_SECONDS:
+                self._adapters = time.monotonic(), adapter_addresses()
+            hosts = self._adapters[1]
         port = self.port or int(match[1] if (match := re.search(r":(\d{1,5})$", seen_as)) else 80)
         origins = (http_origin(host, port) for host in hosts)
-        return [origin for origin in origins if not is_local(origin)] or [seen_as]
+        return [origin for origin in origins if not is_local(origin)]
+
+
+def host_and_port(origin: str) -> str:
+    """As a browser writes it in the header `Host`."""
+    return re.sub(r"^https?://|:(80|443)$", "", origin.lower())
 
 
 def http_origin(host: str, port: int) -> str:
@@ -63,20 +85,35 @@ def is_local(origin: str) -> bool:
     return host in ("localhost", "::1") or host.startswith("127.")
 
 
-def interface_addresses() -> list[str]:
-    """Home networks first. VPNs, containers and self-assigned addresses last."""
+def adapter_addresses() -> list[str]:
+    """Those of the adapters that are up, the default route's first.
+
+    A VPN takes that route too, and no phone is inside it. So it goes last all the same.
+    """
+    is_up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
+    default = default_route_address()
     ranked = [
         (
-            bool(_VIRTUAL.search(adapter.nice_name)) or IPv4Address(ip.ip).is_link_local,
-            not ip.ip.startswith("192.168."),
-            not IPv4Address(ip.ip).is_private,
-            ip.ip,
+            bool(_TUNNEL.search(name)) or IPv4Address(each.address).is_link_local,
+            each.address != default,
+            bool(_VIRTUAL.search(name)),
+            not each.address.startswith("192.168."),
+            not IPv4Address(each.address).is_private,
+            each.address,
         )
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if isinstance(ip.ip, str)
+        for name, addresses in psutil.net_if_addrs().items()
+        for each in addresses
+        if name in is_up and each.family == socket.AF_INET
     ]
     return [rank[-1] for rank in sorted(ranked)]
+
+
+def default_route_address() -> str | None:
+    """Connecting a UDP socket sends nothing. It only makes the system pick a route."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(("192.0.2.1", 9))  # Reserved for examples, so it is on no real network.
+        return str(probe.getsockname()[0])
+    return None
 
 
 @lru_cache(maxsize=64)

@@ -82,8 +82,9 @@ class Players(Route):
     def post(self, code: str) -> None:
         board = self.board(code)
         token = board.join(convert(read_object(self.body), NewPlayer).name)
-        url = f"{self.site.origin(board.lobby, self.seen_as)}/p/{token}"
-        self.answer({"token": token, "url": url}, 201)
+        origin = self.site.origin(board.lobby, self.seen_as)
+        self.site.note_phone_address(self.site.seat(token), origin)
+        self.answer({"token": token, "url": f"{origin}/p/{token}"}, 201)
 
 
 class Seats(Route):

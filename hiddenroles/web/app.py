@@ -40,8 +40,7 @@ def _screen(site: Site, language: Language) -> Screen:
         return ServedRoom(site, site.board(query["board"], client), seen_as, BoardView).screen
     if "room" in query:
         host = site.host(query["room"], cookies, client)
-        overview = "/host" if site.has_host_key(cookies) else ""
-        return ServedRoom(site, host, seen_as, HostDashboard, when_closed=overview).screen
+        return ServedRoom(site, host, seen_as, HostDashboard, site.has_host_key(cookies)).screen
     if "console" in query:
         code = site.board(query["console"], client).lobby.code
         console = site.rooms.console(code, cookies.get(CONSOLE_COOKIE.format(code=code), ""))

@@ -5,15 +5,15 @@ from typing import Any, ClassVar
 from urllib.parse import parse_qsl
 
 import msgspec
-from tornado.web import HTTPError, stream_request_body
+from tornado.web import HTTPError, RequestHandler, stream_request_body
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import LANGUAGES, first_language, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.rooms.handles import Board
 from hiddenroles.web.assets import BOOT_HASH
-from hiddenroles.web.compat import UnloggedAddress
-from hiddenroles.web.limits import MAX_MESSAGE_BYTES, client_address, too_large
+from hiddenroles.web.compat import UnloggedAddress, allow_body
+from hiddenroles.web.limits import MAX_DISCARDED_BYTES, MAX_MESSAGE_BYTES, client_address, too_large
 from hiddenroles.web.site import Site
 from hiddenroles.web.templating import render
 
@@ -51,6 +51,14 @@ def refusal_body(refusal: Refusal, language: str) -> dict[str, str]:
     return {"error": refusal.code, "message": refusal.text(translator(language))}
 
 
+def wished_language(route: RequestHandler, site: Site) -> str:
+    """By the address, else the cookie, else the browser, else the server."""
+    accepted = route.request.headers.get("Accept-Language", "").replace("sk", "cs").split(",")
+    asked = dict(parse_qsl(route.request.query)).get("lang")
+    wishes = [asked, route.get_cookie("lang"), *(wish.strip()[:2] for wish in accepted)]
+    return first_language(*wishes) or site.rooms.language
+
+
 class Guarded(UnloggedAddress):
     """The base of every page and socket."""
 
@@ -73,9 +81,7 @@ class Guarded(UnloggedAddress):
 
     @property
     def language(self) -> str:
-        accepted = self.request.headers.get("Accept-Language", "").replace("sk", "cs").split(",")
-        wishes = [self.query("lang"), self.get_cookie("lang"), *(w.strip()[:2] for w in accepted)]
-        return first_language(*wishes) or self.site.rooms.language
+        return wished_language(self, self.site)
 
     @property
     def client(self) -> str:
@@ -130,8 +136,12 @@ class Route(Guarded):
     max_body: ClassVar[int] = MAX_MESSAGE_BYTES
 
     def prepare(self) -> None:
-        super().prepare()
         self._body, self._received = bytearray(), 0
+        allow_body(self, MAX_DISCARDED_BYTES)
+        super().prepare()
+        length = self.request.headers.get("Content-Length", "")[:20]
+        if length.isdecimal() and int(length) > MAX_DISCARDED_BYTES:
+            raise too_large(self.max_body)
 
     def data_received(self, chunk: bytes) -> None:
         self._received += len(chunk)

@@ -7,17 +7,20 @@ from collections.abc import Callable, Mapping
 from threading import current_thread, main_thread
 from typing import Any, NamedTuple, TypeVar
 
+import msgspec
 import panel as pn
 import panel.io.resources
 import panel.reactive
+from bokeh.application.handlers.document_lifecycle import DocumentLifecycleHandler
 from bokeh.document import Document
 from bokeh.models.css import ImportedStyleSheet
 from bokeh.server.urls import per_app_patterns
+from bokeh.util.token import get_session_id
 from panel.custom import JSComponent
 from panel.io.server import DocHandler, WSHandler, get_server
 from panel.io.state import set_curdoc
 from tornado.ioloop import IOLoop
-from tornado.web import HTTPError, RequestHandler
+from tornado.web import RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 T = TypeVar("T")
@@ -25,23 +28,60 @@ T = TypeVar("T")
 # The server
 
 
-class OwnSessionPage(DocHandler):
-    """A Panel page whose link cannot name its session, which the link's maker would share."""
+class PanelPage(DocHandler):
+    """Panel's route for a page, which also tells which session it has made."""
 
-    def set_default_headers(self) -> None:
-        self.set_header("Referrer-Policy", "no-referrer")
-        self.set_header("Content-Security-Policy", "frame-ancestors 'self'")
+    async def build(self, *args: Any, **kwargs: Any) -> Any:
+        await super().get(*args, **kwargs)  # type: ignore[misc]
+        return self._session
 
-    async def prepare(self) -> None:
-        names = (*self.request.arguments, *self.request.headers)
-        if any(name.lower().startswith("bokeh-") for name in names):
-            raise HTTPError(403)
-        await super().prepare()  # type: ignore[no-untyped-call]
+    async def get_session(self) -> Any:
+        self._session = await super().get_session()  # type: ignore[misc]
+        return self._session
 
 
-def narrow_panel_routes() -> None:
-    """Drop Panel's routes for embedding in other sites. Call it before the server is made."""
-    per_app_patterns[:] = [("/ws", WSHandler), ("/?", OwnSessionPage)]
+class PanelSocket(WSHandler):
+    """Panel's route for a page's socket."""
+
+    @property
+    def session_id(self) -> str:
+        """The session that the handshake names. It is empty if that makes no sense."""
+        token = self.request.headers.get("Sec-WebSocket-Protocol", "").rpartition(",")[2].strip()
+        try:
+            return str(get_session_id(token))
+        except (ValueError, LookupError, TypeError):
+            return ""
+
+
+def is_about_whole_document(frame: str | bytes) -> bool:
+    """Whether a frame is the header of a message that fetches or replaces a whole page."""
+    try:
+        return msgspec.json.decode(frame, type=_Header).msgtype in ("PULL-DOC-REQ", "PUSH-DOC")
+    except (ValueError, RecursionError):
+        return False
+
+
+class _Header(msgspec.Struct):
+    msgtype: str = ""
+
+
+def replace_panel_routes(page: type[PanelPage], socket: type[PanelSocket]) -> None:
+    """This also drops the routes for embedding in other sites, which would hide some of ours."""
+    per_app_patterns[:] = [("/ws", socket), ("/?", page)]
+    DocumentLifecycleHandler.on_session_destroyed = _forget_session  # type: ignore[method-assign,assignment]
+
+
+async def _forget_session(handler: object, context: Any) -> None:
+    """Bokeh's own collects garbage for each closed tab, while rooms wait. Panel does it later."""
+    document = context._document
+    callbacks, document.session_destroyed_callbacks = document.session_destroyed_callbacks, set()
+    for callback in callbacks:
+        callback(context)
+
+
+def allow_body(route: RequestHandler, most_bytes: int) -> None:
+    """Raise the server's limit for one request, whose route streams its body."""
+    route.request.connection.set_max_body_size(most_bytes)  # type: ignore[union-attr]
 
 
 class PanelServer:

@@ -2,11 +2,13 @@
 
 import asyncio
 from contextlib import suppress
+from datetime import date
 from importlib import import_module
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import LANGUAGES, first_language
 from hiddenroles.rooms.keys import same
+from hiddenroles.store.backups import backup_without_secrets
 from hiddenroles.web.base import Page, Route
 from hiddenroles.web.site import HOST_COOKIE, ROOM_COOKIE, needs_host_link
 
@@ -67,3 +69,17 @@ class Debrief(Page):
         if offline:
             self.set_header("Content-Disposition", f'attachment; filename="{name}"')
         await self.finish(page)
+
+
+class Backup(Page):
+    """A fresh backup to download, with the host key."""
+
+    async def get(self) -> None:
+        site = self.site
+        if not (site.has_host_key(self.cookie_values) or same(self.bearer, site.rooms.keys.host)):
+            raise needs_host_link()
+        content = await site.worker.run(backup_without_secrets, site.rooms.folder)
+        name = f"hiddenroles-{date.today()}.sqlite3"
+        self.set_header("Content-Type", "application/vnd.sqlite3")
+        self.set_header("Content-Disposition", f'attachment; filename="{name}"')
+        await self.finish(content)

@@ -3,7 +3,8 @@
 import gc
 from pathlib import Path
 
-from hiddenroles.store.reader import ended_headers, read_record, reading
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.store.reader import ended_in_evening, reading, whole_record
 
 
 def warm_up() -> None:
@@ -19,6 +20,9 @@ def debrief(folder: Path, session_id: str, number: int, language: str, offline: 
     from hiddenroles.charts.debrief import debrief_page
 
     with reading(folder) as db:
-        evening = [read_record(db, h.match_id) for h in ended_headers(db, session_id)[:number]]
+        records = [whole_record(db, each) for each in ended_in_evening(db, session_id, number)]
+    if not records or not records[-1]:
+        raise Refusal("not_found", "This match's record is damaged, so it has no debrief.")
+    evening = [record for record in records if record]
     bokeh_url = None if offline else "/static/js/bokeh.min.js"
     return debrief_page(evening[-1], evening, language, bokeh_url=bokeh_url)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from time import monotonic
 
 import msgspec
+from tornado.httpserver import HTTPServer
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
@@ -12,7 +13,16 @@ from hiddenroles.engine.refusal import Refusal
 MAX_MESSAGE_BYTES = 16_384
 MAX_NESTING = 8
 MAX_UNSENT_BYTES = 1_000_000
+MAX_DISCARDED_BYTES = 10_000_000
+"""How much of an oversized body is read and dropped, so that its sender sees the refusal."""
 LOOPBACK = ("127.0.0.1", "::1")
+
+
+def limit_requests() -> None:
+    """For every server that is made from now on, so for Panel's own routes and command too."""
+    HTTPServer.configure(
+        None, max_body_size=MAX_MESSAGE_BYTES, max_buffer_size=4_000_000, body_timeout=60
+    )
 
 
 class Allowance:
@@ -28,10 +38,15 @@ class Allowance:
 
     def spend(self, key: str) -> None:
         self.check(key)
+        self.reserve(key)
+
+    def reserve(self, key: str) -> float:
+        """Take a token even if it is yet to come, and give the seconds until it does."""
         now = monotonic()
         if len(self._full_at) > 10_000:
             self._full_at = {key: at for key, at in self._full_at.items() if at > now}
         self._full_at[key] = max(now, self._full_at.get(key, now)) + 1 / self._per_second
+        return max(0.0, self._full_at[key] - now - self._burst / self._per_second)
 
 
 def client_address(peer: str | None, headers: Mapping[str, object]) -> str:

@@ -1,10 +1,14 @@
 """What a notebook needs of its server beyond the JSON API. These routes are private."""
 
-from hiddenroles.i18n import first_language
+from msgspec import Struct
+
+from hiddenroles.engine.parsing import convert
+from hiddenroles.i18n import first_language, translator
 from hiddenroles.rooms.keys import same
 from hiddenroles.web.api import room_links
 from hiddenroles.web.base import Route
 from hiddenroles.web.dashboard.snapshot import take_snapshot
+from hiddenroles.web.limits import read_object
 from hiddenroles.web.site import needs_key
 from hiddenroles.words.reader import MAX_BYTES
 
@@ -15,6 +19,26 @@ class OpenRooms(Route):
         if not same(self.bearer, site.rooms.keys.host):
             raise needs_key()
         self.answer([room_links(site, board.lobby, self.seen_as) for board in site.rooms.boards()])
+
+
+class WantedFolder(Struct, forbid_unknown_fields=True):
+    path: str
+
+
+class DataFolder(Route):
+    """Tells where the data is, and takes another folder once that one has disappeared."""
+
+    def prepare(self) -> None:
+        super().prepare()
+        if not same(self.bearer, self.site.rooms.keys.host):
+            raise needs_key()
+
+    def get(self) -> None:
+        self.answer({"path": str(self.site.rooms.folder.absolute())})
+
+    def post(self) -> None:
+        notice = self.site.rooms.save_to(convert(read_object(self.body), WantedFolder).path)
+        self.answer({"message": notice.text(translator(self.language))})
 
 
 class RoomSnapshot(Route):

@@ -5,7 +5,8 @@ from functools import partial
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.i18n import Language
-from hiddenroles.web.components.dialogs import Dialog, Question, ask
+from hiddenroles.web.components.dialogs import Dialog, OpenDialog, Question, ask
+from hiddenroles.web.components.folder_form import ask_for_folder
 from hiddenroles.web.components.markup import markup
 from hiddenroles.web.components.screen import Screen
 from hiddenroles.web.dashboard.served import REFRESH_SECONDS
@@ -19,6 +20,10 @@ class OpenRoom(Command, frozen=True):
 
 class CloseRoom(Command, frozen=True):
     code: str
+
+
+class DismissNotices(Command, frozen=True):
+    pass
 
 
 class Overview:
@@ -38,11 +43,25 @@ class Overview:
     def _draw(self) -> None:
         site, self._drawn_at = self._site, self._site.loop.time()
         rooms, origin = site.rooms.boards()[::-1], site.addresses.origins(self._seen_as)[0]
-        self._stage.html = render("board/overview.html", self._language, rooms=rooms, origin=origin)
+        self._stage.html = render(
+            "board/overview.html", self._language, rooms=rooms, origin=origin,
+            notices=site.rooms.notices, is_folder_lost=site.rooms.storage.lost,
+        )  # fmt: skip
+
+    def _save_to(self, folder: str) -> str:
+        notice = self._site.rooms.save_to(folder)
+        self._draw()
+        return notice.text(self.screen.translate)
 
     def _handle_command(self, body: JsonObject) -> None:
         body.pop("stamp", None)  # Nothing here belongs to a step of a match.
-        match convert(body, OpenRoom | CloseRoom | Question):
+        match convert(body, OpenRoom | CloseRoom | DismissNotices | OpenDialog | Question):
+            case OpenDialog():
+                suggested = str(self._site.rooms.storage.suggested_folder or "")
+                ask_for_folder(self._question, self.screen, suggested, self._save_to)
+            case DismissNotices():
+                self._site.rooms.notices.clear()
+                self._draw()
             case Question(command, question, detail):
                 ask(
                     self._question,

@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import signal
 import sys
 from argparse import ArgumentParser
 from urllib.parse import urlencode
@@ -31,6 +32,9 @@ except Refusal as refusal:
     sys.exit(f"Error: {refusal}")
 
 ROUTES = patterns(SITE)
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+    # A closed terminal ends Panel's command at once, while SIGTERM stops it cleanly.
+    signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 atexit.register(_rooms.close)
 atexit.register(SITE.close)
 print(

@@ -5,7 +5,8 @@ import re
 from hiddenroles.web import api, host_routes, notebook_routes
 from hiddenroles.web.assets import PHONE_BUNDLES, Assets
 from hiddenroles.web.base import Missing
-from hiddenroles.web.compat import narrow_panel_routes
+from hiddenroles.web.limits import limit_requests
+from hiddenroles.web.panel_routes import use_own_routes
 from hiddenroles.web.phone import joining, seat
 from hiddenroles.web.site import Site
 
@@ -28,7 +29,9 @@ ROUTES = {
     "/analysis": host_routes.AnalysisLink,
     "/language/LANG": host_routes.ChooseLanguage,
     "/debrief/CODE": host_routes.Debrief,
+    "/backup": host_routes.Backup,
     "/words/CODE": notebook_routes.Words,
+    "/notebook/folder": notebook_routes.DataFolder,
     "/notebook/rooms": notebook_routes.OpenRooms,
     "/notebook/rooms/CODE": notebook_routes.RoomSnapshot,
     "/ping": host_routes.Ping,
@@ -36,7 +39,9 @@ ROUTES = {
 
 
 def patterns(site: Site) -> list[tuple[object, ...]]:
-    narrow_panel_routes()  # They would be matched before any of these.
+    """Call it before the server is made, since it also sets that server's limits."""
+    limit_requests()
+    use_own_routes(site)
     shared = {"site": site}
     return [
         *((re.sub("[A-Z]+", "([^/]+)", path) + "/?", h, shared) for path, h in ROUTES.items()),

@@ -4,12 +4,10 @@ import asyncio
 import errno
 import gc
 import logging
-import signal
 import threading
 import webbrowser
 from collections.abc import Callable
-from contextlib import closing
-from functools import partial
+from contextlib import closing, suppress
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -22,8 +20,7 @@ from hiddenroles.web.app import open_page
 from hiddenroles.web.compat import PanelServer
 from hiddenroles.web.routes import patterns
 from hiddenroles.web.site import Site
-
-MAX_PANEL_MESSAGE_BYTES = 3_000_000  # A word list at its limit, escaped or in Base64, fits.
+from hiddenroles.web.stop_requests import on_stop_request
 
 
 def run(
@@ -61,19 +58,31 @@ def serve_until_stopped(
     addresses: Addresses, folder: Path, language: Language, on_listening: OnListening
 ) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    with closing(RoomRegistry(folder, language)) as rooms:  # It outlasts the loop's last callback.
-        asyncio.run(_serve(rooms, addresses, on_listening))
+    all_closed = threading.Event()
+    try:
+        with closing(RoomRegistry(folder, language)) as rooms:  # It outlasts the last callback.
+            asyncio.run(_serve(rooms, addresses, on_listening, all_closed))
+    finally:
+        all_closed.set()
 
 
-async def _serve(rooms: RoomRegistry, addresses: Addresses, on_listening: OnListening) -> None:
+async def _serve(
+    rooms: RoomRegistry,
+    addresses: Addresses,
+    on_listening: OnListening,
+    all_closed: threading.Event,
+) -> None:
     with closing(Site(rooms, addresses)) as site:
         stopped, loop = asyncio.Event(), asyncio.get_running_loop()
         server = _listen(site)
         addresses.port = server.port
-        gc.freeze()  # Bokeh collects garbage for each closed tab, and every room waits for that.
-        stop = partial(loop.call_soon_threadsafe, stopped.set)
-        for stop_signal in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop_signal, lambda *_: stop())
+        gc.freeze()  # Panel collects garbage after tabs have closed, and every room waits for that.
+
+        def stop() -> None:
+            with suppress(RuntimeError):  # A second request finds the loop closed.
+                loop.call_soon_threadsafe(stopped.set)
+
+        on_stop_request(stop, all_closed)
         on_listening(site, stop)
         await stopped.wait()
         await server.stop()
@@ -90,7 +99,7 @@ def _listen(site: Site) -> PanelServer:
             location=False,
             extra_patterns=patterns(site),
             compress_response=True,  # Pages alone: Safari breaks on compressed socket frames.
-            websocket_max_message_size=MAX_PANEL_MESSAGE_BYTES,
+            check_unused_sessions_milliseconds=2000,  # Often, so that few end at a time.
             use_index=False,
             log_function=lambda handler: None,
         )

@@ -7,13 +7,14 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import N_, translator
 from hiddenroles.rooms.handles import Board, Host, Seat
 from hiddenroles.rooms.keys import same
-from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.rooms.registry import TICK_SECONDS, RoomRegistry
 from hiddenroles.store.folder import PACKS
 from hiddenroles.web import jobs
-from hiddenroles.web.addresses import Addresses
+from hiddenroles.web.addresses import Addresses, host_and_port
 from hiddenroles.web.compat import server_loop
 from hiddenroles.web.limits import Allowance
+from hiddenroles.web.screen_queue import ScreenQueue
 from hiddenroles.web.workers import Worker
 from hiddenroles.words.packs import packs_in
 from hiddenroles.words.reader import read_file, read_words
@@ -45,7 +46,7 @@ class Site:
 
     def __init__(self, rooms: RoomRegistry, addresses: Addresses) -> None:
         self.rooms, self.addresses = rooms, addresses
-        self.worker = Worker()
+        self.worker, self.screens = Worker(), ScreenQueue()
         self.commands = Allowance(burst=1000, per_second=200)
         self._wrong_codes = Allowance(burst=120, per_second=1)
         self.loop = server_loop()
@@ -68,6 +69,11 @@ class Site:
         except Refusal:
             self._wrong_codes.spend(client)
             raise
+
+    def known_board(self, code: str, client: str) -> Board:
+        """As `board`, for a first look. The page that follows counts the wrong code."""
+        self._wrong_codes.check(client)
+        return self.rooms.board(code)
 
     def seat(self, token: str) -> Seat:
         seat = self.rooms.seat(token)
@@ -122,6 +128,16 @@ class Site:
     def origin(self, lobby: Lobby, seen_as: str) -> str:
         origins = self.addresses.origins(seen_as)
         return lobby.address if lobby.address and lobby.address in origins else origins[0]
+
+    def note_phone_address(self, seat: Seat, origin: str) -> None:
+        """Under a name that is not ours, such as `localhost`, no change of address cuts it off."""
+        address = host_and_port(origin)
+        seat.note_phone_address(address if address in self.addresses.own(origin) else None)
+
+    def stranded(self, lobby: Lobby, seen_as: str) -> list[Player]:
+        """The players whose phones look for the server at an address that it no longer has."""
+        reachable = {None, *self.addresses.own(seen_as)}
+        return [player for player in lobby.players if player.phone_address not in reachable]
 
     def debrief(
         self, board: Board, offline: bool = False, language: str | None = None

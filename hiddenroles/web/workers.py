@@ -1,24 +1,26 @@
 """Slow work runs in other processes: a thread would still take turns with every room's taps."""
 
 import asyncio
-import multiprocessing
 import os
 import signal
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from typing import Any, TypeVar
+
+import psutil
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 T = TypeVar("T")
 REMEMBERED_RESULTS = 16
 
 
 class Worker:
-    """One process, started on first use."""
+    """One process, started on first use, and again if it has died."""
 
     def __init__(self) -> None:
+        # Not loky's reusable executor: a process has only one, and a server has two workers.
         self._pool: ProcessPoolExecutor | None = None
         self._results: OrderedDict[Hashable, asyncio.Task[Any]] = OrderedDict()
 
@@ -27,14 +29,22 @@ class Worker:
         return all(task.done() for task in self._results.values())
 
     async def run(self, job: Callable[..., T], *args: object) -> T:
-        if not self._pool:
-            spawn = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(1, spawn, initializer=_serve_quietly)
+        """A job changes nothing, so it can safely run twice."""
+        with suppress(BrokenProcessPool):
+            return await self._try(job, *args)
+        return await self._try(job, *args)
+
+    async def _try(self, job: Callable[..., T], *args: object) -> T:
+        pool = self._pool = self._pool or ProcessPoolExecutor(
+            1, initializer=_serve_quietly, initargs=[os.getpid()]
+        )
         try:
-            return await asyncio.wrap_future(self._pool.submit(job, *args))
+            result: T = await asyncio.wrap_future(pool.submit(job, *args))
         except BrokenProcessPool:
-            self._pool = None
+            if self._pool is pool:  # Or another job has replaced it already.
+                self._pool = None
             raise
+        return result
 
     def remembered(self, job: Callable[..., T], *args: Hashable) -> "asyncio.Task[T]":
         """Start a job whose result depends on its arguments alone, unless it has run lately."""
@@ -49,19 +59,18 @@ class Worker:
 
     def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+            self._pool.shutdown(wait=False)
 
 
-def _serve_quietly() -> None:
+def _serve_quietly(server_pid: int) -> None:
     """Yield the processor to the server, and end with it even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)
 
     def follow_server() -> None:
-        server = multiprocessing.parent_process()
-        assert server
-        server.join()
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(server_pid).wait()
         os._exit(0)
 
     threading.Thread(target=follow_server, daemon=True).start()

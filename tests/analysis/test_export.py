@@ -1,4 +1,5 @@
 import csv
+import errno
 import json
 import zipfile
 from contextlib import closing
@@ -14,7 +15,6 @@ from hiddenroles.analysis.columns import TABLES
 from hiddenroles.analysis.export import FORMATS, WORKBOOK, export
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.rozvrat.rules.messages import Choice
-from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.writer import Database
 from tests.support.archives import START, Script, rows
 
@@ -158,13 +158,18 @@ def test_an_archive_without_matches_exports_its_columns(tmp_path, format):
     assert "eliminated_round" in contents(export(load(tmp_path), tmp_path / "out", format))
 
 
-def test_a_failed_export_leaves_the_earlier_one_as_it_was(tmp_path):
+def test_a_failed_export_leaves_the_earlier_one_as_it_was(tmp_path, monkeypatch):
     Script("rozvrat").round().abort().save(tmp_path)
     archive, out = load(tmp_path), tmp_path / "out"
     before = {file: file.read_bytes() for file in export(archive, out)}
-    database = tmp_path / DATABASE
-    database.write_bytes(database.read_bytes().replace(b'"steps":', b'"steps";'))
-    with pytest.raises(Refusal, match="is damaged"):
+
+    def write_until_the_disk_is_full(table, path, real=pd.DataFrame.to_csv, **options):
+        if path.stem == "events":
+            raise OSError(errno.ENOSPC, "No space left")
+        real(table, path, **options)
+
+    monkeypatch.setattr(pd.DataFrame, "to_csv", write_until_the_disk_is_full)
+    with pytest.raises(Refusal, match="No space left"):
         export(archive, out, anonymous=True)
     assert {file: file.read_bytes() for file in out.iterdir()} == before
 

@@ -104,13 +104,13 @@ def test_a_bad_database_is_refused_with_the_cause(tmp_path, spoil, says):
         load(tmp_path)
 
 
-def test_a_table_reads_only_its_own_events_and_reports_damage_in_them(tmp_path):
-    Script("rozvrat").round().abort().save(tmp_path)
-    run_sql(tmp_path, "UPDATE events SET data = '{' WHERE type = 'round_resolved'")
+def test_a_table_reads_only_its_own_events_and_skips_a_match_with_damage_in_them(tmp_path):
+    damaged, whole = (Script("rozvrat").round().abort().save(tmp_path).id for _ in "ab")
+    run_sql(tmp_path, "UPDATE events SET data = '{' WHERE type = 'round_resolved' AND match = 1")
     archive = load(tmp_path)
-    assert len(archive.seats) == 4
-    with pytest.raises(Refusal, match="is damaged"):
-        len(archive.actions)
+    assert len(archive.seats) == 8
+    with pytest.warns(UserWarning, match=f"Skipped 1 damaged match in .*: {damaged}"):
+        assert set(archive.actions.match_id) == {whole}
 
 
 def test_a_database_that_was_replaced_after_loading_is_reported(tmp_path):

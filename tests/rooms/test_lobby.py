@@ -129,7 +129,7 @@ def test_a_request_for_a_seat_expires(evening):
     evening.open("insider")
     token = evening.host.ask(evening.seats[0].player_id)
     number = evening.host.request_of(token).number
-    evening.now += 301
+    evening.wait(301)
     with pytest.raises(Refusal, match="expired"):
         evening.command("answer_request", number=number, approve=True)
     assert evening.rooms.seat(token) is None

@@ -90,13 +90,3 @@ def test_a_hosts_pause_outlives_a_crash_but_not_its_match(tmp_path, rooms, host,
         seat = restarted.seat(token)
         submit(seat, "save")
         assert seat.time_left.paused == same_match
-
-
-def test_a_database_with_a_damaged_table_of_rooms_is_refused_with_the_cause(tmp_path):
-    RoomRegistry(tmp_path / "whole", "en").close()
-    folder = shutil.copytree(tmp_path / "whole", tmp_path / "damaged")
-    with (folder / DATABASE).open("r+b") as file:
-        file.seek(4096)  # The second page, where the first table starts.
-        file.write(b"\xff" * 4096)
-    with pytest.raises(Refusal, match="is damaged"):
-        RoomRegistry(folder, "en")

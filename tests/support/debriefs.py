@@ -17,7 +17,9 @@ def simulated(game, players, matches=1, bots="random", seed=0, **settings):
             data_dir=folder,
         )  # fmt: skip
         with reader.reading(Path(folder)) as db:
-            return [reader.read_record(db, header.match_id) for header in reader.ended_headers(db)]
+            return [
+                reader.read_record(db, header.match_id) for header in reader.ended_headers(db)[0]
+            ]
 
 
 def played_by(names, match):

@@ -2,7 +2,8 @@
 
 Each life is forked from a process that has done the imports, so a restart takes a moment instead
 of seconds. The countdown to a deal is skipped unless asked for. The wall clock can be set, one
-room's rules can be made to raise, and a stop can be made to last, as on a busy laptop.
+room's rules can be made to raise, and a stop can be made to last, as on a busy laptop. It can
+believe that it has other adapters, while it still listens on loopback alone.
 """
 
 import asyncio
@@ -41,8 +42,9 @@ class RiggedServer(Server):
         with suppress(psutil.NoSuchProcess):
             super().stop()
 
-    def rig(self, clock_offset=0, broken_room=None, stop_seconds=0):
+    def rig(self, clock_offset=0, broken_room=None, stop_seconds=0, adapters=None):
         faults = {"offset": clock_offset, "room": broken_room, "stop_seconds": stop_seconds}
+        faults["adapters"] = adapters
         self._faults.write_text(json.dumps(faults))
         self.process.send_signal(signal.SIGUSR1)
         until(lambda: not self._faults.exists())
@@ -67,7 +69,7 @@ def _parent():
 
 
 def _fork_servers():
-    faults, real_time = {"offset": 0, "room": None, "stop_seconds": 0}, time.time
+    faults, real_time = {"offset": 0, "room": None, "stop_seconds": 0, "adapters": None}, time.time
     time.time = lambda: real_time() + faults["offset"]  # Before anything imports it.
 
     import hiddenroles.web.server  # noqa: F401
@@ -84,6 +86,7 @@ def _fork_servers():
 def _serve(order, faults):
     from hiddenroles import cli
     from hiddenroles.rooms import state
+    from hiddenroles.web import addresses
 
     def read_faults(*_):
         path = Path(order["faults"])
@@ -99,6 +102,8 @@ def _serve(order, faults):
         await asyncio.sleep(faults["stop_seconds"])
         await real(loop)
 
+    addresses.Addresses.listens_everywhere = property(lambda _: faults["adapters"] is not None)
+    addresses.adapter_addresses, addresses.ADAPTER_SECONDS = lambda: faults["adapters"], 0
     asyncio.BaseEventLoop.shutdown_asyncgens = wind_down
     state.RoomState.run_rule, state.COUNTDOWN_SECONDS = decide, order["countdown"]
     signal.signal(signal.SIGUSR1, read_faults)
@@ -106,6 +111,7 @@ def _serve(order, faults):
     log = os.open(order["log"], os.O_WRONLY | os.O_CREAT | os.O_APPEND)
     os.dup2(log, 1)
     os.dup2(log, 2)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # The tests may run under nohup.
     os.environ.update(order["env"])
     sys.argv = order["argv"]
     cli.main()

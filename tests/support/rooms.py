@@ -8,14 +8,17 @@ from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.web.phone.screen import PhoneScreen
 
+DAY = 86_400
+NOON = 1_900_065_600
+
 
 class Evening:
-    def __init__(self, folder):
-        self.now, self.folder, self.rng = 0.0, folder, Random(0)
+    def __init__(self, folder, seed=0):
+        self.now, self.folder, self.rng = 0.0, folder, Random(seed)
         self.rooms = RoomRegistry(folder, "en", self.clock)
 
     def clock(self):
-        return Now(self.now, self.now, self.rng)
+        return Now(self.now, NOON + self.now, self.rng)
 
     def open(self, game, names="ABC", **settings):
         self.host = self.rooms.open_room(game, settings)
@@ -41,8 +44,9 @@ class Evening:
     def command(self, kind, **fields):
         self.host.submit({"type": kind, "stamp": self.host.stamp, **fields})
 
-    def restart(self):
+    def restart(self, after=0):
         self.rooms.close()
+        self.now += after
         self.rooms = RoomRegistry(self.folder, "en", self.clock)
         self.host = self.rooms.host(self.host.lobby.code)
 

@@ -1,31 +1,55 @@
+"""Which address the QR code holds, and what follows when the laptop gets another."""
+
+import re
+import socket
 from types import SimpleNamespace
 
-import ifaddr
+import psutil
 import pytest
+from playwright.sync_api import expect
 
+from hiddenroles.web import addresses
 from hiddenroles.web.addresses import Addresses
-from tools.panel_client import big_screen
+from tests.support.rigged import RiggedServer
+from tools.evening import NAMES, expect_live, open_screens, stored
+from tools.pages import tap, tap_and_confirm
+from tools.panel_client import big_screen, cookie_from
 
 LOCAL = "http://localhost:5006"
 
 
 @pytest.fixture
 def adapters(monkeypatch):
-    def install(**addresses):
-        found = [
-            SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)])
-            for name, ip in addresses.items()
-        ]
-        monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+    def install(default_route=None, down=(), **ips):
+        def entry(ip):
+            return SimpleNamespace(
+                family=socket.AF_INET6 if ":" in ip else socket.AF_INET, address=ip
+            )
+
+        stats = {name: SimpleNamespace(isup=name not in down) for name in ips}
+        monkeypatch.setattr(psutil, "net_if_stats", lambda: stats)
+        monkeypatch.setattr(psutil, "net_if_addrs", lambda: {n: [entry(ips[n])] for n in ips})
+        monkeypatch.setattr(addresses, "default_route_address", lambda: ips.get(default_route))
 
     return install
 
 
-def test_the_wifi_comes_before_a_vpn_and_localhost_never(adapters):
+@pytest.mark.parametrize(
+    ("default_route", "down", "hosts"),
+    [
+        (None, [], ["192.168.1.7", "10.0.0.4", "172.17.0.1", "10.8.0.2"]),
+        ("eth0", [], ["10.0.0.4", "192.168.1.7", "172.17.0.1", "10.8.0.2"]),
+        ("tun0", [], ["192.168.1.7", "10.0.0.4", "172.17.0.1", "10.8.0.2"]),
+        (None, ["wlan0", "docker0"], ["10.0.0.4", "10.8.0.2"]),
+    ],
+)
+def test_adapters_that_are_up_are_offered_the_default_routes_first_and_a_vpn_last(
+    adapters, default_route, down, hosts
+):
     adapters(
-        lo="127.0.0.1", tun0="10.8.0.2", docker0="172.17.0.1", wlan0="192.168.1.7", v6=("::1",)
-    )
-    hosts = ["192.168.1.7", "10.8.0.2", "172.17.0.1"]
+        default_route, down, lo="127.0.0.1", tun0="10.8.0.2", docker0="172.17.0.1",
+        eth0="10.0.0.4", wlan0="192.168.1.7", v6="fe80::1",
+    )  # fmt: skip
     assert Addresses(port=5006).origins(LOCAL) == [f"http://{host}:5006" for host in hosts]
 
 
@@ -39,3 +63,84 @@ def test_the_lobby_warns_when_no_phone_can_reach_the_server(server):
     room = server.open_room("insider")
     with big_screen(server, f"/host?board={room.code}") as board:
         assert "Phones cannot reach" in board.document
+
+
+@pytest.fixture
+def laptop(tmp_path):
+    with RiggedServer(tmp_path / "data") as server:
+        server.rig(adapters=["old.test"])
+        yield server
+    assert "Traceback" not in server.log.read_text(), server.log.read_text()
+
+
+def ask_for(room, name):
+    """A new device taps a name. It gives that device's cookie and number."""
+    server, path = room.server, f"/ask/{room.code}"
+    page = server.request("GET", f"/j/{room.code}").text
+    player_id = re.search(rf'value="(\w+)"><bdi>{name}<', page)[1]
+    cookie = cookie_from(server.request("POST", path, f"player_id={player_id}".encode()))
+    waiting = server.request("GET", path, headers=cookie).text
+    return cookie, int(re.search(r'class="number">(\d+)', waiting)[1])
+
+
+@pytest.mark.big_screen
+def test_after_a_change_of_address_one_approval_seats_everyone_again(laptop, devices):
+    room = laptop.open_room("rozvrat", NAMES).start()
+    room.players[0].play("save")
+    dashboard = open_screens(devices, room, laptop.url, ["dashboard"])["dashboard"]
+    expect(dashboard.locator(".alert")).to_have_count(0)
+    laptop.rig(adapters=[])
+    expect(dashboard.locator(".alert")).to_contain_text("has left the network")
+    laptop.rig(adapters=["new.test"])
+    expect(dashboard.locator(".alert")).to_contain_text("Still missing: Ada, Bob, Cyril")
+    expect(dashboard.locator(".alert img")).to_be_visible()
+
+    scanned = f"http://new.test:{laptop.port}/j/{room.code}"
+    own, shared = devices.open("phone", scanned), devices.open("phone", scanned)
+    tap(own, "Bob")  # A slip, which must not stay on as a claim.
+    own.get_by_role("link", name="Back").click()
+    tap(own, "Ada")
+    tap(shared, "Bob")
+    shared.get_by_text("Someone else plays on this phone too").click()
+    tap(shared, "Cyril")
+    expect(dashboard.locator(".request")).to_have_text(
+        re.compile("waiting for you: Ada, Bob, Cyril")
+    )
+    tap_and_confirm(dashboard, "Approve all")
+
+    expect_live(own)
+    expect(own.locator("#me")).to_contain_text("Ada")
+    expect(own.get_by_text("Your choice is in")).to_be_visible()
+    shared.wait_for_url("**/p/*")
+    shared.goto(scanned)
+    expect(shared.locator("main")).to_contain_text(re.compile("Bob.*Cyril", re.DOTALL))
+    expect(dashboard.locator(".alert, .request")).to_have_count(0)
+    assert len(stored(room, "seat_moved")) == 3
+    assert laptop.request("GET", room.players[0].path).status == 404
+
+
+def test_a_seat_that_two_devices_claim_is_never_approved_with_the_rest(laptop):
+    room = laptop.open_room("rozvrat", NAMES).start()
+    laptop.rig(adapters=["new.test"])
+    (thief, stolen), (_, ada), (_, bob) = (ask_for(room, name) for name in ("Bob", "Ada", "Bob"))
+    waiting = laptop.request("GET", f"/notebook/rooms/{room.code}", headers=room.bearer).json
+    assert [d["number"] for d in waiting[0]["requests"] if d["is_returning"]] == [ada]
+
+    refused = room.call({"type": "answer_requests", "numbers": [ada, stolen], "approve": True})
+    assert (refused.status, stored(room, "seat_moved")) == (409, [])
+    room.send("answer_request", number=bob, approve=True)
+    assert laptop.request("GET", f"/ask/{room.code}", headers=thief).status == 200
+
+
+def test_an_address_that_returns_or_a_second_adapter_strands_nobody(laptop):
+    room = laptop.open_room("rozvrat", NAMES)
+
+    def asks_which_seat(*hosts):
+        laptop.rig(adapters=hosts)
+        return "Which seat is yours?" in laptop.request("GET", f"/j/{room.code}").text
+
+    assert asks_which_seat("new.test")
+    assert not asks_which_seat("new.test", "old.test")
+    laptop.stop()
+    laptop.start()
+    assert asks_which_seat("new.test")

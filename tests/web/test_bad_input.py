@@ -37,6 +37,7 @@ HOST_COMMANDS = [
     {"type": "rename_player", "player_id": "0", "name": "Eva"},
     {"type": "remove_player", "player_id": "0"},
     {"type": "answer_request", "number": 100, "approve": True},
+    {"type": "answer_requests", "numbers": [100], "approve": True},
     {"type": "pause", "paused": True},
     {"type": "add_time", "seconds": 30},
     {"type": "uncover", "uncovered": False},
@@ -197,9 +198,9 @@ def test_a_seat_may_have_16_connections(server):
         until(lambda: "phase" in first_message(ada))
 
 
-def test_12_devices_may_wait_for_the_host(server):
+def test_16_devices_may_wait_for_the_host(server):
     path = f"/ask/{server.open_room('rozvrat').code}"
-    assert [server.request("POST", path, b"").status for _ in range(12)] == [303] * 12
+    assert [server.request("POST", path, b"").status for _ in range(16)] == [303] * 16
     status, said = notice(server.request("POST", path, b""))
     assert (status, "Ask the host to answer them" in said) == (429, True)
 

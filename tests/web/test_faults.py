@@ -1,6 +1,7 @@
 """Trouble on the host's computer: its disk, its clock, a second server, a bug, a stuck client."""
 
 import json
+import shutil
 import socket
 import sqlite3
 import subprocess
@@ -12,26 +13,30 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+import hiddenroles
+from hiddenroles.rooms.clock import LONGEST_GAP_SECONDS
 from hiddenroles.store.folder import DATABASE
 from tests.support.rigged import RiggedServer
 from tools.evening import NAMES, TWELVE, open_screens, query, save_on, stored
 from tools.pages import tap
+from tools.panel_client import big_screen, host_cookie
 from tools.server import HOST_KEY, Server, until
 
 
 @pytest.fixture
-def server(tmp_path):
+def server(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     with RiggedServer(tmp_path / "data") as server:
         yield server
 
 
 @contextmanager
 def full_disk(server):
-    """No write of the server's may reach past a file's first 8 kB, which leaves it a log."""
+    """No write of the server's may reach past a file's first 4 kB, which leaves it a log."""
     if not hasattr(psutil, "RLIMIT_FSIZE"):
         pytest.skip("Only Linux can limit the files of a running process.")
     before = server.process.rlimit(psutil.RLIMIT_FSIZE)
-    server.process.rlimit(psutil.RLIMIT_FSIZE, (8192, before[1]))
+    server.process.rlimit(psutil.RLIMIT_FSIZE, (4096, before[1]))
     yield "disk is full"
     server.process.rlimit(psutil.RLIMIT_FSIZE, before)
 
@@ -210,16 +215,76 @@ def test_a_room_that_raises_troubles_no_other_and_shows_no_traceback(server):
     until(lambda: player.view["round"] > before["view"]["round"])
 
 
-def test_a_damaged_room_does_not_keep_the_others_from_opening(server):
+@pytest.mark.big_screen
+def test_the_server_starts_without_a_damaged_room_and_the_overview_says_so(server, devices):
     damaged, healthy = (server.open_room("rozvrat", NAMES).start() for _ in "ab")
     server.stop()
     with closing(sqlite3.connect(server.folder / DATABASE)) as db, db:
-        db.execute("UPDATE events SET data = '{' WHERE match = 1")
+        db.execute("UPDATE rooms SET secrets = CAST(x'fffe' AS TEXT) WHERE rowid = 1")
     server.start()
     assert server.request("GET", damaged.players[0].path).status == 404
-    assert "It stays in the database" in server.log.read_text()
+    assert f"The room {damaged.code} is damaged" in server.log.read_text()
     healthy.everyone_plays("save")
     assert healthy.players[0].view["round"] == 2
+    overview = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")
+    expect(overview.locator(".notice")).to_contain_text(f"The room {damaged.code} is damaged")
+    tap(overview, "Got it")
+    expect(overview.locator(".notice")).to_have_count(0)
+
+
+@pytest.mark.big_screen
+def test_the_host_is_told_of_a_deleted_data_folder_and_saves_to_another(server, devices, tmp_path):
+    room = server.open_room("rozvrat", NAMES).start()
+    dashboard = open_screens(devices, room, server.url, ["dashboard"])["dashboard"]
+    shutil.rmtree(server.folder)
+    expect(dashboard.locator(".alert")).to_contain_text("The data folder is gone")
+    room.everyone_plays("save")
+    with big_screen(server, "/host", host_cookie(server)) as overview:
+        assert "The data folder is gone" in overview.document
+    with big_screen(server, f"/host?board={room.code}") as board:
+        assert board.refusal_of({"type": "open", "dialog": "folder"}) == "forbidden"
+    room_key = {"Authorization": "Bearer " + room.links["host_url"].rpartition("=")[2]}
+    assert server.request("POST", "/notebook/folder", {"path": "/"}, room_key).status == 401
+
+    tap(dashboard, "Save to another folder")
+    path = dashboard.get_by_label("The folder's path")
+    expect(path).to_have_value(str(server.folder))
+    path.fill("party")
+    path.press("Enter")
+    expect(dashboard.locator("#toast")).to_contain_text("Type the folder's whole path")
+    path.fill(str(tmp_path / "stick"))
+    tap(dashboard, "Save there")
+    expect(dashboard.locator("dialog[open]")).to_contain_text("Everything is now saved in")
+    expect(dashboard.locator(".alert")).to_have_count(0)
+    room.send("end_match")
+    assert server.request("GET", f"/debrief/{room.code}").status == 200
+    assert len(hiddenroles.load(tmp_path / "stick").actions) == 3
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_a_closed_lid_pauses_the_round_and_does_not_play_it(server):
+    room = server.open_room("rozvrat", NAMES, round_seconds=4).start()
+    room.send("add_time", seconds=1)
+    player = room.players[0]
+    before = player.view["round"]
+    server.process.suspend()
+    time.sleep(LONGEST_GAP_SECONDS + 1.5)
+    server.process.resume()
+    until(lambda: any(option.get("paused") is False for option in room.call().json["options"]))
+    assert player.view["round"] == before
+    assert player.seconds_left == player.seconds_left > 0
+
+
+def test_a_debrief_opens_after_the_idle_worker_has_died(server):
+    room = server.open_room("rozvrat", NAMES).start()
+    room.send("end_match")
+    assert server.request("GET", f"/debrief/{room.code}").status == 200
+    (worker,) = (each for each in server.process.children() if each.nice() > server.process.nice())
+    worker.kill()
+    assert server.request("GET", f"/debrief/{room.code}?lang=cs").status == 200
+    helpers = server.process.children()
+    server.kill()
+    until(lambda: all(not p.is_running() or p.status() == psutil.STATUS_ZOMBIE for p in helpers))
 
 
 def test_a_client_that_stops_reading_is_dropped_and_holds_nobody_up(server):

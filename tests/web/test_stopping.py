@@ -1,6 +1,8 @@
 """The server is asked to stop in the middle of play."""
 
 import json
+import shutil
+import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from http.client import HTTPException
@@ -9,7 +11,9 @@ from itertools import count
 import pytest
 from websockets.exceptions import WebSocketException
 
+from hiddenroles import load
 from hiddenroles.rooms.registry import CHECKPOINT_SECONDS
+from hiddenroles.store.folder import DATABASE
 from tests.support.rigged import RiggedServer
 from tools.evening import NAMES
 from tools.panel_client import big_screen
@@ -63,3 +67,11 @@ def test_big_screens_that_are_loading_or_talking_end_quietly(server):
         until(lambda: len(seen) >= 3, 60)
         server.stop()
     assert [watcher.exception() for watcher in watchers] == [None] * 3
+
+
+def test_a_closed_terminal_stops_it_cleanly_so_that_the_one_file_is_whole(server, tmp_path):
+    server.open_room("rozvrat", NAMES).start().send("end_match")
+    server.process.send_signal(signal.SIGHUP)
+    server.process.wait(30)
+    assert not (server.folder / f"{DATABASE}-wal").exists()
+    assert len(load(shutil.copy(server.folder / DATABASE, tmp_path / "copy"))) == 1

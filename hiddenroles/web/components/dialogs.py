@@ -62,6 +62,12 @@ class Dialog(JSComponent):
             self.close()
 
 
+class OpenDialog(Command, frozen=True, tag="open"):
+    """From a button of a template."""
+
+    dialog: str
+
+
 class Question(Command, frozen=True, tag="ask"):
     """From a button of a template: ask this, and then send its command."""
 

@@ -13,7 +13,6 @@ from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.web.components.markup import escaped, markup
 from hiddenroles.web.components.widgets import box, select
 from hiddenroles.web.dashboard.part import Desk, Part
-from hiddenroles.web.dashboard.snapshot import WaitingDevice
 
 
 class MenuButtons(Part):
@@ -146,33 +145,3 @@ class Controls(MenuButtons):
         if label not in self._openers:
             self._openers[label] = markup(link)
         return self._openers[label]
-
-
-class Requests(Part):
-    """The devices that wait for the host. The projector shows only their numbers."""
-
-    layout: pn.Column
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.layout = box("requests")
-        self.follow(self._draw, "requests")
-
-    def _draw(self) -> None:
-        self.layout[:] = [self._row(device) for device in self.state.requests]
-
-    def _row(self, device: WaitingDevice) -> pn.Column:
-        _, number = self._, device.number
-        if device.seat is None:
-            text = _("Device {number} asks for the game master's console.", number=number)
-        else:
-            text = _("Device {number} asks for this seat: {name}", number=number, name=device.seat)
-        answer: JsonObject = {"type": "answer_request", "number": number}
-        question = _("Does the right person show you this number?")
-        approve = partial(self.desk.send, answer | {"approve": True}, question, str(number))
-        return box(
-            "request card row",
-            markup(escaped("{}", text), "grow"),
-            self.button(_("Approve"), approve, "primary"),
-            self.button(_("Decline"), partial(self.desk.send, answer | {"approve": False})),
-        )

@@ -33,6 +33,9 @@ class RoomLink(Protocol):
 
     def debrief(self) -> Debrief: ...
 
+    def save_to(self, folder: str) -> str:
+        """Replace the data folder that has disappeared. The result is what to tell the host."""
+
 
 class Desk:
     """One screen's state, link and dialogs, as each of its parts gets them."""

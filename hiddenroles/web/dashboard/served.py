@@ -10,7 +10,7 @@ from hiddenroles.web.components.screen import Pending
 from hiddenroles.web.dashboard.snapshot import take_snapshot
 from hiddenroles.web.dashboard.state import DashboardState
 from hiddenroles.web.dashboard.views import BoardView
-from hiddenroles.web.site import Site
+from hiddenroles.web.site import Site, needs_host_link
 
 COALESCE_SECONDS = 0.08
 REFRESH_SECONDS = 1.4
@@ -27,10 +27,15 @@ class ServedRoom:
     base_url = ""
 
     def __init__(
-        self, site: Site, handle: Board, seen_as: str, kind: type[BoardView], when_closed: str = ""
+        self,
+        site: Site,
+        handle: Board,
+        seen_as: str,
+        kind: type[BoardView],
+        has_host_key: bool = False,
     ) -> None:
         self._site, self._handle = site, handle
-        self._seen_as, self._when_closed = seen_as, when_closed
+        self._seen_as, self._has_host_key = seen_as, has_host_key
         self._snapshot = take_snapshot(site, handle, seen_as)
         self._state = DashboardState()
         self._state.show(self._snapshot, handle.time_left)
@@ -54,12 +59,21 @@ class ServedRoom:
     def debrief(self) -> Debrief:
         return Debrief(url=f"/debrief/{self._state.code}")
 
+    def save_to(self, folder: str) -> str:
+        if not self._has_host_key:  # A room's key gives no say over the laptop's folders.
+            raise needs_host_link()
+        report = self._site.rooms.save_to(folder).text(self.screen.translate)
+        self.refresh()
+        return report
+
     def refresh(self, read_hourglass: bool = False) -> None:
         """Show the room as it is now. A change that this viewer may not know of sends nothing."""
         handle, self._changed = self._handle, False
         if not handle.valid:
             self._state.heatmap = None
-            self.screen.tell(go=self._when_closed, reload=not self._when_closed)
+            self.screen.tell(
+                go="/host" if self._has_host_key else "", reload=not self._has_host_key
+            )
             return
         before, self._snapshot = self._snapshot, take_snapshot(self._site, handle, self._seen_as)
         if self._snapshot != before or read_hourglass:

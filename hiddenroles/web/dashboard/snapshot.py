@@ -1,6 +1,6 @@
 """All that a big screen shows of a room, read through one viewer's handle."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import Literal
@@ -16,6 +16,7 @@ from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.handles import Board, Console, Host
 from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.rooms.lobby import Player
+from hiddenroles.rooms.requests import is_sole_claim
 from hiddenroles.simulation.estimate import Estimate, expected_rounds
 from hiddenroles.store.folder import PACKS
 from hiddenroles.web.addresses import is_local
@@ -46,6 +47,8 @@ class WaitingDevice(Struct, frozen=True):
     number: int
     seat: str | None
     """The nickname whose seat it asks for. None asks for the console."""
+    is_returning: bool
+    """Whether it alone asks for a seat whose phone the laptop's new address has cut off."""
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):
@@ -77,6 +80,9 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     menu: HostMenu
     requests: tuple[WaitingDevice, ...]
     origins: tuple[str, ...]
+    stranded: tuple[str, ...]
+    is_offline: bool
+    suggested_folder: str
     deck: Deck | None
     packs: tuple[str, ...]
 
@@ -88,6 +94,7 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
     origins = site.addresses.origins(seen_as)
     origin = site.origin(lobby, seen_as)
     host = handle if isinstance(handle, Host) else None
+    stranded = site.stranded(lobby, seen_as) if host else []
     picks_words = host and game.uses_deck and not handle.running
     draw = partial(_draw, handle, _)
     if isinstance(handle, Console):
@@ -121,8 +128,11 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
         aside=aside,
         heatmap=_heatmap(handle, _),
         menu=host.menu(_) if host else HostMenu(),
-        requests=tuple(_requests(host)) if host else (),
+        requests=tuple(_requests(host, stranded)) if host else (),
         origins=tuple(origins) if host else (),
+        stranded=tuple(_still_missing(host, stranded)) if host else (),
+        is_offline=not site.addresses.own(seen_as),
+        suggested_folder=str(site.rooms.storage.suggested_folder or "") if host else "",
         deck=lobby.deck if picks_words else None,
         packs=tuple(packs_in(site.rooms.folder / PACKS)) if picks_words else (),
     )
@@ -163,11 +173,18 @@ def _roster(handle: Board, _: Translator) -> Iterator[RosterRow]:
         )  # fmt: skip
 
 
-def _requests(host: Host) -> Iterator[WaitingDevice]:
+def _requests(host: Host, stranded: Sequence[Player]) -> Iterator[WaitingDevice]:
     names = {player.player_id: player.name for player in host.lobby.players}
-    for request in host.requests:
+    waiting, cut_off = host.requests, {player.player_id for player in stranded}
+    for request in waiting:
         if request.player_id is None or request.player_id in names:
-            yield WaitingDevice(request.number, names.get(request.player_id or ""))
+            is_returning = request.player_id in cut_off and is_sole_claim(request, waiting)
+            yield WaitingDevice(request.number, names.get(request.player_id or ""), is_returning)
+
+
+def _still_missing(host: Host, stranded: Sequence[Player]) -> Iterator[str]:
+    asked = {request.player_id for request in host.requests}
+    return (each.name for each in stranded if not each.away and each.player_id not in asked)
 
 
 def _heatmap(handle: Board, _: Translator) -> LiveHeatmap | None:

@@ -28,6 +28,7 @@ class DashboardState(param.Parameterized):
     has_console = param.Boolean(doc="Whether a game master's console is open.")
     has_debrief = param.Boolean(doc="Whether the last match's debrief can be opened.")
     origin = param.String(doc="The address that the QR code leads to.")
+    is_offline = param.Boolean(doc="Whether the server has no address that a phone could reach.")
     settings = param.Dict(default={}, doc="The game's settings, by name.")
     players = param.Parameter(default=(), doc="A `RosterRow` for everyone in the room.")
     hourglass = param.Parameter(doc="Its length and whether it is paused, or None.")
@@ -42,6 +43,8 @@ class DashboardState(param.Parameterized):
     menu = param.Parameter(doc="The `HostMenu` of commands that are open now.")
     requests = param.Parameter(default=(), doc="Each `WaitingDevice`.")
     origins = param.Parameter(default=(), doc="The addresses that the QR code could lead to.")
+    stranded = param.Parameter(default=(), doc="Who has yet to scan the code of a new address.")
+    suggested_folder = param.String(doc="Where to save, once the data folder has disappeared.")
     deck = param.Parameter(doc="The `Deck`, which holds no word, while it can be chosen.")
     packs = param.Parameter(default=(), doc="The names of the word packs in the data folder.")
 

@@ -6,24 +6,19 @@ from typing import ClassVar
 import panel as pn
 import param
 
-from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import hosts_only
 from hiddenroles.i18n import N_, translator
-from hiddenroles.web.components.dialogs import Question, show_debrief
+from hiddenroles.web.components.dialogs import OpenDialog, Question, show_debrief
+from hiddenroles.web.components.folder_form import ask_for_folder
 from hiddenroles.web.components.markup import Markup
 from hiddenroles.web.components.screen import Screen
 from hiddenroles.web.dashboard import board, menus, sheets
+from hiddenroles.web.dashboard.alerts import Alerts
 from hiddenroles.web.dashboard.part import Desk, Part, RoomLink
 from hiddenroles.web.dashboard.sheets import Sheet
 from hiddenroles.web.dashboard.state import DashboardState
 from hiddenroles.web.dashboard.words import WordsSheet
-
-
-class OpenDialog(Command, frozen=True, tag="open"):
-    """From a button of a template."""
-
-    dialog: str
 
 
 class BoardView(pn.viewable.Viewer):
@@ -117,8 +112,15 @@ class HostDashboard(BoardView):
         return [
             *super()._parts(desk),
             menus.Controls(desk, self._open_dialog),
-            menus.Requests(desk),
+            Alerts(desk),
         ]
+
+    def _open_dialog(self, name: str) -> None:
+        desk = self._desk
+        if name == "folder":
+            ask_for_folder(desk.sheet, self.screen, self.state.suggested_folder, desk.link.save_to)
+        else:
+            super()._open_dialog(name)
 
 
 class ConsoleView(BoardView):

@@ -56,6 +56,8 @@ class Selection:
     ended: int
     simulated: int
     """`ended` and `simulated` count the whole archive."""
+    damaged: int
+    """How many more it holds that cannot be read."""
 
 
 class File(NamedTuple):
@@ -91,6 +93,7 @@ class MatchIndex:
                 )
             )
             seats += [(header.match_id, *each) for each in zip(match.names, labels, strict=True)]
+        self._damaged = archive._skipped + len(archive) - len(matches)
         columns = ["match_id", *LISTED, "game", "day", "simulated"]
         self._matches = pd.DataFrame(matches[::-1], columns=columns).set_index("match_id")
         self._seats = pd.DataFrame(seats, columns=["match_id", "name", "label"])
@@ -118,7 +121,8 @@ class MatchIndex:
         }
         python = self._recipe.filtered(query.conditions()).as_python()
         rows = matches.loc[meeting_all_but(), list(LISTED)]
-        return Selection(rows, choices, python, len(matches), int(matches.simulated.sum()))
+        simulated = int(matches.simulated.sum())
+        return Selection(rows, choices, python, len(matches), simulated, self._damaged)
 
     def summary(self, query: Query, name: str, by: str) -> list[groups.Group]:
         offer = groups.SUMMARIES[name]

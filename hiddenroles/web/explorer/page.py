@@ -60,7 +60,7 @@ class Explorer(View):
             sizing_mode="stretch_width",
             **look("", SHEETS),
         )
-        self._busy = text()
+        self._busy, self._damage = text(), text()
         self.links = text()
         """Beside the heading, for a page of its own."""
         header = box(
@@ -94,7 +94,11 @@ class Explorer(View):
         store, _ = self.store, self._
         selection = store.selection
         found = selection and len(selection.rows)
-        filters = [self._filters] if selection and selection.ended else []
+        filters: list[object] = [self._filters] if selection and selection.ended else []
+        if selection and selection.damaged:
+            skipped = _("Damaged matches that are left out: {count}", count=selection.damaged)
+            self._damage.html = escaped('<p class="notice" role="alert">{}</p>', skipped)
+            filters = [self._damage, *filters]
         for holder, view in zip(self._holders, self._views, strict=True):
             shown = [*filters, view.layout if found else self._advice]
             if holder.objects != shown:

@@ -31,10 +31,10 @@ class Device:
         at = tokens.index(token)
         return [self.seats[other] for other in tokens[at + 1 :] + tokens[:at]]
 
-    def keep(self, token: str, instead_of: str | None = None) -> None:
-        """Add a seat, and forget the one of the player `instead_of`."""
+    def keep(self, *new_tokens: str, instead_of: str | None = None) -> None:
+        """Add seats, and forget the one of the player `instead_of`."""
         tokens = [t for t, seat in self.seats.items() if seat.player_id != instead_of]
-        value = ".".join(dict.fromkeys([*tokens, token]))
+        value = ".".join(dict.fromkeys([*tokens, *new_tokens]))
         # Not for the whole site: Panel would repeat it in the source of a projected page.
         for path in f"/j/{self._code}", f"/ask/{self._code}", "/p/":
             self._route.remember(SEATS_COOKIE.format(code=self._code), value, path)

@@ -1,9 +1,13 @@
 """From a room's code to a seat or the console."""
 
+from collections.abc import Collection
+
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.handles import Board
+from hiddenroles.rooms.requests import Request
 from hiddenroles.web.base import STATUS, Page
 from hiddenroles.web.phone.device import Device
 from hiddenroles.web.site import CONSOLE_COOKIE
@@ -30,6 +34,10 @@ class Join(Page):
             board = self.board(code)
             if code != board.lobby.code:  # The seats' cookie goes to the exact path alone.
                 self.redirect(f"/j/{board.lobby.code}")
+            elif not self._wishes and (people := self.site.stranded(board.lobby, self.seen_as)):
+                self.show(
+                    "phone/returning.html", board.game, lobby=board.lobby, people=people, again=""
+                )
             else:
                 self._show_form(board, device)
 
@@ -49,8 +57,12 @@ class Join(Page):
         device.hand_to(self.site.seat(token))
         self.redirect(f"/p/{token}", status=303)
 
+    @property
+    def _wishes(self) -> dict[str, str]:
+        return {wish: self.query(wish) for wish in ("add", "instead") if self.query(wish)}
+
     def _returns(self, device: Device) -> bool:
-        if not device.seats or self.query("add") or self.query("instead"):
+        if not device.seats or self._wishes:
             return False
         (token, seat), *others = device.seats.items()
         if others:
@@ -63,35 +75,56 @@ class Join(Page):
     def _show_form(
         self, board: Board, device: Device, problem: str | None = None, name: str = ""
     ) -> None:
-        wishes = {wish: self.query(wish) for wish in ("add", "instead") if self.query(wish)}
         self.show(
             "phone/join.html", board.game, lobby=board.lobby, problem=problem, name=name,
-            wishes=wishes, own=[seat.player_id for seat in device.seats.values()],
+            wishes=self._wishes, own=[seat.player_id for seat in device.seats.values()],
         )  # fmt: skip
 
 
 class Ask(Page):
-    """A device that has asked waits here, with its number on show."""
+    """A device that has asked waits here, with its number on show. A shared one has several."""
 
     def post(self, code: str) -> None:
-        board = self.board(code)
-        path = f"/ask/{board.lobby.code}"
-        self.remember(ASKING_COOKIE, board.ask(self.form("player_id") or None), path)
+        board, player_id = self.board(code), self.form("player_id") or None
+        waiting, path = self._waiting(board), f"/ask/{board.lobby.code}"
+        if self.form("also"):
+            if all(request.player_id != player_id for request in waiting.values()):
+                self.remember(ASKING_COOKIE, ".".join([*self._tokens, board.ask(player_id)]), path)
+        else:  # A wrong or a second tap must not stay on as a claim.
+            self.remember(ASKING_COOKIE, board.ask(player_id, instead_of=waiting), path)
         self.redirect(f"{path}?{self.request.query}".rstrip("?"), status=303)
 
     def get(self, code: str) -> None:
-        board, token = self.board(code), self.get_cookie(ASKING_COOKIE) or ""
-        code = board.lobby.code
-        if self.site.rooms.seat(token):
-            Device(self, code).keep(token, instead_of=self.query("instead"))
-            self.redirect(f"/p/{token}")
-        elif self.site.rooms.console(code, token):
-            self.remember(CONSOLE_COOKIE.format(code=code), token)
+        board = self.board(code)
+        code, waiting = board.lobby.code, self._waiting(board)
+        if not waiting and (approved := self._approved()):
+            Device(self, code).keep(*approved, instead_of=self.query("instead"))
+            self.redirect(f"/p/{approved[-1]}")
+        elif self.site.rooms.console(code, self._tokens[-1]):
+            self.remember(CONSOLE_COOKIE.format(code=code), self._tokens[-1])
             self.redirect(f"/host?console={code}")
         else:
-            self.show(
-                "phone/ask.html", board.game, lobby=board.lobby, request=board.request_of(token)
-            )
+            self._show_numbers(board, waiting.values())
+
+    @property
+    def _tokens(self) -> list[str]:
+        return (self.get_cookie(ASKING_COOKIE) or "").split(".")[-MAX_PLAYERS:]
+
+    def _waiting(self, board: Board) -> dict[str, Request]:
+        return {token: asked for token in self._tokens if (asked := board.request_of(token))}
+
+    def _approved(self) -> list[str]:
+        return [token for token in self._tokens if self.site.rooms.seat(token)]
+
+    def _show_numbers(self, board: Board, requests: Collection[Request]) -> None:
+        lobby, asked = board.lobby, {request.player_id for request in requests}
+        names = {player.player_id: player.name for player in lobby.players}
+        stranded = [] if None in asked else self.site.stranded(lobby, self.seen_as)
+        self.show(
+            "phone/ask.html", board.game, lobby=lobby, again="", also=True,
+            requests=[(names.get(each.player_id or ""), each.number) for each in requests],
+            people=[player for player in stranded if player.player_id not in asked],
+        )  # fmt: skip
 
 
 class AskForConsole(Page):

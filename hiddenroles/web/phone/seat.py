@@ -16,6 +16,8 @@ class OwnPage(Page):
     def get(self, token: str) -> None:
         seat = self.site.seat(token)
         device = Device(self, seat.lobby.code)
+        for each in device.seats.values() if token in device.seats else [seat]:
+            self.site.note_phone_address(each, self.seen_as)
         if device.must_ask_for(token):
             device.hand_to(None)
             self.show(

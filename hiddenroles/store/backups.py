@@ -1,0 +1,71 @@
+"""Copies of the database, made by SQLite's own backup, which is safe beside a running server."""
+
+import sqlite3
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.store.folder import BACKUPS, DATABASE
+from hiddenroles.store.reader import reading
+
+KEPT_DAYS = 7
+_DAYS = "day-????-??-??.sqlite3"
+
+
+def back_up_before_migration(folder: Path, version: int) -> None:
+    _copy(folder, folder / BACKUPS / f"format-{version}.sqlite3")
+
+
+def back_up_day(folder: Path, day: date) -> None:
+    """Make or renew a day's backup, and drop those of all but the last days of play."""
+    made = folder / BACKUPS / f"day-{day}.sqlite3"
+    _copy(folder, made)
+    for old in _oldest_first(folder, _DAYS)[:-KEPT_DAYS]:
+        old.unlink(missing_ok=True)
+
+
+def latest_backup(folder: Path) -> Path | None:
+    return next(reversed(_oldest_first(folder, _DAYS, "format-*.sqlite3")), None)
+
+
+def backup_without_secrets(folder: Path) -> bytes:
+    """A fresh backup for the host, who plays too. So it has no running match, nor its room."""
+    with TemporaryDirectory() as scratch:
+        _copy(folder, copy := Path(scratch, DATABASE))
+        with closing(sqlite3.connect(copy)) as db:
+            db.executescript(
+                "DELETE FROM rooms WHERE session_id IN"
+                " (SELECT session_id FROM matches WHERE ended_at IS NULL);"
+                "DELETE FROM events WHERE match IN (SELECT id FROM matches WHERE ended_at IS NULL);"
+                "DELETE FROM matches WHERE ended_at IS NULL;"
+                "VACUUM;"  # Or the deleted rows would still be in the file.
+            )
+        return copy.read_bytes()
+
+
+def _oldest_first(folder: Path, *patterns: str) -> list[Path]:
+    found = [path for pattern in patterns for path in (folder / BACKUPS).glob(pattern)]
+    return sorted(found, key=lambda path: (path.stat().st_mtime, path.name))
+
+
+def _copy(folder: Path, target: Path) -> None:
+    """An older file of that name stays until the new one is whole."""
+    draft = target.with_name("unfinished")
+    with reading(folder) as source:
+        try:
+            target.parent.mkdir(exist_ok=True)
+            try:
+                draft.unlink(missing_ok=True)
+                with closing(sqlite3.connect(draft)) as copy:
+                    copy.execute("PRAGMA journal_mode = OFF")
+                    source.backup(copy)
+                    copy.execute("PRAGMA journal_mode = DELETE")  # One file, with none beside it.
+                draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
+        except (OSError, sqlite3.Error) as error:
+            raise Refusal(
+                "storage", "Cannot make the backup {path}: {cause}.", path=target, cause=error
+            ) from error

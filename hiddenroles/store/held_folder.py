@@ -1,0 +1,96 @@
+"""A data folder while a server holds it: its lock, its database and its daily backup."""
+
+import logging
+import os
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.store.backups import back_up_day
+from hiddenroles.store.folder import LOCK
+from hiddenroles.store.repair import open_or_repair
+
+BACKUP_SECONDS = 900
+
+log = logging.getLogger(__name__)
+
+
+class HeldFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = FileLock(path / LOCK, blocking=False, thread_local=False)
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+        except Timeout:
+            raise Refusal(
+                "folder_in_use",
+                "Another server is using the data folder {path}. Stop it, or pass --data-dir.",
+                path=path,
+            ) from None
+        except OSError as error:
+            raise unwritable(path, error) from None
+        try:
+            self.database, self.notices = open_or_repair(path)
+        except Refusal:
+            self._lock.release()
+            raise
+        files = (Path(f"{self.database.path}{ending}") for ending in ("", "-wal"))
+        self._files = {file: file.stat() for file in files if file.exists()}
+        self._backups = ThreadPoolExecutor(1)  # SQLite lets other threads run while it copies.
+        self._backed_up_changes, self._next_backup = self.database.changes, 0.0
+
+    @property
+    def is_gone(self) -> bool:
+        """Whether its files were deleted, moved or unplugged. SQLite can write on regardless."""
+        try:
+            return not all(
+                os.path.samestat(then, file.stat()) for file, then in self._files.items()
+            )
+        except OSError:
+            return True
+
+    def look_after(self, monotonic: float, day: date) -> None:
+        """Bring the main file up to date, and now and then the day's backup, if anyone played."""
+        self.database.merge_log()
+        if monotonic >= self._next_backup and self._back_up_changes(day):
+            self._next_backup = monotonic + BACKUP_SECONDS
+
+    def unlock(self) -> None:
+        self._lock.release()
+
+    def close(self, day: date) -> None:
+        if not self.is_gone:
+            self.database.merge_log()  # First, since a closing console leaves little time.
+            self._back_up_changes(day)
+        self._backups.shutdown()
+        self.database.close()
+        self.unlock()
+
+    def _back_up_changes(self, day: date) -> bool:
+        def back_up() -> None:
+            try:
+                back_up_day(self.path, day)
+            except (Refusal, OSError) as error:
+                log.warning("%s", error)
+
+        before, self._backed_up_changes = self._backed_up_changes, self.database.changes
+        if before == self._backed_up_changes:
+            return False
+        try:
+            self._backups.submit(back_up)
+        except RuntimeError:  # Python is exiting, and starts no more threads.
+            back_up()
+        return True
+
+
+def unwritable(path: Path, error: OSError) -> Refusal:
+    return Refusal(
+        "storage",
+        "Cannot write to the data folder {path}: {cause}. Pass another with --data-dir.",
+        path=path,
+        cause=error.strerror,
+    )

@@ -1,0 +1,16 @@
+"""Something about the data that the host should know, though nothing was refused."""
+
+from collections.abc import Callable
+
+
+class Notice:
+    """`message` is an English template, translated for each reader."""
+
+    def __init__(self, message: str, /, **values: object) -> None:
+        self._message, self._values = message, values
+
+    def text(self, translate: Callable[..., str]) -> str:
+        return translate(self._message, **self._values)
+
+    def __str__(self) -> str:
+        return self._message.format_map(self._values)

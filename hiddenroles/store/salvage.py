@@ -1,0 +1,44 @@
+"""Copying what can still be read of one database into another."""
+
+import sqlite3
+from contextlib import suppress
+
+from hiddenroles.store.damage import readable_rows, text_as_bytes
+from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS
+
+_TEXT = "CAST(? AS TEXT)"  # Text travels as bytes, so that even a damaged one arrives as it was.
+_ADD_MATCH = (
+    f"INSERT INTO matches ({HEADER_COLUMNS}, ended_at) VALUES ({', '.join([_TEXT] * 6)}, ?, ?, ?)"
+    " ON CONFLICT (match_id) DO UPDATE SET ended_at = coalesce(ended_at, excluded.ended_at)"
+    " RETURNING id"
+)
+_ADD_EVENT = f"INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, {_TEXT}, {_TEXT}, {_TEXT})"
+_ROOM_COLUMNS = ", ".join(["session_id", *ROOM_PARTS])
+_ADD_ROOM = f"INSERT OR REPLACE INTO rooms ({_ROOM_COLUMNS}) VALUES ({', '.join([_TEXT] * 5)})"
+
+
+def copy_readable(source: sqlite3.Connection, target: sqlite3.Connection) -> int:
+    """Add the source's rooms and matches to the target's, and count the matches copied."""
+    for _key, *room in _rows(source, "rooms", _ROOM_COLUMNS):
+        target.execute(_ADD_ROOM, room)
+    copied = 0
+    for key, *match in _rows(source, "matches", f"{HEADER_COLUMNS}, ended_at"):
+        events = _events(source, key)
+        if events and None not in match[:-1]:
+            ((new_key,),) = target.execute(_ADD_MATCH, match).fetchall()
+            target.executemany(_ADD_EVENT, [(new_key, *event) for event in events])
+            copied += 1
+    return copied
+
+
+def _rows(source: sqlite3.Connection, table: str, columns: str) -> list[tuple[object, ...]]:
+    with suppress(sqlite3.DatabaseError):
+        return readable_rows(source, table, columns)[0]
+    return []
+
+
+def _events(source: sqlite3.Connection, key: object) -> list[tuple[object, ...]]:
+    query = "SELECT seq, at, actor, audience, type, data FROM events WHERE match = ?"
+    with suppress(sqlite3.DatabaseError), text_as_bytes(source):
+        return source.execute(query, [key]).fetchall()
+    return []

@@ -1,0 +1,101 @@
+"""The two routes of the Panel app: a big screen's page, and its socket."""
+
+import asyncio
+from random import randint
+from typing import Any, ClassVar
+
+from tornado.web import HTTPError
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n import translator
+from hiddenroles.web import compat
+from hiddenroles.web.base import wished_language
+from hiddenroles.web.limits import client_address
+from hiddenroles.web.screen_queue import Viewer
+from hiddenroles.web.site import CONSOLE_COOKIE, Site
+from hiddenroles.web.templating import render
+
+REFUSAL_SECONDS = 1
+"""A refusal is slow, or a client that retries at once would keep the loop busy with them."""
+FRAMES_OF_A_MESSAGE = 3
+
+
+class ScreenPage(compat.PanelPage):
+    site: ClassVar[Site]
+    _has_left = False
+
+    def set_default_headers(self) -> None:
+        self.set_header("Referrer-Policy", "no-referrer")
+        self.set_header("Content-Security-Policy", "frame-ancestors 'self'")
+
+    async def get(self, *args: Any, **kwargs: Any) -> None:
+        # A link must not name its session, which the link's maker would share.
+        names = (*self.request.arguments, *self.request.headers)
+        if any(name.lower().startswith("bokeh-") for name in names):
+            raise HTTPError(403)
+        viewer = self._viewer()
+        try:
+            async with self.site.screens.turn(viewer, lambda: self._has_left):
+                self.site.screens.add(viewer, await self.build(*args, **kwargs))
+        except Refusal as refusal:
+            await asyncio.sleep(REFUSAL_SECONDS)
+            self._ask_for_patience(refusal, viewer.room)
+
+    def on_connection_close(self) -> None:
+        self._has_left = True
+
+    def _viewer(self) -> Viewer:
+        site, cookies = self.site, {name: each.value for name, each in self.request.cookies.items()}
+        given = (self.request.query_arguments.get(name) for name in ("board", "room", "console"))
+        code = next(filter(None, given), [b""])[0].decode(errors="replace")
+        client = client_address(self.request.remote_ip, self.request.headers)
+        try:
+            lobby = site.known_board(code, client).lobby
+        except Refusal:
+            return Viewer("", site.has_host_key(cookies))
+        console = cookies.get(CONSOLE_COOKIE.format(code=lobby.code), "")
+        is_trusted = site.hosts(lobby, cookies) or bool(site.rooms.console(lobby.code, console))
+        return Viewer(lobby.code, is_trusted)
+
+    def _ask_for_patience(self, refusal: Refusal, code: str) -> None:
+        language, seconds = wished_language(self, self.site), randint(5, 10)
+        self.set_status(429)
+        self.set_header("Cache-Control", "no-store")
+        self.set_header("Retry-After", seconds)
+        self.set_header("Refresh", seconds)
+        problem = refusal.text(translator(language))
+        self.write(render("phone/busy.html", language, problem=problem, code=code))
+
+
+class ScreenSocket(compat.PanelSocket):
+    site: ClassVar[Site]
+    _frames = _whole_documents = 0
+
+    async def prepare(self) -> None:
+        screen = self.site.screens.connect(self.session_id)
+        if not screen:
+            raise HTTPError(403)
+        self._screen = screen
+        await super().prepare()  # type: ignore[no-untyped-call]
+
+    @property
+    def max_message_size(self) -> int:
+        return self._screen.viewer.largest_message
+
+    async def on_message(self, frame: str | bytes) -> None:
+        """Tornado reads no more until this returns, so a wait slows the sender down."""
+        self._frames += 1
+        self._whole_documents += compat.is_about_whole_document(frame)
+        if self._whole_documents > 1:  # That costs as much as a page, which asks once.
+            self.close()
+            return
+        if self._frames % FRAMES_OF_A_MESSAGE == 1:
+            await asyncio.sleep(self.site.screens.delay_of_message(self._screen))
+        if not compat.drop_if_stuck(self, self._screen.viewer.most_unsent):
+            await super().on_message(frame)
+
+
+def use_own_routes(site: Site) -> None:
+    """Call it before the server is made. Panel gives a route no arguments of ours."""
+    ScreenPage.site = ScreenSocket.site = site
+    compat.replace_panel_routes(ScreenPage, ScreenSocket)
