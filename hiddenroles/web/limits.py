@@ -40,12 +40,12 @@ class Allowance:
         self.check(key)
         self.reserve(key)
 
-    def reserve(self, key: str) -> float:
-        """Take a token even if it is yet to come, and give the seconds until it does."""
+    def reserve(self, key: str, tokens: float = 1) -> float:
+        """Take tokens even if they are yet to come, and give the seconds until they have."""
         now = monotonic()
         if len(self._full_at) > 10_000:
             self._full_at = {key: at for key, at in self._full_at.items() if at > now}
-        self._full_at[key] = max(now, self._full_at.get(key, now)) + 1 / self._per_second
+        self._full_at[key] = max(now, self._full_at.get(key, now)) + tokens / self._per_second
         return max(0.0, self._full_at[key] - now - self._burst / self._per_second)
 
 

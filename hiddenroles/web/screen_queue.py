@@ -13,13 +13,14 @@ from hiddenroles.web.limits import MAX_UNSENT_BYTES, Allowance
 
 MAX_SCREENS_OF_A_ROOM = 20
 MAX_VISITORS_SCREENS = 200
-MAX_WAITING_IN_A_ROOM = 40
+MAX_WAITING_IN_A_ROOM = 20
 MAX_SOCKETS_OF_A_PAGE = 3
 LOADING_SECONDS = 5
 """How long a page that has not connected yet keeps its place."""
-REST_FOR_EACH_BUILD = 3
-"""Visitors' pages get a quarter of the loop's time at most."""
 LEAST_REST_SECONDS = 0.02
+"""Between any two builds, so that the taps that have queued up get through."""
+LONGEST_BUILD_SECONDS = 0.5
+"""A longer one is the first, with its imports, or the laptop's own hiccup."""
 
 
 class Viewer(NamedTuple):
@@ -74,6 +75,7 @@ class ScreenQueue:
         self._waiting: Counter[Viewer] = Counter()
         self._queues: defaultdict[Viewer, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._builders = {True: asyncio.Lock(), False: asyncio.Lock()}
+        self._visitors_seconds = Allowance(burst=1, per_second=1 / 6)
         self._of_a_board = Allowance(burst=200, per_second=15)
         self._of_a_rooms_boards = Allowance(burst=1000, per_second=100)
         self._of_a_host = Allowance(burst=1000, per_second=200)
@@ -93,9 +95,8 @@ class ScreenQueue:
                 try:
                     yield
                 finally:
-                    rest = 0 if viewer.is_trusted else REST_FOR_EACH_BUILD * (monotonic() - started)
-                    loop = asyncio.get_running_loop()
-                    loop.call_later(min(max(rest, LEAST_REST_SECONDS), 1), builder.release)
+                    rest = self._rest_after(viewer, monotonic() - started)
+                    asyncio.get_running_loop().call_later(rest, builder.release)
         finally:
             self._waiting[viewer] -= 1
             if not self._waiting[viewer]:
@@ -118,6 +119,13 @@ class ScreenQueue:
             return self._of_a_host.reserve(screen.session.id)
         own = self._of_a_board.reserve(screen.session.id)
         return max(own, self._of_a_rooms_boards.reserve(screen.viewer.room))
+
+    def _rest_after(self, viewer: Viewer, seconds: float) -> float:
+        """After a first burst, visitors' pages get a sixth of the loop's time."""
+        if viewer.is_trusted:
+            return LEAST_REST_SECONDS
+        owed = self._visitors_seconds.reserve("all", min(seconds, LONGEST_BUILD_SECONDS))
+        return max(owed, LEAST_REST_SECONDS)
 
     async def _make_room(self, viewer: Viewer, has_left: Callable[[], bool]) -> None:
         while not has_left():

@@ -3,7 +3,8 @@
 Each life is forked from a process that has done the imports, so a restart takes a moment instead
 of seconds. The countdown to a deal is skipped unless asked for. The wall clock can be set, one
 room's rules can be made to raise, and a stop can be made to last, as on a busy laptop. It can
-believe that it has other adapters, while it still listens on loopback alone.
+believe that it has other adapters, while it still listens on loopback alone, and it can have
+places for fewer screens.
 """
 
 import asyncio
@@ -21,6 +22,11 @@ from pathlib import Path
 import psutil
 
 from tools.server import Server, until
+
+NO_FAULTS = {
+    "clock_offset": 0, "broken_room": None, "stop_seconds": 0, "adapters": None,
+    "most_screens": None,
+}  # fmt: skip
 
 
 class RiggedServer(Server):
@@ -42,10 +48,9 @@ class RiggedServer(Server):
         with suppress(psutil.NoSuchProcess):
             super().stop()
 
-    def rig(self, clock_offset=0, broken_room=None, stop_seconds=0, adapters=None):
-        faults = {"offset": clock_offset, "room": broken_room, "stop_seconds": stop_seconds}
-        faults["adapters"] = adapters
-        self._faults.write_text(json.dumps(faults))
+    def rig(self, **faults):
+        assert faults.keys() <= NO_FAULTS.keys()
+        self._faults.write_text(json.dumps(NO_FAULTS | faults))
         self.process.send_signal(signal.SIGUSR1)
         until(lambda: not self._faults.exists())
 
@@ -69,8 +74,8 @@ def _parent():
 
 
 def _fork_servers():
-    faults, real_time = {"offset": 0, "room": None, "stop_seconds": 0, "adapters": None}, time.time
-    time.time = lambda: real_time() + faults["offset"]  # Before anything imports it.
+    faults, real_time = dict(NO_FAULTS), time.time
+    time.time = lambda: real_time() + faults["clock_offset"]  # Before anything imports it.
 
     import hiddenroles.web.server  # noqa: F401
 
@@ -86,15 +91,16 @@ def _fork_servers():
 def _serve(order, faults):
     from hiddenroles import cli
     from hiddenroles.rooms import state
-    from hiddenroles.web import addresses
+    from hiddenroles.web import addresses, screen_queue
 
-    def read_faults(*_):
+    def read_faults(*_, most_screens=screen_queue.MAX_SCREENS_OF_A_ROOM):
         path = Path(order["faults"])
         faults.update(json.loads(path.read_text()))
+        screen_queue.MAX_SCREENS_OF_A_ROOM = faults["most_screens"] or most_screens
         path.unlink()
 
     def decide(self, rule, now, real=state.RoomState.run_rule):
-        if self.lobby.code == faults["room"]:
+        if self.lobby.code == faults["broken_room"]:
             raise ZeroDivisionError("a planted fault")
         return real(self, rule, now)
 

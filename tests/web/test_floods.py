@@ -9,7 +9,7 @@ from bokeh.util.token import generate_jwt_token
 from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from hiddenroles.web.screen_queue import MAX_SCREENS_OF_A_ROOM, MAX_WAITING_IN_A_ROOM
+from hiddenroles.web.screen_queue import MAX_WAITING_IN_A_ROOM
 from tests.support.rigged import RiggedServer
 from tools.evening import NAMES, expect_live
 from tools.panel_client import PATIENT, big_screen, host_cookie, session_token
@@ -24,12 +24,13 @@ def server(tmp_path_factory):
     assert "Traceback" not in server.log.read_text(), server.log.read_text()
 
 
-def test_past_twenty_boards_a_visitor_is_asked_to_wait_and_gets_in_later(server, devices):
+def test_five_boards_fit_and_one_past_the_limit_is_asked_to_wait_and_gets_in_later(server, devices):
     room, other = server.open_room("rozvrat", NAMES), server.open_room("rozvrat")
     board = f"/host?board={room.code}"
     with ExitStack() as stack:
-        for _ in range(MAX_SCREENS_OF_A_ROOM):
+        for _ in range(5):
             stack.enter_context(big_screen(server, board))
+        server.rig(most_screens=5)  # Filling the real number of places would take half a minute.
         assert server.request("GET", f"/host?board={room.code.lower()}").status == 429
         assert server.request("GET", f"/host?board={other.code}").status == 200
         assert server.request("GET", board, headers=host_cookie(server, room)).status == 200
@@ -37,6 +38,7 @@ def test_past_twenty_boards_a_visitor_is_asked_to_wait_and_gets_in_later(server,
         expect(page.get_by_role("alert")).to_contain_text("It will try again by itself")
         expect(page.get_by_role("link", name=f"Join the room {room.code}")).to_be_visible()
     expect_live(page)
+    server.rig(most_screens=None)
 
 
 def test_a_queue_for_one_board_is_bounded_and_others_do_not_stand_in_it(server):

@@ -11,6 +11,8 @@ from hiddenroles.web.components.widgets import box
 from hiddenroles.web.dashboard.part import Desk, Part
 from hiddenroles.web.dashboard.snapshot import WaitingDevice
 
+SHEET = "alerts.css"
+
 
 class Alerts(Part):
     """Cards in a corner of the dashboard. Of a waiting device they show only its number."""
@@ -20,9 +22,9 @@ class Alerts(Part):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.layout = box("requests")
-        self._trouble = markup(sheet="alerts.css")
+        self._trouble = markup(sheet=SHEET)
         self._rows: list[pn.Column] = []
-        shown = "suggested_folder", "stranded", "is_offline", "origin", "phase"
+        shown = "suggested_folder", "stranded", "is_offline", "origin"
         self.follow(self._draw_trouble, *shown)
         self.follow(self._draw_requests, "requests")
 
@@ -56,7 +58,7 @@ class Alerts(Part):
     def _row_for_all(self, devices: Sequence[WaitingDevice]) -> pn.Column:
         _ = self._
         names = ", ".join(str(device.seat) for device in devices)
-        numbers = " · ".join(f"{device.seat}: {device.number}" for device in devices)
+        numbers = "\n".join(f"{device.number} · {device.seat}" for device in devices)
         answer: JsonObject = {"type": "answer_requests", "numbers": [d.number for d in devices]}
         question = _("Does each of them see this number on their own phone?")
         text = _("Back, and waiting for you: {names}", names=names)
@@ -71,4 +73,5 @@ class Alerts(Part):
             markup(escaped("{}", text), "grow"),
             self.button(label, approve, "primary"),
             self.button(self._("Decline"), partial(self.desk.send, answer | {"approve": False})),
+            sheets=[SHEET],
         )
