@@ -8,6 +8,12 @@ from tools.pages import Devices, launch_chromium
 from tools.server import Server
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "playwright" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 def skip_or_fail(reason):
     """A missing tool may skip a test on a laptop, but never in CI."""
     (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
