@@ -12,17 +12,26 @@ from hiddenroles.games import GAMES
 from hiddenroles.theme import css_variables
 
 PHONE_BUNDLES = {
-    "phone.css": ("base.css", "phone.css"),
-    "phone.js": ("morph.js", "hourglass.js", "watchdog.js", "taps.js", "live.js", "phone.js"),
-}
+    "phone.css": ("base.css", "too_old.css", "phone.css"),
+    "phone.js": (
+        "morph.js", "hourglass.js", "watchdog.js", "taps.js", "awake.js", "live.js", "phone.js",
+    ),
+}  # fmt: skip
 _COMMENT_LINE = re.compile(r"^ *(//.*|/\*.*\*/)\n", re.MULTILINE)
 
 
 def _read(part: str) -> str:
-    return (files("hiddenroles.web") / "static" / part).read_text("utf-8")
+    static = files("hiddenroles.web") / "static"
+    text = (static / part).read_text("utf-8")
+    if part == "awake.js":
+        # Four black seconds of H.264, with a silent AAC track. It is embedded, since Safari
+        # plays a file only from a route that serves byte ranges.
+        video = b64encode((static / "awake.mp4").read_bytes()).decode()
+        return f'const AWAKE_VIDEO = "data:video/mp4;base64,{video}";\n{text}'
+    return text
 
 
-BOOT_SCRIPT = _read("boot.js")
+BOOT_SCRIPT = _COMMENT_LINE.sub("", _read("too_old.js") + _read("boot.js"))
 BOOT_HASH = "sha256-" + b64encode(sha256(BOOT_SCRIPT.encode()).digest()).decode()
 
 
@@ -51,7 +60,7 @@ def component_style(*parts: str) -> str:
 
 def page_style() -> str:
     """Styles for the page around a big screen."""
-    return _tokens(":root") + script("base.css", "page.css")
+    return _tokens(":root") + script("base.css", "too_old.css", "page.css")
 
 
 def _tokens(root: str) -> str:

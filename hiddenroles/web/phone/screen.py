@@ -47,6 +47,7 @@ class PhoneScreen:
             "stamp": stamp,
             "hourglass": time_left,
             "game": lobby.game,
+            "running": seat.running,
             "home": screens.first_panel(view) if view else "home",
             "news": seat.step if view and screens.is_time_to_look(view) else "",
         }

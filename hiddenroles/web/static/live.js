@@ -8,6 +8,7 @@ const setHourglass = $("#hourglass") && runHourglass($("#hourglass")).set;
 function showFrame(frame) {
   for (const [name, html] of Object.entries(frame.regions)) morph($("#" + name), html);
   if (frame.game) document.documentElement.dataset.game = frame.game;
+  keepAwake(frame.running);
   live.home = frame.home ?? "home";
   if (frame.news !== live.news) document.body.classList.toggle("looked", !frame.news);
   live.news = frame.news;

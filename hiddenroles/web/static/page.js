@@ -24,6 +24,9 @@ window.hiddenrolesPage = (model, toast) => {
     if (message.redrawn) requestAnimationFrame(askForPulse);
   });
   model.on("language", reload);
+  const followMatch = () => keepAwake(model.layout.split(" ").includes("match-running"));
+  model.on("layout", followMatch);
+  followMatch();
   addEventListener("popstate", () => model.send_msg({ type: "went_back", address: location.search }));
   if (sessionStorage.getItem(UNANSWERED) === location.search) toast(offline.dataset.lostTap);
   sessionStorage.removeItem(UNANSWERED);

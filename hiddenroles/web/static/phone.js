@@ -58,7 +58,13 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("contextmenu", (event) => holdTarget(event) && event.preventDefault());
 // A card that is taller than the screen follows the finger that holds it.
-addEventListener("pointermove", ({ movementY }) => $(".secret:not([hidden])")?.scrollBy(0, -3 * movementY));
+// Safari has had `movementY` only since 17.
+let fingerY = 0;
+addEventListener("pointerdown", ({ clientY }) => (fingerY = clientY));
+addEventListener("pointermove", ({ clientY }) => {
+  $(".secret:not([hidden])")?.scrollBy(0, 3 * (fingerY - clientY));
+  fingerY = clientY;
+});
 for (const name of ["pointerup", "pointercancel", "keyup", "blur"]) addEventListener(name, release);
 document.addEventListener("visibilitychange", release);
 

@@ -1,0 +1,48 @@
+// Keeps the screen on. Wake Lock needs https or localhost, so elsewhere a silent video plays.
+
+const awake = { wanted: false, lock: null, asking: false, video: null };
+
+function keepAwake(wanted) {
+  if (wanted === awake.wanted) return;
+  awake.wanted = wanted;
+  renewAwake();
+}
+
+const mustStayOn = () => awake.wanted && !document.hidden;
+
+async function renewAwake() {
+  if (awake.asking) return;
+  if (mustStayOn() && navigator.wakeLock && (awake.lock?.released ?? true)) {
+    awake.asking = true;
+    awake.lock = await navigator.wakeLock.request("screen").catch(() => null);
+    awake.asking = false;
+  }
+  if (!mustStayOn()) {
+    awake.lock?.release();
+    awake.lock = null;
+  }
+  if (mustStayOn() && !awake.lock) {
+    awake.video ??= silentVideo();
+    awake.video.play().catch(() => {}); // Safari waits for a tap.
+  } else {
+    awake.video?.pause();
+  }
+}
+
+function silentVideo() {
+  const video = document.createElement("video");
+  Object.assign(video, { src: AWAKE_VIDEO, playsInline: true, disableRemotePlayback: true });
+  video.setAttribute("aria-hidden", "true");
+  // Every browser wants a sound track. Only Safari wants it unmuted, which could stop the music.
+  video.muted = !navigator.vendor.startsWith("Apple");
+  if (navigator.audioSession) navigator.audioSession.type = "ambient";
+  // Chrome counts a muted video only if it covers a fifth of the page.
+  video.style.cssText = "position:fixed;inset:0;width:100%;height:100%;opacity:0;pointer-events:none";
+  // Safari does not count a video that has `loop`.
+  video.ontimeupdate = () => video.currentTime > video.duration / 2 && (video.currentTime = 0);
+  video.onended = renewAwake;
+  return document.body.appendChild(video);
+}
+
+// A hidden page loses its lock, and Safari grants either way only during a tap.
+for (const name of ["visibilitychange", "click", "touchend"]) document.addEventListener(name, renewAwake, true);
