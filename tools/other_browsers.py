@@ -9,8 +9,8 @@ from pathlib import Path
 
 from selenium import webdriver
 
-from tools.name_proxy import NameProxy
 from tools.browser_window import Window
+from tools.name_proxy import NameProxy
 
 os.environ.update(SE_OFFLINE="true", SE_AVOID_STATS="true")
 
@@ -64,7 +64,7 @@ class Browser:
 
     @property
     def script_errors(self):
-        """Both engines print a page's uncaught errors, from its first script on, with its address."""
+        """From the browser's log, which has a page's errors from its first script on."""
         lines = self._log.read_text(errors="replace").splitlines()
         of_a_page = re.compile(r"JavaScript error: (blob:)?http|CONSOLE (JS|SECURITY) ERROR")
         return [line for line in lines if of_a_page.search(line)]
