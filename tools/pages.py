@@ -29,7 +29,9 @@ def launch_chromium(playwright):
     names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
     on_path = map(shutil.which, names)
     path = os.environ.get("CHROMIUM") or next(filter(None, on_path), None)
-    return playwright.chromium.launch(executable_path=path, args=BROWSER_FLAGS)
+    return playwright.chromium.launch(
+        executable_path=path, args=BROWSER_FLAGS, ignore_default_args=["--hide-scrollbars"]
+    )
 
 
 class Devices:
@@ -45,6 +47,8 @@ class Devices:
         context = self.browser.new_context(**options)
         self.contexts.append(context)
         page = context.new_page()
+        if screen == "phone":  # A laptop's scrollbars take room, and a phone's do not.
+            context.new_cdp_session(page).send("Emulation.setScrollbarsHidden", {"hidden": True})
         page.on("pageerror", lambda error: self.script_errors.append(str(error)))
         page.on("request", lambda request: self.requested.append(request.url))
         if url:
@@ -107,6 +111,20 @@ def expect_chart(place):
         .getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)"""
     until(lambda: canvas.evaluate(has_ink))
     return canvas
+
+
+def scrollbars(page):
+    """Each scrollbar on show, such as "dialog#words y". A locator looks into shadow roots too."""
+    return page.locator("*").evaluate_all("""(all) => all.flatMap((box) => {
+        const style = getComputedStyle(box), isPage = box === document.documentElement;
+        const scrolls = (overflow, hidden) => overflow === "scroll" && box.offsetHeight
+            || (isPage || overflow === "auto") && hidden > 0;
+        const name = box.localName + (box.id ? "#" + box.id : [, ...box.classList].join("."));
+        return [
+            scrolls(style.overflowX, box.scrollWidth - box.clientWidth) && name + " x",
+            scrolls(style.overflowY, box.scrollHeight - box.clientHeight) && name + " y",
+        ].filter(Boolean);
+    })""")
 
 
 def open_tab(page, name):

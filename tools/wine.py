@@ -24,6 +24,15 @@ from tools.short_matches import MATCHES
 ROOT = Path(__file__).resolve().parents[1]
 PYTHON_VERSION = "3.12"
 SHARE = r"\\server\share"
+# Wine resolves a path on a share to one on a drive. Windows does not, and that is the hard case.
+COMMAND_ON_A_SHARE = """
+import ntpath, pathlib, sys
+from hiddenroles.cli import main
+
+ntpath.realpath = lambda path, strict=False: ntpath.abspath(path)
+assert str(pathlib.Path(sys.argv[-1]).resolve()) == sys.argv[-1]
+main()
+"""
 SERVE_AND_STOP = """
 import socket, sys, urllib.parse
 import hiddenroles
@@ -152,7 +161,7 @@ def check_export(wine, scratch):
     """Of the matches that were just played."""
     wine.share(scratch)
     out = scratch / "export"
-    wine.run("-m", "hiddenroles", "export", windows_path(out), "--data-dir", SHARE + r"\data")
+    wine.run("-c", COMMAND_ON_A_SHARE, "export", windows_path(out), "--data-dir", SHARE + r"\data")
     with (out / "matches.csv").open(encoding="utf-8-sig") as table:
         assert [row["game"] for row in csv.DictReader(table)] == list(MATCHES)
 

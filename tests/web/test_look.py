@@ -1,4 +1,4 @@
-"""Every phone screen is accessible, and the board fits its projector."""
+"""Every phone screen is accessible, and the big screens fit their projector."""
 
 import sys
 from pathlib import Path
@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.conftest import skip_or_fail
-from tools.evening import LONG_NAMES
-from tools.pages import holding, tap
+from tools.evening import LONG_NAMES, NAMES, expect_live, open_screens
+from tools.pages import holding, scrollbars, tap
 
 AXE = Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js"
 
@@ -149,3 +149,56 @@ def test_twelve_long_names_fit_the_czech_board(server, devices, size):
     board.goto(room.link("board_url"))
     expect(board.locator(".steps li:has(> p)")).to_have_count(12)
     assert board.locator(BOXES).evaluate_all(OVERFLOWING) == []
+
+
+def freeze_animations(page):
+    """At their start, when what slides in lies furthest from its place."""
+    page.context.new_cdp_session(page).send("Animation.setPlaybackRate", {"playbackRate": 0})
+
+
+@pytest.mark.big_screen
+def test_no_scrollbar_strays_onto_the_projector(server, devices):
+    room = server.open_room("rozvrat", NAMES, round_cap=1)
+    dashboard = devices.open("projector", room.link("host_url"))
+    expect_live(dashboard)
+    freeze_animations(dashboard)
+    assert scrollbars(dashboard) == []
+    for dialog, its_end in ("Game and settings", "Open table"), ("Players", "If a phone dies"):
+        tap(dashboard, dialog)
+        expect(dashboard.locator("dialog[open]")).to_contain_text(its_end)
+        assert scrollbars(dashboard) == []
+        dashboard.keyboard.press("Escape")
+
+    room.start().everyone_plays("snoop", risky=False)
+    expect(dashboard.locator(".steps li").first).to_be_attached()
+    assert scrollbars(dashboard) == []
+
+
+def test_no_scrollbar_strays_into_the_debrief(server, devices):
+    room = server.open_room("insider", NAMES).start()
+    leader = room.with_role("leader")
+    room.everyone_plays("confirm")
+    leader.play("guessed", player=room.with_role("insider").name)
+    leader.play("end_discussion")
+    leader.play("hands", majority=True)
+    leader.play("reveal")
+    page = devices.open("projector", f"{server.url}/debrief/{room.code}")
+    freeze_animations(page)
+    page.reload()
+    expect(page.locator(".highlights li").first).to_be_attached()
+    for tab in page.get_by_role("tab").all():
+        tab.click()
+        expect(page.locator("[role=tabpanel]:visible")).to_have_attribute("aria-busy", "false")
+        assert set(scrollbars(page)) <= {"div.box.log y"}  # The replay is as long as the match.
+
+
+@pytest.mark.big_screen
+def test_a_long_console_scrolls_inside_its_page_and_in_its_colours(server, devices):
+    room = server.open_room("rozvrat", LONG_NAMES, mode="table")
+    console = open_screens(devices, room, server.url, ["console"])["console"]
+    console.locator("[data-send*=start_at_table]").click()
+    expect(console.locator(".entry")).to_have_count(12)
+    assert {"div#stage y"} <= set(scrollbars(console)) <= {"div#stage y", "div#roster y"}
+    stage = console.locator("#stage")
+    assert stage.evaluate("(box) => box.offsetWidth > box.clientWidth")  # Playwright can hide it.
+    expect(stage).not_to_have_css("scrollbar-color", "auto")
