@@ -59,6 +59,7 @@ class Window:
 
     def go(self, url):
         self.driver.get(url)
+        self.driver.execute_script(self._browser.before_each_look)
 
     def read(self, selector, text=""):
         """The text of the first such element that is on show and holds this text."""
@@ -117,11 +118,13 @@ class Window:
         return actions
 
     def _wait_for(self, selector, text, script):
+        script = self._browser.before_each_look + _SHOWN + script
+
         def answer():
             try:
-                return self.driver.execute_script(_SHOWN + script, selector, text)
+                return self.driver.execute_script(script, selector, text)
             except JavascriptException as error:
-                if "unload" not in error.msg:
+                if "unload" not in error.msg:  # The next page is on its way.
                     raise
 
         try:

@@ -48,8 +48,10 @@ def program(*names):
 class Browser:
     """One process. A window has a host name of its own, and so its own cookies, as a device has."""
 
-    def __init__(self, driver, port, log):
-        self.driver, self._port, self._log = driver, port, log
+    before_each_look = ""
+
+    def __init__(self, driver, port):
+        self.driver, self._port = driver, port
         self.windows, self.current = {}, None
 
     def open(self, device, screen, path):
@@ -62,12 +64,32 @@ class Browser:
         window.go(f"http://{device}.test:{self._port}{path}")
         return window
 
+
+class Firefox(Browser):
+    def __init__(self, driver, port, log):
+        super().__init__(driver, port)
+        self._log = log
+
     @property
     def script_errors(self):
-        """From the browser's log, which has a page's errors from its first script on."""
-        lines = self._log.read_text(errors="replace").splitlines()
-        of_a_page = re.compile(r"JavaScript error: (blob:)?http|CONSOLE (JS|SECURITY) ERROR")
-        return [line for line in lines if of_a_page.search(line)]
+        """From its log, which has a page's errors from the first script on."""
+        return re.findall(r"JavaScript error: (?:blob:)?http.*", self._log.read_text("utf-8"))
+
+
+class WebKit(Browser):
+    """Its driver tells of no errors, so each page notes its own, from the first look at it on."""
+
+    before_each_look = """
+    const note = (error) => (sessionStorage.errors = `${sessionStorage.errors ?? ""}${error}\\n`);
+    window.onerror = (message) => void note(message);
+    window.onunhandledrejection = (event) => void note(event.reason);
+    """
+
+    @property
+    def script_errors(self):
+        read = "return sessionStorage.errors ?? ''"
+        noted = (window.driver.execute_script(read) for window in self.windows.values())
+        return "".join(noted).splitlines()
 
 
 @contextmanager
@@ -80,7 +102,7 @@ def firefox(server, folder):
     with NameProxy(server) as proxy:
         options.preferences.update(FIREFOX_PREFERENCES, **{"network.proxy.socks_port": proxy.port})
         with webdriver.Firefox(options, service) as driver:
-            yield Browser(driver, server.port, log)
+            yield Firefox(driver, server.port, log)
 
 
 @contextmanager
@@ -90,7 +112,6 @@ def webkit(server, folder):
     options.binary_location = _mini_browser()
     with _display() as display, NameProxy(server) as proxy:
         options.add_argument("--automation")
-        options.add_argument("--enable-write-console-messages-to-stdout=true")
         options.add_argument(f"--proxy=socks5://127.0.0.1:{proxy.port}")
         env = os.environ | {
             "DISPLAY": display,
@@ -100,7 +121,7 @@ def webkit(server, folder):
         }
         service = webdriver.WebKitGTKService(path, log_output=str(log), env=env)
         with webdriver.WebKitGTK(options, service) as driver:
-            yield Browser(driver, server.port, log)
+            yield WebKit(driver, server.port)
 
 
 ENGINES = {"firefox": firefox, "webkit": webkit}

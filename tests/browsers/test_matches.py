@@ -9,7 +9,10 @@ from tools.other_browsers import ENGINES, MissingProgramError
 from tools.server import until
 from tools.short_matches import MATCHES
 
-pytestmark = pytest.mark.slow
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore:setting remote_server_addr"),  # Selenium's own call.
+]
 
 
 @pytest.fixture(params=ENGINES)
@@ -28,7 +31,7 @@ def test_both_games_play_with_no_script_error(server, engine):
         play(server, engine)
     assert engine.script_errors == []
 
-    # The errors are read from the browser's log, whose wording could change.
+    # An error would have been noticed, and the pages had no more rights than on a LAN.
     phone = engine.open("ada", "phone", "/")
     assert not phone.driver.execute_script("return isSecureContext")
     phone.driver.execute_script("document.querySelector('button').dataset.send = '{'")
