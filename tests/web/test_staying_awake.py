@@ -73,6 +73,7 @@ def test_over_plain_http_a_video_plays_during_the_match_alone(server, devices, r
     assert video.evaluate("(video) => video.muted")  # Or it would stop the phone's music.
     room.everyone_plays("save")
     expect_video(page, playing=False)
+    expect(video).to_have_js_property("src", "")  # WebKit needs more than a pause.
 
 
 def test_the_video_goes_on_by_itself_and_rests_in_a_hidden_page(devices, room):

@@ -23,15 +23,18 @@ async function renewAwake() {
   }
   if (mustStayOn() && !awake.lock) {
     awake.video ??= silentVideo();
+    if (!awake.video.src) awake.video.src = AWAKE_VIDEO;
     awake.video.play().catch(() => {}); // Safari waits for a tap.
-  } else {
-    awake.video?.pause();
+  } else if (awake.video?.src) {
+    // WebKit can keep the screen on for a video that is only paused.
+    awake.video.removeAttribute("src");
+    awake.video.load();
   }
 }
 
 function silentVideo() {
   const video = document.createElement("video");
-  Object.assign(video, { src: AWAKE_VIDEO, playsInline: true, disableRemotePlayback: true });
+  Object.assign(video, { playsInline: true, disableRemotePlayback: true });
   video.setAttribute("aria-hidden", "true");
   // Every browser wants a sound track. Only Safari wants it unmuted, which could stop the music.
   video.muted = !navigator.vendor.startsWith("Apple");
