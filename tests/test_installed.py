@@ -11,6 +11,8 @@ from tests.conftest import skip_or_fail
 from tools.panel_client import big_screen
 from tools.server import Server
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 
 

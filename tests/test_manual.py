@@ -12,6 +12,8 @@ from nbclient import NotebookClient
 from tools.jupyter import notebook_environment
 from tools.server import HOST_KEY
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NOTEBOOKS = sorted((ROOT / "dashboards").glob("*.ipynb"))

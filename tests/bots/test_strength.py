@@ -4,6 +4,8 @@ import pytest
 
 from hiddenroles import simulate
 
+pytestmark = pytest.mark.slow
+
 
 def wins_by_seat(bots, matches):
     seats = simulate("rozvrat", players=5, matches=matches, bots=bots, seed=4242).seats

@@ -23,6 +23,8 @@ from hiddenroles.kit.record import Entry, Header, Participant
 from hiddenroles.store.writer import Database
 from tests.support.matches import NAMES, Play, unentered
 
+pytestmark = pytest.mark.slow
+
 MAX_MOVES = 60
 every_game = pytest.mark.parametrize("game", GAMES)
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=30)

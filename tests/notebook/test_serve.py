@@ -13,7 +13,7 @@ import hiddenroles
 from hiddenroles import Refusal
 from tools.server import Room, Server, until
 
-pytestmark = pytest.mark.big_screen
+pytestmark = [pytest.mark.big_screen, pytest.mark.slow]
 
 
 def serve(folder, **arguments):

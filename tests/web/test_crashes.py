@@ -27,6 +27,8 @@ from tools.evening import (
 from tools.pages import tap
 from tools.server import until
 
+pytestmark = pytest.mark.slow
+
 KILLS = 50
 FEW_SECONDS = 4
 

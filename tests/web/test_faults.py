@@ -22,6 +22,8 @@ from tools.pages import tap
 from tools.panel_client import big_screen, host_cookie
 from tools.server import HOST_KEY, Server, until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):

@@ -14,7 +14,7 @@ from tests.support.rigged import RiggedServer
 from tools.evening import NAMES, expect_live
 from tools.panel_client import PATIENT, big_screen, host_cookie, session_token
 
-pytestmark = pytest.mark.big_screen
+pytestmark = [pytest.mark.big_screen, pytest.mark.slow]
 
 
 @pytest.fixture(scope="module")

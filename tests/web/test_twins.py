@@ -9,7 +9,7 @@ from msgspec import inspect
 from hiddenroles.games import GAMES
 from tests.support import twins
 
-pytestmark = pytest.mark.big_screen
+pytestmark = [pytest.mark.big_screen, pytest.mark.slow]
 
 PAIRS = 6
 TWISTS = {
