@@ -38,8 +38,8 @@ class HeldFolder:
         except Refusal:
             self._lock.release()
             raise
-        files = (Path(f"{self.database.path}{ending}") for ending in ("", "-wal"))
-        self._files = {file: file.stat() for file in files if file.exists()}
+        self._file, self._log = self.database.path.stat(), Path(f"{self.database.path}-wal")
+        self._has_log = self._log.exists()  # Some file systems allow none.
         self._backups = ThreadPoolExecutor(1)  # SQLite lets other threads run while it copies.
         self._backed_up_changes, self._next_backup = self.database.changes, 0.0
 
@@ -47,9 +47,9 @@ class HeldFolder:
     def is_gone(self) -> bool:
         """Whether its files were deleted, moved or unplugged. SQLite can write on regardless."""
         try:
-            return not all(
-                os.path.samestat(then, file.stat()) for file, then in self._files.items()
-            )
+            # The log need only be there: on a Mac's USB stick, an empty file has no identity yet.
+            has_lost_log = self._has_log and not self._log.exists()
+            return has_lost_log or not os.path.samestat(self._file, self.database.path.stat())
         except OSError:
             return True
 

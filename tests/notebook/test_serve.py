@@ -1,8 +1,11 @@
 """Hosting from Python."""
 
+import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
@@ -11,6 +14,7 @@ import pytest
 
 import hiddenroles
 from hiddenroles import Refusal
+from hiddenroles.store.folder import DATABASE
 from tools.server import Room, Server, until
 
 pytestmark = [pytest.mark.big_screen, pytest.mark.slow]
@@ -162,3 +166,27 @@ print(server.url.split(":")[2], "panel" in sys.modules, "pandas" in sys.modules)
     assert (imported, ended.stderr) == (["False", "False"], "")
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", int(port)))
+
+
+def test_a_damaged_room_is_a_warning_in_the_cell(tmp_path):
+    with serve(tmp_path) as server:
+        code = server.open_room("rozvrat").code
+    with closing(sqlite3.connect(tmp_path / DATABASE)) as db, db:
+        db.execute("UPDATE rooms SET secrets = '{'")
+    with pytest.warns(UserWarning, match=f"The room {code} is damaged"), serve(tmp_path) as server:
+        assert server.rooms() == []
+
+
+def test_a_cells_dashboard_saves_a_lost_folder_elsewhere(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with serve(tmp_path / "data", lang="en") as server:
+        room = server.open_room("rozvrat")
+        dashboard = room.dashboard()
+        shutil.rmtree(tmp_path / "data")
+        until(lambda: "The data folder is gone" in shown(dashboard))
+        dashboard.on_command({"type": "open", "dialog": "folder"})  # The card's button.
+        dashboard.select(pn.widgets.TextInput)[0].value = str(tmp_path / "stick")
+        click(dashboard, "Save there")
+        until(lambda: "The data folder is gone" not in shown(dashboard))
+        assert len(server.archive()) == 0
+        assert "stick" in repr(server)

@@ -41,6 +41,10 @@ def only_the_database_deleted(evening):
     (evening.folder / DATABASE).unlink()
 
 
+def only_the_log_deleted(evening):
+    (evening.folder / f"{DATABASE}-wal").unlink()
+
+
 def moved_to_the_bin(evening):
     evening.folder.rename(evening.folder.with_name("bin"))
 
@@ -60,7 +64,13 @@ def finish_the_round_and_the_match(evening):
 
 @pytest.mark.parametrize(
     ("loss", "matches"),
-    [(deleted, 2), (only_the_database_deleted, 2), (moved_to_the_bin, 2), (unplugged, 1)],
+    [
+        (deleted, 2),
+        (only_the_database_deleted, 2),
+        (only_the_log_deleted, 2),
+        (moved_to_the_bin, 2),
+        (unplugged, 1),
+    ],
 )
 def test_play_goes_on_and_all_of_it_reaches_the_new_folder(evening, temporary, loss, matches):
     key = evening.rooms.keys.host

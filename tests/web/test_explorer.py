@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -239,3 +241,14 @@ def test_alone_it_advises_writes_nothing_and_serves_this_computer_only(tmp_path,
             refused = alone.request("GET", f"/analysis{path}", headers=headers).text
             assert "only on the computer that serves it" in refused
     assert "Traceback" not in alone.log_before_stop
+
+
+def test_it_goes_on_without_a_damaged_match_and_says_so(tmp_path, devices):
+    for seed in 1, 2:
+        Script("insider", seed=seed).missed().save(tmp_path / "data")
+    with closing(sqlite3.connect(tmp_path / "data" / DATABASE)) as db, db:
+        db.execute("UPDATE matches SET settings = substr(settings, 1, 9) WHERE id = 1")
+    with Server(tmp_path / "data") as server:
+        page = open_explorer(server, devices)
+        expect_count(page, "1 match")
+        expect(page.locator(".notice")).to_have_text("Damaged matches that are left out: 1")
