@@ -17,6 +17,8 @@ import tomllib
 from contextlib import contextmanager
 from pathlib import Path
 
+from hiddenroles import load
+from hiddenroles.store.folder import BACKUPS, DATABASE
 from tools.other_browsers import firefox
 from tools.server import Server
 from tools.short_matches import MATCHES
@@ -44,6 +46,21 @@ with hiddenroles.serve(port=0, address="127.0.0.1", data_dir=sys.argv[1]) as ser
 with socket.socket() as probe:
     assert probe.connect_ex(("127.0.0.1", port)), "It still listens."
 print(sys.platform, "exit code", server._process.returncode)
+"""
+# Windows calls `CtrlRoutine` in a new thread, and ends the process as soon as it returns.
+SERVE_UNTIL_THE_CONSOLE_CLOSES = """
+import ctypes, os, pathlib, sys, threading, time
+from hiddenroles.cli import main
+
+def close_when_told():
+    folder = pathlib.Path(sys.argv[sys.argv.index("--data-dir") + 1])
+    while not (folder / "close").exists():
+        time.sleep(0.1)
+    ctypes.windll.kernelbase.CtrlRoutine(2)
+    os._exit(0)
+
+threading.Thread(target=close_when_told, daemon=True).start()
+main()
 """
 
 
@@ -122,13 +139,13 @@ class Wine:
 
 
 class WindowsServer(Server):
-    def __init__(self, wine, folder):
+    def __init__(self, wine, folder, entry=("-m", "hiddenroles")):
         super().__init__(folder)
         self.env |= wine.env
-        arguments = [windows_path(a) if a == str(folder) else a for a in self.command[1:]]
+        arguments = [windows_path(a) if a == str(folder) else a for a in self.command[3:]]
         # Under Wine, Python cannot start with a Linux file as its output, but can with a pipe.
         through_pipe = "bash", "-c", 'exec "$@" > >(cat) 2>&1', "bash"
-        self.command = [*through_pipe, *wine.python, *arguments]
+        self.command = [*through_pipe, *wine.python, *entry, *arguments]
 
     def start(self):
         return super().start(stdin=subprocess.PIPE)
@@ -166,6 +183,19 @@ def check_export(wine, scratch):
         assert [row["game"] for row in csv.DictReader(table)] == list(MATCHES)
 
 
+def check_closed_console(wine, scratch):
+    server = WindowsServer(wine, scratch / "closed", ("-c", SERVE_UNTIL_THE_CONSOLE_CLOSES)).start()
+    try:
+        server.open_room("rozvrat", "ABC").start().send("end_match")
+        (server.folder / "close").touch()
+        assert server.process.wait(30) == 0, server.log.read_text(errors="replace")
+    finally:
+        server.kill()
+    assert not (server.folder / f"{DATABASE}-wal").exists()
+    (backup,) = (server.folder / BACKUPS).iterdir()
+    assert len(load(server.folder)) == len(load(backup)) == 1
+
+
 def check_serve(wine, scratch):
     said = wine.run("-c", SERVE_AND_STOP, windows_path(scratch / "notebook"))
     assert said.strip() == b"win32 exit code 0", said
@@ -192,6 +222,8 @@ def main():
             check_matches(wine, scratch)
         with reported("export, from a network share"):
             check_export(wine, scratch)
+        with reported("a clean stop and a backup, when the console closes"):
+            check_closed_console(wine, scratch)
         with reported("hiddenroles.serve() starts and stops"):
             check_serve(wine, scratch)
 
