@@ -1,4 +1,4 @@
-# From the checkout: conda env create -f environment.yml && conda activate hiddenroles
+# From the checkout: `conda env create -f environment.yml`, and then `conda activate hiddenroles`.
 name: hiddenroles
 channels:
   - conda-forge
