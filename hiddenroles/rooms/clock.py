@@ -48,15 +48,17 @@ class WakingClock:
     """
 
     def __init__(self, clock: Clock) -> None:
-        self._clock, self._last = clock, clock().monotonic
-        self._left_out, self._has_slept = 0.0, False
+        self._clock, self._last = clock, clock()
+        self._left_out, self._has_slept, self._jumped = 0.0, False, 0.0
 
     def __call__(self) -> Now:
         now = self._clock()
-        if (gap := now.monotonic - self._last) > LONGEST_GAP_SECONDS:
+        if (gap := now.monotonic - self._last.monotonic) > LONGEST_GAP_SECONDS:
             self._left_out += gap
             self._has_slept = True
-        self._last = now.monotonic
+        if (jump := now.wall - self._last.wall - gap) > LONGEST_GAP_SECONDS:
+            self._jumped += jump
+        self._last = now
         return now._replace(monotonic=now.monotonic - self._left_out)
 
     def has_just_woken(self) -> bool:
@@ -64,3 +66,8 @@ class WakingClock:
         self()
         has_slept, self._has_slept = self._has_slept, False
         return has_slept
+
+    def take_jump(self) -> float:
+        """The seconds by which the laptop's date has been set forward since the last call."""
+        jumped, self._jumped = self._jumped, 0.0
+        return jumped

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import short_text
 from hiddenroles.games import game_named
-from hiddenroles.i18n import Language, translator
+from hiddenroles.i18n import Language
 from hiddenroles.rooms.clock import Clock, WakingClock, system_clock
 from hiddenroles.rooms.commands import AddBot, Close, RecordLeaver
 from hiddenroles.rooms.deck import Deck
@@ -41,10 +41,17 @@ log = logging.getLogger(__name__)
 class RoomRegistry:
     """The open rooms, by code. It holds the data folder's lock until `close`."""
 
-    def __init__(self, folder: Path, language: Language, clock: Clock = system_clock) -> None:
-        self.language, self._clock = language, WakingClock(clock)
+    def __init__(
+        self,
+        folder: Path,
+        language: Language,
+        clock: Clock = system_clock,
+        try_out: Callable[[Host, list[Seat]], object] = lambda host, seats: None,
+    ) -> None:
+        """A stored room for which `try_out` raises counts as damaged."""
+        self.language, self._clock, self._try_out = language, WakingClock(clock), try_out
         self._first_folder = folder.absolute()
-        self.storage = Storage(folder, self._clock)
+        self.storage = Storage(self._first_folder, self._clock)
         self.keys = self.storage.keys
         self.notices: list[Notice] = []
         """What the host should know of the data, until they dismiss it."""
@@ -68,12 +75,12 @@ class RoomRegistry:
         if self.storage.held.is_gone:
             self.storage.look_after(self._rooms.values())
         self._save_hourglasses()
-        self.storage.close()
+        self.storage.close(self._rooms.values())
 
     def save_to(self, folder: str) -> Notice:
         """Go on in another data folder, after the first has disappeared."""
         self.storage.save_to(folder, self._rooms.values())
-        if self.folder.absolute() == self._first_folder:
+        if self.folder == self._first_folder:
             return Notice("Everything is saved in {path} again.", path=self.folder)
         notice = Notice(
             "Everything is now saved in {path}. "
@@ -165,7 +172,9 @@ class RoomRegistry:
             self._close_idle_rooms()
 
     def _close_idle_rooms(self) -> None:
-        now = self._clock().wall
+        now, jump = self._clock().wall, self._clock.take_jump()
+        for room in self._rooms.values():
+            room.active_at = min(now, room.active_at + jump)
         for room in list(self._rooms.values()):
             if len(room.listeners) > 1:  # A page is open. The first listener is the registry's.
                 room.active_at = now
@@ -202,8 +211,7 @@ class RoomRegistry:
         self._close_idle_rooms()
 
     def _reopen(self, room: Room) -> None:
-        host, _ = Host(room), translator(self.language)
-        host.heading(_), host.menu(_)  # Damage that is valid JSON shows here, and not on a page.
+        self._try_out(Host(room), [Seat(room, key) for key in room.state.secrets.seats])
         with suppress(Refusal):  # With a full disk, the next start does it.
             while (seat := room.state.unrecorded_leaver()) is not None:
                 room.handle_command(RecordLeaver(seat))
@@ -216,7 +224,7 @@ class RoomRegistry:
         """A damaged room stays in the database, until it has been idle for as long as any."""
         now = self._clock().wall
         with suppress(Refusal), self._database.transaction():
-            if not isinstance(row.active_at, float):
+            if not row.active_at:
                 self._database.date_damaged_room(row, now)
             elif _is_idle(row.active_at, now):
                 self._database.delete_damaged_room(row)

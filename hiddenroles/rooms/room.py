@@ -50,6 +50,10 @@ class Room:
             decode(row.words or "[]", type=list[str]),
             hourglass=decode(row.clock, type=Hourglass) if row.clock else None,
         )
+        with_phones = {player.player_id for player in state.lobby.players if player.has_phone}
+        has_all_links = with_phones <= set(state.secrets.seats.values())
+        if row.session_id != state.lobby.session_id.encode() or not has_all_links:
+            raise ValueError("The parts of its row do not belong together.")
         if state.lobby.match_id:
             record = database.record(state.lobby.match_id)
             commands = Counter(entry.actor for entry in record.entries)
@@ -60,7 +64,7 @@ class Room:
         paused = state.hourglass and state.hourglass.as_stored(now.monotonic)
         room = cls(database, clock, replace(state, hourglass=paused))
         room._record, room._stored_active_at = record, 0.0
-        if isinstance(row.active_at, float):
+        if row.active_at:
             room.active_at = room._stored_active_at = row.active_at
         return room
 

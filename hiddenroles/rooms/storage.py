@@ -12,7 +12,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms.clock import Clock
 from hiddenroles.rooms.keys import Keys
 from hiddenroles.rooms.room import Room
-from hiddenroles.store.folder import user_path
+from hiddenroles.store.folder import DATABASE, user_path
 from hiddenroles.store.held_folder import HeldFolder, unwritable
 
 log = logging.getLogger(__name__)
@@ -27,11 +27,12 @@ class Storage:
         try:
             self.keys = Keys(folder)
         except OSError as error:
-            self.close()
+            self.held.close(self._today)
             raise unwritable(folder, error) from None
         self.lost: Path | None = None
         """The folder that has disappeared, for as long as the host has not picked another."""
         self._is_temporary = False
+        self._open_at_loss: set[str] = set()
 
     @property
     def suggested_folder(self) -> Path | None:
@@ -45,7 +46,7 @@ class Storage:
             self.held.look_after(self._clock().monotonic, self._today)
             return
         if not self.lost:
-            self.lost = self.held.path.absolute()
+            self.lost, self._open_at_loss = self.held.path, _session_ids(rooms)
             log.error("The data folder %s is gone. Pick another on the host's page.", self.lost)
         with suppress(Refusal, OSError):  # The host is told all the same, and this is tried again.
             refuge = Path(mkdtemp(prefix="hiddenroles-"))
@@ -83,7 +84,11 @@ class Storage:
         if refuge:
             shutil.rmtree(refuge, ignore_errors=True)
 
-    def close(self) -> None:
+    def close(self, rooms: Collection[Room]) -> None:
+        """The next start looks in the lost folder, so all goes there if it is back."""
+        if self.lost and (self.lost / DATABASE).exists():
+            with suppress(Refusal):
+                self.save_to(str(self.lost), rooms)
         self.held.close(self._today)
 
     @property
@@ -100,6 +105,8 @@ class Storage:
             self.keys.keep_in(folder)
             old.database.copy_into(new.database)
             with new.database.transaction():
+                for closed in self._open_at_loss - _session_ids(rooms):
+                    new.database.delete_room(closed)  # The folder may be the lost one, put back.
                 for room in rooms:
                     room.write_whole(new.database)
         except (Refusal, OSError) as error:
@@ -109,3 +116,7 @@ class Storage:
             room.database = new.database
         self.held = new
         old.close(self._today)
+
+
+def _session_ids(rooms: Collection[Room]) -> set[str]:
+    return {room.state.lobby.session_id for room in rooms}

@@ -2,11 +2,12 @@
 
 import sqlite3
 from contextlib import closing
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.store.damage import broken_structure
 from hiddenroles.store.folder import BACKUPS, DATABASE
 from hiddenroles.store.reader import reading
 
@@ -26,8 +27,16 @@ def back_up_day(folder: Path, day: date) -> None:
         old.unlink(missing_ok=True)
 
 
-def latest_backup(folder: Path) -> Path | None:
-    return next(reversed(_oldest_first(folder, _DAYS, "format-*.sqlite3")), None)
+def keep_latest_backup(folder: Path) -> Path | None:
+    """After a loss: the latest backup, under a name that is never renewed or dropped."""
+    backups = _oldest_first(folder, _DAYS, "format-*.sqlite3", "before-loss-*.sqlite3")
+    if not backups or not backups[-1].match(_DAYS):
+        return backups[-1] if backups else None
+    kept = backups[-1].with_name(f"before-loss-{datetime.now():%Y-%m-%d-%H%M%S-%f}.sqlite3")
+    try:
+        return backups[-1].rename(kept)
+    except OSError:  # Then nothing can replace it either.
+        return backups[-1]
 
 
 def backup_without_secrets(folder: Path) -> bytes:
@@ -51,7 +60,7 @@ def _oldest_first(folder: Path, *patterns: str) -> list[Path]:
 
 
 def _copy(folder: Path, target: Path) -> None:
-    """An older file of that name stays until the new one is whole."""
+    """An older file of that name stays until the new one is whole and sound."""
     draft = target.with_name("unfinished")
     with reading(folder) as source:
         try:
@@ -62,6 +71,8 @@ def _copy(folder: Path, target: Path) -> None:
                     copy.execute("PRAGMA journal_mode = OFF")
                     source.backup(copy)
                     copy.execute("PRAGMA journal_mode = DELETE")  # One file, with none beside it.
+                    if complaint := broken_structure(copy):
+                        raise sqlite3.DatabaseError(complaint)
                 draft.replace(target)
             finally:
                 draft.unlink(missing_ok=True)

@@ -85,7 +85,9 @@ def ended_in_evening(db: sqlite3.Connection, session_id: str, most: int) -> list
 
 
 def has_match(db: sqlite3.Connection, match_id: str) -> bool:
-    return bool(db.execute("SELECT 1 FROM matches WHERE match_id = ?", [match_id]).fetchone())
+    """Even if damage has changed the type of its id."""
+    query = "SELECT 1 FROM matches WHERE match_id IN (:id, CAST(:id AS BLOB))"
+    return bool(db.execute(query, {"id": match_id}).fetchone())
 
 
 EventRow = tuple[int, float, int | None, str, str, str]

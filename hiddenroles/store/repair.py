@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store import schema
-from hiddenroles.store.backups import latest_backup
+from hiddenroles.store.backups import keep_latest_backup
 from hiddenroles.store.folder import BACKUPS, DATABASE
 from hiddenroles.store.notice import Notice
 from hiddenroles.store.reader import reading
@@ -21,7 +21,7 @@ def open_or_repair(folder: Path) -> tuple[Database, list[Notice]]:
     except Refusal as refusal:
         if refusal.code not in ("damaged_database", "foreign_database"):
             raise
-        backup = latest_backup(folder)
+        backup = keep_latest_backup(folder)
         if not backup:
             raise Refusal(
                 refusal.code,
@@ -43,9 +43,11 @@ def _open(folder: Path) -> tuple[Database, list[Notice]]:
     except Refusal as refusal:
         if refusal.code != "damaged_database":
             raise
-        notice = _rebuild(folder)
-        return Database(folder), [notice]
-    if database.is_new and (backup := latest_backup(folder)):
+        notices = [_rebuild(folder)]
+        if backup := keep_latest_backup(folder):
+            notices.append(Notice("What is missing may be in the backup {backup}.", backup=backup))
+        return Database(folder), notices
+    if database.is_new and (backup := keep_latest_backup(folder)):
         notice = Notice(
             "The database was missing or empty, so this is a new one. To get your matches back, "
             "stop the server, and copy {backup} over {path}.",

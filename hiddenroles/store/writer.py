@@ -19,18 +19,20 @@ from hiddenroles.store.salvage import copy_readable
 
 REMEMBERED_MATCHES = 2_000
 """More than a built-in deck has words, and few enough to search at each deal."""
+FIRST_ACTIVITY = 1_767_225_600  # The start of 2026, before any room recorded one.
 
 
 class StoredRoom(NamedTuple):
     """An open room's row. Each part is JSON, and any of them may be damaged."""
 
     key: int
+    session_id: bytes | None
     lobby: bytes | None
     secrets: bytes | None
     clock: bytes | None
     words: bytes | None
-    active_at: object
-    """A time. An upgraded or a rebuilt database has none yet."""
+    active_at: float | None
+    """An upgraded or a rebuilt database has none yet."""
 
 
 class Database:
@@ -156,7 +158,8 @@ class Database:
             found, _unreadable = readable_rows(self._db, "rooms", ", ".join(StoredRoom._fields[1:]))
         except sqlite3.Error as error:
             raise schema.unreadable(self.path, error) from error
-        return [StoredRoom(*row) for row in found]
+        rooms = (StoredRoom(*row) for row in found)
+        return [room._replace(active_at=_believable(room.active_at)) for room in rooms]
 
     def record(self, match_id: str) -> Record:
         return read_record(self._db, match_id)
@@ -187,6 +190,11 @@ class Database:
         if self._locked_out:
             self._locked_out = False
             self._db.execute(f"PRAGMA busy_timeout = {self._busy_ms}")
+
+
+def _believable(at: object) -> float | None:
+    """Another is damage, or comes from a laptop that had forgotten the date."""
+    return at if isinstance(at, float) and FIRST_ACTIVITY < at < rows.LAST_TIME else None
 
 
 def _not_saved(error: sqlite3.Error) -> Refusal:

@@ -34,7 +34,7 @@ class DataFolder(Route):
             raise needs_key()
 
     def get(self) -> None:
-        self.answer({"path": str(self.site.rooms.folder.absolute())})
+        self.answer({"path": str(self.site.rooms.folder)})
 
     def post(self) -> None:
         notice = self.site.rooms.save_to(convert(read_object(self.body), WantedFolder).path)

@@ -13,6 +13,7 @@ from hiddenroles.store.folder import data_folder
 from hiddenroles.web.addresses import Addresses
 from hiddenroles.web.routes import patterns
 from hiddenroles.web.site import Site
+from hiddenroles.web.try_out import draw_every_page
 
 
 def _address() -> str | None:
@@ -25,7 +26,9 @@ def _address() -> str | None:
 
 try:
     _rooms = RoomRegistry(
-        data_folder(), "cs" if os.environ.get("HIDDENROLES_LANG") == "cs" else "en"
+        data_folder(),
+        "cs" if os.environ.get("HIDDENROLES_LANG") == "cs" else "en",
+        try_out=draw_every_page,
     )
     SITE = Site(_rooms, Addresses(os.environ.get("HIDDENROLES_PUBLIC_URL"), _address()))
 except Refusal as refusal:

@@ -4,6 +4,8 @@ import asyncio
 import errno
 import gc
 import logging
+import os
+import sys
 import threading
 import webbrowser
 from collections.abc import Callable
@@ -21,6 +23,7 @@ from hiddenroles.web.compat import PanelServer
 from hiddenroles.web.routes import patterns
 from hiddenroles.web.site import Site
 from hiddenroles.web.stop_requests import on_stop_request
+from hiddenroles.web.try_out import draw_every_page
 
 
 def run(
@@ -60,7 +63,9 @@ def serve_until_stopped(
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     all_closed = threading.Event()
     try:
-        with closing(RoomRegistry(folder, language)) as rooms:  # It outlasts the last callback.
+        rooms = RoomRegistry(folder, language, try_out=draw_every_page)
+        with closing(rooms):  # It outlasts the last callback.
+            os.chdir(Path(sys.executable).anchor)  # The first one can disappear with the data.
             asyncio.run(_serve(rooms, addresses, on_listening, all_closed))
     finally:
         all_closed.set()

@@ -103,6 +103,18 @@ def test_the_folders_own_place_can_be_used_again(evening, tmp_path, loss):
     assert (len(load(evening.folder)), evening.rooms.notices) == (2, [])
 
 
+def test_a_folder_that_is_back_at_the_stop_gets_all_that_happened_meanwhile(evening, temporary):
+    other = evening.rooms.open_room("insider", {})
+    moved_to_the_bin(evening)
+    evening.wait(2)
+    evening.rooms.close_room(other.lobby.code)
+    evening.play(evening.seats[1], "save")
+    evening.folder.with_name("bin").rename(evening.folder)
+    evening.restart()
+    assert (len(evening.rooms.boards()), [*temporary.iterdir()]) == (1, [])
+    assert finish_the_round_and_the_match(evening) == ["snoop", "save", "save"]
+
+
 def test_a_host_who_stops_without_saving_is_told_where_everything_is(evening, temporary, caplog):
     deleted(evening)
     evening.rooms.close()

@@ -61,7 +61,7 @@ def test_a_room_closes_after_30_idle_days_and_its_matches_stay(evening):
     assert codes(evening) == []
 
 
-def test_a_room_with_a_page_open_outlives_a_jump_of_the_calendar(evening):
+def test_a_room_with_a_page_open_is_not_idle(evening):
     evening.open("rozvrat")
     evening.seats[0].connect(lambda: None)
     evening.now += 400 * DAY
@@ -80,3 +80,20 @@ def test_a_damaged_room_is_reported_until_it_would_have_closed(evening):
     evening.get_ready()
     evening.restart(after=2 * DAY)
     assert evening.rooms.notices == []
+
+
+def test_setting_the_date_forward_or_back_closes_no_room(evening):
+    evening.open("rozvrat")
+    for days in 40, -400, 0:
+        evening.date_is_off_by = days * DAY
+        evening.wait(3)
+        evening.restart()
+        assert len(codes(evening)) == 1
+
+
+def test_an_impossible_time_of_activity_counts_as_none(evening):
+    evening.open("rozvrat")
+    with closing(sqlite3.connect(evening.folder / DATABASE)) as db, db:
+        db.execute("UPDATE rooms SET active_at = 0")
+    evening.restart()
+    assert len(codes(evening)) == 1

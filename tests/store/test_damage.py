@@ -1,9 +1,11 @@
 """A damaged database costs what the damage has touched, and says so."""
 
+import re
 import shutil
 import sqlite3
 import warnings
 from contextlib import closing
+from pathlib import Path
 from random import Random
 
 import pandas as pd
@@ -16,7 +18,7 @@ from hiddenroles.analysis.sources import SkippedMatches, undamaged
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store.folder import BACKUPS, DATABASE
 from hiddenroles.web import jobs
-from tests.support.rooms import Evening, phone_text
+from tests.support.rooms import DAY, Evening, phone_text
 
 PAGE = 4096
 ROOMS, ENDED_IN_EACH = 4, 6
@@ -69,6 +71,7 @@ def reopened(folder):
         "UPDATE matches SET settings = substr(settings, 1, 9) WHERE id = 2",
         f"UPDATE matches SET players = {NOT_UTF8} WHERE id = 2",
         "UPDATE matches SET game = 'chess' WHERE id = 2",
+        "UPDATE matches SET match_id = CAST(match_id AS BLOB) WHERE id = 2",
         "UPDATE matches SET started_at = 'never' WHERE id = 2",
         "UPDATE matches SET started_at = 1e300 WHERE id = 2",
         "UPDATE matches SET players = '[]' WHERE id = 2",
@@ -115,6 +118,8 @@ def test_a_sound_copy_of_a_damaged_match_is_read_without_a_warning(whole, folder
     [
         f"UPDATE rooms SET words = {NOT_UTF8} WHERE rowid = 1",
         'UPDATE rooms SET lobby = replace(lobby, \'"game":"\', \'"game":"x\') WHERE rowid = 1',
+        f"UPDATE rooms SET session_id = {NOT_UTF8} WHERE rowid = 1",
+        "UPDATE rooms SET secrets = NULL WHERE rowid = 1",
         "DELETE FROM events WHERE match = 7",
         "DELETE FROM matches WHERE id = 7",
     ],
@@ -126,6 +131,13 @@ def test_a_damaged_room_is_named_and_stays_in_the_database(whole, folder, spoil)
         assert [board.lobby.code for board in rooms.boards()] == others
         assert [f"The room {damaged} is damaged" in str(each) for each in rooms.notices] == [True]
     assert run_sql(folder, "SELECT count(*) FROM rooms") == [(ROOMS,)]
+
+
+def test_damage_that_only_a_page_would_meet_is_found_at_the_start(whole, folder):
+    leader = "match = 14 AND type = 'role_dealt' AND data ->> 'role' = 'leader'"
+    run_sql(folder, f"UPDATE events SET data = json_set(data, '$.seat', 9) WHERE {leader}")
+    with reopened(folder) as rooms:
+        assert f"The room {[*whole[1]][1]} is damaged" in str(*rooms.notices)
 
 
 def test_a_damaged_old_word_keeps_no_new_match_from_its_deal(folder):
@@ -156,20 +168,48 @@ def test_a_bad_page_of_matches_costs_those_on_it_and_the_file_is_kept(whole, fol
     assert [path.read_bytes() for path in (folder / BACKUPS).glob("damaged-*.sqlite3")] == [damaged]
 
 
+def named_backup(message):
+    return Path(re.search(r"\S+before-loss\S+sqlite3", str(message))[0])
+
+
 def test_a_file_that_cannot_be_read_at_all_is_refused_and_the_backup_is_named(whole, tmp_path):
     folder = shutil.copytree(whole[0], tmp_path / "data")
-    (backup,) = (folder / BACKUPS).iterdir()
     overwrite(folder, 0, b"\xff" * 100)
     with pytest.raises(Refusal, match="is damaged") as refused:
         RoomRegistry(folder, "en")
-    assert str(backup) in str(refused.value)
-
-    (folder / DATABASE).write_bytes(b"")
-    with reopened(folder) as rooms:
-        assert str(backup) in str(rooms.notices[0])
-    shutil.copy(backup, folder / DATABASE)
+    shutil.copy(named_backup(refused.value), folder / DATABASE)
     with reopened(folder) as rooms:
         assert ([board.lobby.code for board in rooms.boards()], rooms.notices) == ([*whole[1]], [])
+
+
+@pytest.mark.parametrize("loss", ["file", "page"])
+def test_the_backup_from_before_a_loss_outlasts_the_play_that_follows(whole, tmp_path, loss):
+    folder = shutil.copytree(whole[0], tmp_path / "data")
+    if loss == "file":
+        (folder / DATABASE).write_bytes(b"")
+    else:
+        ((match,),) = run_sql(folder, "SELECT match_id || session_id FROM matches WHERE id = 14")
+        overwrite(folder, page_with(folder, match), b"\xff" * PAGE)
+    evening = Evening(folder, seed=1)
+    backup = named_backup(" ".join(map(str, evening.rooms.notices)))
+    evening.open("rozvrat")
+    for _day in range(9):
+        evening.start()
+        evening.command("end_match")
+        evening.restart(after=DAY)
+    evening.rooms.close()
+    assert len(load(backup)) == ROOMS * ENDED_IN_EACH
+
+
+def test_damage_during_play_does_not_replace_the_days_sound_backup(whole, tmp_path, caplog):
+    folder = shutil.copytree(whole[0], tmp_path / "data")
+    (backup,) = (folder / BACKUPS).iterdir()
+    sound, evening = backup.read_bytes(), Evening(folder, seed=1)
+    overwrite(folder, page_with(folder, '"round_resolved"'), bytes(PAGE))
+    evening.open("rozvrat")
+    evening.rooms.close()
+    assert backup.read_bytes() == sound
+    assert "Cannot make the backup" in caplog.text
 
 
 def damage_at_random(folder, chance):

@@ -7,6 +7,7 @@ from random import Random
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.web.phone.screen import PhoneScreen
+from hiddenroles.web.try_out import draw_every_page
 
 DAY = 86_400
 NOON = 1_900_065_600
@@ -15,10 +16,11 @@ NOON = 1_900_065_600
 class Evening:
     def __init__(self, folder, seed=0):
         self.now, self.folder, self.rng = 0.0, folder, Random(seed)
-        self.rooms = RoomRegistry(folder, "en", self.clock)
+        self.date_is_off_by = 0
+        self.rooms = RoomRegistry(folder, "en", self.clock, draw_every_page)
 
     def clock(self):
-        return Now(self.now, NOON + self.now, self.rng)
+        return Now(self.now, NOON + self.now + self.date_is_off_by, self.rng)
 
     def open(self, game, names="ABC", **settings):
         self.host = self.rooms.open_room(game, settings)
@@ -47,7 +49,7 @@ class Evening:
     def restart(self, after=0):
         self.rooms.close()
         self.now += after
-        self.rooms = RoomRegistry(self.folder, "en", self.clock)
+        self.rooms = RoomRegistry(self.folder, "en", self.clock, draw_every_page)
         self.host = self.rooms.host(self.host.lobby.code)
 
     def play(self, seat, kind, **fields):

@@ -264,6 +264,23 @@ def test_the_host_is_told_of_a_deleted_data_folder_and_saves_to_another(server, 
     assert "Traceback" not in server.log.read_text()
 
 
+def test_the_folder_that_it_was_started_in_can_disappear_with_the_data(tmp_path):
+    (tmp_path / "party").mkdir()
+    server = Server(tmp_path / "data", "--data-dir", "data", env={"TMPDIR": str(tmp_path)})
+    server.start(cwd=tmp_path / "party")
+    try:
+        room = server.open_room("rozvrat", NAMES).start()
+        room.send("end_match")
+        shutil.rmtree(tmp_path / "party")
+        stick = {"path": str(tmp_path / "stick")}
+        until(lambda: server.request("POST", "/notebook/folder", stick, room.bearer).status == 200)
+        for path in f"/host?board={room.code}", f"/debrief/{room.code}":
+            assert server.request("GET", path).status == 200
+    finally:
+        server.stop()
+    assert len(hiddenroles.load(tmp_path / "stick")) == 1
+
+
 def test_a_closed_lid_pauses_the_round_and_does_not_play_it(server):
     room = server.open_room("rozvrat", NAMES, round_seconds=4).start()
     room.send("add_time", seconds=1)

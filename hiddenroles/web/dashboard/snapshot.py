@@ -96,13 +96,8 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
     host = handle if isinstance(handle, Host) else None
     stranded = site.stranded(lobby, seen_as) if host else []
     picks_words = host and game.uses_deck and not handle.running
-    draw = partial(_draw, handle, _)
-    if isinstance(handle, Console):
-        stage, aside = draw("console/stage.html"), draw("console/side.html")
-    else:
-        about = {"feed": _feed(handle, _), "estimate": _estimate(site, handle)}
-        stage = draw("board/stage.html", origin=origin, unreachable=is_local(origin), **about)
-        aside = ""
+    estimate = None if isinstance(handle, Console) else _estimate(site, handle)
+    stage, aside, players, heatmap = draw_board(handle, _, origin, estimate)
     return Snapshot(
         code=lobby.code,
         title=lobby.title,
@@ -120,13 +115,13 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
         has_debrief=lobby.matches > 0 and not handle.running,
         origin=origin,
         settings=msgspec.structs.asdict(lobby.settings),
-        players=tuple(_roster(handle, _)),
+        players=players,
         hourglass=time_left and (time_left.seconds, time_left.paused),
         talking=handle.running and game.screens.is_talking(public),
         reveal_seconds=game.screens.reveal_seconds(public) if phase == "finished" else 0,
         stage=stage,
         aside=aside,
-        heatmap=_heatmap(handle, _),
+        heatmap=heatmap,
         menu=host.menu(_) if host else HostMenu(),
         requests=tuple(_requests(host, stranded)) if host else (),
         origins=tuple(origins) if host else (),
@@ -136,6 +131,20 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
         deck=lobby.deck if picks_words else None,
         packs=tuple(packs_in(site.rooms.folder / PACKS)) if picks_words else (),
     )
+
+
+def draw_board(
+    handle: Board, _: Translator, origin: str = "", estimate: Estimate | None = None
+) -> tuple[str, str, tuple[RosterRow, ...], LiveHeatmap | None]:
+    """The stage, the console's side, the roster and the heatmap."""
+    draw = partial(_draw, handle, _)
+    if isinstance(handle, Console):
+        stage, aside = draw("console/stage.html"), draw("console/side.html")
+    else:
+        about = {"feed": _feed(handle, _), "estimate": estimate}
+        stage = draw("board/stage.html", origin=origin, unreachable=is_local(origin), **about)
+        aside = ""
+    return stage, aside, tuple(_roster(handle, _)), _heatmap(handle, _)
 
 
 def _draw(handle: Board, _: Translator, template: str, **context: object) -> str:
