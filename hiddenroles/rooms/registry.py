@@ -232,13 +232,7 @@ class RoomRegistry:
         code = re.search(r'"code":"(\w{4})"', repr(row.lobby))
         # Not the error's text, which could quote a secret.
         log.warning("A room cannot be read (%s). It stays in the database.", type(error).__name__)
-        self._tell_host(
-            Notice(
-                "The room {code} is damaged, and could not be opened. Open a new one for its "
-                "players.",
-                code=code[1] if code else "????",
-            )
-        )
+        self._tell_host(_damaged_room(code[1] if code else None))
 
     def _tell_host(self, notice: Notice) -> None:
         log.warning("%s", notice)
@@ -259,6 +253,15 @@ class RoomRegistry:
         if not room:
             raise Refusal("unknown_room", "No room has that code. Check it on the big screen.")
         return room
+
+
+def _damaged_room(code: str | None) -> Notice:
+    if not code:
+        return Notice("A room is damaged, and could not be opened. Open a new one for its players.")
+    return Notice(
+        "The room {code} is damaged, and could not be opened. Open a new one for its players.",
+        code=code,
+    )
 
 
 def _is_idle(active_at: float, now: float) -> bool:

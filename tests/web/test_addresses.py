@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from hiddenroles.web import addresses
 from hiddenroles.web.addresses import Addresses
 from tests.support.rigged import RiggedServer
-from tools.evening import NAMES, expect_live, open_screens, stored
+from tools.evening import LONG_NAMES, NAMES, expect_live, open_screens, stored
 from tools.pages import tap, tap_and_confirm
 from tools.panel_client import big_screen, cookie_from
 
@@ -110,7 +110,9 @@ def test_after_a_change_of_address_one_approval_seats_everyone_again(laptop, dev
 
     expect_live(own)
     expect(own.locator("#me")).to_contain_text("Ada")
-    expect(own.get_by_text("Your choice is in")).to_be_visible()
+    expect(own.get_by_text("Your choice is in")).to_be_in_viewport()
+    own.get_by_text("Players on another phone now: 3").click()
+    expect(own.locator("#status .notice")).to_contain_text("Ada, Bob, Cyril", use_inner_text=True)
     shared.wait_for_url("**/p/*")
     shared.goto(scanned)
     expect(shared.locator("main")).to_contain_text(re.compile("Bob.*Cyril", re.DOTALL))
@@ -144,3 +146,13 @@ def test_an_address_that_returns_or_a_second_adapter_strands_nobody(laptop):
     laptop.stop()
     laptop.start()
     assert asks_which_seat("new.test")
+
+
+@pytest.mark.big_screen
+def test_the_word_of_a_new_address_leaves_the_lobbys_code_in_sight(laptop, devices):
+    room = laptop.open_room("insider", LONG_NAMES)
+    dashboard = open_screens(devices, room, laptop.url, ["dashboard"])["dashboard"]
+    laptop.rig(adapters=["new.test"])
+    expect(dashboard.locator(".alert")).to_contain_text("has a new address")
+    code = dashboard.get_by_alt_text("QR code to join").bounding_box()
+    assert code["y"] + code["height"] <= dashboard.locator(".alert").bounding_box()["y"]

@@ -57,6 +57,13 @@ def test_the_pages_around_a_match_pass_axe(server, phone):
     audit(phone)
 
 
+def test_the_offline_banner_and_its_later_hint_pass_axe(server, phone):
+    phone.goto(server.open_room("rozvrat", ["Ada"]).players[0].url)
+    phone.context.set_offline(True)
+    expect(phone.get_by_text("Check your Wi-Fi")).to_be_visible()
+    audit(phone)
+
+
 @pytest.mark.parametrize("voting", ["table", "phones"])
 def test_each_screen_of_zasvecenec_passes_axe(server, phone, voting):
     room = server.open_room("insider", LONG_NAMES[:4], voting=voting, custom_word=True).start()

@@ -11,8 +11,6 @@ from hiddenroles.web.components.widgets import box
 from hiddenroles.web.dashboard.part import Desk, Part
 from hiddenroles.web.dashboard.snapshot import WaitingDevice
 
-SHEET = "alerts.css"
-
 
 class Alerts(Part):
     """Cards in a corner of the dashboard. Of a waiting device they show only its number."""
@@ -22,9 +20,9 @@ class Alerts(Part):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.layout = box("requests")
-        self._trouble = markup(sheet=SHEET)
+        self._trouble = markup(sheet="alerts.css")
         self._rows: list[pn.Column] = []
-        shown = "suggested_folder", "stranded", "is_offline", "origin"
+        shown = "suggested_folder", "stranded", "is_offline", "origin", "phase"
         self.follow(self._draw_trouble, *shown)
         self.follow(self._draw_requests, "requests")
 
@@ -73,5 +71,4 @@ class Alerts(Part):
             markup(escaped("{}", text), "grow"),
             self.button(label, approve, "primary"),
             self.button(self._("Decline"), partial(self.desk.send, answer | {"approve": False})),
-            sheets=[SHEET],
         )
