@@ -12,6 +12,7 @@ from hiddenroles.i18n import Translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Participant
 from hiddenroles.rooms import commands, requests, stamps
+from hiddenroles.rooms.commands import base, devices, players, roster, setup
 from hiddenroles.rooms.host_menu import HostMenu, host_menu
 from hiddenroles.rooms.hourglass import TimeLeft
 from hiddenroles.rooms.lobby import Lobby, Player
@@ -157,7 +158,7 @@ class Board:
     def join(self, name: str) -> str:
         """Seat a new player, and return their token."""
         token = new_token()
-        self._room.handle_command(commands.Join(name, digest(token)))
+        self._room.handle_command(players.Join(name, digest(token)))
         return token
 
     def ask(self, player_id: str | None, instead_of: Iterable[str] = ()) -> str:
@@ -166,7 +167,7 @@ class Board:
         `instead_of` has the tokens of the same device's earlier requests, which are withdrawn.
         """
         token, withdrawn = new_token(), tuple(map(digest, instead_of))
-        self._room.handle_command(commands.Ask(player_id, digest(token), withdrawn))
+        self._room.handle_command(devices.Ask(player_id, digest(token), withdrawn))
         return token
 
     def request_of(self, token: str) -> Request | None:
@@ -198,7 +199,7 @@ class Board:
         if actor is None or not match:
             raise not_allowed()
         move = match.rules.read_move(body, match.public.names)
-        self._room.handle_command(commands.Play(actor, move))
+        self._room.handle_command(players.Play(actor, move))
 
 
 class Host(Board):
@@ -224,11 +225,11 @@ class Host(Board):
     def open_console(self) -> str:
         """Open the console with no request, for a host who projects nothing. Returns its token."""
         token = new_token()
-        self._room.handle_command(commands.OpenConsole(digest(token)))
+        self._room.handle_command(devices.OpenConsole(digest(token)))
         return token
 
     def use_own_words(self, words: list[str], title: str) -> None:
-        self._room.handle_command(commands.UseOwnWords(words, title))
+        self._room.handle_command(setup.UseOwnWords(words, title))
 
     def _is_current(self, stamp: object) -> bool:
         return stamps.covers(stamp, self.stamp)
@@ -272,7 +273,7 @@ class Console(Board):
 
     def _handle_command(self, body: JsonObject, stamp: object) -> None:
         if body["type"] == "start_at_table":
-            self._room.handle_command(commands.StartAtTable())
+            self._room.handle_command(setup.StartAtTable())
         else:
             self._play(GAME_MASTER if self.granted else None, body, stamp)
 
@@ -332,7 +333,7 @@ class Seat(Board):
     def note_phone_address(self, address: str | None) -> None:
         if address != self.player.phone_address:
             with suppress(Refusal):  # The page must open even while nothing can be saved.
-                self._room.handle_command(commands.NotePhoneAddress(self.player_id, address))
+                self._room.handle_command(players.NotePhoneAddress(self.player_id, address))
 
     def connect(self, listener: Callable[[], None], sharing: Sequence[str] = ()) -> None:
         """`sharing` has the other players of the same phone, who are then online too."""
@@ -355,19 +356,19 @@ class Seat(Board):
         command = convert(body, Ready | Unready | Rename | Leave | SitOut)
         return self._room.handle_command(self._housekeeping(command, stamp))
 
-    def _housekeeping(self, command: Command, stamp: object) -> commands.RoomCommand:
+    def _housekeeping(self, command: Command, stamp: object) -> base.RoomCommand:
         player_id, is_away = self.player_id, self.player.away
         match command:
             case Leave():
-                return commands.Leave(player_id)
+                return players.Leave(player_id)
             case SitOut(away):
-                return commands.SetAway(player_id, away)
+                return players.SetAway(player_id, away)
             case Ready() if is_away and self.running:  # At whichever step the match is by now.
-                return commands.SetAway(player_id, False)
+                return players.SetAway(player_id, False)
             case Ready() | Unready() if stamp is not None or (command == Ready() and not is_away):
                 self._check(stamp)
         if self.running:
             raise not_allowed()
         if isinstance(command, Rename):
-            return commands.RenamePlayer(player_id, command.name)
-        return commands.SetReady(player_id, command == Ready())
+            return roster.RenamePlayer(player_id, command.name)
+        return players.SetReady(player_id, command == Ready())

@@ -17,7 +17,7 @@ from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGE_NAMES, Translator
 from hiddenroles.kit.menu import MenuItem, commands_in
-from hiddenroles.rooms import commands as c
+from hiddenroles.rooms.commands import devices, in_match, roster, setup
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.state import RoomState
 
@@ -55,14 +55,14 @@ def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
     if lobby.at_table:
         ready = not lobby.missing_players
         yield MenuItem(
-            _("Start the match"), _json(c.StartAtTable()), style="primary", enabled=ready
+            _("Start the match"), _json(setup.StartAtTable()), style="primary", enabled=ready
         )
     if room.match and room.starts_at is None:
-        yield MenuItem(_("Show the lobby"), _json(c.ShowLobby()))
+        yield MenuItem(_("Show the lobby"), _json(setup.ShowLobby()))
     if lobby.held:
-        yield MenuItem(_("Allow the start"), _json(c.ChangeRoom(held=False)), style="on")
+        yield MenuItem(_("Allow the start"), _json(setup.ChangeRoom(held=False)), style="on")
     else:
-        yield MenuItem(_("Hold the start"), _json(c.ChangeRoom(held=True)))
+        yield MenuItem(_("Hold the start"), _json(setup.ChangeRoom(held=True)))
 
 
 def _during_match(room: RoomState, match: AnyMatch, _: Translator) -> Iterator[MenuItem]:
@@ -70,10 +70,10 @@ def _during_match(room: RoomState, match: AnyMatch, _: Translator) -> Iterator[M
     in_any_step = partial(MenuItem, lasts="match")
     if room.hourglass:
         if room.hourglass.paused_by:
-            yield in_any_step(_("Resume"), _json(c.Pause(False)), style="on")
+            yield in_any_step(_("Resume"), _json(in_match.Pause(False)), style="on")
         else:
-            yield in_any_step(_("Pause"), _json(c.Pause(True)))
-        more = _json(c.AddTime(EXTRA_SECONDS))
+            yield in_any_step(_("Pause"), _json(in_match.Pause(True)))
+        more = _json(in_match.AddTime(EXTRA_SECONDS))
         yield MenuItem(f"+{EXTRA_SECONDS} s", more, lasts="step", repeats=True)
     yield from screens.host_moves(view, [move for move in options if move != CarryOn()], _)
     if CarryOn() in options:
@@ -81,17 +81,17 @@ def _during_match(room: RoomState, match: AnyMatch, _: Translator) -> Iterator[M
         question = f"{_('Carry on without waiting?')} {screens.carrying_on(view, _)}".strip()
         yield MenuItem(_("Carry on"), _json(CarryOn()), question, awaited)
     if view.uncovered:
-        yield in_any_step(_("Cover"), _json(c.Uncover(False)), style="on")
+        yield in_any_step(_("Cover"), _json(in_match.Uncover(False)), style="on")
     elif room.game.has_console and not view.settings.secrets_on_show:
         question = _("Show the secret matrix on this screen? Every phone is told.")
-        yield in_any_step(_("Uncover"), _json(c.Uncover(True)), question)
+        yield in_any_step(_("Uncover"), _json(in_match.Uncover(True)), question)
     question = _("End the match now? Nobody wins, and all secrets open.")
-    yield in_any_step(_("End the match"), _json(c.EndMatch()), question, style="danger")
+    yield in_any_step(_("End the match"), _json(in_match.EndMatch()), question, style="danger")
 
 
 def _games(room: RoomState) -> Iterator[MenuItem]:
     for game in GAMES.values():
-        switch = _json(c.SwitchGame(game.name))
+        switch = _json(setup.SwitchGame(game.name))
         yield MenuItem(game.title, switch, style="on" if game is room.game else "")
 
 
@@ -103,7 +103,7 @@ def _presets(room: RoomState, _: Translator) -> Iterator[MenuItem]:
         settings = {**book, **preset.settings}
         in_use = all(current.get(name) == value for name, value in settings.items())
         yield MenuItem(
-            _(preset.label), _json(c.ChangeSettings(settings)), style="on" if in_use else ""
+            _(preset.label), _json(setup.ChangeSettings(settings)), style="on" if in_use else ""
         )
 
 
@@ -112,21 +112,23 @@ def _bots(room: RoomState, _: Translator) -> Iterator[MenuItem]:
         has_room = len(room.lobby.players) < MAX_PLAYERS
         for bot, pitch in room.game.bots.pitches.items():
             about = pitch and _(pitch)
-            yield MenuItem(bot, _json(c.AddBot(bot)), detail=about, enabled=has_room, repeats=True)
+            yield MenuItem(
+                bot, _json(roster.AddBot(bot)), detail=about, enabled=has_room, repeats=True
+            )
 
 
 def _room(lobby: Lobby, _: Translator) -> Iterator[MenuItem]:
     if lobby.locked:
-        yield MenuItem(_("Unlock the room"), _json(c.ChangeRoom(locked=False)), style="on")
+        yield MenuItem(_("Unlock the room"), _json(setup.ChangeRoom(locked=False)), style="on")
     else:
-        yield MenuItem(_("Lock the room"), _json(c.ChangeRoom(locked=True)))
+        yield MenuItem(_("Lock the room"), _json(setup.ChangeRoom(locked=True)))
     if lobby.has_console:
-        yield MenuItem(_("Close the console"), _json(c.CloseConsole()))
+        yield MenuItem(_("Close the console"), _json(devices.CloseConsole()))
     for language, name in LANGUAGE_NAMES.items():
         if language != lobby.language:
-            yield MenuItem(name, _json(c.ChangeRoom(language=language)))
+            yield MenuItem(name, _json(setup.ChangeRoom(language=language)))
     question = _("Close this room? Its links stop working. Its matches stay recorded.")
-    yield MenuItem(_("Close the room"), _json(c.Close()), question, lobby.code, "danger")
+    yield MenuItem(_("Close the room"), _json(setup.Close()), question, lobby.code, "danger")
 
 
 def _json(command: Command) -> JsonObject:

@@ -4,7 +4,7 @@ from functools import partial
 
 from hiddenroles.kit.bots import AnyBot
 from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.commands import Play
+from hiddenroles.rooms.commands.players import Play
 from hiddenroles.rooms.state import RoomState
 
 

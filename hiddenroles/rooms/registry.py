@@ -12,7 +12,9 @@ from hiddenroles.engine.text import short_text
 from hiddenroles.games import game_named
 from hiddenroles.i18n import Language
 from hiddenroles.rooms.clock import Clock, WakingClock, system_clock
-from hiddenroles.rooms.commands import AddBot, Close, RecordLeaver
+from hiddenroles.rooms.commands.players import RecordLeaver
+from hiddenroles.rooms.commands.roster import AddBot
+from hiddenroles.rooms.commands.setup import Close
 from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.handles import Board, Console, Host, Seat
 from hiddenroles.rooms.live_bots import LiveBots

@@ -11,7 +11,8 @@ import msgspec
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.kit.record import Entry, Record
 from hiddenroles.rooms.clock import Clock, Now
-from hiddenroles.rooms.commands import RoomCommand, decide, due_command
+from hiddenroles.rooms.commands.base import RoomCommand, decide
+from hiddenroles.rooms.commands.clock import due_command
 from hiddenroles.rooms.deck import PlayedWords
 from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby

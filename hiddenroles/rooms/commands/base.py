@@ -1,0 +1,39 @@
+"""What every command is, and the checks that several share."""
+
+import dataclasses
+
+from hiddenroles.engine import messages as m
+from hiddenroles.engine.match import AnyMatch
+from hiddenroles.engine.messages import EVERYONE, Command
+from hiddenroles.engine.refusal import not_allowed
+from hiddenroles.rooms.clock import Now
+from hiddenroles.rooms.state import Change, RoomState
+
+
+class RoomCommand(Command, frozen=True):
+    def decide(self, room: RoomState, now: Now) -> Change:
+        raise NotImplementedError
+
+
+def decide(room: RoomState, command: RoomCommand, now: Now) -> Change:
+    """The change that a command makes, with the scores if it ends a match. Or a refusal."""
+    change = command.decide(room, now)
+    if change.facts and isinstance(outcome := change.facts[-1][1], m.Ended):
+        scored = (change.lobby or room.lobby).scored(outcome, room.cast)
+        return dataclasses.replace(change, lobby=scored)
+    return change
+
+
+def running_match(room: RoomState) -> AnyMatch:
+    if not room.running:
+        raise not_allowed()
+    return room.running
+
+
+def abort(room: RoomState) -> list[m.Fact]:
+    match = room.running
+    return list(match.rules.abort(match.referee)) if match else []
+
+
+def abandon(room: RoomState) -> list[m.Fact]:
+    return [(EVERYONE, m.Abandoned()), *abort(room)] if room.running else []

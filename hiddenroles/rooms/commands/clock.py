@@ -1,0 +1,65 @@
+"""The commands that the clock gives."""
+
+import dataclasses
+from functools import partial
+
+from msgspec.structs import replace
+
+from hiddenroles.engine import messages as m
+from hiddenroles.engine.messages import EVERYONE, HOST
+from hiddenroles.kit.record import Header, Participant
+from hiddenroles.rooms.clock import Now
+from hiddenroles.rooms.commands.base import RoomCommand, running_match
+from hiddenroles.rooms.state import Change, RoomState
+
+
+def due_command(room: RoomState, now: Now) -> RoomCommand | None:
+    if room.starts_at is not None and now.monotonic >= room.starts_at:
+        return Deal()
+    hourglass = room.hourglass
+    if hourglass and not hourglass.paused_by and hourglass.left(now.monotonic) <= 0:
+        return TimeUp()
+    if room.carries_on_at is not None and now.monotonic >= room.carries_on_at:
+        return CarryOnAlone()
+    return None
+
+
+class Deal(RoomCommand, frozen=True):
+    def decide(self, room: RoomState, now: Now) -> Change:
+        lobby, game = room.lobby, room.game
+        cast = tuple(Participant(p.name, p.player_id, p.colour, p.bot) for p in lobby.seated)
+        header = Header(
+            now.new_id(), lobby.session_id, lobby.code, game, lobby.settings, cast,
+            lobby.simulated, now.wall,
+        )  # fmt: skip
+        longest_ago = min(player.led for player in lobby.seated)
+        due = [seat for seat, player in enumerate(lobby.seated) if player.led == longest_ago]
+        dealt = header.blank_state()
+        facts, secrets = room.run_rule(
+            lambda moment: game.rules.begin(dealt, dataclasses.replace(moment, due_to_lead=due)),
+            now,
+        )
+        for _audience, event in facts:
+            game.rules.evolve(dealt, event)
+        if dealt.leader is not None:
+            lobby = lobby.with_player(cast[dealt.leader].player_id, led=lobby.matches + 1)
+        if lobby.has_console and game.has_console:
+            facts.append((EVERYONE, m.ConsoleOpened()))
+        lobby = replace(lobby, match_id=header.match_id, matches=lobby.matches + 1)
+        lobby = lobby.with_everyone(ready=False, moved=False)
+        return Change(facts, lobby=lobby, secrets=secrets, deal=header)
+
+
+class TimeUp(RoomCommand, frozen=True):
+    def decide(self, room: RoomState, now: Now) -> Change:
+        match = running_match(room)
+        facts, secrets = room.run_rule(partial(match.rules.time_up, match.referee), now)
+        return Change(facts, secrets=secrets)
+
+
+class CarryOnAlone(RoomCommand, frozen=True):
+    """Play goes on without those who sit out, as if the host had carried on."""
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        facts, secrets = room.run_rule(partial(running_match(room).decide, HOST, m.CarryOn()), now)
+        return Change(facts, secrets=secrets)

@@ -1,0 +1,93 @@
+"""A device's request for a seat or the console, and the host's answer."""
+
+import dataclasses
+
+from msgspec.structs import replace
+
+from hiddenroles.engine import messages as m
+from hiddenroles.engine.messages import EVERYONE
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.rooms import requests
+from hiddenroles.rooms.clock import Now
+from hiddenroles.rooms.commands.base import RoomCommand
+from hiddenroles.rooms.state import Change, RoomState
+
+
+class Ask(RoomCommand, frozen=True):
+    """A device asks for a player's seat, or with None for the console."""
+
+    player_id: str | None
+    token_digest: str
+    withdrawn_digests: tuple[str, ...] = ()
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        if self.player_id is not None and room.lobby.player(self.player_id).bot:
+            raise Refusal("not_allowed", "A bot's seat cannot be taken over.")
+        kept = (each for each in room.requests if each.token_digest not in self.withdrawn_digests)
+        return Change(requests=requests.with_request(kept, self.player_id, self.token_digest, now))
+
+
+class AnswerRequest(RoomCommand, frozen=True):
+    number: int
+    approve: bool
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        request = requests.numbered(room.requests, self.number, now)
+        if not self.approve:
+            change = Change()
+        elif request.player_id is None:
+            change = _set_console(room, request.token_digest)
+        else:
+            change = _move_seats(room, {request.player_id: request.token_digest})
+        others = tuple(other for other in room.requests if other is not request)
+        return dataclasses.replace(change, requests=others)
+
+
+class AnswerRequests(RoomCommand, frozen=True):
+    """One answer for several devices, each the only one that asks for its seat."""
+
+    numbers: tuple[int, ...]
+    approve: bool
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        waiting = requests.pending(room.requests, now)
+        chosen = [requests.numbered(waiting, number, now) for number in self.numbers]
+        others = tuple(other for other in waiting if other not in chosen)
+        if not self.approve or not chosen:
+            return Change(requests=others)
+        if not all(requests.is_sole_claim(request, waiting) for request in chosen):
+            raise Refusal(
+                "not_allowed", "Two devices ask for the same seat. Approve that one by its number."
+            )
+        tokens = {str(request.player_id): request.token_digest for request in chosen}
+        return dataclasses.replace(_move_seats(room, tokens), requests=others)
+
+
+def _move_seats(room: RoomState, token_digests: dict[str, str]) -> Change:
+    lobby, secrets = room.lobby, room.secrets
+    for player_id, token_digest in token_digests.items():
+        lobby = lobby.with_player(player_id, has_phone=True, moved=True, phone_address=None)
+        secrets = secrets.with_seat(player_id, token_digest)
+    seats = [seat for seat in map(room.seat_in_play, token_digests) if seat is not None]
+    return Change([(EVERYONE, m.SeatMoved(seat)) for seat in seats], lobby=lobby, secrets=secrets)
+
+
+class OpenConsole(RoomCommand, frozen=True):
+    token_digest: str
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return _set_console(room, self.token_digest)
+
+
+class CloseConsole(RoomCommand, frozen=True):
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return _set_console(room, None)
+
+
+def _set_console(room: RoomState, token_digest: str | None) -> Change:
+    grant = m.ConsoleOpened() if token_digest else m.ConsoleClosed()
+    return Change(
+        [(EVERYONE, grant)] if room.running and room.game.has_console else [],
+        lobby=replace(room.lobby, has_console=token_digest is not None),
+        secrets=replace(room.secrets, console=token_digest),
+    )

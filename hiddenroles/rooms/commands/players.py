@@ -1,0 +1,107 @@
+"""The commands of players and visitors."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from hiddenroles.engine import messages as m
+from hiddenroles.engine.messages import EVERYONE
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.rules import Move
+from hiddenroles.rooms.clock import Now
+from hiddenroles.rooms.commands.base import RoomCommand, abort, running_match
+from hiddenroles.rooms.secrets import LinkEnd
+from hiddenroles.rooms.state import Change, RoomState
+
+
+class Play(RoomCommand, frozen=True):
+    """A move in the match, by a seat, the host or the game master."""
+
+    actor: int
+    move: Move
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        match, hourglass, lobby = running_match(room), room.hourglass, None
+        facts, secrets = room.run_rule(partial(match.decide, self.actor, self.move), now)
+        if self.actor in match.public.away:  # Whoever moves is back.
+            facts.insert(0, (EVERYONE, m.SatOut(self.actor, away=False)))
+            lobby = room.lobby.with_player(room.cast[self.actor].player_id, away=False)
+        resumed = None
+        if hourglass and hourglass.paused_by == "restart":
+            resumed = hourglass.resumed(now.monotonic)
+        return Change(facts, self.actor, lobby, secrets, resumed)
+
+
+class Join(RoomCommand, frozen=True):
+    name: str
+    token_digest: str
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        if room.lobby.locked:
+            raise Refusal("room_locked", "This room is locked. Ask the host to unlock it.")
+        name = room.name_for_newcomer(self.name, room.lobby)
+        lobby = room.lobby.joined_by(now.new_id(), name, has_phone=True)
+        secrets = room.secrets.with_seat(lobby.players[-1].player_id, self.token_digest)
+        if room.match and all(participant.bot for participant in room.cast):
+            # A demo's bots stop their own match for a visitor, who then sees the lobby.
+            return Change(abort(room), lobby=replace(lobby, match_id=None), secrets=secrets)
+        return Change(lobby=lobby, secrets=secrets)
+
+
+class SetReady(RoomCommand, frozen=True):
+    player_id: str
+    ready: bool
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        taps = room.lobby.player(self.player_id).taps + 1
+        back = {"away": False} if self.ready else {}
+        lobby = room.lobby.with_player(self.player_id, ready=self.ready, taps=taps, **back)
+        return Change(lobby=lobby)
+
+
+class SetAway(RoomCommand, frozen=True):
+    player_id: str
+    away: bool
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        player, seat = room.lobby.player(self.player_id), room.seat_in_play(self.player_id)
+        if player.away == self.away:
+            return Change()
+        changes = {"away": self.away, "ready": False, "taps": player.taps + 1}
+        facts: list[m.Fact] = [] if seat is None else [(EVERYONE, m.SatOut(seat, self.away))]
+        return Change(facts, lobby=room.lobby.with_player(self.player_id, **changes))
+
+
+class NotePhoneAddress(RoomCommand, frozen=True):
+    player_id: str
+    address: str | None
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return Change(lobby=room.lobby.with_player(self.player_id, phone_address=self.address))
+
+
+class Leave(RoomCommand, frozen=True):
+    player_id: str
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return without_player(room, self.player_id, "left")
+
+
+def without_player(room: RoomState, player_id: str, why: LinkEnd) -> Change:
+    seat = room.seat_in_play(player_id)
+    lobby, secrets = room.lobby.without(player_id), room.secrets.without_seat(player_id, why)
+    return Change([] if seat is None else _leaving(room, seat), lobby=lobby, secrets=secrets)
+
+
+def _leaving(room: RoomState, seat: int) -> list[m.Fact]:
+    match = running_match(room)
+    return [(EVERYONE, m.LeftRoom(seat)), *match.rules.leave(match.referee, seat)]
+
+
+class RecordLeaver(RoomCommand, frozen=True):
+    """Tells a match of the first release that one of its players is no longer in the room."""
+
+    seat: int
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return Change(_leaving(room, self.seat))
