@@ -70,6 +70,26 @@ class Settings(GameSettings, frozen=True):
             affects_bots=False,
         ),
     ] = False
+    news: Annotated[
+        bool,
+        About(
+            N_("News"),
+            N_("Everyone learns each Rozvrat's target and dice. A failed attacker stays unknown."),
+            house_rule=True,
+            affects_bots=False,
+            added_later=True,
+        ),
+    ] = False
+    ghosts: Annotated[
+        bool,
+        About(
+            N_("Ghosts"),
+            N_("Whoever is out may look at the secrets, and then keeps silent. Not at a table."),
+            house_rule=True,
+            affects_bots=False,
+            added_later=True,
+        ),
+    ] = False
 
     @property
     def at_table(self) -> bool:
