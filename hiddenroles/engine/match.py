@@ -3,7 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Generic
 
-from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, HOST, REFEREE, Audience, Event, Fact
+from hiddenroles.engine.messages import (
+    EVERYONE,
+    GAME_MASTER,
+    HOST,
+    REFEREE,
+    Audience,
+    Event,
+    Fact,
+    Signed,
+)
 from hiddenroles.engine.refusal import not_allowed
 from hiddenroles.engine.rules import C, M, Moment, Rules, S
 
@@ -25,6 +34,8 @@ class Match(Generic[S, M]):
         self.referee = blank(None)
         self.public = blank(None)
         self.seats = [blank(seat) for seat in range(len(names))]
+        self.signed: dict[str, tuple[Signed, ...]] = {}
+        """What each player has signed, by their id."""
         self._everyone = [self.referee, self.public, *self.seats]
 
     def view(self, actor: int) -> S:
@@ -56,6 +67,8 @@ class Match(Generic[S, M]):
             if audience != REFEREE:
                 for seat in audience:
                     evolve(self.seats[seat], event)
+            elif isinstance(event, Signed):
+                self.signed[event.player_id] = (*self.signed.get(event.player_id, ()), event)
 
     def drop(self, view: S) -> None:
         """Stop telling a view public facts, where nobody will read it again. Simulations do."""

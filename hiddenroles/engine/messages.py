@@ -40,6 +40,13 @@ class Event(Message, frozen=True):
     pass
 
 
+class Signed(Event, frozen=True):
+    """An event for the referee and its author, who may have no seat to be addressed by."""
+
+    player_id: str
+    name: str
+
+
 Fact = tuple[Audience, Event]
 """An event and who hears of it. The referee hears everything."""
 

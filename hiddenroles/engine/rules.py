@@ -1,9 +1,9 @@
 """A game's rules as one value: its state, its messages and the functions over them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.parsing import JsonObject
@@ -96,6 +96,15 @@ class Move(Protocol):
     def __hash__(self) -> int: ...
 
 
+class Author(NamedTuple):
+    """Whose aside it is: anyone in the room."""
+
+    player_id: str
+    name: str
+    seat: int | None
+    """The seat that they were dealt, even if they have left it since."""
+
+
 S = TypeVar("S", bound=State)
 M = TypeVar("M", bound=Move)
 C = TypeVar("C", bound=GameSettings)
@@ -135,4 +144,10 @@ class Rules(Generic[S, M, C]):
     """The seconds after which play carries on by itself, once all who are awaited sit out.
 
     With None it waits for the host.
+    """
+
+    asides: Mapping[str, Callable[[S, Author, JsonObject], Facts]] = field(default_factory=dict)
+    """What can be recorded beside play, such as a note, by the type of its command.
+
+    Each reads its author's state alone. It is no option, changes no stamp, and decides nothing.
     """

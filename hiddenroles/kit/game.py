@@ -44,6 +44,9 @@ class Game(Generic[S, M, C]):
     roles: Mapping[str, str] = field(default_factory=dict)
     """The label of each role that it deals."""
     presets: Mapping[str, Preset] = field(default_factory=dict)
+    """A room that is opened from the host's page starts with the first."""
+    practice: Mapping[str, SettingValue] | None = None
+    """The settings that make a match into its practice round, if it has one."""
     takes_bots: bool = False
     """Whether bots can fill seats among people."""
     word_event: str | None = None
@@ -59,6 +62,19 @@ class Game(Generic[S, M, C]):
     @property
     def settings(self) -> Mapping[str, Setting]:
         return declared_settings(self.rules.settings)
+
+    @property
+    def first_settings(self) -> Mapping[str, SettingValue]:
+        return next((preset.settings for preset in self.presets.values()), {})
+
+    @property
+    def simulated_presets(self) -> Mapping[str, Preset]:
+        """The presets that change only what bots play by. The others would repeat their results."""
+        return {
+            name: preset
+            for name, preset in self.presets.items()
+            if all(self.settings[setting].about.affects_bots for setting in preset.settings)
+        }
 
     @property
     def uses_deck(self) -> bool:

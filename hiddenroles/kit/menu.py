@@ -8,6 +8,7 @@ from msgspec import Struct
 from hiddenroles.engine.parsing import JsonObject
 
 Lifetime = Literal["tap", "step", "match"]
+Style = Literal["", "primary", "on", "quiet", "danger"]
 
 
 class FieldChoice(Struct, frozen=True):
@@ -27,7 +28,7 @@ class MenuItem(Struct, frozen=True):
     """What to ask before the command is sent, if anything."""
     detail: str = ""
     """Whom or what the question is about."""
-    style: Literal["", "primary", "on", "quiet", "danger"] = ""
+    style: Style = ""
     enabled: bool = True
     items: tuple["MenuItem", ...] = ()
     choice: FieldChoice | None = None
@@ -35,6 +36,8 @@ class MenuItem(Struct, frozen=True):
     """What a tap on it is meant for. After that it is refused as stale."""
     repeats: bool = False
     """Whether both halves of a double tap count."""
+    key: str = ""
+    """Its shortcut on the dashboard, as `KeyboardEvent.key` names it, in lower case."""
 
 
 def commands_in(items: Iterable[MenuItem]) -> Iterator[JsonObject]:

@@ -14,6 +14,7 @@ from hiddenroles.engine.settings import GameSettings
 from hiddenroles.i18n import N_, Translator
 
 MOST_HIGHLIGHTS = 4
+MOST_NAMES_AWAITED = 2
 
 ENDINGS = {
     "won": N_("Won"),
@@ -45,6 +46,27 @@ class Line(NamedTuple):
     """Whether the round's resolution tells the referee the same."""
 
 
+class Prompt(NamedTuple):
+    """What the board says of the present step."""
+
+    now: str
+    """One sentence: what happens, and who acts."""
+    before: str = ""
+    """What has just happened, if it is needed to understand that."""
+    after: str = ""
+    """The small print. The voice leaves it out."""
+    shown: str = ""
+    """What the stage shows as a picture. The voice says it first."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, [self.before, self.now, self.after]))
+
+    @property
+    def spoken(self) -> str:
+        return " ".join(filter(None, [self.shown, self.before, self.now]))
+
+
 class Narrator(ABC, Generic[S]):
     """Puts one game into words. Its module `narration` holds one as `NARRATOR`."""
 
@@ -59,6 +81,18 @@ class Narrator(ABC, Generic[S]):
     @abstractmethod
     def own_event(self, event: m.Event, names: Sequence[str], _: Translator) -> str | None:
         """One of the game's events in a sentence, or None if it is not worth one."""
+
+    def prompt(self, view: S, awaited: Sequence[int], _: Translator) -> Prompt:
+        """The present step of a running match, from the public's state."""
+        return Prompt(waiting_in_words(view.names, awaited, _))
+
+    def hint(self, view: S, seat: int, _: Translator) -> str:
+        """A line of advice in a player's first match, from the public's state."""
+        return ""
+
+    def lesson(self, state: S, _: Translator) -> Sequence[Prompt]:
+        """An ended practice round, explained scene by scene."""
+        return ()
 
     def own_highlights(self, state: S, _: Translator) -> Iterable[Highlight]:
         """The best moments first."""
@@ -133,6 +167,12 @@ def outcome_in_words(outcome: m.Ended, names: Sequence[str], _: Translator) -> s
         return _(ENDINGS[outcome.ending])
     winners = ", ".join(names[seat] for seat in outcome.winners)
     return _("Victory: {names}", names=winners)
+
+
+def waiting_in_words(names: Sequence[str], awaited: Sequence[int], _: Translator) -> str:
+    if len(awaited) > MOST_NAMES_AWAITED:
+        return _.plural("Waiting for {n} player.", "Waiting for {n} players.", len(awaited))
+    return _("Still to move: {names}.", names=", ".join(names[seat] for seat in awaited))
 
 
 def clear_leader(seats: Iterable[int | None]) -> list[tuple[int, int]]:

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from hiddenroles.engine.rules import M, S
-from hiddenroles.i18n import Translator
+from hiddenroles.i18n import N_, Translator
 from hiddenroles.kit.menu import MenuItem
 
 
@@ -66,6 +66,14 @@ class Screens(Generic[S, M]):
         """Whether every phone now invites a look at its secret. Go by public facts alone."""
         return False
 
+    def waits_for_everyone(self, view: S) -> bool:
+        """Whether this step needs a tap from all who are in it, so that their phones buzz."""
+        return False
+
+    def counters(self, view: S) -> Mapping[str, int]:
+        """The numbers of the `data-counter`s in `phone.html`, which go apart from the page."""
+        return {}
+
     # Big screens
 
     def is_talking(self, view: S) -> bool:
@@ -84,12 +92,24 @@ class Screens(Generic[S, M]):
         return True
 
     def reveal_seconds(self, view: S) -> float:
-        """How long the board takes to tell the ending. Results and scores wait for that."""
+        """How long the board takes to tell the ending or the news. What would spoil it waits."""
         return 0
+
+    def finale_seconds(self, state: S) -> float:
+        """How long `finale.html` takes for an ended match. With 0 there is no such show."""
+        return 0
+
+    def debrief_tabs(self, state: S) -> Mapping[str, str]:
+        """The tabs of an ended match's `debrief.html`: each id, and a label to translate."""
+        return {"result": N_("Result")}
 
     def heatmap(self, view: S, colours: Sequence[str], _: Translator) -> LiveHeatmap | None:
         """The secrets as a heatmap. It is asked only for a viewer who may read as the referee."""
         return None
+
+    def after_scene(self, state: S, scene: int) -> S:
+        """An ended practice round as far as one scene of its lesson, for the heatmap."""
+        return state
 
     def carrying_on(self, view: S, _: Translator) -> str:
         """What stands in for the missing moves if the host carries on now, in a sentence."""

@@ -14,6 +14,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.notebook.client import Client, stopped
 from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.rooms.hourglass import TimeLeft
+from hiddenroles.rooms.showing import NOTHING
 from hiddenroles.web.components.dialogs import Debrief
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.notebook import prepare_notebook
@@ -94,7 +95,7 @@ class PolledRoom:
         gone = msgspec.structs.replace(
             self._snapshot, phase="closed", running=False, stage=notice, players=(), heatmap=None,
             hourglass=None, talking=False, menu=HostMenu(), requests=(), stranded=(),
-            suggested_folder="",
+            suggested_folder="", showing=NOTHING, spoken="",
         )  # fmt: skip
         self._state.show(gone, None)
 

@@ -1,46 +1,24 @@
 """Handles: a room as one viewer may read it and command it. A page holds nothing else."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import get_args
 
-from hiddenroles.engine.messages import GAME_MASTER, HOST, Command, Event
+from hiddenroles.engine.messages import GAME_MASTER, HOST, Event
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, hosts_only, not_allowed, stale
-from hiddenroles.engine.rules import Move, State
+from hiddenroles.engine.rules import State
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Participant
 from hiddenroles.rooms import commands, requests, stamps
-from hiddenroles.rooms.commands import base, devices, players, roster, setup
+from hiddenroles.rooms.commands import devices, players, setup
 from hiddenroles.rooms.host_menu import HostMenu, host_menu
 from hiddenroles.rooms.hourglass import TimeLeft
 from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.rooms.requests import Request
 from hiddenroles.rooms.room import Room
 from hiddenroles.rooms.secrets import digest, new_token
-
-MAX_CONNECTIONS_PER_SEAT = 16
-
-
-class Ready(Command, frozen=True):
-    pass
-
-
-class Unready(Command, frozen=True):
-    pass
-
-
-class Rename(Command, frozen=True):
-    name: str
-
-
-class Leave(Command, frozen=True):
-    pass
-
-
-class SitOut(Command, frozen=True):
-    away: bool = True
+from hiddenroles.rooms.showing import Showing
 
 
 class Board:
@@ -86,6 +64,8 @@ class Board:
         phase = self.phase
         if phase == "lobby":
             return self.game.title
+        if self.lobby.is_practice:
+            return _("Practice round")
         return (
             _("The reveal") if phase == "finished" else self.game.narrator.heading(self.public, _)
         )
@@ -93,6 +73,10 @@ class Board:
     @property
     def running(self) -> bool:
         return self._room.state.running is not None
+
+    @property
+    def showing(self) -> Showing:
+        return self._room.state.showing
 
     @property
     def public(self) -> State | None:
@@ -276,99 +260,3 @@ class Console(Board):
             self._room.handle_command(setup.StartAtTable())
         else:
             self._play(GAME_MASTER if self.granted else None, body, stamp)
-
-
-class Seat(Board):
-    """One player's handle. Between matches, and for a latecomer, `seat` is None."""
-
-    def __init__(self, room: Room, token_digest: str) -> None:
-        super().__init__(room)
-        self._digest = token_digest
-        self.player_id = room.state.secrets.seats[token_digest]
-        self._online: list[str] = []
-
-    @property
-    def valid(self) -> bool:
-        return not self._room.state.closed and self._digest in self._room.state.secrets.seats
-
-    @property
-    def player(self) -> Player:
-        return self.lobby.player(self.player_id)
-
-    @property
-    def seat(self) -> int | None:
-        return self._room.state.seat_of(self.player_id)
-
-    @property
-    def view(self) -> State | None:
-        match, seat = self._room.state.match, self.seat
-        return (match.public if seat is None else match.seats[seat]) if match else None
-
-    @property
-    def is_awaited(self) -> bool:
-        """Whether the match waits for this player, as everyone can see."""
-        return self.running and not self.player.away and self.seat in self.waiting_for
-
-    @property
-    def hindsight(self) -> State | None:
-        """The referee's state, once the match has ended."""
-        match = self._room.state.match
-        return match.referee if match and match.public.outcome else None
-
-    @property
-    def options(self) -> Sequence[Move]:
-        match, seat = self._room.state.running, self.seat
-        if not match:
-            return () if self.player.ready else (Ready(),)
-        moves = () if seat is None else match.options(seat)
-        return (Ready(), *moves) if seat in match.public.away else moves
-
-    @property
-    def stamp(self) -> str:
-        seat = self.seat
-        if seat is not None and self.running:
-            return self._room.state.stamp(seat)
-        return f"{self.lobby.matches}.r{self.player.taps}"
-
-    def note_phone_address(self, address: str | None) -> None:
-        if address != self.player.phone_address:
-            with suppress(Refusal):  # The page must open even while nothing can be saved.
-                self._room.handle_command(players.NotePhoneAddress(self.player_id, address))
-
-    def connect(self, listener: Callable[[], None], sharing: Sequence[str] = ()) -> None:
-        """`sharing` has the other players of the same phone, who are then online too."""
-        if self._room.connections[self.player_id] >= MAX_CONNECTIONS_PER_SEAT:
-            raise Refusal("too_many", "This link is open in too many tabs. Close some of them.")
-        self._online = [self.player_id, *sharing]
-        self._room.connections.update(self._online)
-        self.subscribe(listener)
-        self._room.notify()
-
-    def disconnect(self, listener: Callable[[], None]) -> None:
-        if listener in self._room.listeners:
-            self.unsubscribe(listener)
-            self._room.connections.subtract(self._online)
-            self._room.notify()
-
-    def _handle_command(self, body: JsonObject, stamp: object) -> None:
-        if body["type"] not in ("ready", "unready", "rename", "leave", "sit_out"):
-            return self._play(self.seat, body, stamp)
-        command = convert(body, Ready | Unready | Rename | Leave | SitOut)
-        return self._room.handle_command(self._housekeeping(command, stamp))
-
-    def _housekeeping(self, command: Command, stamp: object) -> base.RoomCommand:
-        player_id, is_away = self.player_id, self.player.away
-        match command:
-            case Leave():
-                return players.Leave(player_id)
-            case SitOut(away):
-                return players.SetAway(player_id, away)
-            case Ready() if is_away and self.running:  # At whichever step the match is by now.
-                return players.SetAway(player_id, False)
-            case Ready() | Unready() if stamp is not None or (command == Ready() and not is_away):
-                self._check(stamp)
-        if self.running:
-            raise not_allowed()
-        if isinstance(command, Rename):
-            return roster.RenamePlayer(player_id, command.name)
-        return players.SetReady(player_id, command == Ready())

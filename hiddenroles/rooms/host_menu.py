@@ -1,6 +1,6 @@
 """The host's commands that are open now, each with its label and whether it asks first.
 
-The dashboard's buttons and the API's `options` are both drawn from this one list.
+The dashboard's buttons, the host's phone and the API's `options` are all drawn from this one list.
 """
 
 from collections.abc import Iterator
@@ -15,10 +15,11 @@ from hiddenroles.engine.messages import HOST, CarryOn, Command
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.games import GAMES
-from hiddenroles.i18n import LANGUAGE_NAMES, Translator
-from hiddenroles.kit.menu import MenuItem, commands_in
-from hiddenroles.rooms.commands import devices, in_match, roster, setup
+from hiddenroles.i18n import LANGUAGE_NAMES, N_, Translator
+from hiddenroles.kit.menu import MenuItem, Style, commands_in
+from hiddenroles.rooms.commands import devices, in_match, presenting, roster, setup
 from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.showing import Showing
 from hiddenroles.rooms.state import RoomState
 
 EXTRA_SECONDS = 30
@@ -50,19 +51,76 @@ def host_menu(room: RoomState, _: Translator) -> HostMenu:
     )
 
 
+def phone_menu(room: RoomState, _: Translator) -> list[MenuItem]:
+    """The part of the menu that the host's own phone gets: nothing that could show it a secret."""
+    menu = host_menu(room, _)
+    main = (item for item in menu.main if item.command != _json(in_match.Uncover(True)))
+    groups = [
+        MenuItem(_("The debrief on the big screen"), items=tuple(_debrief_tabs(room, _))),
+        MenuItem(_("Game and settings"), items=menu.games + menu.presets),
+        MenuItem(_("Who sits out"), items=tuple(_sitting_out(room.lobby))),
+    ]
+    return [*main, *(group for group in groups if group.items)]
+
+
 def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
-    lobby = room.lobby
+    lobby, game = room.lobby, room.game
+    if room.showing.teaches:
+        yield from _scenes(room.showing, _)
+        return
+    if room.showing.kind == "finale":
+        yield MenuItem(_("Skip the show"), _json(presenting.StopShowing()), key="escape")
     if lobby.at_table:
         ready = not lobby.missing_players
-        yield MenuItem(
-            _("Start the match"), _json(setup.StartAtTable()), style="primary", enabled=ready
-        )
+        start = _json(setup.StartAtTable())
+        yield MenuItem(_("Start the match"), start, style="primary", enabled=ready, key="s")
+    elif lobby.awaited and not lobby.missing_players:
+        question = _("Start now? Those who are not ready are dealt in too.")
+        awaited = ", ".join(player.name for player in lobby.awaited)
+        yield MenuItem(_("Start now"), _json(setup.Start()), question, awaited, key="s")
     if room.match and room.starts_at is None:
-        yield MenuItem(_("Show the lobby"), _json(setup.ShowLobby()))
+        yield MenuItem(_("Show the lobby"), _json(setup.ShowLobby()), key="l")
+    elif game.slides(lobby.settings, _):
+        style: Style = "" if lobby.matches else "primary"
+        yield MenuItem(_("How to play"), _json(presenting.ShowSlides()), style=style, key="t")
+    if game.practice is not None and not (room.ended and room.starts_at is None):
+        label = _("Practise again") if lobby.is_practice else _("Practice round")
+        yield MenuItem(label, _json(setup.Practise()), enabled=not lobby.missing_players, key="x")
     if lobby.held:
-        yield MenuItem(_("Allow the start"), _json(setup.ChangeRoom(held=False)), style="on")
+        allow = _json(setup.ChangeRoom(held=False))
+        yield MenuItem(_("Allow the start"), allow, style="on", key="h")
     else:
-        yield MenuItem(_("Hold the start"), _json(setup.ChangeRoom(held=True)))
+        yield MenuItem(_("Hold the start"), _json(setup.ChangeRoom(held=True)), key="h")
+
+
+def _scenes(showing: Showing, _: Translator) -> Iterator[MenuItem]:
+    back, on = _json(presenting.TurnScene(-1)), _json(presenting.TurnScene(1))
+    yield MenuItem(_("Previous"), back, enabled=showing.position > 0, key="arrowleft")
+    yield MenuItem(_("Next"), on, style="primary", key="arrowright")
+    if showing.since is None:
+        yield MenuItem(_("Let it run"), _json(presenting.RunScenes(True)), key="p")
+    else:
+        yield MenuItem(_("Pause"), _json(presenting.RunScenes(False)), key="p")
+    yield MenuItem(_("Enough, let's play"), _json(presenting.StopShowing()), key="escape")
+
+
+def _debrief_tabs(room: RoomState, _: Translator) -> Iterator[MenuItem]:
+    if not room.ended:
+        return
+    tabs = {**room.game.screens.debrief_tabs(room.ended.referee), "replay": N_("Replay")}
+    if any(player.played for player in room.lobby.players):
+        tabs["evening"] = N_("Evening")
+    for tab, label in tabs.items():
+        style: Style = "on" if tab == room.showing.tab else ""
+        yield MenuItem(_(label), _json(presenting.ShowDebrief(tab)), style=style)
+    if room.showing.kind == "debrief":
+        yield MenuItem(_("Close the debrief"), _json(presenting.StopShowing()), style="quiet")
+
+
+def _sitting_out(lobby: Lobby) -> Iterator[MenuItem]:
+    for player in lobby.players:
+        toggle = _json(roster.SitOut(player.name, not player.away))
+        yield MenuItem(player.name, toggle, style="on" if player.away else "", lasts="match")
 
 
 def _during_match(room: RoomState, match: AnyMatch, _: Translator) -> Iterator[MenuItem]:
@@ -70,21 +128,24 @@ def _during_match(room: RoomState, match: AnyMatch, _: Translator) -> Iterator[M
     in_any_step = partial(MenuItem, lasts="match")
     if room.hourglass:
         if room.hourglass.paused_by:
-            yield in_any_step(_("Resume"), _json(in_match.Pause(False)), style="on")
+            yield in_any_step(_("Resume"), _json(in_match.Pause(False)), style="on", key="p")
         else:
-            yield in_any_step(_("Pause"), _json(in_match.Pause(True)))
+            yield in_any_step(_("Pause"), _json(in_match.Pause(True)), key="p")
         more = _json(in_match.AddTime(EXTRA_SECONDS))
-        yield MenuItem(f"+{EXTRA_SECONDS} s", more, lasts="step", repeats=True)
+        yield MenuItem(f"+{EXTRA_SECONDS} s", more, lasts="step", repeats=True, key="+")
     yield from screens.host_moves(view, [move for move in options if move != CarryOn()], _)
     if CarryOn() in options:
         awaited = ", ".join(view.names[seat] for seat in match.rules.waiting_for(view))
         question = f"{_('Carry on without waiting?')} {screens.carrying_on(view, _)}".strip()
-        yield MenuItem(_("Carry on"), _json(CarryOn()), question, awaited)
+        yield MenuItem(_("Carry on"), _json(CarryOn()), question, awaited, key="c")
     if view.uncovered:
         yield in_any_step(_("Cover"), _json(in_match.Uncover(False)), style="on")
     elif room.game.has_console and not view.settings.secrets_on_show:
         question = _("Show the secret matrix on this screen? Every phone is told.")
         yield in_any_step(_("Uncover"), _json(in_match.Uncover(True)), question)
+    if room.lobby.is_practice:
+        yield in_any_step(_("End the practice"), _json(in_match.EndMatch()))
+        return
     question = _("End the match now? Nobody wins, and all secrets open.")
     yield in_any_step(_("End the match"), _json(in_match.EndMatch()), question, style="danger")
 
@@ -124,6 +185,8 @@ def _room(lobby: Lobby, _: Translator) -> Iterator[MenuItem]:
         yield MenuItem(_("Lock the room"), _json(setup.ChangeRoom(locked=True)))
     if lobby.has_console:
         yield MenuItem(_("Close the console"), _json(devices.CloseConsole()))
+    if any(player.hosts for player in lobby.players):
+        yield MenuItem(_("Revoke the host's phone"), _json(devices.RevokeHostsPhone()))
     for language, name in LANGUAGE_NAMES.items():
         if language != lobby.language:
             yield MenuItem(name, _json(setup.ChangeRoom(language=language)))

@@ -17,6 +17,7 @@ from hiddenroles.kit.record import Participant
 from hiddenroles.rooms.deck import Deck
 
 MOST_FORMER_PLAYERS = 50
+PRACTICE_PREFIX = "practice-"
 
 
 class Player(Struct, frozen=True):
@@ -37,6 +38,13 @@ class Player(Struct, frozen=True):
     """The number of the last match that they led, or 0."""
     phone_address: str | None = None
     """Which of the laptop's addresses their phone uses, as `host:port`."""
+    hosts: bool = False
+    """The host has approved this player's present phone as their own."""
+    knows: tuple[str, ...] = ()
+    """The games for which they get no hints any more."""
+
+    def knowing(self, game: str) -> "Player":
+        return self if game in self.knows else replace(self, knows=(*self.knows, game))
 
 
 class Lobby(Struct, frozen=True):
@@ -64,6 +72,14 @@ class Lobby(Struct, frozen=True):
     def settings(self) -> GameSettings:
         kind: type[GameSettings] = GAMES[self.game].rules.settings
         return msgspec.convert(self.settings_by_game.get(self.game, {}), kind)
+
+    @property
+    def is_practice(self) -> bool:
+        """Whether its match is a practice round, of which nothing is stored or scored."""
+        return (self.match_id or "").startswith(PRACTICE_PREFIX)
+
+    def as_stored(self) -> "Lobby":
+        return replace(self, match_id=None) if self.is_practice else self
 
     @property
     def at_table(self) -> bool:
@@ -135,7 +151,8 @@ class Lobby(Struct, frozen=True):
         if before := None if bot else self.former_player(name):
             player = replace(
                 player, player_id=before.player_id, played=before.played, wins=before.wins,
-                led=before.led, colour=before.colour if before.colour in free else player.colour,
+                led=before.led, knows=before.knows,
+                colour=before.colour if before.colour in free else player.colour,
             )  # fmt: skip
         former = tuple(other for other in self.former if other is not before)
         return replace(self, players=(*self.players, player), former=former)
@@ -170,9 +187,8 @@ class Lobby(Struct, frozen=True):
         def counted(player: Player) -> Player:
             if player.player_id not in won:
                 return player
-            return replace(
-                player, played=player.played + 1, wins=player.wins + won[player.player_id]
-            )
+            played, wins = player.played + 1, player.wins + won[player.player_id]
+            return replace(player.knowing(self.game), played=played, wins=wins)
 
         return replace(
             self, players=tuple(map(counted, self.players)), former=tuple(map(counted, self.former))

@@ -9,17 +9,18 @@ from pathlib import Path
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import short_text
-from hiddenroles.games import game_named
+from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import Language
 from hiddenroles.rooms.clock import Clock, WakingClock, system_clock
 from hiddenroles.rooms.commands.players import RecordLeaver
 from hiddenroles.rooms.commands.roster import AddBot
 from hiddenroles.rooms.commands.setup import Close
 from hiddenroles.rooms.deck import Deck
-from hiddenroles.rooms.handles import Board, Console, Host, Seat
+from hiddenroles.rooms.handles import Board, Console, Host
 from hiddenroles.rooms.live_bots import LiveBots
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.room import Room
+from hiddenroles.rooms.seat import Seat
 from hiddenroles.rooms.secrets import LinkEnd, digest
 from hiddenroles.rooms.state import Change, RoomState
 from hiddenroles.rooms.storage import Storage
@@ -99,7 +100,9 @@ class RoomRegistry:
         language: Language | None = None,
         simulated: bool = False,
         title: str = "",
+        with_first_presets: bool = False,
     ) -> Host:
+        """`with_first_presets` is for a host's room: a script's starts by the book."""
         if len(self._rooms) >= MAX_ROOMS:
             raise Refusal("too_many", "{limit} rooms are open. Close some first.", limit=MAX_ROOMS)
         now = self._clock()
@@ -110,6 +113,10 @@ class RoomRegistry:
         lobby = Lobby(
             now.new_id(), code, language, Deck(language), game, simulated=simulated, title=title
         )
+        if with_first_presets:
+            for each in GAMES.values():
+                lobby = lobby.set_up(each.name, each.first_settings)
+            settings = {**game_named(game).first_settings, **settings}
         room = Room(self._database, self._clock, RoomState(lobby))
         room.commit(Change(lobby=lobby.set_up(game, settings)))
         self._adopt(room)

@@ -1,6 +1,7 @@
-"""A new device asks for a seat or the console, shows a number, and the host approves it.
+"""A device's request for a seat, the console or the host's menu.
 
-The projector only ever shows the number, which grants nothing.
+The device shows a number, and the host approves it. The projector only ever shows that number,
+which grants nothing.
 """
 
 from collections.abc import Iterable
@@ -21,6 +22,8 @@ class Request(NamedTuple):
     token_digest: str
     """Of the token that the asking device holds. It works once the host approves."""
     expires: float
+    to_host: bool = False
+    """Whether the seat's own phone asks, and for the host's menu."""
 
 
 def pending(requests: Iterable[Request], now: Now) -> tuple[Request, ...]:
@@ -28,24 +31,33 @@ def pending(requests: Iterable[Request], now: Now) -> tuple[Request, ...]:
 
 
 def with_request(
-    requests: Iterable[Request], player_id: str | None, token_digest: str, now: Now
+    requests: Iterable[Request],
+    player_id: str | None,
+    token_digest: str,
+    now: Now,
+    to_host: bool = False,
 ) -> tuple[Request, ...]:
     waiting = pending(requests, now)
     if len(waiting) >= MAX_PENDING:
         raise Refusal("too_many", "Too many devices are waiting. Ask the host to answer them.")
     taken = {request.number for request in waiting}
     number = now.rng.choice([n for n in range(100, 1000) if n not in taken])
-    return *waiting, Request(number, player_id, token_digest, now.monotonic + LIFETIME_SECONDS)
+    expires = now.monotonic + LIFETIME_SECONDS
+    return *waiting, Request(number, player_id, token_digest, expires, to_host)
 
 
 def is_sole_claim(request: Request, waiting: Iterable[Request]) -> bool:
     """Whether it asks for a seat that no other device asks for."""
-    claims = sum(other.player_id == request.player_id for other in waiting)
-    return request.player_id is not None and claims == 1
+    claims = sum(other.player_id == request.player_id for other in waiting if not other.to_host)
+    return request.player_id is not None and not request.to_host and claims == 1
 
 
 def numbered(requests: Iterable[Request], number: int, now: Now) -> Request:
     for request in pending(requests, now):
         if request.number == number:
             return request
-    raise Refusal("unknown_request", "That request has expired. Ask again on the device.")
+    raise expired()
+
+
+def expired() -> Refusal:
+    return Refusal("unknown_request", "That request has expired. Ask again on the device.")

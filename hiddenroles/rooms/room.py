@@ -111,11 +111,14 @@ class Room:
         entries = [
             Entry(now.wall, None if n else change.actor, *f) for n, f in enumerate(change.facts)
         ]
-        if change.is_stored:
+        stored, lobby = change, change.lobby if change.deal else self.state.lobby
+        if lobby and lobby.is_practice:
+            stored, entries = replace(change, facts=(), deal=None), []
+        if stored.is_stored:
             with self.database.transaction():
-                self._write(change, entries, now)
-        if change.deal:
-            self._record = Record(change.deal, [])
+                self._write(stored, entries, now)
+        if stored.deal:
+            self._record = Record(stored.deal, [])
         if self._record:
             self._record.entries.extend(entries)
         self.state = self.state.after(change, now)
@@ -151,7 +154,7 @@ class Room:
     def _write_parts(self, database: Database, change: Change, now: Now) -> None:
         session_id = self.state.lobby.session_id
         parts = {
-            "lobby": change.lobby,
+            "lobby": change.lobby and change.lobby.as_stored(),
             "secrets": change.secrets,
             "clock": change.hourglass and change.hourglass.as_stored(now.monotonic),
             "words": change.words,

@@ -9,6 +9,7 @@ from hiddenroles.engine.match import AnyMatch
 from hiddenroles.engine.messages import HOST, CarryOn, Fact
 from hiddenroles.engine.rules import Moment
 from hiddenroles.games import GAMES
+from hiddenroles.i18n import translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header, Participant
 from hiddenroles.rooms.clock import Now
@@ -17,6 +18,7 @@ from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.requests import Request
 from hiddenroles.rooms.secrets import Secrets
+from hiddenroles.rooms.showing import LESSON_SECONDS, NOTHING, Showing
 
 COUNTDOWN_SECONDS = 3
 DEMO_COUNTDOWN_SECONDS = 12  # Bots alone leave time to read the result, or to scan the code.
@@ -39,6 +41,7 @@ class Change:
     deal: Header | None = None
     """A new match, which the facts begin."""
     closes: bool = False
+    showing: Showing | None = None
 
     @property
     def is_stored(self) -> bool:
@@ -65,6 +68,7 @@ class RoomState:
     closed: bool = False
     carries_on_at: float | None = None
     """When this step goes on without those who sit out, if only they are awaited."""
+    showing: Showing = NOTHING
 
     @property
     def game(self) -> AnyGame:
@@ -75,8 +79,14 @@ class RoomState:
         return self.match if self.match and not self.match.public.outcome else None
 
     @property
+    def ended(self) -> AnyMatch | None:
+        """The recorded match whose result is on show."""
+        return None if self.running or self.lobby.is_practice else self.match
+
+    @property
     def step(self) -> str:
-        return f"{self.lobby.matches}.{self.match.public.step if self.match else 0}"
+        number = self.lobby.match_id if self.lobby.is_practice else self.lobby.matches
+        return f"{number}.{self.match.public.step if self.match else 0}"
 
     @property
     def names_in_play(self) -> list[str]:
@@ -94,12 +104,17 @@ class RoomState:
         """A mark that changes with the step and this actor's own commands, and nothing else."""
         return f"{self.step}.{self.commands.get(actor, 0)}"
 
-    def seat_of(self, player_id: str) -> int | None:
-        """A seat that was left stays shut, since anyone can return under its name."""
+    def dealt_seat(self, player_id: str) -> int | None:
+        """The seat that a player was dealt, even if they have left it since."""
         for seat, participant in enumerate(self.cast):
             if participant.player_id == player_id:
-                return None if self.match and seat in self.match.public.gone else seat
+                return seat
         return None
+
+    def seat_of(self, player_id: str) -> int | None:
+        """A seat that was left stays shut, since anyone can return under its name."""
+        seat = self.dealt_seat(player_id)
+        return None if self.match and seat in self.match.public.gone else seat
 
     def seat_in_play(self, player_id: str) -> int | None:
         return self.seat_of(player_id) if self.running else None
@@ -141,6 +156,9 @@ class RoomState:
             commands = {**commands, change.actor: commands.get(change.actor, 0) + 1}
         if not lobby.match_id:
             match, cast, commands = None, (), {}
+        showing = change.showing or (NOTHING if change.deal else self.showing)
+        if match and change.facts and match.public.outcome:
+            showing = self._presenting_the_end(match, now)
         joined = self.starts_at is not None and (
             len(lobby.players) > len(self.lobby.players)
             or len(lobby.seated) > len(self.lobby.seated)
@@ -157,7 +175,22 @@ class RoomState:
             self.requests if change.requests is None else change.requests,
             change.closes,
             self.carries_on_at if step == self.step else None,
+            showing,
         ).timed(now)
+
+    def _presenting_the_end(self, match: AnyMatch, now: Now) -> Showing:
+        if self.lobby.is_practice:
+            count = len(self.game.narrator.lesson(match.referee, translator(self.lobby.language)))
+            lesson = Showing("lesson", count, LESSON_SECONDS, since=now.monotonic)
+            return lesson if count else NOTHING
+        seconds = self.game.screens.finale_seconds(match.referee)
+        return Showing("finale", 1, seconds, since=now.monotonic) if seconds else NOTHING
+
+    @property
+    def _start_waits_for_the_showing(self) -> bool:
+        """People can cut a finale short by getting ready, but bots always are."""
+        only_bots = all(player.bot for player in self.lobby.seated)
+        return self.showing.teaches or (self.showing.kind == "finale" and only_bots)
 
     def timed(self, now: Now) -> "RoomState":
         """The room with the deadlines that its step needs, or the countdown that its lobby does."""
@@ -169,7 +202,7 @@ class RoomState:
             paused_by = hourglass.paused_by if hourglass else None
             hourglass = Hourglass(self.step, seconds, 0.0, now.monotonic, paused_by)
 
-        if match or not self.lobby.can_start:
+        if match or not self.lobby.can_start or self._start_waits_for_the_showing:
             starts_at = None
         elif starts_at is None:
             only_bots = all(player.bot for player in self.lobby.seated)

@@ -10,7 +10,7 @@ from hiddenroles.kit.intervals import wilson
 from hiddenroles.simulation.plan import Bots, read_bots
 from hiddenroles.simulation.run import simulate
 
-PRESETS = {name: preset.settings for name, preset in BOT_GAME.presets.items()}
+PRESETS = {name: preset.settings for name, preset in BOT_GAME.simulated_presets.items()}
 
 
 def compare_rules(

@@ -4,9 +4,10 @@ from msgspec import Struct
 
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.i18n import translator
-from hiddenroles.rooms.handles import Board, Host, Seat
+from hiddenroles.rooms.handles import Board, Host
 from hiddenroles.rooms.keys import same
 from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.base import Route
 from hiddenroles.web.document import Documents
 from hiddenroles.web.limits import read_object

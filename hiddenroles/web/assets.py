@@ -14,7 +14,8 @@ from hiddenroles.theme import css_variables
 PHONE_BUNDLES = {
     "phone.css": ("base.css", "too_old.css", "phone.css"),
     "phone.js": (
-        "morph.js", "hourglass.js", "watchdog.js", "taps.js", "awake.js", "live.js", "phone.js",
+        "morph.js", "hourglass.js", "watchdog.js", "taps.js", "awake.js", "live.js",
+        "counters.js", "phone.js",
     ),
 }  # fmt: skip
 _COMMENT_LINE = re.compile(r"^ *(//.*|/\*.*\*/)\n", re.MULTILINE)

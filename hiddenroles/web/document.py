@@ -8,7 +8,7 @@ from msgspec.json import encode
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.rules import Move
 from hiddenroles.games import GAMES
-from hiddenroles.rooms.handles import Seat
+from hiddenroles.rooms.seat import Seat
 
 
 class Documents:

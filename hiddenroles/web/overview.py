@@ -71,7 +71,7 @@ class Overview:
                     partial(self._handle_command, command),
                 )
             case OpenRoom(game):
-                host = self._site.rooms.open_room(game, {}, self._language)
+                host = self._site.rooms.open_room(game, {}, self._language, with_first_presets=True)
                 self.screen.tell(go=f"/host?room={host.lobby.code}")
             case CloseRoom(code):
                 self._site.rooms.close_room(code)

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import N_, translator
-from hiddenroles.rooms.handles import Board, Host, Seat
+from hiddenroles.rooms.handles import Board, Host
 from hiddenroles.rooms.keys import same
 from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.rooms.registry import TICK_SECONDS, RoomRegistry
+from hiddenroles.rooms.seat import Seat
 from hiddenroles.store.folder import PACKS
 from hiddenroles.web import jobs
 from hiddenroles.web.addresses import Addresses, host_and_port

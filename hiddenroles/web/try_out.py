@@ -1,7 +1,8 @@
 """Drawing a stored room's pages at the start: damage that is valid JSON shows only then."""
 
 from hiddenroles.i18n import translator
-from hiddenroles.rooms.handles import Host, Seat
+from hiddenroles.rooms.handles import Host
+from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.dashboard.snapshot import draw_board
 from hiddenroles.web.phone.screen import PhoneScreen
 

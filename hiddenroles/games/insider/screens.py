@@ -1,11 +1,12 @@
 """How Zasvěcenec shows on phones and the board."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import ClassVar
 
 from hiddenroles.engine.messages import Undo
 from hiddenroles.games.insider.narration import sentences
+from hiddenroles.games.insider.narration.prompts import step_in_words
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.options import patience, undoable
 from hiddenroles.games.insider.rules.state import InsiderState
@@ -18,13 +19,22 @@ SECONDS_A_CARD = 0.45
 
 
 class InsiderScreens(Screens[InsiderState, m.Move]):
-    helpers: ClassVar = {"say": sentences, "undoable": undoable, "patience": patience}
+    helpers: ClassVar = {
+        "say": sentences,
+        "step_in_words": step_in_words,
+        "undoable": undoable,
+        "patience": patience,
+    }
 
     def cost_of_leaving(self, view: InsiderState, seat: int) -> str:
         return N_("That makes the running match void, for everyone.")
 
     def is_time_to_look(self, view: InsiderState) -> bool:
         return view.phase in ("custom_word", "word")
+
+    def waits_for_everyone(self, view: InsiderState) -> bool:
+        is_ballot = view.phase == "vote" and view.settings.voting == "phones"
+        return view.phase == "word" or (is_ballot and view.poll != "last_chance")
 
     def is_talking(self, view: InsiderState) -> bool:
         return view.phase in ("questions", "discussion")
@@ -39,7 +49,15 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
         return not view.ballots
 
     def reveal_seconds(self, view: InsiderState) -> float:
-        return SECONDS_A_CARD * len(view.names)
+        return SECONDS_A_CARD * len(view.names) if view.outcome else 0
+
+    def debrief_tabs(self, state: InsiderState) -> Mapping[str, str]:
+        tabs = {"result": N_("Result"), "timeline": N_("Timeline")}
+        if state.answers:
+            tabs["answers"] = N_("Answers")
+        if state.ballots or state.majority is not None or state.accused or state.traitor_missed:
+            tabs["votes"] = N_("Votes")
+        return tabs
 
     def carrying_on(self, view: InsiderState, _: Translator) -> str:
         match view.phase:
@@ -84,7 +102,7 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
         items = [MenuItem(label, items=tuple(taps), choice=asker)] if taps else []
         if (entry := undoable(view)) in sentences.UNDO_LABELS:
             undo, question = sentences.UNDO_LABELS[entry], sentences.UNDO_QUESTIONS[entry]
-            items.append(MenuItem(_(undo), write_move(Undo(), view.names), _(question)))
+            items.append(MenuItem(_(undo), write_move(Undo(), view.names), _(question), key="u"))
         return items
 
 

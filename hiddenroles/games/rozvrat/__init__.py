@@ -4,6 +4,8 @@ from hiddenroles.games.rozvrat.rules import RULES
 from hiddenroles.i18n import N_
 from hiddenroles.kit.game import Game, Preset
 
+SHORT = {"first_strike": True, "leaks_from": 15}  # `docs/findings.md` has the evidence for it.
+
 GAME = Game(
     package=__name__,
     title="Rozvrat",
@@ -12,9 +14,17 @@ GAME = Game(
     # A radar screen.
     mood={"accent": "#62dfd0", "night": "#0b151a", "surface": "#14242c", "raised": "#1f3641"},
     presets={
+        "party": Preset(N_("Party"), {**SHORT, "news": True, "ghosts": True}),
         "book": Preset(N_("By the book"), {}),
-        # `docs/findings.md` has the evidence for it.
-        "short": Preset(N_("Short game"), {"first_strike": True, "leaks_from": 15}),
+        "short": Preset(N_("Short game"), SHORT),
+    },
+    # One round. The leak gives Steal and See something to find.
+    practice={
+        "open_table": True,
+        "leaks_from": 1,
+        "round_cap": 1,
+        "round_seconds": None,
+        "news": False,
     },
     takes_bots=True,
     has_console=True,

@@ -1,15 +1,23 @@
 """How Rozvrat shows on phones, the board and the console."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from markupsafe import Markup
 
 from hiddenroles.games.rozvrat import GAME
-from hiddenroles.games.rozvrat.narration import ending, sentences
-from hiddenroles.games.rozvrat.narration.own_rounds import own_rounds
-from hiddenroles.games.rozvrat.rules import rules, table
-from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Move
+from hiddenroles.games.rozvrat.narration import (
+    belief,
+    ending,
+    finale,
+    news,
+    pads,
+    prophets,
+    sentences,
+)
+from hiddenroles.games.rozvrat.narration.own_rounds import own_rounds, resolved_rounds
+from hiddenroles.games.rozvrat.rules import asides, rules, table
+from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Move, RoundResolved
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import N_, Translator
 from hiddenroles.kit.screens import HeatmapLayout, LiveHeatmap, Screens
@@ -26,13 +34,26 @@ def secrets_layout(
     return HeatmapLayout(*labels, tuple(names), tuple(colours), SURE, GAME.colours)
 
 
+def heat(secrets: int) -> int:
+    """The per cent of accent in a cell. Between 40 and 60, neither light nor dark digits read."""
+    return 9 * secrets if secrets < 5 else min(100, 45 + 3 * secrets)
+
+
 class RozvratScreens(Screens[RozvratState, Move]):
     helpers: ClassVar = {
         "say": sentences,
         "ACTIONS": ACTIONS,
         "rules": rules,
         "table": table,
+        "asides": asides,
+        "news": news,
+        "finale": finale,
+        "belief": belief,
+        "pads": pads,
+        "prophets": prophets,
+        "heat": heat,
         "own_rounds": own_rounds,
+        "resolved_rounds": resolved_rounds,
         "foremost": ending.foremost,
         "counts_in_words": ending.counts_in_words,
     }
@@ -44,10 +65,13 @@ class RozvratScreens(Screens[RozvratState, Move]):
         return _("Whoever has not chosen plays Save.")
 
     def menu_depends_on(self, view: RozvratState) -> object:
-        return view.alive  # The menu of actions is the same in every round, until someone is out.
+        # The menu of actions is the same in every round, until someone is out.
+        return view.alive, view.seat in view.ghosts
 
-    def card_lines(self, view: RozvratState, _: Translator) -> Markup:
+    def card_lines(self, view: RozvratState, _: Translator) -> Markup | None:
         assert view.seat is not None
+        if view.seat in view.ghosts:
+            return None
         last = view.eliminated.get(view.seat, view.round)
         return own_rounds(view, range(last, last - 6, -1), _)
 
@@ -56,6 +80,45 @@ class RozvratScreens(Screens[RozvratState, Move]):
 
     def is_time_to_look(self, view: RozvratState) -> bool:
         return view.round > 1 and not view.settings.at_table
+
+    def waits_for_everyone(self, view: RozvratState) -> bool:
+        return not view.settings.at_table
+
+    def counters(self, view: RozvratState) -> Mapping[str, int]:
+        return {f"{rival}-{count}": secrets for (rival, count), secrets in view.pad.items()}
+
+    def shows_feed(self, view: RozvratState) -> bool:
+        return not view.latest_news
+
+    def reveal_seconds(self, view: RozvratState) -> float:
+        if not view.outcome:
+            return news.flash_seconds(len(view.latest_news))
+        last = [seat for seat, out in view.eliminated.items() if out == view.round]
+        return news.flash_seconds(len(set(last) - view.left))
+
+    def finale_seconds(self, state: RozvratState) -> float:
+        show = finale.finale(state)
+        return show.ends if show else 0
+
+    def after_scene(self, state: RozvratState, scene: int) -> RozvratState:
+        so_far = RozvratState(names=state.names, settings=state.settings, leaking=True)
+        so_far.alive = tuple(step.seat for step in state.rounds[-1].steps)
+        so_far.ledger.write(RoundResolved(1, False, state.rounds[-1].steps[: scene + 1]))
+        return so_far
+
+    def debrief_tabs(self, state: RozvratState) -> Mapping[str, str]:
+        attempted = any(step.needed for resolved in state.rounds for step in resolved.steps)
+        tabs = {
+            "result": N_("Result"),
+            "belief": state.rounds and N_("Belief and truth"),
+            "pads": state.notes and N_("Notes"),
+            "rounds": state.rounds and N_("Rounds"),
+            "secrets": state.rounds and N_("Secrets"),
+            "tactics": state.rounds and N_("Tactics"),
+            "attempts": attempted and N_("Attempts"),
+            "prophets": state.predictions and N_("Prophets"),
+        }
+        return {tab: label for tab, label in tabs.items() if isinstance(label, str)}
 
     def has_moved(self, view: RozvratState, seat: int) -> bool:
         return seat in view.committed

@@ -6,7 +6,11 @@ from hiddenroles.engine import messages as m
 from hiddenroles.engine.match import AnyMatch
 from hiddenroles.engine.messages import EVERYONE, Command
 from hiddenroles.engine.refusal import not_allowed
+from hiddenroles.engine.settings import GameSettings
+from hiddenroles.games import GAMES
+from hiddenroles.kit.record import Header, Participant
 from hiddenroles.rooms.clock import Now
+from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.state import Change, RoomState
 
 
@@ -18,7 +22,8 @@ class RoomCommand(Command, frozen=True):
 def decide(room: RoomState, command: RoomCommand, now: Now) -> Change:
     """The change that a command makes, with the scores if it ends a match. Or a refusal."""
     change = command.decide(room, now)
-    if change.facts and isinstance(outcome := change.facts[-1][1], m.Ended):
+    outcome = change.facts[-1][1] if change.facts else None
+    if isinstance(outcome, m.Ended) and not room.lobby.is_practice:
         scored = (change.lobby or room.lobby).scored(outcome, room.cast)
         return dataclasses.replace(change, lobby=scored)
     return change
@@ -37,3 +42,11 @@ def abort(room: RoomState) -> list[m.Fact]:
 
 def abandon(room: RoomState) -> list[m.Fact]:
     return [(EVERYONE, m.Abandoned()), *abort(room)] if room.running else []
+
+
+def next_header(lobby: Lobby, match_id: str, settings: GameSettings, now: Now) -> Header:
+    cast = tuple(Participant(p.name, p.player_id, p.colour, p.bot) for p in lobby.seated)
+    game = GAMES[lobby.game]
+    return Header(
+        match_id, lobby.session_id, lobby.code, game, settings, cast, lobby.simulated, now.wall
+    )

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.messages import EVERYONE, HOST
-from hiddenroles.kit.record import Header, Participant
+from hiddenroles.rooms import requests
 from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.commands.base import RoomCommand, running_match
+from hiddenroles.rooms.commands.base import RoomCommand, next_header, running_match
 from hiddenroles.rooms.state import Change, RoomState
 
 
@@ -21,17 +21,17 @@ def due_command(room: RoomState, now: Now) -> RoomCommand | None:
         return TimeUp()
     if room.carries_on_at is not None and now.monotonic >= room.carries_on_at:
         return CarryOnAlone()
+    if room.showing.is_due(now.monotonic):
+        return NextScene()
+    if room.requests and requests.pending(room.requests, now) != room.requests:
+        return DropExpiredRequests()
     return None
 
 
 class Deal(RoomCommand, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         lobby, game = room.lobby, room.game
-        cast = tuple(Participant(p.name, p.player_id, p.colour, p.bot) for p in lobby.seated)
-        header = Header(
-            now.new_id(), lobby.session_id, lobby.code, game, lobby.settings, cast,
-            lobby.simulated, now.wall,
-        )  # fmt: skip
+        header = next_header(lobby, now.new_id(), lobby.settings, now)
         longest_ago = min(player.led for player in lobby.seated)
         due = [seat for seat, player in enumerate(lobby.seated) if player.led == longest_ago]
         dealt = header.blank_state()
@@ -42,7 +42,7 @@ class Deal(RoomCommand, frozen=True):
         for _audience, event in facts:
             game.rules.evolve(dealt, event)
         if dealt.leader is not None:
-            lobby = lobby.with_player(cast[dealt.leader].player_id, led=lobby.matches + 1)
+            lobby = lobby.with_player(header.players[dealt.leader].player_id, led=lobby.matches + 1)
         if lobby.has_console and game.has_console:
             facts.append((EVERYONE, m.ConsoleOpened()))
         lobby = replace(lobby, match_id=header.match_id, matches=lobby.matches + 1)
@@ -63,3 +63,15 @@ class CarryOnAlone(RoomCommand, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         facts, secrets = room.run_rule(partial(running_match(room).decide, HOST, m.CarryOn()), now)
         return Change(facts, secrets=secrets)
+
+
+class NextScene(RoomCommand, frozen=True):
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return Change(showing=room.showing.turned(1, now.monotonic))
+
+
+class DropExpiredRequests(RoomCommand, frozen=True):
+    """So that a seat's page stops showing a number that the host no longer sees."""
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return Change(requests=requests.pending(room.requests, now))

@@ -1,4 +1,4 @@
-"""A device's request for a seat or the console, and the host's answer."""
+"""A device's request for a seat, the console or the host's menu, and the host's answer."""
 
 import dataclasses
 
@@ -27,6 +27,28 @@ class Ask(RoomCommand, frozen=True):
         return Change(requests=requests.with_request(kept, self.player_id, self.token_digest, now))
 
 
+class AskToHost(RoomCommand, frozen=True):
+    """A player's phone asks for the host's menu, or takes that back."""
+
+    player_id: str
+    token_digest: str
+    asking: bool
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        others = tuple(each for each in room.requests if each.token_digest != self.token_digest)
+        if not self.asking:
+            return Change(requests=others)
+        if others != room.requests or room.lobby.player(self.player_id).hosts:
+            return Change()  # A second tap keeps the number.
+        asked = requests.with_request(others, self.player_id, self.token_digest, now, to_host=True)
+        return Change(requests=asked)
+
+
+class RevokeHostsPhone(RoomCommand, frozen=True):
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return Change(lobby=room.lobby.with_everyone(hosts=False))
+
+
 class AnswerRequest(RoomCommand, frozen=True):
     number: int
     approve: bool
@@ -37,6 +59,11 @@ class AnswerRequest(RoomCommand, frozen=True):
             change = Change()
         elif request.player_id is None:
             change = _set_console(room, request.token_digest)
+        elif request.to_host:
+            if request.token_digest not in room.secrets.seats:  # The seat has moved since.
+                raise requests.expired()
+            lobby = room.lobby.with_everyone(hosts=False)
+            change = Change(lobby=lobby.with_player(request.player_id, hosts=True))
         else:
             change = _move_seats(room, {request.player_id: request.token_digest})
         others = tuple(other for other in room.requests if other is not request)
@@ -66,7 +93,9 @@ class AnswerRequests(RoomCommand, frozen=True):
 def _move_seats(room: RoomState, token_digests: dict[str, str]) -> Change:
     lobby, secrets = room.lobby, room.secrets
     for player_id, token_digest in token_digests.items():
-        lobby = lobby.with_player(player_id, has_phone=True, moved=True, phone_address=None)
+        lobby = lobby.with_player(
+            player_id, has_phone=True, moved=True, phone_address=None, hosts=False
+        )
         secrets = secrets.with_seat(player_id, token_digest)
     seats = [seat for seat in map(room.seat_in_play, token_digests) if seat is not None]
     return Change([(EVERYONE, m.SeatMoved(seat)) for seat in seats], lobby=lobby, secrets=secrets)

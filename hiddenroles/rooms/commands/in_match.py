@@ -43,6 +43,8 @@ class Uncover(RoomCommand, frozen=True):
 class EndMatch(RoomCommand, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         running_match(room)
+        if room.lobby.is_practice:
+            return Change(lobby=replace(room.lobby, match_id=None))
         return Change(abandon(room), HOST)
 
 

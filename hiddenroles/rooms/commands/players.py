@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.messages import EVERYONE
+from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.rules import Move
+from hiddenroles.engine.rules import Author, Move
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import RoomCommand, abort, running_match
 from hiddenroles.rooms.secrets import LinkEnd
@@ -30,6 +31,28 @@ class Play(RoomCommand, frozen=True):
         if hourglass and hourglass.paused_by == "restart":
             resumed = hourglass.resumed(now.monotonic)
         return Change(facts, self.actor, lobby, secrets, resumed)
+
+
+class RecordAside(RoomCommand, frozen=True):
+    """A note or the like. It has no actor, so that it changes no stamp."""
+
+    player_id: str
+    body: JsonObject
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        match, seat = running_match(room), room.seat_of(self.player_id)
+        name = room.lobby.player(self.player_id).name
+        author = Author(self.player_id, name, room.dealt_seat(self.player_id))
+        view = match.public if seat is None else match.seats[seat]
+        return Change(list(match.rules.asides[str(self.body["type"])](view, author, self.body)))
+
+
+class PutHintsAway(RoomCommand, frozen=True):
+    player_id: str
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        knows = room.lobby.player(self.player_id).knowing(room.lobby.game).knows
+        return Change(lobby=room.lobby.with_player(self.player_id, knows=knows))
 
 
 class Join(RoomCommand, frozen=True):

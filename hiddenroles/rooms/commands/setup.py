@@ -1,16 +1,19 @@
 """The host's commands for the room, and for its next match."""
 
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
+from hiddenroles.engine.messages import EVERYONE, ConsoleOpened
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal, not_allowed
 from hiddenroles.i18n import Language
 from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.commands.base import RoomCommand, abandon
-from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.commands.base import RoomCommand, abandon, next_header
+from hiddenroles.rooms.lobby import PRACTICE_PREFIX, Lobby
+from hiddenroles.rooms.showing import NOTHING, Showing
 from hiddenroles.rooms.state import Change, RoomState
 
 
@@ -67,21 +70,52 @@ class ShowLobby(RoomCommand, frozen=True):
         return set_up(room, room.lobby)
 
 
-class StartAtTable(RoomCommand, frozen=True):
+class Start(RoomCommand, frozen=True):
+    """Begins the countdown, with everyone who is seated counted as ready."""
+
     def decide(self, room: RoomState, now: Now) -> Change:
-        if not room.lobby.at_table or room.lobby.missing_players:
+        if room.lobby.missing_players:
             raise not_allowed()
         if room.starts_at is not None:
             return Change()  # The host and the game master may both tap it.
-        return set_up(room, replace(room.lobby, held=False).with_everyone(ready=True))
+        lobby = replace(room.lobby, held=False)
+        for player in lobby.seated:
+            lobby = lobby.with_player(player.player_id, ready=True)
+        return set_up(room, lobby)
 
 
-def set_up(room: RoomState, lobby: Lobby, words: list[str] | None = None) -> Change:
+class StartAtTable(RoomCommand, frozen=True):
+    def decide(self, room: RoomState, now: Now) -> Change:
+        if not room.lobby.at_table:
+            raise not_allowed()
+        return Start().decide(room, now)
+
+
+class Practise(RoomCommand, frozen=True):
+    """Deals a practice round at once, to everyone who is seated."""
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        lobby, game = room.lobby, room.game
+        if room.running or game.practice is None or lobby.missing_players:
+            raise not_allowed()
+        settings = replace(lobby.settings, **game.practice)
+        header = next_header(lobby, PRACTICE_PREFIX + now.new_id(), settings, now)
+        facts, _secrets = room.run_rule(partial(game.rules.begin, header.blank_state()), now)
+        if lobby.has_console and game.has_console:
+            facts.append((EVERYONE, ConsoleOpened()))
+        lobby = replace(lobby, match_id=header.match_id).with_everyone(ready=False)
+        return Change(facts, lobby=lobby, deal=header)
+
+
+def set_up(
+    room: RoomState, lobby: Lobby, words: list[str] | None = None, showing: Showing = NOTHING
+) -> Change:
+    """The change to a lobby for the next match. It puts away whatever was on show."""
     if room.running:
         raise Refusal("match_running", "That can only change between matches.")
     if room.starts_at is not None:  # They were ready for something else.
         lobby = lobby.with_everyone(ready=False)
-    return Change(lobby=replace(lobby, match_id=None), words=words)
+    return Change(lobby=replace(lobby, match_id=None), words=words, showing=showing)
 
 
 class ChangeRoom(RoomCommand, frozen=True):

@@ -91,7 +91,7 @@ def ask(
     answers = box(
         "row even",
         button(_("Back"), partial(screen.run, dialog.close)),
-        button(_("Confirm"), partial(screen.run, confirm), "primary"),
+        button(_("Confirm"), partial(screen.run, confirm), "primary key-y"),
     )
     subject = [markup(escaped('<p class="subject">{}</p>', detail))] if detail else []
     dialog.open("confirm", question, *subject, answers, on_close=waiting.clear)
@@ -106,9 +106,16 @@ class Debrief(NamedTuple):
     """Hands over the file. A debrief with an address has a link instead."""
 
 
-def show_debrief(dialog: Dialog, screen: Screen, debrief: Debrief) -> None:
-    _ = screen.translate
-    content: list[object] = [markup(render("debrief_frame.html", _.language, debrief=debrief))]
+def show_debrief(dialog: Dialog, screen: Screen, debrief: Debrief) -> Callable[[str], None]:
+    """Open it, and return a function that turns to one of its tabs."""
+    _, frame = screen.translate, markup()
+
+    def turn_to(tab: str) -> None:
+        frame.html = render("debrief_frame.html", _.language, debrief=debrief, tab=tab)
+
+    turn_to("")
+    content: list[object] = [frame]
     if debrief.download:
         content.append(button(_("Download"), partial(screen.run, debrief.download), "corner"))
     dialog.open("debrief", _("What really happened"), *content)
+    return turn_to

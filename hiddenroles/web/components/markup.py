@@ -17,9 +17,11 @@ class Markup(JSComponent):
     _esm = script("morph.js", "markup.js")
 
 
-def markup(html: str = "", classes: str = "", region: str = "", sheet: str = "board.css") -> Markup:
+def markup(
+    html: str = "", classes: str = "", region: str = "", sheets: tuple[str, ...] = ("board.css",)
+) -> Markup:
     """`classes` place it in its box. A region is placed by its own name."""
-    style = component_style("base.css", sheet)
+    style = component_style("base.css", *sheets)
     placed = [*classes.split(), *filter(None, [region])]
     return Markup(html=html, region=region, css_classes=placed, stylesheets=[style], margin=0)
 

@@ -40,7 +40,11 @@ class Screen(JSComponent):
     stamp = param.String(doc="Goes back with each tap, so that a late one is refused.")
     largest_input = param.Integer(default=MAX_BYTES, doc="In bytes, for a file or a paste.")
 
-    _esm = compat.SEND_EACH_CHANGE + compat.LAY_OUT_AGAIN + script("taps.js", "screen.js")
+    _esm = (
+        compat.SEND_EACH_CHANGE
+        + compat.LAY_OUT_AGAIN
+        + script("taps.js", "shortcuts.js", "screen.js")
+    )
 
     def __init__(self, language: str, layout: str = "") -> None:
         style = component_style("base.css", "screen.css")

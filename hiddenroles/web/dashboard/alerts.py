@@ -20,7 +20,7 @@ class Alerts(Part):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.layout = box("requests")
-        self._trouble = markup(sheet="alerts.css")
+        self._trouble = markup(sheets=("alerts.css",))
         self._rows: list[pn.Column] = []
         shown = "suggested_folder", "stranded", "is_offline", "origin", "phase"
         self.follow(self._draw_trouble, *shown)
@@ -47,6 +47,10 @@ class Alerts(Part):
         _, number = self._, device.number
         if device.seat is None:
             text = _("Device {number} asks for the game master's console.", number=number)
+        elif device.to_host:
+            text = _(
+                "Device {number} asks for the host's menu: {name}", number=number, name=device.seat
+            )
         else:
             text = _("Device {number} asks for this seat: {name}", number=number, name=device.seat)
         answer: JsonObject = {"type": "answer_request", "number": number}

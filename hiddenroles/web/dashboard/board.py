@@ -11,12 +11,14 @@ from hiddenroles.web.assets import component_style, script
 from hiddenroles.web.components.markup import markup
 from hiddenroles.web.dashboard.part import Desk, Part
 
+PATIENCE_SECONDS = 10
+
 
 class Title(Part):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.layout = title = markup(region="title")
-        shown = "title", "game", "phase", "heading", "simulated", "locked", "origin"
+        shown = "title", "game", "phase", "heading", "simulated", "locked", "origin", "is_practice"
         self.follow(lambda: setattr(title, "html", self.render("title")), *shown)
 
 
@@ -25,7 +27,9 @@ class Stage(Part):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.layout = stage = markup(region="stage")
+        self.layout = stage = markup(
+            region="stage", sheets=("board.css", "prompt.css", "slides.css")
+        )
         self.follow(lambda: setattr(stage, "html", self.state.stage), "stage")
 
 
@@ -80,12 +84,15 @@ class TimekeeperView(JSComponent):
     html = param.String()
     time_left = param.List(default=None, allow_None=True)
     step = param.String()
+    speech = param.List(default=["", 0], doc="A text, and the seconds to wait before saying it.")
 
-    _esm = script("hourglass.js", "timekeeper.js")
+    _esm = script("hourglass.js", "voice.js", "timekeeper.js")
 
 
 class Timekeeper(Part):
-    """The hourglass, which the browser runs between readings, and its sounds."""
+    """The hourglass, which the browser runs between readings, its sounds, and the voice."""
+
+    layout: TimekeeperView
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -93,6 +100,14 @@ class Timekeeper(Part):
         self.layout = TimekeeperView(stylesheets=[style], css_classes=["timekeeper"], margin=0)
         self.follow(lambda: setattr(self.layout, "html", self.render("timekeeper")))
         self.follow(self._set, "time_left", "step")
+        self._spoken_at = ""
+        self.follow(self._speak, "spoken", "step")
+
+    def _speak(self) -> None:
+        """A new step is announced once the stage has shown it. Stragglers get a while longer."""
+        state, is_new = self.state, self.state.step != self._spoken_at
+        wait = state.reveal_seconds if is_new else PATIENCE_SECONDS if state.running else 0
+        self.layout.speech, self._spoken_at = [state.spoken, wait], state.step
 
     def _set(self) -> None:
         time_left = self.state.time_left

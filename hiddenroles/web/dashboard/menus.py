@@ -14,6 +14,8 @@ from hiddenroles.web.components.markup import escaped, markup
 from hiddenroles.web.components.widgets import box, select
 from hiddenroles.web.dashboard.part import Desk, Part
 
+DIALOG_KEYS = {"debrief": "d", "settings": "g", "words": "w", "players": "n", "room": "r"}
+
 
 class MenuButtons(Part):
     """A row with a button for each item. One that stays keeps its widget, and so its focus."""
@@ -52,7 +54,8 @@ class MenuButtons(Part):
                 before[key][1] if key in before else self.button(label, partial(self._choose, key))
             )
             repeats = item.repeats and "repeats"
-            classes = [*filter(None, [item.style, two_lines and "two-lines", repeats])]
+            shortcut = item.key and f"key-{item.key}"
+            classes = [*filter(None, [item.style, two_lines and "two-lines", repeats, shortcut])]
             button.param.update(css_classes=classes, disabled=not item.enabled)
             self._shown[key] = item, button
         row = self.around([button for _item, button in self._shown.values()])
@@ -113,12 +116,14 @@ class Controls(MenuButtons):
         self._open_dialog = open_dialog
         self._openers: dict[str, object] = {}
         super().__init__(desk, lambda menu: menu.main, "controls", stamped=True)
-        self.follow(self._draw, "phase", "game", "has_debrief")
+        self.follow(self._draw, "phase", "game", "has_debrief", "showing")
 
     def around(self, buttons: list[object]) -> list[object]:
         state, _ = self.state, self._
         if state.phase == "closed":
             return []
+        if state.showing.teaches:
+            return buttons
         dialogs = {
             "debrief": state.has_debrief and state.phase != "finished" and _("The last match"),
             "settings": not state.running and _("Game and settings"),
@@ -135,7 +140,8 @@ class Controls(MenuButtons):
 
     def _opener(self, dialog: str, label: str) -> object:
         if label not in self._openers:
-            self._openers[label] = self.button(label, partial(self._open_dialog, dialog))
+            opening = partial(self._open_dialog, dialog)
+            self._openers[label] = self.button(label, opening, f"key-{DIALOG_KEYS[dialog]}")
         return self._openers[label]
 
     def _demo_link(self) -> object:

@@ -106,7 +106,8 @@ class ServedRoom:
 
     def _prepare_debrief(self) -> None:
         """Start on the debrief early, but only in spare time: a queue would grow without end."""
-        ended = self._handle.lobby.match_id if self._handle.phase == "finished" else ""
+        lobby = self._handle.lobby
+        ended = lobby.match_id if self._handle.phase == "finished" and not lobby.is_practice else ""
         if ended == self._prepared or not self._site.worker.idle:
             return
         self._prepared = ended

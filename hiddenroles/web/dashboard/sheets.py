@@ -205,6 +205,9 @@ class RoomSheet(Sheet):
         html = [escaped(link, base + path, "_blank", label) for label, path in links.items()]
         if not base:  # A notebook's browser has no host key.
             html.append(escaped(link, "/host", "_self", _("All rooms")))
+        html.append(
+            escaped('<button class="quiet" data-open="keys">{}</button>', _("Keyboard shortcuts"))
+        )
         self._links.html = f'<p class="row wrap">{"".join(html)}</p>'
 
 
@@ -223,3 +226,9 @@ class TroubleSheet(Sheet):
                 address, lambda: desk.send({"type": "change_room", "address": address.value})
             )
             content.append(address)
+
+
+class KeysSheet(Sheet):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.layout = markup(self.render("keys"))

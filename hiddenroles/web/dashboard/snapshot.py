@@ -17,9 +17,11 @@ from hiddenroles.rooms.handles import Board, Console, Host
 from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.rooms.lobby import Player
 from hiddenroles.rooms.requests import is_sole_claim
+from hiddenroles.rooms.showing import Showing
 from hiddenroles.simulation.estimate import Estimate, expected_rounds
 from hiddenroles.store.folder import PACKS
 from hiddenroles.web.addresses import is_local
+from hiddenroles.web.dashboard.prompt import board_prompt
 from hiddenroles.web.site import Site
 from hiddenroles.web.templating import render
 from hiddenroles.words.packs import packs_in
@@ -41,6 +43,7 @@ class RosterRow(Struct, frozen=True):
     played: int
     wins: int
     cost_of_leaving: str | None
+    hosts: bool
 
 
 class WaitingDevice(Struct, frozen=True):
@@ -49,6 +52,8 @@ class WaitingDevice(Struct, frozen=True):
     """The nickname whose seat it asks for. None asks for the console."""
     is_returning: bool
     """Whether it alone asks for a seat whose phone the laptop's new address has cut off."""
+    to_host: bool
+    """Whether it has the seat, and asks for the host's menu."""
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):
@@ -74,6 +79,9 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     hourglass: tuple[float, bool] | None
     talking: bool
     reveal_seconds: float
+    showing: Showing
+    is_practice: bool
+    spoken: str
     stage: str
     aside: str
     heatmap: LiveHeatmap | None
@@ -118,7 +126,10 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
         players=players,
         hourglass=time_left and (time_left.seconds, time_left.paused),
         talking=handle.running and game.screens.is_talking(public),
-        reveal_seconds=game.screens.reveal_seconds(public) if phase == "finished" else 0,
+        reveal_seconds=0 if phase == "lobby" else game.screens.reveal_seconds(public),
+        showing=handle.showing,
+        is_practice=lobby.is_practice,
+        spoken=board_prompt(handle, _).spoken,
         stage=stage,
         aside=aside,
         heatmap=heatmap,
@@ -141,8 +152,10 @@ def draw_board(
     if isinstance(handle, Console):
         stage, aside = draw("console/stage.html"), draw("console/side.html")
     else:
-        about = {"feed": _feed(handle, _), "estimate": estimate}
-        stage = draw("board/stage.html", origin=origin, unreachable=is_local(origin), **about)
+        stage = draw(
+            "board/stage.html", origin=origin, unreachable=is_local(origin), estimate=estimate,
+            feed=_feed(handle, _), prompt=board_prompt(handle, _), is_host=isinstance(handle, Host),
+        )  # fmt: skip
         aside = ""
     return stage, aside, tuple(_roster(handle, _)), _heatmap(handle, _)
 
@@ -178,7 +191,7 @@ def _roster(handle: Board, _: Translator) -> Iterator[RosterRow]:
         yield RosterRow(
             player.player_id, player.name, player.colour, player.bot, status(player, seat),
             player.away, handle.is_offline(player), player.moved, crown and _(crown), player.played,
-            player.wins, cost and _(cost),
+            player.wins, cost and _(cost), player.hosts,
         )  # fmt: skip
 
 
@@ -188,11 +201,12 @@ def _requests(host: Host, stranded: Sequence[Player]) -> Iterator[WaitingDevice]
     for request in waiting:
         if request.player_id is None or request.player_id in names:
             is_returning = request.player_id in cut_off and is_sole_claim(request, waiting)
-            yield WaitingDevice(request.number, names.get(request.player_id or ""), is_returning)
+            name = names.get(request.player_id or "")
+            yield WaitingDevice(request.number, name, is_returning, request.to_host)
 
 
 def _still_missing(host: Host, stranded: Sequence[Player]) -> Iterator[str]:
-    asked = {request.player_id for request in host.requests}
+    asked = {request.player_id for request in host.requests if not request.to_host}
     return (each.name for each in stranded if not each.away and each.player_id not in asked)
 
 
@@ -200,7 +214,10 @@ def _heatmap(handle: Board, _: Translator) -> LiveHeatmap | None:
     if not handle.granted or handle.phase == "lobby":
         return None
     colours = [theme.PLAYER_COLOURS[who.colour] for who in handle.cast]
-    return handle.game.screens.heatmap(handle.view, colours, _)
+    screens, view = handle.game.screens, handle.view
+    if handle.showing.kind == "lesson":
+        view = screens.after_scene(view, handle.showing.position)
+    return screens.heatmap(view, colours, _)
 
 
 def _feed(handle: Board, _: Translator) -> list[str]:

@@ -27,12 +27,15 @@ class BoardView(pn.viewable.Viewer):
     kind: ClassVar[str] = "room"
     dialogs: ClassVar[Mapping[str, tuple[str, Callable[[Desk], Sheet]]]] = {
         "trouble": (N_("Phones cannot connect?"), sheets.TroubleSheet),
+        "keys": (N_("Keyboard shortcuts"), sheets.KeysSheet),
     }
 
     def __init__(self, state: DashboardState, link: RoomLink) -> None:
         super().__init__()
         self.state, self.screen = state, Screen(state.language)
         state.param.watch(self._close_outdated_sheet, ["step", "running", "language"])
+        state.param.watch(self._follow_the_hosts_phone, "showing")
+        self._turn_debrief_to: Callable[[str], None] = lambda tab: None
         self._desk = desk = Desk(state, link, self.screen)
         parts = [part.layout for part in self._parts(desk)]
         self._regions = [part for part in parts if isinstance(part, Markup)]
@@ -40,7 +43,16 @@ class BoardView(pn.viewable.Viewer):
         self.screen.on_command = self._handle_command
         self._dress()
         # The stamp goes last, so that a tap never carries a newer one than what was on show.
-        shown = ["game", "language", "stamp", "running", "heatmap", "talking", "hourglass"]
+        shown = [
+            "game",
+            "language",
+            "stamp",
+            "running",
+            "heatmap",
+            "talking",
+            "hourglass",
+            "showing",
+        ]
         state.param.watch(self._dress, shown, precedence=1)
 
     def __panel__(self) -> Screen:
@@ -56,6 +68,7 @@ class BoardView(pn.viewable.Viewer):
             "match-running": state.running,
             "with-heatmap": state.heatmap,
             "talking": state.talking and self.kind == "room",
+            "slides": state.showing.kind == "slides" and self.kind == "room",
             "timed": state.hourglass,
             "counting-down": state.hourglass and not state.running,
         }
@@ -79,13 +92,27 @@ class BoardView(pn.viewable.Viewer):
     def _open_dialog(self, name: str) -> None:
         desk, _ = self._desk, self.screen.translate
         if name == "debrief":
-            show_debrief(desk.sheet, self.screen, desk.link.debrief())
+            self._turn_debrief_to = show_debrief(desk.sheet, self.screen, desk.link.debrief())
         elif name in self.dialogs:
             heading, kind = self.dialogs[name]
             sheet = kind(desk)
             desk.sheet.open(name, _(heading), sheet, on_close=sheet.release)
         else:
             raise hosts_only()
+
+    def _follow_the_hosts_phone(self, change: param.parameterized.Event) -> None:
+        """Turn the debrief's tabs, and let no dialog cover slides that begin."""
+        sheet, showing = self._desk.sheet, self.state.showing
+        if self.kind != "room":
+            return
+        if showing.kind == "debrief":
+            if not (sheet.showing and sheet.kind == "debrief"):
+                self._open_dialog("debrief")
+            self._turn_debrief_to(showing.tab)
+        elif sheet.showing and (
+            change.old.kind == sheet.kind == "debrief" or showing.teaches > change.old.teaches
+        ):
+            sheet.close()
 
     def _close_outdated_sheet(self, *events: param.parameterized.Event) -> None:
         sheet, changed = self._desk.sheet, {event.name for event in events}

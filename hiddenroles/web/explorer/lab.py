@@ -89,7 +89,8 @@ class Lab(View):
         make_plan(BOT_GAME, trial.players, bots, own, seed=0)  # It refuses what cannot be played.
         limits = BOT_GAME.bots.simulation_settings
         rules = {
-            _(preset.label): {**limits, **preset.settings} for preset in BOT_GAME.presets.values()
+            _(preset.label): {**limits, **preset.settings}
+            for preset in BOT_GAME.simulated_presets.values()
         }
         if own not in rules.values():
             rules[_("Your house rules")] = own

@@ -37,7 +37,7 @@ class View(pn.viewable.Viewer):
 
 def text(html: str = "", *values: object, classes: str = "") -> Markup:
     """A line of HTML, in which each `{}` is a value as plain text."""
-    return markup(escaped(html, *values), classes, sheet="explorer.css")
+    return markup(escaped(html, *values), classes, sheets=("explorer.css",))
 
 
 def table(rows: pd.DataFrame, **params: object) -> pn.widgets.Tabulator:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hiddenroles.rooms.handles import Seat
+from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.base import Guarded
 
 SEATS_COOKIE = "seats_{code}"

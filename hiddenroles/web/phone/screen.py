@@ -1,13 +1,15 @@
 """A phone's screen, in regions. One tap reaches twelve phones, so each draws only what changed."""
 
 from collections.abc import Sequence
+from functools import partial
 from hashlib import blake2b
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.rules import State
 from hiddenroles.i18n import translator
-from hiddenroles.rooms.handles import Seat
+from hiddenroles.rooms import stamps
 from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.templating import render
 
 CARD_LINES = "<!--card lines-->"
@@ -26,6 +28,8 @@ class PhoneScreen:
         self._marks: object = None
         self._moment: object = None
         self._secret = ""
+        self.wants_host_menu = False
+        """Whether the phone has it open. It is drawn only then."""
 
     def frame(self) -> JsonObject | None:
         """What has changed since the last frame, if anything has."""
@@ -33,11 +37,18 @@ class PhoneScreen:
         lobby, phase, stamp, time_left = seat.lobby, seat.phase, seat.stamp, seat.time_left
         screens, view = seat.game.screens, seat.view if seat.running else None
         regions = self._public_regions()
-        if (moment := (lobby, phase, stamp, self._sharing and seat.version)) != self._moment:
-            regions |= self._own_regions(lobby, phase, stamp, view)
+        beside = seat.showing.teaches, seat.signed, seat.request_number
+        if (
+            moment := (lobby, phase, stamp, beside, self._sharing and seat.version)
+        ) != self._moment:
+            regions |= self._own_regions(lobby, phase, stamp, view, beside)
             self._moment = moment
+        if self.wants_host_menu or "hosting" in self._regions:
+            regions["hosting"] = self._host_menu()
         changed = {name: html for name, html in regions.items() if html != self._regions.get(name)}
-        marks = stamp, time_left and (time_left.seconds, time_left.paused)
+        counters = screens.counters(view) if view else {}
+        buzz = seat.step if view and screens.waits_for_everyone(seat.public) else ""
+        marks = stamp, time_left and (time_left.seconds, time_left.paused), counters, buzz
         if not changed and marks == self._marks:
             return None
         self._regions |= changed
@@ -50,12 +61,24 @@ class PhoneScreen:
             "running": seat.running,
             "home": screens.first_panel(view) if view else "home",
             "news": seat.step if view and screens.is_time_to_look(view) else "",
+            "buzz": buzz if buzz and any(s.is_awaited for s in (seat, *self._present)) else "",
+            "counters": counters,
         }
 
     @property
     def fingerprint(self) -> str:
         """A mark of all that has been drawn, by which a page can say that it has it already."""
         return blake2b("\0".join(self._regions.values()).encode(), digest_size=8).hexdigest()
+
+    @property
+    def _present(self) -> list[Seat]:
+        return [other for other in self._sharing if other.valid]
+
+    def _host_menu(self) -> str:
+        seat = self._seat
+        items = seat.host_menu(translator(self._language)) if self.wants_host_menu else ()
+        stamp = partial(stamps.shortened, seat.host_stamp)
+        return self._render("host_menu", items=items, stamp=stamp) if items else ""
 
     def _public_regions(self) -> dict[str, str]:
         seat, language = self._seat, self._language
@@ -72,34 +95,43 @@ class PhoneScreen:
         return dict(_shared[language][1])
 
     def _own_regions(
-        self, lobby: Lobby, phase: str, stamp: str, view: State | None
+        self, lobby: Lobby, phase: str, stamp: str, view: State | None, beside: object
     ) -> dict[str, str]:
         seat, screens = self._seat, self._seat.game.screens
         menu = view and screens.menu_depends_on(view)
-        regions = self._own_region("main", (lobby, phase, stamp if menu is None else menu))
-        regions |= self._own_region("me", lobby)
-        regions |= self._own_region("more", (lobby, phase, seat.cost_of_leaving(seat.player_id)))
-        regions |= self._own_region("turn", (lobby, phase, self._sharing and seat.version))
+        cost = seat.cost_of_leaving(seat.player_id)
+        regions = self._own_region("main", (lobby, phase, beside, stamp if menu is None else menu))
+        regions |= self._own_region("me", lobby) | self._own_region("remote", lobby)
+        regions |= self._own_region("more", (lobby, phase, cost))
+        turn = lobby, phase, beside, self._hint(), self._sharing and seat.version
+        regions |= self._own_region("turn", turn)
         has_card = view and view.seat is not None
         lines = screens.card_lines(view, translator(self._language)) if has_card else None
-        drawn = self._own_region("secret", (lobby, phase, stamp if lines is None else None))
+        drawn = self._own_region("secret", (lobby, phase, stamp if lines is None else menu))
         self._secret = drawn.get("secret", self._secret)
         return regions | {"secret": self._secret.replace(CARD_LINES, str(lines or ""))}
 
     def _own_region(self, name: str, depends_on: object) -> dict[str, str]:
         if self._drawn_for.get(name) == depends_on:
             return {}
-        seat, others = self._seat, [other for other in self._sharing if other.valid]
+        seat, others = self._seat, self._present
         next_up = next((o for o in others if o.is_awaited and not seat.is_awaited), None)
         html = self._render(
             name, me=seat, view=seat.view, summary=self._summary, ending=self._ending,
             others=[other.player for other in others], next_up=next_up and next_up.player,
+            hint=self._hint,
         )  # fmt: skip
         self._drawn_for[name] = depends_on
         return {name: html}
 
     def _render(self, region: str, **context: object) -> str:
         return render(f"phone/{region}.html", self._language, self._seat.game, **context)
+
+    def _hint(self) -> str:
+        seat, player = self._seat, self._seat.player
+        if seat.lobby.game in player.knows or player.away or not seat.running or seat.seat is None:
+            return ""
+        return seat.game.narrator.hint(seat.public, seat.seat, translator(self._language))
 
     def _summary(self) -> list[str]:
         seat = self._seat

@@ -3,7 +3,7 @@
 from msgspec.json import encode
 
 from hiddenroles.engine.parsing import JsonObject
-from hiddenroles.rooms.handles import Seat
+from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.base import Page
 from hiddenroles.web.phone.device import Device
 from hiddenroles.web.phone.screen import PhoneScreen
@@ -65,6 +65,10 @@ class LivePhone(SeatSocket):
     def handle_command(self, body: JsonObject) -> None:
         if body.get("type") == "pulse":
             self.send(encode({"hourglass": self.seat.time_left}))
+            return
+        if body.get("type") == "host_menu":
+            self._screen.wants_host_menu = body.get("open") is True
+            self.push()
             return
         super().handle_command(body)
         if body.get("type") == "ready":  # One tap does for the whole phone.

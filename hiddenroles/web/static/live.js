@@ -2,11 +2,15 @@
 
 const $ = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
-const live = { stamp: null, home: "home", draft: null, form: null, send() {} };
+const BUZZ_MS = 120;
+const live = { stamp: null, home: "home", draft: null, form: null, unanswered: [], send() {} };
 const setHourglass = $("#hourglass") && runHourglass($("#hourglass")).set;
 
 function showFrame(frame) {
-  for (const [name, html] of Object.entries(frame.regions)) morph($("#" + name), html);
+  for (const [name, html] of Object.entries(frame.regions)) if ($("#" + name)) morph($("#" + name), html);
+  if (frame.buzz && frame.buzz !== live.buzz && live.stamp) navigator.vibrate?.(BUZZ_MS);
+  live.buzz = frame.buzz || live.buzz;
+  showCounters(frame.counters);
   if (frame.game) document.documentElement.dataset.game = frame.game;
   keepAwake(frame.running);
   live.home = frame.home ?? "home";
@@ -103,10 +107,12 @@ addEventListener("pointerdown", notePress);
 addEventListener("click", (event) => {
   const button = event.target.closest("button, a");
   if (!button) return;
-  if (isDoubleTap(event, button)) return event.preventDefault();
-  const { send, go, open } = button.dataset;
+  if (isDoubleTap(event, button, button.matches(".repeats"))) return event.preventDefault();
+  const { send, go, open, add } = button.dataset;
   if ("close" in button.dataset) button.closest("dialog").close();
   if (open) $("#" + open).showModal();
+  if (open === "host-menu") askForHostMenu();
+  if (add) count(button.closest("[data-counter]"), Number(add));
   if (go === "back") stepBack();
   else if (go) showDraft({ panel: go });
   if (send) take(button, JSON.parse(send));
@@ -127,3 +133,7 @@ $("#confirm")?.addEventListener("cancel", (event) => {
   event.preventDefault();
   stepBack();
 });
+
+// The server draws the host's menu only while it is open.
+const askForHostMenu = () => $("#host-menu") && live.send({ type: "host_menu", open: $("#host-menu").open });
+addEventListener("close", ({ target }) => target.id === "host-menu" && askForHostMenu(), true);

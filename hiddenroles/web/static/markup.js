@@ -18,8 +18,15 @@ export function render({ model, el }) {
     const due = [...el.querySelectorAll("[data-next]")].find((each) => each.offsetHeight);
     if (due && due.dataset.next !== next) due.scrollIntoView({ block: "nearest" });
     next = due?.dataset.next;
+    turnDebrief();
   }
 
+  function turnDebrief() {
+    const frame = el.querySelector("iframe[data-tab]");
+    if (frame?.dataset.tab) frame.contentWindow?.postMessage({ tab: frame.dataset.tab }, "*");
+  }
+
+  el.addEventListener("load", turnDebrief, true);
   el.addEventListener("input", noteTyping);
   el.addEventListener("submit", (event) => {
     const form = event.target;

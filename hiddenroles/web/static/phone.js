@@ -3,7 +3,7 @@
 const seatPath = location.pathname.replace(/\/$/, "");
 
 function connect(fingerprint) {
-  let socket, unanswered;
+  let socket;
   const open = () => {
     if (socket) {
       socket.onclose = socket.onmessage = null;
@@ -12,11 +12,16 @@ function connect(fingerprint) {
     const path = `${seatPath}/live?lang=${document.documentElement.lang}&have=${socket ? "" : fingerprint}`;
     socket = new WebSocket(location.origin.replace("http", "ws") + path);
     watchdog.asked = performance.now() + 2000; // A slow Wi-Fi needs longer for a handshake.
-    // Its stamp keeps a resent command from acting twice.
-    socket.onopen = () => unanswered && socket.send(JSON.stringify(unanswered));
+    // Only the latest move is sent again, and each counter. A stamp keeps it from acting twice.
+    socket.onopen = () => {
+      live.unanswered = [...new Map(live.unanswered.map((sent) => [sent.key, sent])).values()];
+      for (const { command } of live.unanswered) socket.send(JSON.stringify(command));
+      askForHostMenu();
+    };
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
-      if (message.done || message.error) unanswered = null;
+      if (message.done || message.error) live.unanswered.shift();
+      if (message.error) showCounters();
       $("#offline").hidden = true;
       hear(message);
     };
@@ -26,8 +31,8 @@ function connect(fingerprint) {
       if (code !== 4429) watchdog.asked = -Infinity;
     };
   };
-  live.send = (command) => {
-    if (command.type !== "pulse") unanswered = command;
+  live.send = (command, counted) => {
+    if (!["pulse", "host_menu"].includes(command.type)) live.unanswered.push({ command, key: command.type === "as_host", ...counted });
     if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
   };
   open();
@@ -47,6 +52,7 @@ function connect(fingerprint) {
 function hold(button) {
   if (button) document.body.classList.add("looked");
   for (const secret of all(".secret")) secret.hidden = secret.id !== button?.dataset.hold;
+  if (button || counters.held) revealCounters((counters.held = button?.dataset.hold === "counters"));
 }
 
 const holdTarget = (event) => event.target.closest?.("[data-hold]");
@@ -66,7 +72,10 @@ addEventListener("pointermove", ({ clientY }) => {
   fingerY = clientY;
 });
 for (const name of ["pointerup", "pointercancel", "keyup", "blur"]) addEventListener(name, release);
-document.addEventListener("visibilitychange", release);
+document.addEventListener("visibilitychange", () => {
+  release();
+  revealCounters(false);
+});
 
 addEventListener("click", (event) => {
   // A screen reader cannot hold a button, so it has one that speaks the secret and shows nothing.

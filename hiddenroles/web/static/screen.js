@@ -47,6 +47,11 @@ export function render({ model, el, view }) {
     send(confirm ? { type: "ask", command, question: confirm, detail: label } : command);
   }
 
+  // In a notebook, keys count only while the focus is in this screen.
+  const onKey = (event) => pressShortcut(event, app, () => send({ type: "open", dialog: "keys" }));
+  el.addEventListener("keydown", onKey);
+  if (window.hiddenrolesPage) addEventListener("keydown", onKey);
+
   app.addEventListener("command", ({ detail }) => submit(detail.form, detail.fields));
   app.addEventListener("pointerdown", notePress, true);
   app.addEventListener("click", (event) => {
@@ -57,7 +62,8 @@ export function render({ model, el, view }) {
       event.stopPropagation();
       return event.preventDefault();
     }
-    if (control.dataset.send) submit(control);
+    if ("dismiss" in control.dataset) control.parentElement.hidden = true;
+    else if (control.dataset.send) submit(control);
     else if (control.dataset.open) send({ type: "open", dialog: control.dataset.open });
     // A widget's own message may wait in a busy kernel, so say what was on show at the tap.
     else send({ type: "tapped", stamp: model.stamp });

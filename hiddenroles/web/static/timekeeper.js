@@ -1,4 +1,4 @@
-// A big screen's hourglass, its sounds, and the buttons for sound and full screen.
+// A big screen's hourglass, its sounds, and the buttons for the voice, sound and full screen.
 // Sounds follow the hourglass and the step alone, which everyone can see anyway.
 
 let audio;
@@ -16,7 +16,12 @@ function beep(hertz, seconds) {
 
 export function render({ model, el }) {
   const screen = () => el.getRootNode().host.closest(".screen");
+  const voice = runVoice(() => el.querySelector(".tools").lang, showVoice);
   let hourglass;
+
+  function showVoice() {
+    Object.assign(el.querySelector(".key-v"), { hidden: !voice.exists(), ariaPressed: voice.isOn() });
+  }
 
   function draw() {
     hourglass?.stop();
@@ -26,7 +31,12 @@ export function render({ model, el }) {
       else if (left <= 10) beep(880, 0.08);
     });
     hourglass.set(model.time_left);
-    const [sound, fullscreen] = el.querySelectorAll("button");
+    const [reading, sound, fullscreen] = el.querySelectorAll("button");
+    showVoice();
+    reading.onclick = () => {
+      voice.toggle(model.speech[0]);
+      showVoice();
+    };
     sound.ariaPressed = !isMuted();
     sound.onclick = () => {
       localStorage.setItem("muted", isMuted() ? "no" : "yes");
@@ -40,6 +50,7 @@ export function render({ model, el }) {
   model.on("html", draw);
   model.on("time_left", () => hourglass.set(model.time_left));
   model.on("step", () => beep(523, 0.5));
+  model.on("speech", () => voice.say(...model.speech));
   model.on("remove", () => hourglass.stop());
   draw();
 }

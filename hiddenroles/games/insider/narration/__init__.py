@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from hiddenroles.engine.messages import Event, Fact, LeftRoom
 from hiddenroles.engine.settings import GameSettings
-from hiddenroles.games.insider.narration import highlights, sentences
+from hiddenroles.games.insider.narration import highlights, prompts, sentences
 from hiddenroles.games.insider.rules import wire
 from hiddenroles.games.insider.rules.messages import PhaseBegan
 from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.i18n import Translator
-from hiddenroles.kit.narration import Highlight, Line, Narrator
+from hiddenroles.kit.narration import Highlight, Line, Narrator, Prompt
 
 
 class InsiderNarrator(Narrator[InsiderState]):
@@ -21,6 +21,12 @@ class InsiderNarrator(Narrator[InsiderState]):
 
     def heading(self, view: InsiderState, _: Translator) -> str:
         return _(sentences.PHASES[wire.phase(view)])
+
+    def prompt(self, view: InsiderState, awaited: Sequence[int], _: Translator) -> Prompt:
+        return prompts.prompt(view, awaited, _)
+
+    def hint(self, view: InsiderState, seat: int, _: Translator) -> str:
+        return prompts.hint(view, seat, _)
 
     def own_event(self, event: Event, names: Sequence[str], _: Translator) -> str | None:
         return sentences.event_in_words(event, names, _)

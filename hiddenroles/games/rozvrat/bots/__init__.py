@@ -37,7 +37,7 @@ def play_out(simulated: BotMatch[RozvratState, Move]) -> None:
 BOTS = GameBots(
     built_in=(RandomBot, Racer, Casual, Defender, Strategist),
     demo_lineup=("casual", "racer", "defender", "casual"),
-    demo_settings=GAME.presets["short"].settings,
+    demo_settings=GAME.presets["party"].settings,
     simulation_settings={"round_cap": ROUND_CAP},
     typical="casual",
     play_out=play_out,

@@ -4,12 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from hiddenroles.engine.messages import Event, Fact
 from hiddenroles.engine.settings import GameSettings
-from hiddenroles.games.rozvrat.narration import ending, highlights, replay, sentences, summary
+from hiddenroles.games.rozvrat.narration import (
+    ending,
+    highlights,
+    lesson,
+    prompts,
+    replay,
+    sentences,
+    summary,
+)
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import Translator
-from hiddenroles.kit.narration import Highlight, Line, Narrator
+from hiddenroles.kit.narration import Highlight, Line, Narrator, Prompt
 
 
 class RozvratNarrator(Narrator[RozvratState]):
@@ -25,6 +33,15 @@ class RozvratNarrator(Narrator[RozvratState]):
     def heading(self, view: RozvratState, _: Translator) -> str:
         return _("Round {round}", round=view.round)
 
+    def prompt(self, view: RozvratState, awaited: Sequence[int], _: Translator) -> Prompt:
+        return prompts.prompt(view, awaited, _)
+
+    def hint(self, view: RozvratState, seat: int, _: Translator) -> str:
+        return prompts.hint(view, seat, _)
+
+    def lesson(self, state: RozvratState, _: Translator) -> Sequence[Prompt]:
+        return lesson.lesson(state, _)
+
     def own_event(self, event: Event, names: Sequence[str], _: Translator) -> str | None:
         return sentences.event_in_words(event, names, _)
 
@@ -39,12 +56,16 @@ class RozvratNarrator(Narrator[RozvratState]):
 
     def lines(self, fact: Fact, names: Sequence[str], _: Translator) -> Iterator[Line]:
         audience, event = fact
-        if isinstance(event, m.RoundResolved):
+        if isinstance(event, m.RoundsShown):
+            for resolved in event.rounds[-1:]:
+                for step in resolved.steps:
+                    yield Line(replay.step_in_words(step, names, _), audience, echo=True)
+        elif isinstance(event, m.RoundResolved):
             for step in event.steps:
                 yield Line(replay.step_in_words(step, names, _), audience)
         elif text := self.event(event, names, _):
             chosen = isinstance(event, m.Chose) and not event.default
-            echo = chosen or isinstance(event, m.Learned)
+            echo = chosen or isinstance(event, m.Learned | m.Reported)
             yield Line(text, audience, isinstance(event, m.RoundBegan), echo)
 
     def standing_facts(self, facts: Iterable[Fact]) -> Iterable[Fact]:

@@ -119,6 +119,10 @@ def worst_counts(state: RozvratState, only: int | None = None) -> list[Belief]:
     return sorted(worst.values(), key=weight, reverse=True)
 
 
+def worst_miscount(state: RozvratState) -> Belief | None:
+    return next((count for count in worst_counts(state) if count.slips), None)
+
+
 def attempts(state: RozvratState) -> list[Belief]:
     """Each Rozvrat that was rolled, with the attacker's count at that moment."""
     return [belief for belief in _follow(state, None) if belief.step.needed]

@@ -1,13 +1,14 @@
-"""A player's own rounds, as a list for their phone.
+"""The rounds that a player knows of, as a list for their phone.
 
 Each round's end redraws it for every player. In a template, that was most of the slowest tap.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache
 
 from markupsafe import Markup
 
+from hiddenroles.games.rozvrat.narration.replay import step_in_words
 from hiddenroles.games.rozvrat.narration.sentences import (
     choice_in_words,
     default_in_words,
@@ -31,11 +32,26 @@ def own_rounds(view: RozvratState, numbers: Iterable[int], _: Translator) -> Mar
             )
             if learned:
                 fell = play is not None and (play.target, number) in view.eliminated.items()
-                line += _result(learned, play, fell, _)
+                attackers = [coup.attacker for coup in view.news.get(number, ())]
+                is_known = bool(attackers)  # The news names whoever succeeds.
+                hit = view.seat in attackers if is_known else fell
+                line += _result(learned, play, hit, is_known, _)
             lines.append(f'<li><span class="muted">{number}.</span> {line}</li>')
     if not lines:
         lines = [Markup("<li>{}</li>").format(_("Your choices, dice and answers will be here."))]
     return Markup(f"<ul>{''.join(lines)}</ul>")
+
+
+def resolved_rounds(view: RozvratState, numbers: Container[int], _: Translator) -> Markup:
+    """Everyone's actions in those rounds, for a ghost."""
+    line = Markup('<li><span class="muted">{}.</span> {}</li>')
+    lines = (
+        line.format(resolved.round, step_in_words(step, view.names, _))
+        for resolved in view.rounds
+        if resolved.round in numbers
+        for step in resolved.steps
+    )
+    return Markup("<ul>{}</ul>").format(Markup().join(lines))
 
 
 @lru_cache(maxsize=4096)
@@ -44,19 +60,21 @@ def _choice(play: Choice, default: str | None, names: tuple[str, ...], _: Transl
 
 
 @lru_cache(maxsize=4096)
-def _result(learned: Learned, play: Choice | None, fell: bool, _: Translator) -> str:
+def _result(
+    learned: Learned, play: Choice | None, fell: bool, is_known: bool, _: Translator
+) -> str:
     html = Markup(" <br><b>{}</b>").format(result_in_words(learned, _))
     if play and learned.dice:
-        html += " · " + _verdict(play, min(learned.dice), fell, _)
+        html += " · " + _verdict(play, min(learned.dice), fell, is_known, _)
     return str(html)
 
 
-def _verdict(play: Choice, die: int, fell: bool, _: Translator) -> str:
+def _verdict(play: Choice, die: int, fell: bool, is_known: bool, _: Translator) -> str:
     """A player is not told the number needed, so a fall may be another attacker's work."""
     if play.risky:
         return _("the risk pays off") if gain_of(die) else _("the risk does not pay off")
     if not fell:
         return _("not enough")
-    if die >= number_needed(0):
+    if is_known or die >= number_needed(0):
         return _("enough, and the target falls")
     return _("the target is out, by your roll or someone else's")

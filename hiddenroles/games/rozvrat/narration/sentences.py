@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from hiddenroles.engine.messages import Event
+from hiddenroles.games.rozvrat.narration.news import news_in_words
+from hiddenroles.games.rozvrat.narration.prophets import prediction_in_words
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import Translator
@@ -99,6 +101,12 @@ def event_in_words(event: Event, names: Sequence[str], _: Translator) -> str | N
             return _("{name} is out.", name=names[event.seat])
         case m.Left():
             return _("{name} leaves the match.", name=names[event.seat])
+        case m.Reported():
+            return news_in_words(event.coups, names, _)
+        case m.BecameGhost():
+            return _("{name} is a ghost now: sees all, and says nothing.", name=names[event.seat])
+        case m.Predicted():
+            return f"{event.name}: {prediction_in_words(event, names[event.pick], _)}"
         case m.RoundUndone():
             return _("Round {round} is taken back.", round=event.round)
     return None

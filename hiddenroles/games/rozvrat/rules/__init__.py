@@ -2,7 +2,16 @@
 
 from hiddenroles.engine.messages import CarryOn
 from hiddenroles.engine.rules import Facts, Moment, Rules
-from hiddenroles.games.rozvrat.rules import messages, options, rules, settings, state, table, wire
+from hiddenroles.games.rozvrat.rules import (
+    asides,
+    messages,
+    options,
+    rules,
+    settings,
+    state,
+    table,
+    wire,
+)
 
 
 def _decide(match: state.RozvratState, actor: int, move: messages.Move, moment: Moment) -> Facts:
@@ -11,6 +20,8 @@ def _decide(match: state.RozvratState, actor: int, move: messages.Move, moment: 
         return rules.choose(match, actor, move, moment)
     if isinstance(move, CarryOn):
         return rules.time_up(match, moment)
+    if isinstance(move, messages.BecomeGhost):
+        return rules.become_ghost(match, actor)
     return table.decide(match, move, moment)
 
 
@@ -33,4 +44,5 @@ RULES = Rules(
     write_view=wire.write_view,
     write_move=wire.write_move,
     read_move=wire.read_move,
+    asides={"note": asides.note, "predict": asides.predict},
 )

@@ -4,12 +4,13 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from hiddenroles.engine.messages import CarryOn, Command, Event
+from hiddenroles.engine.messages import CarryOn, Command, Event, Signed
 
 Action = Literal["snoop", "steal", "save", "see", "sabotage", "rozvrat"]
 ACTIONS: tuple[Action, ...] = get_args(Action)
 """In the order of the die's faces."""
 SeeMode = Literal["mine", "theirs"]
+Question = Literal["falls_next", "wins"]
 
 
 class Choice(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
@@ -45,8 +46,12 @@ class UndoRound(Command, frozen=True):
     pass
 
 
+class BecomeGhost(Command, frozen=True):
+    """A fallen player chooses to see the matrix and each resolution."""
+
+
 TableMove = Enter | Roll | Resolve | UndoRound
-Move = Choice | TableMove | CarryOn
+Move = Choice | TableMove | CarryOn | BecomeGhost
 
 
 class Step(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -122,6 +127,55 @@ class RoundUndone(Event, frozen=True):
     round: int
 
 
+class Coup(Struct, frozen=True, gc=False):
+    """All that the news tells of one Rozvrat."""
+
+    target: int
+    dice: tuple[int, ...]
+    success: bool
+    attacker: int | None
+    """None, unless it succeeded."""
+
+
+class Reported(Event, frozen=True):
+    """The news of a round in which a Rozvrat was rolled."""
+
+    round: int
+    coups: tuple[Coup, ...]
+
+
+class BecameGhost(Event, frozen=True):
+    """A grant: this seat hears each later resolution."""
+
+    seat: int
+
+
+class RoundsShown(Event, frozen=True):
+    """The resolutions that a new ghost has missed."""
+
+    seat: int
+    rounds: tuple[RoundResolved, ...]
+
+
+class Noted(Event, frozen=True):
+    """A number on a player's own pad. `count` says which of the two, as a See's mode does."""
+
+    seat: int
+    round: int
+    rival: int
+    count: SeeMode
+    secrets: int
+
+
+class Predicted(Signed, frozen=True):
+    round: int
+    question: Question
+    pick: int
+    among: int
+    """How many players were still standing."""
+
+
 EVENTS = (
     RoundBegan, Chose, Committed, Entered, RoundResolved, Learned, Eliminated, Left, RoundUndone,
+    Reported, BecameGhost, RoundsShown, Noted, Predicted,
 )  # fmt: skip

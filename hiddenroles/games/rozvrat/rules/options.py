@@ -29,6 +29,8 @@ def options(view: RozvratState, actor: int) -> Sequence[m.Move]:
         return ()
     if actor in view.alive:
         return choices(actor, view.alive)
+    if view.settings.ghosts and actor in view.eliminated.keys() - view.left - {*view.ghosts}:
+        return (m.BecomeGhost(),)
     return (CarryOn(),) if actor == HOST else ()
 
 
@@ -60,4 +62,4 @@ def allows(view: RozvratState, actor: int, move: m.Move) -> bool:
         return actor == GAME_MASTER and table.allows(view, move)
     if type(move) is m.Choice and actor in view.alive and move in _WELL_FORMED:
         return move.target is None or (move.target != actor and move.target in view.alive)
-    return actor == HOST and move == CarryOn()
+    return type(move) is not m.Choice and move in options(view, actor)

@@ -133,16 +133,28 @@ def chance(secrets: int, dice: int) -> float:
 
 def finish_round(state: RozvratState, steps: Sequence[m.Step]) -> Facts:
     number = state.round
-    yield REFEREE, m.RoundResolved(number, state.leaking, tuple(steps))
+    yield state.ghosts or REFEREE, m.RoundResolved(number, state.leaking, tuple(steps))
     for step in steps:
         choice = step.choice
         # Only where a die or an answer was due does a player learn anything, a block included.
         if choice.risky or choice.type in ("see", "rozvrat"):
             yield (step.seat,), m.Learned(step.seat, number, step.dice, step.answer, step.blocked)
+    if state.settings.news and (rolled := coups(steps)):
+        yield EVERYONE, m.Reported(number, rolled)
     out = victims(steps)
     for seat in out:
         yield EVERYONE, m.Eliminated(seat, number)
     yield EVERYONE, ending(state, steps, out) or round_began(state, number + 1)
+
+
+def coups(steps: Sequence[m.Step]) -> tuple[m.Coup, ...]:
+    """The successes come last. The order of seats would give a failed attacker away."""
+    rolled = (
+        m.Coup(step.choice.target, step.dice, step.success, step.seat if step.success else None)
+        for step in steps
+        if step.success is not None and step.choice.target is not None
+    )
+    return tuple(sorted(rolled, key=lambda coup: (coup.success, coup.target, coup.dice)))
 
 
 def victims(steps: Sequence[m.Step]) -> list[int]:
@@ -162,6 +174,12 @@ def ending(state: RozvratState, steps: Sequence[m.Step], out: list[int]) -> Ende
 
 def won_by(winners: tuple[int, ...]) -> Ended:
     return Ended("won", winners) if winners else Ended("draw")
+
+
+def become_ghost(state: RozvratState, seat: int) -> Facts:
+    """A ghost hears what has been resolved, and so no choice, note or prediction."""
+    yield EVERYONE, m.BecameGhost(seat)
+    yield (seat,), m.RoundsShown(seat, tuple(state.rounds))
 
 
 def leave(state: RozvratState, seat: int) -> Facts:

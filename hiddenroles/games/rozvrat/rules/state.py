@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import permutations
 
+from msgspec.structs import replace
+
 from hiddenroles.engine.messages import Event
 from hiddenroles.engine.rules import State, evolve_common
 from hiddenroles.games.rozvrat.rules import messages as m
@@ -66,6 +68,13 @@ class RozvratState(State):
     """This seat's own dice and answers, in the rounds that had any."""
     entries: dict[int, m.Entered] = field(default_factory=dict)
     rounds: list[m.RoundResolved] = field(default_factory=list)
+    news: dict[int, tuple[m.Coup, ...]] = field(default_factory=dict)
+    """By round, where there was any."""
+    ghosts: tuple[int, ...] = ()
+    notes: list[m.Noted] = field(default_factory=list)
+    pad: dict[tuple[int, m.SeeMode], int] = field(default_factory=dict)
+    """This seat's own latest notes, by rival."""
+    predictions: list[m.Predicted] = field(default_factory=list)
     ledger: Ledger = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -80,6 +89,11 @@ class RozvratState(State):
 
     def rounds_played(self) -> int:
         return len(self.rounds)
+
+    @property
+    def latest_news(self) -> tuple[m.Coup, ...]:
+        """The news of the round before this one, or of the one that ended the match."""
+        return self.news.get(self.round if self.outcome else self.round - 1, ())
 
     def held_now(self) -> list[list[int]]:
         """A copy of the matrix, with the leak of a round that has begun but not resolved."""
@@ -126,6 +140,19 @@ def _evolve_rare(state: RozvratState, event: Event) -> None:
             state.entries[event.seat] = event
         case m.RoundUndone():
             _take_back(state, event.round)
+        case m.Reported():
+            state.news[event.round] = event.coups
+        case m.BecameGhost():
+            state.ghosts += (event.seat,)
+        case m.RoundsShown():
+            if event.seat == state.seat:
+                _rewrite(state, event.rounds)
+        case m.Noted():
+            state.notes.append(event)
+            if event.seat == state.seat:
+                state.pad[event.rival, event.count] = event.secrets
+        case m.Predicted():
+            state.predictions.append(event)
         case _:
             evolve_common(state, event)
 
@@ -147,7 +174,12 @@ def _take_back(state: RozvratState, round_number: int) -> None:
     state.learned.pop(round_number, None)
     state.plays.pop(round_number, None)
     state.defaults = {at: away for at, away in state.defaults.items() if at[0] < round_number}
-    state.rounds = [resolved for resolved in state.rounds if resolved.round < round_number]
-    state.ledger = Ledger(len(state.names))
+    state.news.pop(round_number, None)
+    state.notes = [replace(note, round=min(note.round, round_number)) for note in state.notes]
+    _rewrite(state, (resolved for resolved in state.rounds if resolved.round < round_number))
+
+
+def _rewrite(state: RozvratState, rounds: Iterable[m.RoundResolved]) -> None:
+    state.rounds, state.ledger = list(rounds), Ledger(len(state.names))
     for resolved in state.rounds:
         state.ledger.write(resolved)

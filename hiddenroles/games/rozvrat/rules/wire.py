@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import asdict
+
 from hiddenroles.engine.messages import CarryOn, Undo
-from hiddenroles.engine.parsing import JsonObject, convert, with_seats
+from hiddenroles.engine.parsing import JsonObject, convert, with_names, with_seats
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 
@@ -35,6 +37,29 @@ def write_view(view: RozvratState) -> JsonObject:
         },
         "uncovered": view.uncovered,
         "console": view.console,
+        "news": [_write_coup(coup, names) for coup in view.latest_news],
+        "ghosts": [names[seat] for seat in view.ghosts],
+        "seen": _write_ghosts_view(view) if view.seat in view.ghosts else None,
+        "notes": [
+            {"player": names[rival], "count": count, "secrets": secrets}
+            for (rival, count), secrets in view.pad.items()
+        ],
+    }
+
+
+def _write_coup(coup: m.Coup, names: Sequence[str]) -> JsonObject:
+    return with_names(asdict(coup), names, "target", "attacker")
+
+
+def _write_ghosts_view(view: RozvratState) -> JsonObject:
+    names = view.names
+    held = zip(names, view.held_now(), strict=True)
+    return {
+        "held": {holder: dict(zip(names, row, strict=True)) for holder, row in held},
+        "last_round": [
+            with_names(asdict(step), names, "seat") | {"choice": write_move(step.choice, names)}
+            for step in view.rounds[-1].steps
+        ],
     }
 
 
@@ -50,5 +75,6 @@ def write_move(move: m.Move, names: Sequence[str]) -> JsonObject:
 def read_move(body: Mapping[str, object], names: Sequence[str]) -> m.Move:
     if body.get("type") in m.ACTIONS:
         return convert(with_seats(body, names, "target"), m.Choice)
-    move: m.Move = convert(body, m.TableMove | CarryOn | Undo)  # The console goes by seats.
+    # The console goes by seats.
+    move: m.Move = convert(body, m.TableMove | CarryOn | Undo | m.BecomeGhost)
     return move

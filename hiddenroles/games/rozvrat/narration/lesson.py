@@ -1,0 +1,95 @@
+"""A practice round explained: what each action did, and what its player would have known."""
+
+from collections.abc import Sequence
+
+from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, choice_in_words
+from hiddenroles.games.rozvrat.rules import rules
+from hiddenroles.games.rozvrat.rules.messages import Step
+from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.i18n import Translator
+from hiddenroles.kit.narration import Prompt
+
+
+def lesson(state: RozvratState, _: Translator) -> list[Prompt]:
+    """A scene for each action, in the order of resolution."""
+    steps, names = state.rounds[-1].steps if state.rounds else (), state.names
+    return [
+        Prompt(
+            _effect(step, steps, names, _),
+            f"{names[step.seat]}: {choice_in_words(step.choice, names, _)}.",
+            _known(step, _),
+        )
+        for step in steps
+    ]
+
+
+def _effect(step: Step, steps: Sequence[Step], names: Sequence[str], _: Translator) -> str:
+    choice, name = step.choice, names[step.seat]
+    if step.blocked:
+        return _("{name} does nothing: a Sabotage blocks that action.", name=name)
+    if choice.target is None:
+        stopped = sum(other.stopped for other in steps if other.choice.target == step.seat)
+        if stopped:
+            return _("{name} is on guard, and stops {number} ST.", name=name, number=stopped)
+        return _("{name} is on guard, but no Snoop or Steal gets stopped.", name=name)
+    who = {"name": name, "target": names[choice.target]}
+    roll = ", ".join(map(str, step.dice))
+    if choice.risky and not step.amount + step.stopped:
+        return _(
+            "{name} takes a risk, rolls {roll} where {needed} is needed, and gets nothing.",
+            name=name, roll=roll, needed=rules.RISKY_NEEDS,
+        )  # fmt: skip
+    match choice.type:
+        case "snoop" if step.stopped:
+            return _(
+                "{target} plays Save, so {name} gains {number} ST instead of {whole}.",
+                number=step.amount, whole=step.amount + step.stopped, **who,
+            )  # fmt: skip
+        case "snoop":
+            return _(
+                "{name} gains {number} ST, and {target} loses none.", number=step.amount, **who
+            )
+        case "steal" if step.stopped:
+            return _("{target} plays Save, so {name} takes nothing back.", **who)
+        case "steal":
+            return _("{name} takes back {number} ST that {target} held.", number=step.amount, **who)
+        case "see" if choice.see_mode == "mine":
+            return _(
+                "{name} learns that they hold {number} ST of the target.",
+                number=step.answer,
+                name=name,
+            )
+        case "see":
+            return _(
+                "{name} learns that {target} holds {number} ST of theirs.",
+                number=step.answer,
+                **who,
+            )
+        case "sabotage" if choice.blocks:
+            return _(
+                "{target} cannot play {action} through round {round}.",
+                target=who["target"], action=ACTION_NAMES[choice.blocks], round=step.until,
+            )  # fmt: skip
+    attack = {"secrets": step.secrets, "needed": step.needed, "roll": roll, **who}
+    if step.success:
+        return _(
+            "With {secrets} ST, {name} needs {needed} and rolls {roll}: {target} is out.", **attack
+        )
+    return _(
+        "With {secrets} ST, {name} needs {needed} but rolls {roll}: {target} stands.", **attack
+    )
+
+
+def _known(step: Step, _: Translator) -> str:
+    match step.choice.type:
+        case "save":
+            return _("In a real match, you never learn whether a Save stopped anything.")
+        case "snoop":
+            return _("In a real match, nobody tells you what you gained. You have to count.")
+        case "steal":
+            return _("In a real match, the target never notices, and goes on with a wrong count.")
+        case "see":
+            return _("This is the only true number that a real match ever tells you.")
+        case "sabotage":
+            return _("In a real match, the target is not warned, and may waste a round.")
+    return _("Each failure adds a die against that target, for everyone. The lowest die counts.")

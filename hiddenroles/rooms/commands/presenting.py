@@ -1,0 +1,57 @@
+"""The host's commands for what the big screens present between matches."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from hiddenroles.engine.refusal import not_allowed
+from hiddenroles.i18n import translator
+from hiddenroles.rooms.clock import Now
+from hiddenroles.rooms.commands.base import RoomCommand
+from hiddenroles.rooms.commands.setup import set_up
+from hiddenroles.rooms.showing import NOTHING, SLIDES_SECONDS, Showing
+from hiddenroles.rooms.state import Change, RoomState
+
+
+class ShowSlides(RoomCommand, frozen=True):
+    def decide(self, room: RoomState, now: Now) -> Change:
+        lobby = room.lobby
+        count = len(room.game.slides(lobby.settings, translator(lobby.language)))
+        if not count:
+            raise not_allowed()
+        slides = Showing("slides", count, SLIDES_SECONDS / count, since=now.monotonic)
+        return set_up(room, lobby, showing=slides)
+
+
+class TurnScene(RoomCommand, frozen=True):
+    """A step by hand, after which the scenes wait. One past the last ends the presentation."""
+
+    by: Literal[-1, 1]
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        if not room.showing.teaches:  # It has just run out.
+            return Change()
+        return Change(showing=room.showing.turned(self.by, None))
+
+
+class RunScenes(RoomCommand, frozen=True):
+    running: bool
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        if not room.showing.teaches:
+            return Change()
+        return Change(showing=room.showing.turned(0, now.monotonic if self.running else None))
+
+
+class ShowDebrief(RoomCommand, frozen=True):
+    tab: Annotated[str, Meta(max_length=40)]
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        if not room.ended:
+            raise not_allowed()
+        return Change(showing=Showing("debrief", tab=self.tab, since=now.monotonic))
+
+
+class StopShowing(RoomCommand, frozen=True):
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return Change(showing=NOTHING)

@@ -1,0 +1,200 @@
+"""A player's handle, and the commands that a phone sends beside its moves."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import get_args
+
+from hiddenroles.engine.messages import HOST, Command, Signed
+from hiddenroles.engine.parsing import JsonObject, convert
+from hiddenroles.engine.refusal import Refusal, hosts_only, not_allowed, stale
+from hiddenroles.engine.rules import Move, State
+from hiddenroles.i18n import Translator, translator
+from hiddenroles.kit.menu import MenuItem, commands_in
+from hiddenroles.rooms import stamps
+from hiddenroles.rooms.commands import base, devices, players, roster
+from hiddenroles.rooms.handles import Board, Host
+from hiddenroles.rooms.host_menu import phone_menu
+from hiddenroles.rooms.lobby import Player
+from hiddenroles.rooms.room import Room
+
+MAX_CONNECTIONS_PER_SEAT = 16
+
+
+class Ready(Command, frozen=True):
+    pass
+
+
+class Unready(Command, frozen=True):
+    pass
+
+
+class Rename(Command, frozen=True):
+    name: str
+
+
+class Leave(Command, frozen=True):
+    pass
+
+
+class SitOut(Command, frozen=True):
+    away: bool = True
+
+
+class PutHintsAway(Command, frozen=True):
+    pass
+
+
+class AskToHost(Command, frozen=True):
+    asking: bool = True
+
+
+class AsHost(Command, frozen=True):
+    """An entry of the host's menu, from the phone that the host has approved."""
+
+    command: JsonObject
+
+
+Housekeeping = Ready | Unready | Rename | Leave | SitOut | PutHintsAway | AskToHost
+_HOUSEKEEPING = {kind.__struct_config__.tag for kind in get_args(Housekeeping)}
+
+
+class Seat(Board):
+    """One player's handle. Between matches, and for a latecomer, `seat` is None."""
+
+    def __init__(self, room: Room, token_digest: str) -> None:
+        super().__init__(room)
+        self._digest = token_digest
+        self.player_id = room.state.secrets.seats[token_digest]
+        self._online: list[str] = []
+
+    @property
+    def valid(self) -> bool:
+        return not self._room.state.closed and self._digest in self._room.state.secrets.seats
+
+    @property
+    def player(self) -> Player:
+        return self.lobby.player(self.player_id)
+
+    @property
+    def seat(self) -> int | None:
+        return self._room.state.seat_of(self.player_id)
+
+    @property
+    def dealt_seat(self) -> int | None:
+        return self._room.state.dealt_seat(self.player_id)
+
+    @property
+    def view(self) -> State | None:
+        match, seat = self._room.state.match, self.seat
+        return (match.public if seat is None else match.seats[seat]) if match else None
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether the match waits for this player, as everyone can see."""
+        return self.running and not self.player.away and self.seat in self.waiting_for
+
+    @property
+    def hindsight(self) -> State | None:
+        """The referee's state, once the match has ended."""
+        match = self._room.state.match
+        return match.referee if match and match.public.outcome else None
+
+    @property
+    def options(self) -> Sequence[Move]:
+        match, seat = self._room.state.running, self.seat
+        if not match:
+            return () if self.player.ready else (Ready(),)
+        moves = () if seat is None else match.options(seat)
+        return (Ready(), *moves) if seat in match.public.away else moves
+
+    @property
+    def stamp(self) -> str:
+        seat = self.seat
+        if seat is not None and self.running:
+            return self._room.state.stamp(seat)
+        return f"{self.lobby.matches}.r{self.player.taps}"
+
+    @property
+    def signed(self) -> Sequence[Signed]:
+        """What this player has signed in the match."""
+        match = self._room.state.match
+        return match.signed.get(self.player_id, ()) if match else ()
+
+    @property
+    def request_number(self) -> int | None:
+        """The number of this phone's request for the host's menu, while it waits."""
+        asked = (each for each in self._room.state.requests if each.token_digest == self._digest)
+        return next((each.number for each in asked), None)
+
+    def host_menu(self, _: Translator) -> Sequence[MenuItem]:
+        """Nothing, unless this is the host's phone."""
+        return phone_menu(self._room.state, _) if self.player.hosts else ()
+
+    @property
+    def host_stamp(self) -> str:
+        """It counts the host's commands, all of which are public."""
+        return self._room.state.stamp(HOST)
+
+    def note_phone_address(self, address: str | None) -> None:
+        if address != self.player.phone_address:
+            with suppress(Refusal):  # The page must open even while nothing can be saved.
+                self._room.handle_command(players.NotePhoneAddress(self.player_id, address))
+
+    def connect(self, listener: Callable[[], None], sharing: Sequence[str] = ()) -> None:
+        """`sharing` has the other players of the same phone, who are then online too."""
+        if self._room.connections[self.player_id] >= MAX_CONNECTIONS_PER_SEAT:
+            raise Refusal("too_many", "This link is open in too many tabs. Close some of them.")
+        self._online = [self.player_id, *sharing]
+        self._room.connections.update(self._online)
+        self.subscribe(listener)
+        self._room.notify()
+
+    def disconnect(self, listener: Callable[[], None]) -> None:
+        if listener in self._room.listeners:
+            self.unsubscribe(listener)
+            self._room.connections.subtract(self._online)
+            self._room.notify()
+
+    def _handle_command(self, body: JsonObject, stamp: object) -> None:
+        if body["type"] in _HOUSEKEEPING:
+            self._room.handle_command(self._housekeeping(convert(body, Housekeeping), stamp))
+        elif body["type"] in self.game.rules.asides:
+            if stamp is not None and not stamps.covers(
+                stamps.shortened(stamp, "match"), self.stamp
+            ):
+                raise stale()
+            self._room.handle_command(players.RecordAside(self.player_id, body))
+        elif body["type"] == "as_host":
+            self._act_as_host(convert(body, AsHost).command)
+        else:
+            self._play(self.seat, body, stamp)
+
+    def _act_as_host(self, command: JsonObject) -> None:
+        """Only what the menu lists. Other commands of the host could open a seat or the matrix."""
+        if not self.player.hosts:
+            raise hosts_only()
+        unstamped = {name: value for name, value in command.items() if name != "stamp"}
+        if unstamped not in commands_in(self.host_menu(translator(self.lobby.language))):
+            raise stale()
+        Host(self._room).submit(command)
+
+    def _housekeeping(self, command: Command, stamp: object) -> base.RoomCommand:
+        player_id, is_away = self.player_id, self.player.away
+        match command:
+            case Leave():
+                return players.Leave(player_id)
+            case PutHintsAway():
+                return players.PutHintsAway(player_id)
+            case AskToHost(asking):
+                return devices.AskToHost(player_id, self._digest, asking)
+            case SitOut(away):
+                return players.SetAway(player_id, away)
+            case Ready() if is_away and self.running:  # At whichever step the match is by now.
+                return players.SetAway(player_id, False)
+            case Ready() | Unready() if stamp is not None or (command == Ready() and not is_away):
+                self._check(stamp)
+        if self.running:
+            raise not_allowed()
+        if isinstance(command, Rename):
+            return roster.RenamePlayer(player_id, command.name)
+        return players.SetReady(player_id, command == Ready())

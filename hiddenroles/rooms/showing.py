@@ -1,0 +1,39 @@
+"""What the big screens present between matches. A restart forgets it."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+SLIDES_SECONDS = 90
+"""For all of them."""
+LESSON_SECONDS = 10
+"""For each scene."""
+
+
+class Showing(Struct, frozen=True):
+    """A presentation of equally long scenes, and how far it is."""
+
+    kind: Literal["", "slides", "lesson", "finale", "debrief"] = ""
+    """A lesson explains a practice round, and a finale tells how a match ended."""
+    count: int = 1
+    seconds: float = 0
+    position: int = 0
+    tab: str = ""
+    since: float | None = None
+    """When this scene began. It is None while the host turns the scenes by hand."""
+
+    @property
+    def teaches(self) -> bool:
+        """Whether the host can step through it. No match starts meanwhile."""
+        return self.kind in ("slides", "lesson")
+
+    def is_due(self, now: float) -> bool:
+        return bool(self.seconds) and self.since is not None and now >= self.since + self.seconds
+
+    def turned(self, by: int, since: float | None) -> "Showing":
+        position = max(0, self.position + by)
+        return replace(self, position=position, since=since) if position < self.count else NOTHING
+
+
+NOTHING = Showing()
