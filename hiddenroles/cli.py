@@ -113,13 +113,16 @@ def export(out_dir: Path, data_dir: Path | None, format: str, anonymous: bool) -
 @commands.command()
 @click.argument("file", type=click.Path(path_type=Path), required=False)
 @_language("The built-in deck, and the language of remarks.")
-def words(file: Path | None, lang: str) -> None:
+@click.option("--school", is_flag=True, help="Only built-in words model-labelled fit for school.")
+def words(file: Path | None, lang: str, school: bool) -> None:
     """Print the built-in deck, or FILE as the product reads it."""
     from hiddenroles.words.builtin import builtin_deck
     from hiddenroles.words.reader import read_file
 
-    deck = builtin_deck(lang)
+    deck = builtin_deck(lang, school)
     if file:
+        if school:
+            raise click.UsageError("--school narrows the built-in deck, and not a FILE.")
         read = read_file(file)
         deck = read.words
         for remark in read.remarks:

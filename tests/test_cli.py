@@ -44,6 +44,7 @@ def complaint(*arguments):
         ("export out --data-dir nowhere", "missing"),
         ("export out --data-dir ~nowhere", "~nowhere"),
         ("words nowhere.txt", "nowhere.txt"),
+        ("words mine.txt --school", "built-in deck"),
         ("serve --port seven", "--port"),
         ("play", "play"),
     ],
@@ -89,7 +90,8 @@ def test_words_prints_the_list_and_keeps_remarks_apart():
     ended = run("words", LISTS / "title-and-blank-rows.csv", "--lang", "en")
     assert ended.stdout == (LISTS / "expected.txt").read_text("utf-8")
     assert "Line" in ended.stderr
-    assert len(run("words", "--lang", "cs").stdout.splitlines()) >= 1200
+    whole, school = (run("words", "--lang", "cs", *flag).stdout for flag in ([], ["--school"]))
+    assert 1200 <= len(school.splitlines()) < len(whole.splitlines())
 
 
 def test_a_generated_host_key_is_printed_and_kept(tmp_path):

@@ -10,6 +10,7 @@ from hiddenroles import theme
 from hiddenroles.engine.messages import UNDECIDED
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import Translator, translator
+from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.charts import canvas as c
 from hiddenroles.kit.charts.cast import colour_of, label_of, marked
 from hiddenroles.kit.record import Participant, Record
@@ -55,7 +56,7 @@ def wins_by_player(evening: Sequence[Record], lang: str = "en") -> figure:
         Score(label_of(seat.name, seat.player, _), colour_of(seat.player), wins[key], played[key])
         for key, seat in latest.items()
     ]
-    scores.sort(key=lambda score: (-score.wins, score.played))
+    scores.sort(key=lambda score: (-score.wins, score.played, alphabetical(score.label)))
     return _bars(evening, _("Wins by player"), _("Player"), scores, _)
 
 

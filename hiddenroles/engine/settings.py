@@ -14,7 +14,7 @@ from msgspec import Meta, Struct, inspect
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Translator
 
-Seconds = Annotated[int, Meta(ge=1, le=3600)]
+Seconds = Annotated[int, Meta(ge=1, le=3600, extra={"seconds": True})]
 SettingValue = bool | int | str | None
 
 
@@ -46,6 +46,8 @@ class About:
     house_rule: bool = False
     choices: Mapping[str, str] = field(default_factory=dict)
     """The label of each value of a `Literal`."""
+    quick_values: tuple[int, ...] = ()
+    """For `Seconds`, the whole minutes that get a button each, in seconds."""
     affects_bots: bool = True
     """False for a setting that changes nothing in a simulation."""
     in_presets: bool = True
@@ -66,6 +68,7 @@ class Setting:
     choices: tuple[str, ...]
     optional: bool
     """Whether None turns it off."""
+    in_seconds: bool
 
     @property
     def valid_values(self) -> str:
@@ -77,6 +80,8 @@ class Setting:
         label = _(self.about.label)
         if value is True:
             return label
+        if self.in_seconds and isinstance(value, int):
+            return f"{label}: {_.duration(value)}"
         return f"{label}: {_(self.about.choices[value]) if isinstance(value, str) else value}"
 
 
@@ -122,9 +127,19 @@ def _describe(declared: msgspec.structs.FieldInfo) -> Setting:
     optional = isinstance(kind, inspect.UnionType)
     if isinstance(kind, inspect.UnionType):
         kind = kind.types[0]
+    in_seconds = False
+    if isinstance(kind, inspect.Metadata):
+        kind, in_seconds = kind.type, "seconds" in (kind.extra or {})
     if isinstance(kind, inspect.IntType) and kind.ge is not None and kind.le is not None:
         numbers = range(kind.ge, kind.le + 1)
     choices = tuple(map(str, kind.values)) if isinstance(kind, inspect.LiteralType) else ()
     return Setting(
-        declared.name, about, declared.default, declared.type, numbers, choices, optional
+        declared.name,
+        about,
+        declared.default,
+        declared.type,
+        numbers,
+        choices,
+        optional,
+        in_seconds,
     )

@@ -7,6 +7,8 @@ from importlib.resources import files
 from io import BytesIO
 from typing import Literal
 
+from hiddenroles.i18n.typography import bind_spaces, voice_prepositions
+
 Language = Literal["cs", "en"]
 LANGUAGES: tuple[Language, ...] = ("cs", "en")
 LANGUAGE_NAMES: dict[Language, str] = {"cs": "Česky", "en": "English"}
@@ -22,10 +24,23 @@ class Translator:
         self._catalogue = catalogue
 
     def __call__(self, message: str, /, **values: object) -> str:
-        return self._catalogue.gettext(message).format_map(values)
+        return _filled(self._catalogue.gettext(message), values)
 
     def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
-        return self._catalogue.ngettext(one, many, n).format(n=n, **values)
+        return _filled(self._catalogue.ngettext(one, many, n), {"n": n, **values})
+
+    def duration(self, seconds: int) -> str:
+        """A length of time in words: "90 seconds", "5 minutes" or "2 minutes 30 seconds"."""
+        # A single minute stays in seconds, since Czech would have to decline it.
+        minutes, rest = divmod(seconds, 60) if seconds >= 120 else (0, seconds)
+        words = [self.plural("{n} minute", "{n} minutes", minutes)] if minutes else []
+        if rest or not minutes:
+            words.append(self.plural("{n} second", "{n} seconds", rest))
+        return " ".join(words)
+
+
+def _filled(message: str, values: dict[str, object]) -> str:
+    return voice_prepositions(message, values).format_map(values) if values else message.format()
 
 
 def N_(message: str) -> str:
@@ -55,16 +70,22 @@ def translator(language: str) -> Translator:
     catalogues = NullTranslations()
     for package in _packages:
         if (path := files(package) / f"{language}.po").is_file():
-            catalogues.add_fallback(_compiled(path.read_bytes()))
+            catalogues.add_fallback(_compiled(path.read_bytes(), language))
     return Translator(language, catalogues)
 
 
-def _compiled(catalogue: bytes) -> GNUTranslations:
+def _compiled(source: bytes, language: str) -> GNUTranslations:
     """A catalogue compiled in memory, so that no build step can leave a stale one behind."""
     from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 
-    compiled = BytesIO()
-    write_mo(compiled, read_po(BytesIO(catalogue)))
+    catalogue, compiled = read_po(BytesIO(source)), BytesIO()
+    if language == "cs":  # Before any value is put in, so that users' text stays as they typed it.
+        for message in catalogue:
+            text = message.string or ""
+            message.string = (
+                bind_spaces(text) if isinstance(text, str) else tuple(map(bind_spaces, text))
+            )
+    write_mo(compiled, catalogue)
     compiled.seek(0)
     return GNUTranslations(compiled)

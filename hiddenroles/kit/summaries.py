@@ -7,9 +7,11 @@ import pandas as pd
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import N_
+from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.intervals import median_interval, wilson
 
 By = str | Sequence[str]
+_TYPED_BY_PEOPLE = ("player", "started_as", "word")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +54,8 @@ def rates(rows: pd.DataFrame, column: str, keys: list[str]) -> pd.DataFrame:
     groups = per_match.reset_index().groupby(keys, dropna=False).rate
     summary = groups.agg(n="size", rate="mean")
     bounds = [wilson(rate * n, n) for n, rate in summary.itertuples(index=False)]
-    return summary.reset_index().join(pd.DataFrame(bounds, columns=["low", "high"], dtype=float))
+    intervals = pd.DataFrame(bounds, columns=["low", "high"], dtype=float)
+    return in_order(summary.reset_index().join(intervals), keys)
 
 
 def medians(rows: pd.DataFrame, column: str, keys: list[str]) -> pd.DataFrame:
@@ -60,4 +63,14 @@ def medians(rows: pd.DataFrame, column: str, keys: list[str]) -> pd.DataFrame:
     summary = groups.agg(n="count", median="median")
     for name, side in (("low", 0), ("high", 1)):
         summary[name] = groups.agg(lambda values, i=side: median_interval(values.dropna())[i])
-    return summary.reset_index()
+    return in_order(summary.reset_index(), keys)
+
+
+def in_order(summary: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """The groups sorted by their keys, with nicknames and words in the Czech alphabet's order."""
+
+    def rank(column: pd.Series) -> pd.Series:
+        is_text = column.name in _TYPED_BY_PEOPLE
+        return column.map(alphabetical, na_action="ignore") if is_text else column
+
+    return summary.sort_values(keys, key=rank, ignore_index=True)

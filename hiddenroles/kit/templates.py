@@ -3,7 +3,9 @@
 from collections.abc import MutableMapping
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
+from jinja2.ext import Extension
 
+from hiddenroles.i18n.typography import bind_spaces_in_template
 from hiddenroles.kit.game import AnyGame
 
 
@@ -13,12 +15,20 @@ class _Environment(Environment):
         return {**self.globals, **(own or {})}
 
 
+class _CzechTypography(Extension):
+    """Gives each template named `*.cs.html` its no-break spaces."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return bind_spaces_in_template(source) if name and name.endswith(".cs.html") else source
+
+
 def template_environment(package: str, folder: str, game: AnyGame | None) -> Environment:
     """The templates in a package's folder, with autoescape. The game's are under `game/`."""
     own = {"game": PackageLoader(game.package)} if game else {}
     environment = _Environment(
         loader=ChoiceLoader([PrefixLoader(own), PackageLoader(package, folder)]),
         autoescape=True,
+        extensions=[_CzechTypography],
         undefined=StrictUndefined,
         auto_reload=False,
         trim_blocks=True,

@@ -32,11 +32,13 @@ class Deck(Struct, frozen=True):
     title: str = ""
     language_chosen: bool = False
     """Whether the host picked the language. Until then it follows the room's."""
+    school: bool = False
+    """Whether the built-in deck keeps to the words that are model-labelled as fit for school."""
 
     def builtin_words(self) -> list[str]:
         return [
             word.text
-            for word in builtin_deck(self.language)
+            for word in builtin_deck(self.language, self.school)
             if word.category in self.categories and word.difficulty in self.difficulties
         ]
 

@@ -1,4 +1,4 @@
-"""The built-in decks. Their categories and difficulties are model-labelled."""
+"""The built-in decks. All their labels are model-labelled."""
 
 import csv
 from functools import cache
@@ -38,7 +38,8 @@ class Word(Struct, frozen=True, omit_defaults=True):
 
 
 @cache
-def builtin_deck(language: str) -> tuple[Word, ...]:
+def builtin_deck(language: str, school: bool = False) -> tuple[Word, ...]:
+    """A language's words, or only those that are fit for school."""
     text = (files("hiddenroles.words") / "decks" / f"{language}.csv").read_text(encoding="utf-8")
     _header, *rows = csv.reader(text.splitlines())
-    return tuple(Word(*row) for row in rows)
+    return tuple(Word(*row) for *row, fit in rows if fit == "yes" or not school)

@@ -5,7 +5,7 @@ After adding or changing a message, run this from the checkout's root:
     python -m tools.catalogue
 
 Then fill in each empty `msgstr` of the files `cs.po`. Address players as "vy", never
-decline a nickname, and give no player a gender.
+decline a nickname, and give no player a gender. Type plain spaces: the no-break ones are added.
 """
 
 import re

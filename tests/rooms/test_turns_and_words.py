@@ -6,6 +6,8 @@ import pytest
 
 import hiddenroles
 from hiddenroles import Refusal
+from hiddenroles.words.builtin import builtin_deck
+from tests.support.rooms import phone_text
 
 
 def deal(evening):
@@ -98,6 +100,27 @@ def test_the_deck_follows_the_rooms_language_unless_the_host_chose_one(evening):
     evening.command("choose_deck", language="cs", **labels)
     evening.command("change_room", language="en")
     assert evening.host.lobby.deck.language == "cs"
+
+
+def test_a_deck_for_school_deals_no_unfit_word_and_outlasts_a_restart(evening):
+    evening.open("insider")
+    labels = {"categories": ["fantasy"], "difficulties": ["hard"]}
+    evening.command("choose_deck", language="cs", school=True, **labels)
+    evening.command("choose_deck", **labels)
+    evening.restart()
+    fit = {
+        word.text
+        for word in builtin_deck("cs", school=True)
+        if (word.category, word.difficulty) == ("fantasy", "hard")
+    }
+    assert f"{len(fit)} Czech words (fit for school)" in phone_text(evening.seats[0])
+    assert {deal(evening)[1] for _ in range(len(fit) + 3)} == fit
+
+    evening.host.use_own_words(["pivo"], "")
+    assert "fit for school" not in phone_text(evening.seats[0])
+    evening.command("use_built_in_deck")
+    evening.command("choose_deck", school=False, **labels)
+    assert evening.host.lobby.deck.size > len(fit)
 
 
 def test_an_own_list_stays_until_the_host_asks_for_the_built_in_deck(evening):

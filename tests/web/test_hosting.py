@@ -101,6 +101,9 @@ def test_own_words_are_pasted_uploaded_or_dropped_in_and_never_shown(server, dev
     whole = deck.inner_text()
     dashboard.get_by_label("Animals").uncheck()
     expect(deck).not_to_have_text(whole)
+    dashboard.get_by_label("Fit for school").check()
+    expect(dashboard.locator("#stage")).to_contain_text("English words (fit for school)")
+    expect(dashboard.locator("#words")).to_contain_text("Model-labelled")
 
     paste = dashboard.get_by_label("Paste words here")
     paste.fill("kolotoč\nKOLOTOČ\nmaják\nstan")
@@ -196,7 +199,7 @@ def test_a_refused_setting_or_nickname_says_why_and_goes_back(server, devices):
     dashboard = devices.open("projector", room.link("host_url"))
     tap(dashboard, "Game and settings")
     dashboard.get_by_label("False trail").check()
-    seconds = dashboard.get_by_label("Seconds for questions")
+    seconds = dashboard.get_by_label("Time for questions")
     seconds.fill("5000")
     seconds.press("Enter")
     expect(dashboard.locator("#toast")).to_contain_text("1–3600")
@@ -206,6 +209,11 @@ def test_a_refused_setting_or_nickname_says_why_and_goes_back(server, devices):
 
     room.send("change_settings", settings={"question_seconds": 90})
     expect(seconds).to_have_value("90")
+    tap(dashboard, "7 min")
+    expect(seconds).to_have_value("420")
+    expect(dashboard.locator("#stage")).to_contain_text("Time for questions: 7 minutes")
+    expect(dashboard.locator(".quick .on button")).to_have_text(["7 min", "5 min"])
+    assert scrollbars(dashboard) == []
     tap(dashboard, "Close")
     tap(dashboard, "Players")
     nickname = dashboard.get_by_label("Nickname").first

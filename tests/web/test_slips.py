@@ -184,7 +184,7 @@ def test_one_refusal_after_another_is_told_in_the_dialogs_own_words(server, devi
     dashboard = devices.open("projector", room.link("host_url"))
     tap(dashboard, "Game and settings")
     for label, typed, told in [
-        ("Seconds for questions", "", "“Seconds for questions” takes 1–3600."),
+        ("Time for questions", "", "“Time for questions” takes 1–3600 s."),
         ("Word changes", "21", "“Word changes” takes 0–20."),
     ]:
         field = dashboard.get_by_label(label)

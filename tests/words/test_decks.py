@@ -1,3 +1,4 @@
+import csv
 import os
 import shutil
 import subprocess
@@ -41,9 +42,24 @@ def test_a_deck_has_1200_different_words(language):
 
 
 @every_deck
-def test_every_label_is_valid_and_every_pair_of_labels_has_words(language):
-    labels = {(word.category, word.difficulty) for word in builtin_deck(language)}
+@pytest.mark.parametrize("school", [False, True])
+def test_every_label_is_valid_and_every_pair_of_labels_has_words(language, school):
+    labels = {(word.category, word.difficulty) for word in builtin_deck(language, school)}
     assert labels == set(product(CATEGORIES, DIFFICULTIES))
+
+
+@pytest.mark.parametrize(
+    ("language", "unfit"),
+    [
+        ("cs", {"pivo", "podprsenka", "kat", "trafika", "meč"}),
+        ("en", {"vineyard", "underwear", "poker", "dagger"}),
+    ],
+)
+def test_every_word_is_labelled_for_school_and_the_unfit_are_left_out(language, unfit):
+    text = (files("hiddenroles.words") / "decks" / f"{language}.csv").read_text("utf-8")
+    assert {row["school"] for row in csv.DictReader(text.splitlines())} == {"yes", "no"}
+    left_out = set(builtin_deck(language)) - set(builtin_deck(language, school=True))
+    assert unfit <= {word.text for word in left_out}
 
 
 @every_deck

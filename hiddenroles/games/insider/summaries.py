@@ -3,7 +3,7 @@
 import pandas as pd
 
 from hiddenroles.i18n import N_
-from hiddenroles.kit.summaries import BY_PLAYERS, By, Summary, group_keys, medians, rates
+from hiddenroles.kit.summaries import BY_PLAYERS, By, Summary, group_keys, in_order, medians, rates
 from hiddenroles.words.builtin import CATEGORY_LABELS, DIFFICULTY_LABELS
 
 
@@ -17,7 +17,7 @@ def guess_times(matches: pd.DataFrame, insider: pd.DataFrame, by: By) -> pd.Data
     rows = insider[insider.guessed.notna()].merge(matches, on="match_id")
     keys = group_keys(rows, by=by)
     summary = medians(rows, "guess_seconds", keys)
-    asked = rows.groupby(keys, dropna=False).size().to_numpy()
+    asked = in_order(rows.groupby(keys, dropna=False).size().reset_index(name="n"), keys).n
     return summary.assign(missed=asked - summary.n)
 
 

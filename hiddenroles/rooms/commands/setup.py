@@ -38,11 +38,15 @@ class ChooseDeck(RoomCommand, frozen=True):
     categories: tuple[str, ...] = ()
     difficulties: tuple[str, ...] = ()
     language: Language | None = None
+    school: bool | None = None
+    """Whether to keep to the words that are fit for school. Left out, it stays as it is."""
 
     def decide(self, room: RoomState, now: Now) -> Change:
         deck = replace(room.lobby.deck, categories=self.categories, difficulties=self.difficulties)
         if self.language:
             deck = replace(deck, language=self.language, language_chosen=True)
+        if self.school is not None:
+            deck = replace(deck, school=self.school)
         if not deck.builtin_words():
             raise Refusal("empty_deck", "Keep at least one category and one difficulty.")
         return set_up(room, replace(room.lobby, deck=deck))

@@ -1,6 +1,7 @@
 """Panel's widgets and boxes in the product's look. `static/widgets.css` has the classes."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 import panel as pn
@@ -45,7 +46,10 @@ def checkboxes(options: object, classes: str = "", **params: object) -> pn.widge
 
 
 class SettingInput:
-    """The widget for one declared setting, and its value as the rules take it."""
+    """The widget for one declared setting, and its value as the rules take it.
+
+    `layout` is the widget with the buttons for its quick values, if it has any.
+    """
 
     def __init__(self, setting: Setting, value: SettingValue, _: Translator) -> None:
         self._setting, self._label = setting, (label := _(setting.about.label))
@@ -53,13 +57,29 @@ class SettingInput:
         if setting.numbers:
             # With no bounds, since a widget would clamp a number where a refusal names the range.
             off = _("off") if setting.optional else ""
-            self.widget = widget(pn.widgets.IntInput, "setting", label=label, placeholder=off)
+            classes = "setting seconds" if setting.in_seconds else "setting"
+            self.widget = widget(pn.widgets.IntInput, classes, label=label, placeholder=off)
         elif setting.choices:
             choices = {_(text): choice for choice, text in setting.about.choices.items()}
             self.widget = select(label, choices, "setting")
         else:
             self.widget = checkboxes({label: True}, "setting")
+        self.layout = self._with_quick_values() if setting.about.quick_values else self.widget
         self.value = value
+
+    def _with_quick_values(self) -> pn.Column:
+        """A button for each usual time, which fills the field in, and is lit while it holds that."""
+        buttons = {
+            seconds: button(f"{seconds // 60} min", partial(setattr, self, "value", seconds))
+            for seconds in self._setting.about.quick_values
+        }
+
+        def light(event: object) -> None:
+            for seconds, each in buttons.items():
+                each.css_classes = ["on"] if seconds == self.value else []
+
+        self.widget.param.watch(light, "value")
+        return box("timed", self.widget, box("row quick", *buttons.values()))
 
     @property
     def value(self) -> SettingValue:
@@ -75,7 +95,8 @@ class SettingInput:
         value, numbers = self.value, self._setting.numbers
         if not numbers or value in numbers or (value is None and self._setting.optional):
             return value
-        bounds = {"name": self._label, "least": numbers[0], "most": numbers[-1]}
+        most = f"{numbers[-1]} s" if self._setting.in_seconds else numbers[-1]
+        bounds = {"name": self._label, "least": numbers[0], "most": most}
         if self._setting.optional:
             raise Refusal(
                 "bad_settings", "“{name}” takes {least}–{most}, or stays empty for off.", **bounds

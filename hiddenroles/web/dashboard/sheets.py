@@ -76,7 +76,7 @@ class SettingsSheet(Sheet):
         self.on_change(field.widget, partial(self._change, setting.name, field))
         tag = ' <span class="tag">{}</span>' if setting.about.house_rule else ""
         about = escaped(f'<p class="help">{{}}{tag}</p>', _(setting.about.help), _("house rule"))
-        return box("card sunken", field.widget, markup(about))
+        return box("card sunken", field.layout, markup(about))
 
     def _change(self, name: str, field: SettingInput) -> None:
         if field is self._inputs.get(name) and field.value != self.state.settings[name]:

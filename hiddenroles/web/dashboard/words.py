@@ -41,13 +41,21 @@ class WordsSheet(Sheet):
             for labels in (DIFFICULTY_LABELS, CATEGORY_LABELS)
         )
         self.on_change(self._language, lambda: self._choose(self._language.value))
-        for each in self._difficulties, self._categories:
+        self._school = checkboxes({_("Fit for school"): True}, "chips")
+        about_school = _(
+            "No alcohol, tobacco, gambling, underwear, executions or weapons. "
+            "Model-labelled: a language model judged the words."
+        )
+        for each in self._difficulties, self._categories, self._school:
             self.on_change(each, self._choose)
         self._back = box("row")
         return box(
             "stack card sunken spaced",
             box("row", self._language, self._difficulties),
             self._categories,
+            box(
+                "row", self._school, markup(escaped('<p class="help">{}</p>', about_school), "grow")
+            ),
             self._back,
         )
 
@@ -96,6 +104,7 @@ class WordsSheet(Sheet):
         self._language.value = deck.language
         self._difficulties.value = list(deck.difficulties)
         self._categories.value = list(deck.categories)
+        self._school.value = [True] * deck.school
         if bool(deck.own_words) != bool(self._back.objects):
             self._back[:] = self._way_back() if deck.own_words else []
 
@@ -114,6 +123,7 @@ class WordsSheet(Sheet):
             "language": language,
             "difficulties": self._difficulties.value,
             "categories": self._categories.value,
+            "school": bool(self._school.value),
         }
         try:
             self.desk.send(command)

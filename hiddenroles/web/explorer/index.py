@@ -21,6 +21,7 @@ from hiddenroles.analysis.sources import excerpts
 from hiddenroles.engine.text import identity
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import translator
+from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.charts.cast import label_of, marked
 from hiddenroles.kit.narration import ENDINGS
 from hiddenroles.web.explorer import groups
@@ -117,7 +118,7 @@ class MatchIndex:
             "since": by_day,
             "until": by_day,
             "room": {room: room for room in sorted(matches.room[meeting_all_but("room")].unique())},
-            "player": dict(sorted(players, key=lambda player: player[0].casefold())),
+            "player": dict(sorted(players, key=lambda player: alphabetical(player[0]))),
         }
         python = self._recipe.filtered(query.conditions()).as_python()
         rows = matches.loc[meeting_all_but(), list(LISTED)]

@@ -7,17 +7,25 @@ from msgspec import Meta
 from hiddenroles.engine.settings import About, GameSettings, Seconds
 from hiddenroles.i18n import N_
 
+USUAL_SECONDS = (180, 300, 420)
+
 
 class Settings(GameSettings, frozen=True):
     question_seconds: Annotated[
         Seconds,
         About(
-            N_("Seconds for questions"),
-            N_("How long the group has to guess the word. 300 is five minutes."),
+            N_("Time for questions"),
+            N_("How long the group has to guess the word."),
+            quick_values=USUAL_SECONDS,
         ),
     ] = 300
     discussion_seconds: Annotated[
-        Seconds, About(N_("Seconds for discussion"), N_("How long you may talk before the vote."))
+        Seconds,
+        About(
+            N_("Time for discussion"),
+            N_("How long you may talk before the vote."),
+            quick_values=USUAL_SECONDS,
+        ),
     ] = 300
     word_changes: Annotated[
         int,

@@ -153,4 +153,5 @@ def moment_in_words(belief: Belief, names: Sequence[str], _: Translator) -> str:
 @lru_cache(maxsize=256)  # A long match has hundreds of attempts, and few different odds.
 def percent(share: float, _: Translator) -> str:
     """Whole per cent, but a long shot keeps its first digit rather than reading as none."""
-    return format_percent(share, "#%" if share >= 0.01 else "@%", locale=_.language)
+    rounded = f"{share:.2f}" if share >= 0.01 else f"{share:.1g}"
+    return format_percent(rounded, locale=_.language, decimal_quantization=False)

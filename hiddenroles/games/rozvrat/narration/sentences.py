@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hiddenroles.engine.messages import Event
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import Translator
+from hiddenroles.i18n import N_, Translator
 
 # The Czech rules use these very names, so they need no translation.
 ACTION_NAMES: dict[m.Action, str] = {
@@ -15,6 +15,15 @@ ACTION_NAMES: dict[m.Action, str] = {
     "see": "See",
     "sabotage": "Sabotage",
     "rozvrat": "Rozvrat",
+}
+# What each does, to show beside its name wherever a player chooses or learns it.
+ACTION_VERBS: dict[m.Action, str] = {
+    "snoop": N_("spy"),
+    "steal": N_("take back"),
+    "save": N_("defend"),
+    "see": N_("check"),
+    "sabotage": N_("block"),
+    "rozvrat": N_("attack"),
 }
 
 

@@ -24,7 +24,7 @@ class Settings(GameSettings, frozen=True):
     round_seconds: Annotated[
         Seconds | None,
         About(
-            N_("Seconds for a round"),
+            N_("Time for a round"),
             N_("On phones, whoever has not chosen in time plays Save."),
             house_rule=True,
             affects_bots=False,
