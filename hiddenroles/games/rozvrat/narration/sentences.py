@@ -7,7 +7,7 @@ from hiddenroles.games.rozvrat.narration.news import news_in_words
 from hiddenroles.games.rozvrat.narration.prophets import prediction_in_words
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import Translator
+from hiddenroles.i18n import N_, Translator
 
 # The Czech rules use these very names, so they need no translation.
 ACTION_NAMES: dict[m.Action, str] = {
@@ -17,6 +17,15 @@ ACTION_NAMES: dict[m.Action, str] = {
     "see": "See",
     "sabotage": "Sabotage",
     "rozvrat": "Rozvrat",
+}
+# What each does, to show beside its name wherever a player chooses or learns it.
+ACTION_VERBS: dict[m.Action, str] = {
+    "snoop": N_("spy"),
+    "steal": N_("take back"),
+    "save": N_("defend"),
+    "see": N_("check"),
+    "sabotage": N_("block"),
+    "rozvrat": N_("attack"),
 }
 
 
