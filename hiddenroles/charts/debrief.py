@@ -14,7 +14,8 @@ from hiddenroles.charts import evening as evening_charts
 from hiddenroles.engine.messages import EVERYONE
 from hiddenroles.engine.rules import State
 from hiddenroles.games import GAMES
-from hiddenroles.kit.charts.canvas import blend_in
+from hiddenroles.kit.charts import compact
+from hiddenroles.kit.charts.canvas import CLEAR, blend_in
 from hiddenroles.kit.charts.cast import Cast
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.narration import heard_by, outcome_in_words
@@ -55,7 +56,7 @@ def debrief_page(
 
 def load_templates() -> None:
     for game in GAMES.values():
-        for names in PAGE, ["debrief.html"], ["parts.html"]:
+        for names in PAGE, ["debrief.html"], ["parts.html"], ["compact.html"]:
             _templates(game).select_template(names)
         game.debrief_context  # noqa: B018 (It imports the game's charts.)
 
@@ -66,10 +67,13 @@ def _templates(game: AnyGame) -> Environment:
     # Unsorted, since BokehJS must meet each model before any reference to it.
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     folder = files(__package__) / "page"
-    style = (folder / "debrief.css").read_text("utf-8") + game.asset("debrief.css")
+    sheets = ((folder / name).read_text("utf-8") for name in ("debrief.css", "compact.css"))
+    style = "".join(sheets) + game.asset("debrief.css")
     templates.globals.update(
         evening_charts=evening_charts,
         embedded=_embedded,
+        from_rows=compact.from_rows,
+        CLEAR=CLEAR,
         style=theme.css_variables({game.name: game.mood}) + style,
         script=(folder / "debrief.js").read_text("utf-8") + game.asset("debrief.js"),
         # Not `render_js`, which would add links to Panel's files wherever Panel is imported.

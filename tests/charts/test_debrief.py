@@ -123,7 +123,7 @@ def test_the_slider_the_play_button_and_the_viewer_picker_work(open_offline):
     page.get_by_role("tab", name="Replay").click()
     log = shown_panel(page).locator(".log")
     expect(log).to_contain_text("Save stopped 1 ST")
-    page.locator("label", has_text="Anna").click()
+    page.locator("fieldset label", has_text="Anna").click()
     expect(log).to_contain_text("Anna: Roll: 17")
     expect(log).not_to_contain_text("Save stopped")
     expect(log).not_to_contain_text("Roll: 20")

@@ -19,6 +19,7 @@ from hiddenroles.games.insider.narration.sentences import (
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.kit.charts import canvas as c
+from hiddenroles.kit.charts import compact
 from hiddenroles.kit.charts.cast import Cast
 from hiddenroles.kit.record import Record
 
@@ -58,6 +59,7 @@ def for_debrief(cast: Cast[InsiderState]) -> dict[str, object]:
     events = (e for e in standing_events(cast.record) if isinstance(e, VERDICT_EVENTS))
     return {
         "charts": {chart.__name__: chart for chart in (timeline, answers, votes)},
+        "compact_votes": compact_votes,
         "winning_side": winners_in_words(cast.state, cast._),
         "verdict": [event_in_words(event, cast.names, cast._) for event in events],
     }
@@ -179,6 +181,20 @@ def votes(match: Record, lang: str = "en") -> figure:
     marks = plot.scatter("at", "row", source=data, marker="mark", size=size, color="colour")
     c.hover(plot, marks, (_("Voter"), "@name"), (_("Vote"), "@poll"), (_("Choice"), "@choice"))
     return plot
+
+
+def compact_votes(plot: figure) -> compact.Chart:
+    """The figure of `votes` as a bar for each choice, over the names of its voters."""
+    voters = compact.named_rows(plot)
+    rows: dict[float, compact.Row] = {}
+    for ballot, _details in sorted(compact.hovered(plot), key=lambda pair: pair[0]["at"]):
+        row = rows.setdefault(ballot["at"], compact.Row(ballot["choice"], group=ballot["poll"]))
+        voter = voters[ballot["row"]]
+        row.people.append((voter.label, voter.colour))
+        row.note = str(len(row.people))
+        row.marks = [compact.Mark("bar", ballot["colour"], 0, len(row.people))]
+    most = max(len(row.people) for row in rows.values())
+    return compact.Chart(compact.across(plot), [*rows.values()], most, compact.round_ticks(most))
 
 
 def _star(plot: figure, seconds: float, row: int) -> None:

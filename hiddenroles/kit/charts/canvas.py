@@ -32,6 +32,8 @@ CLEAR = "#00000000"
 Style = dict[str, Any]
 """Keyword arguments of a Bokeh glyph."""
 ROUNDED: Style = {"border_radius": 4}
+ROWS, KEYS = "rows", "keys"
+"""The names of the marks that are no data: the dots beside the rows, and the legend's keys."""
 FIT = (files(__package__) / "fit.js").read_text("utf-8")
 
 
@@ -128,7 +130,7 @@ def row_canvas(
     plot.yaxis[0].major_label_text_font_size = type_size([name for name, _colour in rows])
     plot.ygrid.visible = False
     dots = source("row colour", ((row, colour) for row, (_name, colour) in enumerate(rows)))
-    plot.scatter(-0.035 * longest, "row", source=dots, size=14, color="colour")
+    plot.scatter(-0.035 * longest, "row", source=dots, size=14, color="colour", name=ROWS)
     return plot
 
 
@@ -169,7 +171,9 @@ def hover(plot: figure, marks: Marks, *details: tuple[str, str]) -> None:
     """Each detail is a label and a `@column`, whose values Bokeh shows as text."""
     # Bokeh's own table has pale blue labels, which are hard to read.
     rows = (f"<div>{escape(label)} <b>{column}</b></div>" for label, column in details)
-    plot.add_tools(HoverTool(renderers=[marks], tooltips="".join(rows), line_policy="nearest"))
+    tool = HoverTool(renderers=[marks], tooltips="".join(rows), line_policy="nearest")
+    tool.tags = [list(detail) for detail in details]  # For the compact form.
+    plot.add_tools(tool)
 
 
 def lettering(colour: object, size: str = "1em") -> Style:
@@ -189,7 +193,7 @@ def legend(plot: figure, labels: Sequence[str], **looks: Sequence[object]) -> No
     style: Style = {"size": 20, "line_color": text, "hatch_color": text, "hatch_scale": 9}
     style |= {look: look for look in looks}
     data = ColumnDataSource({"nowhere": [-1e6] * len(labels), **looks})
-    keys: Marks = plot.scatter("nowhere", "nowhere", source=data, **style)
+    keys: Marks = plot.scatter("nowhere", "nowhere", source=data, name=KEYS, **style)
     row = Legend(
         items=[
             LegendItem(label={"value": label}, renderers=[keys], index=at)

@@ -8,6 +8,7 @@ from bokeh.plotting import figure
 from bokeh.transform import linear_cmap
 
 from hiddenroles.kit.charts import canvas as c
+from hiddenroles.kit.charts import compact
 from hiddenroles.kit.screens import HeatmapLayout
 
 DIMMED = 0.5
@@ -24,6 +25,7 @@ class Heatmap:
         names, colours, ink = layout.names, layout.colours, layout.ink
         title, across, down, number = layout.title, layout.across, layout.down, layout.unit
         count = len(names)
+        self._layout = layout
         start = -0.5 - (0.03 * count if colours else 0)
         self._pairs = list(permutations(range(count), 2))
         self.source = c.source(
@@ -44,6 +46,7 @@ class Heatmap:
 
         fills = [_shade(ink, share) for share in _DARK_SHADES + _LIGHT_SHADES]
         letters = [ink["text"]] * len(_DARK_SHADES) + [ink["night"]] * len(_LIGHT_SHADES)
+        self._palette = list(zip(fills, letters, strict=True))
         fill, digits = (linear_cmap("shade", p, 0, layout.brightest + 1) for p in (fills, letters))
         cells = plot.rect(
             "x", "y", 0.94, 0.92, source=self.source, fill_color=fill, fill_alpha="alpha",
@@ -78,6 +81,34 @@ class Heatmap:
 
     def show(self, numbers: Sequence[Sequence[int]], alive: Collection[int]) -> None:
         self.source.data.update(self.cells(numbers, alive))
+
+    def shades(self) -> list[tuple[str, str]]:
+        """The fill and the digits' colour for each number. Higher numbers take the last."""
+        top, levels = self._layout.brightest + 1, len(self._palette)
+        return [self._palette[min(n * levels // top, levels - 1)] for n in range(top + 1)]
+
+    def compact_form(self) -> compact.Chart:
+        """Each row's name stands over its cells, and a tag of that name heads its column."""
+        layout, shades = self._layout, self.shades()
+        columns = list(map(compact.Column, _tags(layout.names), layout.colours))
+        rows = [
+            compact.Row(name, column.colour, tag=column.label, cells=[None] * len(columns))
+            for name, column in zip(layout.names, columns, strict=True)
+        ]
+        for cell, (across, _down, number) in compact.hovered(self.figure):
+            row, shade = rows[cell["y"]], shades[min(cell["shade"], len(shades) - 1)]
+            row.cells[cell["x"]] = compact.Cell(cell["number"], *shade)
+            row.details.append([across, number])
+        return compact.Chart(layout.across, rows, columns=columns, down=layout.down)
+
+
+def _tags(names: Sequence[str]) -> list[str]:
+    """The names' first letters, if one or two tell them all apart. Otherwise numbers."""
+    for length in (1, 2):
+        tags = [name[:length] for name in names]
+        if len(set(tags)) == len(names) and all(tag.isalpha() for tag in tags):
+            return tags
+    return [str(number) for number in range(1, len(names) + 1)]
 
 
 def _shade(ink: c.Ink, share: float) -> str:

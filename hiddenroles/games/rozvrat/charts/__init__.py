@@ -1,6 +1,6 @@
 """Rozvrat's charts, and what its debrief is made from."""
 
-from hiddenroles.games.rozvrat.charts import actions, secrets
+from hiddenroles.games.rozvrat.charts import actions, compact, secrets
 from hiddenroles.games.rozvrat.charts.secrets import RoundMatrix
 from hiddenroles.games.rozvrat.narration import belief
 from hiddenroles.games.rozvrat.narration.sentences import (
@@ -21,7 +21,8 @@ def for_debrief(cast: Cast[RozvratState]) -> dict[str, object]:
         "actions": actions,
         "secrets": secrets,
         "belief": belief,
-        "heatmap": grid.figure,
+        "compact": compact,
+        "heatmap": grid,
         "rounds": [
             {"cells": grid.cells(frame.held, frame.played), **_round(cast, frame, resolved)}
             for frame, resolved in zip(list(secrets.frames(state))[1:], state.rounds, strict=True)

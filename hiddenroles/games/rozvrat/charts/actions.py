@@ -22,7 +22,10 @@ LEGIBLE_ROLLS = 30
 
 def targets(match: Record, lang: str = "en") -> figure:
     """How many actions each player aimed at each other, blocked ones included."""
-    cast = Cast(match, lang, GAME)
+    return targets_heatmap(Cast(match, lang, GAME)).figure
+
+
+def targets_heatmap(cast: Cast[RozvratState]) -> Heatmap:
     _ = cast._
     aimed = Counter((s.seat, s.choice.target) for r in cast.state.rounds for s in r.steps)
     counts = [[aimed[actor, target] for target in cast.seats] for actor in cast.seats]
@@ -30,7 +33,7 @@ def targets(match: Record, lang: str = "en") -> figure:
     most = max(1, *map(max, counts))
     grid = Heatmap(HeatmapLayout(*labels, tuple(cast.labels), tuple(cast.colours), most, INK))
     grid.show(counts, cast.seats)
-    return grid.figure
+    return grid
 
 
 def action_mix(match: Record, lang: str = "en") -> figure:
@@ -99,10 +102,10 @@ def _draw_attempts(
 ) -> None:
     _, labels = cast._, cast.labels
     data = c.source(
-        "at odds roll name target round chance result",
+        "at odds roll name target round chance result seat success",
         (
             (at, 100 * a.chance, a.roll, labels[a.holder], labels[a.subject], a.round,
-             belief.percent(a.chance, _), effect_in_words(a.step, _))
+             belief.percent(a.chance, _), effect_in_words(a.step, _), a.holder, success)
             for at, a in tried
         ),
     )  # fmt: skip
