@@ -55,7 +55,11 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
         tabs = {"result": N_("Result"), "timeline": N_("Timeline")}
         if state.answers:
             tabs["answers"] = N_("Answers")
-        if state.ballots or state.majority is not None or state.accused or state.traitor_missed:
+        is_missed = (
+            state.ran_out_at is not None and not state.is_guessed and state.phase != "time_up"
+        )
+        is_voted = state.ballots or state.cards_shown or state.accused or state.tied
+        if is_missed or is_voted or state.announced:
             tabs["votes"] = N_("Votes")
         return tabs
 

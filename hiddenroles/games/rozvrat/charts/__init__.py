@@ -28,7 +28,7 @@ def for_debrief(cast: Cast[RozvratState]) -> dict[str, object]:
             for frame, resolved in zip(list(secrets.frames(state))[1:], state.rounds, strict=True)
         ],
         "attempts": belief.attempts(state),
-        "miscount": next((count for count in belief.worst_counts(state) if count.slips), None),
+        "miscount": belief.worst_miscount(state),
     }
 
 

@@ -13,11 +13,11 @@ class PadEntry(NamedTuple):
     rival: int
     whose: SeeMode
     noted: int
-    true: int
+    held: int
 
     @property
     def error(self) -> int:
-        return abs(self.noted - self.true)
+        return abs(self.noted - self.held)
 
 
 def pad_entries(state: RozvratState) -> list[PadEntry]:
