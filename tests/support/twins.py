@@ -52,7 +52,8 @@ class Step(NamedTuple):
     given: dict
     granted: set
     """The screens that may read as the referee just now."""
-    out: set
+    kinds: dict
+    """What kind of viewer each seat is just now."""
     upsets: set
     """Whether someone sits out just now, and whether an entry has just been undone."""
 
@@ -121,6 +122,7 @@ class World:
         self._wait(3)
         self.referee = host._room.state.match.referee
         self._join("latecomer", "Zora")
+        self._approve_the_hosts_phone()
         self._share_a_phone()
 
     def steps(self):
@@ -128,6 +130,7 @@ class World:
             self._try_moves()
             yield self._step()
             self.chance.step += 1
+            self._note_and_predict()
             self._disturb() or (self._enter if self.host.lobby.at_table else self._move)()
 
     # What the viewers are given
@@ -135,6 +138,7 @@ class World:
     def _join(self, viewer, name):
         seat = self.phones[viewer] = self.rooms.seat(self.board.join(name))
         screen = PhoneScreen(seat, "en")
+        screen.wants_host_menu = True
         send_document = self._if_changed(viewer, Documents(seat).current)
 
         def push():
@@ -144,6 +148,12 @@ class World:
 
         seat.connect(push)
         return seat
+
+    def _approve_the_hosts_phone(self):
+        self.hosts_phone = (self.spy + 1) % len(self.seats)
+        seat = self.seats[self.hosts_phone]
+        seat.submit({"type": "ask_to_host"})
+        self._hosts("answer_request", number=seat.request_number, approve=True)
 
     def _share_a_phone(self):
         """Each seat also gets its screen as it is on one phone that holds the whole table."""
@@ -211,6 +221,24 @@ class World:
     def _wait(self, seconds):
         self.now += seconds
         self.rooms.tick()
+
+    def _note_and_predict(self):
+        """The spy notes and Zora predicts, and in the twin more, and otherwise. The fallen look."""
+        if "note" not in self.host.game.rules.asides:
+            return
+        state, stream = self.referee, self.chance.stream(("aside", self.twist == "asides"))
+        for _ in range(2 if self.twist == "asides" else self.chance.step % 4 == 0):
+            rival = state.names[stream.choice([seat for seat in state.alive if seat != self.spy])]
+            if self.spy in state.alive:
+                note = {"player": rival, "count": "mine", "secrets": stream.randrange(20)}
+                self._submit(self.seats[self.spy], {"type": "note", **note}, self.spy)
+            if self.phones["latecomer"].valid and not state.settings.at_table:
+                self.own_moves["latecomer"].append(rival)
+                tip = {"type": "predict", "question": "wins", "player": rival}
+                self._submit(self.phones["latecomer"], tip)
+        for seat, out in state.eliminated.items():
+            if out < state.round - 1 and self.seats[seat].valid and self._options(self.seats[seat]):
+                self._submit(self.seats[seat], self._options(self.seats[seat])[-1], seat)
 
     def _disturb(self):
         host, stream = self.host, self.chance.stream("disturbance")
@@ -306,13 +334,18 @@ class World:
             truth = state.roles, state.discarded, state.word, state.sealed
             public, own, granted, out = _known_of_insider(state), _card, set(), set()
         else:
-            truth = state.choices, state.entries, state.rounds
-            public, own, out = dict(state.eliminated), _results, set(state.eliminated) - state.left
+            truth = state.choices, state.entries, state.rounds, state.notes, state.predictions
+            public, own = (dict(state.eliminated), _news(state)), _results
+            out = set(state.eliminated) - state.left
             looking = {"host"} if state.uncovered else set()
             granted = {"host", "board"} if state.settings.open_table else looking
         private = {seat: repr((own(state, seat), self.own_moves[seat])) for seat in seats}
+        private["latecomer"] = repr(self.own_moves["latecomer"])
+        kinds = {seat: "eliminated" if seat in out else "seat" for seat in seats}
+        kinds |= {self.hosts_phone: "the host's phone"}
+        kinds |= dict.fromkeys(getattr(state, "ghosts", ()), "ghost")
         upsets = {name for name in ("away", "undone") if getattr(state, name, None)}
-        return Step(repr(truth), public, private, given, granted, out, upsets)
+        return Step(repr(truth), public, private, given, granted, kinds, upsets)
 
 
 def _pick(stream, options):
@@ -334,8 +367,17 @@ def _card(state, seat):
     return state.roles[seat], state.roles[seat] != "civilian" and state.word
 
 
+def _news(state):
+    return state.settings.news and [
+        sorted((s.choice.target, s.dice, s.seat if s.success else -1) for s in r.steps if s.needed)
+        for r in state.rounds
+    ]
+
+
 def _results(state, seat):
     """A block shows only where a die or an answer was due."""
+    if seat in state.ghosts:
+        return state.rounds
     steps = (step for resolved in state.rounds for step in resolved.steps if step.seat == seat)
     return [
         (s.choice, s.dice, s.answer, s.blocked and (s.choice.risky or s.choice.type in _ANSWERED))

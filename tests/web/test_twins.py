@@ -1,6 +1,7 @@
 """Two matches that differ only in what a viewer may not know give that viewer the same bytes."""
 
 from collections import Counter
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -18,6 +19,10 @@ TWISTS = {
     "ballot": ("insider", {"voting": "phones"}),
     "choices": ("rozvrat", {"mode": "phones"}),
     "entries": ("rozvrat", {"mode": "table"}),
+    "asides": (
+        "rozvrat",
+        {"mode": "phones", "ghosts": True, "first_strike": False, "round_cap": None},
+    ),
 }
 
 
@@ -67,17 +72,35 @@ def test_a_changed_secret_changes_nothing_for_those_who_may_not_know_it(twist, t
             where = f"viewer {viewer}, step {number}, seed {seed}, {players} players, {settings}"
             assert one.given[viewer] == other.given[viewer], where
             if one.truth != other.truth:
-                kind = "seat" if isinstance(viewer, int) else viewer
-                kept_from["eliminated" if viewer in one.out else kind] += 1
+                kept_from[one.kinds.get(viewer, viewer)] += 1
                 upsets |= one.upsets
         noticed += [step.given for step in first] != [step.given for step in second]
 
     # The twins did differ for the referee, and whoever may know was told.
-    viewers = {"seat", "board", "host", "latecomer"}
+    viewers = {"seat", "board", "host", "the host's phone"}
+    viewers |= {"ghost"} if twist == "asides" else {"latecomer"}
     viewers |= {"eliminated"} if game == "rozvrat" else set()
-    assert {kind for kind, steps in kept_from.items() if steps >= 5} == viewers
+    assert {kind for kind, steps in kept_from.items() if steps >= 5} >= viewers
     assert upsets >= {"cards": {"away", "undone"}, "ballot": set()}.get(twist, {"away"})
     assert noticed >= PAIRS / 2
+
+
+def test_the_news_gives_a_failed_attacker_away_in_no_byte(tmp_path):
+    def given(attackers):
+        world = twins.World(tmp_path / str(attackers), twins.Chance(0, None), None)
+        world.chance.randrange = lambda sides: 6
+        with closing(world.rooms):
+            world.begin("rozvrat", 5, {"news": True})
+            for number, seat in enumerate(world.seats):
+                target = attackers.get(number)
+                move = {"type": "rozvrat", "target": target} if target else {"type": "save"}
+                seat.submit(move | {"stamp": seat.stamp})
+            return world.given
+
+    one, other = given({0: "Eva", 1: "Dan"}), given({0: "Dan", 2: "Eva"})
+    assert {viewer for viewer in one if one[viewer] != other[viewer]} == {0, 1, 2}
+    assert all("Eva survives a Rozvrat. The roll: 7." in str(one[v]) for v in (3, "latecomer"))
+    assert "Breaking news" in str(one["board"])
 
 
 def test_served_pages_do_not_show_what_another_player_chose(server):
