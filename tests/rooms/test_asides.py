@@ -102,9 +102,7 @@ def test_the_debrief_sets_the_pad_beside_the_truth(evening):
 
 def debrief(evening):
     archive = hiddenroles.load(evening.folder)
-    path = evening.folder / "debrief.html"
-    archive.match(archive.matches["match_id"].iloc[-1]).debrief(path)
-    return path.read_text("utf-8")
+    return archive.match(archive.matches["match_id"].iloc[-1]).debrief()
 
 
 def test_the_best_prophet_is_right_soonest_and_most_often(evening, tmp_path):
