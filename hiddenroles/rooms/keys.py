@@ -33,9 +33,18 @@ def same(given: str | None, expected: str) -> bool:
     return hmac.compare_digest((given or "").encode(errors="replace"), expected.encode())
 
 
+def known_key(folder: Path) -> str:
+    """The key that a server started here would have, or "" if it would make a new one."""
+    return os.environ.get("HIDDENROLES_HOST_KEY") or _read_key(folder / "host.key")
+
+
+def _read_key(path: Path) -> str:
+    return path.read_text("utf-8-sig", errors="replace").strip() if path.exists() else ""
+
+
 def _kept_key(folder: Path, fresh: str) -> str:
     path = folder / "host.key"
-    if path.exists() and (key := path.read_text("utf-8-sig", errors="replace").strip()):
+    if key := _read_key(path):
         return key
     path.touch(mode=0o600)
     path.write_text(fresh, "utf-8")

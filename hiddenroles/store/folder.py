@@ -9,6 +9,7 @@ DATABASE = "hiddenroles.sqlite3"
 BACKUPS = "backups"
 PACKS = "packs"
 LOCK = "server.lock"
+NOTE = "server.json"
 
 
 def user_path(typed: str | os.PathLike[str]) -> Path:

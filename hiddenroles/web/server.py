@@ -7,6 +7,7 @@ import logging
 import os
 import sys
 import threading
+import time
 import webbrowser
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -16,14 +17,19 @@ from urllib.parse import urlencode
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Language, translator
 from hiddenroles.rooms.registry import RoomRegistry
+from hiddenroles.rooms.secrets import new_token
 from hiddenroles.store.folder import data_folder
 from hiddenroles.web.addresses import Addresses
 from hiddenroles.web.app import open_page
 from hiddenroles.web.compat import PanelServer
 from hiddenroles.web.routes import patterns
+from hiddenroles.web.running import PROOF_PATH, Proof, leave_note, running_server
 from hiddenroles.web.site import Site
 from hiddenroles.web.stop_requests import on_stop_request
 from hiddenroles.web.try_out import draw_every_page
+
+OTHER_SERVER_SECONDS = 10
+"""How long a second start waits for a server that is still starting, or already stopping."""
 
 
 def run(
@@ -36,7 +42,7 @@ def run(
     no_browser: bool,
     demo: str | None = None,
 ) -> None:
-    """Serve from a terminal, until Ctrl+C."""
+    """Serve from a terminal, until Ctrl+C. If the data folder has a server, open its page."""
 
     def greet(site: Site, stop: Callable[[], object]) -> None:
         rooms, origin = site.rooms, site.addresses.local_origin
@@ -50,11 +56,43 @@ def run(
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
-    serve_until_stopped(Addresses(public_url, address, port), data_folder(data_dir), lang, greet)
+    addresses, folder = Addresses(public_url, address, port), data_folder(data_dir)
+    try:
+        if no_browser or demo:  # A script must learn that it got no server, and a demo no room.
+            serve_until_stopped(addresses, folder, lang, greet)
+        else:
+            _serve_or_open(addresses, folder, lang, greet)
+    except Refusal as refusal:
+        # The error line stays English for scripts, and a host may not read that.
+        if (translated := refusal.text(translator(lang))) != str(refusal):
+            print(translated, flush=True)
+        raise
 
 
 OnListening = Callable[[Site, Callable[[], object]], None]
 """Gets the site, and a function with which any thread can stop it."""
+
+
+def _serve_or_open(
+    addresses: Addresses, folder: Path, language: Language, on_listening: OnListening
+) -> None:
+    deadline = time.monotonic() + OTHER_SERVER_SECONDS
+    while True:
+        try:
+            serve_until_stopped(addresses, folder, language, on_listening)
+            return
+        except Refusal as refusal:
+            if refusal.code != "folder_in_use" or time.monotonic() > deadline:
+                raise
+            if server := running_server(folder):
+                if not (key := server.host_key(folder)):
+                    raise
+                break
+        time.sleep(0.2)
+    link, _ = f"{server.origin}/enter?{urlencode({'key': key})}", translator(language)
+    print(_("The game is already running. Opening its page."))
+    print(_("Host link (keep it to yourself): {link}", link=link), flush=True)
+    webbrowser.open(link)
 
 
 def serve_until_stopped(
@@ -79,7 +117,8 @@ async def _serve(
 ) -> None:
     with closing(Site(rooms, addresses)) as site:
         stopped, loop = asyncio.Event(), asyncio.get_running_loop()
-        server = _listen(site)
+        secret = new_token()
+        server = _listen(site, secret)
         addresses.port = server.port
         gc.freeze()  # Panel collects garbage after tabs have closed, and every room waits for that.
 
@@ -88,12 +127,13 @@ async def _serve(
                 loop.call_soon_threadsafe(stopped.set)
 
         on_stop_request(stop, all_closed)
-        on_listening(site, stop)
-        await stopped.wait()
+        with leave_note(site, secret):
+            on_listening(site, stop)
+            await stopped.wait()
         await server.stop()
 
 
-def _listen(site: Site) -> PanelServer:
+def _listen(site: Site, secret: str) -> PanelServer:
     address, port = site.addresses.bound_to, site.addresses.port or 0
     try:
         return PanelServer(
@@ -102,7 +142,7 @@ def _listen(site: Site) -> PanelServer:
             address=address,
             title="hiddenroles",
             location=False,
-            extra_patterns=patterns(site),
+            extra_patterns=[(PROOF_PATH, Proof, {"site": site, "secret": secret}), *patterns(site)],
             compress_response=True,  # Pages alone: Safari breaks on compressed socket frames.
             check_unused_sessions_milliseconds=2000,  # Often, so that few end at a time.
             use_index=False,

@@ -1,0 +1,85 @@
+"""How a second start finds the server that already runs on its data folder.
+
+The server leaves a note there, with its address and a secret of this run. A crash leaves the note
+behind, and any program can then take the port. So whoever answers must prove to know the secret.
+"""
+
+import hmac
+import logging
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import msgspec
+
+from hiddenroles.rooms.keys import known_key, same
+from hiddenroles.rooms.secrets import new_token
+from hiddenroles.store.folder import NOTE
+from hiddenroles.web.base import Route
+from hiddenroles.web.site import Site
+
+PROOF_PATH = "/proof"
+ANSWER_SECONDS = 3
+
+log = logging.getLogger(__name__)
+
+
+class Note(msgspec.Struct):
+    origin: str
+    secret: str
+    signed_key: str
+    """A host key from the environment is never written to the disk."""
+
+    def host_key(self, folder: Path) -> str | None:
+        """The server's host key, if this process has the same one."""
+        key = known_key(folder)
+        return key if key and same(self.signed_key, _sign(self.secret, f"key {key}")) else None
+
+
+class Proof(Route):
+    """Signs the asker's challenge with the note's secret."""
+
+    def initialize(self, site: Site, secret: str = "") -> None:
+        super().initialize(site)
+        self._secret = secret
+
+    def get(self) -> None:
+        self.set_header("Proof", _sign(self._secret, f"challenge {self.query('challenge')}"))
+        self.set_status(204)
+
+
+@contextmanager
+def leave_note(site: Site, secret: str) -> Iterator[None]:
+    path, signed_key = site.rooms.folder / NOTE, _sign(secret, f"key {site.rooms.keys.host}")
+    note = msgspec.json.encode(Note(site.addresses.local_origin, secret, signed_key))
+    try:
+        path.touch(mode=0o600)
+        path.write_bytes(note)
+    except OSError as error:
+        log.warning("A second start will not find this server: %s", error)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            if path.read_bytes() == note:  # A lost folder can have another server by now.
+                path.unlink()
+
+
+def running_server(folder: Path) -> Note | None:
+    """The folder's note, if the server that wrote it still answers."""
+    challenge = new_token()
+    try:
+        note = msgspec.json.decode((folder / NOTE).read_bytes(), type=Note)
+        # Not urllib, which would follow a redirect and the system's proxy.
+        with closing(HTTPConnection(urlsplit(note.origin).netloc, timeout=ANSWER_SECONDS)) as link:
+            link.request("GET", f"{PROOF_PATH}?challenge={challenge}")
+            proof = link.getresponse().getheader("Proof")
+    except (OSError, ValueError, HTTPException, msgspec.DecodeError):
+        return None
+    return note if same(proof, _sign(note.secret, f"challenge {challenge}")) else None
+
+
+def _sign(secret: str, text: str) -> str:
+    return hmac.new(secret.encode(), text.encode(errors="replace"), "sha256").hexdigest()
