@@ -15,7 +15,7 @@ import pytest
 pytestmark = pytest.mark.slow
 
 LAUNCHERS = Path(__file__).parents[1] / "launchers"
-LINUX, MACOS = "start-linux.sh", "start-macos.command"
+LINUX, MACOS = "linux-start.sh", "macos-start.command"
 STAND_IN = """
 import json, sys, time
 import tiny_library
@@ -230,7 +230,7 @@ def test_a_desktop_with_no_terminal_shows_the_error_in_an_editor(laptop):
     assert "needs Python" in said.partition("In an editor")[2]
 
 
-def test_the_windows_file_has_the_line_ends_that_cmd_needs():
-    content = (LAUNCHERS / "start-windows.bat").read_bytes()
-    assert content.startswith(b"@echo off\r\n")  # No byte order mark either.
+def test_the_windows_file_has_the_letters_and_line_ends_that_cmd_needs():
+    content = (LAUNCHERS / "windows-start.bat").read_bytes()
+    assert content.isascii()  # It is read in whichever code page the computer has.
     assert content.count(b"\n") == content.count(b"\r\n")

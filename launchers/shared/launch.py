@@ -153,10 +153,12 @@ def serve(environment: Environment, arguments: list[str]) -> int:
     status = subprocess.call(command)
     if status not in (0, INTERRUPTED):
         fail(
-            "Hra skončila chybou, důvod je výše. Pokud nepomůže ani restart počítače,\n"
-            f"smažte složku {ENVIRONMENTS} a hra se nainstaluje znovu. O zápasy nepřijdete.",
-            "The game ended with an error, for the reason above. If restarting the computer does\n"
-            f"not help, delete {ENVIRONMENTS}, and the game installs again. Your matches stay.",
+            "Hra skončila chybou, důvod je výše. Neběží už v jiném okně? Pokud nepomůže ani\n"
+            f"restart počítače, připojte se k internetu a smažte složku {ENVIRONMENTS}.\n"
+            "Hra se pak nainstaluje znovu a o své zápasy nepřijdete.",
+            "The game ended with an error, for the reason above. Is it running in another window?\n"
+            f"If restarting the computer does not help, go online and delete {ENVIRONMENTS}.\n"
+            "The game then installs again, and your matches stay.",
         )
     return status
 

@@ -7,8 +7,9 @@ set "SHARED=%~dp0shared"
 if not exist "%SHARED%\launch.py" goto incomplete
 
 set "FOUND="
-for %%P in (py.exe python.exe python3.exe) do set "TRY=%%P" & call :try
-for /d %%D in ("%LOCALAPPDATA%\Programs\Python\Python3*" "%ProgramFiles%\Python3*") do set "TRY=%%~D\python.exe" & call :try
+for %%P in (py.exe python.exe python3.exe) do call :try %%P
+rem Python's installer does not put it on the path unless asked to.
+for %%V in (315 314 313 312 311) do call :try "%LOCALAPPDATA%\Programs\Python\Python%%V\python.exe"
 if not defined FOUND goto no_python
 
 "%FOUND%" "%SHARED%\launch.py" %*
@@ -19,8 +20,8 @@ goto failed
 :try
 rem The Microsoft Store's stand-in for a missing Python fails this too.
 if defined FOUND exit /b
-"%TRY%" -c "import sys; sys.exit(sys.version_info < (3, 11))" >nul 2>&1
-if "%ERRORLEVEL%"=="0" set "FOUND=%TRY%"
+"%~1" -c "import sys; sys.exit(sys.version_info < (3, 11))" >nul 2>&1
+if "%ERRORLEVEL%"=="0" set "FOUND=%~1"
 exit /b
 
 :no_python
@@ -29,9 +30,8 @@ type "%SHARED%\no-python.txt"
 goto failed
 
 :incomplete
-chcp 65001 >nul
-echo Chybí zbytek hry. Klikněte na ZIP pravým tlačítkem, zvolte Extrahovat vše
-echo a spusťte tento soubor z rozbalené složky launchers.
+rem Czech words that need no accents, so that every code page shows them.
+echo Ze ZIPu hru spustit nelze. Nejprve ho rozbalte volbou Extrahovat a pak to zkuste znovu.
 echo.
 echo The rest of the game is missing. Right-click the ZIP, choose Extract All,
 echo and start this file in the extracted folder launchers.
