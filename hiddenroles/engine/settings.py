@@ -129,7 +129,7 @@ def _describe(declared: msgspec.structs.FieldInfo) -> Setting:
         kind = kind.types[0]
     in_seconds = False
     if isinstance(kind, inspect.Metadata):
-        kind, in_seconds = kind.type, "seconds" in (kind.extra or {})
+        in_seconds, kind = "seconds" in (kind.extra or {}), kind.type
     if isinstance(kind, inspect.IntType) and kind.ge is not None and kind.le is not None:
         numbers = range(kind.ge, kind.le + 1)
     choices = tuple(map(str, kind.values)) if isinstance(kind, inspect.LiteralType) else ()

@@ -37,6 +37,15 @@ def test_win_rates_count_each_decided_match_once(archive):
     assert rows(rates, "low", "high")[2] == wilson(5, 8)
 
 
+def test_players_and_words_come_in_the_czech_alphabets_order(tmp_path):
+    names = ("Zora", "Chrudoš", "Čenda", "Hynek")
+    Script("insider", names, word="zebra").guessed_by("insider").hands(True).save(tmp_path)
+    Script("insider", names, word="čáp").missed().save(tmp_path)
+    archive = load(tmp_path)
+    assert list(archive.win_rates("player").player) == ["Čenda", "Hynek", "Chrudoš", "Zora"]
+    assert rows(archive.guess_times("word"), "word", "missed") == [("čáp", 1), ("zebra", 0)]
+
+
 def test_win_rates_split_by_player_count_and_option(archive):
     rates = archive.win_rates(["players", "traitor"])
     assert rows(rates, "game", "players", "traitor", "n") == [

@@ -82,4 +82,4 @@ def test_a_phone_tells_minutes_and_puts_a_verb_beside_each_action(tmp_path):
 
 def test_names_sort_by_the_czech_alphabet():
     names = "7 Ada Áda adam Cyril Čenda Ďáblík Dana Hynek Chrudoš Iva Rudolf Řehoř Šárka Zora Žofie"
-    assert sorted(reversed(names.split()), key=alphabetical) == names.split()
+    assert sorted(set(names.split()), key=alphabetical) == names.split()

@@ -19,7 +19,7 @@ def page(server, game, language, **settings):
     room = server.open_room(game, **settings)
     reply = server.request("GET", f"/rules/{game}?room={room.code}&lang={language}")
     assert reply.status == 200
-    return reply.text
+    return reply.text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def outline(html, language):

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tools.evening import stored
-from tools.pages import expect_chart, holding, next_step, tap, tap_and_confirm, two_taps
+from tools.pages import expect_chart, holding, next_step, scrollbars, tap, tap_and_confirm, two_taps
 from tools.server import HOST_KEY, until
 
 pytestmark = pytest.mark.big_screen
@@ -213,6 +213,9 @@ def test_a_refused_setting_or_nickname_says_why_and_goes_back(server, devices):
     expect(seconds).to_have_value("420")
     expect(dashboard.locator("#stage")).to_contain_text("Time for questions: 7 minutes")
     expect(dashboard.locator(".quick .on button")).to_have_text(["7 min", "5 min"])
+    assert scrollbars(dashboard) == []
+    tap(dashboard, "Rozvrat")
+    expect(dashboard.get_by_label("Time for a round")).to_be_visible()
     assert scrollbars(dashboard) == []
     tap(dashboard, "Close")
     tap(dashboard, "Players")

@@ -68,7 +68,7 @@ class SettingInput:
         self.value = value
 
     def _with_quick_values(self) -> pn.Column:
-        """A button for each usual time, which fills the field in, and is lit while it holds that."""
+        """The field, and a button for each usual time. The one that the field holds is lit."""
         buttons = {
             seconds: button(f"{seconds // 60} min", partial(setattr, self, "value", seconds))
             for seconds in self._setting.about.quick_values
@@ -79,7 +79,7 @@ class SettingInput:
                 each.css_classes = ["on"] if seconds == self.value else []
 
         self.widget.param.watch(light, "value")
-        return box("timed", self.widget, box("row quick", *buttons.values()))
+        return box("stack timed", self.widget, box("row even quick", *buttons.values()))
 
     @property
     def value(self) -> SettingValue:

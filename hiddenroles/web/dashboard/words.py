@@ -41,7 +41,7 @@ class WordsSheet(Sheet):
             for labels in (DIFFICULTY_LABELS, CATEGORY_LABELS)
         )
         self.on_change(self._language, lambda: self._choose(self._language.value))
-        self._school = checkboxes({_("Fit for school"): True}, "chips")
+        self._school = checkboxes({_("Fit for school"): True}, "setting")
         about_school = _(
             "No alcohol, tobacco, gambling, underwear, executions or weapons. "
             "Model-labelled: a language model judged the words."
