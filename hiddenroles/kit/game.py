@@ -69,6 +69,17 @@ class Game(Generic[S, M, C]):
     def first_settings(self) -> Mapping[str, SettingValue]:
         return next((preset.settings for preset in self.presets.values()), {})
 
+    def whole_preset(self, preset: Preset) -> dict[str, SettingValue]:
+        """A preset sets every house rule, those that it does not name too."""
+        book = {s.name: s.default for s in self.settings.values() if s.about.in_presets}
+        return {**book, **preset.settings}
+
+    def preset_in(self, settings: C) -> Preset | None:
+        for preset in self.presets.values():
+            if all(getattr(settings, n) == value for n, value in self.whole_preset(preset).items()):
+                return preset
+        return None
+
     @property
     def simulated_presets(self) -> Mapping[str, Preset]:
         """The presets that change only what bots play by. The others would repeat their results."""

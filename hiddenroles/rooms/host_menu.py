@@ -157,15 +157,11 @@ def _games(room: RoomState) -> Iterator[MenuItem]:
 
 
 def _presets(room: RoomState, _: Translator) -> Iterator[MenuItem]:
-    """A preset sets every house rule, those that it does not name too."""
-    game, current = room.game, room.lobby.settings_by_game[room.lobby.game]
-    book: JsonObject = {s.name: s.default for s in game.settings.values() if s.about.in_presets}
+    game = room.game
+    in_use = game.preset_in(room.lobby.settings)
     for preset in game.presets.values():
-        settings = {**book, **preset.settings}
-        in_use = all(current.get(name) == value for name, value in settings.items())
-        yield MenuItem(
-            _(preset.label), _json(setup.ChangeSettings(settings)), style="on" if in_use else ""
-        )
+        change = _json(setup.ChangeSettings({**game.whole_preset(preset)}))
+        yield MenuItem(_(preset.label), change, style="on" if preset is in_use else "")
 
 
 def _bots(room: RoomState, _: Translator) -> Iterator[MenuItem]:

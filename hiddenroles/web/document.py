@@ -57,6 +57,7 @@ def _room(seat: Seat) -> JsonObject:
         "game": lobby.game,
         "settings": Raw(encode(lobby.settings)),
         "name": seat.player.name,
+        "practice": lobby.is_practice,
         "players": Raw(encode(players)),
     }
 

@@ -54,6 +54,7 @@ class RozvratScreens(Screens[RozvratState, Move]):
         "heat": heat,
         "own_rounds": own_rounds,
         "resolved_rounds": resolved_rounds,
+        "deciding_steps": ending.deciding_steps,
         "foremost": ending.foremost,
         "counts_in_words": ending.counts_in_words,
     }
@@ -91,7 +92,7 @@ class RozvratScreens(Screens[RozvratState, Move]):
         return not view.latest_news
 
     def reveal_seconds(self, view: RozvratState) -> float:
-        if not view.outcome:
+        if view.latest_news or not view.outcome:
             return news.flash_seconds(len(view.latest_news))
         last = [seat for seat, out in view.eliminated.items() if out == view.round]
         return news.flash_seconds(len(set(last) - view.left))

@@ -13,7 +13,7 @@ function valueOf(counter) {
 function showCounters(saved = counters.saved) {
   counters.saved = saved;
   for (const counter of all("[data-counter]")) {
-    counter.querySelector("output").textContent = counters.shown ? (valueOf(counter) ?? "–") : "•";
+    counter.querySelector("output").textContent = counters.shown ? (valueOf(counter) ?? "?") : "•";
   }
 }
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from hiddenroles.games.rozvrat.narration import belief, news
 from hiddenroles.games.rozvrat.narration.ending import deciding_steps
-from hiddenroles.games.rozvrat.rules.messages import Step
+from hiddenroles.games.rozvrat.rules.messages import Coup
+from hiddenroles.games.rozvrat.rules.rules import coups
 from hiddenroles.games.rozvrat.rules.state import Ledger, RozvratState
 
 WINNER_SECONDS = 3.5
@@ -20,7 +21,10 @@ MOST_NUMBERS = 2000
 class Finale(NamedTuple):
     """The show's content, and the seconds at which its scenes end."""
 
-    rolls: list[Step]
+    rolls: tuple[Coup, ...]
+    """The deciding ones, and with `news` the failures of that round too."""
+    needed: dict[int, int | None]
+    """By the successful attacker."""
     miscount: belief.Belief | None
     roll_ends: float
     filling_seconds: float
@@ -40,13 +44,14 @@ def finale(state: RozvratState) -> Finale | None:
     """A match that the host has ended gets none."""
     if state.abandoned or not state.rounds:
         return None
-    rolls = deciding_steps(state)
+    deciding = deciding_steps(state)
+    rolls, needed = state.latest_news or coups(deciding), {s.seat: s.needed for s in deciding}
     miscount = belief.worst_miscount(state)
     roll_ends = news.flash_seconds(len(rolls)) + WINNER_SECONDS if rolls else 0
     filling = min(LONGEST_FILLING_SECONDS, ROUND_SECONDS * len(state.rounds))
     matrix_ends = roll_ends + filling + FULL_MATRIX_SECONDS
     ends = matrix_ends + (MISCOUNT_SECONDS if miscount else 0)
-    return Finale(rolls, miscount, roll_ends, filling, matrix_ends, ends)
+    return Finale(rolls, needed, miscount, roll_ends, filling, matrix_ends, ends)
 
 
 def frames(state: RozvratState, show: Finale) -> list[Frame]:
