@@ -72,13 +72,13 @@ function showDraft(draft) {
 const stepBack = () => showDraft(live.draft?.previous ?? null);
 
 function take(source, fields, label = source.dataset.label) {
-  const { then, confirm } = source.dataset;
+  const { then, confirm, aside } = source.dataset;
   const previous = live.draft;
   const base = fields.type ? { command: { stamp: live.stamp }, labels: [], queue: [] } : previous;
   if (!base?.command) return;
   const [next, ...queue] = [...(then?.split(" ") ?? []), ...base.queue];
   const draft = {
-    previous, queue, panel: next ?? previous?.panel, asking: !next,
+    previous, queue, aside, panel: next ?? previous?.panel, asking: !next,
     command: { ...base.command, ...fields },
     labels: label ? [...base.labels, label] : base.labels,
     question: base.question ?? confirm,
@@ -89,7 +89,7 @@ function take(source, fields, label = source.dataset.label) {
 }
 
 function sendDraft() {
-  if (live.draft?.command) live.send(live.draft.command);
+  if (live.draft?.command) live.send(live.draft.command, { key: live.draft.aside });
   dropDraft();
 }
 

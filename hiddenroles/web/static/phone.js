@@ -12,7 +12,7 @@ function connect(fingerprint) {
     const path = `${seatPath}/live?lang=${document.documentElement.lang}&have=${socket ? "" : fingerprint}`;
     socket = new WebSocket(location.origin.replace("http", "ws") + path);
     watchdog.asked = performance.now() + 2000; // A slow Wi-Fi needs longer for a handshake.
-    // Only the latest move is sent again, and each counter. A stamp keeps it from acting twice.
+    // The latest move is sent again, and the latest of each aside. Stamps keep them from acting twice.
     socket.onopen = () => {
       live.unanswered = [...new Map(live.unanswered.map((sent) => [sent.key, sent])).values()];
       for (const { command } of live.unanswered) socket.send(JSON.stringify(command));
@@ -31,8 +31,8 @@ function connect(fingerprint) {
       if (code !== 4429) watchdog.asked = -Infinity;
     };
   };
-  live.send = (command, counted) => {
-    if (!["pulse", "host_menu"].includes(command.type)) live.unanswered.push({ command, key: command.type === "as_host", ...counted });
+  live.send = (command, about) => {
+    if (!["pulse", "host_menu"].includes(command.type)) live.unanswered.push({ command, ...about });
     if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
   };
   open();
