@@ -50,6 +50,8 @@ def test_both_languages_have_the_same_points_and_marks(server, game):
         ("rozvrat", "round_seconds", 45, "Round timer", "Čas na kolo"),
         ("rozvrat", "instant_sabotage", True, "Instant Sabotage", "Okamžitá Sabotage"),
         ("rozvrat", "open_table", True, "Open table", "Odkrytá tabulka"),
+        ("rozvrat", "news", True, "News", "Zprávy"),
+        ("rozvrat", "ghosts", True, "Ghosts", "Duchové"),
     ],
 )
 def test_an_option_is_marked_only_when_it_is_on(server, game, setting, value, english, czech):

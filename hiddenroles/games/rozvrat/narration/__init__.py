@@ -56,11 +56,7 @@ class RozvratNarrator(Narrator[RozvratState]):
 
     def lines(self, fact: Fact, names: Sequence[str], _: Translator) -> Iterator[Line]:
         audience, event = fact
-        if isinstance(event, m.RoundsShown):
-            for resolved in event.rounds[-1:]:
-                for step in resolved.steps:
-                    yield Line(replay.step_in_words(step, names, _), audience, echo=True)
-        elif isinstance(event, m.RoundResolved):
+        if isinstance(event, m.RoundResolved):
             for step in event.steps:
                 yield Line(replay.step_in_words(step, names, _), audience)
         elif text := self.event(event, names, _):

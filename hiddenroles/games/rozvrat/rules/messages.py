@@ -150,11 +150,11 @@ class BecameGhost(Event, frozen=True):
     seat: int
 
 
-class RoundsShown(Event, frozen=True):
-    """The resolutions that a new ghost has missed."""
+class RoundShown(Event, frozen=True):
+    """A resolution that a new ghost has missed."""
 
     seat: int
-    rounds: tuple[RoundResolved, ...]
+    resolved: RoundResolved
 
 
 class Noted(Event, frozen=True):
@@ -177,5 +177,5 @@ class Predicted(Signed, frozen=True):
 
 EVENTS = (
     RoundBegan, Chose, Committed, Entered, RoundResolved, Learned, Eliminated, Left, RoundUndone,
-    Reported, BecameGhost, RoundsShown, Noted, Predicted,
+    Reported, BecameGhost, RoundShown, Noted, Predicted,
 )  # fmt: skip

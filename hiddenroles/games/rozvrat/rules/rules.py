@@ -179,7 +179,8 @@ def won_by(winners: tuple[int, ...]) -> Ended:
 def become_ghost(state: RozvratState, seat: int) -> Facts:
     """A ghost hears what has been resolved, and so no choice, note or prediction."""
     yield EVERYONE, m.BecameGhost(seat)
-    yield (seat,), m.RoundsShown(seat, tuple(state.rounds))
+    for resolved in state.rounds:
+        yield (seat,), m.RoundShown(seat, resolved)
 
 
 def leave(state: RozvratState, seat: int) -> Facts:

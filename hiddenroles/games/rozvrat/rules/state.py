@@ -144,9 +144,10 @@ def _evolve_rare(state: RozvratState, event: Event) -> None:
             state.news[event.round] = event.coups
         case m.BecameGhost():
             state.ghosts += (event.seat,)
-        case m.RoundsShown():
+        case m.RoundShown():
             if event.seat == state.seat:
-                _rewrite(state, event.rounds)
+                state.rounds.append(event.resolved)
+                state.ledger.write(event.resolved)
         case m.Noted():
             state.notes.append(event)
             if event.seat == state.seat:
@@ -176,10 +177,7 @@ def _take_back(state: RozvratState, round_number: int) -> None:
     state.defaults = {at: away for at, away in state.defaults.items() if at[0] < round_number}
     state.news.pop(round_number, None)
     state.notes = [replace(note, round=min(note.round, round_number)) for note in state.notes]
-    _rewrite(state, (resolved for resolved in state.rounds if resolved.round < round_number))
-
-
-def _rewrite(state: RozvratState, rounds: Iterable[m.RoundResolved]) -> None:
-    state.rounds, state.ledger = list(rounds), Ledger(len(state.names))
+    state.rounds = [resolved for resolved in state.rounds if resolved.round < round_number]
+    state.ledger = Ledger(len(state.names))
     for resolved in state.rounds:
         state.ledger.write(resolved)
