@@ -119,7 +119,7 @@ def test_the_best_prophet_is_right_soonest_and_most_often(evening, tmp_path):
     topple(evening, a, "D")
     refused(ivo, "not_allowed", type="predict", question="wins", player="D")
     evening.restart()
-    a, b, c, d = evening.seats
+    a, b, _c, d = evening.seats
     predict(d, "wins", "A")
     assert PhoneScreen(d, "en").frame()["regions"]["main"].count('aria-pressed="true"') == 1
     evening.play(d, "become_ghost")
