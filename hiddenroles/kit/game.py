@@ -13,10 +13,12 @@ from hiddenroles.engine.rules import C, M, Rules, S
 from hiddenroles.engine.settings import Setting, SettingValue, declared_settings
 
 if TYPE_CHECKING:
+    from hiddenroles.i18n import Translator
     from hiddenroles.kit.bots import GameBots
     from hiddenroles.kit.charts.cast import Cast
     from hiddenroles.kit.narration import Narrator
     from hiddenroles.kit.screens import Screens
+    from hiddenroles.kit.slides import Slide
     from hiddenroles.kit.summaries import Summary
     from hiddenroles.kit.tables import GameTables
 
@@ -99,6 +101,11 @@ class Game(Generic[S, M, C]):
     def debrief_context(self) -> "Callable[[Cast[S]], Mapping[str, object]]":
         """Gives what the game's `debrief.html` needs beyond the match itself."""
         return self._part("charts", "for_debrief", lambda cast: {})
+
+    @cached_property
+    def slides(self) -> "Callable[[C, Translator], list[Slide]]":
+        """Gives the slides that teach the game under some settings."""
+        return self._part("slides", "slides", lambda settings, _: [])
 
     def _part(self, module: str, name: str, default: T) -> T:
         """A value from one of the game's modules, which it may leave out."""

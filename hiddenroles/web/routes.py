@@ -7,7 +7,7 @@ from hiddenroles.web.assets import PHONE_BUNDLES, Assets
 from hiddenroles.web.base import Missing
 from hiddenroles.web.limits import limit_requests
 from hiddenroles.web.panel_routes import use_own_routes
-from hiddenroles.web.phone import joining, seat
+from hiddenroles.web.phone import joining, reading, seat
 from hiddenroles.web.site import Site
 
 ROUTES = {
@@ -15,7 +15,8 @@ ROUTES = {
     "/j/CODE": joining.Join,
     "/ask/CODE": joining.Ask,
     "/console/CODE": joining.AskForConsole,
-    "/rules/GAME": joining.Rules,
+    "/rules/GAME": reading.Rules,
+    "/slides/GAME": reading.Slides,
     "/p/TOKEN": seat.SeatPage,
     "/p/TOKEN/history": seat.History,
     "/p/TOKEN/live": seat.LivePhone,

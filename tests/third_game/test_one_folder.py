@@ -71,6 +71,7 @@ def test_one_line_adds_a_game_that_plays_is_stored_and_has_a_debrief(
         debrief.get_by_role("tab", name="Replay").click()
         expect(debrief.get_by_text(f"Bob draws {cards['Bob']}.")).to_be_visible()
         assert "The highest held card wins" in server.request("GET", "/rules/highcard").text
+        assert server.request("GET", "/slides/highcard").headers["Location"] == "/rules/highcard"
         dashboard.goto(f"{server.url}/analysis")
         expect(dashboard.get_by_role("gridcell", name="High card")).to_be_visible()
     assert "Traceback" not in server.log.read_text(), server.log.read_text()

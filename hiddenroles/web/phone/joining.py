@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import MAX_PLAYERS
-from hiddenroles.games import GAMES, game_named
+from hiddenroles.games import GAMES
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.requests import Request
@@ -141,13 +141,3 @@ class AskForConsole(Page):
         host = self.site.host(code, self.cookie_values, self.client)
         self.remember(CONSOLE_COOKIE.format(code=host.lobby.code), host.open_console())
         self.redirect(f"/host?console={host.lobby.code}", status=303)
-
-
-class Rules(Page):
-    def get(self, game: str) -> None:
-        lobby = self.board(self.query("room")).lobby if self.query("room") else None
-        if lobby and game in (lobby.game, "current"):  # The host may switch games under a link.
-            game, settings = lobby.game, lobby.settings
-        else:
-            settings = game_named(game).rules.settings()
-        self.show("phone/rules.html", GAMES[game], settings=settings, lobby=lobby)

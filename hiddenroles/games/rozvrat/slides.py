@@ -1,0 +1,188 @@
+"""How to play Rozvrat. What is read aloud says "secrets", since a voice would spell out "ST"."""
+
+from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES
+from hiddenroles.games.rozvrat.rules import rules
+from hiddenroles.games.rozvrat.rules.messages import ACTIONS
+from hiddenroles.games.rozvrat.rules.settings import Settings
+from hiddenroles.i18n import N_, Translator
+from hiddenroles.kit.slides import Slide, lines, time_allowed
+
+ACTION_VERBS = {
+    "snoop": N_("spy"),
+    "steal": N_("take back"),
+    "save": N_("defend"),
+    "see": N_("peek"),
+    "sabotage": N_("block"),
+    "rozvrat": N_("topple"),
+}
+SAVE_STRENGTH = 1
+EXAMPLE_SECRETS = 0, 4, 9
+
+
+def slides(settings: Settings, _: Translator) -> list[Slide]:
+    order = [_goal, _round, _snoop, _rozvrat, _defence, _counting]
+    if settings.at_table:
+        order.append(_table)
+    # A ghost needs someone who is out while play goes on, and secrets that are still hidden.
+    elif settings.ghosts and not settings.first_strike and not settings.open_table:
+        order.append(_ghosts)
+    facts = _facts(settings, _)
+    return [slide(settings, _)._replace(facts=facts) for slide in order]
+
+
+def _facts(settings: Settings, _: Translator) -> dict[str, object]:
+    return {
+        "actions": {action: (ACTION_NAMES[action], _(ACTION_VERBS[action])) for action in ACTIONS},
+        "risky_needs": rules.RISKY_NEEDS,
+        "risky_gain": rules.gain_of(6),
+        "odds": [(held, rules.number_needed(held), _percent(held)) for held in EXAMPLE_SECRETS],
+        "leaks_from": _first_leak(settings),
+    }
+
+
+def _percent(secrets: int) -> int:
+    return round(100 * rules.chance(secrets, 1))
+
+
+def _first_leak(settings: Settings) -> int | None:
+    """The round of the first leak, if the match can last so long."""
+    first, last = settings.leaks_from, settings.round_cap
+    return None if first and last and first > last else first
+
+
+def _goal(settings: Settings, _: Translator) -> Slide:
+    premise = _("You are spies. Dig up your rivals' secrets, then topple their states.")
+    goal = _("The first to do it wins.") if settings.first_strike else _("The last one left wins.")
+    return Slide(
+        _("Topple a state") if settings.first_strike else _("Topple them all"),
+        f"{premise} {goal}",
+        "goal",
+        lines(
+            _("Everyone runs one state."),
+            _("ST is short for a state secret."),
+            settings.round_cap is not None
+            and _("No winner after round {round}? Then nobody wins.", round=settings.round_cap),
+        ),
+    )
+
+
+def _round(settings: Settings, _: Translator) -> Slide:
+    seconds = None if settings.at_table else settings.round_seconds
+    return Slide(
+        _("One action a round"),
+        _("In each round, secretly turn your die to one of six actions. They all happen at once.")
+        if settings.at_table
+        else _("In each round, secretly pick one action on your phone. They all happen at once."),
+        "round",
+        lines(
+            _("Not sure? Snoop on one rival for a while, then try Rozvrat on them."),
+            seconds is not None
+            and f"{time_allowed(seconds, _)} {_('Whoever has not chosen plays Save.')}",
+        ),
+    )
+
+
+def _snoop(settings: Settings, _: Translator) -> Slide:
+    first_leak = _first_leak(settings)
+    return Slide(
+        _("Gather secrets"),
+        _("Snoop gets you one secret of a rival you choose. It works against that rival only."),
+        "snoop",
+        lines(
+            _(
+                "Or take a risk: {gain} ST if you roll {needs} or more, otherwise nothing.",
+                gain=rules.gain_of(6),
+                needs=rules.RISKY_NEEDS,
+            ),
+            first_leak is not None
+            and _(
+                "Leaks: from round {round}, everyone gets 1 ST of every rival each round.",
+                round=first_leak,
+            ),
+        ),
+    )
+
+
+def _rozvrat(settings: Settings, _: Translator) -> Slide:
+    news = (
+        _("Every attempt makes the news.")
+        if settings.open_table
+        else _("Every attempt makes the news, but a failed attacker stays unknown.")
+    )
+    return Slide(
+        _("Then strike"),
+        _(
+            "Rozvrat can topple a rival. The chance is {base}%, "
+            "plus {step}% for each of their secrets that you hold.",
+            base=_percent(0),
+            step=_percent(1) - _percent(0),
+        ),
+        "rozvrat",
+        lines(
+            _(
+                "Each failure adds a die for anyone who attacks that state, up to {dice}. "
+                "The lowest counts.",
+                dice=rules.MAX_DICE,
+            ),
+            settings.news and news,
+        ),
+    )
+
+
+def _defence(settings: Settings, _: Translator) -> Slide:
+    return Slide(
+        _("Fight back"),
+        _("Steal takes your secret back. Save fends off spies. Sabotage blocks a rival's action."),
+        "defence",
+        (
+            _(
+                "Save makes each Snoop and Steal against you {number} ST weaker. "
+                "It does not stop a Rozvrat.",
+                number=SAVE_STRENGTH,
+            ),
+            _("Sabotage: name the action to block at once. Risky: two rounds, or none.")
+            if settings.instant_sabotage
+            else _("Sabotage: name the action to block next round. Risky: two rounds, or none."),
+        ),
+    )
+
+
+def _counting(settings: Settings, _: Translator) -> Slide:
+    if settings.open_table:
+        return Slide(
+            _("Nothing stays hidden"),
+            _("The big screen shows who holds whose secrets, and what everyone did last round."),
+            "open_table",
+            (_("See tells you one of those numbers, so you will hardly need it."),),
+        )
+    return Slide(
+        _("Keep count"),
+        _("Nobody tells you how many secrets you hold. Only the action See shows a true number."),
+        "counting",
+        lines(
+            _("See: your ST on a rival, or theirs on you."),
+            _("Rivals spoil your count, and you are not told."),
+            not settings.at_table and _("Keep a tally in your phone's private Notes."),
+        ),
+    )
+
+
+def _table(settings: Settings, _: Translator) -> Slide:
+    return Slide(
+        _("Eyes closed"),
+        _("Close your eyes, uncover your die and point at your target. Both hands mean a risk."),
+        "table",
+        (
+            _("The game master taps your head when you are to roll or to signal."),
+            _("For See, point first at whoever holds the ST: yourself, or the rival."),
+        ),
+    )
+
+
+def _ghosts(settings: Settings, _: Translator) -> Slide:
+    return Slide(
+        _("Out? Be a ghost"),
+        _("If your state falls, you may look at all the secrets. But ghosts do not talk!"),
+        "ghosts",
+        (_("Looking is up to you, and everyone is told if you do."),),
+    )
