@@ -24,20 +24,20 @@ def _word(settings: Settings, _: Translator) -> Slide:
     changes = 0 if settings.custom_word else settings.word_changes
     return Slide(
         _("Guess the word"),
-        _("One of you is the Leader, and makes up a secret word. The rest try to guess it.")
+        _("One player, the Leader, makes up a secret word. The rest must guess it.")
         if settings.custom_word
-        else _("One of you is the Leader, and gets a secret word. The rest try to guess it."),
+        else _("One player, the Leader, gets a secret word. The rest must guess it."),
         "word",
         lines(
-            _("Your role is on your phone. Hold the button to see it, and show nobody."),
+            _("Hold your phone's button to see your role. Show nobody."),
             settings.custom_word and _("The Leader types the word on their phone."),
             changes > 0
             and _.plural(
-                "Before the questions, the Leader may swap the word {n} time.",
-                "Before the questions, the Leader may swap the word {n} times.",
+                "The Leader may first swap the word {n} time.",
+                "The Leader may first swap the word {n} times.",
                 changes,
             ),
-            settings.leaders_in_turn and _("You take turns at being the Leader."),
+            settings.leaders_in_turn and _("You take turns as Leader."),
         ),
     )
 
@@ -149,7 +149,7 @@ def _last_chance(settings: Settings, _: Translator) -> Slide:
         else _("The Traitor is unmasked, and gets one try at naming the Insider."),
         "last_chance",
         lines(
-            _("A hit wins it for the Traitor. After a miss, everyone else wins."),
+            _("A hit wins. Otherwise everyone else does."),
             _("The Traitor points a finger.")
             if settings.voting == "table"
             else _("The Traitor picks on their phone."),

@@ -51,14 +51,14 @@ def _first_leak(settings: Settings) -> int | None:
 
 
 def _goal(settings: Settings, _: Translator) -> Slide:
-    premise = _("You are a spy. Dig up your rivals' secrets, and use them to topple their states.")
+    premise = _("You are spies. Dig up your rivals' secrets, then topple their states.")
     goal = _("The first to do it wins.") if settings.first_strike else _("The last one left wins.")
     return Slide(
         _("Topple a state") if settings.first_strike else _("Topple them all"),
         f"{premise} {goal}",
         "goal",
         lines(
-            _("Each of you has a state, and the others are after it."),
+            _("Everyone runs one state."),
             _("ST is short for a state secret."),
             settings.round_cap is not None
             and _("No winner after round {round}? Then nobody wins.", round=settings.round_cap),
@@ -160,9 +160,9 @@ def _counting(settings: Settings, _: Translator) -> Slide:
         _("Nobody tells you how many secrets you hold. Only the action See shows a true number."),
         "counting",
         lines(
-            _("See shows how many ST you hold on a rival, or they on you."),
+            _("See: your ST on a rival, or theirs on you."),
             _("Rivals spoil your count, and you are not told."),
-            not settings.at_table and _("Keep a private tally under “Notes” on your phone."),
+            not settings.at_table and _("Keep a tally in your phone's private Notes."),
         ),
     )
 
