@@ -14,7 +14,16 @@ from hiddenroles.web.routes import ROUTES
 from tools.evening import NAMES
 
 ROOT = Path(__file__).parents[1]
-PLUMBING = ("/ask/", "/backup", "/language/", "/words/", "/ping", "/notebook/", "/p/TOKEN/")
+PLUMBING = (
+    "/ask/",
+    "/slides/",
+    "/backup",
+    "/language/",
+    "/words/",
+    "/ping",
+    "/notebook/",
+    "/p/TOKEN/",
+)
 TABLES = ("matches", "seats", "insider", "answers", "votes", "actions", "holdings", "events")
 
 

@@ -51,6 +51,14 @@ def save_on(phone):
     phone.locator("#confirm [data-confirmed]").click()
 
 
+def topple(room, attacker, target):
+    """With leaks from round 1, round 19 leaves nothing to chance."""
+    while attacker.view["round"] < 19:
+        room.send("carry_on")
+    attacker.play("rozvrat", target=target)
+    room.send("carry_on")
+
+
 def query(server, sql, *values):
     with closing(sqlite3.connect(f"file:{server.folder / DATABASE}?mode=ro", uri=True)) as db:
         return db.execute(sql, values).fetchall()

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.conftest import skip_or_fail
-from tools.evening import LONG_NAMES, NAMES, expect_live, open_screens
+from tools.evening import LONG_NAMES, NAMES, expect_live, open_screens, topple
 from tools.pages import holding, scrollbars, tap
 
 AXE = Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js"
@@ -29,12 +29,16 @@ def phone(devices):
     return phone
 
 
+def serious_faults(page):
+    faults = page.evaluate("axe.run()")["violations"]
+    serious = [f for f in faults if f["impact"] in ("serious", "critical")]
+    return [(f["id"], f["nodes"][0]["html"]) for f in serious]
+
+
 def audit(phone, url=None):
     if url:
         phone.goto(url)
-    faults = phone.evaluate("axe.run()")["violations"]
-    serious = [f for f in faults if f["impact"] in ("serious", "critical")]
-    assert [(f["id"], f["nodes"][0]["html"]) for f in serious] == []
+    assert serious_faults(phone) == []
     assert phone.evaluate("document.documentElement.scrollWidth") <= 360
 
 
@@ -108,6 +112,63 @@ def test_rozvrat_passes_axe_and_plays_by_keyboard(server, phone):
     audit(phone, room.players[0].url + "/history")
     room.everyone_plays("save")
     audit(phone, room.players[0].url)
+
+
+def test_the_phones_party_screens_pass_axe(server, phone):
+    room = server.open_room("rozvrat", LONG_NAMES, leaks_from=1, news=True, ghosts=True)
+    host, fallen = room.players[:2]
+    phone.goto(host.url)
+    host.post({"type": "ask_to_host"})
+    number = int(phone.locator(".code").inner_text())
+    audit(phone)
+    room.send("answer_request", number=number, approve=True)
+    tap(phone, "Host")
+    phone.get_by_text("Who sits out").click()
+    audit(phone)
+    room.send("practise")
+    room.send("carry_on")
+    audit(phone, host.url)
+    room.send("stop_showing")
+    room.start()
+    audit(phone, host.url)  # With a hint.
+    tap(phone, "Notes")
+    audit(phone)
+    topple(room, host, fallen.name)
+    audit(phone, fallen.url)
+    fallen.play("become_ghost")
+    audit(phone, fallen.url)
+    with holding(phone):
+        audit(phone)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (768, 1024)], ids=["projector", "tablet"])
+@pytest.mark.big_screen
+def test_the_party_fits_the_czech_dashboard_and_passes_axe(server, devices, phone, size):
+    room = server.open_room("rozvrat", LONG_NAMES, leaks_from=1, news=True, ghosts=True)
+    room.send("change_room", language="cs")
+    is_tablet, viewport = size[0] < size[1], dict(zip(("width", "height"), size, strict=True))
+    board = devices.open("tablet", viewport=viewport, reduced_motion="reduce", has_touch=is_tablet)
+    board.add_init_script(path=AXE)
+    board.goto(room.link("host_url"))
+
+    def check(selector, count=1):
+        expect(board.locator(selector)).to_have_count(count)
+        assert board.locator(BOXES).evaluate_all(OVERFLOWING) == []
+        assert serious_faults(board) == []
+
+    check(".invite")
+    for button in board.locator(".controls button").all() if is_tablet else ():
+        assert button.bounding_box()["height"] >= 44
+    room.send("show_slides")
+    check(".slide")
+    room.send("practise")
+    room.everyone_plays("snoop", risky=False)
+    check(".prompt.lesson")
+    room.send("stop_showing")
+    room.start()
+    for player, target in zip(room.players, LONG_NAMES[1:] + LONG_NAMES[:1], strict=True):
+        player.play("rozvrat", target=target)
+    check(".flash", 12)
 
 
 def test_an_insiders_screen_looks_like_a_civilians(server, devices):

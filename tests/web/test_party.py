@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tools.evening import NAMES, expect_live, expect_round, open_screens, save_on, stored
+from tools.evening import NAMES, expect_live, expect_round, open_screens, save_on, stored, topple
 from tools.pages import tap, tap_and_confirm
 from tools.server import HOST_KEY, until
 
@@ -16,14 +16,6 @@ Object.defineProperty(window, "speechSynthesis", { value: {
   getVoices: () => VOICES, addEventListener() {}, cancel() {},
   speak: ({ text, voice }) => said.push([voice.name, text]),
 } });"""
-
-
-def topple(room, attacker, target):
-    """With leaks from round 1, round 19 leaves nothing to chance."""
-    while attacker.view["round"] < 19:
-        room.send("carry_on")
-    attacker.play("rozvrat", target=target)
-    room.send("carry_on")
 
 
 def test_the_pad_counts_every_tap_hides_and_outlasts_a_drop_and_a_reload(server, devices):

@@ -1,20 +1,12 @@
 """How to play Rozvrat. What is read aloud says "secrets", since a voice would spell out "ST"."""
 
-from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES
+from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, ACTION_VERBS
 from hiddenroles.games.rozvrat.rules import rules
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS
 from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.i18n import N_, Translator
+from hiddenroles.i18n import Translator
 from hiddenroles.kit.slides import Slide, lines, time_allowed
 
-ACTION_VERBS = {
-    "snoop": N_("spy"),
-    "steal": N_("take back"),
-    "save": N_("defend"),
-    "see": N_("peek"),
-    "sabotage": N_("block"),
-    "rozvrat": N_("topple"),
-}
 SAVE_STRENGTH = 1
 EXAMPLE_SECRETS = 0, 4, 9
 
