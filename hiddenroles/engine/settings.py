@@ -14,7 +14,7 @@ from msgspec import Meta, Struct, inspect
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Translator
 
-Seconds = Annotated[int, Meta(ge=1, le=3600, extra={"seconds": True})]
+Seconds = Annotated[int, Meta(ge=1, le=3600)]
 SettingValue = bool | int | str | None
 
 
@@ -46,6 +46,8 @@ class About:
     house_rule: bool = False
     choices: Mapping[str, str] = field(default_factory=dict)
     """The label of each value of a `Literal`."""
+    in_seconds: bool = False
+    """Whether it is a length of time."""
     quick_values: tuple[int, ...] = ()
     """For `Seconds`, the whole minutes that get a button each, in seconds."""
     affects_bots: bool = True
@@ -68,7 +70,6 @@ class Setting:
     choices: tuple[str, ...]
     optional: bool
     """Whether None turns it off."""
-    in_seconds: bool
 
     @property
     def valid_values(self) -> str:
@@ -80,7 +81,7 @@ class Setting:
         label = _(self.about.label)
         if value is True:
             return label
-        if self.in_seconds and isinstance(value, int):
+        if self.about.in_seconds and isinstance(value, int):
             return f"{label}: {_.duration(value)}"
         return f"{label}: {_(self.about.choices[value]) if isinstance(value, str) else value}"
 
@@ -127,19 +128,9 @@ def _describe(declared: msgspec.structs.FieldInfo) -> Setting:
     optional = isinstance(kind, inspect.UnionType)
     if isinstance(kind, inspect.UnionType):
         kind = kind.types[0]
-    in_seconds = False
-    if isinstance(kind, inspect.Metadata):
-        in_seconds, kind = "seconds" in (kind.extra or {}), kind.type
     if isinstance(kind, inspect.IntType) and kind.ge is not None and kind.le is not None:
         numbers = range(kind.ge, kind.le + 1)
     choices = tuple(map(str, kind.values)) if isinstance(kind, inspect.LiteralType) else ()
     return Setting(
-        declared.name,
-        about,
-        declared.default,
-        declared.type,
-        numbers,
-        choices,
-        optional,
-        in_seconds,
+        declared.name, about, declared.default, declared.type, numbers, choices, optional
     )

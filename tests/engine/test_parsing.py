@@ -20,6 +20,7 @@ def test_the_default_settings_are_the_published_ones():
     assert defaults["rozvrat"] == {
         "mode": "phones", "round_seconds": None, "round_cap": None, "first_strike": False,
         "leaks_from": None, "instant_sabotage": False, "open_table": False,
+        "news": False, "ghosts": False,
     }  # fmt: skip
 
 

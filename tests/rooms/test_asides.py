@@ -108,7 +108,7 @@ def debrief(evening):
 def test_the_best_prophet_is_right_soonest_and_most_often(evening, tmp_path):
     evening.open("rozvrat", "ABCD", leaks_from=1, ghosts=True)
     evening.start()
-    a, b, c, d = evening.seats
+    a = evening.seats[0]
     zora, ivo = (evening.rooms.seat(evening.host.join(name)) for name in ("Zora", "Ivo"))
     refused(a, "not_allowed", type="predict", question="wins", player="A")
     predict(zora, "falls_next", "B")

@@ -160,6 +160,7 @@ class World:
         for viewer, seat in enumerate(self.seats):
             screen = PhoneScreen(seat, "en", self.seats[viewer + 1 :] + self.seats[:viewer])
             seat.subscribe(partial(self._push, viewer, seat, screen))
+            self._push(viewer, seat, screen)
 
     def _push(self, viewer, seat, screen):
         if seat.valid and (frame := screen.frame()):

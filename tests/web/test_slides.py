@@ -167,9 +167,10 @@ def test_every_slide_fits_a_projector_and_an_upright_tablet(devices, name):
     stages = "".join(f'<div><div id="stage">{page}</div></div>' for page in pages.values())
     screen = devices.open("projector", reduced_motion="reduce")
     screen.set_content(f'<!doctype html><style>{style}</style><div id="app">{stages}</div>')
-    for width, height in (77, 33), (51, 40):
+    for width, height, screen_height in (77, 33, 45), (51, 40, 72):
         screen.add_style_tag(
-            content="#app { --rem: 16px; font-family: var(--font); }"
+            content="#app { --rem: 16px; font-family: var(--font); container-type: size; }"
+            f"#app {{ width: {width}rem; height: {screen_height}rem; }}"
             f"#app > div {{ width: {width}rem; height: {height}rem; }}"
         )
         assert screen.evaluate(MISFITS) == []

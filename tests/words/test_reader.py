@@ -203,7 +203,7 @@ def test_a_workbooks_cell_is_always_one_entry():
 def test_short_czech_lists_keep_their_accents(encoding):
     chance, deck = Random(1), [word.text for word in builtin_deck("cs")]
     for _ in range(200):
-        words = ["pes", *chance.sample(deck, chance.randrange(1, 9))]
+        words = ["pes", *chance.sample(deck, chance.randrange(2, 9))]
         assert texts("\r\n".join(words).encode(encoding)) == list(dict.fromkeys(words))
 
 

@@ -57,7 +57,7 @@ class SettingInput:
         if setting.numbers:
             # With no bounds, since a widget would clamp a number where a refusal names the range.
             off = _("off") if setting.optional else ""
-            classes = "setting seconds" if setting.in_seconds else "setting"
+            classes = "setting seconds" if setting.about.in_seconds else "setting"
             self.widget = widget(pn.widgets.IntInput, classes, label=label, placeholder=off)
         elif setting.choices:
             choices = {_(text): choice for choice, text in setting.about.choices.items()}
@@ -95,7 +95,7 @@ class SettingInput:
         value, numbers = self.value, self._setting.numbers
         if not numbers or value in numbers or (value is None and self._setting.optional):
             return value
-        most = f"{numbers[-1]} s" if self._setting.in_seconds else numbers[-1]
+        most = f"{numbers[-1]} s" if self._setting.about.in_seconds else numbers[-1]
         bounds = {"name": self._label, "least": numbers[0], "most": most}
         if self._setting.optional:
             raise Refusal(

@@ -47,7 +47,7 @@ class SettingsSheet(Sheet):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._cards = box("pairs")
+        self._cards = box("pairs settings")
         self._inputs: dict[str, SettingInput] = {}
         self._drawn: Mapping[str, SettingValue] = {}
         games = self.menu(lambda menu: menu.games, "row grow")

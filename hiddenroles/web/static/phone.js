@@ -50,12 +50,12 @@ function connect(fingerprint) {
 }
 
 function hold(button) {
-  if (button) document.body.classList.add("looked");
+  if (button?.dataset.hold) document.body.classList.add("looked");
   for (const secret of all(".secret")) secret.hidden = secret.id !== button?.dataset.hold;
-  if (button || counters.held) revealCounters((counters.held = button?.dataset.hold === "counters"));
+  if (button || counters.held) revealCounters((counters.held = Boolean(button?.matches("[data-peek]"))));
 }
 
-const holdTarget = (event) => event.target.closest?.("[data-hold]");
+const holdTarget = (event) => event.target.closest?.("[data-hold], [data-peek]");
 const release = () => hold(null);
 
 addEventListener("pointerdown", (event) => holdTarget(event) && hold(holdTarget(event)));

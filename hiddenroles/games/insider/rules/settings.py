@@ -16,6 +16,7 @@ class Settings(GameSettings, frozen=True):
         About(
             N_("Time for questions"),
             N_("How long the group has to guess the word."),
+            in_seconds=True,
             quick_values=USUAL_SECONDS,
         ),
     ] = 300
@@ -24,6 +25,7 @@ class Settings(GameSettings, frozen=True):
         About(
             N_("Time for discussion"),
             N_("How long you may talk before the vote."),
+            in_seconds=True,
             quick_values=USUAL_SECONDS,
         ),
     ] = 300

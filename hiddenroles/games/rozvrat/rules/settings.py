@@ -29,6 +29,7 @@ class Settings(GameSettings, frozen=True):
             house_rule=True,
             affects_bots=False,
             in_presets=False,
+            in_seconds=True,
         ),
     ] = None
     round_cap: Annotated[
