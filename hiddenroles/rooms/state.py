@@ -159,6 +159,8 @@ class RoomState:
         showing = change.showing or (NOTHING if change.deal else self.showing)
         if match and change.facts and match.public.outcome:
             showing = self._presenting_the_end(match, now)
+        elif not match and showing.kind != "slides":  # All else is about the match.
+            showing = NOTHING
         joined = self.starts_at is not None and (
             len(lobby.players) > len(self.lobby.players)
             or len(lobby.seated) > len(self.lobby.seated)

@@ -192,3 +192,13 @@ def test_the_finale_of_a_long_match_takes_under_half_a_minute(evening):
     assert re.search("The deciding roll.*Who holds whose.*Round 100.*The worst miscount", shown)
     evening.wait(29)
     assert "The deciding roll" not in stage(evening)
+
+
+def test_a_visitor_who_ends_the_bots_practice_sees_the_lobby(evening):
+    evening.open("rozvrat", "")
+    for _ in range(3):
+        evening.command("add_bot", bot="casual")
+    evening.command("practise")
+    evening.command("carry_on")
+    evening.host.join("A")
+    assert "Scan the code, or open" in stage(evening)

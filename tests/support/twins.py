@@ -74,7 +74,8 @@ class Chance(Random):
         return sides - 1 if lucky else self.stream(sides).randrange(sides)
 
     def choice(self, words):
-        return self.stream("other word" if self._twist == "word" else "word").choice(words)
+        is_twisted = self._twist == "word" and isinstance(words[0], str)  # Not a request's number.
+        return self.stream("other word" if is_twisted else "word").choice(words)
 
     def shuffle(self, cards):
         stream = self.stream("cards")
