@@ -155,7 +155,7 @@ def serve(environment: Environment, arguments: list[str]) -> int:
         fail(
             "Hra skončila chybou, důvod je výše. Neběží už v jiném okně? Pokud nepomůže ani\n"
             f"restart počítače, připojte se k internetu a smažte složku {ENVIRONMENTS}.\n"
-            "Hra se pak nainstaluje znovu a o své zápasy nepřijdete.",
+            "Hra se pak nainstaluje znovu a o odehrané hry nepřijdete.",
             "The game ended with an error, for the reason above. Is it running in another window?\n"
             f"If restarting the computer does not help, go online and delete {ENVIRONMENTS}.\n"
             "The game then installs again, and your matches stay.",
