@@ -26,8 +26,8 @@ CROWD = [
     f"{name} Nepomucký-Vlčková"[:20]
     for name in [*FRIENDS, "Gita", "Hynek", "Iva", "Jáchym", "Klára", "Luboš"]
 ]
-SCENES = ("zasvecenec", "slips", "rozvrat", "first_strike", "table", "host_pages")
-IN_THE_MANUAL = ("reveal", "open-table", "console", "debrief-belief", "explorer")
+SCENES = ("zasvecenec", "slips", "rozvrat", "first_strike", "party", "table", "host_pages")
+IN_THE_MANUAL = ("reveal", "open-table", "slide", "news", "console", "debrief-belief", "explorer")
 
 
 class Studio:
@@ -159,6 +159,23 @@ class Studio:
             player.play("snoop", risky=True)
         room.players[-1].play("rozvrat")
         self.shoot_both("strike", board, phone)
+
+    def party(self):
+        room = self.server.open_room("rozvrat", self.names, news=True, leaks_from=15)
+        room.send("show_slides")
+        room.send("turn_scene", by=1)
+        board, phone = (
+            self.open("projector", room.link("host_url")),
+            self.open("phone", room.players[0].url),
+        )
+        board.locator(".slide").wait_for()
+        self.shoot("slide", board)
+        room.send("stop_showing")
+        room.start()
+        for attacker, target in (0, 2), (3, 1):
+            room.players[attacker].play("rozvrat", target=self.names[target])
+        room.send("carry_on")
+        self.shoot_both("news", board, phone)
 
     def table(self):
         room = self.server.open_room("rozvrat", self.names, mode="table")

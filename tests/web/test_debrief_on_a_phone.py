@@ -1,9 +1,12 @@
 """The debrief can be read and worked by touch, on a phone and on a tablet."""
 
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
 
 from hiddenroles.charts.debrief import debrief_page
+from hiddenroles.games.rozvrat.rules.messages import Noted, Predicted
 from tests.charts.test_debrief import HOSTILE, insider_match, rozvrat_match, shown_panel
 from tests.conftest import skip_or_fail
 from tests.support.debriefs import played_by, simulated
@@ -70,7 +73,13 @@ def open_tab(page, name):
 
 
 def twelve_at_rozvrat():
-    return played_by(LONG_NAMES, simulated("rozvrat", 12, bots="casual", round_cap=20)[0])
+    match = played_by(LONG_NAMES, simulated("rozvrat", 12, bots="casual", round_cap=20)[0])
+    first, *rest = match.entries
+    asides = [
+        first._replace(audience=(0,), event=Noted(0, 1, 1, "theirs", 12)),
+        first._replace(audience="referee", event=Predicted("id", LONG_NAMES[0], 1, "wins", 1, 12)),
+    ]
+    return replace(match, entries=[first, *asides, *rest])
 
 
 def twelve_at_zasvecenec():
