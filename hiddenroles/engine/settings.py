@@ -32,6 +32,11 @@ class GameSettings(Struct, frozen=True):
         return False
 
     @property
+    def idle(self) -> tuple[str, ...]:
+        """The settings that others leave with no effect. Phones do not promise those."""
+        return ()
+
+    @property
     def types_words(self) -> bool:
         """Whether players type the words, in a game that would otherwise draw them."""
         return False

@@ -70,6 +70,10 @@ class Screens(Generic[S, M]):
         """Whether this step needs a tap from all who are in it, so that their phones buzz."""
         return False
 
+    def suspense_seconds(self, view: S) -> float:
+        """How long every phone sends its player to the board before it shows this public step."""
+        return 0
+
     def counters(self, view: S) -> Mapping[str, int]:
         """The numbers of the `data-counter`s in `phone.html`, which go apart from the page."""
         return {}

@@ -96,12 +96,17 @@ def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
 def _scenes(showing: Showing, _: Translator) -> Iterator[MenuItem]:
     back, on = _json(presenting.TurnScene(-1)), _json(presenting.TurnScene(1))
     yield MenuItem(_("Previous"), back, enabled=showing.position > 0, key="arrowleft")
-    yield MenuItem(_("Next"), on, style="primary", key="arrowright")
+    # One tap too many must not land on whatever the lobby has in its place.
+    goes_on = showing.position + 1 < showing.count
+    yield MenuItem(
+        _("Next"), on, style="primary" if goes_on else "", enabled=goes_on, key="arrowright"
+    )
     if showing.since is None:
         yield MenuItem(_("Let it run"), _json(presenting.RunScenes(True)), key="p")
     else:
         yield MenuItem(_("Pause"), _json(presenting.RunScenes(False)), key="p")
-    yield MenuItem(_("Enough, let's play"), _json(presenting.StopShowing()), key="escape")
+    stop = _json(presenting.StopShowing())
+    yield MenuItem(_("Enough, let's play"), stop, style="" if goes_on else "primary", key="escape")
 
 
 def _debrief_tabs(room: RoomState, _: Translator) -> Iterator[MenuItem]:

@@ -168,7 +168,7 @@ def test_the_party_fits_the_czech_dashboard_and_passes_axe(server, devices, phon
     room.start()
     for player, target in zip(room.players, LONG_NAMES[1:] + LONG_NAMES[:1], strict=True):
         player.play("rozvrat", target=target)
-    check(".flash", 12)
+    check(".news .flash", 12)
 
 
 def test_an_insiders_screen_looks_like_a_civilians(server, devices):

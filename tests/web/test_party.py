@@ -1,6 +1,7 @@
 """What makes it a party, in a real browser: the pad, the host's phone, keys, voice and shows."""
 
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -60,6 +61,28 @@ def test_a_phone_buzzes_once_for_each_round_and_not_for_a_reload(server, devices
     room.players[0].play("save")
     expect(phone.get_by_text("Your choice is in.")).to_be_visible()
     assert phone.evaluate("buzzes") == 2
+
+
+def test_while_the_dice_roll_the_victims_phone_looks_like_any_other(server, devices):
+    room = server.open_room("rozvrat", NAMES, leaks_from=1, news=True).start()
+    phone = devices.open("phone", room.players[2].url)
+    phone.clock.install()
+    phone.clock.pause_at(time.time() + 60)
+    topple(room, room.players[0], "Cyril")
+    expect(phone.locator("#status")).to_contain_text("Cyril falls, and Ada is behind it.")
+    assert phone.evaluate("document.elementFromPoint(180, 150).id") == "suspense"
+    phone.clock.run_for(1600)
+    expect(phone.locator("#suspense")).to_be_hidden()
+
+
+def test_whoever_goes_off_to_read_the_slides_is_not_ready(server, devices):
+    ada = server.open_room("rozvrat", NAMES).players[0]
+    phone = devices.open("phone", ada.url)
+    tap(phone, "I'm ready")
+    expect(phone.get_by_role("button", name="Wait, not yet")).to_be_visible()
+    phone.get_by_role("link", name="How to play").click()
+    expect(phone.locator(".art").first).to_be_visible()
+    until(lambda: ada.options("ready"))
 
 
 def test_a_fallen_player_predicts_and_then_looks(server, devices):
@@ -179,12 +202,12 @@ def test_the_news_and_the_finale_play_can_be_skipped_and_stand_still_if_asked(se
     board = open_screens(devices, room, server.url, ["board"])["board"]
     ada.play("snoop", target="Bob", risky=False)  # Into a Save: a miscount.
     topple(room, ada, "Cyril")
-    flash = board.locator(".flash")
+    flash = board.locator(".bulletin .flash")
     expect(flash).to_contain_text(re.compile(r"Cyril\s+\d+\s+The state falls! Behind it: Ada"))
     assert "tumble" in flash.locator("svg").evaluate("(die) => getComputedStyle(die).animationName")
 
     topple(room, ada, "Bob")
-    expect(board.locator(".scene:visible")).to_contain_text("The deciding roll")
+    expect(board.locator(".finale .bulletin")).to_contain_text("Victory: Ada")
     board.emulate_media(reduced_motion="reduce")
     expect(board.locator(".finale")).to_be_hidden()
     expect(board.locator("#stage > .summary").first).to_contain_text("Ada counts 21 ST")

@@ -99,7 +99,7 @@ def test_the_news_gives_a_failed_attacker_away_in_no_byte(tmp_path):
 
     one, other = given({0: "Eva", 1: "Dan"}), given({0: "Dan", 2: "Eva"})
     assert {viewer for viewer in one if one[viewer] != other[viewer]} == {0, 1, 2}
-    assert all("Eva survives a Rozvrat. The roll: 7." in str(one[v]) for v in (3, "latecomer"))
+    assert all("Eva survives a Rozvrat. Roll: 7." in str(one[v]) for v in (3, "latecomer"))
     assert "Breaking news" in str(one["board"])
 
 

@@ -85,6 +85,10 @@ class RozvratScreens(Screens[RozvratState, Move]):
     def waits_for_everyone(self, view: RozvratState) -> bool:
         return not view.settings.at_table
 
+    def suspense_seconds(self, view: RozvratState) -> float:
+        seconds, timer = self.reveal_seconds(view), view.settings.round_seconds
+        return min(seconds, timer / 4) if timer and not view.outcome else seconds
+
     def counters(self, view: RozvratState) -> Mapping[str, int]:
         return {f"{rival}-{count}": secrets for (rival, count), secrets in view.pad.items()}
 

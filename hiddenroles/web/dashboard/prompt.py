@@ -25,6 +25,12 @@ def board_prompt(room: Board, _: Translator) -> Prompt:
     )
 
 
+def spoken_prompt(room: Board, _: Translator) -> str:
+    """During a finale the voice tells the result alone."""
+    prompt = board_prompt(room, _)
+    return (room.showing.kind == "finale" and prompt.shown) or prompt.spoken
+
+
 def _gathering(lobby: Lobby, _: Translator) -> str:
     if lobby.can_start:
         return _("Everyone is ready. Here we go!")

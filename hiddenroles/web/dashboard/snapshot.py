@@ -21,7 +21,7 @@ from hiddenroles.rooms.showing import Showing
 from hiddenroles.simulation.estimate import Estimate, expected_rounds
 from hiddenroles.store.folder import PACKS
 from hiddenroles.web.addresses import is_local
-from hiddenroles.web.dashboard.prompt import board_prompt
+from hiddenroles.web.dashboard.prompt import board_prompt, spoken_prompt
 from hiddenroles.web.site import Site
 from hiddenroles.web.templating import render
 from hiddenroles.words.packs import packs_in
@@ -129,7 +129,7 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
         reveal_seconds=0 if phase == "lobby" else game.screens.reveal_seconds(public),
         showing=handle.showing,
         is_practice=lobby.is_practice,
-        spoken=board_prompt(handle, _).spoken,
+        spoken=spoken_prompt(handle, _),
         stage=stage,
         aside=aside,
         heatmap=heatmap,

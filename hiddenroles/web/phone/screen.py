@@ -47,8 +47,8 @@ class PhoneScreen:
             regions["hosting"] = self._host_menu()
         changed = {name: html for name, html in regions.items() if html != self._regions.get(name)}
         counters = screens.counters(view) if view else {}
-        buzz = seat.step if view and screens.waits_for_everyone(seat.public) else ""
-        marks = stamp, time_left and (time_left.seconds, time_left.paused), counters, buzz
+        buzz = bool(view) and screens.waits_for_everyone(seat.public)
+        marks = stamp, time_left and (time_left.seconds, time_left.paused), counters, seat.step
         if not changed and marks == self._marks:
             return None
         self._regions |= changed
@@ -61,8 +61,10 @@ class PhoneScreen:
             "running": seat.running,
             "home": screens.first_panel(view) if view else "home",
             "news": seat.step if view and screens.is_time_to_look(view) else "",
-            "buzz": buzz if buzz and any(s.is_awaited for s in (seat, *self._present)) else "",
+            "buzz": buzz and any(each.is_awaited for each in (seat, *self._present)),
             "counters": counters,
+            "step": seat.step,
+            "suspense": 0 if phase == "lobby" else screens.suspense_seconds(seat.public),
         }
 
     @property

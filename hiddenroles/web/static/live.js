@@ -8,8 +8,8 @@ const setHourglass = $("#hourglass") && runHourglass($("#hourglass")).set;
 
 function showFrame(frame) {
   for (const [name, html] of Object.entries(frame.regions)) if ($("#" + name)) morph($("#" + name), html);
-  if (frame.buzz && frame.buzz !== live.buzz && live.stamp) navigator.vibrate?.(BUZZ_MS);
-  live.buzz = frame.buzz || live.buzz;
+  if (live.step && frame.step !== live.step) beginStep(frame);
+  live.step = frame.step;
   showCounters(frame.counters);
   if (frame.game) document.documentElement.dataset.game = frame.game;
   keepAwake(frame.running);
@@ -20,6 +20,21 @@ function showFrame(frame) {
   if (stamp !== live.stamp) dropDraft(); // It was meant for a step that is over.
   live.stamp = stamp;
   showPanel(live.draft?.panel ?? live.home);
+}
+
+// While the board's dice roll, every phone looks alike. A tap cuts that short.
+function beginStep({ suspense, buzz }) {
+  const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const cover = $("#suspense");
+  cover.onclick = () => {
+    clearTimeout(beginStep.timeout);
+    cover.hidden = true;
+    if (buzz) navigator.vibrate?.(BUZZ_MS);
+  };
+  if (!suspense || isStill) return cover.onclick();
+  clearTimeout(beginStep.timeout);
+  cover.hidden = false;
+  beginStep.timeout = setTimeout(cover.onclick, suspense * 1000);
 }
 
 function hear(message) {

@@ -22,13 +22,18 @@ def flash_seconds(count: int) -> float:
 
 
 def coup_in_words(coup: Coup, names: Sequence[str], _: Translator) -> str:
-    told = {"target": names[coup.target], "dice": ", ".join(map(str, coup.dice))}
+    target, roll = names[coup.target], roll_in_words(coup.dice, _)
     if coup.attacker is None:
-        return _("{target} survives a Rozvrat. The roll: {dice}.", **told)
-    attacker = names[coup.attacker]
-    return _(
-        "{target} falls, and {attacker} is behind it. The roll: {dice}.", attacker=attacker, **told
+        return f"{_('{target} survives a Rozvrat.', target=target)} {roll}."
+    fall = _(
+        "{target} falls, and {attacker} is behind it.", target=target, attacker=names[coup.attacker]
     )
+    return f"{fall} {roll}."
+
+
+def roll_in_words(dice: Sequence[int], _: Translator) -> str:
+    faces = ", ".join(map(str, dice))
+    return _.plural("Roll: {dice}", "Roll: {dice}", len(dice), dice=faces)
 
 
 def news_in_words(coups: Sequence[Coup], names: Sequence[str], _: Translator) -> str:

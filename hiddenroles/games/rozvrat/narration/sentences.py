@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hiddenroles.engine.messages import Event
-from hiddenroles.games.rozvrat.narration.news import news_in_words
+from hiddenroles.games.rozvrat.narration.news import news_in_words, roll_in_words
 from hiddenroles.games.rozvrat.narration.prophets import prediction_in_words
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
@@ -62,12 +62,12 @@ def result_in_words(learned: m.Learned, _: Translator) -> str:
         return _("Blocked")
     if learned.answer is not None:
         return _("Answer: {number} ST", number=learned.answer)
-    return _("Roll: {dice}", dice=_dice(learned.dice))
+    return roll_in_words(learned.dice, _)
 
 
 def effect_in_words(step: m.Step, _: Translator) -> str:
     """What really happened, as only the referee knows."""
-    parts = [_("Roll: {dice}", dice=_dice(step.dice))] if step.dice else []
+    parts = [roll_in_words(step.dice, _)] if step.dice else []
     match "blocked" if step.blocked else step.choice.type:
         case "blocked":
             parts.append(_("Blocked"))
@@ -119,7 +119,3 @@ def event_in_words(event: Event, names: Sequence[str], _: Translator) -> str | N
         case m.RoundUndone():
             return _("Round {round} is taken back.", round=event.round)
     return None
-
-
-def _dice(dice: Sequence[int]) -> str:
-    return ", ".join(map(str, dice))

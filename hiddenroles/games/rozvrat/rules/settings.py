@@ -99,3 +99,9 @@ class Settings(GameSettings, frozen=True):
     @property
     def secrets_on_show(self) -> bool:
         return self.open_table
+
+    @property
+    def idle(self) -> tuple[str, ...]:
+        if self.at_table:
+            return "ghosts", "round_seconds"
+        return ("ghosts",) if self.first_strike else ()
