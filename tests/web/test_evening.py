@@ -189,8 +189,8 @@ def test_the_phone_explains_the_short_game_as_it_goes(server, devices):
     tap(phone, "1 Snoop", exact=False)
     tap(phone, "Bořek", exact=False)
     expect(phone.locator(".trail:visible")).to_have_text("Snoop · Bořek")
-    expect(phone.locator("#status")).not_to_contain_text("A leak")
+    expect(phone.locator("#status")).not_to_contain_text("Leak: +1 ST")
     room.everyone_plays("snoop", risky=True)
-    expect(phone.locator("#status")).to_contain_text("A leak")
+    expect(phone.locator("#status")).to_contain_text("Leak: +1 ST")
     with holding(phone) as secret:
         expect(secret).to_contain_text("pay")
