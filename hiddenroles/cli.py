@@ -39,6 +39,13 @@ def _server_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def _run_server(**options: Any) -> None:
+    from hiddenroles.web.server import run
+
+    source = click.get_current_context().get_parameter_source("port")
+    run(port_chosen=source != click.core.ParameterSource.DEFAULT, **options)
+
+
 @click.group(help=f"Host {TITLES}, and learn from them afterwards.")
 @click.version_option(package_name="hiddenroles")
 def commands() -> None:
@@ -49,9 +56,7 @@ def commands() -> None:
 @_server_options
 def serve(**options: Any) -> None:
     """Start the server, and open the host's page."""
-    from hiddenroles.web.server import run
-
-    run(**options)
+    _run_server(**options)
 
 
 @commands.command()
@@ -59,9 +64,7 @@ def serve(**options: Any) -> None:
 @_server_options
 def demo(game: str, **options: Any) -> None:
     """Open a room in which bots play, with a seat for you."""
-    from hiddenroles.web.server import run
-
-    run(demo=game, **options)
+    _run_server(demo=game, **options)
 
 
 @commands.command()

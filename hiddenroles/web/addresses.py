@@ -27,6 +27,8 @@ class Addresses:
     public_url: str | None = None
     bound_to: str | None = None
     port: int | None = None
+    spare_ports: range = range(0)
+    """Those to try in turn if another program has the port."""
     _adapters: tuple[float, list[str]] | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:

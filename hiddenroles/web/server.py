@@ -30,6 +30,7 @@ from hiddenroles.web.try_out import draw_every_page
 
 OTHER_SERVER_SECONDS = 10
 """How long a second start waits for a server that is still starting, or already stopping."""
+SPARE_PORTS = 10
 
 
 def run(
@@ -40,6 +41,7 @@ def run(
     data_dir: Path | None,
     lang: Language,
     no_browser: bool,
+    port_chosen: bool,
     demo: str | None = None,
 ) -> None:
     """Serve from a terminal, until Ctrl+C. If the data folder has a server, open its page."""
@@ -57,6 +59,8 @@ def run(
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
     addresses, folder = Addresses(public_url, address, port), data_folder(data_dir)
+    if not (port_chosen or no_browser or public_url):  # A double click cannot give a flag.
+        addresses.spare_ports = range(port + 1, port + 1 + SPARE_PORTS)
     try:
         if no_browser or demo:  # A script must learn that it got no server, and a demo no room.
             serve_until_stopped(addresses, folder, lang, greet)
@@ -118,7 +122,7 @@ async def _serve(
     with closing(Site(rooms, addresses)) as site:
         stopped, loop = asyncio.Event(), asyncio.get_running_loop()
         secret = new_token()
-        server = _listen(site, secret)
+        server = _listen_on_a_free_port(site, secret)
         addresses.port = server.port
         gc.freeze()  # Panel collects garbage after tabs have closed, and every room waits for that.
 
@@ -133,8 +137,16 @@ async def _serve(
         await server.stop()
 
 
-def _listen(site: Site, secret: str) -> PanelServer:
-    address, port = site.addresses.bound_to, site.addresses.port or 0
+def _listen_on_a_free_port(site: Site, secret: str) -> PanelServer:
+    *first_ports, last_port = site.addresses.port or 0, *site.addresses.spare_ports
+    for port in first_ports:
+        with suppress(Refusal):  # The last one's error says why.
+            return _listen(site, secret, port)
+    return _listen(site, secret, last_port)
+
+
+def _listen(site: Site, secret: str, port: int) -> PanelServer:
+    address = site.addresses.bound_to
     try:
         return PanelServer(
             {"/host": lambda: open_page(site)},

@@ -1,9 +1,10 @@
-"""A second `hiddenroles serve` on one data folder. test_faults.py has it with `--no-browser`."""
+"""`hiddenroles serve` on a taken data folder or port. test_faults.py has `--no-browser`."""
 
 import subprocess
 import threading
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from urllib.parse import urlsplit
 
 import pytest
 from filelock import FileLock
@@ -109,3 +110,21 @@ def test_after_a_crash_the_program_that_took_the_port_gets_no_key(tmp_path):
             again.stop()
     assert opened == [f"http://127.0.0.1:{again.port}/enter?key={HOST_KEY}"]
     assert HOST_KEY not in str(asked)
+
+
+def test_a_double_click_takes_another_port_but_a_script_or_a_chosen_port_is_refused(tmp_path):
+    host = WithBrowser(tmp_path / "data", tmp_path)
+    at = host.command.index("--port")
+    command = host.command[:at] + host.command[at + 2 :]
+    with ExitStack() as cleanup:
+        with suppress(OSError):  # It may be taken already.
+            cleanup.enter_context(other_program(5006))
+        for flags in ["--no-browser"], ["--port", "5006"], ["--public-url", "https://party.test"]:
+            host.command = command + flags
+            assert "Port 5006 is in use" in host.run().stderr
+        host.process = subprocess.Popen(command, env=host.env)
+        cleanup.callback(host.stop)
+        link = urlsplit(until(lambda: host.opened, 90)[0])
+        host.port = link.port
+        assert link.port > 5006
+        assert host.request("GET", f"{link.path}?{link.query}").headers["Location"] == "/host"
