@@ -217,3 +217,28 @@ def test_the_news_and_the_finale_play_can_be_skipped_and_stand_still_if_asked(se
     expect(dashboard.locator(".finale")).to_be_visible()
     tap(dashboard, "Skip the show")
     expect(dashboard.locator(".finale")).to_have_count(0, timeout=5000)
+
+
+NUMBERS_ON_TOP = """(scene, seconds) => {
+  const root = scene.getRootNode();
+  for (const each of root.getAnimations()) { each.pause(); each.currentTime = 1000 * seconds; }
+  return [...scene.querySelectorAll(".cell")].map((cell) => {
+    const { x, y, width, height } = cell.getBoundingClientRect();
+    return root.elementFromPoint(x + width / 2, y + height / 2).textContent;
+  }).join(" ");
+}"""
+
+
+@pytest.mark.big_screen
+def test_the_finales_matrix_fills_round_by_round_with_a_column_for_each_holder(server, devices):
+    room = server.open_room("rozvrat", NAMES, round_cap=2).start()
+    ada, bob, cyril = room.players
+    board = open_screens(devices, room, server.url, ["board"])["board"]
+    for _ in range(2):
+        ada.play("snoop", target="Bob", risky=False)
+        bob.play("snoop", target="Cyril", risky=False)
+        cyril.play("save")
+    scene = board.locator(".finale .filling")
+    # Rows: Ada's secrets with Bob and Cyril, Bob's with Ada and Cyril, Cyril's with Ada and Bob.
+    seen = [scene.evaluate(NUMBERS_ON_TOP, seconds) for seconds in (0.5, 1, 2)]
+    assert seen == ["0 0 0 0 0 0", "0 0 1 0 0 0", "0 0 2 0 0 0"]
