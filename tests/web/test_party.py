@@ -221,6 +221,8 @@ def test_the_news_and_the_finale_play_can_be_skipped_and_stand_still_if_asked(se
 
 NUMBERS_ON_TOP = """(scene, seconds) => {
   const root = scene.getRootNode();
+  // Start the scene anew, since a finished animation cannot be found.
+  for (const display of ["none", ""]) { scene.style.display = display; scene.offsetWidth; }
   for (const each of root.getAnimations()) { each.pause(); each.currentTime = 1000 * seconds; }
   return [...scene.querySelectorAll(".cell")].map((cell) => {
     const { x, y, width, height } = cell.getBoundingClientRect();
