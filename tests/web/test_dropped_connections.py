@@ -22,7 +22,7 @@ from tools.pages import tap
 from tools.relay import Relay
 from tools.server import HOST_KEY, until
 
-pytestmark = pytest.mark.big_screen
+big_screen = pytest.mark.big_screen
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +56,7 @@ def expect_offline(page):
     expect(page.locator("#offline")).to_be_visible()
 
 
+@big_screen
 def test_every_page_says_that_it_is_offline_and_catches_up_by_itself(devices, relay, room):
     pages = open_screens(devices, room, relay.url)
     for number, fault in enumerate([relay.swallow, relay.reset], 2):
@@ -133,6 +134,7 @@ def test_a_lost_rename_is_sent_again_and_a_heard_one_is_not(devices, relay, serv
     assert player.view["name"] == "Eva"
 
 
+@big_screen
 def test_a_big_screen_says_that_a_tap_may_have_been_lost(devices, relay, room):
     dashboard = open_screens(devices, room, relay.url, ["dashboard"])["dashboard"]
     relay.swallow()
@@ -148,6 +150,7 @@ def test_a_big_screen_says_that_a_tap_may_have_been_lost(devices, relay, room):
     assert dashboard.text_content("#toast") == ""
 
 
+@big_screen
 def test_links_that_died_meanwhile_lead_to_their_friendly_pages(devices, relay, server, room):
     phone, board = open_screens(devices, room, relay.url, ["phone", "board"]).values()
     overview = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")
@@ -170,6 +173,7 @@ def test_links_that_died_meanwhile_lead_to_their_friendly_pages(devices, relay, 
         ("board", "/host/ws", "reset"),
     ],
 )
+@big_screen
 def test_a_page_survives_a_load_that_fails_midway(devices, relay, room, kind, path, fault):
     page = open_screens(devices, room, relay.url, [kind])[kind]
     page.context.new_cdp_session(page).send("Network.clearBrowserCache")
@@ -190,6 +194,7 @@ def test_a_page_survives_a_load_that_fails_midway(devices, relay, room, kind, pa
         devices.script_errors[:] = [e for e in devices.script_errors if "Bokeh" not in e]
 
 
+@big_screen
 def test_a_screen_that_has_fallen_behind_jumps_to_the_present(devices, server):
     room = server.open_room("rozvrat", TWELVE, open_table=True).start()
     board = devices.open("projector")

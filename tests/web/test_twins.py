@@ -10,7 +10,7 @@ from msgspec import inspect
 from hiddenroles.games import GAMES
 from tests.support import twins
 
-pytestmark = [pytest.mark.big_screen, pytest.mark.slow]
+pytestmark = pytest.mark.slow
 
 PAIRS = 6
 TWISTS = {
@@ -24,6 +24,8 @@ TWISTS = {
         {"mode": "phones", "ghosts": True, "first_strike": False, "round_cap": None},
     ),
 }
+# One for each game's board and one for the console. The others send the same kinds of patch.
+UNDER_EACH_PANEL = {"word", "entries", "asides"}
 
 
 def values_of(kind):
@@ -62,7 +64,13 @@ def comparable(first, second):
             yield number, viewer, one, other
 
 
-@pytest.mark.parametrize("twist", TWISTS)
+@pytest.mark.parametrize(
+    "twist",
+    [
+        pytest.param(twist, marks=[pytest.mark.big_screen] if twist in UNDER_EACH_PANEL else [])
+        for twist in TWISTS
+    ],
+)
 def test_a_changed_secret_changes_nothing_for_those_who_may_not_know_it(twist, tmp_path):
     kept_from, noticed, upsets = Counter(), 0, set()
     for game, players, settings, seed in setups(twist):
@@ -85,6 +93,7 @@ def test_a_changed_secret_changes_nothing_for_those_who_may_not_know_it(twist, t
     assert noticed >= PAIRS / 2
 
 
+@pytest.mark.big_screen
 def test_the_news_gives_a_failed_attacker_away_in_no_byte(tmp_path):
     def given(attackers):
         world = twins.World(tmp_path / str(attackers), twins.Chance(0, None), None)
