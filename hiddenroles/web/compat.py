@@ -206,6 +206,15 @@ def report_changes_at_once(widget: panel.reactive.Reactive) -> None:
     widget._priority_changes = ["value", "value_input", "active"]  # type: ignore[misc]
 
 
+def keep_early_rows(table: pn.widgets.Tabulator) -> None:
+    """Panel drops rows that arrive while the browser builds a table, so the old ones would stay."""
+    show_once_built = """
+    const view = Bokeh.index.find_one(table);
+    if (view?._building) view.tabulator.on("tableBuilt", () => view.setData());
+    """
+    table.jscallback({"table": table}, **{"source.data": show_once_built})
+
+
 # Bokeh lays a chart out anew only when the root's own size changes. So one that a style has just
 # shown or moved would stay blank, or keep its old size.
 LAY_OUT_AGAIN = "const layOutAgain = (view) => view.invalidate_layout();\n"

@@ -136,6 +136,35 @@ def test_the_filters_and_the_tab_survive_a_reload_back_and_new_matches(tmp_path,
     assert "Traceback" not in server.log.read_text()
 
 
+# Tabulator builds itself on a timer, which a busy laptop runs late.
+HOLD_TABLES = """{
+  const later = setTimeout;
+  window.heldTables = [];
+  window.setTimeout = (act, ...rest) =>
+    String(act).includes("this._create()") ? heldTables.push(act) : later(act, ...rest);
+}"""
+
+
+@pytest.mark.parametrize(
+    ("tab", "field", "expected"),
+    [("matches", "room", ["ABCD"]), ("summaries", "c1", ["1", "1", "1"])],
+)
+def test_a_table_follows_a_filter_chosen_before_it_was_drawn(party, devices, tab, field, expected):
+    page = open_explorer(party, devices)
+    expect_count(page, "3 matches")
+    page.add_init_script(HOLD_TABLES)
+    page.goto(f"{party.url}/analysis?tab={tab}")
+    page.wait_for_function("heldTables.length")
+    rows = """JSON.stringify([...Bokeh.documents[0].all_models]
+        .filter((model) => model.type.endsWith("DataTabulator"))
+        .map((table) => table.source.data))"""
+    before = page.evaluate(rows)
+    choose(page, "Room", "ABCD")
+    page.wait_for_function(f"(before) => {rows} !== before", arg=before)
+    page.evaluate("heldTables.forEach((build) => build())")
+    expect(column(page, field)).to_have_text(expected)
+
+
 def test_the_host_reads_summaries_downloads_and_simulates(party, devices):
     page = open_explorer(party, devices)
     choose(page, "Room", "ABCD")

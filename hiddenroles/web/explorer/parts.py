@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 import panel as pn
 
+from hiddenroles.web import compat
 from hiddenroles.web.components import widgets
 from hiddenroles.web.components.markup import Markup, escaped, markup
 from hiddenroles.web.explorer.store import ExplorerStore
@@ -44,9 +45,11 @@ def table(rows: pd.DataFrame, **params: object) -> pn.widgets.Tabulator:
     """Its cells stay text. Its headings do not, so they must never hold what users typed."""
     look = {"theme": "simple", "layout": "fit_columns", "sizing_mode": "stretch_width"}
     read_only = {"disabled": True, "selectable": False, "show_index": False}
-    return widgets.widget(
+    made = widgets.widget(
         pn.widgets.Tabulator, "", SHEETS, value=rows, **look, **read_only, **params
     )
+    compat.keep_early_rows(made)
+    return made
 
 
 def figures(
