@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 
@@ -12,6 +13,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "playwright" in item.fixturenames:
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection walks all of Panel, pandas and the tests again.
+    gc.set_threshold(50_000)
 
 
 def skip_or_fail(reason):

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from concurrent.futures import Future
 from contextlib import closing
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 from types import SimpleNamespace
 from typing import NamedTuple
@@ -36,7 +36,7 @@ from tests.support.matches import NAMES, unentered
 STEPS = 36
 ORIGIN = "http://party.test"
 RANDOM_ID = re.compile(r"\b[0-9a-f]{16}\b")
-MODEL_ID = re.compile(r"\bp\d+\b|\b[0-9a-f-]{32,36}\b|[A-Za-z]+\d{5,}")
+MODEL_ID = re.compile(r"\bp\d+\b|\b[0-9a-f-]{32,36}\b|(?<![A-Za-z])[A-Za-z]++\d{5,}")
 TRIES = [
     *({"type": kind} for kind in ("confirm", "change_word", "reveal", "save", "undo_round")),
     *({"type": kind, "player": name} for kind in ("vote", "guessed") for name in NAMES[:4]),
@@ -193,7 +193,7 @@ class World:
         return send
 
     def _give(self, viewer, output):
-        self.given[viewer].append(MODEL_ID.sub("ID", RANDOM_ID.sub("ID", repr(output))))
+        self.given[viewer].append(_without_ids(repr(output)))
 
     def _try_moves(self):
         """Everyone tries moves that are not listed, and one phone loads its page afresh."""
@@ -348,6 +348,11 @@ class World:
         kinds |= dict.fromkeys(getattr(state, "ghosts", ()), "ghost")
         upsets = {name for name in ("away", "undone") if getattr(state, name, None)}
         return Step(repr(truth), public, private, given, granted, kinds, upsets)
+
+
+@lru_cache(maxsize=4096)
+def _without_ids(text):
+    return MODEL_ID.sub("ID", RANDOM_ID.sub("ID", text))
 
 
 def _pick(stream, options):
