@@ -59,6 +59,8 @@ class About:
     """False for a setting that changes nothing in a simulation."""
     in_presets: bool = True
     """False for where and how fast a room plays, which a preset leaves as it is."""
+    advanced: bool = False
+    """True for a number of the rule text, which a lobby keeps under a fold."""
     added_later: bool = False
     """True for a setting that the first release lacked. Its default then changes no seed."""
 

@@ -63,6 +63,11 @@ class GameBots(Generic[S, M]):
     demo_settings: Mapping[str, SettingValue] = field(default_factory=dict)
     simulation_settings: Mapping[str, SettingValue] = field(default_factory=dict)
     """What a simulation sets unless it is told otherwise."""
+    levels: Mapping[str, str] = field(default_factory=dict)
+    """The bots that a lobby offers first, by their labels, from the easiest."""
+    strongest: str | None = None
+    without: Mapping[str, type[AnyBot]] = field(default_factory=dict)
+    """The strongest bot as it plays when it is denied one type of move, by that type."""
     typical: str | None = None
     """The bot that plays most like people. With one, the lobby estimates a match's length."""
     caveat: str = ""

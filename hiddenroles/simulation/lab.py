@@ -46,7 +46,7 @@ def compare_rules(
 
 
 def tournament(
-    bots: Bots = tuple(BOT_GAME.bots.pitches),
+    bots: Bots = ("random", "racer", "casual", "defender", "strategist"),
     *,
     against: Bots | None = None,
     players: int = 5,

@@ -2,6 +2,7 @@ from itertools import permutations
 
 import pytest
 
+from hiddenroles import rozvrat_chance
 from hiddenroles.games.rozvrat.rules import RULES
 from hiddenroles.games.rozvrat.rules.rules import chance
 from tests.support.matches import (
@@ -35,7 +36,7 @@ def test_the_worked_example():
 
     step = play.round({B: attack(C)}, dice=[18])[B]
     assert (step.secrets, step.needed, step.dice, step.success) == (4, 16, (18,), True)
-    assert chance(step.secrets, len(step.dice)) == 0.25
+    assert chance(step.needed, len(step.dice)) == 0.25
     assert (play.public.alive, play.outcome) == ((A, B), None)
 
 
@@ -118,7 +119,9 @@ def test_an_attack_needs_twenty_less_the_secrets_and_spends_none(secrets, die, s
 def test_the_chance_of_success_follows_the_ruling():
     for secrets in range(25):
         for dice in range(1, 5):
-            assert chance(secrets, dice) == pytest.approx((min(secrets + 1, 20) / 20) ** dice)
+            assert rozvrat_chance(secrets, dice - 1) == pytest.approx(
+                (min(secrets + 1, 20) / 20) ** dice
+            )
 
 
 def test_disadvantage_is_the_targets_counts_everyone_stops_at_four_and_never_wears_off():

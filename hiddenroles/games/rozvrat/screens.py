@@ -16,7 +16,7 @@ from hiddenroles.games.rozvrat.narration import (
     sentences,
 )
 from hiddenroles.games.rozvrat.narration.own_rounds import own_rounds, resolved_rounds
-from hiddenroles.games.rozvrat.rules import asides, rules, table
+from hiddenroles.games.rozvrat.rules import asides, table
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Move, RoundResolved
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import N_, Translator
@@ -43,7 +43,6 @@ class RozvratScreens(Screens[RozvratState, Move]):
     helpers: ClassVar = {
         "say": sentences,
         "ACTIONS": ACTIONS,
-        "rules": rules,
         "table": table,
         "asides": asides,
         "news": news,

@@ -7,7 +7,6 @@ from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.slides import Slide, lines, time_allowed
 
-SAVE_STRENGTH = 1
 EXAMPLE_SECRETS = 0, 4, 9
 
 
@@ -25,15 +24,18 @@ def slides(settings: Settings, _: Translator) -> list[Slide]:
 def _facts(settings: Settings, _: Translator) -> dict[str, object]:
     return {
         "actions": {action: (ACTION_NAMES[action], _(ACTION_VERBS[action])) for action in ACTIONS},
-        "risky_needs": rules.RISKY_NEEDS,
-        "risky_gain": rules.gain_of(6),
-        "odds": [(held, rules.number_needed(held), _percent(held)) for held in EXAMPLE_SECRETS],
+        "risky_needs": settings.risky_needs,
+        "risky_gain": settings.risky_gain,
+        "odds": [
+            (held, settings.number_needed(held), _percent(settings, held))
+            for held in EXAMPLE_SECRETS
+        ],
         "leaks_from": _first_leak(settings),
     }
 
 
-def _percent(secrets: int) -> int:
-    return round(100 * rules.chance(secrets, 1))
+def _percent(settings: Settings, secrets: int) -> int:
+    return round(100 * rules.chance(settings.number_needed(secrets), 1))
 
 
 def _first_leak(settings: Settings) -> int | None:
@@ -83,8 +85,8 @@ def _snoop(settings: Settings, _: Translator) -> Slide:
         lines(
             _(
                 "Or take a risk: {gain} ST if you roll {needs} or more, otherwise nothing.",
-                gain=rules.gain_of(6),
-                needs=rules.RISKY_NEEDS,
+                gain=settings.risky_gain,
+                needs=settings.risky_needs,
             ),
             first_leak is not None
             and _(
@@ -106,15 +108,15 @@ def _rozvrat(settings: Settings, _: Translator) -> Slide:
         _(
             "Rozvrat can topple a rival. The chance is {base}%, "
             "plus {step}% for each of their secrets that you hold.",
-            base=_percent(0),
-            step=_percent(1) - _percent(0),
+            base=_percent(settings, 0),
+            step=_percent(settings, 1) - _percent(settings, 0),
         ),
         "rozvrat",
         lines(
             _(
                 "Each failure adds a die for anyone who attacks that state, up to {dice}. "
                 "The lowest counts.",
-                dice=rules.MAX_DICE,
+                dice=settings.max_dice,
             ),
             settings.news and news,
         ),
@@ -130,7 +132,7 @@ def _defence(settings: Settings, _: Translator) -> Slide:
             _(
                 "Save makes each Snoop and Steal against you {number} ST weaker. "
                 "It does not stop a Rozvrat.",
-                number=SAVE_STRENGTH,
+                number=settings.save_strength,
             ),
             _("Sabotage: name the action to block at once. Risky: two rounds, or none.")
             if settings.instant_sabotage

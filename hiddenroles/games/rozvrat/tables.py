@@ -5,7 +5,7 @@ from itertools import permutations
 
 from hiddenroles.games.rozvrat.rules.messages import Action, Chose, RoundResolved, SeeMode
 from hiddenroles.games.rozvrat.rules.rules import chance
-from hiddenroles.games.rozvrat.rules.state import Ledger, RozvratState
+from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit.tables import Excerpt, GameTables, Row, Table
 
 
@@ -65,8 +65,10 @@ def _actions(match: Excerpt[RozvratState]) -> Iterator[ActionRow]:
                 step.until,
                 secrets,
                 step.needed,
-                # Four d20s give eight decimals at most. The rest is floating-point noise.
-                None if secrets is None else round(chance(secrets, len(dice)), 8),
+                # Each d20 gives two decimals at most. The rest is floating-point noise.
+                None
+                if step.needed is None
+                else round(chance(step.needed, len(dice)), 2 * len(dice)),
             )
 
 
@@ -84,7 +86,7 @@ def _defaults(happened: Sequence[object]) -> dict[int, list[int]]:
 
 def _holdings(match: Excerpt[RozvratState]) -> Iterator[HoldingRow]:
     match_id, names = match.header.match_id, match.names
-    ledger = Ledger(len(names))
+    ledger = match.state.first_ledger()
     for resolved in match.state.rounds:
         ledger.write(resolved)
         for holder, subject in permutations(sorted(step.seat for step in resolved.steps), 2):

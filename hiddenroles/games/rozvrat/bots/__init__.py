@@ -1,44 +1,20 @@
-"""Rozvrat's bots, and how a simulation plays a match with them."""
+"""Rozvrat's bots."""
 
-from hiddenroles.engine.messages import HOST
 from hiddenroles.games.rozvrat import GAME
+from hiddenroles.games.rozvrat.bots.playing import play_out
 from hiddenroles.games.rozvrat.bots.simple import Casual, Defender, Racer
 from hiddenroles.games.rozvrat.bots.strategist import Strategist
-from hiddenroles.games.rozvrat.rules.messages import Move
-from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.kit.bot_match import BotMatch
+from hiddenroles.i18n import N_
 from hiddenroles.kit.bots import GameBots, RandomBot
 
 ROUND_CAP = 200
-LONGEST_MATCH = 10_000
-"""Rounds after which the host ends a simulated match that has no cap."""
-
-
-def play_out(simulated: BotMatch[RozvratState, Move]) -> None:
-    match, state = simulated.match, simulated.match.referee
-    pace = min(simulated.moment.rng.uniform(15, 35), state.settings.round_seconds or 35)
-    match.drop(match.public)
-    while not state.outcome:
-        # Nothing here changes until someone goes out.
-        alive = state.alive
-        turns = [(seat, match.options(seat)) for seat in alive]
-        pause = pace / len(alive)
-        while state.alive is alive and not state.outcome:
-            if state.round > LONGEST_MATCH:
-                simulated.happen(HOST, match.rules.abort(state))
-                break
-            for seat, options in turns:
-                simulated.seconds += pause
-                simulated.move(seat, options)
-        for seat in set(alive).difference(state.alive):
-            match.drop(match.seats[seat])
-
 
 BOTS = GameBots(
     built_in=(RandomBot, Racer, Casual, Defender, Strategist),
     demo_lineup=("casual", "racer", "defender", "casual"),
     demo_settings=GAME.presets["party"].settings,
     simulation_settings={"round_cap": ROUND_CAP},
+    levels={N_("Easy"): "casual", N_("Normal"): "racer", N_("Hard"): "strategist"},
     typical="casual",
     play_out=play_out,
 )

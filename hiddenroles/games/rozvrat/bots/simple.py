@@ -8,13 +8,12 @@ from collections.abc import Sequence
 from random import Random
 
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Choice, Learned
-from hiddenroles.games.rozvrat.rules.rules import SAVE, dice_count, gain_of
+from hiddenroles.games.rozvrat.rules.odds import best_attack
+from hiddenroles.games.rozvrat.rules.rules import SAVE
+from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import N_
 from hiddenroles.kit.bots import Bot
-
-ATTACK_AT = (7, 11, 13, 14)
-"""`odds.best_attack`: the ST worth having after 0, 1, 2 and more failures."""
 
 
 def rivals(view: RozvratState) -> list[int]:
@@ -29,21 +28,26 @@ class Racer(Bot[RozvratState, Choice]):
     def __init__(self) -> None:
         self.next_round = 1
         self.target: int | None = None
-        self.snoops = self.failures = 0
+        self.secrets = self.failures = 0
+        self.attack_at: tuple[int, ...] = ()
 
     def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
+        if not self.attack_at:
+            self.attack_at = best_attack(view.settings).secrets
         while self.next_round < view.round:
             past = view.plays[self.next_round]
             if past.target != self.target and past.target is not None:
-                self.target, self.snoops, self.failures = past.target, 0, 0
+                self.target, self.failures = past.target, 0
+                self.secrets = view.settings.starting_secrets
             if past.type == "snoop":
-                self.snoops += 1
+                self.secrets += 1
             elif past.type == "rozvrat" and view.learned[self.next_round].dice:
-                self.failures = min(self.failures + 1, len(ATTACK_AT) - 1)
+                self.failures = min(self.failures + 1, len(self.attack_at) - 1)
             self.next_round += 1
         if self.target not in view.alive:
             return Choice("snoop", rng.choice(rivals(view)))
-        return Choice("snoop" if self.snoops < ATTACK_AT[self.failures] else "rozvrat", self.target)
+        ready = self.secrets >= self.attack_at[self.failures]
+        return Choice("rozvrat" if ready else "snoop", self.target)
 
 
 class Counting(Bot[RozvratState, Choice]):
@@ -62,25 +66,26 @@ class Counting(Bot[RozvratState, Choice]):
 
     def catch_up(self, view: RozvratState) -> None:
         if not self.mine:
-            self.mine, self.theirs, self.dice = ([n] * len(view.names) for n in (0, 0, 1))
+            start = view.settings.starting_secrets
+            self.mine, self.theirs, self.dice = ([n] * len(view.names) for n in (start, start, 1))
         for number in range(self.next_round, view.round):
             if number >= (view.settings.leaks_from or view.round):
                 self.mine = [held + 1 for held in self.mine]
                 self.theirs = [held + 1 for held in self.theirs]
-            self.note(view.plays[number], view.learned.get(number))
+            self.note(view.plays[number], view.learned.get(number), view.settings)
         self.next_round = view.round
 
-    def note(self, past: Choice, learned: Learned | None) -> None:
+    def note(self, past: Choice, learned: Learned | None, settings: Settings) -> None:
         target = past.target
         if target is None or (learned and learned.blocked):
             return
         if past.type == "snoop":
             self.target = target
-            self.mine[target] += gain_of(learned.dice[0]) if learned else 1
+            self.mine[target] += settings.risky_snoop_gain(learned.dice[0]) if learned else 1
         elif past.type == "steal":
             self.theirs[target] = max(0, self.theirs[target] - 1)
         elif learned and past.type == "rozvrat":
-            self.dice[target] = dice_count(len(learned.dice))
+            self.dice[target] = settings.dice_count(len(learned.dice))
             self.doubted.add(target)
         elif learned and learned.answer is not None and past.see_mode == "mine":
             self.mine[target] = learned.answer
@@ -105,8 +110,8 @@ class Casual(Counting):
         target = self.target
         if target is None or target not in others or rng.random() < 0.1:
             target = rng.choice(others)
-        # The urge to attack grows from nothing at 5 ST to a half at 15.
-        if rng.random() < min(self.mine[target] - 5, 10) / 20:
+        # The urge to attack grows from nothing when a 15 is needed to a half when a 5 is.
+        if rng.random() < min(15 - view.settings.number_needed(self.mine[target]), 10) / 20:
             return Choice("rozvrat", target)
         (action,) = rng.choices(("snoop", "save", "see", "steal", "sabotage"), (55, 15, 10, 10, 10))
         risky = rng.random() < 0.25
@@ -129,13 +134,14 @@ class Defender(Counting):
 
     _pitch = N_("plays it safe")
     ALARM = 4
-    LATE = 15
+    LATE = 16
+    """The winning faces of the d20 that it waits for."""
 
     def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
         self.catch_up(view)
         others = rivals(view)
         target = self.target if self.target in others else rng.choice(others)
-        if self.mine[target] >= self.LATE:
+        if self.mine[target] >= view.settings.secrets_for(self.LATE):
             return self.attack_or_check(target)
         luck = rng.random()
         if luck < 0.15:

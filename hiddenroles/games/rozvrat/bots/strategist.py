@@ -1,10 +1,11 @@
-"""The strongest built-in player of Rozvrat."""
+"""A player of Rozvrat who wins by waiting."""
 
 from collections.abc import Sequence
 from random import Random
 
-from hiddenroles.games.rozvrat.bots.simple import ATTACK_AT, Counting, rivals
+from hiddenroles.games.rozvrat.bots.simple import Counting, rivals
 from hiddenroles.games.rozvrat.rules.messages import Choice
+from hiddenroles.games.rozvrat.rules.odds import best_attack
 from hiddenroles.games.rozvrat.rules.rules import SAVE
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import N_
@@ -14,8 +15,8 @@ CROWD_PATIENCE = 35
 DUEL_PATIENCE = 17  # Time for 14 Snoops and 3 failures.
 HUNT_ROUNDS = 35
 """What to allow for putting one rival out before the round cap."""
-SURE_AT = (12, 14, 15, 16)
-"""Later than `ATTACK_AT`, since its own count may be too high as well."""
+SURE_FACES = (13, 15, 16, 17)
+"""The winning faces that it waits for, by the dice. More than is best, since it may miscount."""
 
 
 class Strategist(Counting):
@@ -35,7 +36,12 @@ class Strategist(Counting):
         others = rivals(view)
         most = max(self.mine[seat] for seat in others)
         target = rng.choice([seat for seat in others if self.mine[seat] == most])
-        if most < (ATTACK_AT if hurry else SURE_AT)[self.dice[target] - 1]:
+        settings, dice = view.settings, self.dice[target]
+        if hurry:
+            wanted = best_attack(settings).secrets[dice - 1]
+        else:
+            wanted = settings.secrets_for(SURE_FACES[min(dice, len(SURE_FACES)) - 1])
+        if most < wanted:
             return Choice("snoop", target)
         return self.attack_or_check(target)
 

@@ -8,7 +8,7 @@ from bokeh.plotting import figure
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.narration import belief
-from hiddenroles.games.rozvrat.rules.state import Ledger, RozvratState
+from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.games.rozvrat.screens import secrets_layout
 from hiddenroles.kit.charts import canvas as c
 from hiddenroles.kit.charts.cast import Cast
@@ -33,7 +33,7 @@ class RoundMatrix(NamedTuple):
 def frames(state: RozvratState) -> Iterator[RoundMatrix]:
     """The table at the start, as round 0, and after each resolved round."""
     seats = range(len(state.names))
-    ledger = Ledger(len(seats))
+    ledger = state.first_ledger()
     yield RoundMatrix(0, [row[:] for row in ledger.held], [], list(seats))
     for resolved in state.rounds:
         ledger.write(resolved)

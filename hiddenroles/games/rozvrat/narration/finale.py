@@ -6,7 +6,7 @@ from hiddenroles.games.rozvrat.narration import belief, news
 from hiddenroles.games.rozvrat.narration.ending import deciding_steps
 from hiddenroles.games.rozvrat.rules.messages import Coup
 from hiddenroles.games.rozvrat.rules.rules import coups
-from hiddenroles.games.rozvrat.rules.state import Ledger, RozvratState
+from hiddenroles.games.rozvrat.rules.state import RozvratState
 
 WINNER_SECONDS = 3.5
 ROUND_SECONDS = 0.6
@@ -59,7 +59,7 @@ def frames(state: RozvratState, show: Finale) -> list[Frame]:
     seats, total = range(len(state.names)), len(state.rounds)
     count = min(total, MOST_FRAMES, MOST_NUMBERS // len(seats) ** 2)
     places = {total * n // count: n for n in range(1, count + 1)}
-    ledger, before, found = Ledger(len(seats)), Ledger(len(seats)).held, []
+    ledger, before, found = state.first_ledger(), state.first_ledger().held, []
     for played, resolved in enumerate(state.rounds, 1):
         ledger.write(resolved)
         if played in places:

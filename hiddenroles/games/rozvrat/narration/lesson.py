@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, choice_in_words
-from hiddenroles.games.rozvrat.rules import rules
 from hiddenroles.games.rozvrat.rules.messages import Step
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import Translator
@@ -15,7 +14,7 @@ def lesson(state: RozvratState, _: Translator) -> list[Prompt]:
     steps, names = state.rounds[-1].steps if state.rounds else (), state.names
     return [
         Prompt(
-            _effect(step, steps, names, _),
+            _effect(step, steps, state, _),
             f"{names[step.seat]}: {choice_in_words(step.choice, names, _)}.",
             _known(step, _),
         )
@@ -23,7 +22,8 @@ def lesson(state: RozvratState, _: Translator) -> list[Prompt]:
     ]
 
 
-def _effect(step: Step, steps: Sequence[Step], names: Sequence[str], _: Translator) -> str:
+def _effect(step: Step, steps: Sequence[Step], state: RozvratState, _: Translator) -> str:
+    names = state.names
     choice, name = step.choice, names[step.seat]
     if step.blocked:
         return _("{name} does nothing: a Sabotage blocks that action.", name=name)
@@ -37,7 +37,7 @@ def _effect(step: Step, steps: Sequence[Step], names: Sequence[str], _: Translat
     if choice.risky and not step.amount + step.stopped:
         return _(
             "{name} takes a risk, rolls {roll} where {needed} is needed, and gets nothing.",
-            name=name, roll=roll, needed=rules.RISKY_NEEDS,
+            name=name, roll=roll, needed=state.settings.risky_needs,
         )  # fmt: skip
     match choice.type:
         case "snoop" if step.stopped:

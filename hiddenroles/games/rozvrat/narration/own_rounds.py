@@ -15,7 +15,7 @@ from hiddenroles.games.rozvrat.narration.sentences import (
     result_in_words,
 )
 from hiddenroles.games.rozvrat.rules.messages import Choice, Learned
-from hiddenroles.games.rozvrat.rules.rules import gain_of, number_needed
+from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import Translator
 
@@ -35,7 +35,7 @@ def own_rounds(view: RozvratState, numbers: Iterable[int], _: Translator) -> Mar
                 attackers = [coup.attacker for coup in view.news.get(number, ())]
                 is_known = bool(attackers)  # The news names whoever succeeds.
                 hit = view.seat in attackers if is_known else fell
-                line += _result(learned, play, hit, is_known, _)
+                line += _result(learned, play, hit, is_known, view.settings, _)
             lines.append(f'<li><span class="muted">{number}.</span> {line}</li>')
     if not lines:
         lines = [Markup("<li>{}</li>").format(_("Your choices, dice and answers will be here."))]
@@ -61,20 +61,31 @@ def _choice(play: Choice, default: str | None, names: tuple[str, ...], _: Transl
 
 @lru_cache(maxsize=4096)
 def _result(
-    learned: Learned, play: Choice | None, fell: bool, is_known: bool, _: Translator
+    learned: Learned,
+    play: Choice | None,
+    fell: bool,
+    is_known: bool,
+    settings: Settings,
+    _: Translator,
 ) -> str:
     html = Markup(" <br><b>{}</b>").format(result_in_words(learned, _))
     if play and learned.dice:
-        html += " · " + _verdict(play, min(learned.dice), fell, is_known, _)
+        html += " · " + _verdict(play, min(learned.dice), fell, is_known, settings, _)
     return str(html)
 
 
-def _verdict(play: Choice, die: int, fell: bool, is_known: bool, _: Translator) -> str:
+def _verdict(
+    play: Choice, die: int, fell: bool, is_known: bool, settings: Settings, _: Translator
+) -> str:
     """A player is not told the number needed, so a fall may be another attacker's work."""
     if play.risky:
-        return _("the risk pays off") if gain_of(die) else _("the risk does not pay off")
+        return (
+            _("the risk pays off")
+            if die >= settings.risky_needs
+            else _("the risk does not pay off")
+        )
     if not fell:
         return _("not enough")
-    if is_known or die >= number_needed(0):
+    if is_known or die >= settings.number_needed(0):
         return _("enough, and the target falls")
     return _("the target is out, by your roll or someone else's")

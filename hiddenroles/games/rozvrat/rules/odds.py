@@ -1,54 +1,79 @@
 """Exact odds, computed from the same functions as the rules."""
 
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.settings import read_settings
 from hiddenroles.games.rozvrat.rules import rules
+from hiddenroles.games.rozvrat.rules.settings import Settings
 
-_CERTAIN = 19
-"""With this many ST, every roll succeeds."""
+GivenSettings = Mapping[str, object] | Settings | None
+"""House rules by name, or the settings of a bot's view."""
 
 
 class BestAttack(NamedTuple):
     secrets: tuple[int, ...]
-    """The ST at which to attack a target with a Disadvantage of 0, 1, 2, and 3 or more."""
+    """The ST at which to attack a target with a Disadvantage of 0, 1, 2 and so on.
+
+    The last holds from there on, since the dice grow no more.
+    """
     rounds: float
-    """The expected number of rounds from nothing until the target is out."""
+    """The expected number of rounds from the start until the target is out."""
 
 
-def rozvrat_chance(secrets: int, disadvantage: int = 0) -> float:
+def rozvrat_chance(secrets: int, disadvantage: int = 0, settings: GivenSettings = None) -> float:
     """The chance of a Rozvrat with this many ST, after this many failures against the target."""
     for name, value in ("secrets", secrets), ("disadvantage", disadvantage):
         if not value >= 0 or value % 1:
             raise Refusal("bad_request", "“{name}” must be a whole number from 0 up.", name=name)
-    return rules.chance(secrets, rules.dice_count(disadvantage))
+    numbers = _read(settings)
+    return rules.chance(numbers.number_needed(secrets), numbers.dice_count(disadvantage))
 
 
-def snoop_gain(*, risky: bool = False, saved: bool = False) -> float:
+def snoop_gain(
+    *, risky: bool = False, saved: bool = False, settings: GivenSettings = None
+) -> float:
     """The ST that a Snoop gains on average. `saved` says that its target plays Save."""
-    gains = [rules.gain_of(die) for die in range(1, 7)] if risky else [1]
-    return sum(max(0, gain - saved) for gain in gains) / len(gains)
+    numbers = _read(settings)
+    gains = [numbers.risky_snoop_gain(die) for die in range(1, 7)] if risky else [1]
+    return sum(max(0, gain - saved * numbers.save_strength) for gain in gains) / len(gains)
 
 
-def best_attack() -> BestAttack:
+def best_attack(settings: GivenSettings = None) -> BestAttack:
     """The quickest way to put out a target who does nothing, by Snoop and Rozvrat."""
+    return _solve(_read(settings))
+
+
+def _read(given: GivenSettings) -> Settings:
+    return given if isinstance(given, Settings) else read_settings(Settings, given or {})
+
+
+@lru_cache(maxsize=256)
+def _solve(settings: Settings) -> BestAttack:
+    certain = settings.secrets_for(20)
+    rounds_for_a_risk = 6 / (7 - settings.risky_needs)
+
+    @cache
+    def rounds(secrets: int, failures: int) -> float:
+        """The expected rounds from here, with the best choice in each."""
+        if secrets >= certain:
+            return 1.0
+        return min(
+            attack(secrets, failures),
+            1 + rounds(secrets + 1, failures),
+            rounds_for_a_risk + rounds(secrets + settings.risky_gain, failures),
+        )
+
+    def attack(secrets: int, failures: int) -> float:
+        chance = rozvrat_chance(secrets, failures, settings)
+        if settings.dice_count(failures) == settings.max_dice:
+            return 1 / chance  # A failure changes nothing any more, so one would attack again.
+        return 1 + (1 - chance) * rounds(secrets, failures + 1)
+
     secrets = tuple(
-        next(held for held in range(_CERTAIN + 1) if _attack(held, lost) <= _rounds(held, lost))
-        for lost in range(rules.MAX_DICE)
+        next(held for held in range(certain + 1) if attack(held, lost) <= rounds(held, lost))
+        for lost in range(settings.max_dice)
     )
-    return BestAttack(secrets, _rounds(0, 0))
-
-
-@cache
-def _rounds(secrets: int, failures: int) -> float:
-    """The expected rounds from here, with the best choice in each."""
-    attack = _attack(secrets, failures)
-    return attack if secrets == _CERTAIN else min(attack, 1 + _rounds(secrets + 1, failures))
-
-
-def _attack(secrets: int, failures: int) -> float:
-    chance = rozvrat_chance(secrets, failures)
-    if rules.dice_count(failures) == rules.MAX_DICE:
-        return 1 / chance  # A failure changes nothing any more, so one would attack again.
-    return 1 + (1 - chance) * _rounds(secrets, failures + 1)
+    return BestAttack(secrets, rounds(settings.starting_secrets, 0))

@@ -11,8 +11,7 @@ from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 
 SAVE = m.Choice("save")
-MAX_DICE = 4
-RISKY_NEEDS = 5
+RISKY_BLOCK_ROUNDS = 2
 ORDER = {"save": 0, "snoop": 1, "steal": 2, "see": 3, "sabotage": 4, "rozvrat": 5}
 INSTANT_ORDER = ORDER | {"sabotage": -1}
 
@@ -59,7 +58,8 @@ def rolled_by(rng: Random) -> Dice:
 
 def resolve(state: RozvratState, choices: Mapping[int, m.Choice], roll: Dice) -> list[m.Step]:
     """Play the actions in their fixed order. Seats order only what cannot affect each other."""
-    instant = state.settings.instant_sabotage
+    settings = state.settings
+    instant = settings.instant_sabotage
     order = INSTANT_ORDER if instant else ORDER
     held, blocks = state.held_now(), state.ledger.blocks
     just_blocked: set[tuple[int, m.Action | None]] = set()
@@ -77,55 +77,45 @@ def resolve(state: RozvratState, choices: Mapping[int, m.Choice], roll: Dice) ->
                 saving.add(seat)
             step = m.Step(seat, choice)
         elif action == "snoop":
-            dice, gain = gamble(seat, roll) if choice.risky else ((), 1)
-            stopped = 1 if gain and target in saving else 0
+            dice, gain = gamble(state, seat, roll, settings.risky_gain) if choice.risky else ((), 1)
+            stopped = min(gain, settings.save_strength) if target in saving else 0
             held[seat][target] += gain - stopped
             step = m.Step(seat, choice, dice, gain - stopped, stopped)
         elif action == "steal":
             taken = min(1, held[target][seat])
-            stopped = taken if target in saving else 0
+            stopped = min(taken, settings.save_strength) if target in saving else 0
             held[target][seat] -= taken - stopped
             step = m.Step(seat, choice, (), taken - stopped, stopped)
         elif action == "see":
             answer = held[seat][target] if choice.see_mode == "mine" else held[target][seat]
             step = m.Step(seat, choice, answer=answer)
         elif action == "sabotage":
-            dice, rounds = gamble(seat, roll) if choice.risky else ((), 1)
+            dice, rounds = (
+                gamble(state, seat, roll, RISKY_BLOCK_ROUNDS) if choice.risky else ((), 1)
+            )
             first = state.round if instant else state.round + 1
             if instant and rounds and choice.blocks != "sabotage":
                 just_blocked.add((target, choice.blocks))
             step = m.Step(seat, choice, dice, rounds, until=first + rounds - 1 if rounds else None)
         else:
             secrets = held[seat][target]
-            needed = number_needed(secrets)
-            dice = roll(seat, dice_count(state.ledger.failures[target]), 20)
+            needed = settings.number_needed(secrets)
+            dice = roll(seat, settings.dice_count(state.ledger.failures[target]), 20)
             success = min(dice) >= needed
             step = m.Step(seat, choice, dice, secrets=secrets, needed=needed, success=success)
         steps.append(step)
     return steps
 
 
-def gamble(seat: int, roll: Dice) -> tuple[tuple[int, ...], int]:
+def gamble(state: RozvratState, seat: int, roll: Dice, prize: int) -> tuple[tuple[int, ...], int]:
+    """A risky action's die, and what it is worth: the prize or nothing."""
     dice = roll(seat, 1, 6)
-    return dice, gain_of(dice[0])
+    return dice, prize if dice[0] >= state.settings.risky_needs else 0
 
 
-def gain_of(die: int) -> int:
-    """A risky action is worth 2 on a five or a six, and otherwise nothing."""
-    return 2 if die >= RISKY_NEEDS else 0
-
-
-def number_needed(secrets: int) -> int:
-    return max(1, 20 - secrets)
-
-
-def dice_count(failures: int) -> int:
-    """Disadvantage: one more d20 for each earlier failure against the target, by anyone."""
-    return min(MAX_DICE, 1 + failures)
-
-
-def chance(secrets: int, dice: int) -> float:
-    return ((21 - number_needed(secrets)) / 20) ** dice
+def chance(needed: int, dice: int) -> float:
+    """The chance that each of so many d20s shows at least `needed`."""
+    return ((21 - needed) / 20) ** dice
 
 
 # The aftermath

@@ -10,6 +10,10 @@ from hiddenroles.i18n import N_
 RoundNumber = Annotated[int, Meta(ge=1, le=10_000)]
 
 
+def _number(label: str, help: str) -> About:
+    return About(label, help, house_rule=True, advanced=True, added_later=True)
+
+
 class Settings(GameSettings, frozen=True):
     mode: Annotated[
         Literal["phones", "table"],
@@ -91,6 +95,65 @@ class Settings(GameSettings, frozen=True):
             added_later=True,
         ),
     ] = False
+    starting_secrets: Annotated[
+        int,
+        Meta(ge=0, le=19),
+        _number(N_("Starting ST"), N_("What everyone holds of everyone else at the start.")),
+    ] = 0
+    base_faces: Annotated[
+        int,
+        Meta(ge=1, le=20),
+        _number(
+            N_("Winning faces with no ST"),
+            N_("How many faces of the d20 win a Rozvrat for an attacker with no ST."),
+        ),
+    ] = 1
+    faces_per_secret: Annotated[
+        int,
+        Meta(ge=1, le=5),
+        _number(
+            N_("Winning faces for each ST"), N_("How many more faces of the d20 each ST adds.")
+        ),
+    ] = 1
+    max_dice: Annotated[
+        int,
+        Meta(ge=1, le=8),
+        _number(N_("Most dice"), N_("The most d20s that Disadvantage makes an attacker roll.")),
+    ] = 4
+    risky_needs: Annotated[
+        int,
+        Meta(ge=2, le=6),
+        _number(
+            N_("A risk works from"), N_("The lowest d6 on which a risky Snoop or Sabotage works.")
+        ),
+    ] = 5
+    risky_gain: Annotated[
+        int,
+        Meta(ge=1, le=6),
+        _number(N_("Gain of a risky Snoop"), N_("The ST that a risky Snoop gains when it works.")),
+    ] = 2
+    save_strength: Annotated[
+        int,
+        Meta(ge=0, le=6),
+        _number(
+            N_("Strength of Save"), N_("How many ST weaker a Save makes each Snoop and Steal.")
+        ),
+    ] = 1
+
+    def number_needed(self, secrets: int) -> int:
+        """The lowest d20 with which a Rozvrat succeeds."""
+        return max(1, 21 - self.base_faces - self.faces_per_secret * secrets)
+
+    def dice_count(self, failures: int) -> int:
+        """Disadvantage: one more d20 for each earlier failure against the target, by anyone."""
+        return min(self.max_dice, 1 + failures)
+
+    def secrets_for(self, faces: int) -> int:
+        """The fewest ST with which that many faces of the d20 win."""
+        return max(0, -((self.base_faces - faces) // self.faces_per_secret))
+
+    def risky_snoop_gain(self, die: int) -> int:
+        return self.risky_gain if die >= self.risky_needs else 0
 
     @property
     def at_table(self) -> bool:

@@ -17,8 +17,10 @@ class Ledger:
 
     __slots__ = ("blocks", "failures", "held")
 
-    def __init__(self, players: int) -> None:
-        self.held = [[0] * players for _ in range(players)]
+    def __init__(self, players: int, starting_secrets: int) -> None:
+        self.held = [[starting_secrets] * players for _ in range(players)]
+        for seat in range(players):
+            self.held[seat][seat] = 0
         """`held[x][y]` is how many of y's secrets x holds."""
         self.failures = [0] * players
         """Failed attempts against each player: their Disadvantage."""
@@ -79,7 +81,11 @@ class RozvratState(State):
 
     def __post_init__(self) -> None:
         self.alive = tuple(range(len(self.names)))
-        self.ledger = Ledger(len(self.names))
+        self.ledger = self.first_ledger()
+
+    def first_ledger(self) -> Ledger:
+        """A new ledger as it stood before the first round."""
+        return Ledger(len(self.names), self.settings.starting_secrets)
 
     def round_eliminated(self, seat: int) -> int | None:
         return self.eliminated.get(seat)
@@ -178,6 +184,6 @@ def _take_back(state: RozvratState, round_number: int) -> None:
     state.news.pop(round_number, None)
     state.notes = [replace(note, round=min(note.round, round_number)) for note in state.notes]
     state.rounds = [resolved for resolved in state.rounds if resolved.round < round_number]
-    state.ledger = Ledger(len(state.names))
+    state.ledger = state.first_ledger()
     for resolved in state.rounds:
         state.ledger.write(resolved)
