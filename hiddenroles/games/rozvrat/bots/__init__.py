@@ -14,7 +14,7 @@ BOTS = GameBots(
     demo_lineup=("casual", "racer", "defender", "casual"),
     demo_settings=GAME.presets["party"].settings,
     simulation_settings={"round_cap": ROUND_CAP},
-    levels={N_("Easy"): "casual", N_("Normal"): "racer", N_("Hard"): "strategist"},
+    levels={N_("Easy bot"): "casual", N_("Normal bot"): "racer", N_("Hard bot"): "strategist"},
     typical="casual",
     play_out=play_out,
 )
