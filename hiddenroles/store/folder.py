@@ -8,6 +8,7 @@ from platformdirs import user_data_path
 DATABASE = "hiddenroles.sqlite3"
 BACKUPS = "backups"
 PACKS = "packs"
+VARIANTS = "variants"
 LOCK = "server.lock"
 NOTE = "server.json"
 
