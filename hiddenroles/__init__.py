@@ -1,6 +1,6 @@
 """Host hidden-information party games, and learn from them afterwards.
 
-The names in `__all__` and `hiddenroles.charts.__all__` are public. All else is private.
+The names in `__all__`, in `charts.__all__` and in the modules of `envs` are public. No others are.
 """
 
 from importlib import import_module
@@ -14,18 +14,19 @@ _HOMES = {
     "best_attack": "games.rozvrat.rules.odds",
     "compare_rules": "simulation.lab",
     "load": "analysis.archive",
+    "new_match": "stepping",
     "rozvrat_chance": "games.rozvrat.rules.odds",
     "serve": "notebook.server",
     "simulate": "simulation",
     "snoop_gain": "games.rozvrat.rules.odds",
     "tournament": "simulation.lab",
 }
-__all__ = ["charts", *_HOMES]
+__all__ = ["charts", "envs", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:
-    if name == "charts":
-        return import_module(f"{__name__}.charts")
+    if name in ("charts", "envs"):
+        return import_module(f"{__name__}.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

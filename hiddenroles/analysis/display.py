@@ -10,6 +10,7 @@ import pandas as pd
 from hiddenroles.analysis.columns import TABLES
 from hiddenroles.analysis.sources import Source, gone, warn_of_skipped
 from hiddenroles.kit.record import Header, Record
+from hiddenroles.kit.stepping.match import SteppedMatch, branch
 from hiddenroles.store.reader import reading, whole_record
 
 
@@ -31,6 +32,13 @@ class ArchivedMatch(Record):
         from hiddenroles.charts.debrief import debrief_page  # Bokeh is slow to import.
 
         return debrief_page(self, self.evening, lang)
+
+    def branch(self, after_round: int, seed: int | None = None) -> SteppedMatch:
+        """A match to step through from the position after that round. 0 is the start.
+
+        Its dice are new ones, drawn from `seed`. The record does not change.
+        """
+        return branch(self, after_round, seed)
 
     def __repr__(self) -> str:
         header = self.header

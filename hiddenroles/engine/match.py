@@ -30,6 +30,7 @@ class Match(Generic[S, M]):
             return rules.new_state(names=list(names), settings=settings, seat=seat)
 
         self.rules: Rules[S, M, Any] = rules
+        self._dealt = tuple(names), settings
         self.facts: list[Fact] = []
         self.referee = blank(None)
         self.public = blank(None)
@@ -69,6 +70,12 @@ class Match(Generic[S, M]):
                     evolve(self.seats[seat], event)
             elif isinstance(event, Signed):
                 self.signed[event.player_id] = (*self.signed.get(event.player_id, ()), event)
+
+    def copy(self) -> "Match[S, M]":
+        """An independent match, folded afresh. The facts are frozen, so the two share them."""
+        twin = Match(self.rules, *self._dealt)
+        twin.adopt(self.facts)
+        return twin
 
     def drop(self, view: S) -> None:
         """Stop telling a view public facts, where nobody will read it again. Simulations do."""

@@ -28,7 +28,9 @@ def convert(body: object, kind: object) -> object:
 
 def with_seats(body: Mapping[str, object], names: Sequence[str], *fields: str) -> JsonObject:
     """A copy of `body` in which the given fields hold seats instead of nicknames."""
-    seats = {field: _seat(body[field], names) for field in fields if body.get(field) is not None}
+    seats = {
+        field: seat_named(body[field], names) for field in fields if body.get(field) is not None
+    }
     return {**body, **seats}
 
 
@@ -37,7 +39,7 @@ def with_names(body: Mapping[str, object], names: Sequence[str], *fields: str) -
     return {**body, **{f: names[seat] for f in fields if isinstance(seat := body.get(f), int)}}
 
 
-def _seat(name: object, names: Sequence[str]) -> int:
+def seat_named(name: object, names: Sequence[str]) -> int:
     if isinstance(name, str):
         if name in names:
             return names.index(name)

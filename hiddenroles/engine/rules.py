@@ -111,6 +111,11 @@ C = TypeVar("C", bound=GameSettings)
 Facts = Iterator[m.Fact]
 
 
+def _no_patience(view: State) -> float:
+    """Not a lambda, so that a match can be pickled."""
+    return 0
+
+
 @dataclass(frozen=True, slots=True)
 class Rules(Generic[S, M, C]):
     """The rules of a game with the state `S`, the moves `M` and the settings `C`."""
@@ -140,7 +145,7 @@ class Rules(Generic[S, M, C]):
     write_move: Callable[[M, Sequence[str]], JsonObject]
     read_move: Callable[[Mapping[str, object], Sequence[str]], M]
 
-    patience: Callable[[S], float | None] = lambda view: 0
+    patience: Callable[[S], float | None] = _no_patience
     """The seconds after which play carries on by itself, once all who are awaited sit out.
 
     With None it waits for the host.

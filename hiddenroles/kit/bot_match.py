@@ -43,7 +43,7 @@ class BotMatch(Generic[S, M]):
     ) -> None:
         self.match: Match[S, M] = header.new_match()
         chance, *self._rngs = generators
-        self.moment = Moment(chance, partial(_draw_word, chance))
+        self.moment = Moment(chance, partial(draw_word, chance))
         self.seconds = 0.0
         self.entries: list[Entry] = []
         self._header, self._record = header, record
@@ -104,5 +104,5 @@ class BotMatch(Generic[S, M]):
         self.entries += [Entry(at, None if n else actor, *fact) for n, fact in enumerate(facts)]
 
 
-def _draw_word(rng: Random) -> str:
+def draw_word(rng: Random) -> str:
     return rng.choice(builtin_deck("en")).text

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from hiddenroles.kit.narration import Narrator
     from hiddenroles.kit.screens import Screens
     from hiddenroles.kit.slides import Slide
+    from hiddenroles.kit.stepping.hooks import Stepping
     from hiddenroles.kit.summaries import Summary
     from hiddenroles.kit.tables import GameTables
 
@@ -113,6 +114,12 @@ class Game(Generic[S, M, C]):
         from hiddenroles.kit.bots import GameBots
 
         return self._part("bots", "BOTS", GameBots())
+
+    @cached_property
+    def stepping(self) -> "Stepping[S, C]":
+        from hiddenroles.kit.stepping.hooks import Stepping
+
+        return self._part("stepping", "STEPPING", Stepping())
 
     @cached_property
     def tables(self) -> "GameTables[S]":

@@ -8,6 +8,7 @@ from msgspec.json import encode
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.rules import Move
 from hiddenroles.games import GAMES
+from hiddenroles.kit.document import ListedPlayer, match_fields, room_fields
 from hiddenroles.rooms.seat import Seat
 
 
@@ -30,36 +31,22 @@ class Documents:
         view = (None if phase == "lobby" else seat.view) or (
             seat.game.rules.new_state(names=[], settings=lobby.settings)
         )
-        names, outcome, time_left = view.names, view.outcome, seat.time_left
-        seen = {
-            **self._room,
-            **seat.game.rules.write_view(view),
-            "playing": view.seat is not None,
-            "waiting_for": [names[waited] for waited in seat.waiting_for],
-            "starting": phase == "lobby" and time_left is not None,
-            # No seconds left: a document changes only when something happens.
-            "hourglass": {"seconds": time_left.seconds, "paused": time_left.paused}
-            if time_left and time_left.seconds
-            else None,
-            "ending": outcome and outcome.ending,
-            "winners": [names[winner] for winner in outcome.winners] if outcome else [],
-        }
+        time_left = seat.time_left
+        seen = self._room | match_fields(
+            seat.game,
+            view,
+            seat.waiting_for,
+            hourglass=time_left.seconds if time_left else None,
+            paused=time_left.paused if time_left else False,
+            starting=phase == "lobby" and time_left is not None,
+        )
         return encode({"phase": phase, "view": seen, "options": self._options[1]})
 
 
 def _room(seat: Seat) -> JsonObject:
     lobby = seat.lobby
-    players = [
-        {field: getattr(p, field) for field in ("name", "bot", "ready", "moved", "wins", "away")}
-        for p in lobby.players
-    ]
-    return {
-        "game": lobby.game,
-        "settings": Raw(encode(lobby.settings)),
-        "name": seat.player.name,
-        "practice": lobby.is_practice,
-        "players": Raw(encode(players)),
-    }
+    players = (ListedPlayer(p.name, p.bot, p.ready, p.moved, p.wins, p.away) for p in lobby.players)
+    return room_fields(seat.game, lobby.settings, seat.player.name, players, lobby.is_practice)
 
 
 def _options(seat: Seat, stamp: str) -> Raw:

@@ -157,6 +157,13 @@ class RoundShown(Event, frozen=True):
     resolved: RoundResolved
 
 
+class MatrixSet(Event, frozen=True):
+    """A chosen starting matrix, for the referee or a new ghost. No stored match has one."""
+
+    seat: int | None
+    held: tuple[tuple[int, ...], ...]
+
+
 class Noted(Event, frozen=True):
     """A number on a player's own pad. `count` says which of the two, as a See's mode does."""
 

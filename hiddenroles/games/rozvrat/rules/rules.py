@@ -124,17 +124,21 @@ def chance(needed: int, dice: int) -> float:
 def finish_round(state: RozvratState, steps: Sequence[m.Step]) -> Facts:
     number = state.round
     yield state.ghosts or REFEREE, m.RoundResolved(number, state.leaking, tuple(steps))
-    for step in steps:
-        choice = step.choice
-        # Only where a die or an answer was due does a player learn anything, a block included.
-        if choice.risky or choice.type in ("see", "rozvrat"):
-            yield (step.seat,), m.Learned(step.seat, number, step.dice, step.answer, step.blocked)
+    yield from own_results(number, steps)
     if state.settings.news and (rolled := coups(steps)):
         yield EVERYONE, m.Reported(number, rolled)
     out = victims(steps)
     for seat in out:
         yield EVERYONE, m.Eliminated(seat, number)
     yield EVERYONE, ending(state, steps, out) or round_began(state, number + 1)
+
+
+def own_results(number: int, steps: Sequence[m.Step]) -> Facts:
+    """Only where a die or an answer was due does a player learn anything, a block included."""
+    for step in steps:
+        choice = step.choice
+        if choice.risky or choice.type in ("see", "rozvrat"):
+            yield (step.seat,), m.Learned(step.seat, number, step.dice, step.answer, step.blocked)
 
 
 def coups(steps: Sequence[m.Step]) -> tuple[m.Coup, ...]:
@@ -167,9 +171,15 @@ def won_by(winners: tuple[int, ...]) -> Ended:
 
 
 def become_ghost(state: RozvratState, seat: int) -> Facts:
+    if state.first_held:
+        yield (seat,), m.MatrixSet(seat, state.first_held)
+    yield from show_ghost(seat, state.rounds)
+
+
+def show_ghost(seat: int, rounds: Iterable[m.RoundResolved]) -> Facts:
     """A ghost hears what has been resolved, and so no choice, note or prediction."""
     yield EVERYONE, m.BecameGhost(seat)
-    for resolved in state.rounds:
+    for resolved in rounds:
         yield (seat,), m.RoundShown(seat, resolved)
 
 

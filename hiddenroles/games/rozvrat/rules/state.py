@@ -77,6 +77,8 @@ class RozvratState(State):
     pad: dict[tuple[int, m.SeeMode], int] = field(default_factory=dict)
     """This seat's own latest notes, by rival."""
     predictions: list[m.Predicted] = field(default_factory=list)
+    first_held: tuple[tuple[int, ...], ...] = ()
+    """The starting matrix, if one was chosen."""
     ledger: Ledger = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -85,7 +87,10 @@ class RozvratState(State):
 
     def first_ledger(self) -> Ledger:
         """A new ledger as it stood before the first round."""
-        return Ledger(len(self.names), self.settings.starting_secrets)
+        ledger = Ledger(len(self.names), self.settings.starting_secrets)
+        if self.first_held:
+            ledger.held = list(map(list, self.first_held))
+        return ledger
 
     def round_eliminated(self, seat: int) -> int | None:
         return self.eliminated.get(seat)
@@ -154,6 +159,10 @@ def _evolve_rare(state: RozvratState, event: Event) -> None:
             if event.seat == state.seat:
                 state.rounds.append(event.resolved)
                 state.ledger.write(event.resolved)
+        case m.MatrixSet():
+            if event.seat == state.seat:
+                state.first_held = event.held
+                state.ledger = state.first_ledger()
         case m.Noted():
             state.notes.append(event)
             if event.seat == state.seat:

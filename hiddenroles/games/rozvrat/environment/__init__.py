@@ -1,0 +1,1 @@
+"""Rozvrat for learning libraries. `hiddenroles.envs` has the public names."""

@@ -1,0 +1,184 @@
+"""The PettingZoo environment. A step of the parallel form is one round under the real rules."""
+
+from collections.abc import Mapping
+from functools import partial
+from random import Random
+from typing import Any
+
+import numpy as np
+from gymnasium import logger, spaces
+from pettingzoo import AECEnv, ParallelEnv
+from pettingzoo.utils.conversions import parallel_to_aec_wrapper
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+from hiddenroles.engine.match import Match
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.rules import Moment
+from hiddenroles.games.rozvrat import GAME
+from hiddenroles.games.rozvrat.environment import actions
+from hiddenroles.games.rozvrat.environment.observation import Observation, Observer, highest
+from hiddenroles.games.rozvrat.rules.messages import Choice
+from hiddenroles.kit.bot_match import draw_word
+from hiddenroles.kit.stepping import arguments
+from hiddenroles.kit.stepping.arguments import shown
+
+GivenSettings = Mapping[str, object] | None
+Infos = dict[str, dict[str, Any]]
+RENDER_MODES = ["ansi", "human"]
+
+
+def parallel_env(
+    players: int = 5, settings: GivenSettings = None, render_mode: str | None = None
+) -> "RozvratEnv":
+    """Rozvrat with all agents choosing at once. It has a simulation's `round_cap` unless told."""
+    return RozvratEnv(players, settings, render_mode)
+
+
+def env(
+    players: int = 5, settings: GivenSettings = None, render_mode: str | None = None
+) -> AECEnv[str, Any, Any]:
+    """The same with the agents choosing in turn, each unseen until the round resolves."""
+    return OrderEnforcingWrapper(InTurn(RozvratEnv(players, settings, render_mode)))
+
+
+class RozvratEnv(ParallelEnv[str, Any, Any]):
+    """A winner's reward is 1, and every other reward is 0."""
+
+    metadata = {"name": "rozvrat_v0", "render_modes": RENDER_MODES, "is_parallelizable": True}  # noqa: RUF012
+
+    def __init__(self, players: int, settings: GivenSettings, render_mode: str | None) -> None:
+        if render_mode not in (None, *RENDER_MODES):
+            raise Refusal(
+                "bad_request",
+                "There is no render mode {given}. Choose from: {valid}.",
+                given=shown(render_mode),
+                valid=", ".join(RENDER_MODES),
+            )
+        self.render_mode = render_mode
+        self._settings = arguments.read_game_settings(GAME, settings, GAME.bots.simulation_settings)
+        players = arguments.read_player_count(GAME, self._settings, players)
+        self._seats = {f"player_{seat}": seat for seat in range(players)}
+        self._choices = {
+            name: actions.numbered(seat, players) for name, seat in self._seats.items()
+        }
+        self._bounds = highest(players, self._settings)
+        rng = Random()
+        self._moment = Moment(rng, partial(draw_word, rng))
+        self._deal()
+        self.possible_agents, self.agents = list(self._seats), []
+        count = len(actions.numbered(0, players))
+        self.action_spaces = {agent: spaces.Discrete(count) for agent in self._seats}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, self._bounds, dtype=np.float32),
+                action_mask=spaces.Box(0, 1, (count,), np.int8),
+            )
+            for agent in self._seats
+        }
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Observation], Infos]:
+        """With no `seed`, the dice go on from the last episode's."""
+        if seed is not None:
+            self._moment.rng.seed(arguments.read_seed(seed))
+        self._deal()
+        self.agents = list(self._seats)
+        observations = {agent: self._observers[agent].observation() for agent in self.agents}
+        return observations, {agent: {} for agent in self.agents}
+
+    def step(
+        self, actions: Mapping[str, object]
+    ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        match, public, agents = self._match, self._match.public, self.agents
+        choices, number = self._read_actions(actions), public.round
+        for agent, choice in zip(agents, choices, strict=True):
+            match.adopt(match.decide(self._seats[agent], choice, self._moment))
+
+        outcome = public.outcome
+        is_capped = outcome is not None and outcome.ending == "capped"
+        observations, rewards, terminations, truncations = {}, {}, {}, {}
+        for agent in agents:
+            seat, observer = self._seats[agent], self._observers[agent]
+            observer.note_round(number)
+            observations[agent] = observer.observation()
+            rewards[agent] = float(outcome is not None and seat in outcome.winners)
+            terminations[agent] = seat not in public.alive or (bool(outcome) and not is_capped)
+            truncations[agent] = is_capped and seat in public.alive
+        self.agents = [] if outcome else [agent for agent in agents if not terminations[agent]]
+        if self.render_mode == "human":
+            self.render()
+        return observations, rewards, terminations, truncations, {agent: {} for agent in agents}
+
+    def render(self) -> str | None:
+        """The referee's view, for a person to watch. It has every secret."""
+        from hiddenroles.kit.stepping.drawing import Position
+
+        if self.render_mode is None:
+            logger.warn("Nothing is rendered, since the environment was made with no render_mode.")
+            return None
+        text = Position.of(GAME, self._match).as_text()
+        if self.render_mode == "human":
+            print(text)
+            return None
+        return text
+
+    def _deal(self) -> None:
+        match = self._match = Match(GAME.rules, list(self._seats), self._settings)
+        match.adopt(GAME.rules.begin(match.referee, self._moment))
+        views = zip(self._seats, match.seats, strict=True)
+        self._observers = {agent: Observer(view, self._bounds) for agent, view in views}
+
+    def _read_actions(self, given: object) -> list[Choice]:
+        """All are checked before any is played, so that a refusal changes nothing."""
+        if not self.agents:
+            raise Refusal("not_allowed", "No episode is running. Call reset first.")
+        if not isinstance(given, Mapping):
+            raise arguments.not_a_dict("actions", given)
+        for agent in given:
+            if agent not in self.agents:
+                raise Refusal(
+                    "unknown_player",
+                    "There is no player {given}. Choose from: {valid}.",
+                    given=shown(agent),
+                    valid=", ".join(self.agents),
+                )
+        return [self._read_action(agent, given.get(agent)) for agent in self.agents]
+
+    def _read_action(self, agent: str, action: object) -> Choice:
+        choices, seat = self._choices[agent], self._seats[agent]
+        number = action.item() if isinstance(action, np.ndarray) and action.size == 1 else action
+        if isinstance(number, int | np.integer) and type(number) is not bool:
+            choice = choices[number] if 0 <= number < len(choices) else None
+            if choice and GAME.rules.allows(self._match.seats[seat], seat, choice):
+                return choice
+        raise _illegal(agent, action)
+
+
+class InTurn(parallel_to_aec_wrapper[str, Any, Any]):
+    """PettingZoo's own conversion, but an illegal action is refused at once and to its author."""
+
+    env: RozvratEnv
+
+    def step(self, action: int | None) -> None:
+        agent = self.agent_selection
+        if not (self.terminations[agent] or self.truncations[agent]):
+            self.env._read_action(agent, action)
+        elif action is not None:
+            raise _illegal(agent, action)
+        super().step(action)
+
+
+def _illegal(agent: str, action: object) -> Refusal:
+    return Refusal(
+        "not_allowed",
+        "“{name}” cannot take the action {given}. Choose a number that its action_mask allows.",
+        name=agent,
+        given=shown(action),
+    )

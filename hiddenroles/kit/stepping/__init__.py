@@ -1,0 +1,1 @@
+"""A match with no server, which a notebook steps through."""

@@ -1,0 +1,33 @@
+"""A generator whose next dice can be chosen."""
+
+from random import Random
+from typing import Any
+
+from hiddenroles.engine.refusal import Refusal
+
+
+class ChosenDice(Random):
+    """Rolls the chosen `faces` first, and then by chance. They are part of its state."""
+
+    faces: tuple[int, ...] = ()
+
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        if not self.faces or stop is not None:
+            return super().randrange(start, stop, step)
+        face = self.faces[0]
+        if face > start:
+            raise Refusal(
+                "bad_dice",
+                "A d{sides} cannot show {face}. Choose the dice again with next_dice.",
+                sides=start,
+                face=face,
+            )
+        self.faces = self.faces[1:]
+        return face - 1
+
+    def getstate(self) -> tuple[Any, ...]:
+        return super().getstate(), self.faces
+
+    def setstate(self, state: tuple[Any, ...]) -> None:
+        chance, self.faces = state
+        super().setstate(chance)

@@ -1,0 +1,184 @@
+"""A match that its caller plays move by move, in the JSON API's terms."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
+from functools import partial
+from typing import Any
+
+from msgspec.json import decode, encode
+
+from hiddenroles.engine.match import AnyMatch, Match
+from hiddenroles.engine.messages import Ending, Fact
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.rules import Author, Moment
+from hiddenroles.engine.settings import GameSettings
+from hiddenroles.kit.bot_match import draw_word
+from hiddenroles.kit.document import ListedPlayer, match_fields, room_fields
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.record import Record
+from hiddenroles.kit.stepping import arguments
+from hiddenroles.kit.stepping.arguments import is_whole, read_seat, shown
+from hiddenroles.kit.stepping.dice import ChosenDice
+
+
+class SteppedMatch:
+    """A match with no server and no clock. Nothing of it is recorded.
+
+    Players go by nickname. Whatever is refused raises a `Refusal`, and changes nothing.
+    """
+
+    def __init__(
+        self, game: AnyGame, match: AnyMatch, rng: ChosenDice, bots: Sequence[str | None]
+    ) -> None:
+        self._game, self._match, self._rng, self._bots = game, match, rng, bots
+
+    @property
+    def ending(self) -> Ending | None:
+        """How the match has ended, as in `matches.ending`. None until then."""
+        outcome = self._match.public.outcome
+        return outcome.ending if outcome else None
+
+    @property
+    def winners(self) -> list[str]:
+        outcome = self._match.public.outcome
+        return [self._names[seat] for seat in outcome.winners] if outcome else []
+
+    def options(self, player: str) -> list[dict[str, Any]]:
+        """The moves open to a player now, each ready for `play`."""
+        moves = self._match.options(read_seat(player, self._names))
+        return [self._game.rules.write_move(move, self._names) for move in moves]
+
+    def view(self, player: str) -> dict[str, Any]:
+        """All that a player knows: the `view` of the API's seat document."""
+        seat, game, winners = read_seat(player, self._names), self._game, self.winners
+        view = self._match.seats[seat]
+        players = (
+            ListedPlayer(name, bot, wins=int(name in winners))
+            for name, bot in zip(self._names, self._bots, strict=True)
+        )
+        awaited = () if self.ending else game.rules.waiting_for(self._match.public)
+        fields = room_fields(game, view.settings, self._names[seat], players)
+        seen: dict[str, Any] = decode(
+            encode(fields | match_fields(game, view, awaited, self._hourglass))
+        )
+        return seen
+
+    def play(self, player: str, move: Mapping[str, object]) -> None:
+        """Make a player's move. Fields with a default may be left out."""
+        seat = read_seat(player, self._names)
+        try:
+            self._happen(partial(self._decide, seat, move))
+        except Refusal as why:
+            raise Refusal(
+                why.code,
+                "“{name}” cannot play {move}. {why}",
+                name=self._names[seat],
+                move=shown(move),
+                why=why,
+            ) from None
+
+    def next_dice(self, *faces: int) -> None:
+        """Choose the next rolls, in the order of resolution. Chance takes over after them.
+
+        They replace any chosen dice that are still unused, so with no faces all is left to chance.
+        """
+        sides = self._game.stepping.dice
+        if faces and not sides:
+            raise Refusal("wrong_game", "This game rolls no dice.")
+        for face in faces:
+            if not is_whole(face, 1, max(sides)):
+                raise Refusal(
+                    "bad_dice",
+                    "A die shows a whole number from 1 to {most}, not {given}.",
+                    most=max(sides),
+                    given=shown(face),
+                )
+        self._rng.faces = tuple(map(int, faces))
+
+    def time_up(self) -> None:
+        """Let the time of the present step run out."""
+        self._check_running()
+        if self._game.stepping.time_up_needs_hourglass and not self._hourglass:
+            raise Refusal("not_allowed", "No hourglass is running, so the time cannot run out.")
+        self._happen(partial(self._game.rules.time_up, self._match.referee), self._hourglass or 0)
+
+    def held(self, holder: str, subject: str) -> int:
+        """How many of the subject's secrets the holder has now, as only the referee knows."""
+        seats = read_seat(holder, self._names), read_seat(subject, self._names)
+        return self._game.stepping.held(self._match.referee, *seats)
+
+    def copy(self) -> "SteppedMatch":
+        """An independent match in the same position, with the same dice to come."""
+        return SteppedMatch(self._game, self._match.copy(), copy(self._rng), self._bots)
+
+    __copy__ = copy
+
+    @property
+    def _names(self) -> list[str]:
+        names: list[str] = self._match.public.names
+        return names
+
+    @property
+    def _hourglass(self) -> int | None:
+        return None if self.ending else self._game.rules.hourglass(self._match.public)
+
+    def _check_running(self) -> None:
+        if self.ending:
+            raise Refusal("not_allowed", "The match has ended.")
+
+    def _decide(self, seat: int, move: object, moment: Moment) -> Iterable[Fact]:
+        self._check_running()
+        if not isinstance(move, Mapping) or not isinstance(move.get("type"), str):
+            raise Refusal("bad_request", "A command is a JSON object with a “type”.")
+        rules, name = self._game.rules, self._names[seat]
+        if aside := rules.asides.get(move["type"]):
+            return aside(self._match.seats[seat], Author(name, name, seat), dict(move))
+        return self._match.decide(seat, rules.read_move(dict(move), self._names), moment)
+
+    def _happen(self, rule: Callable[[Moment], Iterable[Fact]], seconds: float = 0.0) -> None:
+        rng = self._rng
+        before = rng.getstate()
+        try:
+            facts = list(rule(Moment(rng, partial(draw_word, rng), float(seconds))))
+        except BaseException:
+            rng.setstate(before)
+            raise
+        self._match.adopt(facts)
+
+    def __repr__(self) -> str:
+        from hiddenroles.kit.stepping.drawing import Position
+
+        return f"<{Position.of(self._game, self._match, self._bots).headline}>"
+
+    def _repr_html_(self) -> str:
+        from hiddenroles.kit.stepping.drawing import Position
+
+        return Position.of(self._game, self._match, self._bots).as_html()
+
+
+def begin(
+    game: AnyGame, players: object, settings: object, seed: object, held: object
+) -> SteppedMatch:
+    names, chosen = arguments.read_names(players), arguments.read_game_settings(game, settings)
+    arguments.read_player_count(game, chosen, len(names))
+    match = Match(game.rules, names, chosen)
+    if cells := arguments.read_held(held, names):
+        match.adopt(list(game.stepping.set_held(match.referee, cells)))
+    stepped = SteppedMatch(game, match, ChosenDice(arguments.read_seed(seed)), [None] * len(names))
+    stepped._happen(partial(game.rules.begin, match.referee))
+    return stepped
+
+
+def position_after(record: Record, after_round: object) -> AnyMatch:
+    """A recorded match as it stood after a round. Bots can take over its seats, or a copy's."""
+    game, ended = record.header.game, record.match
+    settings: GameSettings = game.stepping.settings(record.header.settings)
+    match = Match(game.rules, ended.referee.names, settings)
+    match.adopt(game.stepping.history(ended.referee, ended.facts, after_round))
+    return match
+
+
+def branch(record: Record, after_round: object, seed: object) -> SteppedMatch:
+    rng, header = ChosenDice(arguments.read_seed(seed)), record.header
+    bots = [player.bot for player in header.players]
+    return SteppedMatch(header.game, position_after(record, after_round), rng, bots)
