@@ -11,6 +11,7 @@ from hiddenroles.games.rozvrat.narration import (
     ending,
     finale,
     news,
+    numbers,
     pads,
     prophets,
     sentences,
@@ -18,25 +19,28 @@ from hiddenroles.games.rozvrat.narration import (
 from hiddenroles.games.rozvrat.narration.own_rounds import own_rounds, resolved_rounds
 from hiddenroles.games.rozvrat.rules import asides, table
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Move, RoundResolved
+from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import N_, Translator
 from hiddenroles.kit.screens import HeatmapLayout, LiveHeatmap, Screens
 
-SURE = 19
-"""With this many ST, a Rozvrat cannot fail."""
-
 
 def secrets_layout(
-    title: str, names: Sequence[str], colours: Sequence[str], _: Translator
+    title: str, names: Sequence[str], colours: Sequence[str], settings: Settings, _: Translator
 ) -> HeatmapLayout:
     """The matrix as it is printed: columns for who holds secrets, rows for whose they are."""
     labels = title, _("Who holds them"), _("Whose secrets"), "ST"
-    return HeatmapLayout(*labels, tuple(names), tuple(colours), SURE, GAME.colours)
+    return HeatmapLayout(*labels, tuple(names), tuple(colours), _brightest(settings), GAME.colours)
 
 
-def heat(secrets: int) -> int:
+def heat(secrets: int, settings: Settings) -> int:
     """The per cent of accent in a cell. Between 40 and 60, neither light nor dark digits read."""
-    return 9 * secrets if secrets < 5 else min(100, 45 + 3 * secrets)
+    level = 19 * secrets // _brightest(settings)
+    return 9 * level if level < 5 else min(100, 45 + 3 * level)
+
+
+def _brightest(settings: Settings) -> int:
+    return max(1, numbers.sure_from(settings))
 
 
 class RozvratScreens(Screens[RozvratState, Move]):
@@ -46,6 +50,7 @@ class RozvratScreens(Screens[RozvratState, Move]):
         "table": table,
         "asides": asides,
         "news": news,
+        "numbers": numbers,
         "finale": finale,
         "belief": belief,
         "pads": pads,
@@ -128,7 +133,7 @@ class RozvratScreens(Screens[RozvratState, Move]):
         return seat in view.committed
 
     def heatmap(self, view: RozvratState, colours: Sequence[str], _: Translator) -> LiveHeatmap:
-        layout = secrets_layout(_("Who holds whose secrets"), view.names, colours, _)
+        layout = secrets_layout(_("Who holds whose secrets"), view.names, colours, view.settings, _)
         lit = range(len(view.names)) if view.outcome else view.alive
         return LiveHeatmap(layout, view.held_now(), list(lit))
 

@@ -1,13 +1,11 @@
 """How to play Rozvrat. What is read aloud says "secrets", since a voice would spell out "ST"."""
 
+from hiddenroles.games.rozvrat.narration import numbers
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, ACTION_VERBS
-from hiddenroles.games.rozvrat.rules import rules
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.slides import Slide, lines, time_allowed
-
-EXAMPLE_SECRETS = 0, 4, 9
 
 
 def slides(settings: Settings, _: Translator) -> list[Slide]:
@@ -26,16 +24,9 @@ def _facts(settings: Settings, _: Translator) -> dict[str, object]:
         "actions": {action: (ACTION_NAMES[action], _(ACTION_VERBS[action])) for action in ACTIONS},
         "risky_needs": settings.risky_needs,
         "risky_gain": settings.risky_gain,
-        "odds": [
-            (held, settings.number_needed(held), _percent(settings, held))
-            for held in EXAMPLE_SECRETS
-        ],
+        "odds": numbers.example_odds(settings),
         "leaks_from": _first_leak(settings),
     }
-
-
-def _percent(settings: Settings, secrets: int) -> int:
-    return round(100 * rules.chance(settings.number_needed(secrets), 1))
 
 
 def _first_leak(settings: Settings) -> int | None:
@@ -54,6 +45,7 @@ def _goal(settings: Settings, _: Translator) -> Slide:
         lines(
             _("Everyone runs one state."),
             _("ST is short for a state secret."),
+            settings.starting_secrets > 0 and numbers.start_in_words(settings, _),
             settings.round_cap is not None
             and _("No winner after round {round}? Then nobody wins.", round=settings.round_cap),
         ),
@@ -69,7 +61,9 @@ def _round(settings: Settings, _: Translator) -> Slide:
         else _("In each round, secretly pick one action on your phone. They all happen at once."),
         "round",
         lines(
-            _("Not sure? Snoop on one rival for a while, then try Rozvrat on them."),
+            _("Not sure? Snoop on one rival for a while, then try Rozvrat on them.")
+            if numbers.can_fail(settings)
+            else _("Not sure? Play Rozvrat before your rivals do."),
             seconds is not None
             and f"{time_allowed(seconds, _)} {_('Whoever has not chosen plays Save.')}",
         ),
@@ -84,9 +78,9 @@ def _snoop(settings: Settings, _: Translator) -> Slide:
         "snoop",
         lines(
             _(
-                "Or take a risk: {gain} ST if you roll {needs} or more, otherwise nothing.",
+                "Or take a risk: {gain} ST if you roll {faces}, otherwise nothing.",
                 gain=settings.risky_gain,
-                needs=settings.risky_needs,
+                faces=numbers.risky_faces(settings, _),
             ),
             first_leak is not None
             and _(
@@ -108,12 +102,18 @@ def _rozvrat(settings: Settings, _: Translator) -> Slide:
         _(
             "Rozvrat can topple a rival. The chance is {base}%, "
             "plus {step}% for each of their secrets that you hold.",
-            base=_percent(settings, 0),
-            step=_percent(settings, 1) - _percent(settings, 0),
-        ),
+            base=numbers.odds(settings, 0).percent,
+            step=numbers.percent_per_secret(settings),
+        )
+        if numbers.can_fail(settings)
+        else _("Rozvrat topples a rival. In this game it always works, even with no secrets."),
         "rozvrat",
         lines(
-            _(
+            numbers.can_fail(settings)
+            and not numbers.has_disadvantage(settings)
+            and _("A failure costs only the round: the next attempt is no harder."),
+            numbers.has_disadvantage(settings)
+            and _(
                 "Each failure adds a die for anyone who attacks that state, up to {dice}. "
                 "The lowest counts.",
                 dice=settings.max_dice,
@@ -126,14 +126,18 @@ def _rozvrat(settings: Settings, _: Translator) -> Slide:
 def _defence(settings: Settings, _: Translator) -> Slide:
     return Slide(
         _("Fight back"),
-        _("Steal takes your secret back. Save fends off spies. Sabotage blocks a rival's action."),
+        _("Steal takes your secret back. Save fends off spies. Sabotage blocks a rival's action.")
+        if settings.save_strength
+        else _("Steal takes your secret back. Sabotage blocks a rival's action."),
         "defence",
         (
             _(
                 "Save makes each Snoop and Steal against you {number} ST weaker. "
                 "It does not stop a Rozvrat.",
                 number=settings.save_strength,
-            ),
+            )
+            if settings.save_strength
+            else numbers.save_in_words(settings, _),
             _("Sabotage: name the action to block at once. Risky: two rounds, or none.")
             if settings.instant_sabotage
             else _("Sabotage: name the action to block next round. Risky: two rounds, or none."),

@@ -25,8 +25,8 @@ function revealCounters(shown, afterMs) {
 }
 
 function count(counter, step) {
-  const { counter: key, command, field, most } = counter.dataset;
-  const number = Math.max(0, Math.min(Number(most), (valueOf(counter) ?? 0) + step));
+  const { counter: key, command, field, start, most } = counter.dataset;
+  const number = Math.max(0, Math.min(Number(most), (valueOf(counter) ?? Number(start ?? 0)) + step));
   live.send({ ...JSON.parse(command), [field]: number, stamp: live.stamp }, { key, number });
   revealCounters(true);
   revealCounters(false, LINGER_MS);

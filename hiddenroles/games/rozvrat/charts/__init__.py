@@ -48,7 +48,7 @@ def _round(
                 step.seat,
                 default_in_words(cast.state, resolved.round, step.seat, _)
                 or choice_in_words(step.choice, names, _),
-                effect_in_words(step, _),
+                effect_in_words(step, _, resolved.steps),
             )
             for step in resolved.steps
         ],

@@ -43,7 +43,8 @@ def frames(state: RozvratState) -> Iterator[RoundMatrix]:
 
 
 def heatmap(cast: Cast[RozvratState], title: str) -> Heatmap:
-    return Heatmap(secrets_layout(cast.title(title), cast.labels, cast.colours, cast._))
+    settings = cast.state.settings
+    return Heatmap(secrets_layout(cast.title(title), cast.labels, cast.colours, settings, cast._))
 
 
 def secrets_heatmap(match: Record, lang: str = "en", *, after_round: int | None = None) -> figure:
@@ -63,7 +64,7 @@ def secrets_over_time(match: Record, lang: str = "en") -> figure:
     """All the secrets that each player held, round by round, until they went out."""
     cast = Cast(match, lang, GAME)
     _ = cast._
-    totals = [[0] for _seat in cast.seats]
+    totals = [[sum(row)] for row in cast.state.first_ledger().held]
     for frame in frames(cast.state):
         for seat in frame.played:
             totals[seat].append(sum(frame.held[seat]))
@@ -130,7 +131,7 @@ def belief_against_truth(match: Record, lang: str = "en") -> figure:
             if rounds := [str(slip.round) for slip in gap.slips if slip.cause == cause]:
                 span = start, start + len(rounds), len(rounds)
                 looks = c.CLEAR, colour, PATTERNS[cause]
-                parts.append((*about, *span, _(label), ", ".join(rounds), *looks))
+                parts.append((*about, *span, _(label), ", ".join(dict.fromkeys(rounds)), *looks))
                 start += len(rounds)
     columns = "row name subject round left right number part rounds fill line pattern"
     bars = plot.hbar(

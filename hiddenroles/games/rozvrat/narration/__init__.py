@@ -58,7 +58,7 @@ class RozvratNarrator(Narrator[RozvratState]):
         audience, event = fact
         if isinstance(event, m.RoundResolved):
             for step in event.steps:
-                yield Line(replay.step_in_words(step, names, _), audience)
+                yield Line(replay.step_in_words(step, names, _, event.steps), audience)
         elif text := self.event(event, names, _):
             chosen = isinstance(event, m.Chose) and not event.default
             echo = chosen or isinstance(event, m.Learned | m.Reported)

@@ -1,5 +1,6 @@
 """What each Rozvrat player would count from their own dice and See answers, and the truth."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import permutations
@@ -14,8 +15,8 @@ from hiddenroles.i18n import N_, Translator
 Cause = Literal["save", "steal", "block"]
 CAUSES: dict[Cause, str] = {"save": "Save", "steal": "Steal", "block": N_("Block")}
 EFFECTS: dict[Cause, str] = {
-    "save": N_("Save stops 1 ST"),
-    "steal": N_("Steal takes 1 ST back"),
+    "save": N_("Save stops {number} ST"),
+    "steal": N_("Steal takes {number} ST back"),
     "block": N_("Sabotage blocks the Snoop"),
 }
 
@@ -38,6 +39,8 @@ class Belief(NamedTuple):
     slips: tuple[Slip, ...]
     step: m.Step
     """The step that has just changed, checked or used this count."""
+    faces_per_secret: int
+    """As the match recorded it."""
 
     @property
     def counted(self) -> int:
@@ -52,10 +55,19 @@ class Belief(NamedTuple):
         """By how much a Rozvrat failed. 0 for a success, and for any other step."""
         return max(0, self.step.needed - self.roll) if self.step.needed else 0
 
+    def would_succeed_with(self, more_secrets: int) -> bool:
+        """Whether a Rozvrat failed for want of no more than so many ST."""
+        return 0 < self.shortfall <= more_secrets * self.faces_per_secret
+
+    @property
+    def losses(self) -> Counter[Slip]:
+        """The slips by action, with their ST. A strong Save stops several at once."""
+        return Counter(self.slips)
+
     @property
     def false_hope(self) -> bool:
         """Whether a Rozvrat failed although, by the attacker's count, the roll was enough."""
-        return 0 < self.shortfall <= len(self.slips)
+        return self.would_succeed_with(len(self.slips))
 
     @property
     def chance(self) -> float:
@@ -66,8 +78,8 @@ class Belief(NamedTuple):
 
 def _follow(state: RozvratState, only: int | None) -> Iterator[Belief]:
     """A count after each step that touches it. `only` picks one holder."""
-    seats = range(len(state.names))
-    held = dict.fromkeys(permutations(seats, 2), 0)
+    start, faces = state.first_ledger().held, state.settings.faces_per_secret
+    held = {(x, y): start[x][y] for x, y in permutations(range(len(state.names)), 2)}
     slips: dict[tuple[int, int], tuple[Slip, ...]] = dict.fromkeys(held, ())
     blockers: dict[int, tuple[int, int]] = {}  # The end and the author of each block on Snoop.
     for resolved in state.rounds:
@@ -99,7 +111,7 @@ def _follow(state: RozvratState, only: int | None) -> Iterator[Belief]:
                 slips[pair] = ()
             elif choice.type != "rozvrat":
                 continue
-            yield Belief(number, *pair, held[pair], slips[pair], step)
+            yield Belief(number, *pair, held[pair], slips[pair], step, faces)
 
 
 def worst_counts(state: RozvratState, only: int | None = None) -> list[Belief]:
@@ -137,8 +149,12 @@ def false_hope_in_words(belief: Belief, _: Translator) -> str:
 
 
 def causes_in_words(belief: Belief, _: Translator) -> str:
-    causes = [slip.cause for slip in belief.slips]
-    return ", ".join(f"{_(CAUSES[c])} {causes.count(c)}×" for c in CAUSES if c in causes)
+    told = []
+    for cause, label in CAUSES.items():
+        if lost := [secrets for slip, secrets in belief.losses.items() if slip.cause == cause]:
+            in_all = f" ({sum(lost)} ST)" if max(lost) > 1 else ""
+            told.append(f"{_(label)} {len(lost)}×{in_all}")
+    return ", ".join(told)
 
 
 def belief_in_words(belief: Belief, names: Sequence[str], _: Translator) -> str:

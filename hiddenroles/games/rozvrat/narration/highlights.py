@@ -34,7 +34,7 @@ def _rolls(state: RozvratState, attempts: list[Belief], _: Translator) -> Iterat
 
 
 def _best_save(state: RozvratState, attempts: list[Belief], _: Translator) -> Iterator[Highlight]:
-    """One that stopped the 1 ST that a later Rozvrat lacked, or else the one that stopped most."""
+    """One that stopped the ST that a later Rozvrat lacked, or else the one that stopped most."""
     title = _("The Save that mattered most")
     stops = [
         (resolved.round, step.choice.target, step)
@@ -42,20 +42,25 @@ def _best_save(state: RozvratState, attempts: list[Belief], _: Translator) -> It
         for step in resolved.steps
         if step.stopped and step.choice.target is not None
     ]
-    near_misses = (a for a in reversed(attempts) if a.shortfall == 1)
+    strongest = max((step.stopped for *_when, step in stops), default=0)
+    near_misses = (a for a in reversed(attempts) if a.would_succeed_with(strongest))
     for miss in near_misses:
         for number, saver, step in reversed(stops):
             same = (step.seat, saver, step.choice.type) == (miss.holder, miss.subject, "snoop")
-            if same and number < miss.round:
+            if same and number < miss.round and miss.would_succeed_with(step.stopped):
                 text = _(
-                    "Stops 1 ST in round {round}. In round {later}, {name} attacks and is 1 short.",
+                    "Stops {number} ST in round {round}. "
+                    "In round {later}, {name} attacks and is {short} short.",
+                    number=step.stopped,
+                    short=miss.shortfall,
                     round=number,
                     later=miss.round,
                     name=state.names[miss.holder],
                 )
                 yield Highlight(title, saver, text)
                 return
-    for (number, saver), stopped in Counter(stop[:2] for stop in stops).most_common(1):
+    each_secret = (stop[:2] for stop in stops for _secret in range(stop[2].stopped))
+    for (number, saver), stopped in Counter(each_secret).most_common(1):
         text = _("Stops {number} ST in round {round}.", number=stopped, round=number)
         yield Highlight(title, saver, text)
 

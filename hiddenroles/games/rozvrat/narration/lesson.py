@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, choice_in_words
+from hiddenroles.games.rozvrat.narration import numbers
+from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, choice_in_words, stopped_by
 from hiddenroles.games.rozvrat.rules.messages import Step
+from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.narration import Prompt
@@ -16,7 +18,7 @@ def lesson(state: RozvratState, _: Translator) -> list[Prompt]:
         Prompt(
             _effect(step, steps, state, _),
             f"{names[step.seat]}: {choice_in_words(step.choice, names, _)}.",
-            _known(step, _),
+            _known(step, state.settings, _),
         )
         for step in steps
     ]
@@ -28,8 +30,7 @@ def _effect(step: Step, steps: Sequence[Step], state: RozvratState, _: Translato
     if step.blocked:
         return _("{name} does nothing: a Sabotage blocks that action.", name=name)
     if choice.target is None:
-        stopped = sum(other.stopped for other in steps if other.choice.target == step.seat)
-        if stopped:
+        if stopped := stopped_by(step, steps):
             return _("{name} is on guard, and stops {number} ST.", name=name, number=stopped)
         return _("{name} is on guard, but no Snoop or Steal gets stopped.", name=name)
     who = {"name": name, "target": names[choice.target]}
@@ -80,8 +81,10 @@ def _effect(step: Step, steps: Sequence[Step], state: RozvratState, _: Translato
     )
 
 
-def _known(step: Step, _: Translator) -> str:
+def _known(step: Step, settings: Settings, _: Translator) -> str:
     match step.choice.type:
+        case "save" if not settings.save_strength:
+            return numbers.save_in_words(settings, _)
         case "save":
             return _("In a real match, you never learn whether a Save stopped anything.")
         case "snoop":
@@ -92,4 +95,8 @@ def _known(step: Step, _: Translator) -> str:
             return _("This is the only true number that a real match ever tells you.")
         case "sabotage":
             return _("In a real match, the target is not warned, and may waste a round.")
+    if not numbers.can_fail(settings):
+        return _("In this game, every Rozvrat succeeds, even with no ST.")
+    if not numbers.has_disadvantage(settings):
+        return _("A failure costs only the round: the next attempt is no harder.")
     return _("Each failure adds a die against that target, for everyone. The lowest die counts.")

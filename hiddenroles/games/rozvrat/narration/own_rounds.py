@@ -46,7 +46,7 @@ def resolved_rounds(view: RozvratState, numbers: Container[int], _: Translator) 
     """Everyone's actions in those rounds, for a ghost."""
     line = Markup('<li><span class="muted">{}.</span> {}</li>')
     lines = (
-        line.format(resolved.round, step_in_words(step, view.names, _))
+        line.format(resolved.round, step_in_words(step, view.names, _, resolved.steps))
         for resolved in view.rounds
         if resolved.round in numbers
         for step in resolved.steps

@@ -2,19 +2,14 @@
 
 from collections.abc import Sequence
 
+from hiddenroles.games.rozvrat.narration import numbers
 from hiddenroles.games.rozvrat.narration.news import news_in_words
+from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import N_, Translator
 from hiddenroles.kit.narration import MOST_NAMES_AWAITED, Prompt, waiting_in_words
 
 MOST_COUPS_SPOKEN = 2
-HINTS = (
-    N_("Not sure? Snoop on someone. Each ST of theirs makes your Rozvrat on them likelier."),
-    N_("Nobody tells you how many ST you hold. Keep count under “Notes”."),
-    N_("A Save or a Steal can spoil your count unseen. See tells you the truth."),
-    N_("Do not attack too soon: each failed Rozvrat makes that target harder for everyone."),
-)
-"""One a round."""
 
 
 def prompt(view: RozvratState, awaited: Sequence[int], _: Translator) -> Prompt:
@@ -35,4 +30,21 @@ def prompt(view: RozvratState, awaited: Sequence[int], _: Translator) -> Prompt:
 
 
 def hint(view: RozvratState, seat: int, _: Translator) -> str:
-    return _(HINTS[view.round - 1]) if seat in view.alive and view.round <= len(HINTS) else ""
+    hints = _hints(view.settings)
+    return _(hints[view.round - 1]) if seat in view.alive and view.round <= len(hints) else ""
+
+
+def _hints(settings: Settings) -> list[str]:
+    """One a round."""
+    if not numbers.can_fail(settings):
+        return [N_("In this game, every Rozvrat succeeds, even with no ST.")]
+    return [
+        N_("Not sure? Snoop on someone. Each ST of theirs makes your Rozvrat on them likelier."),
+        N_("Nobody tells you how many ST you hold. Keep count under “Notes”."),
+        N_("A Save or a Steal can spoil your count unseen. See tells you the truth.")
+        if settings.save_strength
+        else N_("A Steal can spoil your count unseen. See tells you the truth."),
+        N_("Do not attack too soon: each failed Rozvrat makes that target harder for everyone.")
+        if numbers.has_disadvantage(settings)
+        else N_("A failure costs only the round: the next attempt is no harder."),
+    ]

@@ -8,9 +8,11 @@ from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.i18n import Translator
 
 
-def step_in_words(step: m.Step, names: Sequence[str], _: Translator) -> str:
+def step_in_words(
+    step: m.Step, names: Sequence[str], _: Translator, steps: Sequence[m.Step] = ()
+) -> str:
     choice = choice_in_words(step.choice, names, _)
-    return f"{names[step.seat]}: {choice} · {effect_in_words(step, _)}"
+    return f"{names[step.seat]}: {choice} · {effect_in_words(step, _, steps)}"
 
 
 def without_undone_rounds(facts: Iterable[Fact]) -> list[Fact]:

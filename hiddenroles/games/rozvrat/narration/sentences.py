@@ -65,14 +65,21 @@ def result_in_words(learned: m.Learned, _: Translator) -> str:
     return roll_in_words(learned.dice, _)
 
 
-def effect_in_words(step: m.Step, _: Translator) -> str:
-    """What really happened, as only the referee knows."""
+def stopped_by(save: m.Step, steps: Sequence[m.Step]) -> int:
+    """The ST that a Save stopped among the steps of its round."""
+    return sum(step.stopped for step in steps if step.choice.target == save.seat)
+
+
+def effect_in_words(step: m.Step, _: Translator, steps: Sequence[m.Step] = ()) -> str:
+    """What really happened, as only the referee knows. The round's `steps` tell what a Save did."""
     parts = [roll_in_words(step.dice, _)] if step.dice else []
     match "blocked" if step.blocked else step.choice.type:
         case "blocked":
             parts.append(_("Blocked"))
+        case "save" if stopped := stopped_by(step, steps):
+            parts.append(_("Stops {number} ST", number=stopped))
         case "save":
-            parts.append(_("Each Snoop and Steal is 1 ST weaker"))
+            parts.append(_("On guard"))
         case "snoop":
             parts.append(f"+{step.amount} ST")
         case "steal":
