@@ -2,10 +2,11 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random, SystemRandom
 from typing import NamedTuple
 
+from hiddenroles.kit.game import Preset
 from hiddenroles.rooms.deck import PlayedWords
 
 LONGEST_GAP_SECONDS = 4
@@ -21,6 +22,8 @@ class Now(NamedTuple):
     rng: Random
     played_words: Callable[[], PlayedWords] = PlayedWords
     """Looks up what has been played so far. Only a draw from the deck asks."""
+    variants: Sequence[Preset] = ()
+    """Those that are saved for the room's game."""
 
     def new_id(self) -> str:
         return self.rng.randbytes(8).hex()

@@ -8,7 +8,7 @@ from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, hosts_only, not_allowed, stale
 from hiddenroles.engine.rules import State
 from hiddenroles.i18n import Translator
-from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.game import AnyGame, Preset
 from hiddenroles.kit.record import Participant
 from hiddenroles.rooms import commands, requests, stamps
 from hiddenroles.rooms.commands import devices, players, setup
@@ -19,6 +19,7 @@ from hiddenroles.rooms.requests import Request
 from hiddenroles.rooms.room import Room
 from hiddenroles.rooms.secrets import digest, new_token
 from hiddenroles.rooms.showing import Showing
+from hiddenroles.rooms.variants import variant_in_force
 
 
 class Board:
@@ -38,6 +39,11 @@ class Board:
     @property
     def game(self) -> AnyGame:
         return self._room.state.game
+
+    @property
+    def variant(self) -> Preset | None:
+        """The saved variant whose house rules the lobby has."""
+        return variant_in_force(self.lobby, self._room.variants)
 
     @property
     def cast(self) -> tuple[Participant, ...]:
@@ -204,7 +210,7 @@ class Host(Board):
         return requests.pending(self._room.state.requests, self._room.clock())
 
     def menu(self, _: Translator) -> HostMenu:
-        return host_menu(self._room.state, _)
+        return host_menu(self._room.state, self._room.variants, _)
 
     def open_console(self) -> str:
         """Open the console with no request, for a host who projects nothing. Returns its token."""

@@ -3,7 +3,7 @@
 The dashboard's buttons, the host's phone and the API's `options` are all drawn from this one list.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
@@ -16,11 +16,13 @@ from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGE_NAMES, N_, Translator
+from hiddenroles.kit.game import Preset
 from hiddenroles.kit.menu import MenuItem, Style, commands_in
 from hiddenroles.rooms.commands import devices, in_match, presenting, roster, setup
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.showing import Showing
 from hiddenroles.rooms.state import RoomState
+from hiddenroles.rooms.variants import variant_in_force
 
 EXTRA_SECONDS = 30
 
@@ -31,33 +33,44 @@ class HostMenu(Struct, frozen=True):
     main: tuple[MenuItem, ...] = ()
     games: tuple[MenuItem, ...] = ()
     presets: tuple[MenuItem, ...] = ()
+    variants: tuple[MenuItem, ...] = ()
+    """Their labels are users' text."""
+    levels: tuple[MenuItem, ...] = ()
+    """The bots that a screen offers, from the easiest."""
     bots: tuple[MenuItem, ...] = ()
+    """Every bot by its name, for the API."""
     room: tuple[MenuItem, ...] = ()
 
     def commands(self) -> list[JsonObject]:
-        return list(commands_in(chain(*msgspec.structs.astuple(self))))
+        groups = self.main, self.games, self.presets, self.variants, self.bots, self.room
+        return list(commands_in(chain(*groups)))
 
 
-def host_menu(room: RoomState, _: Translator) -> HostMenu:
+def host_menu(room: RoomState, variants: Sequence[Preset], _: Translator) -> HostMenu:
     if room.closed:
         return HostMenu()
-    match = room.running
+    match, bots = room.running, tuple(_bots(room, _))
+    variant = None if match else variant_in_force(room.lobby, variants)
     return HostMenu(
         main=tuple(_during_match(room, match, _) if match else _between_matches(room, _)),
         games=() if match else tuple(_games(room)),
-        presets=() if match else tuple(_presets(room, _)),
-        bots=tuple(_bots(room, _)),
+        presets=() if match else tuple(_presets(room, variant, _)),
+        variants=() if match else tuple(_variants(room, variants, variant)),
+        levels=tuple(_levels(room, bots, _)) or bots,
+        bots=bots,
         room=tuple(_room(room.lobby, _)),
     )
 
 
-def phone_menu(room: RoomState, _: Translator) -> list[MenuItem]:
+def phone_menu(room: RoomState, variants: Sequence[Preset], _: Translator) -> list[MenuItem]:
     """The part of the menu that the host's own phone gets: nothing that could show it a secret."""
-    menu = host_menu(room, _)
+    menu = host_menu(room, variants, _)
     main = (item for item in menu.main if item.command != _json(in_match.Uncover(True)))
     groups = [
         MenuItem(_("The debrief on the big screen"), items=tuple(_debrief_tabs(room, _))),
         MenuItem(_("Game and settings"), items=menu.games + menu.presets),
+        MenuItem(_("Saved variants"), items=menu.variants),
+        MenuItem(_("Add a bot"), items=menu.levels),
         MenuItem(_("Who sits out"), items=tuple(_sitting_out(room.lobby))),
     ]
     return [*main, *(group for group in groups if group.items)]
@@ -161,12 +174,28 @@ def _games(room: RoomState) -> Iterator[MenuItem]:
         yield MenuItem(game.title, switch, style="on" if game is room.game else "")
 
 
-def _presets(room: RoomState, _: Translator) -> Iterator[MenuItem]:
+def _presets(room: RoomState, variant: Preset | None, _: Translator) -> Iterator[MenuItem]:
     game = room.game
-    in_use = game.preset_in(room.lobby.settings)
+    in_use = None if variant else game.preset_in(room.lobby.settings)
     for preset in game.presets.values():
         change = _json(setup.ChangeSettings({**game.whole_preset(preset)}))
         yield MenuItem(_(preset.label), change, style="on" if preset is in_use else "")
+
+
+def _variants(
+    room: RoomState, variants: Sequence[Preset], in_use: Preset | None
+) -> Iterator[MenuItem]:
+    for variant in variants:
+        change = _json(setup.ChangeSettings({**room.game.whole_preset(variant)}, variant.label))
+        yield MenuItem(variant.label, change, style="on" if variant is in_use else "")
+
+
+def _levels(room: RoomState, bots: Sequence[MenuItem], _: Translator) -> Iterator[MenuItem]:
+    by_name = {item.label: item for item in bots}
+    for label, name in room.game.bots.levels.items() if bots else ():
+        item = by_name[name]
+        detail = f"{name}: {item.detail}" if item.detail else name
+        yield msgspec.structs.replace(item, label=_(label), detail=detail)
 
 
 def _bots(room: RoomState, _: Translator) -> Iterator[MenuItem]:

@@ -67,6 +67,8 @@ class Lobby(Struct, frozen=True):
     title: str = ""
     former: tuple[Player, ...] = ()
     """Who has left, latest last. Whoever returns under the same name is that player again."""
+    variant: str = ""
+    """The saved variant that the host last picked. It tells apart those with the same rules."""
 
     @property
     def settings(self) -> GameSettings:

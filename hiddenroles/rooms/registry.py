@@ -24,6 +24,7 @@ from hiddenroles.rooms.seat import Seat
 from hiddenroles.rooms.secrets import LinkEnd, digest
 from hiddenroles.rooms.state import Change, RoomState
 from hiddenroles.rooms.storage import Storage
+from hiddenroles.rooms.variants import SavedVariants
 from hiddenroles.store.notice import Notice
 from hiddenroles.store.writer import Database, StoredRoom
 
@@ -62,6 +63,8 @@ class RoomRegistry:
         self._bots: dict[str, LiveBots] = {}
         self._resting_until: dict[str, float] = {}
         self._next_checkpoint = 0.0
+        self._variants = SavedVariants()
+        self.read_variants()
         for notice in self.storage.held.notices:
             self._tell_host(notice)
         self._restore()
@@ -92,6 +95,12 @@ class RoomRegistry:
         )
         self._tell_host(notice)
         return notice
+
+    def read_variants(self) -> None:
+        """Take in what the lab has saved or deleted, in whichever process it runs."""
+        if self._variants.read(self.folder):
+            for room in list(self._rooms.values()):
+                room.notify()
 
     def open_room(
         self,
@@ -179,6 +188,7 @@ class RoomRegistry:
             self.storage.look_after(self._rooms.values())
             self._save_hourglasses()
             self._close_idle_rooms()
+            self.read_variants()
 
     def _close_idle_rooms(self) -> None:
         now, jump = self._clock().wall, self._clock.take_jump()
@@ -250,6 +260,7 @@ class RoomRegistry:
     def _adopt(self, room: Room) -> None:
         code = room.state.lobby.code
         self._rooms[code], self._bots[code] = room, LiveBots()
+        room.saved_variants = self._variants
 
         def forget_if_closed() -> None:
             if room.state.closed and self._rooms.get(code) is room:

@@ -2,13 +2,14 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import msgspec
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.kit.game import Preset
 from hiddenroles.kit.record import Entry, Record
 from hiddenroles.rooms.clock import Clock, Now
 from hiddenroles.rooms.commands.base import RoomCommand, decide
@@ -18,6 +19,7 @@ from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.secrets import Secrets
 from hiddenroles.rooms.state import Change, RoomState
+from hiddenroles.rooms.variants import SavedVariants
 from hiddenroles.store.writer import Database, StoredRoom
 
 ACTIVITY_SECONDS = 600
@@ -32,6 +34,8 @@ class Room:
     def __init__(self, database: Database, clock: Clock, state: RoomState) -> None:
         self.database, self.clock = database, clock
         self.state = state
+        self.saved_variants = SavedVariants()
+        """The registry replaces it with the one that all its rooms share."""
         self.commits = 0
         self.connections: Counter[str] = Counter()
         """Open sockets, by player."""
@@ -69,6 +73,10 @@ class Room:
             room.active_at = room._stored_active_at = row.active_at
         return room
 
+    @property
+    def variants(self) -> Sequence[Preset]:
+        return self.saved_variants.of(self.state.lobby.game)
+
     def handle_command(self, command: RoomCommand) -> None:
         if self.state.closed:
             raise Refusal("unknown_room", "This room is closed.")
@@ -94,7 +102,7 @@ class Room:
             self._carry_out(command)
 
     def _carry_out(self, command: RoomCommand) -> None:
-        now = self.clock()._replace(played_words=self._played_words)
+        now = self.clock()._replace(played_words=self._played_words, variants=self.variants)
         self.commit(decide(self.state, command, now))
 
     def _played_words(self) -> PlayedWords:

@@ -128,7 +128,8 @@ class Seat(Board):
 
     def host_menu(self, _: Translator) -> Sequence[MenuItem]:
         """Nothing, unless this is the host's phone."""
-        return phone_menu(self._room.state, _) if self.player.hosts else ()
+        room = self._room
+        return phone_menu(room.state, room.variants, _) if self.player.hosts else ()
 
     @property
     def host_stamp(self) -> str:

@@ -50,12 +50,16 @@ class HostedRoom(Route):
     """One room, for its host. The answers hold only what is public."""
 
     def get(self, code: str) -> None:
-        self._answer_document(self.site.host_by_key(code, self.bearer, self.client))
+        host = self.site.host_by_key(code, self.bearer, self.client)
+        self.site.rooms.read_variants()  # A script may have saved one this instant.
+        self._answer_document(host)
 
     def post(self, code: str) -> None:
         host = self.site.host_by_key(code, self.bearer, self.client)
         self.site.commands.spend(host.lobby.session_id)
         command = read_object(self.body)
+        if "variant" in command:
+            self.site.rooms.read_variants()
         host.submit(
             command if command.get("stamp") is not None else command | {"stamp": host.stamp}
         )

@@ -6,6 +6,7 @@ from hiddenroles import charts, theme
 from hiddenroles.engine.messages import EVERYONE, Renamed
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games.insider.rules.messages import Answer, Guessed, Reveal, Undo
+from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.screens import secrets_layout
 from hiddenroles.i18n import translator
 from hiddenroles.kit.charts.heatmap import Heatmap
@@ -61,7 +62,7 @@ def test_every_chart_has_a_title_labelled_axes_and_hover_details(name, rozvrat, 
 
 
 def test_the_live_matrix_has_holders_across_and_dims_those_who_are_out():
-    matrix = Heatmap(secrets_layout("Title", NAMES[:3], (), translator("en")))
+    matrix = Heatmap(secrets_layout("Title", NAMES[:3], (), Settings(), translator("en")))
     models = matrix.figure.references()
     matrix.show([[0, 3, 1], [2, 0, 0], [0, 4, 0]], alive=(A, B))
     cells = {(x, y): (n, a) for x, y, n, a in hovered(matrix.figure, "x", "y", "number", "alpha")}

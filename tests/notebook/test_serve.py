@@ -14,7 +14,9 @@ import pytest
 
 import hiddenroles
 from hiddenroles import Refusal
+from hiddenroles.games import GAMES
 from hiddenroles.store.folder import DATABASE
+from hiddenroles.store.variants import Variants
 from tools.server import Room, Server, until
 
 pytestmark = [pytest.mark.big_screen, pytest.mark.slow]
@@ -93,6 +95,26 @@ def test_the_dashboard_is_made_of_widgets_and_follows_the_room(hosted, folder):
     click(dashboard, "Potvrdit")
     assert room not in hosted.rooms()
     until(lambda: "zavřená" in shown(czech))
+
+
+def test_the_dashboard_sets_a_number_under_its_fold_and_picks_a_variant(hosted, folder):
+    room = hosted.open_room("rozvrat")
+    dashboard = room.dashboard()
+
+    def fields():
+        return {field.label: field for field in dashboard.select(pn.widgets.IntInput)}
+
+    click(dashboard, "Game and settings")
+    assert "Most dice" not in fields()
+    click(dashboard, "▸ Advanced: the numbers of the rules")
+    fields()["Most dice"].value = 8
+    assert room.send({"type": "show_lobby"})["settings"]["max_dice"] == 8
+    Variants(folder, GAMES["rozvrat"]).save("Friday", {"max_dice": 2})
+    (picker,) = until(
+        lambda: [s for s in dashboard.select(pn.widgets.Select) if "Friday" in s.options]
+    )
+    picker.value = "Friday"
+    until(lambda: fields()["Most dice"].value == 2 and "Friday" in shown(dashboard))
 
 
 def test_no_repr_holds_a_key(hosted, folder):

@@ -5,6 +5,9 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from hiddenroles.games import GAMES
+from hiddenroles.store.variants import Variants
+from tests.support.numbers import ODD
 from tests.support.rigged import RiggedServer
 from tools.evening import NAMES, stored
 from tools.server import HOST_KEY, Room
@@ -142,3 +145,21 @@ def test_a_title_is_tidied_shown_as_text_and_limited(server, devices):
     board = devices.open("projector", room.link("board_url"))
     expect(board.locator(".eyebrow")).to_have_text("<i>7.B</i> Friday")
     assert "at most 60" in open_room("x" * 61).json["message"]
+
+
+def test_a_script_sets_the_numbers_and_picks_a_variant_that_was_just_saved(server):
+    room, variants = (
+        server.open_room("rozvrat", max_dice=2),
+        Variants(server.folder, GAMES["rozvrat"]),
+    )
+    assert ODD.items() <= room.send("change_settings", settings=ODD)["settings"].items()
+    refused = room.call({"type": "change_settings", "settings": {"max_dice": 9}})
+    assert (refused.status, refused.json["error"]) == (400, "bad_settings")
+    assert room.call({"type": "change_settings"}).json["error"] == "bad_request"
+
+    variants.save("Listed", {"risky_gain": 3})
+    (option,) = (each for each in room.call().json["options"] if each.get("variant") == "Listed")
+    settings = room.call(option).json["settings"]
+    assert (settings["risky_gain"], settings["max_dice"]) == (3, 4)
+    variants.save("Named", {"risky_gain": 4})
+    assert room.send("change_settings", variant="named")["settings"]["risky_gain"] == 4

@@ -6,7 +6,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from hiddenroles.games import GAMES
+from hiddenroles.store.variants import Variants
 from tests.conftest import skip_or_fail
+from tests.support.numbers import ODD
 from tools.evening import LONG_NAMES, NAMES, expect_live, open_screens, topple
 from tools.pages import holding, scrollbars, tap
 
@@ -240,6 +243,34 @@ def test_no_scrollbar_strays_onto_the_projector(server, devices):
     room.start().everyone_plays("snoop", risky=False)
     expect(dashboard.locator(".steps li").first).to_be_attached()
     assert scrollbars(dashboard) == []
+
+
+@pytest.mark.big_screen
+def test_the_numbers_and_a_variant_fit_the_projector(server, devices):
+    name, variants = "<img src=x> WWWWWWWWWWWWWWWWWW", Variants(server.folder, GAMES["rozvrat"])
+    variants.save(name, ODD | {"first_strike": True, "news": True})
+    room = server.open_room("rozvrat", NAMES)
+    room.send("change_room", language="cs")
+    dashboard = devices.open("projector", room.link("host_url"))
+    tap(dashboard, "Hra a nastavení")
+    picker, dice = map(dashboard.get_by_label, ["Uložené varianty", "Nejvyšší počet kostek"])
+    expect(picker).to_be_visible()
+    expect(dice).to_have_count(0)
+    picker.select_option(label=name)
+    expect(dice).to_have_value("8")
+    expect(dashboard.locator("#stage .summary b").first).to_have_text(name)
+    expect(dashboard.locator("#stage .numbers li")).to_have_count(7)
+    assert scrollbars(dashboard) == []
+
+    dice.fill("9")
+    dice.press("Enter")
+    expect(dashboard.locator("#toast")).to_contain_text("8")
+    expect(dice).to_have_value("8")
+    tap(dashboard, "Podle pravidel")
+    expect(dice).to_have_value("4")
+    expect(picker).not_to_have_value(name)
+    variants.delete(name)
+    expect(picker).to_be_hidden()
 
 
 def test_no_scrollbar_strays_into_the_debrief(server, devices):

@@ -9,7 +9,9 @@ from msgspec.structs import asdict, replace
 from hiddenroles.engine.messages import EVERYONE, ConsoleOpened
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal, not_allowed
+from hiddenroles.engine.text import identity
 from hiddenroles.i18n import Language
+from hiddenroles.kit.game import Preset
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import RoomCommand, abandon, next_header
 from hiddenroles.rooms.lobby import PRACTICE_PREFIX, Lobby
@@ -26,13 +28,30 @@ class SwitchGame(RoomCommand, frozen=True):
 
 
 class ChangeSettings(RoomCommand, frozen=True):
-    settings: JsonObject
+    settings: JsonObject | None = None
     """Those left out stay as they are."""
+    variant: str | None = None
+    """The name of a saved variant. It sets every house rule, and `settings` then apply."""
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        lobby = room.lobby
-        settings = {**lobby.settings_by_game[lobby.game], **self.settings}
+        lobby, game, given = room.lobby, room.game, self.settings
+        if self.variant is not None:
+            variant = _variant_named(self.variant, now)
+            given = {**game.whole_preset(variant), **(given or {})}
+            lobby = replace(lobby, variant=variant.label)
+        elif given is None:
+            raise Refusal("bad_request", "Give the “settings”, or the name of a “variant”.")
+        elif any(s.about.in_presets and s.name in given for s in game.settings.values()):
+            lobby = replace(lobby, variant="")
+        settings = {**lobby.settings_by_game[lobby.game], **given}
         return set_up(room, lobby.set_up(lobby.game, settings))
+
+
+def _variant_named(name: str, now: Now) -> Preset:
+    for variant in now.variants:
+        if identity(variant.label) == identity(name):
+            return variant
+    raise Refusal("not_found", "There is no variant “{name}”.", name=name[:40])
 
 
 class ChooseDeck(RoomCommand, frozen=True):

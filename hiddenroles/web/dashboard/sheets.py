@@ -1,17 +1,16 @@
-"""The content of the host's dialogs for the settings, the players and the room."""
+"""The content of the host's dialogs for the players and the room."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import panel as pn
 
-from hiddenroles.engine.refusal import Refusal, stale
-from hiddenroles.engine.settings import Setting, SettingValue
+from hiddenroles.engine.refusal import stale
 from hiddenroles.kit.menu import MenuItem
 from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.web.components.markup import escaped, markup
-from hiddenroles.web.components.widgets import SettingInput, box, select, widget
+from hiddenroles.web.components.widgets import box, select, widget
 from hiddenroles.web.dashboard.menus import MenuButtons
 from hiddenroles.web.dashboard.part import Desk, Part
 from hiddenroles.web.dashboard.snapshot import RosterRow
@@ -40,51 +39,6 @@ class Sheet(Part):
         super().release()
         for part in self._inner:
             part.release()
-
-
-class SettingsSheet(Sheet):
-    """The game, its presets, and a widget for each of its declared settings."""
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._cards = box("pairs settings")
-        self._inputs: dict[str, SettingInput] = {}
-        self._drawn: Mapping[str, SettingValue] = {}
-        games = self.menu(lambda menu: menu.games, "row grow")
-        self.layout = box(
-            "stack wide",
-            box("row", games, self.menu(lambda menu: menu.presets, "row fitted")),
-            self._cards,
-        )
-        self.follow(self._draw, "settings")
-
-    def _draw(self) -> None:
-        values = self.state.settings
-        if self._inputs.keys() != values.keys():
-            declared = self.game.settings
-            self._inputs = {
-                name: SettingInput(declared[name], values[name], self._) for name in values
-            }
-            self._cards[:] = [self._card(declared[name]) for name in values]
-        for name, each in self._inputs.items():
-            if values[name] != self._drawn.get(name):  # Another may hold a change on its way here.
-                each.value = values[name]
-        self._drawn = values
-
-    def _card(self, setting: Setting) -> pn.Column:
-        _, field = self._, self._inputs[setting.name]
-        self.on_change(field.widget, partial(self._change, setting.name, field))
-        tag = ' <span class="tag">{}</span>' if setting.about.house_rule else ""
-        about = escaped(f'<p class="help">{{}}{tag}</p>', _(setting.about.help), _("house rule"))
-        return box("card sunken", field.layout, markup(about))
-
-    def _change(self, name: str, field: SettingInput) -> None:
-        if field is self._inputs.get(name) and field.value != self.state.settings[name]:
-            try:
-                self.desk.send({"type": "change_settings", "settings": {name: field.checked()}})
-            except Refusal:
-                field.value = self.state.settings[name]
-                raise
 
 
 class PlayerRow(NamedTuple):
@@ -127,8 +81,8 @@ class PlayersSheet(Sheet):
 
             self.on_change(names, add, "enter_pressed")
             return [box("row", names, self.button(_("Add"), add, "primary"))]
-        if self.state.menu.bots:
-            bots = self.menu(lambda menu: menu.bots, "row wrap grow")
+        if self.state.menu.levels:
+            bots = self.menu(lambda menu: menu.levels, "row wrap grow")
             return [box("row", markup(escaped("{}", _("Add a bot:"))), bots)]
         return []
 

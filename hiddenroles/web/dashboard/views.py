@@ -16,6 +16,7 @@ from hiddenroles.web.components.screen import Screen
 from hiddenroles.web.dashboard import board, menus, sheets
 from hiddenroles.web.dashboard.alerts import Alerts
 from hiddenroles.web.dashboard.part import Desk, Part, RoomLink
+from hiddenroles.web.dashboard.settings import SettingsSheet
 from hiddenroles.web.dashboard.sheets import Sheet
 from hiddenroles.web.dashboard.state import DashboardState
 from hiddenroles.web.dashboard.words import WordsSheet
@@ -129,7 +130,7 @@ class HostDashboard(BoardView):
 
     dialogs: ClassVar = {
         **BoardView.dialogs,
-        "settings": (N_("Game and settings"), sheets.SettingsSheet),
+        "settings": (N_("Game and settings"), SettingsSheet),
         "words": (N_("Words"), WordsSheet),
         "players": (N_("Players"), sheets.PlayersSheet),
         "room": (N_("Room"), sheets.RoomSheet),

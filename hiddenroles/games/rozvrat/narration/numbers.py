@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from hiddenroles.engine.settings import changed_settings
 from hiddenroles.games.rozvrat.rules.rules import chance
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.i18n import Translator
@@ -52,6 +53,11 @@ def disadvantage_example(settings: Settings) -> tuple[Odds, dict[int, float]]:
     even = odds(settings, settings.secrets_for(10))
     counts = 2, settings.max_dice
     return even, {dice: chance(even.needed, dice) for dice in counts}
+
+
+def changed_in_words(settings: Settings, _: Translator) -> str:
+    changed = changed_settings(settings)
+    return " · ".join(each.in_words(value, _) for each, value in changed if each.about.advanced)
 
 
 def risky_faces(settings: Settings, _: Translator) -> str:
