@@ -1,10 +1,13 @@
 import pytest
 
-from hiddenroles.games.rozvrat.narration import belief
+from hiddenroles import charts
+from hiddenroles.charts.debrief import debrief_page
+from hiddenroles.games.rozvrat.narration import belief, highlights
 from hiddenroles.games.rozvrat.narration.belief import Slip
 from hiddenroles.i18n import translator
-from tests.support.debriefs import simulated
+from tests.support.debriefs import recorded, simulated
 from tests.support.matches import A, B, C, RozvratPlay, attack, sabotage, see, snoop, steal
+from tests.support.numbers import ODD
 
 IDLE = {B: see(C)}
 
@@ -78,23 +81,27 @@ def test_the_true_chance_includes_disadvantage():
 
 def count_from_own_view(view, subject, before_round):
     """What a player works out from their phone alone."""
-    count = 0
+    settings = view.settings
+    count = settings.starting_secrets
     for number in range(1, before_round + 1):
         count += number >= view.settings.leaks_from
         choice, told = view.plays[number], view.learned.get(number)
         if choice.target != subject or (told and told.blocked):
             continue
         if choice.type == "snoop":
-            count += 2 * (told.dice[0] >= 5) if choice.risky else 1
+            lucky = choice.risky and told.dice[0] >= settings.risky_needs
+            count += settings.risky_gain * lucky if choice.risky else 1
         elif choice.see_mode == "mine":
             count = told.answer
     return count
 
 
-@pytest.mark.parametrize("instant", [False, True])
-def test_counts_agree_with_each_players_own_view_and_truths_with_the_referee(instant):
+@pytest.mark.parametrize(
+    "settings", [{}, {"instant_sabotage": True}, ODD | {"faces_per_secret": 1, "save_strength": 3}]
+)
+def test_counts_agree_with_each_players_own_view_and_truths_with_the_referee(settings):
     checked = []
-    for record in simulated("rozvrat", 4, 30, leaks_from=40, instant_sabotage=instant):
+    for record in simulated("rozvrat", 4, 30, leaks_from=40, **settings):
         for attempt in belief.attempts(record.match.referee):
             view = record.match.seats[attempt.holder]
             assert attempt.counted == count_from_own_view(view, attempt.subject, attempt.round)
@@ -103,6 +110,49 @@ def test_counts_agree_with_each_players_own_view_and_truths_with_the_referee(ins
     assert {slip.cause for slip in checked} == set(belief.CAUSES)
 
 
-@pytest.mark.parametrize(("share", "text"), [(1, "100%"), (0.25, "25%"), (0.05**4, "0.0006%")])
+def miscounted(die, **numbers):
+    """Anna counts 5 ST and holds 2, at three faces each. She needs 13, and believes in 4."""
+    play = RozvratPlay(**ODD | {"starting_secrets": 0, "save_strength": 3} | numbers)
+    play.round({A: snoop(B, risky=True)}, dice=[3])
+    play.round({A: attack(B)}, dice=[die])
+    play.abort()
+    return play
+
+
+@pytest.mark.parametrize(("die", "false_hope"), [(3, False), (4, True), (12, True), (13, False)])
+def test_each_missing_secret_is_worth_the_matchs_faces(die, false_hope):
+    state = miscounted(die).referee
+    assert belief.attempts(state)[0].false_hope is false_hope
+    (save,) = (h.text for h in highlights.highlights(state, translator("en")) if "Save" in h.title)
+    assert save.startswith("Stops 3 ST in round 1.")
+    assert (f"is {13 - die} short" in save) is false_hope
+
+
+def test_a_strong_save_is_one_cause_of_several_missing_secrets():
+    page = debrief_page(recorded(miscounted(4)), [], "en", bokeh_url="bokeh.js")
+    assert "Gain of a risky Snoop: 5 · Strength of Save: 3" in page
+    assert "Save 1× (3 ST)" in page
+    assert page.count("Round 1 · Save stops 3 ST") == 1
+    assert "Bára: Save · Stops 3 ST" in page
+    assert "Bára: Save · On guard" in page
+
+
+def test_a_save_that_stops_nothing_misleads_nobody():
+    assert worst(miscounted(1, save_strength=0)) == (5, 5, [])
+
+
+def test_counts_and_charts_begin_at_the_starting_secrets():
+    play = RozvratPlay(starting_secrets=7)
+    play.round({B: steal(A), A: see(C, "theirs")})
+    play.abort()
+    assert worst(play) == (7, 6, [Slip(1, "steal", B)])
+    sources = (each.data_source.data for each in charts.secrets_over_time(recorded(play)).renderers)
+    assert next(data["totals"] for data in sources if "totals" in data)[A] == [14, 13]
+
+
+@pytest.mark.parametrize(
+    ("share", "text"),
+    [(1, "100%"), (0.25, "25%"), (0.05**4, "0.0006%"), (0.05**8, "0.000000004%")],
+)
 def test_a_long_shot_is_not_rounded_to_nothing(share, text):
     assert belief.percent(share, translator("en")) == text

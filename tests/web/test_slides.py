@@ -10,6 +10,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGES, translator
 from hiddenroles.web.assets import component_style
 from hiddenroles.web.templating import render
+from tests.support.numbers import EDGES, ODD
 from tests.web.test_look import audit, phone  # noqa: F401
 
 ON_OFF = False, True
@@ -72,7 +73,10 @@ def pictures(name, **settings):
 
 
 def combinations(name):
-    return [dict(zip(VARIED[name], each, strict=True)) for each in product(*VARIED[name].values())]
+    found = [dict(zip(VARIED[name], each, strict=True)) for each in product(*VARIED[name].values())]
+    if name == "rozvrat":  # With all else on, the slides are at their most and their fullest.
+        found += [found[-1] | numbers for numbers in (ODD, *EDGES)]
+    return found
 
 
 @pytest.mark.parametrize(
