@@ -92,7 +92,8 @@ def speed() -> None:
     print(f"  bare loop {seeding + loop:.1f} µs, of which {seeding:.1f} µs seed the generators")
     print(f"  simulate {real:.1f} µs")
     print(f"Ratio: {real / (seeding + loop):.1f} (target: at most 15)")
-    print(f"Ratio with the seeding left out of both: {(real - seeding) / loop:.1f}")
+    unseeded = (real - seeding) / loop
+    print(f"Ratio with the seeding left out of both: {unseeded:.1f} (target: at most 10)")
 
 
 def jobs() -> None:

@@ -56,20 +56,21 @@ class Match(Generic[S, M]):
         return list(self.rules.decide(self.referee, actor, move, moment))
 
     def adopt(self, facts: Iterable[Fact]) -> None:
-        evolve = self.rules.evolve
+        evolve, referee, seats = self.rules.evolve, self.referee, self.seats
         for fact in facts:
             self.facts.append(fact)
             audience, event = fact
-            if audience == EVERYONE:
+            if not isinstance(audience, str):
+                evolve(referee, event)
+                for seat in audience:
+                    evolve(seats[seat], event)
+            elif audience == EVERYONE:
                 for state in self._everyone:
                     evolve(state, event)
-                continue
-            evolve(self.referee, event)
-            if audience != REFEREE:
-                for seat in audience:
-                    evolve(self.seats[seat], event)
-            elif isinstance(event, Signed):
-                self.signed[event.player_id] = (*self.signed.get(event.player_id, ()), event)
+            else:
+                evolve(referee, event)
+                if isinstance(event, Signed):
+                    self.signed[event.player_id] = (*self.signed.get(event.player_id, ()), event)
 
     def copy(self) -> "Match[S, M]":
         """An independent match, folded afresh. The facts are frozen, so the two share them."""

@@ -1,6 +1,6 @@
 """One simulated match, in which bots pass the same check as a phone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from random import Random
 from typing import Generic
@@ -10,7 +10,7 @@ from msgspec import Struct
 from hiddenroles.engine.match import Match
 from hiddenroles.engine.messages import Ending, Fact
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.rules import Facts, M, Moment, S
+from hiddenroles.engine.rules import M, Moment, S
 from hiddenroles.kit.bots import Bot
 from hiddenroles.kit.record import Entry, Header
 from hiddenroles.words.builtin import builtin_deck
@@ -46,7 +46,7 @@ class BotMatch(Generic[S, M]):
         self.moment = Moment(chance, partial(draw_word, chance))
         self.seconds = 0.0
         self.entries: list[Entry] = []
-        self._header, self._record = header, record
+        self._header, self.is_recorded = header, record
         self._bots = [bot() for bot in bots]
         self._fill_in = header.game.bots.fill_in
 
@@ -74,29 +74,45 @@ class BotMatch(Generic[S, M]):
 
     def move(self, seat: int, options: Sequence[M]) -> None:
         """Let a seat's bot choose among `options`, and play its move."""
+        self.make(seat, self.ask(seat, options))
+
+    def ask(self, seat: int, options: Sequence[M]) -> M:
+        """What a seat's bot chooses, once the rules allow it. Nothing is played yet."""
         bot, match = self._bots[seat], self.match
-        move = bot.choose(match.seats[seat], options, self._rngs[seat])
+        view = match.seats[seat]
+        move = bot.choose(view, options, self._rngs[seat])
         if self._fill_in:
             move = self._fill_in(move, self.moment.draw_word)
         try:
-            facts = match.decide(seat, move, self.moment)
-        except (Refusal, TypeError) as error:
-            if move in options:
-                raise
-            raise Refusal(
-                "bad_bots",
-                "The bot “{name}” chose {move}, which is not one of its options.",
-                name=bot.name,
-                move=repr(move)[:120],
-            ) from error
-        match.adopt(facts)
-        if self._record:
-            self._write(seat, facts)
+            if match.rules.allows(view, seat, move):
+                return move
+        except TypeError:  # It is no move at all.
+            pass
+        raise self._bad_move(seat, move)
 
-    def happen(self, actor: int | None, happening: Facts) -> None:
+    def make(self, seat: int, move: M) -> None:
+        """Play a move that `ask` has given."""
+        match = self.match
+        try:
+            facts = list(match.rules.decide(match.referee, seat, move, self.moment))
+        except (Refusal, TypeError) as error:  # Its own text, say, is no word.
+            if move in match.options(seat):
+                raise
+            raise self._bad_move(seat, move) from error
+        self.happen(seat, facts)
+
+    def _bad_move(self, seat: int, move: object) -> Refusal:
+        return Refusal(
+            "bad_bots",
+            "The bot “{name}” chose {move}, which is not one of its options.",
+            name=self._bots[seat].name,
+            move=repr(move)[:120],
+        )
+
+    def happen(self, actor: int | None, happening: Iterable[Fact]) -> None:
         facts = list(happening)
         self.match.adopt(facts)
-        if self._record:
+        if self.is_recorded:
             self._write(actor, facts)
 
     def _write(self, actor: int | None, facts: list[Fact]) -> None:

@@ -20,7 +20,8 @@ def test_the_default_settings_are_the_published_ones():
     assert defaults["rozvrat"] == {
         "mode": "phones", "round_seconds": None, "round_cap": None, "first_strike": False,
         "leaks_from": None, "instant_sabotage": False, "open_table": False,
-        "news": False, "ghosts": False,
+        "news": False, "ghosts": False, "starting_secrets": 0, "base_faces": 1,
+        "faces_per_secret": 1, "max_dice": 4, "risky_needs": 5, "risky_gain": 2, "save_strength": 1,
     }  # fmt: skip
 
 

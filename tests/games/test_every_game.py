@@ -35,7 +35,7 @@ def values_of(kind):
         case inspect.UnionType():
             return st.one_of(*map(values_of, kind.types))
         case inspect.IntType():
-            return st.integers(kind.ge, kind.ge + 5)
+            return st.integers(kind.ge, min(kind.ge + 5, kind.le))
         case inspect.LiteralType():
             return st.sampled_from(kind.values)
         case inspect.BoolType():

@@ -5,11 +5,13 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from copy import deepcopy
 
 import pytest
 from pandas.testing import assert_frame_equal
 
 from hiddenroles import load, simulate
+from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.store.folder import DATABASE
 
 EVERY_OPTION = {"traitor": True, "false_trail": True, "custom_word": True, "voting": "phones"}
@@ -40,6 +42,23 @@ def test_the_archive_holds_what_the_frames_say(game, bots, settings, tmp_path):
     assert archive.matches["simulated"].all()
     assert archive.events.groupby("match_id")["at"].is_monotonic_increasing.all()
     assert_frame_equal(own, simulate(game, **arguments).matches)
+
+
+def test_a_bot_sees_the_same_with_and_without_a_record(tmp_path):
+    seen = []
+
+    class Diarist(Casual):
+        def choose(self, view, options, rng):
+            seen.append(deepcopy(view))
+            return super().choose(view, options, rng)
+
+    settings = {"leaks_from": 2, "news": True, "faces_per_secret": 2}
+    arguments = {"players": 4, "matches": 2, "bots": ["racer", Diarist], "settings": settings}
+    simulate("rozvrat", **arguments, seed=1)
+    unrecorded, seen = seen, []
+    simulate("rozvrat", **arguments, seed=1, data_dir=tmp_path)
+    assert seen == unrecorded
+    assert any(view.news and view.eliminated for view in seen)
 
 
 def test_the_same_match_is_recorded_once(tmp_path):

@@ -1,8 +1,9 @@
 """How a simulation plays a match of Rozvrat."""
 
 from hiddenroles.engine.messages import HOST
-from hiddenroles.games.rozvrat.rules.messages import Move
-from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.games.rozvrat.rules.messages import Choice, Chose, Move
+from hiddenroles.games.rozvrat.rules.rules import finish_round, resolve, rolled_by
+from hiddenroles.games.rozvrat.rules.state import RozvratState, evolve
 from hiddenroles.kit.bot_match import BotMatch
 
 LONGEST_MATCH = 10_000
@@ -10,20 +11,32 @@ LONGEST_MATCH = 10_000
 
 
 def play_out(simulated: BotMatch[RozvratState, Move]) -> None:
-    match, state = simulated.match, simulated.match.referee
-    pace = min(simulated.moment.rng.uniform(15, 35), state.settings.round_seconds or 35)
+    """All choose before any choice is played, so a bot sees the same with or without a record."""
+    match, state, rng = simulated.match, simulated.match.referee, simulated.moment.rng
+    pace = min(rng.uniform(15, 35), state.settings.round_seconds or 35)
+    ask, roll = simulated.ask, rolled_by(rng)
     match.drop(match.public)
     while not state.outcome:
         # Nothing here changes until someone goes out.
         alive = state.alive
-        turns = [(seat, match.options(seat)) for seat in alive]
+        turns = [(seat, match.seats[seat], match.options(seat)) for seat in alive]
         pause = pace / len(alive)
         while state.alive is alive and not state.outcome:
             if state.round > LONGEST_MATCH:
                 simulated.happen(HOST, match.rules.abort(state))
-                break
-            for seat, options in turns:
-                simulated.seconds += pause
-                simulated.move(seat, options)
-        for seat in set(alive).difference(state.alive):
-            match.drop(match.seats[seat])
+            elif simulated.is_recorded:
+                for seat, move in [(seat, ask(seat, options)) for seat, _view, options in turns]:
+                    simulated.seconds += pause
+                    simulated.make(seat, move)
+            else:  # The same round, without telling everyone who has chosen.
+                choices = {}
+                for seat, view, options in turns:
+                    choice = ask(seat, options)
+                    assert type(choice) is Choice  # The living are allowed nothing else.
+                    choices[seat] = choice
+                    evolve(view, Chose(seat, choice))
+                    simulated.seconds += pause
+                match.adopt(finish_round(state, resolve(state, choices, roll)))
+        for seat, view, _options in turns:
+            if seat not in state.alive:
+                match.drop(view)

@@ -30,6 +30,8 @@ class Racer(Bot[RozvratState, Choice]):
         self.target: int | None = None
         self.secrets = self.failures = 0
         self.attack_at: tuple[int, ...] = ()
+        self.snoop = self.attack = SAVE
+        """Its two moves against the target, made once since simulations ask so often."""
 
     def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
         if not self.attack_at:
@@ -39,6 +41,10 @@ class Racer(Bot[RozvratState, Choice]):
             if past.target != self.target and past.target is not None:
                 self.target, self.failures = past.target, 0
                 self.secrets = view.settings.starting_secrets
+                self.snoop, self.attack = (
+                    Choice("snoop", self.target),
+                    Choice("rozvrat", self.target),
+                )
             if past.type == "snoop":
                 self.secrets += 1
             elif past.type == "rozvrat" and view.learned[self.next_round].dice:
@@ -46,8 +52,7 @@ class Racer(Bot[RozvratState, Choice]):
             self.next_round += 1
         if self.target not in view.alive:
             return Choice("snoop", rng.choice(rivals(view)))
-        ready = self.secrets >= self.attack_at[self.failures]
-        return Choice("rozvrat" if ready else "snoop", self.target)
+        return self.attack if self.secrets >= self.attack_at[self.failures] else self.snoop
 
 
 class Counting(Bot[RozvratState, Choice]):

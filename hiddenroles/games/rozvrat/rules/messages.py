@@ -11,6 +11,7 @@ ACTIONS: tuple[Action, ...] = get_args(Action)
 """In the order of the die's faces."""
 SeeMode = Literal["mine", "theirs"]
 Question = Literal["falls_next", "wins"]
+Matrix = tuple[tuple[int, ...], ...]
 
 
 class Choice(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
@@ -161,7 +162,7 @@ class MatrixSet(Event, frozen=True):
     """A chosen starting matrix, for the referee or a new ghost. No stored match has one."""
 
     seat: int | None
-    held: tuple[tuple[int, ...], ...]
+    held: Matrix
 
 
 class Noted(Event, frozen=True):

@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from hiddenroles.engine.messages import EVERYONE, REFEREE, Ended
+from hiddenroles.engine.messages import EVERYONE, REFEREE, Ended, Fact
 from hiddenroles.engine.rules import Facts, Moment
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
@@ -50,7 +50,13 @@ def time_up(state: RozvratState, moment: Moment) -> Facts:
 
 
 def rolled_by(rng: Random) -> Dice:
-    return lambda seat, count, sides: tuple([rng.randrange(sides) + 1 for _ in range(count)])
+    def roll(seat: int, count: int, sides: int) -> tuple[int, ...]:
+        dice: tuple[int, ...] = ()
+        while len(dice) < count:
+            dice += (rng.randrange(sides) + 1,)
+        return dice
+
+    return roll
 
 
 # The resolution
@@ -64,9 +70,11 @@ def resolve(state: RozvratState, choices: Mapping[int, m.Choice], roll: Dice) ->
     held, blocks = state.held_now(), state.ledger.blocks
     just_blocked: set[tuple[int, m.Action | None]] = set()
     saving = set()
-    steps = []
-    for _, seat in sorted([(order[choice.type], seat) for seat, choice in choices.items()]):
-        choice = choices[seat]
+    steps, turns = [], []
+    for seat, choice in choices.items():  # Simulations feel the cost of a comprehension's call.
+        turns.append((order[choice.type], seat, choice))
+    turns.sort()
+    for _, seat, choice in turns:
         action, target = choice.type, choice.target
         if (blocks or just_blocked) and (
             blocks.get((seat, action), 0) >= state.round or (seat, action) in just_blocked
@@ -121,24 +129,31 @@ def chance(needed: int, dice: int) -> float:
 # The aftermath
 
 
-def finish_round(state: RozvratState, steps: Sequence[m.Step]) -> Facts:
-    number = state.round
-    yield state.ghosts or REFEREE, m.RoundResolved(number, state.leaking, tuple(steps))
-    yield from own_results(number, steps)
-    if state.settings.news and (rolled := coups(steps)):
-        yield EVERYONE, m.Reported(number, rolled)
-    out = victims(steps)
-    for seat in out:
-        yield EVERYONE, m.Eliminated(seat, number)
-    yield EVERYONE, ending(state, steps, out) or round_began(state, number + 1)
+def finish_round(state: RozvratState, steps: Sequence[m.Step]) -> list[Fact]:
+    number, out = state.round, []
+    facts: list[Fact] = [
+        (state.ghosts or REFEREE, m.RoundResolved(number, state.leaking, tuple(steps)))
+    ]
+    facts += own_results(number, steps)
+    if steps[-1].choice.type == "rozvrat":  # Attacks come last, and most rounds have none.
+        if state.settings.news and (rolled := coups(steps)):
+            facts.append((EVERYONE, m.Reported(number, rolled)))
+        out = victims(steps)
+        for seat in out:
+            facts.append((EVERYONE, m.Eliminated(seat, number)))
+    facts.append((EVERYONE, ending(state, steps, out) or round_began(state, number + 1)))
+    return facts
 
 
-def own_results(number: int, steps: Sequence[m.Step]) -> Facts:
+def own_results(number: int, steps: Sequence[m.Step]) -> list[Fact]:
     """Only where a die or an answer was due does a player learn anything, a block included."""
+    facts: list[Fact] = []
     for step in steps:
         choice = step.choice
         if choice.risky or choice.type in ("see", "rozvrat"):
-            yield (step.seat,), m.Learned(step.seat, number, step.dice, step.answer, step.blocked)
+            learned = m.Learned(step.seat, number, step.dice, step.answer, step.blocked)
+            facts.append(((step.seat,), learned))
+    return facts
 
 
 def coups(steps: Sequence[m.Step]) -> tuple[m.Coup, ...]:

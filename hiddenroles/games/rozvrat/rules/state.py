@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import permutations
 
 from msgspec.structs import replace
 
-from hiddenroles.engine.messages import Event
+from hiddenroles.engine.messages import Ended, Event
 from hiddenroles.engine.rules import State, evolve_common
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.settings import Settings
@@ -17,12 +18,10 @@ class Ledger:
 
     __slots__ = ("blocks", "failures", "held")
 
-    def __init__(self, players: int, starting_secrets: int) -> None:
-        self.held = [[starting_secrets] * players for _ in range(players)]
-        for seat in range(players):
-            self.held[seat][seat] = 0
+    def __init__(self, held: m.Matrix) -> None:
+        self.held = list(map(list, held))
         """`held[x][y]` is how many of y's secrets x holds."""
-        self.failures = [0] * players
+        self.failures = [0] * len(held)
         """Failed attempts against each player: their Disadvantage."""
         self.blocks: dict[tuple[int, m.Action], int] = {}
         """The last round in which a player cannot do an action."""
@@ -44,6 +43,12 @@ class Ledger:
             elif step.until and choice.blocks:
                 block = target, choice.blocks
                 self.blocks[block] = max(step.until, self.blocks.get(block, 0))
+
+
+@cache
+def _even(players: int, secrets: int) -> m.Matrix:
+    seats = range(players)
+    return tuple(tuple(0 if x == y else secrets for y in seats) for x in seats)
 
 
 def leak(held: list[list[int]], alive: Iterable[int]) -> None:
@@ -77,7 +82,7 @@ class RozvratState(State):
     pad: dict[tuple[int, m.SeeMode], int] = field(default_factory=dict)
     """This seat's own latest notes, by rival."""
     predictions: list[m.Predicted] = field(default_factory=list)
-    first_held: tuple[tuple[int, ...], ...] = ()
+    first_held: m.Matrix = ()
     """The starting matrix, if one was chosen."""
     ledger: Ledger = field(init=False, compare=False)
 
@@ -87,10 +92,7 @@ class RozvratState(State):
 
     def first_ledger(self) -> Ledger:
         """A new ledger as it stood before the first round."""
-        ledger = Ledger(len(self.names), self.settings.starting_secrets)
-        if self.first_held:
-            ledger.held = list(map(list, self.first_held))
-        return ledger
+        return Ledger(self.first_held or _even(len(self.names), self.settings.starting_secrets))
 
     def round_eliminated(self, seat: int) -> int | None:
         return self.eliminated.get(seat)
@@ -116,18 +118,21 @@ class RozvratState(State):
 
 def evolve(state: RozvratState, event: Event) -> None:
     # A simulation spends much of its time here, and `type(...) is` beats a class pattern.
-    if type(event) is m.Committed:
-        state.committed.add(event.seat)
-    elif type(event) is m.RoundBegan:
-        state.round, state.leaking = event.round, event.leak
-        state.committed, state.choices, state.entries = set(), {}, {}
-        state.step += 1
-    elif type(event) is m.Chose:
-        state.choices[event.seat] = event.choice
-        if event.seat == state.seat:
+    if type(event) is m.Chose:
+        seat = event.seat
+        state.choices[seat] = event.choice
+        if seat == state.seat:
             state.plays[state.round] = event.choice
         if event.default:
-            state.defaults[state.round, event.seat] = event.seat in state.away
+            state.defaults[state.round, seat] = seat in state.away
+    elif type(event) is m.RoundBegan:
+        state.round, state.leaking = event.round, event.leak
+        state.choices.clear()
+        if state.committed or state.entries:
+            state.committed, state.entries = set(), {}
+        state.step += 1
+    elif type(event) is m.Committed:
+        state.committed.add(event.seat)
     elif type(event) is m.RoundResolved:
         state.rounds.append(event)
         state.ledger.write(event)
@@ -135,14 +140,16 @@ def evolve(state: RozvratState, event: Event) -> None:
     elif type(event) is m.Learned:
         if event.seat == state.seat:
             state.learned[event.round] = event
+    elif type(event) is m.Eliminated:
+        _put_out(state, event.seat, event.round)
+    elif type(event) is Ended:
+        evolve_common(state, event)
     else:
         _evolve_rare(state, event)
 
 
 def _evolve_rare(state: RozvratState, event: Event) -> None:
     match event:
-        case m.Eliminated():
-            _put_out(state, event.seat, event.round)
         case m.Left():
             _put_out(state, event.seat, event.round)
             state.left.add(event.seat)
