@@ -87,6 +87,7 @@ def test_zasvecenec_runs_out_of_time_only_under_an_hourglass():
     match.play(leader, {"type": "guessed", "player": insider})
     match.time_up()
     match.play(leader, {"type": "hands", "majority": True})
+    assert f"The word: {match.view(leader)['word']}" in match._repr_html_()
     match.play(leader, {"type": "reveal"})
     assert (match.ending, match.winners) == ("won", [name for name in PLAYERS if name != insider])
     assert match.options(leader) == match.view(leader)["waiting_for"] == []

@@ -1,0 +1,17 @@
+"""Zasvěcenec's part in a match that is stepped through: its drawing shows the word."""
+
+from collections.abc import Iterator
+
+from hiddenroles.games.insider.rules.settings import Settings
+from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.i18n import Translator
+from hiddenroles.kit.stepping.hooks import Stepping
+
+
+class InsiderStepping(Stepping[InsiderState, Settings]):
+    def remarks(self, state: InsiderState, seat: int, _: Translator) -> Iterator[str]:
+        if seat == state.leader and state.word:
+            yield _("The word: {word}", word=state.word)
+
+
+STEPPING = InsiderStepping()
