@@ -104,8 +104,8 @@ def nested(levels):
 
 
 def test_a_code_works_in_any_case_and_with_stray_spaces(server):
-    room = server.open_room("insider")
-    code = room.code
+    while (code := server.open_room("insider").code).isdigit():
+        pass  # It would have no other case.
     spellings = code.lower(), f" {code} ", " ".join(code.capitalize()), f"{code}\u00a0"
     for number, typed in enumerate(map(quote, spellings)):
         for path in f"/?code={typed}", f"/j/{typed}":
