@@ -71,7 +71,7 @@ def demo(game: str, **options: Any) -> None:
 @click.argument("game", type=GAME)
 @click.option("--players", type=int, required=True)
 @click.option("--matches", type=click.IntRange(min=1), required=True)
-@click.option("--bots", metavar="NAME,...", help="Cycled over the seats.")
+@click.option("--bots", metavar="NAME,...", help="Names or module:Class, cycled over the seats.")
 @click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="A game setting.")
 @click.option("--seed", type=int, help="The same seed gives the same matches.")
 @click.option("--jobs", type=int, default=1, help="Processes to use; -1 is one a core.")
@@ -82,10 +82,19 @@ def simulate(game: str, bots: str | None, settings: tuple[str, ...], **options: 
 
     given = {name: value for name, value in options.items() if value is not None}
     if bots is not None:
-        given["bots"] = [name.strip() for name in bots.split(",")]
+        given["bots"] = [_bot(name.strip()) for name in bots.split(",")]
     parsed = dict(map(_setting, settings))
     result = simulation.simulate(game, settings=parsed, progress=sys.stderr.isatty(), **given)
     click.echo(result.report())
+
+
+def _bot(name: str) -> object:
+    from hiddenroles.simulation.own_bots import BadBot, import_bot
+
+    try:
+        return import_bot(name) if ":" in name else name
+    except BadBot as error:
+        raise click.UsageError(str(error)) from None
 
 
 def _setting(text: str) -> tuple[str, object]:

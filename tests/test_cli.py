@@ -53,6 +53,56 @@ def test_a_mistake_gets_one_line_that_names_it(arguments, named):
     assert named in complaint(*arguments.split())
 
 
+OWN_BOTS = """
+import hiddenroles
+
+class Sitter(hiddenroles.Bot):
+    def choose(self, view, options, rng):
+        return next(move for move in options if move.type == "save")
+
+class Unfinished(hiddenroles.Bot):
+    pass
+"""
+SIMULATE = ["simulate", "rozvrat", "--players", "3", "--matches", "60", "--seed", "1", "--bots"]
+
+
+def test_a_bot_from_the_current_folder_plays_in_any_number_of_jobs(tmp_path, monkeypatch):
+    (tmp_path / "mine.py").write_text(OWN_BOTS)
+    monkeypatch.chdir(tmp_path)
+    # -P keeps the current folder off the path, as the installed command does.
+    alone, shared = (
+        run(
+            *SIMULATE,
+            "mine:Sitter, racer",
+            "--set=round_cap=30",
+            f"--jobs={n}",
+            python_flags=["-P"],
+        )
+        for n in (1, 2)
+    )
+    assert alone.stdout == shared.stdout
+    assert "Sitter 1" in alone.stdout, alone.stderr
+    assert "Racer 2" in alone.stdout
+
+
+@pytest.mark.parametrize(
+    ("bot", "named"),
+    [
+        ("nowhere:Sitter", "no module nowhere in"),
+        ("mine.py:Siter", "Its bots: Sitter."),
+        ("mine:Unfinished", "with a method “choose”"),
+        ("../mine:Sitter", "as module:Class"),
+        ("needy:Sitter", "No module named 'absent' (needy.py, line 2)"),
+        ("typo:Sitter", "(typo.py, line 1)"),
+    ],
+)
+def test_a_bot_that_cannot_be_imported_gets_one_line(tmp_path, monkeypatch, bot, named):
+    for name, text in {"mine": OWN_BOTS, "needy": "\nimport absent", "typo": "class :"}.items():
+        (tmp_path / f"{name}.py").write_text(text)
+    monkeypatch.chdir(tmp_path)
+    assert named in complaint(*SIMULATE, bot)
+
+
 def test_a_taken_port_gets_one_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
