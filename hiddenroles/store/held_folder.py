@@ -9,9 +9,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.games import GAMES
+from hiddenroles.kit.game import AnyGame
 from hiddenroles.store.backups import back_up_day
 from hiddenroles.store.folder import LOCK
 from hiddenroles.store.repair import open_or_repair
+from hiddenroles.store.variants import Variant, Variants
 
 BACKUP_SECONDS = 900
 
@@ -42,6 +45,7 @@ class HeldFolder:
         self._has_log = self._log.exists()  # Some file systems allow none.
         self._backups = ThreadPoolExecutor(1)  # SQLite lets other threads run while it copies.
         self._backed_up_changes, self._next_backup = self.database.changes, 0.0
+        self._variants = self._read_variants()
 
     @property
     def is_gone(self) -> bool:
@@ -56,8 +60,22 @@ class HeldFolder:
     def look_after(self, monotonic: float, day: date) -> None:
         """Bring the main file up to date, and now and then the day's backup, if anyone played."""
         self.database.merge_log()
+        self._variants = self._read_variants()
         if monotonic >= self._next_backup and self._back_up_changes(day):
             self._next_backup = monotonic + BACKUP_SECONDS
+
+    def copy_into(self, other: "HeldFolder") -> None:
+        """Its matches, rooms and variants. If it is gone, the variants as they were last seen."""
+        self.database.copy_into(other.database)
+        for game, variants in (self._variants if self.is_gone else self._read_variants()).items():
+            for variant in variants:
+                try:
+                    Variants(other.path, game).take_in(variant)
+                except Refusal as refusal:  # The rooms must move all the same.
+                    log.warning("The variant %s was not moved. %s", variant, refusal)
+
+    def _read_variants(self) -> dict[AnyGame, list[Variant]]:
+        return {game: Variants(self.path, game).all() for game in GAMES.values()}
 
     def unlock(self) -> None:
         self._lock.release()

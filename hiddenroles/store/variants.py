@@ -84,6 +84,16 @@ class Variants:
                 copy.unlink()
         return variant
 
+    def take_in(self, variant: Variant) -> None:
+        """One from another folder. If its name means other rules here, it gets a number."""
+        name, number = variant.name, 1
+        while held := self._holding(name):
+            if any(each.settings == variant.settings for each in held.values()):
+                return
+            number += 1
+            name = f"{variant.name[: LONGEST_NAME - 6]} ({number})"
+        self.save(name, variant.settings)
+
     def delete(self, name: str) -> None:
         self.named(name)
         with self._locked():

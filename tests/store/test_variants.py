@@ -1,12 +1,15 @@
 """Named variants in the data folder."""
 
 import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 
 import pytest
 
 from hiddenroles import Refusal
 from hiddenroles.games import GAMES
+from hiddenroles.store.held_folder import HeldFolder
 from hiddenroles.store.variants import MOST_VARIANTS, Variant, Variants
 
 ROZVRAT = GAMES["rozvrat"]
@@ -120,3 +123,18 @@ def test_a_full_list_takes_no_new_name_but_still_a_change(variants):
     with pytest.raises(Refusal, match="at most 100 variants"):
         variants.save("One more", {})
     assert variants.save("No. 7", {"news": True}, replace=True) == variants.named("No. 7")
+
+
+def test_a_lost_folder_hands_its_variants_on_and_replaces_none(tmp_path):
+    lost, new = (HeldFolder(tmp_path / name) for name in ("lost", "new"))
+    for name, dice in ("Only here", 1), ("Same", 2), ("Clash", 3):
+        Variants(lost.path, ROZVRAT).save(name, {"max_dice": dice})
+    for name in "Same", "Clash":
+        Variants(new.path, ROZVRAT).save(name, {"max_dice": 2})
+    lost.look_after(0, date.today())
+    shutil.rmtree(lost.path)
+    lost.copy_into(new)
+    for held in lost, new:
+        held.close(date.today())
+    found = {each.name: each.settings["max_dice"] for each in Variants(new.path, ROZVRAT).all()}
+    assert found == {"Only here": 1, "Same": 2, "Clash": 2, "Clash (2)": 3}
