@@ -11,6 +11,7 @@ _HOMES = {
     "Archive": "analysis.archive",
     "Bot": "kit.bots",
     "Refusal": "engine.refusal",
+    "action_worth": "simulation.lab",
     "best_attack": "games.rozvrat.rules.odds",
     "compare_rules": "simulation.lab",
     "load": "analysis.archive",
@@ -19,6 +20,7 @@ _HOMES = {
     "serve": "notebook.server",
     "simulate": "simulation",
     "snoop_gain": "games.rozvrat.rules.odds",
+    "sweep": "simulation.lab",
     "tournament": "simulation.lab",
 }
 __all__ = ["charts", "envs", *_HOMES]

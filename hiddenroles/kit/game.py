@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from hiddenroles.i18n import Translator
     from hiddenroles.kit.bots import GameBots
     from hiddenroles.kit.charts.cast import Cast
+    from hiddenroles.kit.lab import GameLab
     from hiddenroles.kit.narration import Narrator
     from hiddenroles.kit.screens import Screens
     from hiddenroles.kit.slides import Slide
@@ -126,6 +127,12 @@ class Game(Generic[S, M, C]):
         from hiddenroles.kit.tables import GameTables
 
         return self._part("tables", "TABLES", GameTables())
+
+    @cached_property
+    def lab(self) -> "GameLab[S, C]":
+        from hiddenroles.kit.lab import GameLab
+
+        return self._part("lab", "LAB", GameLab())
 
     @cached_property
     def summaries(self) -> "Mapping[str, Summary]":

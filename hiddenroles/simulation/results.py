@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from hiddenroles.engine.settings import changed_settings
+from hiddenroles.i18n import translator
 from hiddenroles.kit.bot_match import MatchResult
 from hiddenroles.kit.intervals import wilson
 from hiddenroles.simulation.plan import Plan
@@ -94,6 +95,7 @@ class Simulation:
             f"Simulated {plan.game.name}: {count:,} {'match' if count == 1 else 'matches'},"
             f" {len(plan.bots)} bots, seed {plan.seed}",
             f"Settings: {' '.join(changed) or 'the defaults'}",
+            *(f"Note: {each}" for each in plan.game.lab.remarks(plan.settings, translator("en"))),
             "",
             "Win rate (95% confidence interval)",
             *(_share_line(*row) for row in self._wins()),

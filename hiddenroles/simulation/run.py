@@ -2,12 +2,13 @@
 
 import signal
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from numbers import Integral
 from pathlib import Path
 from random import SystemRandom
 from threading import current_thread, main_thread
+from typing import TypeVar
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
@@ -22,6 +23,7 @@ BATCH = 50
 RECORDED_BATCH = 10  # The events of one long match take a megabyte.
 BUSY_SECONDS = 60
 
+T = TypeVar("T")
 Batch = list[tuple[MatchResult, list[Entry]]]
 
 
@@ -47,10 +49,7 @@ def simulate(
     if seed is None:
         seed = SystemRandom().randrange(10**9)
     plan = make_plan(game_named(game), players, bots, settings or {}, seed)
-    if not isinstance(matches, Integral) or matches < 1:
-        raise Refusal("bad_request", "The number of matches must be a whole number from 1 up.")
-    if not isinstance(jobs, Integral) or (jobs < 1 and jobs != -1):
-        raise Refusal("bad_request", "The number of jobs must be 1 or more, or -1 for every core.")
+    check_size(matches, jobs)
 
     results: list[MatchResult] = []
     with ExitStack() as stack:
@@ -71,22 +70,39 @@ def simulate(
     return Simulation(plan, results)
 
 
+def check_size(matches: int, jobs: int) -> None:
+    if not isinstance(matches, Integral) or matches < 1:
+        raise Refusal("bad_request", "The number of matches must be a whole number from 1 up.")
+    if not isinstance(jobs, Integral) or (jobs < 1 and jobs != -1):
+        raise Refusal("bad_request", "The number of jobs must be 1 or more, or -1 for every core.")
+
+
 def _share_out(
     plan: Plan, matches: int, jobs: int, record: bool, keep: Callable[[Batch], None]
 ) -> None:
-    from joblib import Parallel, delayed, effective_n_jobs
+    from joblib import effective_n_jobs
 
     size = RECORDED_BATCH if record else BATCH
-    starts = range(0, matches, size)
+    tasks = [(plan, range(at, min(at + size, matches)), record) for at in range(0, matches, size)]
     # Workers do not wait for the disk, so only a few batches of events are asked for at a time.
-    at_once = 2 * effective_n_jobs(jobs) if record else len(starts)
+    in_parallel(_play, tasks, jobs, keep, 2 * effective_n_jobs(jobs) if record else None)
+
+
+def in_parallel(
+    work: Callable[..., T],
+    tasks: Sequence[Sequence[object]],
+    jobs: int,
+    keep: Callable[[T], None],
+    at_once: int | None = None,
+) -> None:
+    """Call `work` with each task's arguments, and `keep` each result, in the tasks' order."""
+    from joblib import Parallel, delayed
+
+    at_once = at_once or len(tasks)
     with Parallel(jobs, return_as="generator") as parallel:
-        for first in range(0, len(starts), at_once):
+        for first in range(0, len(tasks), at_once):
             with _ctrl_c_ignored() if first == 0 and jobs != 1 else nullcontext():
-                batches = parallel(
-                    delayed(_play)(plan, range(start, min(start + size, matches)), record)
-                    for start in starts[first : first + at_once]
-                )
+                batches = parallel(delayed(work)(*task) for task in tasks[first : first + at_once])
             try:
                 for batch in batches:
                     keep(batch)

@@ -38,6 +38,16 @@ def test_a_tournament_takes_other_rivals_and_house_rules():
     assert table[["against", "win_rate"]].to_numpy().tolist() == [["casual", 0], ["random", 0]]
 
 
+def test_a_tournament_seats_the_released_bots_unless_told_otherwise():
+    table = tournament(settings={"round_cap": 1}, matches=1)
+    assert list(table["bot"].unique()) == ["random", "racer", "casual", "defender", "strategist"]
+
+
+def test_python_imports_no_bot_by_name():
+    with pytest.raises(Refusal, match="There is no bot"):
+        tournament("hiddenroles.games.rozvrat.bots.simple:Racer")
+
+
 def test_a_tournament_without_bots_is_refused():
     with pytest.raises(Refusal, match="at least one bot"):
         tournament([])

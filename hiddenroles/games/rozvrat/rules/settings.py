@@ -165,6 +165,9 @@ class Settings(GameSettings, frozen=True):
 
     @property
     def idle(self) -> tuple[str, ...]:
-        if self.at_table:
-            return "ghosts", "round_seconds"
-        return ("ghosts",) if self.first_strike else ()
+        is_idle = {
+            "ghosts": self.at_table or self.first_strike,
+            "round_seconds": self.at_table,
+            "leaks_from": self.leaks_from and self.round_cap and self.leaks_from > self.round_cap,
+        }
+        return tuple(name for name in is_idle if is_idle[name])

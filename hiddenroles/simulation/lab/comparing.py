@@ -1,4 +1,4 @@
-"""The balance lab: small tables that answer a designer's questions."""
+"""Rules against rules, and bot against bot."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,7 @@ from hiddenroles.kit.intervals import wilson
 from hiddenroles.simulation.plan import Bots, read_bots
 from hiddenroles.simulation.run import simulate
 
-PRESETS = {name: preset.settings for name, preset in BOT_GAME.simulated_presets.items()}
+PRESETS = {name: BOT_GAME.presets[name].settings for name in BOT_GAME.lab.compared_presets}
 
 
 def compare_rules(
