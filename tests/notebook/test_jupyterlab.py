@@ -61,15 +61,20 @@ def test_a_notebook_draws_its_charts_with_no_error(lab, devices, name):
             tap(page, "Download the tables")
         assert "seats.csv" in ZipFile(download.value.path()).namelist()
         open_tab(page, "Lab")
-        page.get_by_label("Matches a trial").select_option("10")
+        tap(page, "Sweep a number")
+        page.get_by_label("Step", exact=True).first.fill("9")
         tap(page, "Simulate")
-        expect(page.get_by_role("gridcell", name="%)")).to_have_count(9)
+        expect(page.get_by_text("Done. Matches played: 300")).to_be_visible()
+        page.wait_for_function(
+            """Bokeh.documents.some((chart) => [...chart.all_models].some(
+                (model) => model.data?.point && model.data.matches.join() === "100,100,100"))"""
+        )
         open_tab(page, "Summaries")
         expect_chart(page.locator("#app"))
         page.get_by_label("Grouped by").select_option(label="Player")
         page.wait_for_function(
             """Bokeh.documents.some((chart) => [...chart.all_models].some(
-                (model) => model.data?.span && model.data.label.join().includes("(bot)")))"""
+                (model) => model.data?.span && model.data.label?.join().includes("(bot)")))"""
         )
     notebook.shut_down()
 

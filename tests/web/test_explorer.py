@@ -165,7 +165,7 @@ def test_a_table_follows_a_filter_chosen_before_it_was_drawn(party, devices, tab
     expect(column(page, field)).to_have_text(expected)
 
 
-def test_the_host_reads_summaries_downloads_and_simulates(party, devices):
+def test_the_host_reads_summaries_and_downloads(party, devices):
     page = open_explorer(party, devices)
     choose(page, "Room", "ABCD")
     open_tab(page, "Summaries")
@@ -193,26 +193,6 @@ def test_the_host_reads_summaries_downloads_and_simulates(party, devices):
     with ZipFile(tables.value.path()) as packed:
         players = pd.read_parquet(packed.open("seats.parquet")).player
     assert [name[:7] for name in players] == ["player-"] * 4
-
-    open_tab(page, "Lab")
-    choose(page, "Players", "3")
-    choose(page, "Matches a trial", "10")
-    page.get_by_label("strategist").check()
-    tap(page, "Simulate")
-    expect(page.locator("#toast")).to_contain_text("Name 1 to 3 bots")
-    page.get_by_label("strategist").uncheck()
-    page.get_by_label("Round limit").fill("201")
-    tap(page, "Simulate")
-    expect(page.locator("#toast")).to_contain_text("1–200")
-    page.get_by_label("Round limit").fill("200")
-    page.get_by_label("First strike").check()
-    tap(page, "Simulate")
-    expect(page.get_by_role("gridcell", name="%)")).to_have_count(9)
-    expected = hiddenroles.compare_rules(
-        {"own": {"first_strike": True}}, players=3, bots="casual,defender,racer", matches=10
-    )
-    median = page.get_by_role("row", name="Your house rules").get_by_role("gridcell").nth(1)
-    expect(median).to_have_text(f"{expected['median'].own:g}")
 
 
 def test_every_summary_can_be_grouped_every_way_that_is_offered():

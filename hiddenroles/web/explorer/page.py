@@ -22,7 +22,7 @@ from hiddenroles.web.components.page import page_or_refusal, query_arguments
 from hiddenroles.web.components.screen import Screen
 from hiddenroles.web.components.widgets import look
 from hiddenroles.web.explorer.filters import Filters
-from hiddenroles.web.explorer.lab import Lab
+from hiddenroles.web.explorer.lab.view import Lab
 from hiddenroles.web.explorer.matches import Downloads, Matches
 from hiddenroles.web.explorer.parts import SHEETS, View, box, text
 from hiddenroles.web.explorer.store import (
@@ -49,7 +49,8 @@ class Explorer(View):
     def __init__(self, store: ExplorerStore) -> None:
         super().__init__(store)
         _, screen = self._, store.screen
-        dialog, lab = Dialog(screen), Lab(store)
+        dialog = Dialog(screen)
+        lab = Lab(store, dialog)
         self._views = Matches(store, dialog), Summaries(store), Downloads(store)
         self._holders = [box("stack") for _view in self._views]
         self._advice, self._filters = box("stack wide card advice"), Filters(store).layout
@@ -72,7 +73,7 @@ class Explorer(View):
         )
         self.layout = box("stack", header, self._tabs)
         screen.parts = [self.layout, dialog]
-        screen.on_close(lab.stop)
+        screen.on_command = lab.handle_tap
         self._tabs.param.watch(lambda event: screen.run(self._switch_tab), "active")
         self.follow(self._draw_tab, "tab")
         self.follow(self._arrange, "selection", "unreadable")
@@ -147,7 +148,7 @@ def served_explorer(folder: Path, language: str, rooms_url: str = "") -> Screen:
     store.query = store.read_address(address)
     explorer = Explorer(store)
     kept = {name: address[name] for name in ("page", "lang") if name in address}
-    restoring = False
+    restoring, handle_tap = False, screen.on_command
 
     def draw_address(*events: object) -> None:
         here = kept | store.address
@@ -169,13 +170,16 @@ def served_explorer(folder: Path, language: str, rooms_url: str = "") -> Screen:
         finally:
             restoring = False
 
+    def receive(body: JsonObject) -> None:
+        (go_back if body.get("type") == "went_back" else handle_tap)(body)
+
     def start() -> None:
         screen.on_pulse = lambda: None
         store.select()
 
     draw_address()
     store.param.watch(draw_address, ["query", *ADDRESSED])
-    screen.on_command, screen.on_pulse = go_back, start  # A page that still loads would miss it.
+    screen.on_command, screen.on_pulse = receive, start  # A page that still loads would miss it.
     return screen
 
 

@@ -16,6 +16,7 @@ from hiddenroles.analysis.archive import Archive
 from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
+from hiddenroles.store.folder import DATABASE, data_folder
 from hiddenroles.web.base import as_refusal
 from hiddenroles.web.components.screen import Pending, Screen, finished
 from hiddenroles.web.explorer.groups import SUMMARIES
@@ -33,6 +34,8 @@ class Answers(Protocol):
 
     bokeh_url: str | None
     """Where a debrief can load BokehJS from, if it need not carry it."""
+    folder: Path
+    """The data folder in which the lab keeps its variants."""
 
     def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
         """Put a question, which is a method of `MatchIndex`."""
@@ -50,6 +53,7 @@ class WorkerAnswers:
     _worker = Worker()
 
     def __init__(self, folder: Path, language: str) -> None:
+        self.folder = folder
         self._reading = Reading(folder, time.time(), language)
 
     def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
@@ -69,6 +73,7 @@ class KernelAnswers:
 
     def __init__(self, archive: Archive, language: str) -> None:
         self._recipe, self._language = archive._recipe, language
+        self.folder = _folder_of(archive)
         self._index = MatchIndex(archive, language)
         self._aside = ThreadPoolExecutor(1)
 
@@ -80,6 +85,14 @@ class KernelAnswers:
 
     def read_again(self) -> None:
         self._index = MatchIndex(self._recipe.make(), self._language)
+
+
+def _folder_of(archive: Archive) -> Path:
+    """The first data folder that it was loaded from. A backup or another lone file has none."""
+    for path in archive._recipe.paths:
+        if path.is_dir() or path.name == DATABASE:
+            return path if path.is_dir() else path.parent
+    return data_folder().absolute()
 
 
 class ExplorerStore(param.Parameterized):

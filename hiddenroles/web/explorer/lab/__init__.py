@@ -1,0 +1,1 @@
+"""The lab's tab: bots play under the visitor's house rules."""
