@@ -1,9 +1,9 @@
 """How a simulation plays a match of Rozvrat."""
 
 from hiddenroles.engine.messages import HOST
-from hiddenroles.games.rozvrat.rules.messages import Choice, Chose, Move
+from hiddenroles.games.rozvrat.rules.messages import Choice, Move
 from hiddenroles.games.rozvrat.rules.rules import finish_round, resolve, rolled_by
-from hiddenroles.games.rozvrat.rules.state import RozvratState, evolve
+from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit.bot_match import BotMatch
 
 LONGEST_MATCH = 10_000
@@ -28,13 +28,14 @@ def play_out(simulated: BotMatch[RozvratState, Move]) -> None:
                 for seat, move in [(seat, ask(seat, options)) for seat, _view, options in turns]:
                     simulated.seconds += pause
                     simulated.make(seat, move)
-            else:  # The same round, without telling everyone who has chosen.
+            else:
+                # The same round with no events for choosing. All that they would leave in a view
+                # by the next round is its own play.
                 choices = {}
                 for seat, view, options in turns:
                     choice = ask(seat, options)
                     assert type(choice) is Choice  # The living are allowed nothing else.
-                    choices[seat] = choice
-                    evolve(view, Chose(seat, choice))
+                    choices[seat] = view.plays[state.round] = choice
                     simulated.seconds += pause
                 match.adopt(finish_round(state, resolve(state, choices, roll)))
         for seat, view, _options in turns:
