@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 INK = theme.COLOURS
+COLOURS = [theme.PLAYER_COLOURS[at] for at in (0, 3, 2, 1, 4, 7, 10, 6)]
+"""From cold to warm, as the second setting's values go."""
 MARGIN = 0.1
 """The share of a panel's width that stays empty on each side."""
 MOST_TICKS = 24
@@ -68,7 +70,7 @@ class SweepChart:
         points = self._points(table)
         self._places = _places(list(dict.fromkeys(first for first, _second in points)))
         series = list(dict.fromkeys(second for _first, second in points))
-        colours = theme.PLAYER_COLOURS if len(series) > 1 else (INK["accent"],)
+        colours = COLOURS if len(series) > 1 else (INK["accent"],)
         self._colours = {each: colours[at % len(colours)] for at, each in enumerate(series)}
         self._dots, self._lines = c.source(DOTS, ()), c.source("xs ys round band colour", ())
         self.figure = self._canvas()
@@ -111,7 +113,7 @@ class SweepChart:
         plot.patches("round", "band", source=lines, color="colour", alpha=0.18, line_width=0)
         plot.segment("x", "low", "x", "high", source=dots, color="colour", alpha=0.45)
         plot.multi_line("xs", "ys", source=lines, color="colour", line_width=2)
-        crowded = len(self._places) * len(self._topic.panels) > 50
+        crowded = len(self._places) * len(self._topic.panels) * len(self._colours) > 60
         marks = plot.scatter("x", "value", source=dots, color="colour", size=4 if crowded else 7)
         details = (_("95% interval"), "@span"), (_("Matches"), "@matches")
         c.hover(plot, marks, ("", "@point"), (self._topic.y_label, "@shown"), *details)

@@ -3,12 +3,13 @@
 from functools import partial
 from typing import Any, Literal
 
+import panel as pn
 from msgspec import Struct
 
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.games import BOT_GAME
 from hiddenroles.web.components.dialogs import Dialog
-from hiddenroles.web.components.widgets import checkboxes, select
+from hiddenroles.web.components.widgets import select, widget
 from hiddenroles.web.explorer.lab.comparison import Comparison
 from hiddenroles.web.explorer.lab.duels import Duels
 from hiddenroles.web.explorer.lab.question import MATCHES, Question, Seating, check_limits
@@ -17,7 +18,7 @@ from hiddenroles.web.explorer.lab.running import Run, Runner
 from hiddenroles.web.explorer.lab.saved import SavedVariants
 from hiddenroles.web.explorer.lab.sweeps import Sweep
 from hiddenroles.web.explorer.lab.worth import Worth
-from hiddenroles.web.explorer.parts import View, box, text
+from hiddenroles.web.explorer.parts import SHEETS, View, box, text
 from hiddenroles.web.explorer.store import ExplorerStore
 
 
@@ -46,22 +47,23 @@ class Lab(View):
         }
         counts, bots = game.rules.player_counts(game.rules.settings()), list(game.bots.pitches)
         self._players = select(_("Players"), list(counts), value=5)
-        self._bots = checkboxes(
-            bots, "chips", value=[b for b in bots if b in game.bots.demo_lineup]
+        usual = [bot for bot in bots if bot in game.bots.demo_lineup]
+        self._bots = widget(
+            pn.widgets.CheckBoxGroup, "chips close", SHEETS, options=bots, value=usual
         )
         self._bots_field = box("stack bots", text('<p class="help">{}</p>', _("Bots")), self._bots)
         self._runner = Runner(store, self._prepare)
         self._seating, self._fields, self._answer = box("seating"), box("ranges"), box("stack")
         asking = box(
             "stack card",
-            box("row even questions", *self._buttons.values()),
+            box("questions", *self._buttons.values()),
             self._seating,
             self._fields,
             self._runner.layout,
         )
         self.layout = box(
             "aside",
-            box("stack", self._form.layout, self._saved.layout),
+            box("rules", self._form.layout, self._saved.layout),
             box("stack in-sight", asking, self._answer),
         )
         self._turn_to(self._comparison)
