@@ -103,7 +103,7 @@ class Storage:
         new = HeldFolder(folder)
         try:
             self.keys.keep_in(folder)
-            old.database.copy_into(new.database)
+            old.copy_into(new)
             with new.database.transaction():
                 for closed in self._open_at_loss - _session_ids(rooms):
                     new.database.delete_room(closed)  # The folder may be the lost one, put back.
