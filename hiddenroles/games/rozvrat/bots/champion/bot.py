@@ -1,0 +1,85 @@
+"""A bot that plays one strategy of the champion's family."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from random import Random
+
+from hiddenroles.games.rozvrat.bots.champion import reasoning as r
+from hiddenroles.games.rozvrat.bots.champion.style import Strategy, Style
+from hiddenroles.games.rozvrat.bots.simple import rivals
+from hiddenroles.games.rozvrat.rules.messages import Action, Choice, SeeMode
+from hiddenroles.games.rozvrat.rules.settings import Settings
+from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.kit.bots import Bot
+
+_CHOICES: dict[int, tuple[Action, SeeMode | None, Action | None]] = {
+    r.SNOOP: ("snoop", None, None),
+    r.STEAL: ("steal", None, None),
+    r.SAVE: ("save", None, None),
+    r.SEE_MINE: ("see", "mine", None),
+    r.SEE_THEIRS: ("see", "theirs", None),
+    r.BLOCK_SAVE: ("sabotage", None, "save"),
+    r.BLOCK_SNOOP: ("sabotage", None, "snoop"),
+    r.BLOCK_ROZVRAT: ("sabotage", None, "rozvrat"),
+    r.ATTACK: ("rozvrat", None, None),
+}
+_MOVES = {parts: move for move, parts in _CHOICES.items()}
+
+
+class FamilyBot(Bot[RozvratState, Choice]):
+    """Like the simple bots, it reads its past from the view, so a new instance can take over."""
+
+    _style: Style
+    _rivals: list[int]
+
+    def __init__(self) -> None:
+        self._memory = r.Memory()
+        self._dossiers: list[r.Dossier] = []
+        self._alive: tuple[int, ...] = ()
+        self._noted = self._last_out = 0
+
+    @abstractmethod
+    def strategy(self, settings: Settings) -> Strategy: ...
+
+    def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
+        if view.alive is not self._alive:
+            self._begin_stage(view)
+        now, memory = view.round, self._memory
+        while self._noted < now:
+            self._note(view, self._noted)
+            self._noted += 1
+        if memory.target not in self._rivals:
+            memory.target = r.NOBODY
+        move, target, risky = r.decide(
+            self._style, memory, self._dossiers, self._rivals, view.settings,
+            now, now - self._last_out, rng.random,
+        )  # fmt: skip
+        action, see_mode, blocks = _CHOICES[move]
+        return Choice(action, None if target == r.NOBODY else target, risky, see_mode, blocks)
+
+    def _begin_stage(self, view: RozvratState) -> None:
+        strategy, start = self.strategy(view.settings), view.settings.starting_secrets
+        if not self._dossiers:
+            doubt = strategy[min(len(view.names) - 2, 2)].doubt
+            self._dossiers = [r.Dossier(mine=start, theirs=start, guard=doubt) for _ in view.names]
+        self._alive, self._rivals = view.alive, rivals(view)
+        self._style = strategy[min(len(view.alive) - 2, 2)]
+        self._last_out = max(view.eliminated.values(), default=0)
+
+    def _note(self, view: RozvratState, number: int) -> None:
+        """Take in its move of that round, and the leak that begins the next."""
+        settings, past, learned = view.settings, view.plays.get(number), view.learned.get(number)
+        if past and not (learned and learned.blocked):
+            shown = dice = 0
+            if learned:
+                dice = len(learned.dice)
+                shown = min(learned.dice) if dice else learned.answer or 0
+            # A Sabotage of another action is a person's, whose seat it plays on from.
+            move = _MOVES.get((past.type, past.see_mode, past.blocks), r.BLOCK_SNOOP)
+            target = past.target or 0
+            start = number - (settings.instant_sabotage and move == r.BLOCK_SAVE)
+            r.note(self._memory, self._dossiers[target], settings, start, move, target, shown, dice)
+        if settings.leaks_from and number + 1 >= settings.leaks_from:
+            for rival in self._dossiers:
+                rival.mine += 1
+                rival.theirs += 1

@@ -1,0 +1,207 @@
+"""How a strategy of the champion's family keeps notes and chooses a move.
+
+The search compiles `note` and `decide` with Numba, and hands them NumPy records for the objects.
+So they use only numbers, attributes and plain loops.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from hiddenroles.games.rozvrat.bots.champion.style import Style
+from hiddenroles.games.rozvrat.rules.rules import RISKY_BLOCK_ROUNDS
+from hiddenroles.games.rozvrat.rules.settings import Settings
+
+SNOOP, STEAL, SAVE, SEE_MINE, SEE_THEIRS, BLOCK_SAVE, BLOCK_SNOOP, BLOCK_ROZVRAT, ATTACK = range(9)
+NOBODY = -1
+PRIOR_WEIGHT = 4.0
+"""How many checked ST weigh as much as a style's `doubt`."""
+MEMORY = 0.5
+"""What is left of the older evidence on a rival's guard after each See."""
+
+
+@dataclass(slots=True)
+class Dossier:
+    """What a seat has learned of one rival."""
+
+    mine: float = 0.0
+    """The rival's ST that it holds, if no Snoop was stopped and none was stolen back."""
+    unconfirmed: float = 0.0
+    """Those of them that a Save could have stopped since the last See."""
+    guard: float = 0.0
+    """The share of its Snoops that it supposes to be lost on this rival."""
+    evidence: float = PRIOR_WEIGHT
+    """How many checked ST `guard` rests on."""
+    caught: bool = False
+    """Whether any ST has been found missing."""
+    more_dice: float = 0.0
+    """The dice beyond the first that an attack is known to take."""
+    unguarded_until: float = 0.0
+    """The last round in which the rival's Save is blocked."""
+    theirs: float = 0.0
+    """The seat's ST that the rival held at the last See, with the leaks and Steals since."""
+    pace: float = 0.0
+    """What the rival gained in an open round, between the last two Sees."""
+    seen_at: float = 0.0
+    """The seat's `open_rounds` at the last See."""
+
+
+@dataclass(slots=True)
+class Memory:
+    """What a seat remembers of its own play."""
+
+    target: int = NOBODY
+    open_rounds: float = 0.0
+    """The rounds in which it did not Save."""
+    just_saved: bool = False
+
+
+def note(
+    memory: Memory,
+    rival: Dossier,
+    numbers: Settings,
+    round_number: int,
+    move: int,
+    target: int,
+    shown: int,
+    dice: int,
+) -> None:
+    """Take in a move that was not known to be blocked.
+
+    `shown` is a See's answer, or else the lowest of the `dice` that the move rolled. An attack
+    counts as failed, since a fallen rival's dossier is never read again.
+    """
+    memory.just_saved = move == SAVE
+    if move == SAVE:
+        return
+    memory.open_rounds += 1
+    if move == SNOOP:
+        memory.target = target
+        gain = 1 if not dice else numbers.risky_gain if shown >= numbers.risky_needs else 0
+        rival.mine += gain
+        if gain and round_number > rival.unguarded_until:
+            rival.unconfirmed += 1 if gain == 1 else min(gain, max(1, numbers.save_strength))
+    elif move == STEAL:
+        rival.theirs -= 1
+    elif move == SEE_MINE:
+        learn_guard(rival, rival.unconfirmed, rival.mine - shown)
+        rival.mine, rival.unconfirmed = shown, 0.0
+    elif move == SEE_THEIRS:
+        rival.pace = min(1.0, max(0.0, shown - rival.theirs) / (memory.open_rounds - rival.seen_at))
+        rival.theirs, rival.seen_at = shown, memory.open_rounds
+    elif move == BLOCK_SAVE:
+        memory.target = target
+        rounds = 1 if not dice else RISKY_BLOCK_ROUNDS if shown >= numbers.risky_needs else 0
+        rival.unguarded_until = round_number + rounds
+    elif move == ATTACK:
+        rival.more_dice = min(dice, numbers.max_dice - 1)
+        # The roll failed, so it holds less than would have made that roll enough.
+        most = max(0, (20 - shown - numbers.base_faces) // numbers.faces_per_secret)
+        if most < rival.mine:
+            missing = min(rival.unconfirmed, rival.mine - most)
+            learn_guard(rival, missing, missing)
+            rival.mine, rival.unconfirmed = most, rival.unconfirmed - missing
+
+
+def learn_guard(rival: Dossier, checked: float, missing: float) -> None:
+    rival.caught |= missing > 0
+    if checked:
+        before = MEMORY * rival.evidence
+        rival.evidence = before + checked
+        lost = min(checked, max(0.0, missing))
+        rival.guard = (before * rival.guard + lost) / rival.evidence
+
+
+def decide(
+    style: Style,
+    memory: Memory,
+    dossiers: Sequence[Dossier],
+    rivals: Sequence[int],
+    numbers: Settings,
+    round_number: int,
+    quiet_rounds: int,
+    random: Callable[[], float],
+) -> tuple[int, int, bool]:
+    """A move, its target, and whether it is risky."""
+    saving = style.keep_saving if memory.just_saved else style.start_saving
+    if quiet_rounds <= style.patience:
+        saving = max(saving, style.waiting)
+    if random() < saving:
+        return SAVE, NOBODY, False
+
+    # Who is ripest for an attack, and who is the worst threat, both in ST.
+    prey = foe = NOBODY
+    ripest = best = worst = -1e9
+    caution = style.caution / numbers.faces_per_secret
+    for seat in rivals:
+        rival = dossiers[seat]
+        unseen = memory.open_rounds - rival.seen_at
+        threat = rival.theirs + (style.suspicion + style.trend * rival.pace) * unseen
+        ripeness = rival.mine - rival.guard * rival.unconfirmed - caution * rival.more_dice
+        if rival.caught:
+            ripeness += style.punish
+        tie = random() * 0.01  # Or everyone would go for the lowest seat.
+        if ripeness + style.revenge * threat + tie > best:
+            prey, ripest, best = seat, ripeness, ripeness + style.revenge * threat + tie
+        if threat + tie > worst:
+            foe, worst = seat, threat + tie
+    faces = numbers.base_faces + numbers.faces_per_secret * ripest
+    danger = numbers.base_faces + numbers.faces_per_secret * worst
+
+    ready = style.ready - style.panic * min(danger, 20.0) - style.haste * quiet_rounds
+    if faces - ready > style.spread * (random() - 0.5):
+        return SEE_MINE if dossiers[prey].unconfirmed >= style.check_first else ATTACK, prey, False
+
+    if danger >= style.alarm:
+        if random() < style.steal:
+            return STEAL, foe, False
+        if random() < style.block_rozvrat:
+            return BLOCK_ROZVRAT, foe, risk_blocks_longer(numbers)
+        if random() < style.block_snoop:
+            return BLOCK_SNOOP, foe, risk_blocks_longer(numbers)
+    if random() < style.watch:
+        return SEE_THEIRS, rivals[int(random() * len(rivals))], False
+
+    target = memory.target
+    full = (style.enough - numbers.base_faces) / numbers.faces_per_secret
+    if target == NOBODY or dossiers[target].mine >= full or random() < style.wander:
+        target = pick_target(style, dossiers, rivals, full, random)
+    rival = dossiers[target]
+    if rival.unconfirmed >= style.check:
+        return SEE_MINE, target, False
+    if rival.mine >= full and random() < style.rest:
+        return SAVE, NOBODY, False
+    guard = 0.0 if round_number <= rival.unguarded_until else rival.guard
+    if random() < style.pry * guard * guard:
+        return BLOCK_SAVE, target, risk_blocks_longer(numbers)
+    plain = 1 - guard * min(1, numbers.save_strength)
+    stopped = guard * min(numbers.risky_gain, numbers.save_strength)
+    risky = (numbers.risky_gain - stopped) * (7 - numbers.risky_needs) / 6
+    return SNOOP, target, risky + style.daring > plain
+
+
+def pick_target(
+    style: Style,
+    dossiers: Sequence[Dossier],
+    rivals: Sequence[int],
+    full: float,
+    random: Callable[[], float],
+) -> int:
+    """Whom to gather on: someone of whom it does not hold `full` ST yet, if there is anyone."""
+    target, best = NOBODY, -1e9
+    for seat in rivals:
+        rival = dossiers[seat]
+        appeal = (
+            style.greed * rival.mine
+            + style.grudge * rival.theirs
+            + style.spite * rival.caught
+            - style.shyness * rival.more_dice
+            - (1000 if rival.mine >= full else 0)
+            + random()
+        )
+        if appeal > best:
+            target, best = seat, appeal
+    return target
+
+
+def risk_blocks_longer(numbers: Settings) -> bool:
+    return RISKY_BLOCK_ROUNDS * (7 - numbers.risky_needs) > 6

@@ -1,0 +1,110 @@
+"""The numbers that tell one strategy of the champion's family from another."""
+
+from typing import Annotated, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+
+class Span(NamedTuple):
+    """The values that a search may try. On a `log` scale it tries the small ones more finely."""
+
+    low: float
+    high: float
+    log: bool = False
+
+
+Chance = Annotated[float, Span(0, 1)]
+Weight = Annotated[float, Span(-1, 1)]
+
+
+class Style(Struct, frozen=True, gc=False):
+    """How to play one stage of a match. "Faces" are the winning faces of the d20, 1 to 20.
+
+    "Quiet rounds" are those since the start or the last elimination.
+    """
+
+    # Waiting
+    patience: Annotated[float, Span(0.2, 400, log=True)]
+    """The quiet rounds that it waits."""
+    waiting: Chance
+    """Of a Save while it waits."""
+    start_saving: Chance
+    keep_saving: Chance
+    """Of a Save after a Save, so that runs of them have no fixed length."""
+
+    # Fearing
+    suspicion: Annotated[float, Span(0, 1.5)]
+    """The ST that it supposes a rival to gain on it in each round without Save."""
+    trend: Annotated[float, Span(0, 1.5)]
+    """How far it expects a rival to keep the pace that a See has shown."""
+    watch: Chance
+    """Of a See of what a rival holds."""
+    alarm: Annotated[float, Span(-2, 24)]
+    """The faces of its worst threat from which it may do one of the next three."""
+    steal: Chance
+    block_rozvrat: Chance
+    block_snoop: Chance
+
+    # Attacking
+    ready: Annotated[float, Span(-4, 32)]
+    """The faces with which it attacks in half of the rounds."""
+    spread: Annotated[float, Span(0.3, 80, log=True)]
+    """The faces between never attacking and always attacking."""
+    caution: Annotated[float, Span(-1, 8)]
+    """The further faces that it wants for each further die."""
+    panic: Weight
+    """The faces that it does without for each face of its worst threat."""
+    haste: Annotated[float, Span(0.002, 1, log=True)]
+    """The faces that it does without for each quiet round."""
+    revenge: Weight
+    """How much it prefers to attack whoever threatens it."""
+    punish: Annotated[float, Span(-4, 12)]
+    """The ST that it does without against a rival whom it has caught guarding."""
+    check_first: Annotated[float, Span(0.5, 40, log=True)]
+    """With this many unconfirmed ST, it plays See before it attacks."""
+
+    # Gathering
+    doubt: Chance
+    """The share of its Snoops that it supposes to be lost, before any See. The first stage's holds."""
+    check: Annotated[float, Span(0.5, 40, log=True)]
+    """With this many unconfirmed ST, it plays See before it gathers more."""
+    enough: Annotated[float, Span(2, 26)]
+    """The faces from which it gathers on someone else."""
+    rest: Chance
+    """Of a Save, once it has enough on everyone."""
+    wander: Chance
+    """Of picking its target anew, by the next four."""
+    greed: Weight
+    grudge: Weight
+    spite: Annotated[float, Span(-20, 20)]
+    """For a rival whom it has caught guarding."""
+    shyness: Annotated[float, Span(-2, 8)]
+    """Against each further die."""
+    pry: Chance
+    """Of a Sabotage of Save, on a target that guards all the time."""
+    daring: Weight
+    """The ST by which it overrates a risky Snoop."""
+
+
+class Strategy(NamedTuple):
+    """A style for each stage, by the number of players still in."""
+
+    duel: Style
+    three: Style
+    crowd: Style
+
+    def without(self, action: str) -> "Strategy":
+        """The same strategy, but that it never plays the action."""
+        return Strategy(*(replace(style, **_NEVER[action]) for style in self))
+
+
+_FAR = 1e9
+_NEVER: dict[str, dict[str, float]] = {
+    "snoop": {"enough": -_FAR, "rest": 1},
+    "steal": {"steal": 0},
+    "save": {"waiting": 0, "start_saving": 0, "keep_saving": 0, "rest": 0},
+    "see": {"watch": 0, "check": _FAR, "check_first": _FAR},
+    "sabotage": {"block_rozvrat": 0, "block_snoop": 0, "pry": 0},
+    "rozvrat": {"ready": _FAR},
+}

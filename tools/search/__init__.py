@@ -1,0 +1,1 @@
+"""The search for the champion's strategies. `docs/champion.md` explains it."""

@@ -1,0 +1,217 @@
+"""Best responses, and the self-play that hardens a champion against them."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from joblib import Parallel, delayed, effective_n_jobs
+from msgspec.structs import replace
+
+from hiddenroles.games.rozvrat.bots.champion.style import Strategy
+from hiddenroles.games.rozvrat.rules.settings import Settings
+from tools.search import arena
+from tools.search.genes import RACER, to_genes, to_strategy
+
+with warnings.catch_warnings(action="ignore"):  # That it could plot, with Matplotlib.
+    import cma
+
+PLAYERS = 5
+POPULATION = 32
+DECIDED = 0.9
+"""The share of its own matches in which a champion should have a winner."""
+LONG = 55
+"""The mean rounds past which its own matches count as dragging on."""
+LEAD = 1.3
+"""How many times as often as a racer it should win among them."""
+SHARPNESS = 4
+"""How much more the champion trains against the rivals that exploit it most."""
+
+_WAITER = replace(RACER, patience=35, waiting=1, ready=12.5, caution=1.3, check_first=20)
+CLASSICS = [
+    Strategy(RACER, RACER, RACER),
+    Strategy(replace(_WAITER, patience=17), _WAITER, _WAITER),
+    Strategy(replace(_WAITER, patience=17), *[replace(_WAITER, patience=150)] * 2),
+]
+"""The first rivals: one that races, one that waits as the strategist does, and one that waits on."""
+
+_SPREADER = replace(
+    RACER, wander=1, greed=-1, enough=20, check=5, spite=10, pry=1, suspicion=0,
+    ready=12, spread=6, caution=1.5, punish=2,
+)  # fmt: skip
+FIRST_GUESS = Strategy(
+    replace(_SPREADER, check=8, ready=9, spread=3, caution=2, punish=0), _SPREADER, _SPREADER
+)
+"""Gathers on everyone evenly, checks its count, and goes for whoever guards.
+
+A search that starts from the racer drifts into matches of endless Steals instead.
+"""
+
+
+class Rates(NamedTuple):
+    """How often a lone strategy wins, and how often one of the others at its table does."""
+
+    lone: float
+    other: float
+
+    @property
+    def ratio(self) -> float:
+        return (self.lone + 0.005) / (self.other + 0.005)  # Finite, where nobody ever wins.
+
+
+def rates(settings: Settings, lone: Strategy, other: Strategy, matches: int, seed: int) -> Rates:
+    won = arena.play([lone, *[other] * (PLAYERS - 1)], settings, matches, seed).won
+    return Rates(won[:, 0].mean(), won[:, 1:].mean())
+
+
+@dataclass
+class Search:
+    """One seeded search under some settings. Its results do not depend on `jobs`."""
+
+    settings: Settings
+    rng: np.random.Generator
+    jobs: int = 1
+    matches: int = 200
+    """For each try of a candidate."""
+
+    def seed(self) -> int:
+        return int(self.rng.integers(1, 2**31))
+
+    def rates(self, lone: Strategy, other: Strategy, matches: int) -> Rates:
+        return rates(self.settings, lone, other, matches, self.seed())
+
+    def best_response(
+        self,
+        champion: Strategy,
+        start: Strategy,
+        generations: int,
+        step: float = 0.25,
+        denied: str | None = None,
+        spiteful: bool = True,
+    ) -> Strategy:
+        """The strategy that does best alone among champions.
+
+        A spiteful one gains as much from their losses as from its own wins.
+        """
+        optimiser = self._optimiser(start, step)
+        loss = partial(_rivals_loss, self.settings, champion, self.matches, denied, spiteful)
+        for _ in range(generations):
+            self._generation(optimiser, loss)
+        found = to_strategy(optimiser.mean)
+        return found.without(denied) if denied else found
+
+    def harden(
+        self, start: Strategy, rounds: int, generations: int
+    ) -> Iterator[tuple[Strategy, list[Strategy]]]:
+        """Train a champion against a pool, and add a best response to it, round after round.
+
+        Yields each round's champion and the pool, whose last rival is that response.
+        """
+        pool = list(CLASSICS)
+        champion = start
+        for number in range(rounds):
+            cooled = 1 - 0.7 * number / rounds
+            champion = self._train(champion, pool, generations, 0.1 * cooled)
+            ratios = [self.rates(rival, champion, 3 * self.matches).ratio for rival in pool]
+            origins = champion, pool[np.argmax(ratios)], pool[self.rng.integers(len(pool))]
+            pool.append(self.best_response(champion, origins[number % 3], generations * 3 // 2))
+            yield champion, pool
+
+    def best_of(self, champions: Sequence[Strategy], pool: Sequence[Strategy]) -> Strategy:
+        """The one that its worst rival exploits least, with its flaws counted in."""
+        matches = 15 * self.matches
+
+        def loss(champion: Strategy) -> float:
+            worst = max(self.rates(rival, champion, matches).ratio for rival in pool)
+            return np.log(worst) + _flaws(self.settings, champion, matches, self.seed())
+
+        return min(champions, key=loss)
+
+    def standing(self, champion: Strategy, pool: Sequence[Strategy]) -> str:
+        matches = 10 * self.matches
+        ratios = [self.rates(rival, champion, matches).ratio for rival in pool]
+        own = arena.play([champion] * PLAYERS, self.settings, matches, self.seed())
+        return (
+            f"the newest rival wins {ratios[-1]:.2f} times as often, the best {max(ratios):.2f};"
+            f" it wins {self.rates(champion, CLASSICS[0], matches).ratio:.2f} among racers;"
+            f" its own matches take {np.median(own.rounds):.0f} rounds,"
+            f" and {own.won.any(axis=1).mean():.0%} have a winner"
+        )
+
+    def _train(
+        self, start: Strategy, pool: Sequence[Strategy], generations: int, step: float
+    ) -> Strategy:
+        optimiser = self._optimiser(start, step)
+        for generation in range(generations):
+            if generation % 5 == 0:
+                champion = to_strategy(optimiser.mean)
+                ratios = np.array([self.rates(r, champion, 2 * self.matches).ratio for r in pool])
+                weights = ratios.clip(max=4) ** SHARPNESS
+            rivals = [pool[n] for n in self.rng.choice(len(pool), 6, p=weights / weights.sum())]
+            self._generation(optimiser, partial(_champions_loss, self.settings, rivals, self.matches))
+        return to_strategy(optimiser.mean)
+
+    def _optimiser(self, start: Strategy, step: float) -> cma.CMAEvolutionStrategy:
+        options = {
+            "popsize": POPULATION,
+            "CMA_diagonal": True,  # There are too many genes to learn how they go together.
+            "minstd": step / 4,
+            "maxstd": step * 1.5,
+            "randn": lambda *shape: self.rng.standard_normal(shape),
+            "seed": np.nan,
+            "verbose": -9,
+        }
+        stages = 1 if self.settings.first_strike else len(start)
+        return cma.CMAEvolutionStrategy(to_genes(start, stages), step, options)
+
+    def _generation(
+        self, optimiser: cma.CMAEvolutionStrategy, loss: Callable[[Strategy, int], float]
+    ) -> None:
+        candidates, seed = optimiser.ask(), self.seed()
+        shares = np.array_split(candidates, min(POPULATION, effective_n_jobs(self.jobs)))
+        losses = Parallel(self.jobs)(delayed(_losses)(loss, share, seed) for share in shares)
+        optimiser.tell(candidates, np.concatenate(losses).tolist())
+
+
+def _losses(loss: Callable[[Strategy, int], float], share: np.ndarray, seed: int) -> list[float]:
+    """With a slight pull on genes past their span, which would otherwise drift off for good."""
+    return [
+        loss(to_strategy(genes), seed) + 0.02 * np.sum((genes - genes.clip(0, 1)) ** 2)
+        for genes in share
+    ]
+
+
+def _rivals_loss(
+    settings: Settings,
+    champion: Strategy,
+    matches: int,
+    denied: str | None,
+    spiteful: bool,
+    rival: Strategy,
+    seed: int,
+) -> float:
+    found = rates(settings, rival.without(denied) if denied else rival, champion, matches, seed)
+    return -np.log(found.ratio) if spiteful else -5 * found.lone
+
+
+def _champions_loss(
+    settings: Settings, rivals: Sequence[Strategy], matches: int, champion: Strategy, seed: int
+) -> float:
+    exploited = [
+        rates(settings, rival, champion, matches // 2, seed + n).ratio
+        for n, rival in enumerate(rivals)
+    ]
+    return np.log(np.mean(exploited)) + _flaws(settings, champion, matches, seed)
+
+
+def _flaws(settings: Settings, champion: Strategy, matches: int, seed: int) -> float:
+    """A price on drawing, on dragging on, and on not beating a table of racers."""
+    own = arena.play([champion] * PLAYERS, settings, matches, seed)
+    among_racers = rates(settings, champion, CLASSICS[0], 2 * matches, seed).ratio
+    return (
+        4 * max(0, DECIDED - own.won.any(axis=1).mean())
+        + max(0, np.log(own.rounds.mean() / LONG))
+        + 0.7 * max(0, np.log(LEAD / among_racers))
+    )
