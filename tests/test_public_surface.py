@@ -76,7 +76,9 @@ def surface(running, folder):
     yield from functions("charts", hiddenroles.charts, hiddenroles.charts.__all__)
     yield from members("archive", archive)
     match = archive.match(archive.matches["match_id"].iloc[0])
-    yield from functions("match", match, ["debrief", "evening"])
+    yield from functions("match", match, ["debrief", "evening", "branch"])
+    yield from members("stepped", hiddenroles.new_match("rozvrat", ["A", "B", "C"]))
+    yield from functions("rozvrat_v0", hiddenroles.envs.rozvrat_v0, ["env", "parallel_env"])
     yield from members("simulation", run)
     with hiddenroles.serve(port=0, address="127.0.0.1", data_dir=folder) as server:
         yield from members("server", server)

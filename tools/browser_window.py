@@ -11,6 +11,7 @@ from tools.server import until
 SCREENS = {"phone": (500, 720), "projector": (1280, 720)}  # Firefox makes none narrower.
 PATIENCE_SECONDS = 90  # A big screen loads slowly on a busy machine.
 DOUBLE_TAP_SECONDS = 0.3
+SETTLE_SECONDS = 0.15
 
 # Selenium's own locators stop at a shadow root, and each Panel component has one.
 _SHOWN = """
@@ -114,7 +115,12 @@ class Window:
         # A page ignores the second of two quick clicks at one spot, and gives no sign of when.
         time.sleep(max(0, self._tapped_at + DOUBLE_TAP_SECONDS - time.monotonic()))
         actions = ActionBuilder(self.driver, duration=0)
-        actions.pointer_action.move_to_location(*self._wait_for(selector, text, _SPOT))
+        # On a busy machine, a page that is still being laid out moves its button from under a tap.
+        before, spot = None, self._wait_for(selector, text, _SPOT)
+        while spot != before:
+            time.sleep(SETTLE_SECONDS)
+            before, spot = spot, self._wait_for(selector, text, _SPOT)
+        actions.pointer_action.move_to_location(*spot)
         return actions
 
     def _wait_for(self, selector, text, script):

@@ -197,7 +197,7 @@ class Studio:
             open_tab(page, self.translate(label))
             if label == "Lab":
                 tap(page, self.translate("Simulate"))
-                page.locator("canvas").first.wait_for(timeout=120_000)
+                page.locator(".comparison .bar").first.wait_for(timeout=120_000)
             page.wait_for_timeout(1500)
             self.shoot(f"explorer-{label.lower()}", page, full_page=True)
 

@@ -227,4 +227,6 @@ def _learn(seats, memories, dossiers, numbers, number):
         told_of_block = seat.blocked and (seat.risky or seat.move == r.ATTACK)
         if seat.alive and not told_of_block:
             rival = dossiers[x, seat.target]
-            r.note(memories[x], rival, numbers, number, seat.move, seat.target, seat.shown, seat.dice)
+            r.note(
+                memories[x], rival, numbers, number, seat.move, seat.target, seat.shown, seat.dice
+            )

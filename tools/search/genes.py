@@ -15,11 +15,11 @@ _LOW, _HIGH = (
 _IS_CHANCE = np.array([span == Span(0, 1) for span in SPANS])
 
 RACER = Style(
-    patience=0.2, waiting=0, start_saving=0, keep_saving=0,
+    delay=0, patience=0.2, waiting=0, start_saving=0, keep_saving=0,
     suspicion=0.3, trend=0.5, watch=0, alarm=8, steal=0, block_rozvrat=0, block_snoop=0,
     ready=7.5, spread=0.3, caution=2.6, panic=0, haste=0.002, revenge=0, punish=0, check_first=40,
-    doubt=0, check=40, enough=26, rest=0, wander=0, greed=0, grudge=0, spite=0, shyness=0,
-    pry=0, daring=0,
+    doubt=0, check=40, check_spread=0, enough=26, rest=0,
+    wander=0, greed=0, grudge=0, spite=0, shyness=0, pry=0, daring=0,
 )  # fmt: skip
 """Close to the bot of that name."""
 

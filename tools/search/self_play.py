@@ -24,7 +24,7 @@ DECIDED = 0.9
 """The share of its own matches in which a champion should have a winner."""
 LONG = 55
 """The mean rounds past which its own matches count as dragging on."""
-LEAD = 1.3
+LEAD = 1.15
 """How many times as often as a racer it should win among them."""
 SHARPNESS = 4
 """How much more the champion trains against the rivals that exploit it most."""
@@ -35,19 +35,28 @@ CLASSICS = [
     Strategy(replace(_WAITER, patience=17), _WAITER, _WAITER),
     Strategy(replace(_WAITER, patience=17), *[replace(_WAITER, patience=150)] * 2),
 ]
-"""The first rivals: one that races, one that waits as the strategist does, and one that waits on."""
+"""The first rivals: a racer, one that waits as the strategist does, and one that waits on."""
 
 _SPREADER = replace(
-    RACER, wander=1, greed=-1, enough=20, check=5, spite=10, pry=1, suspicion=0,
-    ready=12, spread=6, caution=1.5, punish=2,
+    RACER, wander=1, greed=-1, enough=20, check=8, check_spread=12, check_first=7,
+    spite=10, pry=1, suspicion=0, ready=12, spread=6, caution=1.5, punish=2,
 )  # fmt: skip
 FIRST_GUESS = Strategy(
-    replace(_SPREADER, check=8, ready=9, spread=3, caution=2, punish=0), _SPREADER, _SPREADER
+    replace(_SPREADER, check=9, check_first=20, ready=9, spread=3, caution=2, punish=0),
+    _SPREADER,
+    _SPREADER,
 )
 """Gathers on everyone evenly, checks its count, and goes for whoever guards.
 
 A search that starts from the racer drifts into matches of endless Steals instead.
 """
+FIRST_STRIKER = Strategy(*[replace(RACER, ready=5.5, spread=7)] * 3)
+"""The first guess under First strike: a racer whose moment cannot be foreseen."""
+FEINTS = [
+    FIRST_GUESS._replace(crowd=replace(_SPREADER, delay=delay, patience=15, waiting=1, check=40))
+    for delay in (10, 25, 35)
+]
+"""Rivals that look harmless, and then Save for a while."""
 
 
 class Rates(NamedTuple):
@@ -87,20 +96,26 @@ class Search:
         champion: Strategy,
         start: Strategy,
         generations: int,
-        step: float = 0.25,
-        denied: str | None = None,
-        spiteful: bool = True,
+        step: float = 0.2,
     ) -> Strategy:
-        """The strategy that does best alone among champions.
-
-        A spiteful one gains as much from their losses as from its own wins.
-        """
+        """The strategy that, alone among champions, wins most often for each win of theirs."""
         optimiser = self._optimiser(start, step)
-        loss = partial(_rivals_loss, self.settings, champion, self.matches, denied, spiteful)
+        loss = partial(_rivals_loss, self.settings, champion, self.matches)
         for _ in range(generations):
             self._generation(optimiser, loss)
-        found = to_strategy(optimiser.mean)
-        return found.without(denied) if denied else found
+        return to_strategy(optimiser.mean)
+
+    def adapt(self, start: Strategy, generations: int) -> Strategy:
+        """Plain self-play, for a quick look at other rules: it learns to beat its recent selves."""
+        optimiser, selves = self._optimiser(start, 0.2), [start]
+        for _ in range(generations):
+            recent = self.rng.integers(len(selves) // 2, len(selves), 3)
+            rivals = [selves[n] for n in recent]
+            self._generation(
+                optimiser, partial(_own_loss, self.settings, rivals, self.matches // 3)
+            )
+            selves.append(to_strategy(optimiser.mean))
+        return selves[-1]
 
     def harden(
         self, start: Strategy, rounds: int, generations: int
@@ -109,19 +124,18 @@ class Search:
 
         Yields each round's champion and the pool, whose last rival is that response.
         """
-        pool = list(CLASSICS)
+        pool = [*CLASSICS, *FEINTS]
         champion = start
         for number in range(rounds):
-            cooled = 1 - 0.7 * number / rounds
-            champion = self._train(champion, pool, generations, 0.1 * cooled)
+            champion = self.best_of([champion, self._train(champion, pool, generations)], pool)
             ratios = [self.rates(rival, champion, 3 * self.matches).ratio for rival in pool]
             origins = champion, pool[np.argmax(ratios)], pool[self.rng.integers(len(pool))]
-            pool.append(self.best_response(champion, origins[number % 3], generations * 3 // 2))
+            pool.append(self.best_response(champion, origins[number % 3], 2 * generations))
             yield champion, pool
 
     def best_of(self, champions: Sequence[Strategy], pool: Sequence[Strategy]) -> Strategy:
         """The one that its worst rival exploits least, with its flaws counted in."""
-        matches = 15 * self.matches
+        matches = 20 * self.matches
 
         def loss(champion: Strategy) -> float:
             worst = max(self.rates(rival, champion, matches).ratio for rival in pool)
@@ -140,20 +154,21 @@ class Search:
             f" and {own.won.any(axis=1).mean():.0%} have a winner"
         )
 
-    def _train(
-        self, start: Strategy, pool: Sequence[Strategy], generations: int, step: float
-    ) -> Strategy:
-        optimiser = self._optimiser(start, step)
+    def _train(self, start: Strategy, pool: Sequence[Strategy], generations: int) -> Strategy:
+        # Short steps, or chance would carry off the genes that only some future rival will test.
+        optimiser = self._optimiser(start, 0.05, CMA_cmean=0.5)
         for generation in range(generations):
             if generation % 5 == 0:
                 champion = to_strategy(optimiser.mean)
                 ratios = np.array([self.rates(r, champion, 2 * self.matches).ratio for r in pool])
                 weights = ratios.clip(max=4) ** SHARPNESS
             rivals = [pool[n] for n in self.rng.choice(len(pool), 6, p=weights / weights.sum())]
-            self._generation(optimiser, partial(_champions_loss, self.settings, rivals, self.matches))
+            self._generation(
+                optimiser, partial(_champions_loss, self.settings, rivals, self.matches)
+            )
         return to_strategy(optimiser.mean)
 
-    def _optimiser(self, start: Strategy, step: float) -> cma.CMAEvolutionStrategy:
+    def _optimiser(self, start: Strategy, step: float, **more: float) -> cma.CMAEvolutionStrategy:
         options = {
             "popsize": POPULATION,
             "CMA_diagonal": True,  # There are too many genes to learn how they go together.
@@ -164,7 +179,7 @@ class Search:
             "verbose": -9,
         }
         stages = 1 if self.settings.first_strike else len(start)
-        return cma.CMAEvolutionStrategy(to_genes(start, stages), step, options)
+        return cma.CMAEvolutionStrategy(to_genes(start, stages), step, options | more)
 
     def _generation(
         self, optimiser: cma.CMAEvolutionStrategy, loss: Callable[[Strategy, int], float]
@@ -184,16 +199,16 @@ def _losses(loss: Callable[[Strategy, int], float], share: np.ndarray, seed: int
 
 
 def _rivals_loss(
-    settings: Settings,
-    champion: Strategy,
-    matches: int,
-    denied: str | None,
-    spiteful: bool,
-    rival: Strategy,
-    seed: int,
+    settings: Settings, champion: Strategy, matches: int, rival: Strategy, seed: int
 ) -> float:
-    found = rates(settings, rival.without(denied) if denied else rival, champion, matches, seed)
-    return -np.log(found.ratio) if spiteful else -5 * found.lone
+    return -np.log(rates(settings, rival, champion, matches, seed).ratio)
+
+
+def _own_loss(
+    settings: Settings, rivals: Sequence[Strategy], matches: int, player: Strategy, seed: int
+) -> float:
+    wins = [rates(settings, player, each, matches, seed + n).lone for n, each in enumerate(rivals)]
+    return -PLAYERS * np.mean(wins)
 
 
 def _champions_loss(

@@ -1,20 +1,24 @@
 """Rozvrat's bots."""
 
 from hiddenroles.games.rozvrat import GAME
+from hiddenroles.games.rozvrat.bots.champion import Champion, champion_without
 from hiddenroles.games.rozvrat.bots.playing import play_out
 from hiddenroles.games.rozvrat.bots.simple import Casual, Defender, Racer
 from hiddenroles.games.rozvrat.bots.strategist import Strategist
+from hiddenroles.games.rozvrat.rules.messages import ACTIONS
 from hiddenroles.i18n import N_
 from hiddenroles.kit.bots import GameBots, RandomBot
 
 ROUND_CAP = 200
 
 BOTS = GameBots(
-    built_in=(RandomBot, Racer, Casual, Defender, Strategist),
+    built_in=(RandomBot, Racer, Casual, Defender, Strategist, Champion),
     demo_lineup=("casual", "racer", "defender", "casual"),
     demo_settings=GAME.presets["party"].settings,
     simulation_settings={"round_cap": ROUND_CAP},
-    levels={N_("Easy bot"): "casual", N_("Normal bot"): "racer", N_("Hard bot"): "strategist"},
+    levels={N_("Easy bot"): "casual", N_("Normal bot"): "racer", N_("Hard bot"): "champion"},
+    strongest="champion",
+    without={action: champion_without(action) for action in ACTIONS},
     typical="casual",
     play_out=play_out,
 )

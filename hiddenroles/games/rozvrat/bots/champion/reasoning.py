@@ -123,7 +123,7 @@ def decide(
 ) -> tuple[int, int, bool]:
     """A move, its target, and whether it is risky."""
     saving = style.keep_saving if memory.just_saved else style.start_saving
-    if quiet_rounds <= style.patience:
+    if 0 < quiet_rounds - style.delay <= style.patience:
         saving = max(saving, style.waiting)
     if random() < saving:
         return SAVE, NOBODY, False
@@ -166,7 +166,7 @@ def decide(
     if target == NOBODY or dossiers[target].mine >= full or random() < style.wander:
         target = pick_target(style, dossiers, rivals, full, random)
     rival = dossiers[target]
-    if rival.unconfirmed >= style.check:
+    if rival.unconfirmed >= max(1.0, style.check + style.check_spread * (random() - 0.5)):
         return SEE_MINE, target, False
     if rival.mine >= full and random() < style.rest:
         return SAVE, NOBODY, False

@@ -25,6 +25,8 @@ class Style(Struct, frozen=True, gc=False):
     """
 
     # Waiting
+    delay: Annotated[float, Span(0, 60)]
+    """The quiet rounds that it plays before it waits."""
     patience: Annotated[float, Span(0.2, 400, log=True)]
     """The quiet rounds that it waits."""
     waiting: Chance
@@ -66,9 +68,11 @@ class Style(Struct, frozen=True, gc=False):
 
     # Gathering
     doubt: Chance
-    """The share of its Snoops that it supposes to be lost, before any See. The first stage's holds."""
+    """The share of its Snoops that it supposes lost, before any See. Only the first stage's."""
     check: Annotated[float, Span(0.5, 40, log=True)]
     """With this many unconfirmed ST, it plays See before it gathers more."""
+    check_spread: Annotated[float, Span(0, 24)]
+    """How widely that number varies, so that nobody can Save between two Sees."""
     enough: Annotated[float, Span(2, 26)]
     """The faces from which it gathers on someone else."""
     rest: Chance

@@ -1,0 +1,60 @@
+"""How far the champion can be exploited, measured in the real engine."""
+
+from collections.abc import Iterator
+from math import exp, sqrt
+
+import numpy as np
+
+from hiddenroles import simulate
+from hiddenroles.games.rozvrat import GAME
+from hiddenroles.games.rozvrat.bots.champion import nearest_strategy
+from hiddenroles.games.rozvrat.bots.champion.bot import FamilyBot
+from hiddenroles.games.rozvrat.bots.champion.style import Strategy
+from hiddenroles.kit.intervals import Z
+from tools.search.genes import SPANS, to_strategy
+from tools.search.outsiders import OUTSIDERS
+from tools.search.self_play import CLASSICS, FEINTS, PLAYERS, Search
+
+
+def as_bot(strategy: Strategy, name: str = "rival") -> type[FamilyBot]:
+    return type(name, (FamilyBot,), {"strategy": lambda self, settings: strategy})
+
+
+def fresh_rival(search: Search, generations: int) -> Strategy:
+    """The best of eight searches from different starts, each with a finer one after it."""
+    champion = nearest_strategy(search.settings)
+    at_random = [to_strategy(search.rng.random(3 * len(SPANS))) for _ in range(2)]
+    found = []
+    for start in champion, champion, *CLASSICS[::2], *FEINTS[1:], *at_random:
+        rough = search.best_response(champion, start, generations)
+        found.append(search.best_response(champion, rough, generations // 2, step=0.07))
+    return max(found, key=lambda rival: search.rates(rival, champion, 50 * search.matches).ratio)
+
+
+class Verdict:
+    """Lines of a report. Each table has five players, and the seed is new to the champion."""
+
+    def __init__(self, house_rules: dict[str, object], matches: int, seed: int, jobs: int) -> None:
+        self._run = {"settings": house_rules, "matches": matches, "seed": seed, "jobs": jobs}
+
+    def alone_among(self, lone, others) -> str:
+        seats = simulate("rozvrat", players=PLAYERS, bots=[lone, *[others] * 4], **self._run).seats
+        won = seats["won"].to_numpy(float).reshape(-1, PLAYERS)
+        own, other = won[:, 0], won[:, 1:].mean(axis=1)
+        line = (
+            f"{seats.bot[0]:<11} among {seats.bot[1]:<11}{own.mean():6.1%} to {other.mean():5.1%}"
+        )
+        if not own.any() or not other.any():
+            return line
+        # The delta method, on the ratio's logarithm. A match is the unit.
+        ratio = own.mean() / other.mean()
+        margin = exp(Z * np.std(own / own.mean() - other / other.mean()) / sqrt(len(own)))
+        return f"{line}  {ratio:.2f} times ({ratio / margin:.2f} to {ratio * margin:.2f})"
+
+    def lines(self) -> Iterator[str]:
+        own = simulate("rozvrat", players=PLAYERS, bots="champion", **self._run).matches
+        decided = (own["ending"] == "won").mean()
+        yield f"Five champions: {decided:.1%} have a winner, in {own.rounds.median():.0f} rounds"
+        older = [name for name in GAME.bots.pitches if name != "champion"]
+        yield from (self.alone_among(rival, "champion") for rival in (*OUTSIDERS, *older))
+        yield from (self.alone_among("champion", others) for others in older)
