@@ -151,6 +151,18 @@ def test_counts_and_charts_begin_at_the_starting_secrets():
 
 
 @pytest.mark.parametrize(
+    ("settings", "count"), [({"starting_secrets": 7}, 7), ({"leaks_from": 1}, 2), ({}, 0)]
+)
+def test_secrets_that_nobody_touched_are_counted_too(settings, count):
+    play = RozvratPlay(**settings)
+    play.round({}, times=2)
+    play.abort()
+    page = debrief_page(recorded(play), [], "en", bokeh_url="bokeh.js")
+    assert (f"counts {count}, holds {count}" in page) is (count > 0)
+    assert ("counts nothing" in page) is (count == 0)
+
+
+@pytest.mark.parametrize(
     ("share", "text"),
     [(1, "100%"), (0.25, "25%"), (0.05**4, "0.0006%"), (0.05**8, "0.000000004%")],
 )

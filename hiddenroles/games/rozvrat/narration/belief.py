@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from babel.numbers import format_percent
 
 from hiddenroles.games.rozvrat.rules import messages as m
+from hiddenroles.games.rozvrat.rules.rules import SAVE
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import N_, Translator
 
@@ -117,7 +118,7 @@ def _follow(state: RozvratState, only: int | None) -> Iterator[Belief]:
 def worst_counts(state: RozvratState, only: int | None = None) -> list[Belief]:
     """Each player's worst count, the worst first: one that cost a Rozvrat, or the widest gap.
 
-    For one who was never wrong, it is their highest. One who never counted is left out.
+    For one who was never wrong, it is their highest. One who never had any is left out.
     """
 
     def weight(belief: Belief) -> tuple[bool, int, int]:
@@ -128,7 +129,17 @@ def worst_counts(state: RozvratState, only: int | None = None) -> list[Belief]:
         known = worst.get(belief.holder)
         if belief.counted and (known is None or weight(belief) > weight(known)):
             worst[belief.holder] = belief
+    for holder, row in enumerate(state.ledger.held):
+        if only in (None, holder) and holder not in worst and any(row):
+            worst[holder] = _untouched(state, holder)
     return sorted(worst.values(), key=weight, reverse=True)
+
+
+def _untouched(state: RozvratState, holder: int) -> Belief:
+    """The last and highest count of one whose ST all came from the start and from leaks."""
+    row, last = state.ledger.held[holder], state.eliminated.get(holder, len(state.rounds))
+    subject, nothing = row.index(max(row)), m.Step(holder, SAVE)
+    return Belief(last, holder, subject, row[subject], (), nothing, state.settings.faces_per_secret)
 
 
 def worst_miscount(state: RozvratState) -> Belief | None:
