@@ -26,6 +26,14 @@ def convert(body: object, kind: object) -> object:
         ) from None
 
 
+def shown(value: object) -> str:
+    return repr(value)[:120]
+
+
+def not_a_dict(name: str, given: object) -> Refusal:
+    return Refusal("bad_request", "{name} is a dict, not {given}.", name=name, given=shown(given))
+
+
 def with_seats(body: Mapping[str, object], names: Sequence[str], *fields: str) -> JsonObject:
     """A copy of `body` in which the given fields hold seats instead of nicknames."""
     seats = {

@@ -6,11 +6,13 @@ The lobby's and the lab's widgets, the refusals and the columns of `matches` all
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from numbers import Integral
 from typing import Annotated, TypeVar, get_args
 
 import msgspec
 from msgspec import Meta, Struct, inspect
 
+from hiddenroles.engine.parsing import not_a_dict
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Translator
 
@@ -107,8 +109,21 @@ def changed_settings(settings: GameSettings) -> list[tuple[Setting, SettingValue
     return [(setting, value) for setting, value in given if value != setting.default]
 
 
-def read_settings(kind: type[T], given: Mapping[str, object]) -> T:
-    declared = declared_settings(kind)
+def given_settings(given: object) -> dict[str, object]:
+    """A caller's settings by name, not yet checked. None is no settings."""
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping):
+        raise not_a_dict("settings", given)
+    # A number from a frame or an array is NumPy's, and no int.
+    return {
+        str(name): int(value) if type(value) is not bool and isinstance(value, Integral) else value
+        for name, value in given.items()
+    }
+
+
+def read_settings(kind: type[T], given: Mapping[str, object] | None) -> T:
+    declared, given = declared_settings(kind), given_settings(given)
     for name, value in given.items():
         if name not in declared:
             raise Refusal(

@@ -11,7 +11,7 @@ from random import Random
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Move, State
-from hiddenroles.engine.settings import GameSettings, read_settings
+from hiddenroles.engine.settings import GameSettings, given_settings, read_settings
 from hiddenroles.engine.text import MAX_LENGTH
 from hiddenroles.kit.bot_match import BotMatch
 from hiddenroles.kit.bots import AnyBot, Bot
@@ -96,7 +96,8 @@ class Plan:
 def make_plan(
     game: AnyGame, players: int, bots: Bots, given: Mapping[str, object], seed: int
 ) -> Plan:
-    settings = read_settings(game.rules.settings, {**game.bots.simulation_settings, **given})
+    named = {**game.bots.simulation_settings, **given_settings(given)}
+    settings = read_settings(game.rules.settings, named)
     if settings.at_table:
         raise Refusal(
             "bad_settings", "Bots cannot play at a table with a game master. Use mode=phones."

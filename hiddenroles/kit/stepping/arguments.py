@@ -4,18 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from numbers import Integral
 from typing import SupportsInt, TypeGuard
 
-from hiddenroles.engine.parsing import seat_named
+from hiddenroles.engine.parsing import not_a_dict, seat_named, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import C, M, S
-from hiddenroles.engine.settings import GameSettings, read_settings
+from hiddenroles.engine.settings import GameSettings, given_settings, read_settings
 from hiddenroles.engine.text import identity, short_text
 from hiddenroles.kit.game import AnyGame, Game
 
 MOST_HELD = 999
-
-
-def shown(value: object) -> str:
-    return repr(value)[:120]
 
 
 def is_whole(value: object, least: float, most: float) -> TypeGuard[SupportsInt]:
@@ -34,8 +30,8 @@ def read_seed(seed: object) -> int | None:
 def read_game_settings(
     game: Game[S, M, C], given: object, defaults: Mapping[str, object] | None = None
 ) -> C:
-    named = {str(name): value for name, value in _items("settings", given)}
-    return game.stepping.settings(read_settings(game.rules.settings, {**(defaults or {}), **named}))
+    named = {**(defaults or {}), **given_settings(given)}
+    return game.stepping.settings(read_settings(game.rules.settings, named))
 
 
 def read_player_count(game: AnyGame, settings: GameSettings, count: object) -> int:
@@ -115,7 +111,3 @@ def _items(name: str, given: object) -> Iterable[tuple[object, object]]:
     if not isinstance(given, Mapping):
         raise not_a_dict(name, given)
     return given.items()
-
-
-def not_a_dict(name: str, given: object) -> Refusal:
-    return Refusal("bad_request", "{name} is a dict, not {given}.", name=name, given=shown(given))

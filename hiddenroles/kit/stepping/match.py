@@ -9,6 +9,7 @@ from msgspec.json import decode, encode
 
 from hiddenroles.engine.match import AnyMatch, Match
 from hiddenroles.engine.messages import Ending, Fact
+from hiddenroles.engine.parsing import shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Author, Moment
 from hiddenroles.engine.settings import GameSettings
@@ -17,7 +18,7 @@ from hiddenroles.kit.document import ListedPlayer, match_fields, room_fields
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Record
 from hiddenroles.kit.stepping import arguments
-from hiddenroles.kit.stepping.arguments import is_whole, read_seat, shown
+from hiddenroles.kit.stepping.arguments import is_whole, read_seat
 from hiddenroles.kit.stepping.dice import ChosenDice
 
 

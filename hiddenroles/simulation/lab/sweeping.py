@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
-from numbers import Integral
 
 import pandas as pd
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.settings import given_settings
 from hiddenroles.games import BOT_GAME
 from hiddenroles.i18n import translator
 from hiddenroles.simulation.lab.figures import Figure, ShareSums, median_of, pooled_share
@@ -33,7 +33,7 @@ def sweep(
     `draw` and `capped`, and each action's share of all choices. `low` and `high` enclose `value`
     with 95% confidence. `remark` says where settings cancel out.
     """
-    trials = sweep_trials(ranges, settings or {}, players, bots, seed)
+    trials = sweep_trials(ranges, given_settings(settings), players, bots, seed)
     return sweep_table(list(ranges), trials, play_all(trials, matches, jobs, progress))
 
 
@@ -52,8 +52,7 @@ def _values(name: str, given: object) -> list[object]:
     values = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else []
     if not values:
         raise Refusal("bad_request", "Give “{name}” a list or a range of values.", name=name)
-    # NumPy's whole numbers are no ints.
-    return [int(v) if isinstance(v, Integral) and not isinstance(v, bool) else v for v in values]
+    return values
 
 
 def sweep_table(

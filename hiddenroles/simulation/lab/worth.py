@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.settings import given_settings
 from hiddenroles.games import BOT_GAME
 from hiddenroles.simulation.lab.figures import (
     ShareSums,
@@ -32,7 +33,7 @@ def action_worth(
     the choices there. `denied_rate` is that of one denied seat among full ones. `low` and `high`
     enclose their difference, `worth`, with 95% confidence. The denied bot is not trained anew.
     """
-    trials = worth_trials(settings or {}, players, seed)
+    trials = worth_trials(given_settings(settings), players, seed)
     return worth_table(play_all(trials, matches, jobs, progress))
 
 

@@ -12,6 +12,7 @@ from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from hiddenroles.engine.match import Match
+from hiddenroles.engine.parsing import not_a_dict, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Moment
 from hiddenroles.games.rozvrat import GAME
@@ -20,7 +21,6 @@ from hiddenroles.games.rozvrat.environment.observation import Observation, Obser
 from hiddenroles.games.rozvrat.rules.messages import Choice
 from hiddenroles.kit.bot_match import draw_word
 from hiddenroles.kit.stepping import arguments
-from hiddenroles.kit.stepping.arguments import shown
 
 GivenSettings = Mapping[str, object] | None
 Infos = dict[str, dict[str, Any]]
@@ -140,7 +140,7 @@ class RozvratEnv(ParallelEnv[str, Any, Any]):
         if not self.agents:
             raise Refusal("not_allowed", "No episode is running. Call reset first.")
         if not isinstance(given, Mapping):
-            raise arguments.not_a_dict("actions", given)
+            raise not_a_dict("actions", given)
         for agent in given:
             if agent not in self.agents:
                 raise Refusal(

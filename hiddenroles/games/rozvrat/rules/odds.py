@@ -47,7 +47,7 @@ def best_attack(settings: GivenSettings = None) -> BestAttack:
 
 
 def _read(given: GivenSettings) -> Settings:
-    return given if isinstance(given, Settings) else read_settings(Settings, given or {})
+    return given if isinstance(given, Settings) else read_settings(Settings, given)
 
 
 @lru_cache(maxsize=256)
