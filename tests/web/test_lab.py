@@ -198,6 +198,15 @@ def test_the_worth_of_actions_is_that_of_its_python(lab):
     assert "not trained anew" in lab.text
 
 
+def test_an_action_that_is_never_played_gets_no_verdict_from_chance(lab):
+    lab.tap("Worth of actions")
+    lab.fill({"Matches a trial": 10, "Players": 3, "Round limit": 1})
+    lab.simulate()
+    unplayed = [name.capitalize() for name in lab.python().query("played == 0").index]
+    assert 0 < len(unplayed) < len(BOT_GAME.lab.actions)
+    assert re.findall(r"(\w+) never played", lab.text) == unplayed
+
+
 def test_a_notebook_saves_into_its_archives_folder_while_that_is_there(lab, tmp_path):
     folder = tmp_path / "data"
     lab.fill({"Leaks from round": 3})
