@@ -14,7 +14,7 @@ from hiddenroles.games import BOT_GAME
 from hiddenroles.store.variants import Variant, Variants
 from hiddenroles.web.components.markup import Markup
 from tests.support.archives import Script
-from tools.pages import expect_chart, tap, tap_and_confirm
+from tools.pages import expect_chart, scrollbars, tap, tap_and_confirm
 from tools.server import HOST_KEY, Server, until
 
 NAME = "<img src=//x.org/a> {n}"
@@ -93,6 +93,19 @@ def sweep_and_stop(page):
     assert f"played: {points.matches.sum():,} of 21,000" in stopped
 
 
+def look_on_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    until(lambda: any("sideways" in bar for bar in scrollbars(page)))
+    tap(page, "Compare")
+    expect(page.get_by_label("Second number")).to_have_count(0)
+    page.get_by_label("Matches a trial").select_option("10")
+    tap(page, "Simulate")
+    median = page.locator(".comparison td b").first
+    expect(median).to_be_visible()
+    page.locator(".comparison tbody th").first.scroll_into_view_if_needed()
+    expect(median).to_be_in_viewport(ratio=0.99)
+
+
 @pytest.mark.big_screen
 def test_a_designer_compares_saves_sweeps_and_stops(tmp_path, devices):
     with Server(tmp_path / "data") as server:
@@ -100,6 +113,7 @@ def test_a_designer_compares_saves_sweeps_and_stops(tmp_path, devices):
         page.goto(f"{server.url}/analysis?tab=lab")
         compare_and_save(page, server)
         sweep_and_stop(page)
+        look_on_a_phone(page)
     assert "Traceback" not in server.log.read_text()
 
 

@@ -126,9 +126,8 @@ class Sweep(Question):
             pn.pane.Bokeh(chart.figure, sizing_mode="stretch_width", margin=0) for chart in charts
         )
         download = box("row", self.button(self._("Download the figures"), self._download))
-        self.layout[:] = [
-            box("stack", box("curves", length, draws), actions, self.answer, download)
-        ]
+        curves, mix = box("curves", length, draws), box("sideways", actions)
+        self.layout[:] = [box("stack", curves, mix, self.answer, download)]
 
     def _download(self) -> None:
         content = self._table.to_csv(index=False).encode()
