@@ -16,8 +16,9 @@ from hiddenroles.simulation.plan import make_plan
 from tools.search import arena
 from tools.search.__main__ import commands
 from tools.search.balance import NUMBERS, measure
-from tools.search.genes import SPANS, to_genes, to_strategy
-from tools.search.self_play import CLASSICS, FIRST_GUESS, FIRST_STRIKER, Search
+from tools.search.genes import STAGES, at_random, to_genes, to_strategy
+from tools.search.known import CLASSICS, FIRST_GUESS, FIRST_STRIKER
+from tools.search.self_play import Search
 from tools.search.verdict import as_bot
 
 pytestmark = pytest.mark.slow
@@ -43,7 +44,7 @@ def test_the_arena_plays_the_same_matches_as_the_engine():
         rules = {s.name: int(rng.choice(s.numbers[:6])) for s in NUMBERS if rng.random() < 0.3}
         rules |= [{}, {"leaks_from": 9}, {"first_strike": True}][seed % 3]
         # Squared genes give small chances, so that no one action crowds out the others.
-        lineup = [to_strategy(rng.random(3 * len(SPANS)) ** 2) for _ in range(players - 1)]
+        lineup = [to_strategy(at_random(rng) ** 2) for _ in range(players - 1)]
         lineup.append(FIRST_GUESS)
         plan = make_plan(GAMES["rozvrat"], players, list(map(as_bot, lineup)), rules, seed)
         match = BotMatch(plan.header(0), plan.bots, [ArenasChance(seed)] * (players + 1))
@@ -60,7 +61,7 @@ def test_the_arena_plays_the_same_matches_as_the_engine():
 
 
 def test_genes_give_their_strategy_back():
-    assert to_strategy(to_genes(FIRST_GUESS, 3)) == FIRST_GUESS
+    assert to_strategy(to_genes(FIRST_GUESS, STAGES)) == FIRST_GUESS
 
 
 def short_game(jobs):

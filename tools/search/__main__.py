@@ -12,10 +12,12 @@ from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.bots.champion import FOUND, Found
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from tools.search.balance import candidates, measure
-from tools.search.self_play import FIRST_GUESS, FIRST_STRIKER, Search
+from tools.search.known import FIRST_GUESS, FIRST_STRIKER
+from tools.search.self_play import Search
 from tools.search.verdict import Verdict, as_bot, fresh_rival
 
 ROUND_CAP = 400
+FINALISTS = 5
 preset_argument = click.argument("preset", type=click.Choice(list(GAME.presets)))
 seed_option = click.option("--seed", default=1, show_default=True)
 jobs_option = click.option("--jobs", default=-1, help="Processes. The default is every core.")
@@ -41,7 +43,7 @@ def commands(context: click.Context, dask: str | None) -> None:
 
 @commands.command()
 @preset_argument
-@click.option("--rounds", default=12, show_default=True, help="Best responses to add to the pool.")
+@click.option("--rounds", default=6, show_default=True, help="Each adds two rivals to the pool.")
 @click.option("--generations", default=25, show_default=True, help="In each round.")
 @click.option("--out", type=click.Path(dir_okay=False), default=str(FOUND), help="The bot's file.")
 @seed_option
@@ -86,17 +88,19 @@ def exploit(preset: str, generations: int, matches: int, seed: int, jobs: int) -
 def balance(tries: tuple[int, ...], generations: int, seed: int, jobs: int) -> None:
     """Try changes of one number, and TRIES random ones of two numbers, of three and so on."""
     rng = np.random.default_rng(seed)
-    tasks = [
-        joblib.delayed(measure)(numbers, generations, int(rng.integers(2**31)))
-        for numbers in candidates(list(tries), rng)
-    ]
-    found = []
-    for each in joblib.Parallel(jobs, return_as="generator")(tasks):
-        found.append(each)
-        click.echo(each)
-    click.echo(f"The fewest flaws of {len(found)}, with the fewest changes:")
-    for each in sorted(found, key=lambda each: (each.flaws, len(each.numbers)))[:5]:
-        click.echo(each)
+
+    def survey(all_numbers, rounds=0):
+        tasks = [
+            joblib.delayed(measure)(numbers, generations, int(rng.integers(2**31)), rounds)
+            for numbers in all_numbers
+        ]
+        for each in joblib.Parallel(jobs, return_as="generator")(tasks):
+            click.echo(each)
+            yield each
+
+    found = sorted(survey(candidates(list(tries), rng)), key=lambda b: (b.flaws, len(b.numbers)))
+    click.echo(f"The {FINALISTS} of {len(found)} with the fewest flaws, after hardening:")
+    list(survey([each.numbers for each in found[:FINALISTS]], rounds=3))
 
 
 if __name__ == "__main__":

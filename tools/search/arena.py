@@ -18,7 +18,7 @@ from hiddenroles.games.rozvrat.bots.champion.style import Strategy, Style
 from hiddenroles.games.rozvrat.rules.rules import RISKY_BLOCK_ROUNDS
 from hiddenroles.games.rozvrat.rules.settings import Settings
 
-for function in r.learn_guard, r.pick_target, r.risk_blocks_longer, r.note, r.decide:
+for function in r.stage, r.learn_guard, r.pick_target, r.risk_blocks_longer, r.note, r.decide:
     register_jitable(_nrt=False)(function)
 compiled = numba.njit(_nrt=False)  # With no reference counts, which would take most of the time.
 
@@ -91,7 +91,7 @@ def _play_all(styles, numbers, seats, memories, dossiers, held, rivals, won, rou
                 seat = seats[x]
                 if seat.alive:
                     seat.move, seat.target, seat.risky = r.decide(
-                        styles[x, min(standing - 2, 2)], memories[x], dossiers[x],
+                        styles[x, r.stage(standing)], memories[x], dossiers[x],
                         rivals[x, : standing - 1], numbers, number, number - last_out, _random,
                     )  # fmt: skip
                     moves[x, seat.move] += 1
@@ -116,9 +116,10 @@ def _deal(styles, numbers, seats, memories, dossiers, held):
         for y in range(len(seats)):
             rival = dossiers[x, y]
             held[x, y] = rival.mine = rival.theirs = numbers.starting_secrets
-            rival.guard, rival.evidence = styles[x, min(len(seats) - 2, 2)].doubt, r.PRIOR_WEIGHT
+            rival.guard, rival.evidence = styles[x, r.stage(len(seats))].doubt, r.PRIOR_WEIGHT
             rival.unconfirmed = rival.more_dice = rival.unguarded_until = 0
-            rival.pace, rival.seen_at, rival.caught = 0, 0, False
+            rival.stoppable = rival.pace = rival.seen_at = 0
+            rival.caught = rival.steals = False
 
 
 @compiled

@@ -5,22 +5,21 @@ from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from hiddenroles.engine.settings import read_settings
 from hiddenroles.games.rozvrat import GAME
-from hiddenroles.games.rozvrat.bots.champion.style import Strategy
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.kit.intervals import Z
 from tools.search import arena
-from tools.search.self_play import FIRST_GUESS, PLAYERS, Search
+from tools.search.known import FIRST_GUESS, waiting_first
+from tools.search.self_play import PLAYERS, Search
 
 NUMBERS = [setting for setting in GAME.settings.values() if setting.about.advanced]
 WANTED_ROUNDS = range(15, 26)
 LIKELY_ROUNDS = range(8, 31)
 """The first guess's median, for numbers that are worth a search."""
-ROUND_CAP = 100
+ROUND_CAP = 60
 MATCHES = 10_000
 
 
@@ -68,12 +67,16 @@ def candidates(tries: list[int], rng: np.random.Generator) -> Iterator[dict[str,
                 yield numbers
 
 
-def measure(numbers: dict[str, int], generations: int, seed: int) -> Balance:
+def measure(numbers: dict[str, int], generations: int, seed: int, rounds: int = 0) -> Balance:
+    """With `rounds`, the strategy is also hardened against so many best responses."""
     search = Search(_settings(numbers), np.random.default_rng(seed))
     player = search.adapt(FIRST_GUESS, generations)
+    for hardened, _pool in search.harden(player, rounds, generations // 2):
+        player = hardened
     own = arena.play([player] * PLAYERS, search.settings, MATCHES, search.seed())
     waiting = max(
-        search.rates(_waiting(player, rounds), player, MATCHES // 4).ratio for rounds in (5, 10, 40)
+        search.rates(waiting_first(player, wait), player, MATCHES // 4).ratio
+        for wait in (5, 10, 40)
     )
     worth = {
         action: own.won.mean() - search.rates(player.without(action), player, MATCHES).lone
@@ -89,8 +92,3 @@ def _settings(numbers: dict[str, int]) -> Settings:
 def _is_likely(numbers: dict[str, int]) -> bool:
     rounds = arena.play([FIRST_GUESS] * PLAYERS, _settings(numbers), 200, seed=0).rounds
     return round(np.median(rounds)) in LIKELY_ROUNDS
-
-
-def _waiting(player: Strategy, rounds: int) -> Strategy:
-    wait = {"delay": 0, "patience": rounds, "waiting": 1}
-    return Strategy(player.duel, replace(player.three, **wait), replace(player.crowd, **wait))

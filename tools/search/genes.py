@@ -8,28 +8,24 @@ import numpy as np
 from hiddenroles.games.rozvrat.bots.champion.style import Span, Strategy, Style
 
 SPANS: list[Span] = [get_args(field.type)[1] for field in msgspec.structs.fields(Style)]
+STAGES = len(Strategy._fields)
 _LOG = np.array([span.log for span in SPANS])
 _LOW, _HIGH = (
     np.array([np.log(span[end]) if span.log else span[end] for span in SPANS]) for end in (0, 1)
 )
 _IS_CHANCE = np.array([span == Span(0, 1) for span in SPANS])
 
-RACER = Style(
-    delay=0, patience=0.2, waiting=0, start_saving=0, keep_saving=0,
-    suspicion=0.3, trend=0.5, watch=0, alarm=8, steal=0, block_rozvrat=0, block_snoop=0,
-    ready=7.5, spread=0.3, caution=2.6, panic=0, haste=0.002, revenge=0, punish=0, check_first=40,
-    doubt=0, check=40, check_spread=0, enough=26, rest=0,
-    wander=0, greed=0, grudge=0, spite=0, shyness=0, pry=0, daring=0,
-)  # fmt: skip
-"""Close to the bot of that name."""
-
 
 def to_genes(strategy: Strategy, stages: int) -> np.ndarray:
     """Each number's span runs from 0 to 1. One stage's genes serve where a match has only one."""
-    values = np.array([msgspec.structs.astuple(style) for style in strategy[-stages:]], float)
+    values = np.array([msgspec.structs.astuple(style) for style in strategy[:stages]], float)
     values[:, _LOG] = np.log(values[:, _LOG])
     genes = (values - _LOW) / (_HIGH - _LOW)
     return np.where(_IS_CHANCE, np.sqrt(genes.clip(0)), genes).clip(0, 1).ravel()
+
+
+def at_random(rng: np.random.Generator) -> np.ndarray:
+    return rng.random(STAGES * len(SPANS))
 
 
 def to_strategy(genes: np.ndarray) -> Strategy:
@@ -38,4 +34,4 @@ def to_strategy(genes: np.ndarray) -> Strategy:
     values = _LOW + np.where(_IS_CHANCE, shares**2, shares) * (_HIGH - _LOW)
     values[:, _LOG] = np.exp(values[:, _LOG])
     styles = [Style(*row) for row in values.round(3).tolist()]
-    return Strategy(*(styles * 3)[:3])
+    return Strategy(*(styles * STAGES)[:STAGES])

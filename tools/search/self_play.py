@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
-from msgspec.structs import replace
 
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from tools.search import arena
-from tools.search.genes import RACER, to_genes, to_strategy
+from tools.search.genes import to_genes, to_strategy
+from tools.search.known import CLASSICS, FEINTS, HEDGEHOGS, PLAIN_PLAYERS, waiting_first
 
 with warnings.catch_warnings(action="ignore"):  # That it could plot, with Matplotlib.
     import cma
@@ -26,37 +26,10 @@ LONG = 55
 """The mean rounds past which its own matches count as dragging on."""
 LEAD = 1.15
 """How many times as often as a racer it should win among them."""
+PLAIN_LEAD = 2
+"""The same among plain players."""
 SHARPNESS = 4
 """How much more the champion trains against the rivals that exploit it most."""
-
-_WAITER = replace(RACER, patience=35, waiting=1, ready=12.5, caution=1.3, check_first=20)
-CLASSICS = [
-    Strategy(RACER, RACER, RACER),
-    Strategy(replace(_WAITER, patience=17), _WAITER, _WAITER),
-    Strategy(replace(_WAITER, patience=17), *[replace(_WAITER, patience=150)] * 2),
-]
-"""The first rivals: a racer, one that waits as the strategist does, and one that waits on."""
-
-_SPREADER = replace(
-    RACER, wander=1, greed=-1, enough=20, check=8, check_spread=12, check_first=7,
-    spite=10, pry=1, suspicion=0, ready=12, spread=6, caution=1.5, punish=2,
-)  # fmt: skip
-FIRST_GUESS = Strategy(
-    replace(_SPREADER, check=9, check_first=20, ready=9, spread=3, caution=2, punish=0),
-    _SPREADER,
-    _SPREADER,
-)
-"""Gathers on everyone evenly, checks its count, and goes for whoever guards.
-
-A search that starts from the racer drifts into matches of endless Steals instead.
-"""
-FIRST_STRIKER = Strategy(*[replace(RACER, ready=5.5, spread=7)] * 3)
-"""The first guess under First strike: a racer whose moment cannot be foreseen."""
-FEINTS = [
-    FIRST_GUESS._replace(crowd=replace(_SPREADER, delay=delay, patience=15, waiting=1, check=40))
-    for delay in (10, 25, 35)
-]
-"""Rivals that look harmless, and then Save for a while."""
 
 
 class Rates(NamedTuple):
@@ -106,8 +79,11 @@ class Search:
         return to_strategy(optimiser.mean)
 
     def adapt(self, start: Strategy, generations: int) -> Strategy:
-        """Plain self-play, for a quick look at other rules: it learns to beat its recent selves."""
-        optimiser, selves = self._optimiser(start, 0.2), [start]
+        """Plain self-play, for a quick look at other rules: it learns to beat its recent selves.
+
+        It goes round in circles, so the answer is the average of its later selves.
+        """
+        optimiser, selves, means = self._optimiser(start, 0.15), [start], []
         for _ in range(generations):
             recent = self.rng.integers(len(selves) // 2, len(selves), 3)
             rivals = [selves[n] for n in recent]
@@ -115,22 +91,26 @@ class Search:
                 optimiser, partial(_own_loss, self.settings, rivals, self.matches // 3)
             )
             selves.append(to_strategy(optimiser.mean))
-        return selves[-1]
+            means.append(optimiser.mean.copy())
+        return to_strategy(np.mean(means[generations // 2 :], axis=0)) if means else start
 
     def harden(
         self, start: Strategy, rounds: int, generations: int
     ) -> Iterator[tuple[Strategy, list[Strategy]]]:
-        """Train a champion against a pool, and add a best response to it, round after round.
+        """Train a champion against a pool, and add two best responses to it, round after round.
 
-        Yields each round's champion and the pool, whose last rival is that response.
+        One search starts from a rival that guards, since few others find their way there.
+        Yields each round's champion and the pool.
         """
-        pool = [*CLASSICS, *FEINTS]
+        guards = [*HEDGEHOGS, *FEINTS]
+        pool = [*CLASSICS, *guards]
         champion = start
         for number in range(rounds):
             champion = self.best_of([champion, self._train(champion, pool, generations)], pool)
             ratios = [self.rates(rival, champion, 3 * self.matches).ratio for rival in pool]
-            origins = champion, pool[np.argmax(ratios)], pool[self.rng.integers(len(pool))]
-            pool.append(self.best_response(champion, origins[number % 3], 2 * generations))
+            nearby = champion if number % 2 else pool[np.argmax(ratios)]
+            for origin in guards[number % len(guards)], nearby:
+                pool.append(self.best_response(champion, origin, 2 * generations))
             yield champion, pool
 
     def best_of(self, champions: Sequence[Strategy], pool: Sequence[Strategy]) -> Strategy:
@@ -139,7 +119,9 @@ class Search:
 
         def loss(champion: Strategy) -> float:
             worst = max(self.rates(rival, champion, matches).ratio for rival in pool)
-            return np.log(worst) + _flaws(self.settings, champion, matches, self.seed())
+            return np.log(worst) + _flaws(
+                self.settings, champion, PLAIN_PLAYERS, matches, self.seed()
+            )
 
         return min(champions, key=loss)
 
@@ -148,7 +130,7 @@ class Search:
         ratios = [self.rates(rival, champion, matches).ratio for rival in pool]
         own = arena.play([champion] * PLAYERS, self.settings, matches, self.seed())
         return (
-            f"the newest rival wins {ratios[-1]:.2f} times as often, the best {max(ratios):.2f};"
+            f"the best of {len(pool)} rivals wins {max(ratios):.2f} times as often;"
             f" it wins {self.rates(champion, CLASSICS[0], matches).ratio:.2f} among racers;"
             f" its own matches take {np.median(own.rounds):.0f} rounds,"
             f" and {own.won.any(axis=1).mean():.0%} have a winner"
@@ -208,7 +190,16 @@ def _own_loss(
     settings: Settings, rivals: Sequence[Strategy], matches: int, player: Strategy, seed: int
 ) -> float:
     wins = [rates(settings, player, each, matches, seed + n).lone for n, each in enumerate(rivals)]
-    return -PLAYERS * np.mean(wins)
+    own = arena.play([player] * PLAYERS, settings, matches, seed)
+    waited_out = rates(
+        settings, waiting_first(player, (5, 10, 40)[seed % 3]), player, matches, seed
+    )
+    # Left to itself, self-play ends in endless Steals, and forgets how to deal with a waiter.
+    return (
+        3 * np.mean(own.rounds == settings.round_cap)
+        + PLAYERS * max(0, waited_out.lone - 1 / PLAYERS)
+        - PLAYERS * np.mean(wins)
+    )
 
 
 def _champions_loss(
@@ -218,15 +209,20 @@ def _champions_loss(
         rates(settings, rival, champion, matches // 2, seed + n).ratio
         for n, rival in enumerate(rivals)
     ]
-    return np.log(np.mean(exploited)) + _flaws(settings, champion, matches, seed)
+    plain = [PLAIN_PLAYERS[seed % len(PLAIN_PLAYERS)]]
+    return np.log(np.mean(exploited)) + _flaws(settings, champion, plain, matches, seed)
 
 
-def _flaws(settings: Settings, champion: Strategy, matches: int, seed: int) -> float:
-    """A price on drawing, on dragging on, and on not beating a table of racers."""
+def _flaws(
+    settings: Settings, champion: Strategy, plain: Sequence[Strategy], matches: int, seed: int
+) -> float:
+    """A price on drawing, on dragging on, and on not beating racers and plain players."""
     own = arena.play([champion] * PLAYERS, settings, matches, seed)
     among_racers = rates(settings, champion, CLASSICS[0], 2 * matches, seed).ratio
+    among_plain = np.array([rates(settings, champion, each, matches, seed).ratio for each in plain])
     return (
-        4 * max(0, DECIDED - own.won.any(axis=1).mean())
+        np.log(PLAIN_LEAD / among_plain).clip(0).mean()
+        + 4 * max(0, DECIDED - own.won.any(axis=1).mean())
         + max(0, np.log(own.rounds.mean() / LONG))
         + 0.7 * max(0, np.log(LEAD / among_racers))
     )

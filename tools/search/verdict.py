@@ -11,9 +11,10 @@ from hiddenroles.games.rozvrat.bots.champion import nearest_strategy
 from hiddenroles.games.rozvrat.bots.champion.bot import FamilyBot
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy
 from hiddenroles.kit.intervals import Z
-from tools.search.genes import SPANS, to_strategy
+from tools.search.genes import at_random, to_strategy
+from tools.search.known import CLASSICS, FEINTS, HEDGEHOGS
 from tools.search.outsiders import OUTSIDERS
-from tools.search.self_play import CLASSICS, FEINTS, PLAYERS, Search
+from tools.search.self_play import PLAYERS, Search
 
 
 def as_bot(strategy: Strategy, name: str = "rival") -> type[FamilyBot]:
@@ -23,9 +24,9 @@ def as_bot(strategy: Strategy, name: str = "rival") -> type[FamilyBot]:
 def fresh_rival(search: Search, generations: int) -> Strategy:
     """The best of eight searches from different starts, each with a finer one after it."""
     champion = nearest_strategy(search.settings)
-    at_random = [to_strategy(search.rng.random(3 * len(SPANS))) for _ in range(2)]
+    wild = [to_strategy(at_random(search.rng)) for _ in range(2)]
     found = []
-    for start in champion, champion, *CLASSICS[::2], *FEINTS[1:], *at_random:
+    for start in champion, *CLASSICS[::2], FEINTS[1], *HEDGEHOGS[:2], *wild:
         rough = search.best_response(champion, start, generations)
         found.append(search.best_response(champion, rough, generations // 2, step=0.07))
     return max(found, key=lambda rival: search.rates(rival, champion, 50 * search.matches).ratio)

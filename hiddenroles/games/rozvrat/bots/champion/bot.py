@@ -60,10 +60,10 @@ class FamilyBot(Bot[RozvratState, Choice]):
     def _begin_stage(self, view: RozvratState) -> None:
         strategy, start = self.strategy(view.settings), view.settings.starting_secrets
         if not self._dossiers:
-            doubt = strategy[min(len(view.names) - 2, 2)].doubt
+            doubt = strategy[r.stage(len(view.names))].doubt
             self._dossiers = [r.Dossier(mine=start, theirs=start, guard=doubt) for _ in view.names]
         self._alive, self._rivals = view.alive, rivals(view)
-        self._style = strategy[min(len(view.alive) - 2, 2)]
+        self._style = strategy[r.stage(len(view.alive))]
         self._last_out = max(view.eliminated.values(), default=0)
 
     def _note(self, view: RozvratState, number: int) -> None:

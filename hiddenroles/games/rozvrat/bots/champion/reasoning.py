@@ -26,13 +26,17 @@ class Dossier:
     mine: float = 0.0
     """The rival's ST that it holds, if no Snoop was stopped and none was stolen back."""
     unconfirmed: float = 0.0
-    """Those of them that a Save could have stopped since the last See."""
+    """Those of them that it has gathered since the last See."""
+    stoppable: float = 0.0
+    """Those of them again that a Save could have stopped."""
     guard: float = 0.0
     """The share of its Snoops that it supposes to be lost on this rival."""
     evidence: float = PRIOR_WEIGHT
     """How many checked ST `guard` rests on."""
     caught: bool = False
     """Whether any ST has been found missing."""
+    steals: bool = False
+    """Whether more was missing, at the last check, than Save can explain."""
     more_dice: float = 0.0
     """The dice beyond the first that an attack is known to take."""
     unguarded_until: float = 0.0
@@ -53,6 +57,11 @@ class Memory:
     open_rounds: float = 0.0
     """The rounds in which it did not Save."""
     just_saved: bool = False
+
+
+def stage(standing: int) -> int:
+    """Which of a strategy's styles to play, with so many players still in."""
+    return min(standing - 2, 2)
 
 
 def note(
@@ -78,13 +87,14 @@ def note(
         memory.target = target
         gain = 1 if not dice else numbers.risky_gain if shown >= numbers.risky_needs else 0
         rival.mine += gain
+        rival.unconfirmed += gain
         if gain and round_number > rival.unguarded_until:
-            rival.unconfirmed += 1 if gain == 1 else min(gain, max(1, numbers.save_strength))
+            rival.stoppable += min(gain, numbers.save_strength)
     elif move == STEAL:
         rival.theirs -= 1
     elif move == SEE_MINE:
-        learn_guard(rival, rival.unconfirmed, rival.mine - shown)
-        rival.mine, rival.unconfirmed = shown, 0.0
+        learn_guard(rival, rival.stoppable, rival.mine - shown)
+        rival.mine, rival.unconfirmed, rival.stoppable = shown, 0.0, 0.0
     elif move == SEE_THEIRS:
         rival.pace = min(1.0, max(0.0, shown - rival.theirs) / (memory.open_rounds - rival.seen_at))
         rival.theirs, rival.seen_at = shown, memory.open_rounds
@@ -97,13 +107,14 @@ def note(
         # The roll failed, so it holds less than would have made that roll enough.
         most = max(0, (20 - shown - numbers.base_faces) // numbers.faces_per_secret)
         if most < rival.mine:
-            missing = min(rival.unconfirmed, rival.mine - most)
-            learn_guard(rival, missing, missing)
-            rival.mine, rival.unconfirmed = most, rival.unconfirmed - missing
+            stopped = min(rival.stoppable, rival.mine - most)
+            learn_guard(rival, stopped, rival.mine - most)
+            rival.mine, rival.stoppable = most, rival.stoppable - stopped
 
 
 def learn_guard(rival: Dossier, checked: float, missing: float) -> None:
     rival.caught |= missing > 0
+    rival.steals = missing > checked
     if checked:
         before = MEMORY * rival.evidence
         rival.evidence = before + checked
@@ -132,13 +143,16 @@ def decide(
     prey = foe = NOBODY
     ripest = best = worst = -1e9
     caution = style.caution / numbers.faces_per_secret
+    truce = 0.0
+    for seat in rivals:
+        if dossiers[seat].caught:
+            truce = style.truce
     for seat in rivals:
         rival = dossiers[seat]
         unseen = memory.open_rounds - rival.seen_at
         threat = rival.theirs + (style.suspicion + style.trend * rival.pace) * unseen
-        ripeness = rival.mine - rival.guard * rival.unconfirmed - caution * rival.more_dice
-        if rival.caught:
-            ripeness += style.punish
+        ripeness = rival.mine - rival.guard * rival.stoppable - caution * rival.more_dice
+        ripeness += style.punish if rival.caught else -truce
         tie = random() * 0.01  # Or everyone would go for the lowest seat.
         if ripeness + style.revenge * threat + tie > best:
             prey, ripest, best = seat, ripeness, ripeness + style.revenge * threat + tie
@@ -170,7 +184,8 @@ def decide(
         return SEE_MINE, target, False
     if rival.mine >= full and random() < style.rest:
         return SAVE, NOBODY, False
-    guard = 0.0 if round_number <= rival.unguarded_until else rival.guard
+    # Against Steal, any round but a plain Snoop loses ground.
+    guard = 0.0 if rival.steals or round_number <= rival.unguarded_until else rival.guard
     if random() < style.pry * guard * guard:
         return BLOCK_SAVE, target, risk_blocks_longer(numbers)
     plain = 1 - guard * min(1, numbers.save_strength)

@@ -63,6 +63,8 @@ class Style(Struct, frozen=True, gc=False):
     """How much it prefers to attack whoever threatens it."""
     punish: Annotated[float, Span(-4, 12)]
     """The ST that it does without against a rival whom it has caught guarding."""
+    truce: Annotated[float, Span(0, 24)]
+    """The further ST that it wants against the others, while such a rival is still in."""
     check_first: Annotated[float, Span(0.5, 40, log=True)]
     """With this many unconfirmed ST, it plays See before it attacks."""
 
