@@ -22,12 +22,12 @@ CLASSICS = [
 """The first rivals: a racer, one that waits as the strategist does, and one that waits on."""
 
 _SPREADER = replace(
-    RACER, wander=1, greed=-1, enough=20, check=7, check_spread=10, check_first=12, spite=15,
-    pry=1, suspicion=0, ready=12, spread=6, caution=1, punish=1, truce=15,
+    RACER, wander=1, greed=-1, enough=20, check=30, check_spread=10, check_first=3, spite=15,
+    pry=1, suspicion=0, ready=11.5, spread=6, caution=1, punish=1, truce=15,
 )  # fmt: skip
 FIRST_GUESS = Strategy(
-    replace(_SPREADER, check=12, check_first=6, ready=8.5, spread=3, caution=2, punish=0, pry=0.3),
-    replace(_SPREADER, ready=10, spread=4, caution=0.6),
+    replace(_SPREADER, check=20, check_first=8, ready=8.5, spread=3, caution=2, punish=0, pry=0),
+    replace(_SPREADER, check_first=4, ready=10, spread=4, caution=0.6),
     _SPREADER,
 )
 """Gathers on everyone evenly, checks its count, and goes for whoever guards.
@@ -36,20 +36,22 @@ A search that starts from the racer drifts into matches of endless Steals instea
 """
 FIRST_STRIKER = Strategy(*[replace(RACER, ready=5.5, spread=7)] * 3)
 """The first guess under First strike: a racer whose moment cannot be foreseen."""
+
+_HIDER = replace(_SPREADER, check=40, check_first=40, ready=32, spread=1, pry=0, truce=0)
+_THIEF = replace(_HIDER, alarm=-2, steal=1, suspicion=0.8, ready=13, caution=3, check_first=1.5)
 FEINTS = [
-    FIRST_GUESS._replace(crowd=replace(_SPREADER, delay=delay, patience=15, waiting=1, check=40))
-    for delay in (10, 25, 35)
+    FIRST_GUESS._replace(crowd=replace(_HIDER, delay=delay, patience=15, waiting=1))
+    for delay in (25, 38)
 ]
 """Rivals that look harmless, and then Save for a while."""
-_HIDER = replace(_SPREADER, check=40, check_spread=0, ready=32, spread=1, pry=0, truce=0)
-_THIEF = replace(_HIDER, alarm=-2, steal=1, suspicion=1.5)
 HEDGEHOGS = [
-    Strategy(
-        replace(_THIEF, suspicion=0.6, ready=16, check_first=2),
-        _THIEF if steals else replace(_HIDER, patience=80, waiting=1),
-        replace(_HIDER, delay=delay, patience=80, waiting=1),
-    )
-    for delay, steals in [(12, True), (24, True), (20, False)]
+    Strategy(_THIEF, three, replace(_HIDER, delay=delay, patience=400, waiting=1))
+    for delay, three in [
+        (33, _HIDER),
+        (24, replace(_THIEF, suspicion=1.5, ready=32)),
+        (60, _HIDER),
+        (14, replace(_HIDER, patience=80, waiting=1)),
+    ]
 ]
 """Rivals that gather a little, guard until the duel, and then steal."""
 

@@ -221,7 +221,7 @@ def _flaws(
     among_racers = rates(settings, champion, CLASSICS[0], 2 * matches, seed).ratio
     among_plain = np.array([rates(settings, champion, each, matches, seed).ratio for each in plain])
     return (
-        np.log(PLAIN_LEAD / among_plain).clip(0).mean()
+        0.5 * np.log(PLAIN_LEAD / among_plain).clip(0).mean()
         + 4 * max(0, DECIDED - own.won.any(axis=1).mean())
         + max(0, np.log(own.rounds.mean() / LONG))
         + 0.7 * max(0, np.log(LEAD / among_racers))

@@ -162,8 +162,14 @@ def decide(
     danger = numbers.base_faces + numbers.faces_per_secret * worst
 
     ready = style.ready - style.panic * min(danger, 20.0) - style.haste * quiet_rounds
-    if faces - ready > style.spread * (random() - 0.5):
-        return SEE_MINE if dossiers[prey].unconfirmed >= style.check_first else ATTACK, prey, False
+    urge = 0.5 + (faces - ready) / style.spread
+    if urge > 0:
+        # It checks on everyone, or it would put out an honest rival and leave one who guards.
+        for seat in rivals:
+            if dossiers[seat].unconfirmed >= style.check_first:
+                return SEE_MINE, seat, False
+        if random() < urge:
+            return ATTACK, prey, False
 
     if danger >= style.alarm:
         if random() < style.steal:

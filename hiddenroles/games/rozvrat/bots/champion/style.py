@@ -66,7 +66,7 @@ class Style(Struct, frozen=True, gc=False):
     truce: Annotated[float, Span(0, 24)]
     """The further ST that it wants against the others, while such a rival is still in."""
     check_first: Annotated[float, Span(0.5, 40, log=True)]
-    """With this many unconfirmed ST, it plays See before it attacks."""
+    """With this many unconfirmed ST of any rival, it plays See before it attacks anyone."""
 
     # Gathering
     doubt: Chance
