@@ -66,6 +66,7 @@ class GameBots(Generic[S, M]):
     levels: Mapping[str, str] = field(default_factory=dict)
     """The bots that a lobby offers first, by their labels, from the easiest."""
     strongest: str | None = None
+    """The bot with which the lab measures what each type of move is worth."""
     without: Mapping[str, type[AnyBot]] = field(default_factory=dict)
     """The strongest bot as it plays when it is denied one type of move, by that type."""
     typical: str | None = None
