@@ -17,6 +17,7 @@ from bokeh.models.css import ImportedStyleSheet
 from bokeh.server.urls import per_app_patterns
 from bokeh.util.token import get_session_id
 from panel.custom import JSComponent
+from panel.io.callbacks import PeriodicCallback
 from panel.io.server import DocHandler, WSHandler, get_server
 from panel.io.state import set_curdoc
 from tornado.ioloop import IOLoop
@@ -169,6 +170,15 @@ def load_only_named_extensions() -> None:
     """Or a page would load the scripts of every widget that any other page has used."""
     if pn.state.curdoc:
         pn.state._extensions_.setdefault(pn.state.curdoc, [])
+
+
+def skip_busy_timer() -> None:
+    """Keep Panel from starting the timer of its busy indicator, which no page here shows.
+
+    Started from one of Bokeh's threads, it puts itself off to the next tick without end, and so
+    takes a whole core.
+    """
+    type(pn.state)._busy_cleanup_scheduled = PeriodicCallback()
 
 
 def build_on(loop: asyncio.AbstractEventLoop, build: Callable[[], T]) -> T:

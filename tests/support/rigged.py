@@ -104,13 +104,13 @@ def _serve(order, faults):
             raise ZeroDivisionError("a planted fault")
         return real(self, rule, now)
 
-    async def wind_down(loop, real=asyncio.BaseEventLoop.shutdown_asyncgens):
+    async def wind_down(loop, *timeout, real=asyncio.BaseEventLoop.shutdown_default_executor):
+        await real(loop, *timeout)
         await asyncio.sleep(faults["stop_seconds"])
-        await real(loop)
 
     addresses.Addresses.listens_everywhere = property(lambda _: faults["adapters"] is not None)
     addresses.adapter_addresses, addresses.ADAPTER_SECONDS = lambda: faults["adapters"], 0
-    asyncio.BaseEventLoop.shutdown_asyncgens = wind_down
+    asyncio.BaseEventLoop.shutdown_default_executor = wind_down
     state.RoomState.run_rule, state.COUNTDOWN_SECONDS = decide, order["countdown"]
     signal.signal(signal.SIGUSR1, read_faults)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)

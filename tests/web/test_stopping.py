@@ -3,6 +3,7 @@
 import json
 import shutil
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from http.client import HTTPException
@@ -16,7 +17,7 @@ from hiddenroles.rooms.registry import CHECKPOINT_SECONDS
 from hiddenroles.store.folder import DATABASE
 from tests.support.rigged import RiggedServer
 from tools.evening import NAMES
-from tools.panel_client import big_screen
+from tools.panel_client import big_screen, host_cookie
 from tools.server import until
 
 GONE = OSError, HTTPException, WebSocketException
@@ -67,6 +68,19 @@ def test_big_screens_that_are_loading_or_talking_end_quietly(server):
         until(lambda: len(seen) >= 3, 60)
         server.stop()
     assert [watcher.exception() for watcher in watchers] == [None] * 3
+
+
+@pytest.mark.big_screen
+def test_a_servers_first_tap_leaves_nothing_running_that_would_outlast_the_stop(server):
+    room = server.open_room("rozvrat")
+    server.rig(stop_seconds=0.5)
+    with big_screen(server, f"/host?room={room.code}", host_cookie(server, room)) as host:
+        host.post({"type": "add_bot", "bot": "random"})
+        host.next_with("random")
+        before = server.process.num_ctx_switches().voluntary
+        time.sleep(1)
+        assert server.process.num_ctx_switches().voluntary - before < 200  # A spin makes 3,000.
+        server.stop()
 
 
 def test_a_closed_terminal_stops_it_cleanly_so_that_the_one_file_is_whole(server, tmp_path):

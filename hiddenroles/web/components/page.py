@@ -7,6 +7,7 @@ import panel as pn
 from hiddenroles.i18n import translator
 from hiddenroles.web.assets import page_style, script
 from hiddenroles.web.base import as_refusal
+from hiddenroles.web.compat import skip_busy_timer
 from hiddenroles.web.components.screen import Screen
 from hiddenroles.web.templating import render
 
@@ -33,6 +34,7 @@ def as_page(screen: Screen, refusal: str = "") -> pn.Template:
 
 def page_or_refusal(build: Callable[[], Screen], language: str) -> pn.Template:
     """The screen's page, or one that says why it cannot open. Panel would send a traceback."""
+    skip_busy_timer()
     try:
         return as_page(build())
     except Exception as error:
