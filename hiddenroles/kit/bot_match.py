@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from hiddenroles.engine.match import Match
 from hiddenroles.engine.messages import Ending, Fact
+from hiddenroles.engine.parsing import shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import M, Moment, S
 from hiddenroles.kit.bots import Bot
@@ -106,7 +107,7 @@ class BotMatch(Generic[S, M]):
             "bad_bots",
             "The bot “{name}” chose {move}, which is not one of its options.",
             name=self._bots[seat].name,
-            move=repr(move)[:120],
+            move=shown(move),
         )
 
     def happen(self, actor: int | None, happening: Iterable[Fact]) -> None:
