@@ -29,6 +29,10 @@ def moves_of(bot, rivals, settings=None):
     return played
 
 
+def next_moves(play):
+    return [Champion().choose(play.seats[A], play.options(A), Random(n)) for n in range(100)]
+
+
 @pytest.mark.parametrize("settings", [BOOK, SHORT], ids=["book", "short"])
 def test_five_champions_do_not_stall(settings):
     run = simulate("rozvrat", players=5, matches=300, bots="champion", settings=settings, seed=3)
@@ -57,11 +61,21 @@ def test_it_turns_on_a_rival_whose_save_a_see_has_shown():
         play = RozvratPlay(players=5)
         play.round({A: snoop(B), B: guard}, times=3)
         play.round({A: see(B)})
-        moves = [Champion().choose(play.seats[A], play.options(A), Random(n)) for n in range(100)]
-        return sum(move.target == B for move in moves)
+        return sum(move.target == B for move in next_moves(play))
 
     assert aimed_at_b(SAVE) > 80
     assert aimed_at_b(snoop(C)) < 25
+
+
+def test_a_blocked_snoop_does_not_turn_it_from_a_rival_who_saves():
+    play = RozvratPlay(players=5)
+    play.round({A: snoop(C), B: sabotage(A, "snoop"), C: snoop(B)})
+    play.round({A: snoop(C), C: snoop(B)}, times=4)
+    play.round({A: snoop(B), B: SAVE}, times=5)
+    play.round({A: see(B)})
+    play.round({A: see(C)})
+    assert play.seats[A].learned[play.seats[A].round - 1].answer == 4
+    assert sum(move.target == B for move in next_moves(play)) > 90
 
 
 def test_it_plays_on_from_moves_that_it_would_never_make():

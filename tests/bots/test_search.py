@@ -13,9 +13,9 @@ from hiddenroles.games.rozvrat.rules.messages import ACTIONS
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.kit.bot_match import BotMatch
 from hiddenroles.simulation.plan import make_plan
-from tools.search import arena
+from tools.search import arena, streams
 from tools.search.__main__ import commands
-from tools.search.balance import NUMBERS, measure
+from tools.search.balance import NUMBERS, measure, one_more_change
 from tools.search.genes import STAGES, at_random, to_genes, to_strategy
 from tools.search.known import CLASSICS, FIRST_GUESS, FIRST_STRIKER
 from tools.search.self_play import Search
@@ -25,10 +25,14 @@ pytestmark = pytest.mark.slow
 
 
 class ArenasChance(Random):
-    """The very numbers that the arena draws, for the dice and for every seat."""
+    """The very numbers that the arena draws in its first match, for the dice or for one seat."""
 
-    def __init__(self, seed):
-        self.random = np.random.RandomState(seed).random_sample
+    def __init__(self, seed, number):
+        self.stream = np.zeros(1, streams.STREAM)[0]
+        streams.start(self.stream, seed, 0, number)
+
+    def random(self):
+        return streams.draw(self.stream)
 
     def randrange(self, sides):
         return int(self.random() * sides)
@@ -47,7 +51,8 @@ def test_the_arena_plays_the_same_matches_as_the_engine():
         lineup = [to_strategy(at_random(rng) ** 2) for _ in range(players - 1)]
         lineup.append(FIRST_GUESS)
         plan = make_plan(GAMES["rozvrat"], players, list(map(as_bot, lineup)), rules, seed)
-        match = BotMatch(plan.header(0), plan.bots, [ArenasChance(seed)] * (players + 1))
+        chances = [ArenasChance(seed, number) for number in range(players + 1)]
+        match = BotMatch(plan.header(0), plan.bots, chances)
         result, tally = match.play(), arena.play(lineup, plan.settings, 1, seed)
         assert (result.rounds, set(result.winners)) == (
             tally.rounds[0],
@@ -93,3 +98,18 @@ def test_the_survey_finds_only_the_rozvrat_worth_playing_where_every_face_wins()
     balance = measure({"base_faces": 20}, generations=0, seed=1)
     assert balance.idle_actions == ["snoop", "steal", "save", "see", "sabotage"]
     assert balance.rounds <= 2
+
+
+def test_each_step_of_the_survey_changes_one_more_number():
+    parent = {"faces_per_secret": 3}
+    children = one_more_change([parent, parent])
+    assert {"faces_per_secret": 3, "max_dice": 1} in children
+    assert {"faces_per_secret": 3, "base_faces": 20} not in children  # Over in a round.
+    assert all(len(child) == 2 and parent.items() <= child.items() for child in children)
+    assert len(children) == len({str(child) for child in children})
+
+
+def test_champions_that_never_attack_lose_to_the_rival_that_a_search_finds():
+    flags = ["--without=rozvrat", "--generations=1", "--matches=4", "--jobs=1"]
+    ended = CliRunner().invoke(commands, ["exploit", "short", *flags], catch_exceptions=False)
+    assert ended.output.split()[-6:] == ["rival", "among", "champion", "100.0%", "to", "0.0%"]

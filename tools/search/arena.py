@@ -17,10 +17,13 @@ from hiddenroles.games.rozvrat.bots.champion import reasoning as r
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy, Style
 from hiddenroles.games.rozvrat.rules.rules import RISKY_BLOCK_ROUNDS
 from hiddenroles.games.rozvrat.rules.settings import Settings
+from tools.search.streams import STREAM, start
 
-for function in r.stage, r.learn_guard, r.pick_target, r.risk_blocks_longer, r.note, r.decide:
-    register_jitable(_nrt=False)(function)
-compiled = numba.njit(_nrt=False)  # With no reference counts, which would take most of the time.
+# Reference counts, checks for division by zero, and calls would take most of the time.
+QUICK = {"_nrt": False, "error_model": "numpy", "forceinline": True}
+for function in r.style_for, r.learn_guard, r.pick_target, r.risk_blocks_longer, r.note, r.decide:
+    register_jitable(**QUICK)(function)
+compiled = numba.njit(**QUICK)
 
 NUMBERS = (
     "starting_secrets", "base_faces", "faces_per_secret", "max_dice", "risky_needs", "risky_gain",
@@ -67,21 +70,20 @@ def play(lineup: list[Strategy], settings: Settings, matches: int, seed: int) ->
         np.zeros((players, players), DOSSIER),
         np.zeros((players, players), int),
         np.zeros((players, players), int),
+        np.zeros(players + 1, STREAM),  # The dice, and then each seat.
     )
     _play_all(styles, numbers, *paper, *tally, seed)
     return tally
 
 
 @compiled
-def _random():
-    return np.random.random()
-
-
-@compiled
-def _play_all(styles, numbers, seats, memories, dossiers, held, rivals, won, rounds, moves, seed):
-    np.random.seed(seed)
+def _play_all(
+    styles, numbers, seats, memories, dossiers, held, rivals, streams, won, rounds, moves, seed
+):
     for match in range(len(rounds)):
-        _deal(styles, numbers, seats, memories, dossiers, held)
+        for n in range(len(streams)):
+            start(streams[n], seed, match, n)
+        _deal(numbers, seats, memories, dossiers, held)
         standing, last_out = _seat_rivals(seats, memories, rivals), 0
         for number in range(1, numbers.round_cap + 1):
             rounds[match] = number
@@ -90,13 +92,14 @@ def _play_all(styles, numbers, seats, memories, dossiers, held, rivals, won, rou
             for x in range(len(seats)):
                 seat = seats[x]
                 if seat.alive:
+                    others = rivals[x, : standing - 1]
                     seat.move, seat.target, seat.risky = r.decide(
-                        styles[x, r.stage(standing)], memories[x], dossiers[x],
-                        rivals[x, : standing - 1], numbers, number, number - last_out, _random,
+                        r.style_for(styles[x], dossiers[x], others), memories[x], dossiers[x],
+                        others, numbers, number, number - last_out, streams[x + 1],
                     )  # fmt: skip
                     moves[x, seat.move] += 1
-            _gather(seats, held, numbers, number)
-            someone_fell = _strike(seats, held, numbers, number)
+            _gather(seats, held, numbers, number, streams[0])
+            someone_fell = _strike(seats, held, numbers, number, streams[0])
             _learn(seats, memories, dossiers, numbers, number)
             if someone_fell:
                 standing, last_out = _seat_rivals(seats, memories, rivals), number
@@ -107,7 +110,7 @@ def _play_all(styles, numbers, seats, memories, dossiers, held, rivals, won, rou
 
 
 @compiled
-def _deal(styles, numbers, seats, memories, dossiers, held):
+def _deal(numbers, seats, memories, dossiers, held):
     for x in range(len(seats)):
         seat, memory = seats[x], memories[x]
         seat.alive, seat.hit = True, False
@@ -116,10 +119,10 @@ def _deal(styles, numbers, seats, memories, dossiers, held):
         for y in range(len(seats)):
             rival = dossiers[x, y]
             held[x, y] = rival.mine = rival.theirs = numbers.starting_secrets
-            rival.guard, rival.evidence = styles[x, r.stage(len(seats))].doubt, r.PRIOR_WEIGHT
+            rival.guard, rival.evidence = 0, r.PRIOR_WEIGHT
             rival.unconfirmed = rival.more_dice = rival.unguarded_until = 0
-            rival.stoppable = rival.pace = rival.seen_at = 0
-            rival.caught = rival.steals = False
+            rival.stoppable = rival.misses = rival.pace = rival.seen_at = 0
+            rival.steals = False
 
 
 @compiled
@@ -151,15 +154,15 @@ def _leak(dossiers, held):
 
 
 @compiled
-def _roll(seat, count, sides):
+def _roll(luck, seat, count, sides):
     seat.dice, seat.shown = count, sides
     for _ in range(count):
-        seat.shown = min(seat.shown, int(_random() * sides) + 1)
+        seat.shown = min(seat.shown, int(luck.random() * sides) + 1)
     return seat.shown
 
 
 @compiled
-def _gather(seats, held, numbers, number):
+def _gather(seats, held, numbers, number, luck):
     """Blocks, Save, Snoop and Steal."""
     for seat in seats:
         seat.dice, seat.shown, seat.hit = 0, 0, False
@@ -176,7 +179,7 @@ def _gather(seats, held, numbers, number):
             target = seats[seat.target]
             gain = 1
             if seat.risky:
-                gain = numbers.risky_gain if _roll(seat, 1, 6) >= numbers.risky_needs else 0
+                gain = numbers.risky_gain if _roll(luck, seat, 1, 6) >= numbers.risky_needs else 0
             if target.move == r.SAVE and not target.blocked:
                 gain = max(0, gain - numbers.save_strength)
             if move == r.SNOOP:
@@ -186,7 +189,7 @@ def _gather(seats, held, numbers, number):
 
 
 @compiled
-def _strike(seats, held, numbers, number):
+def _strike(seats, held, numbers, number, luck):
     """See, Sabotage and Rozvrat. Gives whether any Rozvrat succeeded."""
     attacked = someone_fell = False
     for x in range(len(seats)):
@@ -200,7 +203,9 @@ def _strike(seats, held, numbers, number):
         else:
             until, target = number + 1, seats[seat.target]
             if seat.risky:
-                until = number + RISKY_BLOCK_ROUNDS * (_roll(seat, 1, 6) >= numbers.risky_needs)
+                until = number + RISKY_BLOCK_ROUNDS * (
+                    _roll(luck, seat, 1, 6) >= numbers.risky_needs
+                )
             if seat.move == r.BLOCK_SAVE:
                 target.no_save = max(target.no_save, until)
             elif seat.move == r.BLOCK_SNOOP:
@@ -213,7 +218,7 @@ def _strike(seats, held, numbers, number):
             if seat.move == r.ATTACK and seat.alive and not seat.blocked:
                 dice = min(numbers.max_dice, 1 + seats[seat.target].failures)
                 faces = numbers.base_faces + numbers.faces_per_secret * held[x, seat.target]
-                seat.hit = _roll(seat, dice, 20) >= 21 - faces
+                seat.hit = _roll(luck, seat, dice, 20) >= 21 - faces
                 someone_fell |= seat.hit
         for seat in seats:
             if seat.move == r.ATTACK and seat.dice and not seat.hit:

@@ -1,34 +1,32 @@
 """Best responses, and the self-play that hardens a champion against them."""
 
-import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import Parallel, delayed
 
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from tools.search import arena
-from tools.search.genes import to_genes, to_strategy
-from tools.search.known import CLASSICS, FEINTS, HEDGEHOGS, PLAIN_PLAYERS, waiting_first
-
-with warnings.catch_warnings(action="ignore"):  # That it could plot, with Matplotlib.
-    import cma
+from tools.search.genes import to_genes
+from tools.search.known import CLASSICS, KNOWN_RIVALS, PLAIN_PLAYERS
+from tools.search.optimiser import Optimiser, new_seed
 
 PLAYERS = 5
-POPULATION = 32
 DECIDED = 0.9
 """The share of its own matches in which a champion should have a winner."""
 LONG = 55
 """The mean rounds past which its own matches count as dragging on."""
 LEAD = 1.15
 """How many times as often as a racer it should win among them."""
-PLAIN_LEAD = 2
+PLAIN_LEAD = 1.1
 """The same among plain players."""
-SHARPNESS = 4
+FINALISTS = 3
+"""How many of the best responses to one champion get a second search."""
+SHARPNESS = 6
 """How much more the champion trains against the rivals that exploit it most."""
 
 
@@ -59,75 +57,76 @@ class Search:
     """For each try of a candidate."""
 
     def seed(self) -> int:
-        return int(self.rng.integers(1, 2**31))
+        return new_seed(self.rng)
+
+    def optimiser(self, start: Strategy, step: float, careful: bool = False) -> Optimiser:
+        stages = 1 if self.settings.first_strike else len(start)
+        return Optimiser(to_genes(start, stages), step, self.rng, self.jobs, careful)
 
     def rates(self, lone: Strategy, other: Strategy, matches: int) -> Rates:
         return rates(self.settings, lone, other, matches, self.seed())
 
-    def best_response(
-        self,
-        champion: Strategy,
-        start: Strategy,
-        generations: int,
-        step: float = 0.2,
-    ) -> Strategy:
-        """The strategy that, alone among champions, wins most often for each win of theirs."""
-        optimiser = self._optimiser(start, step)
-        loss = partial(_rivals_loss, self.settings, champion, self.matches)
-        for _ in range(generations):
-            self._generation(optimiser, loss)
-        return to_strategy(optimiser.mean)
+    def best_response(self, champion: Strategy, start: Strategy, generations: int) -> Strategy:
+        """The strategy that, alone among champions, wins most often for each win of theirs.
 
-    def adapt(self, start: Strategy, generations: int) -> Strategy:
-        """Plain self-play, for a quick look at other rules: it learns to beat its recent selves.
-
-        It goes round in circles, so the answer is the average of its later selves.
+        It takes long steps at first, and short ones for the last third.
         """
-        optimiser, selves, means = self._optimiser(start, 0.15), [start], []
-        for _ in range(generations):
-            recent = self.rng.integers(len(selves) // 2, len(selves), 3)
-            rivals = [selves[n] for n in recent]
-            self._generation(
-                optimiser, partial(_own_loss, self.settings, rivals, self.matches // 3)
-            )
-            selves.append(to_strategy(optimiser.mean))
-            means.append(optimiser.mean.copy())
-        return to_strategy(np.mean(means[generations // 2 :], axis=0)) if means else start
+        loss = partial(_rivals_loss, self.settings, champion, self.matches)
+        for step, count in (0.15, generations - generations // 3), (0.06, generations // 3):
+            optimiser = self.optimiser(start, step)
+            for _ in range(count):
+                optimiser.improve(loss)
+            start = optimiser.strategy
+        return start
+
+    def best_responses(
+        self, champion: Strategy, starts: Sequence[Strategy], generations: int
+    ) -> list[Strategy]:
+        """A search from each start, and a second one from the best few finds. The best is last.
+
+        One start is not enough: the rivals that exploit most lie on narrow peaks, far apart.
+        """
+        for _ in range(2):
+            found = [self.best_response(champion, start, generations) for start in starts]
+            ratios = self.ratios(found, champion, 20 * self.matches)
+            starts = [found[n] for n in np.argsort(ratios)[-FINALISTS:]]
+        return starts
 
     def harden(
         self, start: Strategy, rounds: int, generations: int
     ) -> Iterator[tuple[Strategy, list[Strategy]]]:
-        """Train a champion against a pool, and add two best responses to it, round after round.
+        """Train a champion against a pool, and add best responses to it, round after round.
 
-        One search starts from a rival that guards, since few others find their way there.
+        Those start from the champion, from the pool's two best, and from each known rival.
         Yields each round's champion and the pool.
         """
-        guards = [*HEDGEHOGS, *FEINTS]
-        pool = [*CLASSICS, *guards]
-        champion = start
-        for number in range(rounds):
-            champion = self.best_of([champion, self._train(champion, pool, generations)], pool)
-            ratios = [self.rates(rival, champion, 3 * self.matches).ratio for rival in pool]
-            nearby = champion if number % 2 else pool[np.argmax(ratios)]
-            for origin in guards[number % len(guards)], nearby:
-                pool.append(self.best_response(champion, origin, 2 * generations))
+        champion, pool = start, list(KNOWN_RIVALS)
+        for _ in range(rounds):
+            trained = self._train(champion, pool, generations)
+            champion, ratios = self.best_of([champion, trained], pool)
+            best = [pool[n] for n in np.argsort(ratios)[-2:]]
+            starts = champion, *best, *KNOWN_RIVALS
+            pool += self.best_responses(champion, starts, generations)
             yield champion, pool
 
-    def best_of(self, champions: Sequence[Strategy], pool: Sequence[Strategy]) -> Strategy:
-        """The one that its worst rival exploits least, with its flaws counted in."""
-        matches = 20 * self.matches
+    def best_of(
+        self, champions: Sequence[Strategy], pool: Sequence[Strategy]
+    ) -> tuple[Strategy, np.ndarray]:
+        """The least exploited, with its flaws counted in, and each rival's ratio against it."""
+        matches, seed = 20 * self.matches, self.seed()
+        ratios = [self.ratios(pool, champion, matches) for champion in champions]
+        flaws = [_flaws(self.settings, champion, matches, seed) for champion in champions]
+        best = np.argmin(np.log(np.max(ratios, axis=1)) + flaws)
+        return champions[best], ratios[best]
 
-        def loss(champion: Strategy) -> float:
-            worst = max(self.rates(rival, champion, matches).ratio for rival in pool)
-            return np.log(worst) + _flaws(
-                self.settings, champion, PLAIN_PLAYERS, matches, self.seed()
-            )
-
-        return min(champions, key=loss)
+    def ratios(self, rivals: Sequence[Strategy], champion: Strategy, matches: int) -> np.ndarray:
+        seed = self.seed()
+        tasks = (delayed(rates)(self.settings, rival, champion, matches, seed) for rival in rivals)
+        return np.array([each.ratio for each in Parallel(self.jobs)(tasks)])
 
     def standing(self, champion: Strategy, pool: Sequence[Strategy]) -> str:
         matches = 10 * self.matches
-        ratios = [self.rates(rival, champion, matches).ratio for rival in pool]
+        ratios = self.ratios(pool, champion, matches)
         own = arena.play([champion] * PLAYERS, self.settings, matches, self.seed())
         return (
             f"the best of {len(pool)} rivals wins {max(ratios):.2f} times as often;"
@@ -138,46 +137,15 @@ class Search:
 
     def _train(self, start: Strategy, pool: Sequence[Strategy], generations: int) -> Strategy:
         # Short steps, or chance would carry off the genes that only some future rival will test.
-        optimiser = self._optimiser(start, 0.05, CMA_cmean=0.5)
+        optimiser, weights = self.optimiser(start, 0.04, careful=True), np.zeros(len(pool))
         for generation in range(generations):
-            if generation % 5 == 0:
-                champion = to_strategy(optimiser.mean)
-                ratios = np.array([self.rates(r, champion, 2 * self.matches).ratio for r in pool])
-                weights = ratios.clip(max=4) ** SHARPNESS
+            if generation % 4 == 0:
+                ratios = self.ratios(pool, optimiser.strategy, 3 * self.matches)
+                # A rival that it has just dealt with stays in view, or they would take turns.
+                weights = np.maximum(weights / 2, ratios.clip(max=1.8) ** SHARPNESS)
             rivals = [pool[n] for n in self.rng.choice(len(pool), 6, p=weights / weights.sum())]
-            self._generation(
-                optimiser, partial(_champions_loss, self.settings, rivals, self.matches)
-            )
-        return to_strategy(optimiser.mean)
-
-    def _optimiser(self, start: Strategy, step: float, **more: float) -> cma.CMAEvolutionStrategy:
-        options = {
-            "popsize": POPULATION,
-            "CMA_diagonal": True,  # There are too many genes to learn how they go together.
-            "minstd": step / 4,
-            "maxstd": step * 1.5,
-            "randn": lambda *shape: self.rng.standard_normal(shape),
-            "seed": np.nan,
-            "verbose": -9,
-        }
-        stages = 1 if self.settings.first_strike else len(start)
-        return cma.CMAEvolutionStrategy(to_genes(start, stages), step, options | more)
-
-    def _generation(
-        self, optimiser: cma.CMAEvolutionStrategy, loss: Callable[[Strategy, int], float]
-    ) -> None:
-        candidates, seed = optimiser.ask(), self.seed()
-        shares = np.array_split(candidates, min(POPULATION, effective_n_jobs(self.jobs)))
-        losses = Parallel(self.jobs)(delayed(_losses)(loss, share, seed) for share in shares)
-        optimiser.tell(candidates, np.concatenate(losses).tolist())
-
-
-def _losses(loss: Callable[[Strategy, int], float], share: np.ndarray, seed: int) -> list[float]:
-    """With a slight pull on genes past their span, which would otherwise drift off for good."""
-    return [
-        loss(to_strategy(genes), seed) + 0.02 * np.sum((genes - genes.clip(0, 1)) ** 2)
-        for genes in share
-    ]
+            optimiser.improve(partial(_champions_loss, self.settings, rivals, self.matches))
+        return optimiser.strategy
 
 
 def _rivals_loss(
@@ -186,43 +154,23 @@ def _rivals_loss(
     return -np.log(rates(settings, rival, champion, matches, seed).ratio)
 
 
-def _own_loss(
-    settings: Settings, rivals: Sequence[Strategy], matches: int, player: Strategy, seed: int
-) -> float:
-    wins = [rates(settings, player, each, matches, seed + n).lone for n, each in enumerate(rivals)]
-    own = arena.play([player] * PLAYERS, settings, matches, seed)
-    waited_out = rates(
-        settings, waiting_first(player, (5, 10, 40)[seed % 3]), player, matches, seed
-    )
-    # Left to itself, self-play ends in endless Steals, and forgets how to deal with a waiter.
-    return (
-        3 * np.mean(own.rounds == settings.round_cap)
-        + PLAYERS * max(0, waited_out.lone - 1 / PLAYERS)
-        - PLAYERS * np.mean(wins)
-    )
-
-
 def _champions_loss(
     settings: Settings, rivals: Sequence[Strategy], matches: int, champion: Strategy, seed: int
 ) -> float:
-    exploited = [
-        rates(settings, rival, champion, matches // 2, seed + n).ratio
-        for n, rival in enumerate(rivals)
-    ]
-    plain = [PLAIN_PLAYERS[seed % len(PLAIN_PLAYERS)]]
-    return np.log(np.mean(exploited)) + _flaws(settings, champion, plain, matches, seed)
+    exploited = np.array(
+        [rates(settings, each, champion, matches, seed + n).ratio for n, each in enumerate(rivals)]
+    )
+    return np.log(np.mean(exploited**2)) / 2 + _flaws(settings, champion, matches, seed)
 
 
-def _flaws(
-    settings: Settings, champion: Strategy, plain: Sequence[Strategy], matches: int, seed: int
-) -> float:
+def _flaws(settings: Settings, champion: Strategy, matches: int, seed: int) -> float:
     """A price on drawing, on dragging on, and on not beating racers and plain players."""
     own = arena.play([champion] * PLAYERS, settings, matches, seed)
-    among_racers = rates(settings, champion, CLASSICS[0], 2 * matches, seed).ratio
-    among_plain = np.array([rates(settings, champion, each, matches, seed).ratio for each in plain])
+    among_racers = rates(settings, champion, CLASSICS[0], 3 * matches, seed).ratio
+    among_plain = [rates(settings, champion, each, matches, seed).ratio for each in PLAIN_PLAYERS]
     return (
-        0.5 * np.log(PLAIN_LEAD / among_plain).clip(0).mean()
+        0.7 * np.log(PLAIN_LEAD / np.array(among_plain)).clip(0).sum()
         + 4 * max(0, DECIDED - own.won.any(axis=1).mean())
         + max(0, np.log(own.rounds.mean() / LONG))
-        + 0.7 * max(0, np.log(LEAD / among_racers))
+        + 1.5 * max(0, np.log(LEAD / among_racers))
     )

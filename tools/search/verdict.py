@@ -7,29 +7,25 @@ import numpy as np
 
 from hiddenroles import simulate
 from hiddenroles.games.rozvrat import GAME
-from hiddenroles.games.rozvrat.bots.champion import nearest_strategy
 from hiddenroles.games.rozvrat.bots.champion.bot import FamilyBot
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy
 from hiddenroles.kit.intervals import Z
 from tools.search.genes import at_random, to_strategy
-from tools.search.known import CLASSICS, FEINTS, HEDGEHOGS
+from tools.search.known import KNOWN_RIVALS
 from tools.search.outsiders import OUTSIDERS
 from tools.search.self_play import PLAYERS, Search
+
+WILD_STARTS = 5
 
 
 def as_bot(strategy: Strategy, name: str = "rival") -> type[FamilyBot]:
     return type(name, (FamilyBot,), {"strategy": lambda self, settings: strategy})
 
 
-def fresh_rival(search: Search, generations: int) -> Strategy:
-    """The best of eight searches from different starts, each with a finer one after it."""
-    champion = nearest_strategy(search.settings)
-    wild = [to_strategy(at_random(search.rng)) for _ in range(2)]
-    found = []
-    for start in champion, *CLASSICS[::2], FEINTS[1], *HEDGEHOGS[:2], *wild:
-        rough = search.best_response(champion, start, generations)
-        found.append(search.best_response(champion, rough, generations // 2, step=0.07))
-    return max(found, key=lambda rival: search.rates(rival, champion, 50 * search.matches).ratio)
+def fresh_rival(search: Search, champion: Strategy, generations: int) -> Strategy:
+    """The best of many searches: from the champion, from each known rival, and from random ones."""
+    wild = [to_strategy(at_random(search.rng)) for _ in range(WILD_STARTS)]
+    return search.best_responses(champion, [champion, *KNOWN_RIVALS, *wild], generations)[-1]
 
 
 class Verdict:

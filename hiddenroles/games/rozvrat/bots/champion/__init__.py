@@ -10,7 +10,6 @@ from hiddenroles.engine.settings import SettingValue
 from hiddenroles.games.rozvrat.bots.champion.bot import FamilyBot
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy
 from hiddenroles.games.rozvrat.rules.messages import Action
-from hiddenroles.games.rozvrat.rules.odds import best_attack
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.i18n import N_
 
@@ -25,7 +24,7 @@ class Found(msgspec.Struct, frozen=True):
 
 
 class Champion(FamilyBot):
-    """Plays the strategy that was found under the rules most like the match's."""
+    """Plays the strategy that was found under rules with the match's goal."""
 
     _pitch = N_("is the hardest to outwit")
     _denied: ClassVar[Action | None] = None
@@ -45,12 +44,6 @@ def found() -> dict[str, Found]:
 
 @lru_cache(maxsize=256)
 def nearest_strategy(settings: Settings, denied: Action | None = None) -> Strategy:
-    """The goal matters most, and then how long it takes to put someone out."""
-
-    def distance(each: Found) -> tuple[bool, float]:
-        theirs = msgspec.convert(each.settings, Settings)
-        pace = best_attack(theirs).rounds - best_attack(settings).rounds
-        return theirs.first_strike != settings.first_strike, abs(pace)
-
-    strategy = min(found().values(), key=distance).strategy
+    """There is one for each goal: to be the last one standing, or the first to strike."""
+    strategy = found()["short" if settings.first_strike else "book"].strategy
     return strategy.without(denied) if denied else strategy

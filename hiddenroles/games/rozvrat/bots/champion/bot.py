@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 
 from hiddenroles.games.rozvrat.bots.champion import reasoning as r
-from hiddenroles.games.rozvrat.bots.champion.style import Strategy, Style
+from hiddenroles.games.rozvrat.bots.champion.style import Strategy
 from hiddenroles.games.rozvrat.bots.simple import rivals
 from hiddenroles.games.rozvrat.rules.messages import Action, Choice, SeeMode
 from hiddenroles.games.rozvrat.rules.settings import Settings
@@ -29,7 +29,7 @@ _MOVES = {parts: move for move, parts in _CHOICES.items()}
 class FamilyBot(Bot[RozvratState, Choice]):
     """Like the simple bots, it reads its past from the view, so a new instance can take over."""
 
-    _style: Style
+    _strategy: Strategy
     _rivals: list[int]
 
     def __init__(self) -> None:
@@ -44,26 +44,24 @@ class FamilyBot(Bot[RozvratState, Choice]):
     def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
         if view.alive is not self._alive:
             self._begin_stage(view)
-        now, memory = view.round, self._memory
+        now, memory, dossiers, others = view.round, self._memory, self._dossiers, self._rivals
         while self._noted < now:
             self._note(view, self._noted)
             self._noted += 1
-        if memory.target not in self._rivals:
+        if memory.target not in others:
             memory.target = r.NOBODY
+        style = r.style_for(self._strategy, dossiers, others)
         move, target, risky = r.decide(
-            self._style, memory, self._dossiers, self._rivals, view.settings,
-            now, now - self._last_out, rng.random,
-        )  # fmt: skip
+            style, memory, dossiers, others, view.settings, now, now - self._last_out, rng
+        )
         action, see_mode, blocks = _CHOICES[move]
         return Choice(action, None if target == r.NOBODY else target, risky, see_mode, blocks)
 
     def _begin_stage(self, view: RozvratState) -> None:
-        strategy, start = self.strategy(view.settings), view.settings.starting_secrets
         if not self._dossiers:
-            doubt = strategy[r.stage(len(view.names))].doubt
-            self._dossiers = [r.Dossier(mine=start, theirs=start, guard=doubt) for _ in view.names]
+            self._strategy, start = self.strategy(view.settings), view.settings.starting_secrets
+            self._dossiers = [r.Dossier(mine=start, theirs=start) for _ in view.names]
         self._alive, self._rivals = view.alive, rivals(view)
-        self._style = strategy[r.stage(len(view.alive))]
         self._last_out = max(view.eliminated.values(), default=0)
 
     def _note(self, view: RozvratState, number: int) -> None:

@@ -4,17 +4,19 @@ The search compiles `note` and `decide` with Numba, and hands them NumPy records
 So they use only numbers, attributes and plain loops.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
 
 from hiddenroles.games.rozvrat.bots.champion.style import Style
 from hiddenroles.games.rozvrat.rules.rules import RISKY_BLOCK_ROUNDS
 from hiddenroles.games.rozvrat.rules.settings import Settings
 
 SNOOP, STEAL, SAVE, SEE_MINE, SEE_THEIRS, BLOCK_SAVE, BLOCK_SNOOP, BLOCK_ROZVRAT, ATTACK = range(9)
+DUEL, THREE, CROWD, FEUD = range(4)
 NOBODY = -1
 PRIOR_WEIGHT = 4.0
-"""How many checked ST weigh as much as a style's `doubt`."""
+"""How many checked ST a rival's good name is worth."""
 MEMORY = 0.5
 """What is left of the older evidence on a rival's guard after each See."""
 
@@ -29,12 +31,12 @@ class Dossier:
     """Those of them that it has gathered since the last See."""
     stoppable: float = 0.0
     """Those of them again that a Save could have stopped."""
+    misses: float = 0.0
+    """Its attacks that have failed since the last See."""
     guard: float = 0.0
     """The share of its Snoops that it supposes to be lost on this rival."""
     evidence: float = PRIOR_WEIGHT
     """How many checked ST `guard` rests on."""
-    caught: bool = False
-    """Whether any ST has been found missing."""
     steals: bool = False
     """Whether more was missing, at the last check, than Save can explain."""
     more_dice: float = 0.0
@@ -59,9 +61,12 @@ class Memory:
     just_saved: bool = False
 
 
-def stage(standing: int) -> int:
-    """Which of a strategy's styles to play, with so many players still in."""
-    return min(standing - 2, 2)
+def style_for(
+    strategy: Sequence[Style], dossiers: Sequence[Dossier], rivals: Sequence[int]
+) -> Style:
+    if len(rivals) > 1:
+        return strategy[THREE if len(rivals) == 2 else CROWD]
+    return strategy[FEUD if dossiers[rivals[0]].guard > strategy[DUEL].tolerance else DUEL]
 
 
 def note(
@@ -94,7 +99,8 @@ def note(
         rival.theirs -= 1
     elif move == SEE_MINE:
         learn_guard(rival, rival.stoppable, rival.mine - shown)
-        rival.mine, rival.unconfirmed, rival.stoppable = shown, 0.0, 0.0
+        rival.mine = shown
+        rival.unconfirmed = rival.stoppable = rival.misses = 0.0
     elif move == SEE_THEIRS:
         rival.pace = min(1.0, max(0.0, shown - rival.theirs) / (memory.open_rounds - rival.seen_at))
         rival.theirs, rival.seen_at = shown, memory.open_rounds
@@ -103,6 +109,7 @@ def note(
         rounds = 1 if not dice else RISKY_BLOCK_ROUNDS if shown >= numbers.risky_needs else 0
         rival.unguarded_until = round_number + rounds
     elif move == ATTACK:
+        rival.misses += 1
         rival.more_dice = min(dice, numbers.max_dice - 1)
         # The roll failed, so it holds less than would have made that roll enough.
         most = max(0, (20 - shown - numbers.base_faces) // numbers.faces_per_secret)
@@ -113,13 +120,12 @@ def note(
 
 
 def learn_guard(rival: Dossier, checked: float, missing: float) -> None:
-    rival.caught |= missing > 0
     rival.steals = missing > checked
+    checked = max(checked, missing)
     if checked:
         before = MEMORY * rival.evidence
         rival.evidence = before + checked
-        lost = min(checked, max(0.0, missing))
-        rival.guard = (before * rival.guard + lost) / rival.evidence
+        rival.guard = (before * rival.guard + max(0.0, missing)) / rival.evidence
 
 
 def decide(
@@ -130,74 +136,77 @@ def decide(
     numbers: Settings,
     round_number: int,
     quiet_rounds: int,
-    random: Callable[[], float],
+    rng: Random,
 ) -> tuple[int, int, bool]:
     """A move, its target, and whether it is risky."""
     saving = style.keep_saving if memory.just_saved else style.start_saving
     if 0 < quiet_rounds - style.delay <= style.patience:
         saving = max(saving, style.waiting)
-    if random() < saving:
+    if rng.random() < saving:
         return SAVE, NOBODY, False
 
     # Who is ripest for an attack, and who is the worst threat, both in ST.
     prey = foe = NOBODY
     ripest = best = worst = -1e9
     caution = style.caution / numbers.faces_per_secret
-    truce = 0.0
+    truce, blame = 0.0, style.tolerance
     for seat in rivals:
-        if dossiers[seat].caught:
-            truce = style.truce
+        if dossiers[seat].guard > style.tolerance:
+            truce, blame = style.truce, max(blame, style.lenience * dossiers[seat].guard)
     for seat in rivals:
         rival = dossiers[seat]
         unseen = memory.open_rounds - rival.seen_at
         threat = rival.theirs + (style.suspicion + style.trend * rival.pace) * unseen
         ripeness = rival.mine - rival.guard * rival.stoppable - caution * rival.more_dice
-        ripeness += style.punish if rival.caught else -truce
-        tie = random() * 0.01  # Or everyone would go for the lowest seat.
-        if ripeness + style.revenge * threat + tie > best:
-            prey, ripest, best = seat, ripeness, ripeness + style.revenge * threat + tie
+        ripeness += style.punish if rival.guard > blame else -truce
+        tie = rng.random() * 0.01  # Or everyone would go for the lowest seat.
+        appeal = ripeness + style.revenge * threat + tie
+        if appeal > best:
+            prey, ripest, best = seat, ripeness, appeal
         if threat + tie > worst:
             foe, worst = seat, threat + tie
     faces = numbers.base_faces + numbers.faces_per_secret * ripest
     danger = numbers.base_faces + numbers.faces_per_secret * worst
 
-    ready = style.ready - style.panic * min(danger, 20.0) - style.haste * quiet_rounds
+    ready = style.ready - style.panic * (danger if danger < 20 else 20) - style.haste * quiet_rounds
     urge = 0.5 + (faces - ready) / style.spread
     if urge > 0:
         # It checks on everyone, or it would put out an honest rival and leave one who guards.
         for seat in rivals:
-            if dossiers[seat].unconfirmed >= style.check_first:
+            rival = dossiers[seat]
+            if rival.unconfirmed + style.doubt * rival.misses >= style.check_first:
                 return SEE_MINE, seat, False
-        if random() < urge:
+        if rng.random() < urge:
             return ATTACK, prey, False
 
     if danger >= style.alarm:
-        if random() < style.steal:
+        if rng.random() < style.steal:
             return STEAL, foe, False
-        if random() < style.block_rozvrat:
+        if rng.random() < style.block_rozvrat:
             return BLOCK_ROZVRAT, foe, risk_blocks_longer(numbers)
-        if random() < style.block_snoop:
+        if rng.random() < style.block_snoop:
             return BLOCK_SNOOP, foe, risk_blocks_longer(numbers)
-    if random() < style.watch:
-        return SEE_THEIRS, rivals[int(random() * len(rivals))], False
+    if rng.random() < style.watch:
+        return SEE_THEIRS, rivals[int(rng.random() * len(rivals))], False
 
     target = memory.target
     full = (style.enough - numbers.base_faces) / numbers.faces_per_secret
-    if target == NOBODY or dossiers[target].mine >= full or random() < style.wander:
-        target = pick_target(style, dossiers, rivals, full, random)
+    if target == NOBODY or dossiers[target].mine >= full or rng.random() < style.wander:
+        target = pick_target(style, dossiers, rivals, full, blame, rng)
     rival = dossiers[target]
-    if rival.unconfirmed >= max(1.0, style.check + style.check_spread * (random() - 0.5)):
+    check = style.check + style.check_spread * (rng.random() - 0.5)
+    if rival.unconfirmed and rival.unconfirmed >= check:
         return SEE_MINE, target, False
-    if rival.mine >= full and random() < style.rest:
+    if rival.mine >= full and rng.random() < style.rest:
         return SAVE, NOBODY, False
+    plain, gain = 1.0, float(numbers.risky_gain)
     # Against Steal, any round but a plain Snoop loses ground.
-    guard = 0.0 if rival.steals or round_number <= rival.unguarded_until else rival.guard
-    if random() < style.pry * guard * guard:
-        return BLOCK_SAVE, target, risk_blocks_longer(numbers)
-    plain = 1 - guard * min(1, numbers.save_strength)
-    stopped = guard * min(numbers.risky_gain, numbers.save_strength)
-    risky = (numbers.risky_gain - stopped) * (7 - numbers.risky_needs) / 6
-    return SNOOP, target, risky + style.daring > plain
+    if rival.guard and not rival.steals and round_number > rival.unguarded_until:
+        if rng.random() < style.pry * rival.guard**2:
+            return BLOCK_SAVE, target, risk_blocks_longer(numbers)
+        plain -= rival.guard * min(plain, numbers.save_strength)
+        gain -= rival.guard * min(gain, numbers.save_strength)
+    return SNOOP, target, gain * (7 - numbers.risky_needs) / 6 + style.daring > plain
 
 
 def pick_target(
@@ -205,7 +214,8 @@ def pick_target(
     dossiers: Sequence[Dossier],
     rivals: Sequence[int],
     full: float,
-    random: Callable[[], float],
+    blame: float,
+    rng: Random,
 ) -> int:
     """Whom to gather on: someone of whom it does not hold `full` ST yet, if there is anyone."""
     target, best = NOBODY, -1e9
@@ -214,10 +224,10 @@ def pick_target(
         appeal = (
             style.greed * rival.mine
             + style.grudge * rival.theirs
-            + style.spite * rival.caught
+            + style.spite * (rival.guard > blame)
             - style.shyness * rival.more_dice
             - (1000 if rival.mine >= full else 0)
-            + random()
+            + rng.random()
         )
         if appeal > best:
             target, best = seat, appeal

@@ -61,16 +61,20 @@ class Style(Struct, frozen=True, gc=False):
     """The faces that it does without for each quiet round."""
     revenge: Weight
     """How much it prefers to attack whoever threatens it."""
-    punish: Annotated[float, Span(-4, 12)]
-    """The ST that it does without against a rival whom it has caught guarding."""
+    tolerance: Chance
+    """A rival is suspect only if more than this share of the Snoops on it has gone missing."""
+    lenience: Annotated[float, Span(0, 0.99)]
+    """And only if that is this near to the worst rival's, since a blocked Snoop is missed too."""
+    punish: Annotated[float, Span(-12, 12)]
+    """The ST that it does without against a suspect."""
     truce: Annotated[float, Span(0, 24)]
-    """The further ST that it wants against the others, while such a rival is still in."""
+    """The further ST that it wants against the others, while a suspect is still in."""
     check_first: Annotated[float, Span(0.5, 40, log=True)]
     """With this many unconfirmed ST of any rival, it plays See before it attacks anyone."""
+    doubt: Annotated[float, Span(0, 20)]
+    """How many unconfirmed ST a failed attack counts as."""
 
     # Gathering
-    doubt: Chance
-    """The share of its Snoops that it supposes lost, before any See. Only the first stage's."""
     check: Annotated[float, Span(0.5, 40, log=True)]
     """With this many unconfirmed ST, it plays See before it gathers more."""
     check_spread: Annotated[float, Span(0, 24)]
@@ -84,7 +88,7 @@ class Style(Struct, frozen=True, gc=False):
     greed: Weight
     grudge: Weight
     spite: Annotated[float, Span(-20, 20)]
-    """For a rival whom it has caught guarding."""
+    """For a suspect."""
     shyness: Annotated[float, Span(-2, 8)]
     """Against each further die."""
     pry: Chance
@@ -94,11 +98,13 @@ class Style(Struct, frozen=True, gc=False):
 
 
 class Strategy(NamedTuple):
-    """A style for each stage, by the number of players still in."""
+    """A style for each stage of a match."""
 
     duel: Style
     three: Style
     crowd: Style
+    feud: Style
+    """For a duel with a suspect."""
 
     def without(self, action: str) -> "Strategy":
         """The same strategy, but that it never plays the action."""
@@ -110,7 +116,7 @@ _NEVER: dict[str, dict[str, float]] = {
     "snoop": {"enough": -_FAR, "rest": 1},
     "steal": {"steal": 0},
     "save": {"waiting": 0, "start_saving": 0, "keep_saving": 0, "rest": 0},
-    "see": {"watch": 0, "check": _FAR, "check_first": _FAR},
+    "see": {"watch": 0, "check": _FAR, "check_first": _FAR, "doubt": 0},
     "sabotage": {"block_rozvrat": 0, "block_snoop": 0, "pry": 0},
     "rozvrat": {"ready": _FAR},
 }
