@@ -2,7 +2,7 @@
 
 A search needs tens of millions of matches, so this is the rules once more, on arrays and with no
 events. The strategies' own code is shared with the bot. A test holds whole matches against the
-engine's, and every published figure comes from the engine.
+engine's, and the champion's published figures come from the engine.
 """
 
 import dataclasses

@@ -24,7 +24,7 @@ CLASSICS = [
     _staged(replace(_WAITER, patience=17), _WAITER, _WAITER),
     _staged(replace(_WAITER, patience=17), *[replace(_WAITER, patience=150)] * 2),
 ]
-"""The first rivals: a racer, one that waits as the strategist does, and one that waits on."""
+"""A racer, one that waits as the strategist does, and one that waits on."""
 
 _SPREADER = replace(
     RACER, wander=1, greed=-1, enough=20, check=30, check_spread=10, check_first=3, spite=15,
