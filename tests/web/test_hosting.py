@@ -1,5 +1,6 @@
 """Running the room from the dashboard."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -132,6 +133,11 @@ def test_bots_fill_a_short_game_whose_length_the_lobby_estimates(server, devices
     dashboard = devices.open("projector", room.link("host_url"))
     tap(dashboard, "Players")
     tap(dashboard, "Normal bot", exact=False)
+    levels = dashboard.get_by_role("button", name=re.compile("^(Easy|Normal|Hard) bot"))
+    boxes = [level.bounding_box() for level in levels.all()]
+    assert [(box["y"], box["width"]) for box in boxes] == [
+        pytest.approx((boxes[0]["y"], boxes[0]["width"]), abs=1)
+    ] * 3
     tap(dashboard, "Hard bot", exact=False)
     expect(dashboard.locator("#roster .tag")).to_have_text(["bot", "bot"])
     tap(dashboard, "Close")

@@ -82,7 +82,7 @@ class PlayersSheet(Sheet):
             self.on_change(names, add, "enter_pressed")
             return [box("row", names, self.button(_("Add"), add, "primary"))]
         if self.state.menu.levels:
-            bots = self.menu(lambda menu: menu.levels, "row wrap grow")
+            bots = self.menu(lambda menu: menu.levels, "tiles grow")
             return [box("row", markup(escaped("{}", _("Add a bot:"))), bots)]
         return []
 
