@@ -1,8 +1,9 @@
 """A phone's screen, in regions. One tap reaches twelve phones, so each draws only what changed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from hashlib import blake2b
+from typing import NamedTuple
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.rules import State
@@ -13,8 +14,21 @@ from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.templating import render
 
 CARD_LINES = "<!--card lines-->"
-# The public regions that were drawn last, by language. A room's phones hear one after another.
-_shared: dict[str, tuple[object, dict[str, str]]] = {}
+
+
+class PublicPart(NamedTuple):
+    """What all of a room's phones are told alike, for one version of the room."""
+
+    version: object
+    regions: Mapping[str, str]
+    phase: str
+    step: str
+    running: bool
+    teaches: bool
+
+
+# The latest one, by language. A room's phones hear one after another.
+_shared: dict[str, PublicPart] = {}
 
 
 class PhoneScreen:
@@ -27,44 +41,43 @@ class PhoneScreen:
         self._regions: dict[str, str] = {}
         self._marks: object = None
         self._moment: object = None
+        self._step: str | None = None
         self._secret = ""
         self.wants_host_menu = False
         """Whether the phone has it open. It is drawn only then."""
 
     def frame(self) -> JsonObject | None:
         """What has changed since the last frame, if anything has."""
-        seat = self._seat
-        lobby, phase, stamp, time_left = seat.lobby, seat.phase, seat.stamp, seat.time_left
-        screens, view = seat.game.screens, seat.view if seat.running else None
-        regions = self._public_regions()
-        beside = seat.showing.teaches, seat.signed, seat.request_number
-        if (
-            moment := (lobby, phase, stamp, beside, self._sharing and seat.version)
-        ) != self._moment:
-            regions |= self._own_regions(lobby, phase, stamp, view, beside)
+        seat, public = self._seat, self._public_part()
+        lobby, stamp, time_left = seat.lobby, seat.stamp, seat.time_left
+        screens, view = seat.game.screens, seat.view if public.running else None
+        regions = dict(public.regions)
+        beside = public.teaches, seat.signed, seat.request_number
+        moment = lobby, public.phase, stamp, beside, self._sharing and public.version
+        if moment != self._moment:
+            regions |= self._own_regions(lobby, public.phase, stamp, view, beside)
             self._moment = moment
         if self.wants_host_menu or "hosting" in self._regions:
             regions["hosting"] = self._host_menu()
         changed = {name: html for name, html in regions.items() if html != self._regions.get(name)}
         counters = screens.counters(view) if view else {}
-        buzz = bool(view) and screens.waits_for_everyone(seat.public)
-        marks = stamp, time_left and (time_left.seconds, time_left.paused), counters, seat.step
+        marks = stamp, time_left and (time_left.seconds, time_left.paused), counters, public.step
         if not changed and marks == self._marks:
             return None
+        opening = self._step_opening(public) if public.step != self._step else {}
         self._regions |= changed
-        self._marks = marks
+        self._marks, self._step = marks, public.step
         return {
             "regions": changed,
             "stamp": stamp,
             "hourglass": time_left,
             "game": lobby.game,
-            "running": seat.running,
+            "running": public.running,
             "home": screens.first_panel(view) if view else "home",
-            "news": seat.step if view and screens.is_time_to_look(view) else "",
-            "buzz": buzz and any(each.is_awaited for each in (seat, *self._present)),
+            "news": public.step if view and screens.is_time_to_look(view) else "",
             "counters": counters,
-            "step": seat.step,
-            "suspense": 0 if phase == "lobby" else screens.suspense_seconds(seat.public),
+            "step": public.step,
+            **opening,
         }
 
     @property
@@ -82,19 +95,32 @@ class PhoneScreen:
         stamp = partial(stamps.shortened, seat.host_stamp)
         return self._render("host_menu", items=items, stamp=stamp) if items else ""
 
-    def _public_regions(self) -> dict[str, str]:
+    def _step_opening(self, public: PublicPart) -> JsonObject:
+        """How the phone marks a new step. Only the step's first frame has it."""
+        seat, screens = self._seat, self._seat.game.screens
+        calls_everyone = public.running and screens.waits_for_everyone(seat.public)
+        return {
+            "buzz": calls_everyone and any(each.is_awaited for each in (seat, *self._present)),
+            "suspense": 0 if public.phase == "lobby" else screens.suspense_seconds(seat.public),
+        }
+
+    def _public_part(self) -> PublicPart:
         seat, language = self._seat, self._language
-        if language not in _shared or _shared[language][0] != seat.version:
-            title = self._render("title", heading=seat.heading(translator(language)))
-            status = self._render(
-                "status",
-                lobby=seat.lobby,
-                phase=seat.phase,
-                view=seat.public,
-                waiting=seat.waiting_for,
+        if language not in _shared or _shared[language].version != seat.version:
+            regions = {
+                "title": self._render("title", heading=seat.heading(translator(language))),
+                "status": self._render(
+                    "status",
+                    lobby=seat.lobby,
+                    phase=seat.phase,
+                    view=seat.public,
+                    waiting=seat.waiting_for,
+                ),
+            }
+            _shared[language] = PublicPart(
+                seat.version, regions, seat.phase, seat.step, seat.running, seat.showing.teaches
             )
-            _shared[language] = seat.version, {"title": title, "status": status}
-        return dict(_shared[language][1])
+        return _shared[language]
 
     def _own_regions(
         self, lobby: Lobby, phase: str, stamp: str, view: State | None, beside: object
