@@ -1,8 +1,12 @@
 """Wrong taps, quick taps and changed minds, in Chromium."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
+from hiddenroles.games import GAMES
+from hiddenroles.store.variants import Variants
 from tools.evening import LONG_NAMES, open_screens, query, stored
 from tools.pages import holding, next_step, tap, tap_and_confirm, two_taps
 from tools.server import until
@@ -172,6 +176,47 @@ def test_a_pasted_list_and_refused_names_stay(server, devices):
     tap(dashboard, "Add")
     expect(dashboard.locator("#toast")).to_contain_text("“adam”")
     expect(names).to_have_value("Adam, Bára, Cyril, adam")
+
+
+@big_screen
+def test_changes_to_the_deck_that_arrive_together_all_count(server, devices):
+    room = server.open_room("insider")
+    dashboard = devices.open("projector", room.link("host_url"))
+    tap(dashboard, "Words")
+    labels = "Hard", "Czech words", "Animals", "Fit for school"
+    inputs = [dashboard.get_by_label(label).element_handle() for label in labels]
+    dashboard.evaluate("inputs => inputs.forEach((input) => input.click())", inputs)
+
+    def deck():
+        return json.loads(query_lobby(server, room))["deck"]
+
+    until(lambda: deck()["school"])
+    assert (deck()["language"], deck()["difficulties"]) == ("cs", ["easy", "medium"])
+    assert "animals" not in deck()["categories"]
+
+    dashboard.get_by_label("Medium").uncheck()
+    until(lambda: deck()["difficulties"] == ["easy"])
+    dashboard.get_by_label("Easy").click()
+    expect(dashboard.locator("#toast")).to_contain_text("Keep at least one")
+    expect(dashboard.get_by_label("Easy")).to_be_checked()
+
+
+@big_screen
+def test_a_variant_that_is_picked_right_after_a_setting_counts(server, devices):
+    Variants(server.folder, GAMES["rozvrat"]).save("Friday", {"max_dice": 2})
+    room = server.open_room("rozvrat")
+    dashboard = devices.open("projector", room.link("host_url"))
+    tap(dashboard, "Game and settings")
+    inputs = [
+        dashboard.get_by_label(each).element_handle() for each in ("Ghosts", "Saved variants")
+    ]
+    tick_and_pick = """([tick, list]) => {
+        tick.click();
+        list.value = "Friday";
+        list.dispatchEvent(new Event("change"));
+    }"""
+    dashboard.evaluate(tick_and_pick, inputs)
+    until(lambda: room.call().json["settings"]["max_dice"] == 2)
 
 
 def query_lobby(server, room):

@@ -120,3 +120,12 @@ class Part(pn.viewable.Viewer):
                 self.desk.screen.run(act)
 
         widget.param.watch(changed, name)
+
+    def on_pick(self, choices: pn.widgets.Select, act: Callable[[str], object]) -> None:
+        """Act on what the host picked, even if a drawing resets the list before its turn comes."""
+
+        def picked(event: param.parameterized.Event) -> None:
+            if not self._drawing:
+                self.desk.screen.run(partial(act, event.new))
+
+        choices.param.watch(picked, "value")

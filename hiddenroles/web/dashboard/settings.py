@@ -98,7 +98,7 @@ class VariantPicker(Part):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.layout = select(self._("Saved variants"), {"": ""})
-        self.on_change(self.layout, self._pick)
+        self.on_pick(self.layout, self._pick)
         self.follow(self._draw, "menu")
 
     def _draw(self) -> None:
@@ -113,8 +113,7 @@ class VariantPicker(Part):
             css_classes=["unlabelled", "variants", *["on"] * bool(in_force)],
         )
 
-    def _pick(self) -> None:
-        name = self.layout.value
+    def _pick(self, name: str) -> None:
         commands = {item.label: item.command for item in self.state.menu.variants}
         try:
             if command := commands.get(name):

@@ -22,6 +22,7 @@ class WordsSheet(Sheet):
         super().__init__(desk)
         _ = self._
         self._status, self._report = markup(), markup(region="word-report")
+        self._drawn: dict[pn.widgets.Widget, object] = {}
         self.layout = box(
             "stack wide",
             self._status,
@@ -101,10 +102,16 @@ class WordsSheet(Sheet):
         size = _.plural("{n} word in the deck", "{n} words in the deck", deck.size)
         source = deck.title or _("Your own list") if deck.own_words else _("The built-in deck")
         self._status.html = escaped('<p role="status"><b>{}</b> · <bdi>{}</bdi></p>', size, source)
-        self._language.value = deck.language
-        self._difficulties.value = list(deck.difficulties)
-        self._categories.value = list(deck.categories)
-        self._school.value = [True] * deck.school
+        values: dict[pn.widgets.Widget, object] = {
+            self._language: deck.language,
+            self._difficulties: list(deck.difficulties),
+            self._categories: list(deck.categories),
+            self._school: [True] * deck.school,
+        }
+        for each, value in values.items():
+            if value != self._drawn.get(each):  # Another may hold a change on its way here.
+                each.value = value
+        self._drawn = values
         if bool(deck.own_words) != bool(self._back.objects):
             self._back[:] = self._way_back() if deck.own_words else []
 
@@ -128,6 +135,7 @@ class WordsSheet(Sheet):
         try:
             self.desk.send(command)
         except Refusal:
+            self._drawn = {}
             self.redraw(self._draw)
             raise
 
