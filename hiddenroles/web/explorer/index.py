@@ -4,19 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from functools import cache, lru_cache, reduce
-from io import BytesIO
 from operator import and_
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple, TypeVar
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 import pandas as pd
 from msgspec import Struct
 
 from hiddenroles.analysis.archive import Archive, load
-from hiddenroles.analysis.export import export
 from hiddenroles.analysis.sources import excerpts
 from hiddenroles.engine.text import identity
 from hiddenroles.games import GAMES
@@ -144,18 +140,11 @@ class MatchIndex:
         page = debrief_page(match, match.evening, self._.language, bokeh_url=bokeh_url)
         return File(f"{match.header.game.name}-{match_id}.html", page.encode())
 
-    def tables(self, query: Query, format: str, anonymous: bool) -> File:
-        ids = set(self._ids(query))
-        chosen = Archive(each for each in self._archive._sources if each.header.match_id in ids)
-        stem, packed = "hiddenroles-anonymous" if anonymous else "hiddenroles", BytesIO()
-        with TemporaryDirectory() as folder:
-            files = export(chosen, folder, format, anonymous)
-            if format == "xlsx":
-                return File(f"{stem}.xlsx", files[0].read_bytes())
-            with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-                for file in files:
-                    archive.write(file, file.name)
-        return File(f"{stem}-{format}.zip", packed.getvalue())
+    def archive_of(self, query: Query) -> Archive:
+        """The matches that meet a query, for questions that other modules put."""
+        ids, archive = set(self._ids(query)), self._archive
+        chosen = (each for each in archive._sources if each.header.match_id in ids)
+        return Archive(chosen, archive._whole)
 
     def _part(self, table: str, ids: pd.Index) -> pd.DataFrame:
         """A table's rows for these matches. Comparing row numbers is far quicker than ids."""

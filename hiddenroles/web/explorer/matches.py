@@ -1,4 +1,4 @@
-"""The tabs of the recorded matches: their list and their download."""
+"""The tab that lists the recorded matches."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,14 +6,11 @@ from functools import partial
 import pandas as pd
 from panel.models.tabulator import CellClickEvent
 
-from hiddenroles.analysis.columns import TABLES
 from hiddenroles.web.components.dialogs import Debrief, Dialog, show_debrief
 from hiddenroles.web.components.markup import escaped
-from hiddenroles.web.components.widgets import checkboxes, select
 from hiddenroles.web.explorer.index import LISTED, File, MatchIndex
 from hiddenroles.web.explorer.parts import View, box, table, text
 from hiddenroles.web.explorer.store import ExplorerStore
-from hiddenroles.web.templating import render
 
 PAGE_ROWS = 8
 
@@ -71,44 +68,3 @@ class Matches(View):
         show_debrief(
             self._dialog, store.screen, Debrief(page=page().content.decode(), download=download)
         )
-
-
-class Downloads(View):
-    """An export of the matches."""
-
-    def __init__(self, store: ExplorerStore) -> None:
-        super().__init__(store)
-        _ = self._
-        formats = {
-            _("Workbook for Excel (xlsx)"): "xlsx",
-            _("CSV files in a zip"): "csv",
-            _("Parquet files in a zip"): "parquet",
-        }
-        self._format = select(_("Format"), formats)
-        self._anonymous = checkboxes([_("Replace nicknames with pseudonyms")])
-        self._button = self.button(_("Download the tables"), self._pack, "primary")
-        self._about, self._packing = text(classes="card"), False
-        self.layout = box(
-            "aside",
-            box("stack wide card", self._format, self._anonymous, self._button),
-            self._about,
-        )
-        self.follow(self._draw, "selection")
-
-    def _draw(self) -> None:
-        if selection := self.store.selection:
-            self._about.html = render(
-                "explorer/downloads.html", self._.language, found=len(selection.rows), tables=TABLES
-            )
-
-    def _pack(self) -> None:
-        if not self._packing:
-            store, wishes = self.store, (self._format.value, bool(self._anonymous.value))
-            self._packing = self._button.disabled = True
-            store.wait_for(
-                store.answers.ask(MatchIndex.tables, store.query, *wishes), self._hand_over
-            )
-
-    def _hand_over(self, file: Callable[[], File]) -> None:
-        self._packing = self._button.disabled = False
-        self.store.screen.send_file(*file())

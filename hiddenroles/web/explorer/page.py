@@ -21,9 +21,10 @@ from hiddenroles.web.components.notebook import prepare_notebook
 from hiddenroles.web.components.page import page_or_refusal, query_arguments
 from hiddenroles.web.components.screen import Screen
 from hiddenroles.web.components.widgets import look
+from hiddenroles.web.explorer.downloads import Downloads
 from hiddenroles.web.explorer.filters import Filters
 from hiddenroles.web.explorer.lab.view import Lab
-from hiddenroles.web.explorer.matches import Downloads, Matches
+from hiddenroles.web.explorer.matches import Matches
 from hiddenroles.web.explorer.parts import SHEETS, View, box, text
 from hiddenroles.web.explorer.store import (
     ADDRESSED,
