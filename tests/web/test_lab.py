@@ -122,7 +122,9 @@ class NotebookLab:
 
     def __init__(self, folder):
         self.screen = hiddenroles.load(folder).dashboard()
-        self.layout, self.refusals = self.screen.select(pn.Tabs)[0][3], []
+        tabs, self.refusals = self.screen.select(pn.Tabs)[0], []
+        tabs.active = len(tabs) - 1
+        self.layout = tabs[-1]
         self.screen.tell = lambda **told: self.refusals.append(told.get("message"))
 
     def widgets(self, label):

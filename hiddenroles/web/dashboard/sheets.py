@@ -158,7 +158,7 @@ class RoomSheet(Sheet):
         link = '<a class="button quiet" href="{}" target="{}">{}</a>'
         html = [escaped(link, base + path, "_blank", label) for label, path in links.items()]
         if not base:  # A notebook's browser has no host key.
-            html.append(escaped(link, "/host", "_self", _("All rooms")))
+            html.append(escaped(link, f"/language/{state.language}", "_self", _("All rooms")))
         html.append(
             escaped('<button class="quiet" data-open="keys">{}</button>', _("Keyboard shortcuts"))
         )

@@ -8,7 +8,7 @@ import param
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.widgets import select
 from hiddenroles.web.explorer.parts import View, box, text
-from hiddenroles.web.explorer.store import ExplorerStore, read_query
+from hiddenroles.web.explorer.store import ExplorerStore
 
 
 class Filters(View):
@@ -36,9 +36,9 @@ class Filters(View):
 
     def _draw(self) -> None:
         selection, self._drawing = self.store.selection, True
-        for name, value in msgspec.to_builtins(self.store.query).items():
-            each = self._selects[name]
-            options = each.options
+        values = msgspec.to_builtins(self.store.query)
+        for name, each in self._selects.items():
+            value, options = values[name], each.options
             if selection and name in selection.choices:
                 options = self._all | selection.choices[name]
             if value and value not in options.values():  # It stays, even if it finds nothing.
@@ -52,9 +52,5 @@ class Filters(View):
             )
 
     def _changed(self, name: str, event: param.parameterized.Event) -> None:
-        def apply() -> None:
-            values = msgspec.to_builtins(self.store.query) | {name: event.new}
-            self.store.set_query(read_query(values))
-
         if not self._drawing:
-            self.store.screen.run(apply)
+            self.store.screen.run(partial(self.store.set_filters, **{name: event.new}))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date
 from functools import cache, lru_cache, reduce
 from operator import and_
 from pathlib import Path
@@ -20,14 +20,14 @@ from hiddenroles.i18n import translator
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.charts.cast import label_of, marked
 from hiddenroles.kit.narration import ENDINGS
-from hiddenroles.web.explorer import groups
+from hiddenroles.web.explorer import days, groups
 
 T = TypeVar("T")
 LISTED = ("started", "title", "room", "players", "winners")
 
 
 class Query(Struct, frozen=True):
-    """The Explorer's filters. They mean what `Archive.filter`'s conditions do."""
+    """The Explorer's filters. Its days are those of `zone`, which is the viewer's."""
 
     game: str | None = None
     since: date | None = None
@@ -35,10 +35,24 @@ class Query(Struct, frozen=True):
     room: str | None = None
     player: str | None = None
     simulated: Literal["without", "with", "only"] = "without"
+    zone: str = days.UTC
+
+    @property
+    def days_are_reversed(self) -> bool:
+        return bool(self.since and self.until and self.since > self.until)
+
+    def filters(self) -> dict[str, object]:
+        """Those that are set."""
+        simulated = {"without": False, "with": None, "only": True}[self.simulated]
+        every = msgspec.structs.asdict(self) | {"simulated": simulated, "zone": None}
+        return {name: value for name, value in every.items() if value is not None}
 
     def conditions(self) -> dict[str, object]:
-        simulated = {"without": False, "with": None, "only": True}[self.simulated]
-        return msgspec.structs.asdict(self) | {"simulated": simulated}
+        """The conditions with which `Archive.filter` gives the same matches."""
+        since = self.since and days.start_of(self.since, self.zone)
+        until = self.until and days.end_of(self.until, self.zone)
+        bounds = {"since": since, "until": until}
+        return {name: bounds.get(name, value) for name, value in self.filters().items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,45 +84,44 @@ class MatchIndex:
         self._archive = Archive(archive._sources, archive._whole)
         self._recipe, self._ = archive._recipe, translator(language)
         self._match_rows: dict[str, pd.Index] = {}
+        self._by_zone: dict[str, pd.DataFrame] = {}
         matches, seats = [], []
         for match in excerpts(archive._sources):
             header, _ = match.header, self._
             labels = [label_of(*each, _) for each in zip(match.names, header.players, strict=True)]
-            started = datetime.fromtimestamp(round(header.started_at, 3), UTC)
             winners = ", ".join(labels[seat] for seat in match.outcome.winners)
             matches.append(
                 (
                     header.match_id,
-                    f"{started:%Y-%m-%d %H:%M}",
+                    header.started_at,
                     marked(header.game.title, header.simulated, _),
                     header.room,
                     len(labels),
                     winners or _(ENDINGS[match.outcome.ending]),
                     header.game.name,
-                    f"{started:%Y-%m-%d}",
                     header.simulated,
                 )
             )
             seats += [(header.match_id, *each) for each in zip(match.names, labels, strict=True)]
         self._damaged = archive._skipped + len(archive) - len(matches)
-        columns = ["match_id", *LISTED, "game", "day", "simulated"]
+        columns = ["match_id", *LISTED, "game", "simulated"]
         self._matches = pd.DataFrame(matches[::-1], columns=columns).set_index("match_id")
         self._seats = pd.DataFrame(seats, columns=["match_id", "name", "label"])
         self._seats["row"] = self._matches.index.get_indexer(self._seats.match_id)
         self._seats["identity"] = self._seats.name.map(cache(identity))
 
     def select(self, query: Query) -> Selection:
-        matches, masks = self._matches, self._masks(query)
+        matches, masks = self._seen_from(query.zone), self._masks(query)
 
         def meeting_all_but(*names: str) -> pd.Series:
             kept = (mask for name, mask in masks.items() if name not in names)
             return reduce(and_, kept, pd.Series(True, matches.index))
 
         games = matches.game[meeting_all_but("game")].unique()
-        days = sorted(matches.day[meeting_all_but("since", "until")].unique())
+        dates = sorted(matches.day[meeting_all_but("since", "until")].unique())
         seats = self._seats[meeting_all_but("player").to_numpy()[self._seats.row]]
         players = seats[["label", "name"]].drop_duplicates().itertuples(index=False)
-        by_day = {groups.day(date.fromisoformat(each), self._): each for each in days}
+        by_day = {groups.day(date.fromisoformat(each), self._): each for each in dates}
         choices = {
             "game": {game.title: name for name, game in GAMES.items() if name in games},
             "since": by_day,
@@ -146,6 +159,14 @@ class MatchIndex:
         chosen = (each for each in archive._sources if each.header.match_id in ids)
         return Archive(chosen, archive._whole)
 
+    def _seen_from(self, zone: str) -> pd.DataFrame:
+        """The matches, with their starts and days on that zone's clock."""
+        if zone not in self._by_zone:
+            starts = [f"{days.local(at, zone):%Y-%m-%d %H:%M}" for at in self._matches.started]
+            started = pd.Series(starts, self._matches.index, dtype=str)
+            self._by_zone[zone] = self._matches.assign(started=started, day=started.str[:10])
+        return self._by_zone[zone]
+
     def _part(self, table: str, ids: pd.Index) -> pd.DataFrame:
         """A table's rows for these matches. Comparing row numbers is far quicker than ids."""
         frame: pd.DataFrame = getattr(self._archive, table)
@@ -160,7 +181,7 @@ class MatchIndex:
 
     def _masks(self, query: Query) -> dict[str, pd.Series]:
         """Which matches meet each filter that is set."""
-        matches, seats = self._matches, self._seats
+        matches, seats = self._seen_from(query.zone), self._seats
 
         def played(name: str) -> pd.Series:
             rows = seats.row[seats.identity == identity(name)]
@@ -174,8 +195,7 @@ class MatchIndex:
             "player": played,
             "simulated": matches.simulated.eq,
         }
-        conditions = query.conditions().items()
-        return {name: tests[name](value) for name, value in conditions if value is not None}
+        return {name: tests[name](value) for name, value in query.filters().items()}
 
 
 class Reading(NamedTuple):

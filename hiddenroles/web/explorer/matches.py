@@ -21,7 +21,7 @@ class Matches(View):
     def __init__(self, store: ExplorerStore, dialog: Dialog) -> None:
         super().__init__(store)
         _, self._dialog, self._opening = self._, dialog, False
-        titles = _("Start (UTC)"), _("Game"), _("Room"), _("Players"), _("Winners")
+        titles = "", _("Game"), _("Room"), _("Players"), _("Winners")
         pages = {
             "first": "«", "prev": "‹", "next": "›", "last": "»",
             "first_title": _("First page"), "prev_title": _("Previous page"),
@@ -30,7 +30,7 @@ class Matches(View):
         self._table = table(
             pd.DataFrame(columns=[*LISTED, "debrief"]),
             titles=dict(zip(LISTED, titles, strict=True)) | {"debrief": ""},
-            widths={"started": 170, "title": 230, "room": 120, "players": 110, "debrief": 110},
+            widths={"started": 200, "title": 230, "room": 120, "players": 110, "debrief": 110},
             text_align={"players": "left"},
             sortable=dict.fromkeys(LISTED, True) | {"debrief": False},
             formatters={"winners": {"type": "textarea"}, "debrief": {"type": "html"}},
@@ -48,6 +48,9 @@ class Matches(View):
             self._ids, _ = selection.rows.index, self._
             rows = selection.rows.reset_index(drop=True)
             opener = escaped('<button class="open">{}</button>', _("Debrief"))
+            # A heading is HTML, but a zone's name is one of the zone database's.
+            start = {"started": _("Start ({zone})", zone=self.store.query.zone.replace("_", " "))}
+            self._table.titles = self._table.titles | start
             self._table.param.update(value=rows.assign(debrief=opener), page=1)
             found = _.plural("{n} match", "{n} matches", len(self._ids))
             self._count.html = escaped('<p class="muted" role="status">{}</p>', found)

@@ -1,7 +1,6 @@
-"""The Explorer put together: behind the host key, alone under `panel serve`, or in a notebook."""
+"""Where the Explorer opens: behind the host key, alone under `panel serve`, or in a notebook."""
 
 import os
-from functools import partial
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlencode
 
@@ -15,25 +14,11 @@ from hiddenroles.engine.refusal import Refusal, check_language
 from hiddenroles.i18n import first_language
 from hiddenroles.store.folder import data_folder
 from hiddenroles.web import compat
-from hiddenroles.web.components.dialogs import Dialog
-from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.notebook import prepare_notebook
 from hiddenroles.web.components.page import page_or_refusal, query_arguments
 from hiddenroles.web.components.screen import Screen
-from hiddenroles.web.components.widgets import look
-from hiddenroles.web.explorer.downloads import Downloads
-from hiddenroles.web.explorer.filters import Filters
-from hiddenroles.web.explorer.lab.view import Lab
-from hiddenroles.web.explorer.matches import Matches
-from hiddenroles.web.explorer.parts import SHEETS, View, box, text
-from hiddenroles.web.explorer.store import (
-    ADDRESSED,
-    TABS,
-    ExplorerStore,
-    KernelAnswers,
-    WorkerAnswers,
-)
-from hiddenroles.web.explorer.summaries import Summaries
+from hiddenroles.web.explorer.store import ADDRESSED, ExplorerStore, KernelAnswers, WorkerAnswers
+from hiddenroles.web.explorer.tabs import Explorer
 from hiddenroles.web.limits import LOOPBACK, client_address
 from hiddenroles.web.templating import render
 
@@ -44,120 +29,49 @@ class WentBack(Command, frozen=True):
     address: str
 
 
-class Explorer(View):
-    """Four tabs. All but the lab have the filters, and advice when those find no match."""
-
-    def __init__(self, store: ExplorerStore) -> None:
-        super().__init__(store)
-        _, screen = self._, store.screen
-        dialog = Dialog(screen)
-        lab = Lab(store, dialog)
-        self._views = Matches(store, dialog), Summaries(store), Downloads(store)
-        self._holders = [box("stack") for _view in self._views]
-        self._advice, self._filters = box("stack wide card advice"), Filters(store).layout
-        titles = _("Matches"), _("Summaries"), _("Downloads"), _("Lab")
-        self._tabs = pn.Tabs(
-            *zip(titles, [*self._holders, lab], strict=True),
-            dynamic=True,
-            sizing_mode="stretch_width",
-            **look("", SHEETS),
-        )
-        self._busy, self._damage = text(), text()
-        self.links = text()
-        """Beside the heading, for a page of its own."""
-        header = box(
-            "row wrap",
-            text("<h1>{}</h1>", _("Analysis")),
-            box("grow", self._busy),
-            self.button(_("Load new matches"), store.read_again),
-            self.links,
-        )
-        self.layout = box("stack", header, self._tabs)
-        screen.parts = [self.layout, dialog]
-        screen.on_command = lab.handle_tap
-        self._tabs.param.watch(lambda event: screen.run(self._switch_tab), "active")
-        self.follow(self._draw_tab, "tab")
-        self.follow(self._arrange, "selection", "unreadable")
-        self.follow(self._draw_busy, "busy")
-
-    def _switch_tab(self) -> None:
-        self.store.tab = TABS[self._tabs.active]
-
-    def _draw_tab(self) -> None:
-        self._tabs.active = TABS.index(self.store.tab)
-
-    def _draw_busy(self) -> None:
-        _ = self._
-        self._busy.html = (
-            escaped('<p id="busy" role="status">{}</p>', _("Working…")) if self.store.busy else ""
-        )
-
-    def _arrange(self) -> None:
-        store, _ = self.store, self._
-        selection = store.selection
-        found = selection and len(selection.rows)
-        filters: list[object] = [self._filters] if selection and selection.ended else []
-        if selection and selection.damaged:
-            skipped = _("Damaged matches that are left out: {count}", count=selection.damaged)
-            self._damage.html = escaped('<p class="notice" role="alert">{}</p>', skipped)
-            filters = [self._damage, *filters]
-        for holder, view in zip(self._holders, self._views, strict=True):
-            shown = [*filters, view.layout if found else self._advice]
-            if holder.objects != shown:
-                holder[:] = shown
-        if not found:
-            hidden = (
-                selection
-                and store.query.simulated == "without"
-                and 0 < selection.simulated == selection.ended
-            )
-            self._advice[:] = [advice := text()]
-            advice.html = render(
-                "explorer/advice.html",
-                _.language,
-                selection=selection,
-                unreadable=store.unreadable,
-                all_hidden=hidden,
-            )
-            if hidden:
-                everything = msgspec.structs.replace(store.query, simulated="with")
-                self._advice.append(
-                    self.button(
-                        _("Include simulated matches"),
-                        partial(store.set_query, everything),
-                        "primary",
-                    )
-                )
-
-
 def notebook_explorer(archive: Archive, language: str) -> Screen:
     check_language(language)
     screen = Screen(language, "document")
     prepare_notebook()
     store = ExplorerStore(KernelAnswers(archive, language), screen)
     store.select()
-    Explorer(store)
+    Explorer(store, lambda zone: store.set_filters(zone=zone))
     return screen
 
 
-def served_explorer(folder: Path, language: str, rooms_url: str = "") -> Screen:
+def served_explorer(folder: Path, language: str, beside_rooms: bool = False) -> Screen:
     """The Explorer as a page, whose address holds its filters and its tab."""
     pn.extension("tabulator")
     address = query_arguments()
     screen = Screen(first_language(address.get("lang")) or language, "document")
     store = ExplorerStore(WorkerAnswers(folder, screen.language), screen)
     store.query = store.read_address(address)
-    explorer = Explorer(store)
+    awaited = {"pulse", "zone"}
+
+    def start_after(sign: str) -> None:
+        """A page that still loads would miss the answer, and one with no zone would ask twice."""
+        if sign in awaited:
+            awaited.remove(sign)
+            if not awaited:
+                store.select()
+
+    def set_zone(zone: str) -> None:
+        if "zone" in awaited:
+            store.query = msgspec.structs.replace(store.query, zone=zone)
+            start_after("zone")
+
+    explorer = Explorer(store, set_zone)
     kept = {name: address[name] for name in ("page", "lang") if name in address}
-    restoring, handle_tap = False, screen.on_command
+    restoring, drawn = False, kept | store.address
 
     def draw_address(*events: object) -> None:
-        here = kept | store.address
+        nonlocal drawn
+        before, drawn = drawn, kept | store.address
         explorer.links.html = render(
-            "explorer/links.html", screen.language, rooms_url=rooms_url, address=here
+            "explorer/links.html", screen.language, beside_rooms=beside_rooms, address=drawn
         )
-        if events and not restoring:
-            screen.tell(address="?" + urlencode(here))
+        if drawn != before and not restoring:
+            screen.tell(address="?" + urlencode(drawn))
 
     def go_back(body: JsonObject) -> None:
         nonlocal restoring
@@ -172,15 +86,11 @@ def served_explorer(folder: Path, language: str, rooms_url: str = "") -> Screen:
             restoring = False
 
     def receive(body: JsonObject) -> None:
-        (go_back if body.get("type") == "went_back" else handle_tap)(body)
-
-    def start() -> None:
-        screen.on_pulse = lambda: None
-        store.select()
+        (go_back if body.get("type") == "went_back" else explorer.handle_tap)(body)
 
     draw_address()
     store.param.watch(draw_address, ["query", *ADDRESSED])
-    screen.on_command, screen.on_pulse = receive, start  # A page that still loads would miss it.
+    screen.on_command, screen.on_pulse = receive, lambda: start_after("pulse")
     return screen
 
 

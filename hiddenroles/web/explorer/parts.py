@@ -6,6 +6,8 @@ from functools import partial
 import pandas as pd
 import panel as pn
 
+from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.engine.refusal import Refusal
 from hiddenroles.web import compat
 from hiddenroles.web.components import widgets
 from hiddenroles.web.components.markup import Markup, escaped, markup
@@ -31,6 +33,10 @@ class View(pn.viewable.Viewer):
         """Draw now, and again whenever one of these parameters changes."""
         draw()
         self.store.param.watch(lambda *events: draw(), list(names))
+
+    def handle_tap(self, body: JsonObject) -> None:
+        """Do what a button in one of its templates has sent."""
+        raise Refusal("bad_request", "The server does not understand this request.")
 
     def button(self, label: str, act: Callable[[], object], classes: str = "") -> pn.widgets.Button:
         return widgets.button(label, partial(self.store.screen.run, act), classes)

@@ -16,6 +16,7 @@ from hiddenroles.analysis.archive import Archive
 from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
+from hiddenroles.i18n import N_
 from hiddenroles.store.folder import DATABASE, data_folder
 from hiddenroles.web.base import as_refusal
 from hiddenroles.web.components.screen import Pending, Screen, finished
@@ -24,7 +25,13 @@ from hiddenroles.web.explorer.index import MatchIndex, Query, Reading, Selection
 from hiddenroles.web.workers import Worker
 
 T = TypeVar("T")
-TABS = ("matches", "summaries", "downloads", "lab")
+TABS = {
+    "matches": N_("Matches"),
+    "summaries": N_("Summaries"),
+    "downloads": N_("Downloads"),
+    "lab": N_("Lab"),
+}
+FIRST_TAB = next(iter(TABS))
 ADDRESSED = ("tab", "summary", "by")
 FIRST_SUMMARY = next(iter(SUMMARIES))
 
@@ -99,7 +106,7 @@ class ExplorerStore(param.Parameterized):
     """What every view of the Explorer draws from. No browser can write to it."""
 
     query = param.ClassSelector(class_=Query, default=Query(), doc="The filters.")
-    tab = param.String(default=TABS[0], doc="The open one of `TABS`.")
+    tab = param.String(default=FIRST_TAB, doc="The open one of `TABS`.")
     summary = param.String(default=FIRST_SUMMARY, doc="The chosen one of `SUMMARIES`.")
     by = param.String(doc="The column that it is grouped by. Empty for its first.")
     selection = param.Parameter(doc="The query's `Selection`, or None before the first answer.")
@@ -125,6 +132,10 @@ class ExplorerStore(param.Parameterized):
             self.query = query
             self.select()
 
+    def set_filters(self, **values: object) -> None:
+        """Change some of the filters. An empty value clears one."""
+        self.set_query(read_query(msgspec.to_builtins(self.query) | values))
+
     def select(self) -> None:
         """Ask for the matches that meet the query."""
         self.wait_for(
@@ -140,13 +151,13 @@ class ExplorerStore(param.Parameterized):
         """The filters, the tab and the summary, as far as they differ from a fresh page's."""
         now = {name: getattr(self, name) for name in ADDRESSED} | msgspec.to_builtins(self.query)
         fresh = {name: self.param[name].default for name in ADDRESSED}
-        fresh |= msgspec.to_builtins(Query())
+        fresh |= msgspec.to_builtins(Query(zone=self.query.zone))
         return {name: value for name, value in now.items() if value != fresh[name]}
 
     def read_address(self, address: Mapping[str, str]) -> Query:
         """Open the tab that an address names, and give its query. What is not valid is left out."""
         self.param.update(
-            tab=address["tab"] if address.get("tab") in TABS else TABS[0],
+            tab=address["tab"] if address.get("tab") in TABS else FIRST_TAB,
             summary=address["summary"] if address.get("summary") in SUMMARIES else FIRST_SUMMARY,
             by=address.get("by", ""),
         )
@@ -155,7 +166,7 @@ class ExplorerStore(param.Parameterized):
             with suppress(Refusal, KeyError):
                 read_query({name: address[name]})
                 valid[name] = address[name]
-        return read_query(valid)
+        return read_query(valid | {"zone": self.query.zone})
 
     def _selected(self, query: Query, result: Callable[[], Selection]) -> None:
         if query == self.query:  # Or a later answer is on its way.

@@ -6,17 +6,17 @@ from functools import partial
 import panel as pn
 import param
 
-from hiddenroles.i18n import Translator
 from hiddenroles.kit.summaries import Summary
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.widgets import select
 from hiddenroles.web.explorer import groups
 from hiddenroles.web.explorer.chart import RangesChart
 from hiddenroles.web.explorer.index import MatchIndex
+from hiddenroles.web.explorer.pager import Pager
 from hiddenroles.web.explorer.parts import View, box, figure_rows, figures, text
 from hiddenroles.web.explorer.store import ExplorerStore
 
-MOST_GROUPS = 30
+PAGE_GROUPS = 30
 
 
 class Summaries(View):
@@ -28,7 +28,7 @@ class Summaries(View):
         kinds = {_(offer.summary.title): name for name, offer in groups.SUMMARIES.items()}
         self._kind = select(_("Summary"), kinds)
         self._by = select(_("Grouped by"), [])
-        self._scope, self._result = text(), box("halves")
+        self._scope, self._result = text(), box("stack")
         self._asked: object = None
         self._cards: SummaryCards | None = None
         fields = box("fields choice", self._kind, self._by)
@@ -71,45 +71,43 @@ class Summaries(View):
             )
             self._cards, self._result[:] = None, [text("<p>{}</p>", nothing, classes="card")]
         elif self._cards and self._cards.summary is summary:
-            self._cards.show(found)
-            pn.io.push_notebook(self._result)  # A served page needs no such push, and gets none.
+            self._cards.fill(found)
         else:
-            self._cards = SummaryCards(summary, found, _)
-            self._result[:] = self._cards.cards
+            self._cards = SummaryCards(self.store, summary, found)
+            self._result[:] = [self._cards.layout]
 
 
-class SummaryCards:
+class SummaryCards(View):
     """The chart and the table of one summary. Another filter or grouping changes them in place."""
 
-    def __init__(self, summary: Summary, found: Sequence[groups.Group], _: Translator) -> None:
-        self.summary, self._ = summary, _
+    def __init__(
+        self, store: ExplorerStore, summary: Summary, found: Sequence[groups.Group]
+    ) -> None:
+        super().__init__(store)
+        _, self.summary = self._, summary
         headings = _("Group"), _("Matches"), _(summary.measure), _("95% interval")
-        self._chart = RangesChart(_largest(found), _(summary.title), *headings[2:])
+        self._chart = RangesChart(found[:1], _(summary.title), *headings[2:])
         self._table, self._note = figures([], headings), text()
-        self.cards = [box("card", self._chart.pane), box("card", self._table, self._note)]
-        self._write(found)
+        self._pager = Pager(store, PAGE_GROUPS, self._draw)
+        cards = box("card", self._chart.pane), box("card", self._table, self._note)
+        self.layout = box("stack", self._pager.layout, box("halves", *cards))
+        self.fill(found)
 
-    def show(self, found: Sequence[groups.Group]) -> None:
-        self._chart.show(_largest(found))
-        self._write(found)
+    def fill(self, found: Sequence[groups.Group]) -> None:
+        self._found, self._pager.page = found, 0
+        self._draw()
 
-    def _write(self, found: Sequence[groups.Group]) -> None:
-        _, shown, note = self._, _largest(found), self._(self.summary.note)
+    def _draw(self) -> None:
+        _, found, note = self._, self._found, self._(self.summary.note)
+        largest_first = sorted(range(len(found)), key=lambda at: -found[at].n)
+        shown = [found[at] for at in sorted(self._pager.cut(largest_first))]
         if len(shown) < len(found):
-            note += " " + _(
-                "Only the largest groups are shown: {shown} of {total}.",
-                shown=len(shown),
-                total=len(found),
-            )
+            note += " " + _("The groups with the most matches are on the first page.")
         rows = [
             (g.label, g.n, g.shown[0], " – ".join(g.shown[1:]) if g.shown[1] else _("too few"))
             for g in shown
         ]
+        self._chart.show(shown)
         self._table.value = figure_rows(rows, 4)
         self._note.html = escaped('<p class="note">{}</p>', note)
-
-
-def _largest(found: Sequence[groups.Group]) -> list[groups.Group]:
-    """The groups with the most matches, in their own order."""
-    largest = sorted(range(len(found)), key=lambda at: -found[at].n)[:MOST_GROUPS]
-    return [found[at] for at in sorted(largest)]
+        pn.io.push_notebook(self.layout)  # A served page needs no such push, and gets none.

@@ -1,0 +1,99 @@
+"""The Explorer put together: its heading and its tabs."""
+
+from collections.abc import Callable
+from functools import partial
+
+import panel as pn
+
+from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.web.components.dialogs import Dialog
+from hiddenroles.web.components.markup import escaped
+from hiddenroles.web.components.widgets import look
+from hiddenroles.web.explorer.advice import Advice
+from hiddenroles.web.explorer.downloads import Downloads
+from hiddenroles.web.explorer.filters import Filters
+from hiddenroles.web.explorer.lab.view import Lab
+from hiddenroles.web.explorer.matches import Matches
+from hiddenroles.web.explorer.parts import SHEETS, View, box, text
+from hiddenroles.web.explorer.store import TABS, ExplorerStore
+from hiddenroles.web.explorer.summaries import Summaries
+from hiddenroles.web.explorer.zone import ZoneReporter
+
+FILTERED = ("matches", "summaries", "downloads")
+
+
+class Explorer(View):
+    """The tabs. Each is built when it first opens, since every widget costs a page time."""
+
+    def __init__(self, store: ExplorerStore, set_zone: Callable[[str], None]) -> None:
+        super().__init__(store)
+        _, screen = self._, store.screen
+        dialog = Dialog(screen)
+        self._builders: dict[str, Callable[[], View]] = {
+            "matches": partial(Matches, store, dialog),
+            "summaries": partial(Summaries, store),
+            "downloads": partial(Downloads, store),
+            "lab": partial(Lab, store, dialog),
+        }
+        self._views: dict[str, View] = {}
+        self._holders = {name: box("stack") for name in TABS}
+        self._advice, self._filters = Advice(store), Filters(store)
+        self._tabs = pn.Tabs(
+            *((_(title), self._holders[name]) for name, title in TABS.items()),
+            dynamic=True,
+            sizing_mode="stretch_width",
+            **look("", SHEETS),
+        )
+        self._busy, self._damage = text(), text()
+        self.links = text()
+        """Beside the heading, for a page of its own."""
+        header = box(
+            "row wrap",
+            text("<h1>{}</h1>", _("Analysis")),
+            box("grow", self._busy),
+            self.button(_("Load new matches"), store.read_again),
+            self.links,
+        )
+        self.layout = box("stack", header, self._tabs)
+        screen.parts = [self.layout, dialog, ZoneReporter(screen, set_zone)]
+        screen.on_command = self.handle_tap
+        self._tabs.param.watch(lambda event: screen.run(self._switch_tab), "active")
+        self.follow(self._draw_tab, "tab")
+        self.follow(self._arrange, "selection", "unreadable")
+        self.follow(self._draw_busy, "busy")
+
+    def handle_tap(self, body: JsonObject) -> None:
+        self._views[self.store.tab].handle_tap(body)
+
+    def _switch_tab(self) -> None:
+        self.store.tab = list(TABS)[self._tabs.active]
+
+    def _draw_tab(self) -> None:
+        name = self.store.tab
+        if name not in self._views:
+            self._views[name] = self._builders[name]()
+            self._arrange()
+        self._tabs.active = list(TABS).index(name)
+
+    def _draw_busy(self) -> None:
+        _ = self._
+        self._busy.html = (
+            escaped('<p id="busy" role="status">{}</p>', _("Working…")) if self.store.busy else ""
+        )
+
+    def _arrange(self) -> None:
+        _, selection = self._, self.store.selection
+        found = selection and len(selection.rows)
+        above: list[object] = [self._filters.layout] if selection and selection.ended else []
+        if selection and selection.damaged:
+            skipped = _("Damaged matches that are left out: {count}", count=selection.damaged)
+            self._damage.html = escaped('<p class="notice" role="alert">{}</p>', skipped)
+            above = [self._damage, *above]
+        if not found:
+            self._advice.draw()
+        for name, view in self._views.items():
+            shown: list[object] = [view.layout]
+            if name in FILTERED:
+                shown = [*above, (view if found else self._advice).layout]
+            if self._holders[name].objects != shown:
+                self._holders[name][:] = shown
