@@ -9,6 +9,8 @@ import pandas as pd
 
 from hiddenroles.analysis.columns import TABLES
 from hiddenroles.analysis.sources import Source, gone, warn_of_skipped
+from hiddenroles.kit.chances import win_chances
+from hiddenroles.kit.lineup import Bots
 from hiddenroles.kit.record import Header, Record
 from hiddenroles.kit.stepping.match import SteppedMatch, branch
 from hiddenroles.store.reader import reading, whole_record
@@ -39,6 +41,22 @@ class ArchivedMatch(Record):
         Its dice are new ones, drawn from `seed`. The record does not change.
         """
         return branch(self, after_round, seed)
+
+    def win_chances(
+        self, playouts: int = 200, bots: Bots = "casual", seed: int = 0
+    ) -> pd.DataFrame:
+        """Each player's `chance` to win after each `round`, of which 0 is the start.
+
+        It is an estimate: the share of `playouts` from the true position that the seat wins, with
+        `bots` cycled over the seats. The last round of a match that was played out is its result.
+        """
+        chances, names = win_chances(self, playouts, bots, seed), self.match.referee.names
+        rows = (
+            (number, name, chance)
+            for number, by_seat in zip(chances.rounds, chances.by_round, strict=True)
+            for name, chance in zip(names, by_seat, strict=True)
+        )
+        return pd.DataFrame(rows, columns=["round", "player", "chance"])
 
     def __repr__(self) -> str:
         header = self.header

@@ -33,7 +33,10 @@ class MatchResult(Struct, frozen=True, gc=False, array_like=True):
 
 
 class BotMatch(Generic[S, M]):
-    """A match between bots. `generators` are the rules' own, and then one for each seat."""
+    """A match between bots. `generators` are the rules' own, and then one for each seat.
+
+    With a `position` they play on from it, and change it. After `most_rounds` more, it is ended.
+    """
 
     def __init__(
         self,
@@ -41,8 +44,11 @@ class BotMatch(Generic[S, M]):
         bots: Sequence[type[Bot[S, M]]],
         generators: Sequence[Random],
         record: bool = False,
+        position: Match[S, M] | None = None,
+        most_rounds: int | None = None,
     ) -> None:
-        self.match: Match[S, M] = header.new_match()
+        self.match: Match[S, M] = position or header.new_match()
+        self._has_begun, self.most_rounds = position is not None, most_rounds
         chance, *self._rngs = generators
         self.moment = Moment(chance, partial(draw_word, chance))
         self.seconds = 0.0
@@ -53,7 +59,8 @@ class BotMatch(Generic[S, M]):
 
     def play(self) -> MatchResult:
         game, state, seats = self._header.game, self.match.referee, range(len(self._bots))
-        self.happen(None, game.rules.begin(state, self.moment))
+        if not self._has_begun:
+            self.happen(None, game.rules.begin(state, self.moment))
         (game.bots.play_out or BotMatch._play_in_turn)(self)
         assert state.outcome
         rounds = state.rounds_played()

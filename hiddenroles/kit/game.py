@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from hiddenroles import theme
+from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import C, M, Rules, S
 from hiddenroles.engine.settings import Setting, SettingValue, declared_settings
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from hiddenroles.kit.charts.cast import Cast
     from hiddenroles.kit.lab import GameLab
     from hiddenroles.kit.narration import Narrator
+    from hiddenroles.kit.review import Review
     from hiddenroles.kit.screens import Screens
     from hiddenroles.kit.slides import Slide
     from hiddenroles.kit.stepping.hooks import Stepping
@@ -57,6 +59,8 @@ class Game(Generic[S, M, C]):
     """In a game that draws words from a deck, the type of event that holds one as its `word`."""
     has_console: bool = False
     """Whether a game master, or a host who uncovers them, may see the secrets during play."""
+    has_review: bool = False
+    """Whether bots can estimate the chances and weigh the moves of an ended match."""
 
     @cached_property
     def name(self) -> str:
@@ -133,6 +137,13 @@ class Game(Generic[S, M, C]):
         from hiddenroles.kit.lab import GameLab
 
         return self._part("lab", "LAB", GameLab())
+
+    @cached_property
+    def review(self) -> "Review[S, M]":
+        if not self.has_review:
+            raise Refusal("wrong_game", "A match of {game} has no review.", game=self.title)
+        review: Review[S, M] = import_module(f"{self.package}.review").REVIEW
+        return review
 
     @cached_property
     def summaries(self) -> "Mapping[str, Summary]":

@@ -1,11 +1,9 @@
 """What to simulate. A plan and an index fix a whole match, in whichever process it is played."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
-from inspect import isabstract
-from itertools import cycle, islice
 from numbers import Integral
 from random import Random
 
@@ -14,8 +12,10 @@ from hiddenroles.engine.rules import Move, State
 from hiddenroles.engine.settings import GameSettings, given_settings, read_settings
 from hiddenroles.engine.text import MAX_LENGTH
 from hiddenroles.kit.bot_match import BotMatch
-from hiddenroles.kit.bots import AnyBot, Bot
+from hiddenroles.kit.bots import AnyBot
 from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.lineup import Bots as Bots
+from hiddenroles.kit.lineup import read_lineup
 from hiddenroles.kit.record import Header, Participant
 from hiddenroles.store.rows import to_json
 
@@ -23,9 +23,6 @@ MATCHES_AN_EVENING = 10
 # A made-up calendar, so that a seed gives the same record on any day.
 FIRST_START = 1_577_901_600  # 2020-01-01 18:00 UTC
 SECONDS_APART = 1800
-
-BotSpec = str | type[AnyBot]
-Bots = BotSpec | Sequence[BotSpec]
 
 
 @dataclass(frozen=True)
@@ -110,25 +107,4 @@ def make_plan(
             least=counts[0],
             most=counts[-1],
         )
-    lineup = read_bots(game, bots)
-    if not 1 <= len(lineup) <= players:
-        raise Refusal("bad_bots", "Name 1 to {most} bots: one a seat at most.", most=players)
-    return Plan(game, settings, tuple(islice(cycle(lineup), players)), seed)
-
-
-def read_bots(game: AnyGame, bots: Bots) -> list[type[AnyBot]]:
-    if isinstance(bots, str):
-        bots = [name.strip() for name in bots.split(",")]
-    return [_read_bot(game, bot) for bot in (bots if isinstance(bots, Sequence) else [bots])]
-
-
-def _read_bot(game: AnyGame, bot: object) -> type[AnyBot]:
-    if isinstance(bot, str):
-        return game.bots.named(bot)
-    if isinstance(bot, type) and issubclass(bot, Bot) and not isabstract(bot):
-        return bot
-    raise Refusal(
-        "bad_bots",
-        "A bot is a name, or a subclass of Bot with a method “choose”. This is neither: {bot}.",
-        bot=repr(bot)[:80],
-    )
+    return Plan(game, settings, read_lineup(game, bots, players), seed)

@@ -28,4 +28,5 @@ GAME = Game(
     },
     takes_bots=True,
     has_console=True,
+    has_review=True,
 )

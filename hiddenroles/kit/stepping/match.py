@@ -170,12 +170,18 @@ def begin(
     return stepped
 
 
-def position_after(record: Record, after_round: object) -> AnyMatch:
-    """A recorded match as it stood after a round. Bots can take over its seats, or a copy's."""
+def retelling(record: Record, after_round: object) -> tuple[AnyMatch, Iterable[Fact]]:
+    """A blank match, and the facts that take it to a recorded one's position after a round."""
     game, ended = record.header.game, record.match
     settings: GameSettings = game.stepping.settings(record.header.settings)
     match = Match(game.rules, ended.referee.names, settings)
-    match.adopt(game.stepping.history(ended.referee, ended.facts, after_round))
+    return match, game.stepping.history(ended.referee, ended.facts, after_round)
+
+
+def position_after(record: Record, after_round: object) -> AnyMatch:
+    """A recorded match as it stood after a round. Bots can take over its seats, or a copy's."""
+    match, facts = retelling(record, after_round)
+    match.adopt(facts)
     return match
 
 

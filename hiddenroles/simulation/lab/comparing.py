@@ -7,7 +7,7 @@ import pandas as pd
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import BOT_GAME
 from hiddenroles.kit.intervals import wilson
-from hiddenroles.simulation.plan import Bots, read_bots
+from hiddenroles.kit.lineup import Bots, read_bots
 from hiddenroles.simulation.run import simulate
 
 PRESETS = {name: BOT_GAME.presets[name].settings for name in BOT_GAME.lab.compared_presets}

@@ -15,6 +15,7 @@ def play_out(simulated: BotMatch[RozvratState, Move]) -> None:
     match, state, rng = simulated.match, simulated.match.referee, simulated.moment.rng
     pace = min(rng.uniform(15, 35), state.settings.round_seconds or 35)
     ask, roll = simulated.ask, rolled_by(rng)
+    last_round = state.round - 1 + (simulated.most_rounds or LONGEST_MATCH)
     match.drop(match.public)
     while not state.outcome:
         # Nothing here changes until someone goes out.
@@ -22,7 +23,7 @@ def play_out(simulated: BotMatch[RozvratState, Move]) -> None:
         turns = [(seat, match.seats[seat], match.options(seat)) for seat in alive]
         pause = pace / len(alive)
         while state.alive is alive and not state.outcome:
-            if state.round > LONGEST_MATCH:
+            if state.round > last_round:
                 simulated.happen(HOST, match.rules.abort(state))
             elif simulated.is_recorded:
                 for seat, move in [(seat, ask(seat, options)) for seat, _view, options in turns]:

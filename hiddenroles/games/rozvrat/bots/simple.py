@@ -7,7 +7,7 @@ in mid-match, and being asked twice in one round counts nothing twice.
 from collections.abc import Sequence
 from random import Random
 
-from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Choice, Learned
+from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Action, Choice, Learned
 from hiddenroles.games.rozvrat.rules.odds import best_attack
 from hiddenroles.games.rozvrat.rules.rules import SAVE
 from hiddenroles.games.rozvrat.rules.settings import Settings
@@ -29,6 +29,8 @@ class Racer(Bot[RozvratState, Choice]):
         self.next_round = 1
         self.target: int | None = None
         self.secrets = self.failures = 0
+        self.earlier: dict[int | None, tuple[int, int]] = {}
+        """Those two for each former target. A person, whose seat it plays on from, may return."""
         self.attack_at: tuple[int, ...] = ()
         self.snoop = self.attack = SAVE
         """Its two moves against the target, made once since simulations ask so often."""
@@ -38,9 +40,10 @@ class Racer(Bot[RozvratState, Choice]):
             self.attack_at = best_attack(view.settings).secrets
         while self.next_round < view.round:
             past = view.plays[self.next_round]
-            if past.target != self.target and past.target is not None:
-                self.target, self.failures = past.target, 0
-                self.secrets = view.settings.starting_secrets
+            if past.target != self.target and past.type in ("snoop", "rozvrat"):
+                self.earlier[self.target] = self.secrets, self.failures
+                self.target, afresh = past.target, (view.settings.starting_secrets, 0)
+                self.secrets, self.failures = self.earlier.get(self.target, afresh)
                 self.snoop, self.attack = (
                     Choice("snoop", self.target),
                     Choice("rozvrat", self.target),
@@ -105,21 +108,29 @@ class Counting(Bot[RozvratState, Choice]):
 
 
 class Casual(Counting):
-    """A plausible human mix of all six actions."""
+    """A plausible human mix of all six actions. `review/casual.py` plays it on arrays."""
 
     _pitch = N_("plays a bit of everything")
+    WANDERS = 0.1
+    RISKS = 0.25
+    MIX: tuple[Action, ...] = ("snoop", "save", "see", "steal", "sabotage")
+    PERCENTS = (55, 15, 10, 10, 10)
+
+    @staticmethod
+    def urge(needed: int) -> float:
+        """Its chance to attack grows from nothing when a 15 is needed to a half when a 5 is."""
+        return min(15 - needed, 10) / 20
 
     def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
         self.catch_up(view)
         others = rivals(view)
         target = self.target
-        if target is None or target not in others or rng.random() < 0.1:
+        if target is None or target not in others or rng.random() < self.WANDERS:
             target = rng.choice(others)
-        # The urge to attack grows from nothing when a 15 is needed to a half when a 5 is.
-        if rng.random() < min(15 - view.settings.number_needed(self.mine[target]), 10) / 20:
+        if rng.random() < self.urge(view.settings.number_needed(self.mine[target])):
             return Choice("rozvrat", target)
-        (action,) = rng.choices(("snoop", "save", "see", "steal", "sabotage"), (55, 15, 10, 10, 10))
-        risky = rng.random() < 0.25
+        (action,) = rng.choices(self.MIX, self.PERCENTS)
+        risky = rng.random() < self.RISKS
         if action == "snoop":
             return Choice("snoop", target, risky)
         if action == "save":

@@ -1,0 +1,142 @@
+"""A player's costliest move: a search that narrows in stages, then a test on fresh playouts."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hiddenroles.games.rozvrat.review.batch import Array, Batch, Moves
+from hiddenroles.games.rozvrat.review.casual import Seed, play_out
+from hiddenroles.games.rozvrat.review.guessing import guessed_positions
+from hiddenroles.games.rozvrat.review.truth import SEATS_AT_ONCE, true_positions
+from hiddenroles.games.rozvrat.rules.messages import Choice, Move
+from hiddenroles.games.rozvrat.rules.odds import snoop_gain
+from hiddenroles.games.rozvrat.rules.rules import SAVE
+from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.kit.chances import last_round
+from hiddenroles.kit.record import Record
+from hiddenroles.kit.review import Advice
+from hiddenroles.kit.stepping.match import position_after
+
+LAST_ROUND = 400
+MOST_CHOICES = 40
+"""Only a player's last choices up to that round are weighed, to bound the work."""
+STAGES = ((48, 24), (300, 4), (1000, 1))
+"""The playouts of each move that is still in the search, and how many then stay in."""
+GROUPS, GROUP_SIZE = 10, 400
+"""The independent groups of guessed positions. The test plays each position with both moves."""
+SURE = 2.82
+"""The standard errors that a gain must reach: Student's t at 99%, one-sided, for ten groups."""
+LEAST_GAIN = 0.02
+FULL_TABLE = 5
+"""With more players standing, the search has fewer playouts, since each takes longer."""
+
+Guess = Callable[[Collection[int], Seed], Iterator[Batch]]
+"""Gives `GROUPS` groups of positions for each of some rounds, in order."""
+
+
+class Option(NamedTuple):
+    round: int
+    choice: Choice
+
+
+def costliest_move(record: Record, seat: int, seed: int = 0) -> Advice[Move] | None:
+    view: RozvratState = position_after(record, last_round(record)).seats[seat]
+    chosen = [n for n in view.plays if n <= LAST_ROUND and (n, seat) not in view.defaults]
+    if not chosen:
+        return None
+    guess = guesser(record, view)
+    best = _search(view, chosen[-MOST_CHOICES:], guess, seed)
+    wins = compare(view, best, guess, (seed, len(STAGES) + 1))
+    if not is_clear(wins):
+        return None
+    chance, better_chance = wins.mean(axis=(1, 2)).tolist()
+    return Advice(best.round, view.plays[best.round], best.choice, chance, better_chance)
+
+
+def guesser(record: Record, view: RozvratState) -> Guess:
+    """Only an open table lets the record be read: its board showed every resolution."""
+
+    def from_the_view(rounds: Collection[int], seed: Seed) -> Iterator[Batch]:
+        return guessed_positions(view, rounds, GROUPS, GROUP_SIZE, seed)
+
+    def from_the_board(rounds: Collection[int], seed: Seed) -> Iterator[Batch]:
+        positions = true_positions(record, {number - 1 for number in rounds})
+        for number, position in zip(sorted(rounds), positions, strict=True):
+            position.alive[0, [s for s in view.left if view.eliminated[s] == number]] = False
+            yield position.take(np.zeros(GROUPS * GROUP_SIZE, np.intp))
+
+    return from_the_board if view.settings.open_table else from_the_view
+
+
+def compare(view: RozvratState, option: Option, guess: Guess, seed: Seed) -> Array:
+    """Whether the player wins, by move (the played one first), group and position."""
+    (positions,) = guess([option.round], (*seed, 0))
+    both = [Option(option.round, view.plays[option.round]), option]
+    wins = _wins(view, both, {option.round: positions}, len(positions), (*seed, 1))
+    return wins.reshape(2, GROUPS, GROUP_SIZE)
+
+
+def is_clear(wins: Array) -> bool:
+    gains = wins[1] - wins[0]
+    between_groups = gains.mean(axis=1).std(ddof=1) / np.sqrt(len(gains))
+    error = max(between_groups, gains.std(ddof=1) / np.sqrt(gains.size))
+    return bool(gains.mean() >= max(LEAST_GAIN, SURE * error))
+
+
+def _search(view: RozvratState, rounds: Sequence[int], guess: Guess, seed: int) -> Option:
+    """The move that seems to gain most over the one played. Being the best of many flatters it."""
+    some = np.random.default_rng(seed).permutation(GROUPS * GROUP_SIZE)[: STAGES[-1][0]]
+    guessed = (batch.take(some) for batch in guess(rounds, (seed, 0, 0)))
+    positions = dict(zip(rounds, guessed, strict=True))
+    options = [Option(n, choice) for n in rounds for choice in _others(view, n, positions[n])]
+    standing = np.mean([batch.alive[0].sum() for batch in positions.values()])
+    share = min(1.0, FULL_TABLE / float(standing))
+    totals = dict.fromkeys(options, 0.0)
+    for stage, (playouts, staying) in enumerate(STAGES, 1):
+        played = {n: Option(n, view.plays[n]) for n, _choice in options}
+        tried = [*played.values(), *options]
+        wins = _wins(view, tried, positions, round(playouts * share), (seed, stage, 1))
+        won = dict(zip(tried, wins.sum(axis=1), strict=True))
+        for option in options:
+            totals[option] += won[option] - won[played[option.round]]
+        options = sorted(options, key=lambda option: -totals[option])[:staying]
+    return options[0]
+
+
+def _others(view: RozvratState, number: int, positions: Batch) -> list[Choice]:
+    """The moves worth trying: on the two rivals best known, and on the likeliest threat."""
+    rivals = [seat for seat in np.flatnonzero(positions.alive[0]).tolist() if seat != view.seat]
+    held = positions.held.mean(axis=0)
+    known = sorted(rivals, key=lambda rival: -held[view.seat, rival])[:2]
+    threat = max(rivals, key=lambda rival: held[rival, view.seat])
+    risky = snoop_gain(risky=True, settings=view.settings) > 1
+    choices = [
+        *(Choice("snoop", rival, risky) for rival in (*known, threat)),
+        *(Choice("rozvrat", rival) for rival in known),
+        Choice("see", known[0], see_mode="mine"),
+        Choice("steal", threat),
+        Choice("sabotage", threat, blocks="rozvrat"),
+        SAVE,
+    ]
+    return [choice for choice in dict.fromkeys(choices) if choice != view.plays[number]]
+
+
+def _wins(
+    view: RozvratState,
+    options: Sequence[Option],
+    positions: Mapping[int, Batch],
+    playouts: int,
+    seed: Seed,
+) -> Array:
+    """For each option, 1 where the player wins a playout. All meet the same positions and luck."""
+    assert view.seat is not None
+    streams, wins = np.arange(playouts), []
+    at_once = max(2, SEATS_AT_ONCE // (playouts * len(view.names)))
+    for first in range(0, len(options), at_once):
+        rounds, choices = zip(*options[first : first + at_once], strict=True)
+        batch = Batch.joined([positions[number].take(streams) for number in rounds])
+        opening = view.seat, Moves.of(choices).take(np.arange(len(choices)).repeat(playouts))
+        starts, luck = np.repeat(rounds, playouts), np.tile(streams, len(rounds))
+        wins.append(play_out(batch, starts, luck, seed, opening)[:, view.seat])
+    return np.concatenate(wins).reshape(len(options), playouts).astype(int)

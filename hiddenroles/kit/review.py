@@ -1,0 +1,48 @@
+"""What a game with a review declares, and what it says of a player's moves."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Generic
+
+from hiddenroles.engine.rules import M, S
+from hiddenroles.i18n import Translator
+from hiddenroles.kit.bots import AnyBot
+from hiddenroles.kit.record import Record
+
+LONGEST_PLAYOUT = 1000
+"""The rounds after which a playout has stalled, and nobody wins it."""
+
+
+@dataclass(frozen=True)
+class Advice(Generic[M]):
+    """A player's costliest move and a better one, with their chance to win after each."""
+
+    round: int
+    played: M
+    better: M
+    chance: float
+    better_chance: float
+
+
+class Review(ABC, Generic[S, M]):
+    """A game's own part in it. With `has_review`, its module `review` holds one as `REVIEW`."""
+
+    bot: ClassVar[type[AnyBot]]
+    """The bot that the debrief's estimates assume in every seat."""
+
+    @abstractmethod
+    def wins(
+        self, record: Record, rounds: Sequence[int], playouts: int, seed: int
+    ) -> list[list[int]]:
+        """How many playouts by `bot` each seat wins, from the position after each of the rounds."""
+
+    @abstractmethod
+    def costliest_move(self, record: Record, seat: int) -> Advice[M] | None:
+        """Judged by what that seat knew. None if no other move is clearly better."""
+
+    @abstractmethod
+    def rounds_in_words(
+        self, state: S, rounds: range, names: Sequence[str], _: Translator
+    ) -> list[str]:
+        """What stands out in these rounds of an ended match, as sentences."""
