@@ -117,9 +117,27 @@ def export(out_dir: Path, data_dir: Path | None, format: str, anonymous: bool) -
     from hiddenroles.analysis.archive import load
     from hiddenroles.analysis.export import export
 
-    warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
     export(load(data_folder(data_dir)), out_dir, format=format, anonymous=anonymous)
     click.echo(f"Exported to {out_dir}")
+
+
+@commands.command()
+@click.option("--merge", nargs=2, metavar="NAME INTO", help="These two are one person.")
+@click.option("--rename", nargs=2, metavar="NAME NEW", help="Give a person another name.")
+@click.option(
+    "--split", nargs=3, metavar="NAME VISITS NEW", help="These visits, such as 2,5, were NEW's."
+)
+@click.option("--visits", metavar="NAME", help="List a person's visits, with their numbers.")
+@click.option("--undo", is_flag=True, help="Take back the last merge, split or rename.")
+@click.option("--data-dir", type=FOLDER, help="The data folder.")
+def people(data_dir: Path | None, **wishes: Any) -> None:
+    """List who has played, and who may be one person. Or correct that."""
+    from hiddenroles.club.command import people_command
+
+    given = {name: value for name, value in wishes.items() if value}
+    if len(given) > 1:
+        raise click.UsageError(f"Give only one of --{', --'.join(given)}.")
+    click.echo(people_command(data_folder(data_dir), **given))
 
 
 @commands.command()
@@ -146,6 +164,7 @@ def main() -> None:
     """A user's mistake gets one line, and no traceback."""
     if isinstance(sys.stdout, TextIOWrapper):  # A pipe on Windows may have no letter “ě”.
         sys.stdout.reconfigure(errors="replace")
+    warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
     try:
         commands.main(prog_name="hiddenroles", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:

@@ -2,8 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, date, datetime, time
+from collections.abc import Iterable, Mapping
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,16 +11,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pandas as pd
 
 from hiddenroles.analysis import display, summaries
-from hiddenroles.analysis.columns import GAME_TABLES, TABLES, read_table
-from hiddenroles.analysis.sources import Source, excerpts, find
+from hiddenroles.analysis.columns import GAME_TABLES, INTEGER, NUMBER, TABLES, TEXT, read_table
+from hiddenroles.analysis.filtering import OneOrMore, given_conditions, meeting
+from hiddenroles.club.people import People
+from hiddenroles.club.ratings import Season, Standing
+from hiddenroles.club.reading import read_people
+from hiddenroles.club.results import MatchResult, read_results
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.text import identity
 from hiddenroles.games import game_named
 from hiddenroles.games.insider import summaries as insider_summaries
 from hiddenroles.games.rozvrat import summaries as rozvrat_summaries
-from hiddenroles.kit.record import Header
 from hiddenroles.kit.summaries import By
 from hiddenroles.store.folder import data_folder, user_path
+from hiddenroles.store.sources import Source, find
 
 if TYPE_CHECKING:
     from panel.viewable import Viewable
@@ -59,6 +62,8 @@ class Recipe(NamedTuple):
 
     def as_python(self) -> str:
         def written(value: object) -> str:
+            if isinstance(value, list):
+                return f"[{', '.join(map(written, value))}]"
             return repr(str(value) if isinstance(value, date | Path) else value)
 
         calls = [f"hiddenroles.load({', '.join(map(written, self.paths))})"]
@@ -76,11 +81,15 @@ class Archive:
     """
 
     def __init__(
-        self, sources: Iterable[Source], whole: Sequence[Source] = (), recipe: Recipe | None = None
+        self,
+        sources: Iterable[Source],
+        whole: "Archive | None" = None,
+        recipe: Recipe | None = None,
     ) -> None:
         self._recipe = recipe or Recipe()
         self._sources = tuple(sources)
-        self._whole = whole or self._sources  # A filter does not shorten a match's evening.
+        self._whole = whole
+        """What it was filtered from. A filter changes neither an evening nor who is who."""
         self._skipped = 0
 
     @cached_property
@@ -91,7 +100,7 @@ class Archive:
     @cached_property
     def seats(self) -> pd.DataFrame:
         """One row for each player in a match."""
-        return read_table("seats", self._sources)
+        return read_table("seats", self._sources, self._people.names)
 
     @cached_property
     def insider(self) -> pd.DataFrame:
@@ -134,54 +143,47 @@ class Archive:
         """One match, for the chart functions. In a notebook it draws its debrief."""
         for source in self._sources:
             if source.header.match_id == match_id:
-                return display.archived_match(source, self._whole)
+                return display.archived_match(source, self._root._sources, self._people.names)
         raise Refusal("unknown_match", "No ended match has the id “{id}”.", id=match_id)
 
     def filter(
         self,
         *,
-        game: str | None = None,
-        since: date | str | None = None,
-        until: date | str | None = None,
-        room: str | None = None,
-        session_id: str | None = None,
-        player: str | None = None,
-        simulated: bool | None = None,
+        game: OneOrMore[str] | None = None,
+        since: OneOrMore[date | str] | None = None,
+        until: OneOrMore[date | str] | None = None,
+        room: OneOrMore[str] | None = None,
+        session_id: OneOrMore[str] | None = None,
+        player: OneOrMore[str] | None = None,
+        simulated: OneOrMore[bool] | None = None,
+        person: OneOrMore[str] | None = None,
     ) -> "Archive":
         """A smaller archive: the whole matches that meet every given condition.
 
+        A condition can be a list, and is then met by any of its values.
         `since` and `until` bound a match's start, inclusively, in UTC unless they name a zone.
-        A date means that whole day. `player` is a nickname or a `player_id`.
+        A date means that whole day. `player` is a nickname or a `player_id`, and `person` is a
+        name from `seats.person`.
         """
-        equal = {
-            "game": game and game_named(game),
-            "room": room and room.upper(),
-            "session_id": session_id,
-            "simulated": simulated,
-        }
-        first = float("-inf") if since is None else _timestamp(since, time.min)
-        last = float("inf") if until is None else _timestamp(until, time.max)
+        conditions = given_conditions(
+            game=game, since=since, until=until, room=room, session_id=session_id,
+            player=player, simulated=simulated, person=person,
+        )  # fmt: skip
+        chosen = meeting(self._sources, conditions, lambda: self._people)
+        return self._part(chosen, self._recipe.filtered(conditions))
 
-        def wanted(header: Header) -> bool:
-            # In milliseconds, like `matches.started_at`, so that its values work as bounds.
-            return first <= round(header.started_at * 1000) / 1000 <= last and all(
-                value in (None, getattr(header, name)) for name, value in equal.items()
-            )
+    def standings(
+        self, game: str | None = None, *, include_simulated: bool = False
+    ) -> pd.DataFrame:
+        """A row a person, best first, by the ratings that these matches give.
 
-        chosen = [source for source in self._sources if wanted(source.header)]
-        if player is not None:
-            played = {
-                match.header.match_id
-                for match in excerpts(chosen)
-                if identity(player) in map(identity, match.names)
-                or any(seat.player_id == player for seat in match.header.players)
-            }
-            chosen = [source for source in chosen if source.header.match_id in played]
-        conditions = {
-            "game": game, "since": since, "until": until, "room": room,
-            "session_id": session_id, "player": player, "simulated": simulated,
-        }  # fmt: skip
-        return Archive(chosen, self._whole, self._recipe.filtered(conditions))
+        Everyone starts at 1500, and the 95% interval runs from `low` to `high`. Without `game`,
+        all games count towards one rating. Filter by dates first for a season.
+        """
+        table = self._summarised(include_simulated)._season(game).table()
+        types = [INTEGER, TEXT, INTEGER, INTEGER, NUMBER, NUMBER, NUMBER]
+        frame = pd.DataFrame(table, columns=Standing._fields)
+        return frame.astype(dict(zip(Standing._fields, types, strict=True)))
 
     def dashboard(self, lang: str = "en") -> "Viewable":
         """The Explorer over these matches, as a Panel object. A notebook shows it."""
@@ -220,6 +222,27 @@ class Archive:
         data = self._summarised(include_simulated)
         return rozvrat_summaries.actions_against_winning(data.matches, data.seats, data.actions, by)
 
+    @property
+    def _root(self) -> "Archive":
+        return self if self._whole is None else self._whole
+
+    @cached_property
+    def _people(self) -> People:
+        return read_people(self._sources) if self._whole is None else self._whole._people
+
+    @cached_property
+    def _results(self) -> list[MatchResult]:
+        return read_results(self._sources, self._people)
+
+    def _season(self, game: str | None = None) -> Season:
+        """The ratings from all of these matches, or from those of one game."""
+        wanted = None if game is None else game_named(game)
+        return Season(result for result in self._results if wanted in (None, result.game))
+
+    def _part(self, sources: Iterable[Source], recipe: Recipe | None = None) -> "Archive":
+        """An archive of some of these matches, with frames of its own."""
+        return Archive(sources, self._root, recipe)
+
     def _summarised(self, include_simulated: bool) -> "Archive":
         if include_simulated or len(self._real) == len(self):
             return self
@@ -234,7 +257,9 @@ class Archive:
 
     def _for_export(self, anonymous: bool) -> "Archive":
         """A fresh archive, since the frames of this one may have been edited."""
-        return Archive(source.anonymised() if anonymous else source for source in self._sources)
+        if anonymous:
+            return Archive(source.anonymised() for source in self._sources)
+        return self._part(self._sources)
 
     def __len__(self) -> int:
         return len(self._sources)
@@ -244,21 +269,6 @@ class Archive:
         return f"<Archive: {len(self)} ended, {simulated} simulated. Tables: {', '.join(TABLES)}>"
 
     def _repr_html_(self) -> str:
-        latest = Archive(self._sources[-LATEST_SHOWN:])
+        latest = self._part(self._sources[-LATEST_SHOWN:])
         headers = [source.header for source in self._sources]
         return display.overview(headers, latest.matches, latest.seats)
-
-
-def _timestamp(bound: date | str, time_of_day: time) -> float:
-    if isinstance(bound, str):
-        try:
-            is_day = len(bound) <= len("2030-01-31")
-            bound = date.fromisoformat(bound) if is_day else datetime.fromisoformat(bound)
-        except ValueError:
-            raise Refusal(
-                "bad_date",
-                "“{text}” is not a date. Write it as 2030-01-31 or 2030-01-31 18:00.",
-                text=bound,
-            ) from None
-    moment = bound if isinstance(bound, datetime) else datetime.combine(bound, time_of_day)
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()

@@ -1,6 +1,7 @@
 """Every table's columns and their types, and reading a table as a typed frame."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from typing import Annotated, Literal, get_args, get_origin
 
@@ -9,9 +10,9 @@ import pandas as pd
 import pyarrow as pa
 
 from hiddenroles.analysis import rows
-from hiddenroles.analysis.sources import Source
 from hiddenroles.games import GAMES
 from hiddenroles.kit.tables import Milliseconds, Row
+from hiddenroles.store.sources import Source
 
 TEXT, INTEGER, NUMBER, BOOLEAN, TIME = "str", "Int64", "float64", "boolean", "datetime64[ms, UTC]"
 Kind = str | tuple[str, ...]
@@ -56,17 +57,23 @@ _SETTING_COLUMNS: dict[str, Kind] = {
 }
 GAME_TABLES = {table.name: (game, table) for game in GAMES.values() for table in game.tables.own}
 TABLES: dict[str, dict[str, Kind]] = {
-    "matches": _columns(rows.MatchRow) | _SETTING_COLUMNS,
+    "matches": _columns(rows.MatchRow) | _SETTING_COLUMNS | _columns(rows.MatchRowEnd),
     "seats": _columns(rows.SeatRow),
     **{name: _columns(table.row) for name, (_game, table) in GAME_TABLES.items()},
     "events": _columns(rows.EventLogRow),
 }
 
 
-def read_table(name: str, sources: Sequence[Source]) -> pd.DataFrame:
+def read_table(
+    name: str, sources: Sequence[Source], persons: Mapping[str, str] = {}
+) -> pd.DataFrame:
+    """Only `seats` needs `persons`, which has the name of each `player_id`'s person."""
     if name == "matches":
         return _frame(name, rows.matches(sources))
-    shared = {"seats": rows.seats, "events": rows.events}
+    shared: dict[str, Callable[[Sequence[Source]], Iterable[Row]]] = {
+        "seats": partial(rows.seats, persons=persons),
+        "events": rows.events,
+    }
     found = shared[name](sources) if name in shared else rows.of_game(sources, *GAME_TABLES[name])
     return _frame(name, map(msgspec.structs.astuple, found))
 

@@ -1,6 +1,6 @@
 """How an archive and a match draw themselves in a notebook."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -8,12 +8,12 @@ from html import escape
 import pandas as pd
 
 from hiddenroles.analysis.columns import TABLES
-from hiddenroles.analysis.sources import Source, gone, warn_of_skipped
 from hiddenroles.kit.chances import win_chances
 from hiddenroles.kit.lineup import Bots
 from hiddenroles.kit.record import Header, Record
 from hiddenroles.kit.stepping.match import SteppedMatch, branch
 from hiddenroles.store.reader import reading, whole_record
+from hiddenroles.store.sources import Source, gone, warn_of_skipped
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,13 +71,18 @@ class ArchivedMatch(Record):
         )
 
 
-def archived_match(source: Source, archive: Sequence[Source]) -> ArchivedMatch:
+def archived_match(
+    source: Source, archive: Sequence[Source], persons: Mapping[str, str]
+) -> ArchivedMatch:
     header = source.header
     evening = [other for other in archive if other.header.session_id == header.session_id]
     record = _read(source)
     if not record:
         raise gone(source)
-    return ArchivedMatch(header, record.entries, evening[: evening.index(source)])
+    earlier = evening[: evening.index(source)]
+    return ArchivedMatch(
+        header, record.entries, earlier, abandoned=record.abandoned, persons=persons
+    )
 
 
 def _read(source: Source) -> Record | None:

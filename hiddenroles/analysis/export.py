@@ -9,9 +9,9 @@ import pandas as pd
 
 from hiddenroles.analysis.archive import Archive
 from hiddenroles.analysis.columns import TABLES, TEXT, TIME
-from hiddenroles.analysis.sources import undamaged
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store.folder import user_path
+from hiddenroles.store.sources import undamaged
 
 FORMATS = ("csv", "parquet", "xlsx")
 WORKBOOK = "hiddenroles.xlsx"
@@ -48,7 +48,9 @@ def export(
 
 
 def _write(archive: Archive, folder: Path, format: str, anonymous: bool) -> list[Path]:
-    archive = Archive(undamaged(archive._sources))  # So that all the tables skip the same ones.
+    archive = archive._part(
+        undamaged(archive._sources)
+    )  # So that all the tables skip the same ones.
     # An archive for each table, so that no frame is kept once it is written.
     tables = ((name, getattr(archive._for_export(anonymous), name)) for name in TABLES)
     if format == "xlsx":

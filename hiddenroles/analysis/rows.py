@@ -1,19 +1,13 @@
 """The rows of the tables that all games share: matches, seats and events."""
 
-from collections.abc import Iterator, Sequence
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Annotated, cast
 
 import msgspec
 from msgspec.structs import astuple, replace
 
-from hiddenroles.analysis.sources import (
-    ALWAYS_READ,
-    Source,
-    excerpt,
-    from_excerpts,
-    pseudonym,
-    read_matches,
-)
 from hiddenroles.engine.messages import (
     COMMON_EVENTS,
     GAME_MASTER,
@@ -29,6 +23,14 @@ from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.tables import Excerpt, Milliseconds, Row, Table
 from hiddenroles.store.reader import EventRow
 from hiddenroles.store.rows import check_time, event_decoder, to_json
+from hiddenroles.store.sources import (
+    ALWAYS_READ,
+    Source,
+    excerpt,
+    from_excerpts,
+    pseudonym,
+    read_matches,
+)
 
 ACTORS = {None: None, HOST: "host", GAME_MASTER: "game_master"}
 ROLES = tuple(dict.fromkeys(role for game in GAMES.values() for role in game.roles))
@@ -39,7 +41,7 @@ SETTINGS = {name: setting for game in GAMES.values() for name, setting in game.s
 
 
 class MatchRow(Row):
-    """A row of `matches`, as far as its last columns, which are the `SETTINGS`."""
+    """A row of `matches`, up to its `SETTINGS`. The `MatchRowEnd` follows those."""
 
     match_id: str
     session_id: str
@@ -54,6 +56,11 @@ class MatchRow(Row):
     rounds: int | None
 
 
+class MatchRowEnd(Row):
+    abandoned: bool
+    title: str | None
+
+
 class SeatRow(Row):
     match_id: str
     seat: int
@@ -66,6 +73,7 @@ class SeatRow(Row):
     left: bool | None
     started_as: str
     colour: int
+    person: str | None
 
 
 class EventLogRow(Row):
@@ -80,10 +88,13 @@ class EventLogRow(Row):
 
 
 def matches(sources: Sequence[Source]) -> Iterator[tuple[object, ...]]:
-    return from_excerpts(sources, _match_row, lambda game: game.tables.match_events)
+    titles = {source.header.session_id: source.title for source in sources}
+    return from_excerpts(sources, partial(_match_row, titles), lambda g: g.tables.match_events)
 
 
-def _match_row(match: Excerpt[State]) -> Iterator[tuple[object, ...]]:
+def _match_row(
+    titles: Mapping[str, str | None], match: Excerpt[State]
+) -> Iterator[tuple[object, ...]]:
     header = match.header
     row = MatchRow(
         match_id=header.match_id,
@@ -98,14 +109,16 @@ def _match_row(match: Excerpt[State]) -> Iterator[tuple[object, ...]]:
         ending=match.outcome.ending,
         rounds=match.state.rounds_played(),
     )
-    yield *astuple(row), *(getattr(header.settings, name, None) for name in SETTINGS)
+    settings = (getattr(header.settings, name, None) for name in SETTINGS)
+    end = MatchRowEnd(abandoned=match.state.abandoned, title=titles[header.session_id])
+    yield *astuple(row), *settings, *astuple(end)
 
 
-def seats(sources: Sequence[Source]) -> Iterator[SeatRow]:
-    return from_excerpts(sources, _seat_rows, lambda game: game.tables.seat_events)
+def seats(sources: Sequence[Source], persons: Mapping[str, str]) -> Iterator[SeatRow]:
+    return from_excerpts(sources, partial(_seat_rows, persons), lambda g: g.tables.seat_events)
 
 
-def _seat_rows(match: Excerpt[State]) -> Iterator[SeatRow]:
+def _seat_rows(persons: Mapping[str, str], match: Excerpt[State]) -> Iterator[SeatRow]:
     state, outcome = match.state, match.outcome
     for seat, player in enumerate(match.header.players):
         yield SeatRow(
@@ -120,6 +133,7 @@ def _seat_rows(match: Excerpt[State]) -> Iterator[SeatRow]:
             left=state.has_left(seat),
             started_as=player.name,
             colour=player.colour,
+            person=persons.get(player.player_id),
         )
 
 
@@ -127,7 +141,9 @@ def events(sources: Sequence[Source]) -> Iterator[EventLogRow]:
     return read_matches(sources, _event_rows)
 
 
-def _event_rows(source: Source, rows: list[EventRow]) -> Iterator[EventLogRow]:
+def _event_rows(
+    db: sqlite3.Connection, source: Source, rows: list[EventRow]
+) -> Iterator[EventLogRow]:
     names = excerpt(source, [row for row in rows if row[4] in ALWAYS_READ]).names
     decode = event_decoder(source.header.game).decode
     match_id = source.header.match_id

@@ -6,17 +6,17 @@ import pandas as pd
 
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import N_
-from hiddenroles.kit.summaries import BY_PLAYERS, By, Summary, group_keys, medians, rates
+from hiddenroles.kit.summaries import BY_PLAYERS, By, Summary, by_person, group_keys, medians, rates
 
 
 def win_rates(matches: pd.DataFrame, seats: pd.DataFrame, by: By) -> pd.DataFrame:
-    rows = seats.merge(matches, on="match_id")
+    rows = by_person(seats).merge(matches, on="match_id")
     return rates(rows, "won", group_keys(rows, "game", by=by))
 
 
 def match_lengths(matches: pd.DataFrame, by: By) -> pd.DataFrame:
     keys = group_keys(matches, "game", by=by)
-    played = matches[matches.ending != "void"]
+    played = matches[(matches.ending != "void") & ~matches.abandoned]
     minutes = (played.ended_at - played.started_at).dt.total_seconds() / 60
     rows = pd.concat(
         [
@@ -28,7 +28,7 @@ def match_lengths(matches: pd.DataFrame, by: By) -> pd.DataFrame:
 
 
 def _wins_by_side(matches: pd.DataFrame, seats: pd.DataFrame, by: str) -> pd.DataFrame:
-    return win_rates(matches, seats, by if by == "player" else ["role", by])
+    return win_rates(matches, seats, by if by in ("player", "person") else ["role", by])
 
 
 def _lengths_in(unit: str, matches: pd.DataFrame, by: str) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Wins over several matches. A void or unrecorded match counts for nobody."""
+"""Wins over several matches. An abandoned, void or unrecorded match counts for nobody."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,6 @@ from typing import NamedTuple
 from bokeh.plotting import figure
 
 from hiddenroles import theme
-from hiddenroles.engine.messages import UNDECIDED
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import Translator, translator
 from hiddenroles.i18n.alphabet import alphabetical
@@ -34,28 +33,31 @@ def seat_results(evening: Sequence[Record]) -> Iterator[SeatResult]:
     """One for each seat of each match that counts. It folds few events: an evening can be long."""
     for match in evening:
         header, game = match.header, match.header.game
-        needed = {*game.tables.seat_events, "renamed", "ended"}
+        needed = {*game.tables.seat_events, "renamed", "abandoned", "ended"}
         state = header.blank_state()
         for entry in match.entries:
             if entry.event.type in needed:
                 game.rules.evolve(state, entry.event)
-        if state.outcome and state.outcome.ending not in UNDECIDED:
+        if state.outcome and state.counts and not match.abandoned:
             for seat, player in enumerate(header.players):
                 won = seat in state.outcome.winners
                 yield SeatResult(player, state.names[seat], state.role_of(seat), won)
 
 
 def wins_by_player(evening: Sequence[Record], lang: str = "en") -> figure:
-    """Each person's wins and matches, under their latest nickname."""
+    """Each person's wins and matches, under their latest name."""
     _ = translator(lang)
     seats = list(seat_results(evening))
-    played = Counter(seat.player.player_id for seat in seats)
-    wins = Counter(seat.player.player_id for seat in seats if seat.won)
-    latest = {seat.player.player_id: seat for seat in seats}
-    scores = [
-        Score(label_of(seat.name, seat.player, _), colour_of(seat.player), wins[key], played[key])
-        for key, seat in latest.items()
-    ]
+    persons = {key: name for match in evening for key, name in match.persons.items()}
+    nicknames = {seat.player.player_id: seat.name for seat in seats}
+
+    def label(player: Participant) -> str:
+        return persons.get(player.player_id) or label_of(nicknames[player.player_id], player, _)
+
+    played = Counter(label(seat.player) for seat in seats)
+    wins = Counter(label(seat.player) for seat in seats if seat.won)
+    colours = {label(seat.player): colour_of(seat.player) for seat in seats}
+    scores = [Score(name, colour, wins[name], played[name]) for name, colour in colours.items()]
     scores.sort(key=lambda score: (-score.wins, score.played, alphabetical(score.label)))
     return _bars(evening, _("Wins by player"), _("Player"), scores, _)
 

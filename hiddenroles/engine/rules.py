@@ -32,6 +32,11 @@ class State:
     """Who has left the room, in that order."""
     abandoned: bool = False
 
+    @property
+    def counts(self) -> bool:
+        """Whether it has ended in a way that counts for scores and ratings."""
+        return bool(self.outcome and self.outcome.ending not in m.UNDECIDED and not self.abandoned)
+
     # Every game's tables and scoreboards ask these. A game answers those that apply to it.
 
     def role_of(self, seat: int) -> str | None:

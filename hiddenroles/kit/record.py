@@ -1,13 +1,14 @@
 """A recorded match: who played it, and its events with their times."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from hiddenroles.engine.match import AnyMatch, Match
-from hiddenroles.engine.messages import Audience, Event
+from hiddenroles.engine.messages import Abandoned, Audience, Event
 from hiddenroles.engine.rules import State
 from hiddenroles.engine.settings import GameSettings
 from hiddenroles.kit.game import AnyGame
@@ -62,10 +63,18 @@ class Record:
 
     header: Header
     entries: list[Entry]
+    _: KW_ONLY
+    abandoned: bool = False
+    """Whether the reader found it abandoned. An old match has no event that says so."""
+    persons: Mapping[str, str] = field(default_factory=dict)
+    """The name of each `player_id`'s person, where that has been worked out."""
 
     @cached_property
     def match(self) -> AnyMatch:
         """Every viewer's last state. Folding runs no rules, so a rule fix cannot change it."""
         match = self.header.new_match()
         match.adopt((entry.audience, entry.event) for entry in self.entries)
+        if self.abandoned:
+            for state in match.referee, match.public, *match.seats:
+                match.rules.evolve(state, Abandoned())
         return match

@@ -11,7 +11,7 @@ from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.intervals import median_interval, wilson
 
 By = str | Sequence[str]
-_TYPED_BY_PEOPLE = ("player", "started_as", "word")
+_TYPED_BY_PEOPLE = ("player", "person", "started_as", "title", "word")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,9 +47,14 @@ def group_keys(rows: pd.DataFrame, *always: str, by: By) -> list[str]:
     return list(dict.fromkeys(["simulated", *always, *asked]))
 
 
+def by_person(seats: pd.DataFrame) -> pd.DataFrame:
+    """Seats whose `player` is their person, so that a rename neither splits nor pools anyone."""
+    return seats.assign(player=seats.person.fillna(seats.player))
+
+
 def rates(rows: pd.DataFrame, column: str, keys: list[str]) -> pd.DataFrame:
     """Each group's rate. A match counts once: three who win together are not three trials."""
-    known = rows.assign(rate=rows[column].astype(float)).dropna(subset="rate")
+    known = rows.assign(rate=rows[column].astype(float))[~rows.abandoned].dropna(subset="rate")
     per_match = known.groupby(list(dict.fromkeys([*keys, "match_id"])), dropna=False).rate.mean()
     groups = per_match.reset_index().groupby(keys, dropna=False).rate
     summary = groups.agg(n="size", rate="mean")

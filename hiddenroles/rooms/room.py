@@ -147,6 +147,7 @@ class Room:
         self._write_parts(database, everything, self.clock())
         if self._record:
             database.complete_match(self._record)
+        _write_names(database, state.lobby)
 
     def _write(self, change: Change, entries: list[Entry], now: Now) -> None:
         database, state = self.database, self.state
@@ -156,6 +157,10 @@ class Room:
             database.add_entries(change.deal.match_id, 0, entries)
         elif entries and state.match and state.lobby.match_id:
             database.add_entries(state.lobby.match_id, len(state.match.facts), entries)
+        if change.deal or change.closes:  # An older release may have stored the lobby alone.
+            _write_names(database, change.lobby or state.lobby)
+        elif change.lobby:
+            _write_names(database, change.lobby, state.lobby)
         if change.closes:
             database.delete_room(state.lobby.session_id)
 
@@ -174,3 +179,13 @@ class Room:
             database.note_activity(session_id, self.active_at)
         if not self.state.hourglass:  # Or a crash would hand an old pause to the next hourglass.
             database.forget_hourglass(session_id)
+
+
+def _write_names(database: Database, lobby: Lobby, before: Lobby | None = None) -> None:
+    """The title and the nicknames, which the archive needs once the room is gone."""
+    if lobby.title != (before.title if before else ""):
+        database.save_title(lobby.session_id, lobby.title)
+    written = {p.player_id: p.name for p in (*before.former, *before.players)} if before else {}
+    for player in (*lobby.former, *lobby.players):
+        if not player.bot and written.get(player.player_id) != player.name:
+            database.save_nickname(lobby.session_id, player.player_id, player.name)

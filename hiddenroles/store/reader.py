@@ -7,9 +7,11 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
+from hiddenroles.engine.messages import Ended
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.kit.record import Header, Record
 from hiddenroles.store import schema
+from hiddenroles.store.abandoned import was_abandoned
 from hiddenroles.store.damage import DAMAGE, readable_rows
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.rows import ENTRY_COLUMNS, HEADER_COLUMNS, read_entries, read_header
@@ -63,7 +65,10 @@ def read_record(db: sqlite3.Connection, match_id: str) -> Record:
     rows = db.execute(query, [key]).fetchall()
     if not rows or [row[0] for row in rows] != list(range(len(rows))):
         raise ValueError("Some of its events are missing.")
-    return Record(header, read_entries(header.game, (row[1:] for row in rows)))
+    entries = read_entries(header.game, (row[1:] for row in rows))
+    last = entries[-1].event
+    abandoned = isinstance(last, Ended) and was_abandoned(db, header, last.ending)
+    return Record(header, entries, abandoned=abandoned)
 
 
 def whole_record(db: sqlite3.Connection, match_id: str) -> Record | None:

@@ -4,7 +4,8 @@ import sqlite3
 from contextlib import suppress
 
 from hiddenroles.store.damage import readable_rows, text_as_bytes
-from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS
+from hiddenroles.store.evenings import read_edits, read_nicknames, read_titles
+from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS, to_json
 
 _TEXT = "CAST(? AS TEXT)"  # Text travels as bytes, so that even a damaged one arrives as it was.
 _ADD_MATCH = (
@@ -21,6 +22,7 @@ def copy_readable(source: sqlite3.Connection, target: sqlite3.Connection) -> int
     """Add the source's rooms and matches to the target's, and count the matches copied."""
     for _key, *room in _rows(source, "rooms", _ROOM_COLUMNS):
         target.execute(_ADD_ROOM, room)
+    _copy_side_tables(source, target)
     copied = 0
     for key, *match in _rows(source, "matches", f"{HEADER_COLUMNS}, ended_at"):
         events = _events(source, key)
@@ -29,6 +31,17 @@ def copy_readable(source: sqlite3.Connection, target: sqlite3.Connection) -> int
             target.executemany(_ADD_EVENT, [(new_key, *event) for event in events])
             copied += 1
     return copied
+
+
+def _copy_side_tables(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
+    for table, texts in ("evenings", read_titles(source)), ("nicknames", read_nicknames(source)):
+        target.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", texts.items())
+    known = list(read_edits(target).values())  # The target may be an earlier state of the source.
+    for edit in read_edits(source).values():
+        if edit in known:
+            known.remove(edit)
+        else:
+            target.execute("INSERT INTO people_edits (edit) VALUES (?)", [to_json(edit)])
 
 
 def _rows(source: sqlite3.Connection, table: str, columns: str) -> list[tuple[object, ...]]:

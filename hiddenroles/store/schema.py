@@ -7,6 +7,7 @@ from pathlib import Path
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store.damage import text_as_bytes
+from hiddenroles.store.evenings import SIDE_TABLES
 
 APPLICATION_ID = 0x48526F6C  # "HRol"
 
@@ -44,6 +45,11 @@ MIGRATIONS = (
     ) WITHOUT ROWID;
     """,
     "ALTER TABLE rooms ADD COLUMN active_at REAL;",
+    """
+    CREATE TABLE evenings (session_id TEXT PRIMARY KEY, title TEXT NOT NULL);
+    CREATE TABLE nicknames (player_id TEXT PRIMARY KEY, name TEXT NOT NULL);
+    CREATE TABLE people_edits (id INTEGER PRIMARY KEY, edit TEXT NOT NULL);
+    """,
 )
 
 
@@ -69,7 +75,7 @@ def _columns(db: sqlite3.Connection) -> set[tuple[bytes, ...]]:
     with text_as_bytes(db):
         return {
             (table.encode(), *column[1:3])
-            for table in ("rooms", "matches", "events")
+            for table in ("rooms", "matches", "events", *SIDE_TABLES)
             for column in db.execute(f"PRAGMA table_info({table})")
         }
 

@@ -12,6 +12,7 @@ from hiddenroles.kit.record import Entry, Header, Record
 from hiddenroles.store import rows, schema
 from hiddenroles.store.backups import back_up_before_migration
 from hiddenroles.store.damage import broken_structure, readable_rows
+from hiddenroles.store.evenings import Edit
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.reader import read_only, read_record
 from hiddenroles.store.rows import ROOM_PARTS, to_json
@@ -134,6 +135,28 @@ class Database:
             f" ON CONFLICT DO UPDATE SET {part} = excluded.{part}",
             [session_id, to_json(value)],
         )
+
+    def save_title(self, session_id: str, title: str) -> None:
+        """It outlasts the room, so it is kept only once the room has a match."""
+        self._db.execute(
+            "INSERT OR REPLACE INTO evenings"
+            " SELECT session_id, ? FROM matches WHERE session_id = ? LIMIT 1",
+            [title, session_id],
+        )
+
+    def save_nickname(self, session_id: str, player_id: str, name: str) -> None:
+        """As with a title, nothing is kept of someone who has never been dealt in."""
+        self._db.execute(
+            "INSERT OR REPLACE INTO nicknames SELECT :player, :name FROM matches"
+            " WHERE session_id = :session AND instr(players, json_quote(:player)) LIMIT 1",
+            {"session": session_id, "player": player_id, "name": name},
+        )
+
+    def add_edit(self, edit: Edit) -> None:
+        self._db.execute("INSERT INTO people_edits (edit) VALUES (?)", [to_json(edit)])
+
+    def delete_edit(self, number: int) -> None:
+        self._db.execute("DELETE FROM people_edits WHERE id = ?", [number])
 
     def forget_hourglass(self, session_id: str) -> None:
         self._db.execute(

@@ -1,10 +1,13 @@
 """What the worker process does for the rooms. It reads ended matches only."""
 
 import gc
+from dataclasses import replace
 from pathlib import Path
 
+from hiddenroles.club.reading import Present, read_people
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store.reader import ended_in_evening, reading, whole_record
+from hiddenroles.store.sources import Source
 
 
 def warm_up() -> None:
@@ -15,7 +18,14 @@ def warm_up() -> None:
     gc.freeze()
 
 
-def debrief(folder: Path, session_id: str, number: int, language: str, offline: bool) -> str:
+def debrief(
+    folder: Path,
+    session_id: str,
+    number: int,
+    language: str,
+    offline: bool,
+    present: tuple[Present, ...] = (),
+) -> str:
     """The debrief page of an evening's `number`th match, counted from 1."""
     from hiddenroles.charts.debrief import debrief_page
 
@@ -24,5 +34,7 @@ def debrief(folder: Path, session_id: str, number: int, language: str, offline: 
     if not records or not records[-1]:
         raise Refusal("not_found", "This match's record is damaged, so it has no debrief.")
     evening = [record for record in records if record]
+    people = read_people((Source(folder, record.header) for record in evening), present)
+    match = replace(evening[-1], persons=people.names)
     bokeh_url = None if offline else "/static/js/bokeh.min.js"
-    return debrief_page(evening[-1], evening, language, bokeh_url=bokeh_url)
+    return debrief_page(match, evening, language, bokeh_url=bokeh_url)

@@ -1,6 +1,7 @@
 """Scripted matches, played through the real rules into a real database."""
 
 from contextlib import closing
+from dataclasses import replace
 from itertools import count
 from random import Random
 
@@ -37,6 +38,15 @@ class Script:
         self.moment = Moment(Random(seed), lambda: word)
         self.entries, self.saved, self.now = [], 0, started_at
         self.happen(self.game.rules.begin(self.state, self.moment))
+
+    def with_ids(self, ids):
+        """Some of its players get other ids than their seats', by their names."""
+        players = (
+            Participant(each.name, ids.get(each.name, each.player_id), each.colour)
+            for each in self.header.players
+        )
+        self.header = replace(self.header, players=tuple(players))
+        return self
 
     def happen(self, facts, actor=None):
         facts = list(facts)

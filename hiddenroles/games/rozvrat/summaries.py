@@ -4,7 +4,7 @@ import pandas as pd
 
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES
 from hiddenroles.i18n import N_
-from hiddenroles.kit.summaries import By, Summary, group_keys, rates
+from hiddenroles.kit.summaries import By, Summary, by_person, group_keys, rates
 
 SHARES = {"never": 0, "up to 25%": 0.25, "25% to 50%": 0.5, "over 50%": 1}
 
@@ -18,7 +18,7 @@ def actions_against_winning(
     rows = shares.reset_index().melt(seat, var_name="action", value_name="share")
     rows["action"] = rows.action.astype(actions.action.dtype)
     rows["share"] = pd.cut(rows.share.astype(float), [-1, *SHARES.values()], labels=list(SHARES))
-    rows = rows.merge(seats, on=seat).merge(matches, on="match_id")
+    rows = by_person(rows.merge(seats, on=seat)).merge(matches, on="match_id")
     return rates(rows, "won", group_keys(rows, "action", "share", by=by))
 
 

@@ -23,7 +23,8 @@ def decide(room: RoomState, command: RoomCommand, now: Now) -> Change:
     """The change that a command makes, with the scores if it ends a match. Or a refusal."""
     change = command.decide(room, now)
     outcome = change.facts[-1][1] if change.facts else None
-    if isinstance(outcome, m.Ended) and not room.lobby.is_practice:
+    is_abandoned = (EVERYONE, m.Abandoned()) in change.facts[:1]
+    if isinstance(outcome, m.Ended) and not (room.lobby.is_practice or is_abandoned):
         scored = (change.lobby or room.lobby).scored(outcome, room.cast)
         return dataclasses.replace(change, lobby=scored)
     return change
@@ -35,13 +36,9 @@ def running_match(room: RoomState) -> AnyMatch:
     return room.running
 
 
-def abort(room: RoomState) -> list[m.Fact]:
-    match = room.running
-    return list(match.rules.abort(match.referee)) if match else []
-
-
 def abandon(room: RoomState) -> list[m.Fact]:
-    return [(EVERYONE, m.Abandoned()), *abort(room)] if room.running else []
+    match = room.running
+    return [(EVERYONE, m.Abandoned()), *match.rules.abort(match.referee)] if match else []
 
 
 def next_header(lobby: Lobby, match_id: str, settings: GameSettings, now: Now) -> Header:

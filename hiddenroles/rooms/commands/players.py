@@ -10,7 +10,7 @@ from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Author, Move
 from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.commands.base import RoomCommand, abort, running_match
+from hiddenroles.rooms.commands.base import RoomCommand, abandon, running_match
 from hiddenroles.rooms.secrets import LinkEnd
 from hiddenroles.rooms.state import Change, RoomState
 
@@ -67,7 +67,7 @@ class Join(RoomCommand, frozen=True):
         secrets = room.secrets.with_seat(lobby.players[-1].player_id, self.token_digest)
         if room.match and all(participant.bot for participant in room.cast):
             # A demo's bots stop their own match for a visitor, who then sees the lobby.
-            return Change(abort(room), lobby=replace(lobby, match_id=None), secrets=secrets)
+            return Change(abandon(room), lobby=replace(lobby, match_id=None), secrets=secrets)
         return Change(lobby=lobby, secrets=secrets)
 
 

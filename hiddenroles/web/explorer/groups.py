@@ -105,5 +105,5 @@ def _part(
         case "players":
             return _.plural("{n} player", "{n} players", int(value))
         case "player":
-            return players[str(value)]
+            return players.get(str(value), str(value))
     return str(value) if column in summary.by else None

@@ -13,13 +13,13 @@ import pandas as pd
 from msgspec import Struct
 
 from hiddenroles.analysis.archive import Archive, load
-from hiddenroles.analysis.sources import excerpts
 from hiddenroles.engine.text import identity
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import translator
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.charts.cast import label_of, marked
 from hiddenroles.kit.narration import ENDINGS
+from hiddenroles.store.sources import excerpts
 from hiddenroles.web.explorer import days, groups
 
 T = TypeVar("T")
@@ -81,7 +81,7 @@ class MatchIndex:
 
     def __init__(self, archive: Archive, language: str) -> None:
         # A fresh archive, since its owner may have edited the frames of this one.
-        self._archive = Archive(archive._sources, archive._whole)
+        self._archive = archive._part(archive._sources)
         self._recipe, self._ = archive._recipe, translator(language)
         self._match_rows: dict[str, pd.Index] = {}
         self._by_zone: dict[str, pd.DataFrame] = {}
@@ -157,7 +157,7 @@ class MatchIndex:
         """The matches that meet a query, for questions that other modules put."""
         ids, archive = set(self._ids(query)), self._archive
         chosen = (each for each in archive._sources if each.header.match_id in ids)
-        return Archive(chosen, archive._whole)
+        return archive._part(chosen)
 
     def _seen_from(self, zone: str) -> pd.DataFrame:
         """The matches, with their starts and days on that zone's clock."""

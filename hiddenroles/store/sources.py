@@ -18,7 +18,9 @@ from hiddenroles.engine.rules import State
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
 from hiddenroles.kit.tables import Excerpt
+from hiddenroles.store.abandoned import was_abandoned
 from hiddenroles.store.damage import DAMAGE, broken_structure
+from hiddenroles.store.evenings import read_titles
 from hiddenroles.store.reader import EventRow, ended_headers, event_rows, has_match, reading
 from hiddenroles.store.rows import check_time, event_decoder
 
@@ -35,6 +37,8 @@ class Source:
 
     path: Path
     header: Header
+    title: str | None = None
+    """Its room's."""
     anonymous: bool = False
 
     def anonymised(self) -> "Source":
@@ -68,9 +72,11 @@ def find(paths: Iterable[Path]) -> tuple[list[Source], int]:
     for path in paths:
         with reading(path) as db:
             headers, damaged[path] = ended_headers(db)
+            titles = read_titles(db)
         absolute = path.resolve()  # Tables are read later, perhaps from another directory.
         for header in headers:
-            found.setdefault(header.match_id, Source(absolute, header))
+            title = titles.get(header.session_id) or None
+            found.setdefault(header.match_id, Source(absolute, header, title))
     skipped = {path: [i for i in ids if i not in found] for path, ids in damaged.items()}
     for path, match_ids in skipped.items():
         warn_of_skipped(path, match_ids)
@@ -80,7 +86,7 @@ def find(paths: Iterable[Path]) -> tuple[list[Source], int]:
 
 def read_matches(
     sources: Iterable[Source],
-    read: Callable[[Source, list[EventRow]], Iterable[T]],
+    read: Callable[[sqlite3.Connection, Source, list[EventRow]], Iterable[T]],
     types: EventTypes | None = None,
     flagged: tuple[str, str] | None = None,
 ) -> Iterator[T]:
@@ -95,7 +101,7 @@ def read_matches(
                 match_id = source.header.match_id
                 wanted = (*types(source.header.game), *ALWAYS_READ) if types else ()
                 try:
-                    made = list(read(source, event_rows(db, match_id, wanted, flagged)))
+                    made = list(read(db, source, event_rows(db, match_id, wanted, flagged)))
                 except DAMAGE:
                     _refuse_if_replaced(db, source)
                     skipped.append(match_id)
@@ -110,7 +116,12 @@ def from_excerpts(
     types: EventTypes = lambda game: (),
     flagged: tuple[str, str] | None = None,
 ) -> Iterator[T]:
-    return read_matches(sources, lambda source, rows: read(excerpt(source, rows)), types, flagged)
+    def from_rows(db: sqlite3.Connection, source: Source, rows: list[EventRow]) -> Iterable[T]:
+        match = excerpt(source, rows)
+        match.state.abandoned = was_abandoned(db, source.header, match.outcome.ending)
+        return read(match)
+
+    return read_matches(sources, from_rows, types, flagged)
 
 
 def excerpts(sources: Iterable[Source]) -> Iterator[Excerpt[State]]:
@@ -121,7 +132,7 @@ def excerpts(sources: Iterable[Source]) -> Iterator[Excerpt[State]]:
 def undamaged(sources: Iterable[Source]) -> list[Source]:
     """Those whose every event can be read. A table alone looks only at the ones that it needs."""
 
-    def checked(source: Source, rows: list[EventRow]) -> list[Source]:
+    def checked(db: sqlite3.Connection, source: Source, rows: list[EventRow]) -> list[Source]:
         events = excerpt(source, rows).events
         actors = {None, HOST, GAME_MASTER, *range(len(source.header.players))}
         for number, (row, event) in enumerate(zip(rows, events, strict=True)):

@@ -1,0 +1,86 @@
+"""The conditions of `Archive.filter`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import UTC, date, datetime, time
+from math import inf
+from typing import Any, TypeAlias, TypeVar
+
+from hiddenroles.club.people import People
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import identity
+from hiddenroles.games import game_named
+from hiddenroles.kit.record import Header
+from hiddenroles.store.sources import Source, excerpts
+
+T = TypeVar("T")
+OneOrMore: TypeAlias = T | Iterable[T]
+
+
+def given_conditions(**conditions: object) -> dict[str, object]:
+    """Those that are set. A tuple, a set or a column of a frame becomes a list."""
+    return {
+        name: list(value) if isinstance(value, Iterable) and not isinstance(value, str) else value
+        for name, value in conditions.items()
+        if value is not None
+    }
+
+
+def meeting(
+    sources: Sequence[Source], conditions: Mapping[str, Any], people: Callable[[], People]
+) -> list[Source]:
+    """The matches that meet every condition. `people` is called only if one names a person."""
+    given = {name: each if isinstance(each, list) else [each] for name, each in conditions.items()}
+    first = min((_timestamp(each, time.min) for each in given.get("since", [])), default=-inf)
+    last = max((_timestamp(each, time.max) for each in given.get("until", [])), default=inf)
+    allowed = {name: set(map(read, given[name])) for name, read in _EQUAL.items() if name in given}
+    if "person" in given:
+        found = (person for name in _texts(given["person"]) for person in people().find(name))
+        allowed["match_id"] = set().union(*(person.match_ids for person in found))
+
+    def wanted(header: Header) -> bool:
+        # In milliseconds, like `matches.started_at`, so that its values work as bounds.
+        return first <= round(header.started_at * 1000) / 1000 <= last and all(
+            getattr(header, name) in values for name, values in allowed.items()
+        )
+
+    chosen = [source for source in sources if wanted(source.header)] if all(given.values()) else []
+    return _played_by(_texts(given["player"]), chosen) if "player" in given else chosen
+
+
+def _texts(values: Iterable[object]) -> list[str]:
+    """A column of people has a missing value for each bot."""
+    return [value for value in values if isinstance(value, str)]
+
+
+_EQUAL: dict[str, Callable[[Any], object]] = {
+    "game": lambda name: name and game_named(name),
+    "room": lambda code: str(code).upper(),
+    "session_id": lambda session_id: session_id,
+    "simulated": lambda simulated: simulated,
+}
+
+
+def _played_by(players: list[str], sources: list[Source]) -> list[Source]:
+    nicknames, ids = set(map(identity, players)), set(players)
+    played = {
+        match.header.match_id
+        for match in excerpts(sources)
+        if not nicknames.isdisjoint(map(identity, match.names))
+        or any(seat.player_id in ids for seat in match.header.players)
+    }
+    return [source for source in sources if source.header.match_id in played]
+
+
+def _timestamp(bound: date | str, time_of_day: time) -> float:
+    if isinstance(bound, str):
+        try:
+            is_day = len(bound) <= len("2030-01-31")
+            bound = date.fromisoformat(bound) if is_day else datetime.fromisoformat(bound)
+        except ValueError:
+            raise Refusal(
+                "bad_date",
+                "“{text}” is not a date. Write it as 2030-01-31 or 2030-01-31 18:00.",
+                text=bound,
+            ) from None
+    moment = bound if isinstance(bound, datetime) else datetime.combine(bound, time_of_day)
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()

@@ -1,0 +1,1 @@
+"""The club: who is who across evenings, and how they rate."""
