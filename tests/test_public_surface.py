@@ -21,6 +21,7 @@ PLUMBING = (
     "/language/",
     "/words/",
     "/ping",
+    "/tab/",
     "/notebook/",
     "/p/TOKEN/",
 )

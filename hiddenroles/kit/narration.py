@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.match import hears
 from hiddenroles.engine.messages import Audience
-from hiddenroles.engine.rules import S
+from hiddenroles.engine.rules import S, State
 from hiddenroles.engine.settings import GameSettings
 from hiddenroles.i18n import N_, Translator
 
@@ -136,7 +136,7 @@ class Narrator(ABC, Generic[S]):
         """A few sentences for one player. They tell secrets, so a running match gets none."""
         if state.outcome is None:
             return []
-        if state.outcome.ending in m.UNDECIDED:
+        if state.abandoned or state.outcome.ending in m.UNDECIDED:
             return [*self.own_summary(state, seat, _)]
         verdict = _("You win.") if seat in state.outcome.winners else _("You do not win this time.")
         return [verdict, *self.own_summary(state, seat, _)]
@@ -167,6 +167,14 @@ def outcome_in_words(outcome: m.Ended, names: Sequence[str], _: Translator) -> s
         return _(ENDINGS[outcome.ending])
     winners = ", ".join(names[seat] for seat in outcome.winners)
     return _("Victory: {names}", names=winners)
+
+
+def result_in_words(state: State, _: Translator) -> str:
+    """How an ended match went. An abandoned one has an ending too, but nobody played to it."""
+    assert state.outcome
+    if state.abandoned:
+        return _("The match is abandoned")
+    return outcome_in_words(state.outcome, state.names, _)
 
 
 def waiting_in_words(names: Sequence[str], awaited: Sequence[int], _: Translator) -> str:

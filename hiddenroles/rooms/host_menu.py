@@ -58,7 +58,7 @@ def host_menu(room: RoomState, variants: Sequence[Preset], _: Translator) -> Hos
         variants=() if match else tuple(_variants(room, variants, variant)),
         levels=tuple(_levels(room, bots, _)) or bots,
         bots=bots,
-        room=tuple(_room(room.lobby, _)),
+        room=tuple(_room(room, _)),
     )
 
 
@@ -164,7 +164,9 @@ def _during_match(room: RoomState, match: AnyMatch, _: Translator) -> Iterator[M
     if room.lobby.is_practice:
         yield in_any_step(_("End the practice"), _json(in_match.EndMatch()))
         return
-    question = _("End the match now? Nobody wins, and all secrets open.")
+    question = _(
+        "End the match now? It will count as abandoned: nobody wins or loses, and all secrets open."
+    )
     yield in_any_step(_("End the match"), _json(in_match.EndMatch()), question, style="danger")
 
 
@@ -208,7 +210,8 @@ def _bots(room: RoomState, _: Translator) -> Iterator[MenuItem]:
             )
 
 
-def _room(lobby: Lobby, _: Translator) -> Iterator[MenuItem]:
+def _room(room: RoomState, _: Translator) -> Iterator[MenuItem]:
+    lobby = room.lobby
     if lobby.locked:
         yield MenuItem(_("Unlock the room"), _json(setup.ChangeRoom(locked=False)), style="on")
     else:
@@ -220,8 +223,17 @@ def _room(lobby: Lobby, _: Translator) -> Iterator[MenuItem]:
     for language, name in LANGUAGE_NAMES.items():
         if language != lobby.language:
             yield MenuItem(name, _json(setup.ChangeRoom(language=language)))
-    question = _("Close this room? Its links stop working. Its matches stay recorded.")
-    yield MenuItem(_("Close the room"), _json(setup.Close()), question, lobby.code, "danger")
+    question = closing_question(lobby, bool(room.running), _)
+    yield MenuItem(_("Close the room"), _json(setup.Close()), question, lobby.label, "danger")
+
+
+def closing_question(lobby: Lobby, running: bool, _: Translator) -> str:
+    if running and not lobby.is_practice:
+        return _(
+            "A match is running! Close the room anyway? The match will count as abandoned, "
+            "and the room's links stop working."
+        )
+    return _("Close this room? Its links stop working. Its matches stay recorded.")
 
 
 def _json(command: Command) -> JsonObject:

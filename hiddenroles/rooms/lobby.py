@@ -16,8 +16,14 @@ from hiddenroles.i18n import Language
 from hiddenroles.kit.record import Participant
 from hiddenroles.rooms.deck import Deck
 
+MAX_TITLE_LENGTH = 60
 MOST_FORMER_PLAYERS = 50
 PRACTICE_PREFIX = "practice-"
+
+
+def room_title(text: str) -> str:
+    """A title as it is kept, or a refusal. A blank one is none."""
+    return short_text(text, MAX_TITLE_LENGTH) if text.strip() else ""
 
 
 class Player(Struct, frozen=True):
@@ -69,6 +75,11 @@ class Lobby(Struct, frozen=True):
     """Who has left, latest last. Whoever returns under the same name is that player again."""
     variant: str = ""
     """The saved variant that the host last picked. It tells apart those with the same rules."""
+
+    @property
+    def label(self) -> str:
+        """What people know the room by."""
+        return self.title or self.code
 
     @property
     def settings(self) -> GameSettings:

@@ -8,7 +8,6 @@ from itertools import count
 from pathlib import Path
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.text import short_text
 from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import Language
 from hiddenroles.rooms.clock import Clock, WakingClock, system_clock
@@ -18,7 +17,7 @@ from hiddenroles.rooms.commands.setup import Close
 from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.handles import Board, Console, Host
 from hiddenroles.rooms.live_bots import LiveBots
-from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.lobby import Lobby, room_title
 from hiddenroles.rooms.room import Room
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.rooms.secrets import LinkEnd, digest
@@ -33,7 +32,6 @@ CODE_ALPHABET = "CFHJKMNPRTWX3479"
 RUDE_CODE = re.compile("FCK|KKK|KKT|WTF|XXX")
 MAX_ROOMS = 500
 IDLE_DAYS = 30
-MAX_TITLE_LENGTH = 60
 TICK_SECONDS = 0.1
 CHECKPOINT_SECONDS = 2.0
 RETRY_SECONDS = 2.0
@@ -118,7 +116,7 @@ class RoomRegistry:
         codes = ("".join(now.rng.choices(CODE_ALPHABET, k=4)) for _ in count())
         code = next(c for c in codes if c not in self._rooms and not RUDE_CODE.search(c))
         language = language or self.language
-        title = short_text(title, MAX_TITLE_LENGTH) if title.strip() else ""
+        title = room_title(title)
         lobby = Lobby(
             now.new_id(), code, language, Deck(language), game, simulated=simulated, title=title
         )

@@ -15,7 +15,7 @@ PHONE_BUNDLES = {
     "phone.css": ("base.css", "too_old.css", "phone.css"),
     "phone.js": (
         "morph.js", "hourglass.js", "watchdog.js", "taps.js", "awake.js", "live.js",
-        "counters.js", "phone.js",
+        "counters.js", "tab_title.js", "phone.js",
     ),
 }  # fmt: skip
 _COMMENT_LINE = re.compile(r"^ *(//.*|/\*.*\*/)\n", re.MULTILINE)

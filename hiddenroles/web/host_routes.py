@@ -11,6 +11,7 @@ from hiddenroles.rooms.keys import same
 from hiddenroles.store.backups import backup_without_secrets
 from hiddenroles.web.base import Page, Route
 from hiddenroles.web.site import HOST_COOKIE, ROOM_COOKIE, needs_host_link
+from hiddenroles.web.tab_title import with_room_in_tab
 
 
 class Enter(Page):
@@ -59,6 +60,13 @@ class Ping(Route):
         self.set_status(204)
 
 
+class TabLabel(Route):
+    """What a room is called now, for the tabs of its pages that have no socket."""
+
+    def get(self, code: str) -> None:
+        self.answer({"label": self.board(code).lobby.label})
+
+
 class Debrief(Page):
     async def get(self, code: str) -> None:
         board, offline = self.board(code), bool(self.query("download"))
@@ -68,7 +76,7 @@ class Debrief(Page):
         self.set_header("Content-Security-Policy", "frame-ancestors 'self'")
         if offline:
             self.set_header("Content-Disposition", f'attachment; filename="{name}"')
-        await self.finish(page)
+        await self.finish(with_room_in_tab(page, board.lobby, live=not offline))
 
 
 class Backup(Page):

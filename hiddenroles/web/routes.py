@@ -30,6 +30,7 @@ ROUTES = {
     "/analysis": host_routes.AnalysisLink,
     "/language/LANG": host_routes.ChooseLanguage,
     "/debrief/CODE": host_routes.Debrief,
+    "/tab/CODE": host_routes.TabLabel,
     "/backup": host_routes.Backup,
     "/words/CODE": notebook_routes.Words,
     "/notebook/folder": notebook_routes.DataFolder,

@@ -11,10 +11,11 @@ from hiddenroles.engine.text import MAX_LENGTH
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGE_NAMES, translator
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.kit.narration import outcome_in_words
+from hiddenroles.kit.narration import outcome_in_words, result_in_words
 from hiddenroles.kit.templates import template_environment
 from hiddenroles.web.addresses import qr_image
 from hiddenroles.web.assets import BOOT_SCRIPT
+from hiddenroles.web.tab_title import tab_title
 
 
 def render(template: str, language: str, game: AnyGame | None = None, /, **context: object) -> str:
@@ -54,5 +55,7 @@ def _environment(language: str, game: AnyGame | None) -> Environment:
         amend=msgspec.structs.replace,
         changed_settings=changed_settings,
         outcome_in_words=outcome_in_words,
+        result_in_words=result_in_words,
+        tab_title=tab_title,
     )
     return environment

@@ -46,7 +46,7 @@ def test_the_host_runs_the_clock_and_carries_on_for_a_silent_leader(server, devi
         tap_and_confirm(dashboard, player.name)
     expect(dashboard.locator("h1")).to_have_text("Discussion")
     tap_and_confirm(dashboard, "End the match")
-    expect(dashboard.locator("#stage h2")).to_have_text("The match is void")
+    expect(dashboard.locator("#stage h2")).to_have_text("The match is abandoned")
 
 
 def test_the_host_renames_removes_and_locks_in_mid_match(server, devices):

@@ -14,7 +14,7 @@ from hiddenroles.i18n import Language
 from hiddenroles.kit.game import Preset
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import RoomCommand, abandon, next_header
-from hiddenroles.rooms.lobby import PRACTICE_PREFIX, Lobby
+from hiddenroles.rooms.lobby import PRACTICE_PREFIX, Lobby, room_title
 from hiddenroles.rooms.showing import NOTHING, Showing
 from hiddenroles.rooms.state import Change, RoomState
 
@@ -146,10 +146,14 @@ class ChangeRoom(RoomCommand, frozen=True):
     locked: bool | None = None
     language: Language | None = None
     address: Annotated[str, Meta(max_length=64)] | None = None
+    title: str | None = None
+    """An empty one takes the title away."""
 
     def decide(self, room: RoomState, now: Now) -> Change:
         changes = {name: value for name, value in asdict(self).items() if value is not None}
         lobby, deck = room.lobby, room.lobby.deck
+        if self.title is not None:
+            changes["title"] = room_title(self.title)
         if self.language and deck.language == lobby.language and not deck.language_chosen:
             changes["deck"] = replace(deck, language=self.language)
         return Change(lobby=replace(lobby, **changes))

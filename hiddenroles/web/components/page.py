@@ -12,6 +12,7 @@ from hiddenroles.web.components.screen import Screen
 from hiddenroles.web.templating import render
 
 _TEMPLATE = """{% extends base %}
+{% block title %}{{ (tab_title or title) | e }}{% endblock %}
 {% block preamble %}{{ head }}{% endblock %}
 {% block contents %}{{ embed(roots.screen) }}{{ after }}{% endblock %}"""
 
@@ -28,6 +29,7 @@ def as_page(screen: Screen, refusal: str = "") -> pn.Template:
     page = pn.Template(_TEMPLATE)
     for name, part in zip(("head", "after"), html.split("<!--cut-->"), strict=True):
         page.add_variable(name, part)
+    page.add_variable("tab_title", screen.tab_title)
     page.add_panel("screen", screen)
     return page
 

@@ -37,6 +37,7 @@ class Screen(JSComponent):
     layout = param.String(doc="The classes that `static/screen.css` places the parts by.")
     game = param.String(doc="Whose mood it takes.")
     language = param.String(default="en")
+    tab_title = param.String(doc="For the browser's tab, where the screen is a page of its own.")
     stamp = param.String(doc="Goes back with each tap, so that a late one is refused.")
     largest_input = param.Integer(default=MAX_BYTES, doc="In bytes, for a file or a paste.")
 

@@ -73,7 +73,12 @@ class MenuButtons(Part):
         command = self.complete(item.command)
         if self._stamped:
             command = command | {"stamp": stamps.shortened(stamp, item.lasts)}
-        self.desk.send(command, item.question, item.detail)
+        if item.question and not self._stamped:
+            self.desk.send_after(
+                lambda: self._shown.get(key, [item])[0].question, item.detail, command
+            )
+        else:
+            self.desk.send(command, item.question, item.detail)
 
 
 class Submenu(MenuButtons):

@@ -13,6 +13,7 @@ from hiddenroles.i18n import Translator, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.rooms import stamps
 from hiddenroles.web.components.dialogs import Debrief, Dialog, ask
+from hiddenroles.web.components.questions import ask_until_current
 from hiddenroles.web.components.screen import Pending, Screen
 from hiddenroles.web.components.widgets import button
 from hiddenroles.web.dashboard.state import DashboardState
@@ -55,6 +56,12 @@ class Desk:
             ask(self.question, self.screen, question, detail, partial(self.link.send, command))
         else:
             self.link.send(command)
+
+    def send_after(self, wording: Callable[[], str], detail: str, command: JsonObject) -> None:
+        """As `send`, with a question that a match can change by beginning or ending."""
+        self._asked_at = None
+        send = partial(self.link.send, command)
+        ask_until_current(self.question, self.screen, wording, detail, send)
 
     def _drop_outdated_question(self, *events: object) -> None:
         """A question about a match waits for as long as its command could be accepted."""
@@ -121,7 +128,7 @@ class Part(pn.viewable.Viewer):
 
         widget.param.watch(changed, name)
 
-    def on_pick(self, choices: pn.widgets.Select, act: Callable[[str], object]) -> None:
+    def on_pick(self, choices: pn.widgets.Widget, act: Callable[[str], object]) -> None:
         """Act on what the host picked, even if a drawing resets the list before its turn comes."""
 
         def picked(event: param.parameterized.Event) -> None:

@@ -1,7 +1,7 @@
 """The board's one large sentence, whatever the room is doing."""
 
 from hiddenroles.i18n import Translator
-from hiddenroles.kit.narration import Prompt, outcome_in_words
+from hiddenroles.kit.narration import Prompt, result_in_words
 from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.lobby import Lobby
 
@@ -21,7 +21,7 @@ def board_prompt(room: Board, _: Translator) -> Prompt:
     is_plain = not (lobby.missing_players or lobby.held or lobby.at_table)
     return Prompt(
         _("For another match, everyone taps “Play again”.") if is_plain else _gathering(lobby, _),
-        shown=outcome_in_words(public.outcome, public.names, _) + ".",
+        shown=result_in_words(public, _) + ".",
     )
 
 

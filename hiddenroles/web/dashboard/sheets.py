@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import panel as pn
 
+from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import stale
 from hiddenroles.kit.menu import MenuItem
 from hiddenroles.rooms.host_menu import HostMenu
+from hiddenroles.rooms.lobby import MAX_TITLE_LENGTH
 from hiddenroles.web.components.markup import escaped, markup
 from hiddenroles.web.components.widgets import box, select, widget
 from hiddenroles.web.dashboard.menus import MenuButtons
@@ -133,11 +135,13 @@ class PlayersSheet(Sheet):
                 name.value = self._names.get(player_id, name.value)
 
     def _remove(self, player_id: str) -> None:
-        _, player = self._, self._player(player_id)
-        question = _("Remove this player?")
-        if player.cost_of_leaving:
-            question += f" {player.cost_of_leaving} {_('With “Sit out”, play goes on instead.')}"
-        self.desk.send({"type": "remove_player", "player_id": player_id}, question, player.name)
+        def wording() -> str:
+            _, cost = self._, self._player(player_id).cost_of_leaving
+            warning = f" {cost} {_('With “Sit out”, play goes on instead.')}" if cost else ""
+            return _("Remove this player?") + warning
+
+        remove: JsonObject = {"type": "remove_player", "player_id": player_id}
+        self.desk.send_after(wording, self._player(player_id).name, remove)
 
 
 class RoomSheet(Sheet):
@@ -146,9 +150,25 @@ class RoomSheet(Sheet):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         invite, self._links = markup(), markup()
-        self.layout = box("stack wide", invite, self.menu(lambda menu: menu.room), self._links)
+        commands = self.menu(lambda menu: menu.room)
+        self.layout = box("stack wide", invite, self._naming(), commands, self._links)
         self.follow(lambda: setattr(invite, "html", self.render("invite")), "origin", "origins")
         self.follow(self._draw_links, "has_console", "game")
+
+    def _naming(self) -> pn.Column:
+        _, label = self._, self._("The room's title")
+        field = widget(
+            pn.widgets.TextInput, "grow unlabelled", label=label, max_length=MAX_TITLE_LENGTH,
+            placeholder=_("Optional, such as “7.B, by the window”"),
+        )  # fmt: skip
+
+        def rename(title: str) -> None:
+            if title != self.state.title:
+                self.desk.send({"type": "change_room", "title": title})
+
+        self.on_pick(field, rename)
+        self.follow(lambda: setattr(field, "value", self.state.title), "title")
+        return box("row", markup(escaped("{}", label)), field)
 
     def _draw_links(self) -> None:
         state, _, base = self.state, self._, self.desk.link.base_url

@@ -20,12 +20,14 @@ from hiddenroles.web.dashboard.settings import SettingsSheet
 from hiddenroles.web.dashboard.sheets import Sheet
 from hiddenroles.web.dashboard.state import DashboardState
 from hiddenroles.web.dashboard.words import WordsSheet
+from hiddenroles.web.tab_title import tab_title
 
 
 class BoardView(pn.viewable.Viewer):
     """The board: what is public, with no controls."""
 
     kind: ClassVar[str] = "room"
+    page_name: ClassVar[str] = N_("Board")
     dialogs: ClassVar[Mapping[str, tuple[str, Callable[[Desk], Sheet]]]] = {
         "trouble": (N_("Phones cannot connect?"), sheets.TroubleSheet),
         "keys": (N_("Keyboard shortcuts"), sheets.KeysSheet),
@@ -45,6 +47,7 @@ class BoardView(pn.viewable.Viewer):
         self._dress()
         # The stamp goes last, so that a tap never carries a newer one than what was on show.
         shown = [
+            "title",
             "game",
             "language",
             "stamp",
@@ -76,10 +79,12 @@ class BoardView(pn.viewable.Viewer):
         layout = " ".join([self.kind, *(name for name, is_on in flags.items() if is_on)])
         for region in self._regions:
             region.variant = layout
-        self.screen.translate = translator(state.language)
+        self.screen.translate = _ = translator(state.language)
+        tab = tab_title(state.title or state.code, state.game, _(self.page_name))
         self.screen.param.update(
-            layout=layout, game=state.game, language=state.language, stamp=state.stamp
-        )
+            layout=layout, game=state.game, language=state.language, tab_title=tab,
+            stamp=state.stamp,
+        )  # fmt: skip
 
     def _handle_command(self, body: JsonObject) -> None:
         if body.get("type") == "open":
@@ -128,6 +133,7 @@ class BoardView(pn.viewable.Viewer):
 class HostDashboard(BoardView):
     """The board, and the host's controls. `state` is all that it knows of the room."""
 
+    page_name = N_("Dashboard")
     dialogs: ClassVar = {
         **BoardView.dialogs,
         "settings": (N_("Game and settings"), SettingsSheet),
@@ -155,6 +161,7 @@ class ConsoleView(BoardView):
     """The game master's console. Its stage is the game's ritual, whose buttons send commands."""
 
     kind = "console"
+    page_name = N_("The game master's console")
 
     def _parts(self, desk: Desk) -> list[Part]:
         kinds = board.Title, board.Stage, board.SecretsHeatmap, board.ConsoleAside, board.Timekeeper

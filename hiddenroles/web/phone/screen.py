@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 from hashlib import blake2b
+from html import escape
 from typing import NamedTuple
 
 from hiddenroles.engine.parsing import JsonObject
@@ -11,6 +12,7 @@ from hiddenroles.i18n import translator
 from hiddenroles.rooms import stamps
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.seat import Seat
+from hiddenroles.web.tab_title import tab_title
 from hiddenroles.web.templating import render
 
 CARD_LINES = "<!--card lines-->"
@@ -130,6 +132,7 @@ class PhoneScreen:
         cost = seat.cost_of_leaving(seat.player_id)
         regions = self._own_region("main", (lobby, phase, beside, stamp if menu is None else menu))
         regions |= self._own_region("me", lobby) | self._own_region("remote", lobby)
+        regions["tab"] = escape(tab_title(lobby.label, lobby.game))
         regions |= self._own_region("more", (lobby, phase, cost))
         turn = lobby, phase, beside, self._hint(), self._sharing and seat.version
         regions |= self._own_region("turn", turn)

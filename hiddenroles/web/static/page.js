@@ -24,6 +24,9 @@ window.hiddenrolesPage = (model, toast) => {
     if (message.redrawn) requestAnimationFrame(askForPulse);
   });
   model.on("language", reload);
+  const nameTab = () => model.tab_title && (document.title = model.tab_title);
+  model.on("tab_title", nameTab);
+  nameTab();
   const followMatch = () => keepAwake(model.layout.split(" ").includes("match-running"));
   model.on("layout", followMatch);
   followMatch();

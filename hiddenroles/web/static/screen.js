@@ -62,8 +62,10 @@ export function render({ model, el, view }) {
       event.stopPropagation();
       return event.preventDefault();
     }
+    // A button can send one field of its component along, which it names by its id.
+    const field = control.dataset.with && control.getRootNode().getElementById(control.dataset.with);
     if ("dismiss" in control.dataset) control.parentElement.hidden = true;
-    else if (control.dataset.send) submit(control);
+    else if (control.dataset.send) submit(control, field && { [field.name]: field.value });
     else if (control.dataset.open) send({ type: "open", dialog: control.dataset.open });
     // A widget's own message may wait in a busy kernel, so say what was on show at the tap.
     else send({ type: "tapped", stamp: model.stamp });
