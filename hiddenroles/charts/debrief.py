@@ -11,14 +11,14 @@ from jinja2 import Environment
 
 from hiddenroles import theme
 from hiddenroles.charts import evening as evening_charts
-from hiddenroles.engine.messages import EVERYONE
+from hiddenroles.engine.messages import EVERYONE, Abandoned, Ended
 from hiddenroles.engine.rules import State
 from hiddenroles.games import GAMES
 from hiddenroles.kit.charts import compact
 from hiddenroles.kit.charts.canvas import CLEAR, blend_in
 from hiddenroles.kit.charts.cast import Cast
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.kit.narration import heard_by, outcome_in_words
+from hiddenroles.kit.narration import heard_by, result_in_words
 from hiddenroles.kit.record import Record
 from hiddenroles.kit.templates import template_environment
 
@@ -43,7 +43,7 @@ def debrief_page(
         match=match,
         cast=cast,
         state=cast.state,
-        outcome=outcome_in_words(cast.outcome, cast.labels, _),
+        outcome=result_in_words(cast.state, _, cast.labels),
         highlights=game.narrator.highlights(cast.state, _),
         replay=_replay(cast),
         evening=evening,
@@ -88,8 +88,12 @@ def _embedded(plot: figure) -> object:
 
 
 def _replay(cast: Cast[State]) -> dict[str, object]:
-    facts = ((entry.audience, entry.event) for entry in cast.record.entries)
-    lines = cast.header.game.narrator.transcript(facts, cast.names, cast._)
+    facts = [(entry.audience, entry.event) for entry in cast.record.entries]
+    if cast.state.abandoned:  # Its stored ending was not played out, and an old one has no event.
+        facts = [fact for fact in facts if not isinstance(fact[1], Abandoned | Ended)]
+        facts.append((EVERYONE, Abandoned()))
+    dealt = [player.name for player in cast.header.players]
+    lines = cast.header.game.narrator.transcript(facts, dealt, cast._)
     return {
         "lines": [(line.text, line.heading, line.audience != EVERYONE) for line in lines],
         "viewers": [heard_by(lines, seat) for seat in (None, *cast.seats)],

@@ -126,11 +126,9 @@ class Narrator(ABC, Generic[S]):
 
     def ending(self, state: S, _: Translator) -> list[str]:
         """Why the match ended as it did, from the referee's state."""
-        return (
-            [_("The host has ended the match.")]
-            if state.abandoned
-            else [*self.own_ending(state, _)]
-        )
+        if state.abandoned:
+            return [_("The host has ended the match."), _("An abandoned match counts for nobody.")]
+        return [*self.own_ending(state, _)]
 
     def summary(self, state: S, seat: int, _: Translator) -> list[str]:
         """A few sentences for one player. They tell secrets, so a running match gets none."""
@@ -142,17 +140,30 @@ class Narrator(ABC, Generic[S]):
         return [verdict, *self.own_summary(state, seat, _)]
 
     def transcript(
-        self, facts: Iterable[m.Fact], names: Sequence[str], _: Translator
+        self, facts: Iterable[m.Fact], dealt: Sequence[str], _: Translator
     ) -> list[Line]:
-        """A match told line by line."""
+        """A match told line by line, under the last nicknames. `dealt` has those at the deal."""
+        standing = list(self.standing_facts(facts))
+        names, renamings = _renamings([event for _audience, event in standing], dealt, _)
         told: list[Line] = []
         opened = None
-        for fact in self.standing_facts(facts):
+        for number, fact in enumerate(standing):
+            if number in renamings:
+                told.append(Line(renamings[number], fact[0]))
             for line in self.lines(fact, names, _):
                 if fact[1] != opened:  # A phase that begins anew keeps its heading.
                     opened = fact[1] if line.heading else opened
                     told.append(line)
         return told
+
+    def latest(
+        self, events: Sequence[m.Event], dealt: Sequence[str], _: Translator
+    ) -> Iterator[str]:
+        """The events as sentences, the last one first. `dealt` has the nicknames at the deal."""
+        names, renamings = _renamings(events, dealt, _)
+        for number in reversed(range(len(events))):
+            if text := renamings.get(number) or self.event(events[number], names, _):
+                yield text
 
 
 def heard_by(lines: Sequence[Line], seat: int | None) -> list[int]:
@@ -169,12 +180,12 @@ def outcome_in_words(outcome: m.Ended, names: Sequence[str], _: Translator) -> s
     return _("Victory: {names}", names=winners)
 
 
-def result_in_words(state: State, _: Translator) -> str:
+def result_in_words(state: State, _: Translator, labels: Sequence[str] = ()) -> str:
     """How an ended match went. An abandoned one has an ending too, but nobody played to it."""
     assert state.outcome
     if state.abandoned:
         return _("The match is abandoned")
-    return outcome_in_words(state.outcome, state.names, _)
+    return outcome_in_words(state.outcome, labels or state.names, _)
 
 
 def waiting_in_words(names: Sequence[str], awaited: Sequence[int], _: Translator) -> str:
@@ -190,12 +201,22 @@ def clear_leader(seats: Iterable[int | None]) -> list[tuple[int, int]]:
     return [first for first in top[:1] if first[1] > runner_up]
 
 
+def _renamings(
+    events: Sequence[m.Event], dealt: Sequence[str], _: Translator
+) -> tuple[list[str], dict[int, str]]:
+    """The last nicknames, and a sentence for each event that changed one, by its number."""
+    names, told = list(dealt), {}
+    for number, event in enumerate(events):
+        if isinstance(event, m.Renamed) and event.name != names[event.seat]:
+            told[number] = _("{old} is now called {new}.", old=names[event.seat], new=event.name)
+            names[event.seat] = event.name
+    return names, told
+
+
 def _common_event_in_words(event: m.Event, names: Sequence[str], _: Translator) -> str | None:
     match event:
         case m.Ended():
             return outcome_in_words(event, names, _)
-        case m.Renamed():
-            return _("A new nickname: {name}", name=names[event.seat])
         case m.SeatMoved():
             return _("{name} now plays on another phone.", name=names[event.seat])
         case m.SatOut(away=True):

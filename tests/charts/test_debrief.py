@@ -1,10 +1,11 @@
 import re
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
 
 from hiddenroles.charts.debrief import debrief_page
-from hiddenroles.engine.messages import GAME_MASTER
+from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, Abandoned
 from hiddenroles.games.insider.rules import messages as insider
 from hiddenroles.games.rozvrat.rules import messages as rozvrat
 from tests.support.debriefs import played_by, recorded
@@ -129,6 +130,42 @@ def test_the_slider_the_play_button_and_the_viewer_picker_work(open_offline):
     expect(log).not_to_contain_text("Roll: 20")
 
 
+# The gaps in pixels between the headings of a chart's columns, level or slanted.
+HEADING_GAPS = """(box) => {
+  const view = Bokeh.index.roots.find((root) => box.contains(root.el));
+  const axis = view.views.find_one(view.model.above[0]), [xs] = axis.tick_coords.major;
+  const texts = axis.compute_labels(xs);
+  texts.visuals = axis.visuals.major_label_text.values();
+  const labels = texts.items.map((label) => label._size());
+  const step = view.frame.x_scale.compute(xs[1]) - view.frame.x_scale.compute(xs[0]);
+  const lean = Math.abs(Math.sin(view.model.above[0].major_label_orientation)) || 0;
+  return labels.slice(1).map(({ width, height }, before) =>
+    lean ? step * lean - height : step - (width + labels[before].width) / 2);
+}"""
+# The centre of each success, and the size of its mark, in pixels.
+SUCCESSES = """(box) => {
+  const view = Bokeh.index.roots.find((root) => box.contains(root.el));
+  const [marks] = view.model.toolbar.tools.at(-1).renderers;
+  return [[...view.views.find_one(marks).glyph.sx], marks.glyph.size.value];
+}"""
+
+
+def test_twelve_wide_names_and_eleven_successes_in_a_round_stay_legible(open_offline):
+    play = RozvratPlay(12, max_dice=1)
+    ring = {seat: attack((seat + 1) % 12) for seat in play.players}
+    play.round({seat: snoop(choice.target) for seat, choice in ring.items()})
+    play.round(ring, dice=[3] * 12, times=4)
+    play.round(ring, dice=[20] * 11 + [3])
+    page = open_offline(played_by([f"{'W' * 18}{n:02}" for n in range(12)], recorded(play)))
+    page.get_by_role("tab", name="Tactics").click()
+    assert min(shown_panel(page).locator(".chart").last.evaluate(HEADING_GAPS)) > 4
+    page.get_by_role("tab", name="Attempts").click()
+    centres, size = shown_panel(page).locator(".chart").evaluate(SUCCESSES)
+    assert len(centres) == 11
+    assert size > 40
+    assert min(right - left for left, right in pairwise(centres)) > 0.6 * size  # A diamond's width.
+
+
 def tabs_of(play):
     page = debrief_page(recorded(play), [], "en", bokeh_url="/bokeh.js")
     assert '<script src="/bokeh.js">' in page
@@ -155,6 +192,18 @@ def test_a_table_match_whose_only_round_was_undone_shows_nothing_of_it():
     assert tabs == ["result", "replay", "evening"]
     assert "Roll: 20" not in page
     assert "out in round" not in page
+
+
+@pytest.mark.parametrize("begin", [RozvratPlay, InsiderPlay])
+def test_an_abandoned_match_says_so_and_is_neither_a_draw_nor_void(begin):
+    play = begin()
+    play.match.adopt([(EVERYONE, Abandoned())])
+    play.abort()
+    _tabs, page = tabs_of(play)
+    assert "<h1>The match is abandoned</h1>" in page
+    assert "<p>The host has ended the match. An abandoned match counts for nobody.</p>" in page
+    assert page.count("The host has ended the match.") == 2  # The replay's last line is the other.
+    assert not re.search("A draw|is void", page)
 
 
 def test_the_belief_headline_names_the_count_that_cost_a_rozvrat():

@@ -1,12 +1,12 @@
-from hiddenroles.engine.messages import GAME_MASTER
+from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, Renamed
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.i18n import translator
 from hiddenroles.kit.narration import heard_by
-from tests.support.matches import SAVE, A, B, C, D, InsiderPlay, RozvratPlay, attack, snoop
+from tests.support.matches import NAMES, SAVE, A, B, C, D, InsiderPlay, RozvratPlay, attack, snoop
 
 
 def replay(play, seat):
-    lines = play.game.narrator.transcript(play.match.facts, play.referee.names, translator("en"))
+    lines = play.game.narrator.transcript(play.match.facts, NAMES, translator("en"))
     return [lines[number].text for number in heard_by(lines, seat)]
 
 
@@ -25,6 +25,17 @@ def test_a_civilian_replays_without_the_word_or_the_insider():
     assert secrets <= set(replay(play, play.insider))
     assert secrets <= set(replay(play, None))
     assert not secrets & set(replay(play, play.civilians[0]))
+
+
+def test_each_change_of_a_nickname_is_told_once_and_says_whose():
+    play = RozvratPlay()
+    play.match.adopt((EVERYONE, Renamed(B, name)) for name in ("Ben", "Benedikt", "Benedikt"))
+    play.round()
+    told = ["Bára is now called Ben.", "Ben is now called Benedikt."]
+    assert replay(play, B) == ["Round 1 begins.", *told, "Benedikt: Save", "Round 2 begins."]
+    public = [*play.match.latest_public_events()][::-1]
+    feed = play.game.narrator.latest(public, NAMES, translator("en"))
+    assert [line for line in feed if "Ben" in line] == told[::-1]
 
 
 def test_an_undone_round_is_left_out_but_its_leaver_stays_gone():

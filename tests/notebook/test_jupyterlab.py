@@ -8,6 +8,10 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.debrief_keys import (
+    expect_keys_to_turn_a_shown_match,
+    expect_keys_to_turn_and_close_the_debrief,
+)
 from tools.evening import NAMES
 from tools.jupyter import JupyterLab, notebook_environment
 from tools.pages import expect_chart, open_tab, tap, tap_and_confirm
@@ -54,7 +58,8 @@ def test_a_notebook_draws_its_charts_with_no_error(lab, devices, name):
         expect(
             page.frame_locator("#debrief iframe").locator("canvas, .cards").first
         ).to_be_visible()
-        tap(page, "Close")
+        expect_keys_to_turn_and_close_the_debrief(page)
+        expect_keys_to_turn_a_shown_match(page)
         open_tab(page, "Downloads")
         page.get_by_label("Format").select_option(label="CSV files in a zip")
         with page.expect_download() as download:

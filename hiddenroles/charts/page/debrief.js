@@ -150,12 +150,23 @@ const tabs = panels.map((panel, index) => {
 });
 document.querySelector("[role=tablist]").append(...tabs);
 
+function turn(step) {
+  show((current + step + panels.length) % panels.length);
+  tabs[current].focus();
+}
+
+// A key that is pressed in a frame never reaches the dialog around it.
+function leave() {
+  if (parent !== window) parent.postMessage({ debrief: "close" }, "*");
+  else document.querySelector(".back[href]")?.click();
+}
+
 addEventListener("keydown", (event) => {
+  if (event.key === "Escape") return leave();
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (!step || event.altKey || event.metaKey || event.target.matches("[type=range], select")) return;
   event.preventDefault();
-  show((current + step + panels.length) % panels.length);
-  tabs[current].focus();
+  turn(step);
 });
 
 onward.onclick = () => {
@@ -165,8 +176,10 @@ onward.onclick = () => {
 };
 
 addEventListener("message", ({ source, data }) => {
+  if (source !== parent) return;
+  if ([-1, 1].includes(data?.step)) return turn(data.step);
   const index = panels.findIndex((panel) => panel.id === data?.tab);
-  if (source !== parent || index < 0) return;
+  if (index < 0) return;
   show(index);
   scrollTo(0, 0);
 });

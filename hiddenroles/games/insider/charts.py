@@ -21,6 +21,7 @@ from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.kit.charts import canvas as c
 from hiddenroles.kit.charts import compact
 from hiddenroles.kit.charts.cast import Cast
+from hiddenroles.kit.narration import result_in_words
 from hiddenroles.kit.record import Record
 
 INK = GAME.colours
@@ -56,11 +57,12 @@ def standing_events(match: Record) -> list[Event]:
 
 
 def for_debrief(cast: Cast[InsiderState]) -> dict[str, object]:
+    headline = result_in_words if cast.state.abandoned else winners_in_words
     events = (e for e in standing_events(cast.record) if isinstance(e, VERDICT_EVENTS))
     return {
         "charts": {chart.__name__: chart for chart in (timeline, answers, votes)},
         "compact_votes": compact_votes,
-        "winning_side": winners_in_words(cast.state, cast._),
+        "winning_side": headline(cast.state, cast._),
         "verdict": [event_in_words(event, cast.names, cast._) for event in events],
     }
 

@@ -26,7 +26,7 @@ class Dialog(JSComponent):
     close_label = param.String()
     showing = param.Integer(doc="Which of its showings this is, or 0 while it is closed.")
 
-    _esm = script("dialog.js")
+    _esm = script("shortcuts.js", "dialog.js")
 
     def __init__(self, screen: Screen) -> None:
         self._content = box("stack wide")

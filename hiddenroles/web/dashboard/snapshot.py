@@ -221,9 +221,8 @@ def _heatmap(handle: Board, _: Translator) -> LiveHeatmap | None:
 
 
 def _feed(handle: Board, _: Translator) -> list[str]:
-    narrator, names = handle.game.narrator, handle.public.names if handle.public else []
-    lines = (narrator.event(event, names, _) for event in handle.latest_events())
-    return list(islice(filter(None, lines), FEED_LINES))
+    events, dealt = [*handle.latest_events()][::-1], [who.name for who in handle.cast]
+    return list(islice(handle.game.narrator.latest(events, dealt, _), FEED_LINES))
 
 
 def _estimate(site: Site, handle: Board) -> Estimate | None:

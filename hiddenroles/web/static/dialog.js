@@ -8,6 +8,16 @@ export function render({ model, el }) {
   close.onclick = () => dialog.close();
   dialog.onclose = () => dialog.open || model.send_msg(shown);
 
+  // The debrief's frame and the dialog hear different keys, so each passes its own to the other.
+  const frame = () => [...everythingIn(dialog)].find((node) => node.matches(".debrief-page"))?.contentWindow;
+  const hear = ({ source, data }) => data?.debrief === "close" && source === frame() && dialog.close();
+  addEventListener("message", hear);
+  model.on("remove", () => removeEventListener("message", hear));
+  dialog.onkeydown = ({ key, altKey, metaKey }) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (step && !altKey && !metaKey) frame()?.postMessage({ step }, "*");
+  };
+
   function draw() {
     dialog.id = model.kind;
     dialog.ariaLabel = heading.textContent = model.heading;

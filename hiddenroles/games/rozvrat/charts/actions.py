@@ -2,14 +2,17 @@
 
 from collections import Counter
 
+from bokeh.models import NoOverlap
 from bokeh.plotting import figure
 
 from hiddenroles.games.rozvrat import GAME
+from hiddenroles.games.rozvrat.charts import spacing
 from hiddenroles.games.rozvrat.narration import belief
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, effect_in_words
 from hiddenroles.games.rozvrat.narration.summary import eliminated_by
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit.charts import canvas as c
+from hiddenroles.kit.charts import compact
 from hiddenroles.kit.charts.cast import Cast
 from hiddenroles.kit.charts.heatmap import Heatmap
 from hiddenroles.kit.record import Record
@@ -18,6 +21,10 @@ from hiddenroles.kit.screens import HeatmapLayout
 INK = GAME.colours
 LEGIBLE_ROLLS = 30
 """With more attempts than this, only the successes have room for their number."""
+DIAMOND, CIRCLE = (2.0, 2.2), (1.5, 1.4)
+"""The width and height in em that keep a neighbour off a mark's number."""
+SHORT_NAME = 10
+"""Longer names leave the columns too narrow for level headings."""
 
 
 def targets(match: Record, lang: str = "en") -> figure:
@@ -46,6 +53,8 @@ def action_mix(match: Record, lang: str = "en") -> figure:
     c.name_ticks(plot.xaxis[0], {at + 0.45: name for at, name in enumerate(ACTION_NAMES.values())})
     plot.above, plot.below = [plot.xaxis[0]], []
     plot.xaxis.major_label_text_font_size = "0.85em"
+    if max(map(len, cast.labels)) > SHORT_NAME:
+        c.slant(plot.xaxis[0], len(ACTION_NAMES))
     plot.xgrid.visible = False
     cells = []
     for seat in cast.seats:
@@ -82,24 +91,47 @@ def attempts(match: Record, lang: str = "en") -> figure:
     title = cast.title(_("Every Rozvrat attempt, with its lowest die"))
     x, y = (0.5 - 0.03 * last, 0.5 + 1.03 * last), (-0.07 * top, 1.1 * top)
     plot = c.canvas(INK, title, _("Attempts in order"), _("True chance (%)"), x, y)
-    c.whole_numbers(plot.xaxis[0])
-    plot.xaxis.bounds, plot.yaxis.bounds = (1, last + 0.5), (0, 100)
+    places, scale, all_numbered = _layout(tried, y[1] - y[0])
+    ticks = (int(at) for at, _label in compact.round_ticks(last) if 1 <= at <= len(tried))
+    c.name_ticks(plot.xaxis[0], {places[at - 1]: str(at) for at in ticks})
+    plot.xaxis.major_label_policy = NoOverlap()
+    plot.yaxis.bounds = 0, 100
     plot.xgrid.visible = False
     for success in (False, True):  # In this order, so that no failure covers a success.
-        numbered = [pair for pair in enumerate(tried, 1) if pair[1].step.success is success]
-        _draw_attempts(plot, cast, numbered, success, success or len(tried) <= LEGIBLE_ROLLS)
+        placed = [(at, a) for at, a in zip(places, tried, strict=True) if a.step.success is success]
+        _draw_attempts(plot, cast, placed, success, scale if success or all_numbered else None)
     keys = [_("Success"), _("Failure")]
     c.legend(plot, keys, marker=["diamond", "circle"], fill_color=[INK["accent"], INK["muted"]])
     return plot
 
 
+def _layout(tried: list[belief.Belief], y_span: float) -> tuple[list[float], float, bool]:
+    """The attempts' places, the scale of their marks, and whether failures get a number too."""
+
+    def footprints(failure: tuple[float, float]) -> list[spacing.Footprint]:
+        return [
+            spacing.Footprint(
+                spacing.HEIGHT * 100 * a.chance / y_span, *(DIAMOND if a.step.success else failure)
+            )
+            for a in tried
+        ]
+
+    if len(tried) <= LEGIBLE_ROLLS and (places := spacing.spread(footprints(CIRCLE))):
+        return places, 1, True
+    scale = 1.0
+    while (places := spacing.spread(footprints((0, 0)), scale)) is None:
+        scale *= 0.9
+    return places, scale, False
+
+
 def _draw_attempts(
     plot: figure,
     cast: Cast[RozvratState],
-    tried: list[tuple[int, belief.Belief]],
+    tried: list[tuple[float, belief.Belief]],
     success: bool,
-    large: bool,
+    scale: float | None,
 ) -> None:
+    """Numbered marks at this scale, or with None small dots."""
     _, labels = cast._, cast.labels
     data = c.source(
         "at odds roll name target round chance result seat success",
@@ -109,19 +141,19 @@ def _draw_attempts(
             for at, a in tried
         ),
     )  # fmt: skip
-    if large:
+    if scale:
         plot.segment("at", 0, "at", "odds", source=data, color=INK["line"], level="underlay")
     marks = plot.scatter(
         "at",
         "odds",
         source=data,
         marker="diamond" if success else "circle",
-        size=56 if success else 30 if large else 10,
+        size=(56 if success else 30) * scale if scale else 10,
         fill_color=INK["accent" if success else "muted"],
         line_color=INK["night"],
     )
-    if large:
-        plot.text("at", "odds", "roll", source=data, **c.lettering(INK["night"]))
+    if scale:
+        plot.text("at", "odds", "roll", source=data, **c.lettering(INK["night"], f"{scale:.2f}em"))
     c.hover(
         plot,
         marks,
