@@ -5,13 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic
 
-from hiddenroles.engine.rules import M, S
+from hiddenroles.engine.rules import M, S, State
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.bots import AnyBot
+from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Record
 
 LONGEST_PLAYOUT = 1000
 """The rounds after which a playout has stalled, and nobody wins it."""
+
+
+def has_review(game: AnyGame, ended: State) -> bool:
+    """Whether an ended match has anything to review."""
+    return game.has_review and bool(ended.rounds_played())
 
 
 @dataclass(frozen=True)

@@ -18,21 +18,22 @@ from hiddenroles.kit.record import Record
 from hiddenroles.kit.review import Advice
 from hiddenroles.kit.stepping.match import position_after
 
-LAST_ROUND = 400
+LAST_ROUND = 200
 MOST_CHOICES = 40
 """Only a player's last choices up to that round are weighed, to bound the work."""
 STAGES = ((48, 24), (300, 4), (1000, 1))
 """The playouts of each move that is still in the search, and how many then stay in."""
 GROUPS, GROUP_SIZE = 10, 400
 """The independent groups of guessed positions. The test plays each position with both moves."""
+SEARCH_GROUPS = 3
 SURE = 2.82
 """The standard errors that a gain must reach: Student's t at 99%, one-sided, for ten groups."""
 LEAST_GAIN = 0.02
 FULL_TABLE = 5
 """With more players standing, the search has fewer playouts, since each takes longer."""
 
-Guess = Callable[[Collection[int], Seed], Iterator[Batch]]
-"""Gives `GROUPS` groups of positions for each of some rounds, in order."""
+Guess = Callable[[Collection[int], int, Seed], Iterator[Batch]]
+"""Gives so many groups of positions for each of some rounds, in order."""
 
 
 class Option(NamedTuple):
@@ -57,21 +58,21 @@ def costliest_move(record: Record, seat: int, seed: int = 0) -> Advice[Move] | N
 def guesser(record: Record, view: RozvratState) -> Guess:
     """Only an open table lets the record be read: its board showed every resolution."""
 
-    def from_the_view(rounds: Collection[int], seed: Seed) -> Iterator[Batch]:
-        return guessed_positions(view, rounds, GROUPS, GROUP_SIZE, seed)
+    def from_the_view(rounds: Collection[int], groups: int, seed: Seed) -> Iterator[Batch]:
+        return guessed_positions(view, rounds, groups, GROUP_SIZE, seed)
 
-    def from_the_board(rounds: Collection[int], seed: Seed) -> Iterator[Batch]:
+    def from_the_board(rounds: Collection[int], groups: int, seed: Seed) -> Iterator[Batch]:
         positions = true_positions(record, {number - 1 for number in rounds})
         for number, position in zip(sorted(rounds), positions, strict=True):
             position.alive[0, [s for s in view.left if view.eliminated[s] == number]] = False
-            yield position.take(np.zeros(GROUPS * GROUP_SIZE, np.intp))
+            yield position.take(np.zeros(groups * GROUP_SIZE, np.intp))
 
     return from_the_board if view.settings.open_table else from_the_view
 
 
 def compare(view: RozvratState, option: Option, guess: Guess, seed: Seed) -> Array:
     """Whether the player wins, by move (the played one first), group and position."""
-    (positions,) = guess([option.round], (*seed, 0))
+    (positions,) = guess([option.round], GROUPS, (*seed, 0))
     both = [Option(option.round, view.plays[option.round]), option]
     wins = _wins(view, both, {option.round: positions}, len(positions), (*seed, 1))
     return wins.reshape(2, GROUPS, GROUP_SIZE)
@@ -86,8 +87,8 @@ def is_clear(wins: Array) -> bool:
 
 def _search(view: RozvratState, rounds: Sequence[int], guess: Guess, seed: int) -> Option:
     """The move that seems to gain most over the one played. Being the best of many flatters it."""
-    some = np.random.default_rng(seed).permutation(GROUPS * GROUP_SIZE)[: STAGES[-1][0]]
-    guessed = (batch.take(some) for batch in guess(rounds, (seed, 0, 0)))
+    some = np.random.default_rng(seed).permutation(SEARCH_GROUPS * GROUP_SIZE)
+    guessed = (batch.take(some) for batch in guess(rounds, SEARCH_GROUPS, (seed, 0, 0)))
     positions = dict(zip(rounds, guessed, strict=True))
     options = [Option(n, choice) for n in rounds for choice in _others(view, n, positions[n])]
     standing = np.mean([batch.alive[0].sum() for batch in positions.values()])

@@ -1,0 +1,97 @@
+"""The review's chart: each player's chance to win, round by round."""
+
+from babel.numbers import format_percent
+from bokeh.models.annotations.geometry import BoxAnnotation
+from bokeh.plotting import figure
+
+from hiddenroles.engine.rules import State
+from hiddenroles.i18n import Translator
+from hiddenroles.kit.chances import Chances, Swing
+from hiddenroles.kit.charts import canvas as c
+from hiddenroles.kit.charts import compact
+from hiddenroles.kit.charts.cast import Cast
+
+
+def percent(chance: float, _: Translator) -> str:
+    return format_percent(round(chance, 2), locale=_.language)
+
+
+def chances_over_time(cast: Cast[State], chances: Chances, turn: Swing | None) -> figure:
+    _, ink, last = cast._, cast.header.game.colours, chances.rounds[-1]
+    title = cast.title(_("The chance to win, as bots estimate it"))
+    edge = last * 1.035
+    plot = c.canvas(
+        ink, title, _("Round"), _("Chance to win"), (-0.01 * last, edge * 1.015), (-0.04, 1.04)
+    )
+    plot.xaxis.bounds = plot.xgrid.bounds = 0, last
+    c.whole_numbers(plot.xaxis[0])
+    c.name_ticks(plot.yaxis[0], {at / 4: percent(at / 4, _) for at in range(5)})
+    plot.ygrid.ticker = plot.yaxis[0].ticker
+
+    lines = {seat: _line(cast, chances, seat) for seat in _ranked(cast, chances)}
+    places = {seat: 1 - (rank + 0.5) / len(lines) for rank, seat in enumerate(lines)}
+    c.note_rows(plot, {place: cast.labels[seat] for seat, place in places.items()})
+    curves = c.source(
+        "rounds chances place colour width",
+        (
+            (
+                chances.rounds[: len(line)],
+                line,
+                places[seat],
+                cast.colours[seat],
+                5 if seat in cast.outcome.winners else 2.5,
+            )
+            for seat, line in reversed(lines.items())  # The winner's lies on top.
+        ),
+    )
+    plot.multi_line(
+        "rounds", "chances", source=curves, line_color="colour", line_width="width",
+        line_join="round",
+    )  # fmt: skip
+    plot.scatter(edge, "place", source=curves, size=16, color="colour")
+    points = c.source(
+        "round chance name told",
+        (
+            (number, chance, cast.labels[seat], percent(chance, _))
+            for seat, line in lines.items()
+            for number, chance in zip(chances.rounds, line, strict=False)
+        ),
+    )
+    spots = plot.scatter("round", "chance", source=points, size=12, color=c.CLEAR)
+    c.hover(plot, spots, (_("Player"), "@name"), (_("Round"), "@round"), (_("Chance"), "@told"))
+    if turn:
+        ends, colour = [turn.rounds[0] - 1, turn.rounds[-1]], cast.colours[turn.seat]
+        band = BoxAnnotation(left=ends[0], right=ends[1], level="underlay", line_color=None)
+        band.update(fill_color=ink["text"], fill_alpha=0.16)
+        plot.add_layout(band)
+        plot.scatter(ends, [turn.before, turn.after], size=16, color=colour, line_color=ink["text"])
+    return plot
+
+
+def compact_chances(cast: Cast[State], chances: Chances, turn: Swing | None) -> compact.Chart:
+    """A small line for each player, and beside the name what the turning point did to it."""
+    _, rounds, rows = cast._, chances.rounds, []
+    told = [rounds.index(n) for n in (turn.rounds[0] - 1, turn.rounds[-1])] if turn else [-1]
+    for seat in _ranked(cast, chances):
+        note = " → ".join(percent(chances.by_round[at][seat], _) for at in told)
+        line = [round(100 * chance) for chance in _line(cast, chances, seat)]
+        rows.append(compact.Row(cast.labels[seat], cast.colours[seat], note, line=line))
+    ticks = [(at / rounds[1], label) for at, label in compact.round_ticks(rounds[-1])]
+    return compact.Chart(_("Round"), rows, len(rounds) - 1, ticks, down=_("Chance to win"))
+
+
+def _line(cast: Cast[State], chances: Chances, seat: int) -> list[float]:
+    """A player's chances, up to the first round that finds them out."""
+    out = cast.state.round_eliminated(seat) or chances.rounds[-1]
+    length = 1 + sum(number < out for number in chances.rounds)
+    return [round(by_seat[seat], 3) for by_seat in chances.by_round[:length]]
+
+
+def _ranked(cast: Cast[State], chances: Chances) -> list[int]:
+    """The winner first, and then those who lasted longest."""
+
+    def standing(seat: int) -> tuple[int, list[float]]:
+        line = _line(cast, chances, seat)
+        return len(line), line[::-1]
+
+    return sorted(cast.seats, key=standing, reverse=True)

@@ -1,0 +1,116 @@
+"""The reviews of the rooms' ended matches, worked out in a process that nothing else waits for."""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from collections.abc import Callable, Coroutine, Hashable
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.rules import Move
+from hiddenroles.kit.record import Record
+from hiddenroles.kit.review import Advice, has_review
+from hiddenroles.rooms.handles import Board
+from hiddenroles.rooms.registry import RoomRegistry
+from hiddenroles.rooms.seat import Seat
+from hiddenroles.store.reader import ended_in_evening, reading, whole_record
+from hiddenroles.web.workers import Worker
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+NICENESS = 15
+REMEMBERED = 128
+HEAD_START_SECONDS = 2
+"""What the ending's screens and the debrief get, before any advice is worked on."""
+
+
+class Weighed(NamedTuple):
+    """What the bots have found in one player's moves."""
+
+    advice: Advice[Move] | None
+
+
+class Reviews:
+    """Each job is started when a page first wants it, and is then remembered."""
+
+    def __init__(self, rooms: RoomRegistry) -> None:
+        self._rooms, self._worker = rooms, Worker(NICENESS)
+        self._tasks: OrderedDict[Hashable, asyncio.Task[Any]] = OrderedDict()
+        self._advising = asyncio.Lock()
+
+    def chart(self, board: Board, language: str) -> "asyncio.Task[str | None]":
+        """The review's part of the last match's debrief, or None if it cannot be made."""
+        lobby = board.lobby
+        if board.running or not lobby.matches:
+            raise Refusal("not_found", "The debrief opens when a match has ended.")
+        asked = self._rooms.folder, lobby.session_id, lobby.matches, language
+        return self._task(asked, lambda: self._run(_chart, *asked))
+
+    def advice(self, seat: Seat) -> "asyncio.Task[Weighed | None] | None":
+        """For a player of the match that has just ended. It gives None if it cannot be made."""
+        ended, number = seat.hindsight, seat.seat
+        if not ended or number is None:
+            return None
+        lobby = seat.lobby
+        if lobby.is_practice or not has_review(seat.game, ended):
+            return None
+
+        async def weigh() -> Weighed | None:
+            await asyncio.sleep(HEAD_START_SECONDS)
+            async with self._advising:  # One at a time, so that a chart waits for one at most.
+                if not seat.hindsight or seat.lobby.match_id != lobby.match_id:
+                    return None  # The room has moved on, and no phone would show it.
+                return await self._run(_weigh, self._rooms.folder, lobby.match_id, number)
+
+        return self._task((lobby.match_id, number), weigh)
+
+    def forget_results(self) -> None:
+        self._tasks.clear()
+
+    def close(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()
+        self._worker.close()
+
+    def _task(self, key: Hashable, start: Callable[[], Coroutine[Any, Any, T]]) -> asyncio.Task[T]:
+        task = self._tasks[key] = self._tasks.pop(key, None) or asyncio.ensure_future(start())
+        if len(self._tasks) > REMEMBERED:
+            self._tasks.popitem(last=False)
+        return task
+
+    async def _run(self, job: Callable[..., T], *arguments: object) -> T | None:
+        """A review that fails takes no page with it."""
+        try:
+            return await self._worker.run(job, *arguments)
+        except Refusal:
+            return None
+        except Exception:
+            log.exception("A review failed")
+            return None
+
+
+def _chart(folder: Path, session_id: str, number: int, language: str) -> str:
+    with reading(folder) as db:
+        match_ids = ended_in_evening(db, session_id, number)
+    return chart_of(folder, match_ids[-1], language) if match_ids else ""
+
+
+def chart_of(path: Path, match_id: str, language: str) -> str:
+    from hiddenroles.charts.debrief import review_part  # Bokeh is slow to import.
+
+    return review_part(_record(path, match_id), language)
+
+
+def _weigh(folder: Path, match_id: str, seat: int) -> Weighed:
+    record = _record(folder, match_id)
+    return Weighed(record.header.game.review.costliest_move(record, seat))
+
+
+def _record(path: Path, match_id: str) -> Record:
+    with reading(path) as db:
+        record = whole_record(db, match_id)
+    if not record:
+        raise Refusal("not_found", "This match's record is damaged, so it has no debrief.")
+    return record
