@@ -77,7 +77,7 @@ def surface(running, folder):
     yield from functions("charts", hiddenroles.charts, hiddenroles.charts.__all__)
     yield from members("archive", archive)
     match = archive.match(archive.matches["match_id"].iloc[0])
-    yield from functions("match", match, ["debrief", "evening", "branch"])
+    yield from functions("match", match, ["debrief", "evening", "branch", "win_chances"])
     yield from members("stepped", hiddenroles.new_match("rozvrat", ["A", "B", "C"]))
     yield from functions("rozvrat_v0", hiddenroles.envs.rozvrat_v0, ["env", "parallel_env"])
     yield from members("simulation", run)

@@ -39,6 +39,7 @@ class Reviews:
         self._rooms, self._worker = rooms, Worker(NICENESS)
         self._tasks: OrderedDict[Hashable, asyncio.Task[Any]] = OrderedDict()
         self._advising = asyncio.Lock()
+        self._is_closed = False
 
     def chart(self, board: Board, language: str) -> "asyncio.Task[str | None]":
         """The review's part of the last match's debrief, or None if it cannot be made."""
@@ -46,12 +47,14 @@ class Reviews:
         if board.running or not lobby.matches:
             raise Refusal("not_found", "The debrief opens when a match has ended.")
         asked = self._rooms.folder, lobby.session_id, lobby.matches, language
+        if (last := self._tasks.get(asked)) and last.done() and last.result() is None:
+            del self._tasks[asked]
         return self._task(asked, lambda: self._run(_chart, *asked))
 
     def advice(self, seat: Seat) -> "asyncio.Task[Weighed | None] | None":
         """For a player of the match that has just ended. It gives None if it cannot be made."""
         ended, number = seat.hindsight, seat.seat
-        if not ended or number is None:
+        if not ended or number is None or self._is_closed:
             return None
         lobby = seat.lobby
         if lobby.is_practice or not has_review(seat.game, ended):
@@ -72,6 +75,7 @@ class Reviews:
     def close(self) -> None:
         for task in self._tasks.values():
             task.cancel()
+        self._is_closed = True
         self._worker.close()
 
     def _task(self, key: Hashable, start: Callable[[], Coroutine[Any, Any, T]]) -> asyncio.Task[T]:

@@ -16,6 +16,7 @@ from hiddenroles.web import jobs
 from hiddenroles.web.addresses import Addresses, host_and_port
 from hiddenroles.web.compat import server_loop
 from hiddenroles.web.limits import Allowance
+from hiddenroles.web.reviews import Reviews
 from hiddenroles.web.screen_queue import ScreenQueue
 from hiddenroles.web.workers import Worker
 from hiddenroles.words.packs import packs_in
@@ -49,6 +50,7 @@ class Site:
     def __init__(self, rooms: RoomRegistry, addresses: Addresses) -> None:
         self.rooms, self.addresses = rooms, addresses
         self.worker, self.screens = Worker(), ScreenQueue()
+        self.reviews = Reviews(rooms)
         self.commands = Allowance(burst=1000, per_second=200)
         self._wrong_codes = Allowance(burst=120, per_second=1)
         self.loop = server_loop()
@@ -63,6 +65,7 @@ class Site:
         """End the ticker and the worker. Whoever opened the rooms closes them, after this."""
         self._ticker.cancel()
         self.worker.close()
+        self.reviews.close()
 
     def board(self, code: str, client: str) -> Board:
         self._wrong_codes.check(client)

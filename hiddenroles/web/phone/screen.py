@@ -1,5 +1,6 @@
 """A phone's screen, in regions. One tap reaches twelve phones, so each draws only what changed."""
 
+from asyncio import Task
 from collections.abc import Mapping, Sequence
 from functools import partial
 from hashlib import blake2b
@@ -12,6 +13,7 @@ from hiddenroles.i18n import translator
 from hiddenroles.rooms import stamps
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.seat import Seat
+from hiddenroles.web.reviews import Weighed
 from hiddenroles.web.tab_title import tab_title
 from hiddenroles.web.templating import render
 
@@ -47,6 +49,8 @@ class PhoneScreen:
         self._secret = ""
         self.wants_host_menu = False
         """Whether the phone has it open. It is drawn only then."""
+        self.advice: Task[Weighed | None] | None = None
+        """The review of this player's moves, if the match that has just ended has one."""
 
     def frame(self) -> JsonObject | None:
         """What has changed since the last frame, if anything has."""
@@ -54,7 +58,7 @@ class PhoneScreen:
         lobby, stamp, time_left = seat.lobby, seat.stamp, seat.time_left
         screens, view = seat.game.screens, seat.view if public.running else None
         regions = dict(public.regions)
-        beside = public.teaches, seat.signed, seat.request_number
+        beside = public.teaches, seat.signed, seat.request_number, self._weighed()
         moment = lobby, public.phase, stamp, beside, self._sharing and public.version
         if moment != self._moment:
             regions |= self._own_regions(lobby, public.phase, stamp, view, beside)
@@ -90,6 +94,11 @@ class PhoneScreen:
     @property
     def _present(self) -> list[Seat]:
         return [other for other in self._sharing if other.valid]
+
+    def _weighed(self) -> Weighed | bool:
+        """The bots' finding, or else whether one is on its way."""
+        task = self.advice
+        return task is not None and (not task.done() or task.result() or False)
 
     def _host_menu(self) -> str:
         seat = self._seat
@@ -150,7 +159,7 @@ class PhoneScreen:
         html = self._render(
             name, me=seat, view=seat.view, summary=self._summary, ending=self._ending,
             others=[other.player for other in others], next_up=next_up and next_up.player,
-            hint=self._hint,
+            hint=self._hint, weighed=self._weighed(),
         )  # fmt: skip
         self._drawn_for[name] = depends_on
         return {name: html}

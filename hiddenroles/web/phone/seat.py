@@ -1,5 +1,7 @@
 """A player's personal link."""
 
+from asyncio import Task
+
 from msgspec.json import encode
 
 from hiddenroles.engine.parsing import JsonObject
@@ -7,6 +9,7 @@ from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.base import Page
 from hiddenroles.web.phone.device import Device
 from hiddenroles.web.phone.screen import PhoneScreen
+from hiddenroles.web.reviews import Weighed
 from hiddenroles.web.sockets import SeatSocket
 
 
@@ -41,6 +44,7 @@ class SeatPage(OwnPage):
             device.keep(token)
             device.hand_to(seat)
         screen = PhoneScreen(seat, self.language, device.sharing_with(token))
+        screen.advice = self.site.reviews.advice(seat)
         frame = {**(screen.frame() or {}), "fingerprint": screen.fingerprint}
         holder = seat.player_id if token in device.seats or not device.seats else None
         self.show("phone/seat.html", seat.game, lobby=seat.lobby, frame=frame, holder=holder)
@@ -77,7 +81,18 @@ class LivePhone(SeatSocket):
                     other.submit({"type": "ready", "stamp": other.stamp})
         self.send(b'{"done":true}')  # Until then, the phone would resend it after a drop.
 
+    def _follow_advice(self) -> None:
+        advice = self.site.reviews.advice(self.seat)
+        if advice and advice is not self._screen.advice and not advice.done():
+            advice.add_done_callback(self._advice_came)
+        self._screen.advice = advice
+
+    def _advice_came(self, advice: "Task[Weighed | None]") -> None:
+        if self.ws_connection and not advice.cancelled():
+            self.push()
+
     def news(self) -> bytes | None:
+        self._follow_advice()
         frame, on_page, self._on_page = self._screen.frame(), self._on_page, ""
         if frame and on_page and on_page == self._screen.fingerprint:
             frame["regions"] = {}  # They came with the page, and a socket is not compressed.
