@@ -11,6 +11,7 @@ from hiddenroles.analysis.columns import TABLES
 from hiddenroles.kit.chances import win_chances
 from hiddenroles.kit.lineup import Bots
 from hiddenroles.kit.record import Header, Record
+from hiddenroles.kit.review_slot import awaits_review, with_review
 from hiddenroles.kit.stepping.match import SteppedMatch, branch
 from hiddenroles.store.reader import reading, whole_record
 from hiddenroles.store.sources import Source, gone, warn_of_skipped
@@ -31,9 +32,10 @@ class ArchivedMatch(Record):
 
     def debrief(self, lang: str = "en") -> str:
         """The debrief as one HTML page, which opens offline."""
-        from hiddenroles.charts.debrief import debrief_page  # Bokeh is slow to import.
+        from hiddenroles.charts.debrief import debrief_page, review_part  # Bokeh is slow to import.
 
-        return debrief_page(self, self.evening, lang)
+        page = debrief_page(self, self.evening, lang)
+        return with_review(page, review_part(self, lang)) if awaits_review(page) else page
 
     def branch(self, after_round: int, seed: int | None = None) -> SteppedMatch:
         """A match to step through from the position after that round. 0 is the start.

@@ -25,8 +25,7 @@ def chances_over_time(cast: Cast[State], chances: Chances, turn: Swing | None) -
     )
     plot.xaxis.bounds = plot.xgrid.bounds = 0, last
     c.whole_numbers(plot.xaxis[0])
-    c.name_ticks(plot.yaxis[0], {at / 4: percent(at / 4, _) for at in range(5)})
-    plot.ygrid.ticker = plot.yaxis[0].ticker
+    c.name_ticks(plot.yaxis[0], {at / 5: percent(at / 5, _) for at in range(6)})
 
     lines = {seat: _line(cast, chances, seat) for seat in _ranked(cast, chances)}
     places = {seat: 1 - (rank + 0.5) / len(lines) for rank, seat in enumerate(lines)}

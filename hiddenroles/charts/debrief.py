@@ -11,24 +11,37 @@ from jinja2 import Environment
 
 from hiddenroles import theme
 from hiddenroles.charts import evening as evening_charts
+from hiddenroles.charts.chances import chances_over_time, compact_chances, percent
 from hiddenroles.engine.messages import EVERYONE, Abandoned, Ended
 from hiddenroles.engine.rules import State
 from hiddenroles.games import GAMES
+from hiddenroles.kit import review_slot
+from hiddenroles.kit.chances import chances_to_draw, turning_point
 from hiddenroles.kit.charts import compact
 from hiddenroles.kit.charts.canvas import CLEAR, blend_in
 from hiddenroles.kit.charts.cast import Cast
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.narration import heard_by, result_in_words
 from hiddenroles.kit.record import Record
+from hiddenroles.kit.review import has_review
 from hiddenroles.kit.templates import template_environment
 
 PAGE = ("game/debrief.html", "debrief.html")
+SHEETS = ("debrief.css", "compact.css", "review.css")
 
 
 def debrief_page(
-    match: Record, evening: Sequence[Record], lang: str, *, bokeh_url: str | None = None
+    match: Record,
+    evening: Sequence[Record],
+    lang: str,
+    *,
+    bokeh_url: str | None = None,
+    review_url: str = "",
 ) -> str:
-    """The page's text. `evening` may hold `match` or not. Without `bokeh_url`, it opens offline."""
+    """The page's text. `evening` may hold `match` or not. Without `bokeh_url`, it opens offline.
+
+    It only keeps a place for the `review_part`, which it fetches if there is a `review_url`.
+    """
     game = match.header.game
     cast = Cast(match, lang, game)
     _ = cast._
@@ -50,7 +63,28 @@ def debrief_page(
         has_scores=bool(scored),
         has_roles=any(result.role for result in scored),
         bokeh_url=bokeh_url,
+        has_review=has_review(game, cast.state),
+        review_url=review_url,
         **game.debrief_context(cast),
+    )
+
+
+def review_part(match: Record, lang: str) -> str:
+    """The inside of the review's tab. It takes playouts, and so a second or two."""
+    game = match.header.game
+    cast = Cast(match, lang, game)
+    chances = chances_to_draw(match)
+    turn = turning_point(chances, cast.outcome.winners)
+    part = _templates(game).get_template("review.html")
+    return part.render(
+        _=cast._,
+        cast=cast,
+        chances=chances,
+        turn=turn,
+        causes=turn and game.review.rounds_in_words(cast.state, turn.rounds, cast.labels, cast._),
+        plot=chances_over_time(cast, chances, turn),
+        compact_form=compact_chances(cast, chances, turn),
+        percent=percent,
     )
 
 
@@ -67,15 +101,17 @@ def _templates(game: AnyGame) -> Environment:
     # Unsorted, since BokehJS must meet each model before any reference to it.
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     folder = files(__package__) / "page"
-    sheets = ((folder / name).read_text("utf-8") for name in ("debrief.css", "compact.css"))
+    sheets = ((folder / name).read_text("utf-8") for name in SHEETS)
+    scripts = ((folder / name).read_text("utf-8") for name in ("debrief.js", "review.js"))
     style = "".join(sheets) + game.asset("debrief.css")
     templates.globals.update(
         evening_charts=evening_charts,
         embedded=_embedded,
         from_rows=compact.from_rows,
         CLEAR=CLEAR,
+        review_slot=review_slot,
         style=theme.css_variables({game.name: game.mood}) + style,
-        script=(folder / "debrief.js").read_text("utf-8") + game.asset("debrief.js"),
+        script="".join(scripts) + game.asset("debrief.js"),
         # Not `render_js`, which would add links to Panel's files wherever Panel is imported.
         bokeh_scripts=Resources("inline", components=["bokeh"], log_level="warn").js_raw,
     )

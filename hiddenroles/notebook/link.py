@@ -4,6 +4,7 @@ import json
 import threading
 import time
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from urllib.parse import urlencode
 
@@ -11,11 +12,12 @@ import msgspec
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.kit.review_slot import awaits_review
 from hiddenroles.notebook.client import Client, stopped
 from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.rooms.hourglass import TimeLeft
 from hiddenroles.rooms.showing import NOTHING
-from hiddenroles.web.components.dialogs import Debrief
+from hiddenroles.web.components.dialogs import Debrief, save_debrief
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.notebook import prepare_notebook
 from hiddenroles.web.components.screen import Pending, finished
@@ -27,6 +29,7 @@ POLL_SECONDS = 0.25
 HOURGLASS_SECONDS = 2.0
 """How often a running hourglass is read anew. The browser runs it in between."""
 
+_ASIDE = ThreadPoolExecutor(1)
 _decode = msgspec.json.Decoder(tuple[Snapshot, TimeLeft | None]).decode
 
 
@@ -58,9 +61,12 @@ class PolledRoom:
 
     def debrief(self) -> Debrief:
         """The page itself, since the server lets no other origin frame it."""
-        page = self._call(f"/debrief/{self._code}?download=1&lang={self._state.language}")
-        save = partial(self.screen.send_file, f"debrief-{self._code}.html", page)
-        return Debrief(page=page.decode(), download=save)
+        path = f"/debrief/{self._code}?lang={self._state.language}"
+        page, review = self._call(f"{path}&download=1&part=rest").decode(), None
+        if awaits_review(page):
+            review = _ASIDE.submit(lambda: self._call(f"{path}&part=review").decode())
+        save = partial(save_debrief, self.screen, f"debrief-{self._code}.html", page, review)
+        return Debrief(page=page, download=save, review=review)
 
     def save_to(self, folder: str) -> str:
         report: str = json.loads(self._call("/notebook/folder", {"path": folder}))["message"]

@@ -18,6 +18,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGE_NAMES, N_, Translator
 from hiddenroles.kit.game import Preset
 from hiddenroles.kit.menu import MenuItem, Style, commands_in
+from hiddenroles.kit.review import has_review
 from hiddenroles.rooms.commands import devices, in_match, presenting, roster, setup
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.showing import Showing
@@ -125,7 +126,10 @@ def _scenes(showing: Showing, _: Translator) -> Iterator[MenuItem]:
 def _debrief_tabs(room: RoomState, _: Translator) -> Iterator[MenuItem]:
     if not room.ended:
         return
-    tabs = {**room.game.screens.debrief_tabs(room.ended.referee), "replay": N_("Replay")}
+    tabs = dict(room.game.screens.debrief_tabs(room.ended.referee))
+    if has_review(room.game, room.ended.referee):
+        tabs["review"] = N_("Review")
+    tabs["replay"] = N_("Replay")
     if any(player.played for player in room.lobby.players):
         tabs["evening"] = N_("Evening")
     for tab, label in tabs.items():

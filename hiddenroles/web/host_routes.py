@@ -7,6 +7,8 @@ from importlib import import_module
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import LANGUAGES, first_language
+from hiddenroles.kit.review_slot import awaits_review, with_review
+from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.keys import same
 from hiddenroles.store.backups import backup_without_secrets
 from hiddenroles.web.base import Page, Route
@@ -70,13 +72,23 @@ class TabLabel(Route):
 class Debrief(Page):
     async def get(self, code: str) -> None:
         board, offline = self.board(code), bool(self.query("download"))
-        language = first_language(self.query("lang"))
+        language = first_language(self.query("lang")) or board.lobby.language
+        if self.query("part") == "review":
+            await self.finish(await self._review(board, language) or "")
+            return
         name = f"debrief-{board.lobby.code}-{board.lobby.matches}.html"
         page = await asyncio.shield(self.site.debrief(board, offline, language))
+        if offline and awaits_review(page) and self.query("part") != "rest":
+            page = with_review(page, await self._review(board, language))
         self.set_header("Content-Security-Policy", "frame-ancestors 'self'")
         if offline:
             self.set_header("Content-Disposition", f'attachment; filename="{name}"')
         await self.finish(with_room_in_tab(page, board.lobby, live=not offline))
+
+    async def _review(self, board: Board, language: str) -> str | None:
+        if self.query("match") not in ("", str(board.lobby.matches)):
+            raise Refusal("not_found", "The review is not available. Open the debrief again.")
+        return await asyncio.shield(self.site.reviews.chart(board, language))
 
 
 class Backup(Page):

@@ -37,4 +37,5 @@ def debrief(
     people = read_people((Source(folder, record.header) for record in evening), present)
     match = replace(evening[-1], persons=people.names)
     bokeh_url = None if offline else "/static/js/bokeh.min.js"
-    return debrief_page(match, evening, language, bokeh_url=bokeh_url)
+    review_url = "" if offline else f"?part=review&match={number}&lang={language}"
+    return debrief_page(match, evening, language, bokeh_url=bokeh_url, review_url=review_url)

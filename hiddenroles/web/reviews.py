@@ -20,7 +20,6 @@ from hiddenroles.web.workers import Worker
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-NICENESS = 15
 REMEMBERED = 128
 HEAD_START_SECONDS = 2
 """What the ending's screens and the debrief get, before any advice is worked on."""
@@ -36,7 +35,7 @@ class Reviews:
     """Each job is started when a page first wants it, and is then remembered."""
 
     def __init__(self, rooms: RoomRegistry) -> None:
-        self._rooms, self._worker = rooms, Worker(NICENESS)
+        self._rooms, self._worker = rooms, Worker()
         self._tasks: OrderedDict[Hashable, asyncio.Task[Any]] = OrderedDict()
         self._advising = asyncio.Lock()
         self._is_closed = False
@@ -79,7 +78,8 @@ class Reviews:
         self._worker.close()
 
     def _task(self, key: Hashable, start: Callable[[], Coroutine[Any, Any, T]]) -> asyncio.Task[T]:
-        task = self._tasks[key] = self._tasks.pop(key, None) or asyncio.ensure_future(start())
+        task = self._tasks[key] = self._tasks.get(key) or asyncio.ensure_future(start())
+        self._tasks.move_to_end(key)
         if len(self._tasks) > REMEMBERED:
             self._tasks.popitem(last=False)
         return task
@@ -104,7 +104,9 @@ def _chart(folder: Path, session_id: str, number: int, language: str) -> str:
 def chart_of(path: Path, match_id: str, language: str) -> str:
     from hiddenroles.charts.debrief import review_part  # Bokeh is slow to import.
 
-    return review_part(_record(path, match_id), language)
+    record = _record(path, match_id)
+    is_due = has_review(record.header.game, record.match.referee)
+    return review_part(record, language) if is_due else ""
 
 
 def _weigh(folder: Path, match_id: str, seat: int) -> Weighed:

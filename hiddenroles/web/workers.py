@@ -19,9 +19,8 @@ REMEMBERED_RESULTS = 16
 class Worker:
     """One process, started on first use, and again if it has died."""
 
-    def __init__(self, niceness: int = 5) -> None:
-        self._niceness = niceness
-        # Not loky's reusable executor: a process has only one, and a server has several workers.
+    def __init__(self) -> None:
+        # Not loky's reusable executor: a process has only one, and a server has two workers.
         self._pool: ProcessPoolExecutor | None = None
         self._results: OrderedDict[Hashable, asyncio.Task[Any]] = OrderedDict()
 
@@ -37,7 +36,7 @@ class Worker:
 
     async def _try(self, job: Callable[..., T], *args: object) -> T:
         pool = self._pool = self._pool or ProcessPoolExecutor(
-            1, initializer=_serve_quietly, initargs=[os.getpid(), self._niceness]
+            1, initializer=_serve_quietly, initargs=[os.getpid()]
         )
         try:
             result: T = await asyncio.wrap_future(pool.submit(job, *args))
@@ -63,11 +62,11 @@ class Worker:
             self._pool.shutdown(wait=False)
 
 
-def _serve_quietly(server_pid: int, niceness: int) -> None:
+def _serve_quietly(server_pid: int) -> None:
     """Yield the processor to the server, and end with it even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(niceness)
+        os.nice(5)
 
     def follow_server() -> None:
         with suppress(psutil.NoSuchProcess):

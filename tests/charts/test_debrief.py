@@ -4,10 +4,11 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from hiddenroles.charts.debrief import debrief_page
+from hiddenroles.charts.debrief import debrief_page, review_part
 from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, Abandoned
 from hiddenroles.games.insider.rules import messages as insider
 from hiddenroles.games.rozvrat.rules import messages as rozvrat
+from hiddenroles.kit.review_slot import with_review
 from tests.support.debriefs import played_by, recorded
 from tests.support.matches import SAVE, A, B, C, InsiderPlay, RozvratPlay, attack, snoop
 from tools.pages import expect_chart
@@ -62,8 +63,9 @@ def open_offline(browser, tmp_path):
     page.on("console", lambda said: said.type in ("error", "warning") and faults.append(said.text))
     page.on("request", lambda asked: asked.url != path.as_uri() and faults.append(asked.url))
 
-    def open_match(match):
-        path.write_text(debrief_page(match, [], "en"), encoding="utf-8")
+    def open_match(match, reviewed=False):
+        review = review_part(match, "en") if reviewed and match.header.game.has_review else None
+        path.write_text(with_review(debrief_page(match, [], "en"), review), encoding="utf-8")
         page.goto(path.as_uri())
         return page
 
@@ -81,12 +83,12 @@ def shown_panel(page):
 @pytest.mark.parametrize(
     ("match", "tabs"),
     [
-        (rozvrat_match, "result belief rounds secrets tactics attempts replay evening"),
+        (rozvrat_match, "result belief rounds secrets tactics attempts review replay evening"),
         (insider_match, "result timeline answers votes replay evening"),
     ],
 )
 def test_every_tab_opens_offline_and_hostile_names_stay_text(open_offline, match, tabs):
-    page = open_offline(played_by(HOSTILE, match()))
+    page = open_offline(played_by(HOSTILE, match()), reviewed=True)
     hovered = ""
     for tab in tabs.split():
         panel = shown_panel(page)

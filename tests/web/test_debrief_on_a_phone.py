@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from hiddenroles.charts.debrief import debrief_page
+from hiddenroles.charts.debrief import debrief_page, review_part
 from hiddenroles.games.rozvrat.rules.messages import Noted, Predicted
+from hiddenroles.kit.review_slot import with_review
 from tests.charts.test_debrief import HOSTILE, insider_match, rozvrat_match, shown_panel
 from tests.conftest import skip_or_fail
 from tests.support.debriefs import played_by, simulated
@@ -57,8 +58,9 @@ FAULTS = r"""(width) => {
 
 @pytest.fixture
 def open_file(devices):
-    def open_match(match, lang="en", **options):
-        html = debrief_page(match, [], lang)
+    def open_match(match, lang="en", reviewed=False, **options):
+        review = review_part(match, lang) if reviewed and match.header.game.has_review else None
+        html = with_review(debrief_page(match, [], lang), review)
         page = devices.open("phone", **TOUCH | options)
         page.route("**", lambda route: route.fulfill(body=html, content_type="text/html"))
         page.goto("http://file.test:1/debrief.html")
@@ -97,7 +99,7 @@ def long_words_at_zasvecenec():
 def test_every_czech_tab_fits_a_small_screen_and_passes_axe(open_file, match):
     if not AXE.exists():
         skip_or_fail("axe-core is missing.")
-    page = open_file(match(), "cs")
+    page = open_file(match(), "cs", reviewed=True)
     page.add_script_tag(path=AXE)
     for tab in page.get_by_role("tab").all():
         tab.tap()
@@ -186,7 +188,7 @@ def test_a_phone_loads_the_page_alone_and_can_go_back(server, devices, ended):
     phone = devices.open("phone", url, **TOUCH)
     open_tab(phone, "rounds")
     expect(phone.get_by_role("link")).to_have_count(0)
-    assert devices.requested == [url]
+    assert [each for each in devices.requested if "part=review" not in each] == [url]
     phone.goto(f"{url}?back=1&lang=cs")
     shown_panel(phone)
     assert phone.evaluate(FAULTS, 360) == []

@@ -2,8 +2,15 @@
 
 import json
 
+import pytest
+from playwright.sync_api import expect
+
+import hiddenroles
+from tests.support.archives import Script
+from tests.support.matches import SAVE, attack
 from tools.evening import NAMES
-from tools.server import until
+from tools.pages import expect_chart, tap
+from tools.server import HOST_KEY, Server, until
 
 SURE = {"starting_secrets": 19, "first_strike": True}
 """Every Rozvrat wins, so any other move is a costly one."""
@@ -48,3 +55,69 @@ def test_each_phone_hears_of_its_own_move_after_the_result(server):
     assert 'id="advice"' not in phone_text(cyril)
     room.send("end_match")
     assert 'id="advice"' not in phone_text(cyril)  # No round was played.
+
+
+def test_the_page_comes_first_and_the_review_only_while_no_match_runs(server):
+    room = ada_strikes(server.open_room("rozvrat", NAMES, **SURE))
+
+    def get(query):
+        return server.request("GET", f"/debrief/{room.code}?{query}")
+
+    for page in get(""), get("download=1&part=rest"):
+        assert "Bots are playing the match out" in page.text
+        assert "The turning point" not in page.text
+    for page in get("part=review&match=1"), get("download=1"):
+        assert "The turning point: round 1" in page.text
+        assert "Rozvrat Ada → Bob succeeds" in page.text
+        assert "bots played the match to its end" in page.text
+        assert "Bots are playing the match out" not in page.text
+    room.start().everyone_plays("save")
+    assert [get(f"part=review&match={number}").status for number in ("", 1, 2)] == [404] * 3
+    room.send("end_match")
+    assert [get(f"part=review&match={number}").status for number in (1, 2, "x")] == [404, 200, 404]
+
+
+def test_a_game_with_no_review_has_no_tab_for_it(server):
+    room = server.open_room("insider", NAMES).start()
+    room.send("end_match")
+    assert 'id="review"' not in server.request("GET", f"/debrief/{room.code}").text
+    assert server.request("GET", f"/debrief/{room.code}?part=review").text == ""
+    assert 'id="advice"' not in phone_text(room.players[0])
+
+
+def test_a_phone_reads_the_debrief_while_the_review_is_held_up(server, devices):
+    room = ada_strikes(server.open_room("rozvrat", NAMES, **SURE))
+    page, held = devices.open("phone"), []
+    page.route("**/*part=review*", lambda route: held.append(route))
+    page.goto(f"{server.url}/debrief/{room.code}")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Ada")
+    page.get_by_role("tab", name="Review").click()
+    expect(page.get_by_role("status")).to_contain_text("Bots are playing")
+    held.pop().continue_()
+    expect(page.get_by_role("heading", level=1)).to_have_text("The turning point: round 1")
+    expect(page.locator("#review .row").first).to_contain_text("→ 100%")
+
+    page.reload()
+    page.get_by_role("tab", name="Review").click()
+    room.start()
+    held.pop().continue_()
+    expect(page.get_by_role("status")).to_contain_text("not available")
+
+
+@pytest.mark.big_screen
+def test_the_explorer_and_a_notebook_show_and_save_the_review(tmp_path, devices):
+    script = Script("rozvrat", **SURE).round().round(SAVE, attack(0)).save(tmp_path / "data")
+    match = hiddenroles.load(tmp_path / "data").match(script.id)
+    assert "The turning point: round 2" in match._repr_html_()
+    with Server(tmp_path / "data") as server:
+        page = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")
+        page.goto(f"{server.url}/analysis")
+        page.get_by_role("button", name="Debrief").click()
+        frame = page.frame_locator("iframe")
+        frame.get_by_role("tab", name="Review").click()
+        with page.expect_download(timeout=60_000) as saved:
+            tap(page, "Download")
+        assert "The turning point: round 2" in saved.value.path().read_text("utf-8")
+        expect(frame.get_by_role("heading", level=1)).to_have_text("The turning point: round 2")
+        expect_chart(frame.locator("#review"))
+    assert "Traceback" not in server.log.read_text()

@@ -10,9 +10,10 @@ from panel.viewable import Child
 
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.kit.review_slot import with_review
 from hiddenroles.web.assets import component_style, script
 from hiddenroles.web.components.markup import escaped, markup
-from hiddenroles.web.components.screen import Screen
+from hiddenroles.web.components.screen import Pending, Screen
 from hiddenroles.web.components.widgets import box, button
 from hiddenroles.web.templating import render
 
@@ -104,18 +105,48 @@ class Debrief(NamedTuple):
     page: str = ""
     download: Callable[[], object] | None = None
     """Hands over the file. A debrief with an address has a link instead."""
+    review: Pending[str] | None = None
+    """The review that `page` awaits. A debrief with an address fetches its own."""
 
 
 def show_debrief(dialog: Dialog, screen: Screen, debrief: Debrief) -> Callable[[str], None]:
     """Open it, and return a function that turns to one of its tabs."""
     _, frame = screen.translate, markup()
 
-    def turn_to(tab: str) -> None:
-        frame.html = render("debrief_frame.html", _.language, debrief=debrief, tab=tab)
+    shown: dict[str, str | None] = {"tab": "", "review": None}
 
-    turn_to("")
+    def draw(**changed: str) -> None:
+        shown.update(changed)
+        frame.html = render("debrief_frame.html", _.language, debrief=debrief, **shown)
+
+    def arrived(review: Callable[[], str]) -> None:
+        html = ""  # The page then says that it is missing.
+        try:
+            html = review()
+        finally:
+            draw(review=html)
+
+    draw()
+    if debrief.review:
+        screen.after(debrief.review, arrived)
     content: list[object] = [frame]
     if debrief.download:
         content.append(button(_("Download"), partial(screen.run, debrief.download), "corner"))
     dialog.open("debrief", _("What really happened"), *content)
-    return turn_to
+    return lambda tab: draw(tab=tab)
+
+
+def save_debrief(screen: Screen, name: str, page: str, review: Pending[str] | None) -> None:
+    """Hand over the page as a file, once the review that it awaits has come or failed."""
+
+    def send(arrived: Callable[[], str] = str) -> None:
+        html = ""
+        try:
+            html = arrived()
+        finally:
+            screen.send_file(name, with_review(page, html).encode())
+
+    if review:
+        screen.after(review, send)
+    else:
+        send()

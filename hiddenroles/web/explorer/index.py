@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache, partial, reduce
 from operator import and_
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
@@ -19,8 +19,10 @@ from hiddenroles.i18n import translator
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.charts.cast import label_of, marked
 from hiddenroles.kit.narration import ENDINGS
+from hiddenroles.kit.review_slot import awaits_review
 from hiddenroles.store.sources import excerpts
 from hiddenroles.web.explorer import days, groups
+from hiddenroles.web.reviews import chart_of
 
 T = TypeVar("T")
 LISTED = ("started", "title", "room", "players", "winners")
@@ -69,6 +71,14 @@ class Selection:
     """`ended` and `simulated` count the whole archive."""
     damaged: int
     """How many more it holds that cannot be read."""
+
+
+class MatchPage(NamedTuple):
+    """A debrief, and the job that makes the review that it awaits."""
+
+    name: str
+    page: str
+    review: Callable[[], str] | None
 
 
 class File(NamedTuple):
@@ -145,13 +155,15 @@ class MatchIndex:
         )
         return groups.groups_of(table[table.n > 0], offer.summary, labels, self._)
 
-    def debrief(self, match_id: str, bokeh_url: str | None) -> File:
+    def debrief(self, match_id: str, bokeh_url: str | None) -> MatchPage:
         """With `bokeh_url` the page is small, and without it opens offline."""
         from hiddenroles.charts.debrief import debrief_page  # Bokeh is slow to import.
 
         match = self._archive.match(match_id)
         page = debrief_page(match, match.evening, self._.language, bokeh_url=bokeh_url)
-        return File(f"{match.header.game.name}-{match_id}.html", page.encode())
+        path = next(s.path for s in self._archive._sources if s.header.match_id == match_id)
+        review = partial(chart_of, path, match_id, self._.language) if awaits_review(page) else None
+        return MatchPage(f"{match.header.game.name}-{match_id}.html", page, review)
 
     def archive_of(self, query: Query) -> Archive:
         """The matches that meet a query, for questions that other modules put."""

@@ -6,9 +6,9 @@ from functools import partial
 import pandas as pd
 from panel.models.tabulator import CellClickEvent
 
-from hiddenroles.web.components.dialogs import Debrief, Dialog, show_debrief
+from hiddenroles.web.components.dialogs import Debrief, Dialog, save_debrief, show_debrief
 from hiddenroles.web.components.markup import escaped
-from hiddenroles.web.explorer.index import LISTED, File, MatchIndex
+from hiddenroles.web.explorer.index import LISTED, MatchIndex, MatchPage
 from hiddenroles.web.explorer.parts import View, box, table, text
 from hiddenroles.web.explorer.store import ExplorerStore
 
@@ -61,13 +61,16 @@ class Matches(View):
             page = answers.ask(MatchIndex.debrief, match_id, answers.bokeh_url)
             self.store.wait_for(page, partial(self._show, match_id))
 
-    def _show(self, match_id: str, page: Callable[[], File]) -> None:
+    def _show(self, match_id: str, answer: Callable[[], MatchPage]) -> None:
         store, self._opening = self.store, False
+        shown = answer()
+        review = store.answers.review(shown.review) if shown.review else None
+
+        def save(offline: Callable[[], MatchPage]) -> None:
+            save_debrief(store.screen, shown.name, offline().page, review)
 
         def download() -> None:
-            offline = store.answers.ask(MatchIndex.debrief, match_id, None)
-            store.wait_for(offline, lambda file: store.screen.send_file(*file()))
+            store.wait_for(store.answers.ask(MatchIndex.debrief, match_id, None), save)
 
-        show_debrief(
-            self._dialog, store.screen, Debrief(page=page().content.decode(), download=download)
-        )
+        debrief = Debrief(page=shown.page, download=download, review=review)
+        show_debrief(self._dialog, store.screen, debrief)

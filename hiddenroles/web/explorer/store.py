@@ -49,6 +49,9 @@ class Answers(Protocol):
 
     def simulate(self, job: Callable[[], T]) -> Pending[T]: ...
 
+    def review(self, job: Callable[[], str]) -> Pending[str]:
+        """Work out a match's review, where no question waits for it."""
+
     def read_again(self) -> None:
         """Let later answers include the matches that have ended since."""
 
@@ -57,7 +60,7 @@ class WorkerAnswers:
     """On a server, in a process of their own. An export must not keep a room's debrief waiting."""
 
     bokeh_url: str | None = "static/js/bokeh.min.js"
-    _worker = Worker()
+    _worker, _reviewer = Worker(), Worker()
 
     def __init__(self, folder: Path, language: str) -> None:
         self.folder = folder
@@ -69,12 +72,15 @@ class WorkerAnswers:
     def simulate(self, job: Callable[[], T]) -> Pending[T]:
         return asyncio.ensure_future(self._worker.run(job))
 
+    def review(self, job: Callable[[], str]) -> Pending[str]:
+        return asyncio.ensure_future(self._reviewer.run(job))
+
     def read_again(self) -> None:
         self._reading = self._reading._replace(started=time.time())
 
 
 class KernelAnswers:
-    """In a notebook, at once. Only the lab runs aside, so that it can be stopped."""
+    """In a notebook, at once. Only the lab, so that it can be stopped, and reviews run aside."""
 
     bokeh_url: str | None = None
 
@@ -82,13 +88,16 @@ class KernelAnswers:
         self._recipe, self._language = archive._recipe, language
         self.folder = _folder_of(archive)
         self._index = MatchIndex(archive, language)
-        self._aside = ThreadPoolExecutor(1)
+        self._aside, self._reviewer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
 
     def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
         return finished(partial(question, self._index, *arguments))
 
     def simulate(self, job: Callable[[], T]) -> Pending[T]:
         return self._aside.submit(job)
+
+    def review(self, job: Callable[[], str]) -> Pending[str]:
+        return self._reviewer.submit(job)
 
     def read_again(self) -> None:
         self._index = MatchIndex(self._recipe.make(), self._language)

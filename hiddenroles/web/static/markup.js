@@ -23,7 +23,8 @@ export function render({ model, el }) {
 
   function turnDebrief() {
     const frame = el.querySelector("iframe[data-tab]");
-    if (frame?.dataset.tab) frame.contentWindow?.postMessage({ tab: frame.dataset.tab }, "*");
+    const { tab, review } = frame?.dataset ?? {};
+    if (tab || review !== undefined) frame.contentWindow?.postMessage({ tab, review }, "*");
   }
 
   el.addEventListener("load", turnDebrief, true);
