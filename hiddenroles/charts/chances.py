@@ -73,6 +73,8 @@ def compact_chances(cast: Cast[State], chances: Chances, turn: Swing | None) -> 
     told = [rounds.index(n) for n in (turn.rounds[0] - 1, turn.rounds[-1])] if turn else [-1]
     for seat in _ranked(cast, chances):
         note = " → ".join(percent(chances.by_round[at][seat], _) for at in told)
+        if (out := cast.state.round_eliminated(seat)) and out <= rounds[told[0]]:
+            note = _("out in round {round}", round=out)
         line = [round(100 * chance) for chance in _line(cast, chances, seat)]
         rows.append(compact.Row(cast.labels[seat], cast.colours[seat], note, line=line))
     ticks = [(at / rounds[1], label) for at, label in compact.round_ticks(rounds[-1])]
