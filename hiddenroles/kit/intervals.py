@@ -1,11 +1,15 @@
 """95% confidence intervals, in plain Python."""
 
-from collections.abc import Iterable
-from math import exp, lgamma, log, nan, sqrt
-from statistics import NormalDist
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from math import exp, floor, lgamma, log, nan, sqrt
+from statistics import NormalDist, median
 
 TAIL = 0.025
 Z = NormalDist().inv_cdf(1 - TAIL)
+ASSUMED_CORRELATION = 0.05
+ASSUMED_CLUSTERS = 2
+"""A few clusters hardly show how much they differ, so that guess counts as this many more."""
 
 
 def wilson(successes: float, n: float) -> tuple[float, float]:
@@ -31,3 +35,48 @@ def median_interval(values: Iterable[float]) -> tuple[float, float]:
         if below > TAIL:
             return (ordered[rank - 1], ordered[-rank]) if rank else (nan, nan)
         rank += 1
+
+
+def clustered_wilson(shares: Sequence[float], clusters: Sequence[Hashable]) -> tuple[float, float]:
+    """Wilson's interval for the mean of `shares`, at the sample size that they are worth."""
+    worth = len(shares) / _widening(shares, clusters)
+    return wilson(sum(shares) / len(shares) * worth, worth)
+
+
+def clustered_median_interval(
+    values: Sequence[float], clusters: Sequence[Hashable]
+) -> tuple[float, float]:
+    """`median_interval`, moved out as far as the clusters keep to one side (Woodruff's method)."""
+    low, high = median_interval(values)
+    if not low <= high:
+        return nan, nan
+    ordered, middle, n = sorted(values), median(values), len(values)
+    above = [0.5 if value == middle else float(value > middle) for value in values]
+    rank = floor((n + 1) / 2 - Z * sqrt(n * _widening(above, clusters)) / 2)
+    return (min(low, ordered[rank - 1]), max(high, ordered[-rank])) if rank > 0 else (nan, nan)
+
+
+def _widening(shares: Sequence[float], clusters: Sequence[Hashable]) -> float:
+    """How many of these values are worth one independent one, after Korn and Graubard.
+
+    It is the design effect, raised for being estimated from few clusters. One cluster has nothing
+    to differ from, so its interval speaks of it alone.
+    """
+    sizes, n = Counter(clusters), len(shares)
+    if len(sizes) in (1, n):
+        return 1.0
+    mean, excess = sum(shares) / n, defaultdict[Hashable, float](float)
+    for share, cluster in zip(shares, clusters, strict=True):
+        excess[cluster] += share - mean
+    typical_size = sum(size * size for size in sizes.values()) / n
+    assumed = 1 + (typical_size - 1) * ASSUMED_CORRELATION
+    variance = sum(excess[each] ** 2 / (1 - size / n) for each, size in sizes.items()) / n
+    seen = variance / (mean * (1 - mean)) if 0 < mean < 1 else assumed
+    freedom = n / typical_size - 1
+    effect = (freedom * seen + ASSUMED_CLUSTERS * assumed) / (freedom + ASSUMED_CLUSTERS)
+    return max(1.0, effect * (_student(freedom + ASSUMED_CLUSTERS) / Z) ** 2)
+
+
+def _student(freedom: float) -> float:
+    """Student's counterpart of `Z`, as a series. It is 4% low at three degrees of freedom."""
+    return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import isnan
 
 import pandas as pd
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import N_
 from hiddenroles.i18n.alphabet import alphabetical
-from hiddenroles.kit.intervals import median_interval, wilson
+from hiddenroles.kit.intervals import clustered_median_interval, clustered_wilson
 
 By = str | Sequence[str]
 _TYPED_BY_PEOPLE = ("player", "person", "started_as", "title", "word")
@@ -54,21 +55,35 @@ def by_person(seats: pd.DataFrame) -> pd.DataFrame:
 
 def rates(rows: pd.DataFrame, column: str, keys: list[str]) -> pd.DataFrame:
     """Each group's rate. A match counts once: three who win together are not three trials."""
-    known = rows.assign(rate=rows[column].astype(float))[~rows.abandoned].dropna(subset="rate")
-    per_match = known.groupby(list(dict.fromkeys([*keys, "match_id"])), dropna=False).rate.mean()
-    groups = per_match.reset_index().groupby(keys, dropna=False).rate
-    summary = groups.agg(n="size", rate="mean")
-    bounds = [wilson(rate * n, n) for n, rate in summary.itertuples(index=False)]
-    intervals = pd.DataFrame(bounds, columns=["low", "high"], dtype=float)
-    return in_order(summary.reset_index().join(intervals), keys)
+    known = rows.assign(value=rows[column].astype(float))[~rows.abandoned].dropna(subset="value")
+    by_match = list(dict.fromkeys([*keys, "session_id", "match_id"]))
+    per_match = known.groupby(by_match, dropna=False).value.mean().reset_index()
+    return _with_intervals(per_match, keys, {"rate": "mean"}, clustered_wilson)
 
 
 def medians(rows: pd.DataFrame, column: str, keys: list[str]) -> pd.DataFrame:
-    groups = rows.assign(value=rows[column]).groupby(keys, dropna=False).value
-    summary = groups.agg(n="count", median="median")
-    for name, side in (("low", 0), ("high", 1)):
-        summary[name] = groups.agg(lambda values, i=side: median_interval(values.dropna())[i])
-    return in_order(summary.reset_index(), keys)
+    values = rows.assign(value=rows[column].astype(float))
+    return _with_intervals(values, keys, {"median": "median"}, clustered_median_interval)
+
+
+def _with_intervals(
+    rows: pd.DataFrame,
+    keys: list[str],
+    measure: Mapping[str, str],
+    interval: Callable[[list[float], list[int]], tuple[float, float]],
+) -> pd.DataFrame:
+    """Each group's `value`s summed up. The matches of one evening are a cluster."""
+    groups = rows.groupby(keys, dropna=False)
+    summary = groups.value.agg(n="count", **measure).reset_index()
+    values: list[list[float]] = [[] for _group in range(len(summary))]
+    evenings: list[list[int]] = [[] for _group in range(len(summary))]
+    columns = groups.ngroup(), rows.value, pd.factorize(rows.session_id)[0]
+    for group, value, evening in zip(*(column.tolist() for column in columns), strict=True):
+        if not isnan(value):
+            values[group].append(value)
+            evenings[group].append(evening)
+    bounds = pd.DataFrame(map(interval, values, evenings), columns=["low", "high"], dtype=float)
+    return in_order(summary.join(bounds), keys)
 
 
 def in_order(summary: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
