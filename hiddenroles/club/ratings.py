@@ -1,17 +1,18 @@
-"""A season's ratings, by openskill. `docs/club.md` has the method and how it was checked."""
+"""A season's ratings: the table that some matches give, and each person's way through it."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
+from math import inf, log, sqrt
 from typing import NamedTuple
 
-from openskill.models import PlackettLuce, PlackettLuceRating
-
 from hiddenroles.club.results import MatchResult
+from hiddenroles.club.strengths import Strength, Strengths
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.intervals import Z
 
 FIRST_RATING = 1500
-POINTS = 174
+POINTS = 400 / log(10)
+"""To one unit of log odds. As in chess, 400 points are odds of ten to one."""
 
 
 class Standing(NamedTuple):
@@ -43,38 +44,31 @@ class Season:
     def __init__(self, results: Iterable[MatchResult]) -> None:
         self.results = list(results)
         """Oldest first."""
-        self._model = PlackettLuce(mu=0, sigma=1, beta=0.7, tau=0.01)
-        self._ratings: dict[Hashable, PlackettLuceRating] = defaultdict(self._model.rating)
-        self._history: dict[str, list[tuple[MatchResult, bool, float, float]]] = defaultdict(list)
+        self._history: dict[str, list[tuple[MatchResult, bool, Strength]]] = defaultdict(list)
+        strengths = Strengths()
         for result in self.results:
-            self._rate(result)
+            strengths.rate(result)
+            for seat in result.seats:
+                if seat.person:
+                    self._history[seat.person].append((result, seat.won, strengths.of[seat.person]))
 
-    def table(self, before: float = float("inf")) -> list[Standing]:
+    def table(self, before: float = inf) -> list[Standing]:
         """Best first, after the matches that began before a time."""
         rows = []
         for person, history in self._history.items():
             if played := [each for each in history if each[0].started_at < before]:
                 wins = sum(each[1] for each in played)
-                rows.append(Standing(0, person, len(played), wins, *_in_points(*played[-1][2:])))
+                rows.append(Standing(0, person, len(played), wins, *_in_points(played[-1][2])))
         rows.sort(key=lambda row: (-row.rating, -row.wins, alphabetical(row.person)))
         return [row._replace(rank=rank) for rank, row in enumerate(rows, 1)]
 
     def history(self, person: str) -> list[RatingPoint]:
         return [
-            RatingPoint(result.started_at, result.match_id, won, *_in_points(mu, sigma))
-            for result, won, mu, sigma in self._history.get(person, ())
+            RatingPoint(result.started_at, result.match_id, won, *_in_points(strength))
+            for result, won, strength in self._history.get(person, ())
         ]
 
-    def _rate(self, result: MatchResult) -> None:
-        keys = [seat.person or (seat.bot,) for seat in result.seats]
-        ranks = [float(not seat.won) for seat in result.seats]
-        rated = self._model.rate([[self._ratings[key]] for key in keys], ranks)
-        for seat, key, (new,) in zip(result.seats, keys, rated, strict=True):
-            self._ratings[key] = new
-            if seat.person:
-                self._history[seat.person].append((result, seat.won, new.mu, new.sigma))
 
-
-def _in_points(mu: float, sigma: float) -> tuple[float, float, float]:
-    rating, low, high = (FIRST_RATING + POINTS * (mu + z * sigma) for z in (0, -Z, Z))
-    return round(rating, 1), round(low, 1), round(high, 1)
+def _in_points(strength: Strength) -> tuple[float, float, float]:
+    rating, reach = FIRST_RATING + POINTS * strength.mean, POINTS * Z * sqrt(strength.variance)
+    return round(rating, 1), round(rating - reach, 1), round(rating + reach, 1)

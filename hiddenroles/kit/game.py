@@ -49,6 +49,8 @@ class Game(Generic[S, M, C]):
     """The colours of the theme that it replaces."""
     roles: Mapping[str, str] = field(default_factory=dict)
     """The label of each role that it deals."""
+    allies: Mapping[str, str] = field(default_factory=dict)
+    """For a role that always wins and loses with another, that other role."""
     presets: Mapping[str, Preset] = field(default_factory=dict)
     """A room that is opened from the host's page starts with the first."""
     practice: Mapping[str, SettingValue] | None = None

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hiddenroles import load
 from hiddenroles.store.folder import DATABASE
+from tools.simulated_club import record_sample
 
 DATA = Path(__file__).parents[2] / "data"
 
@@ -27,3 +28,11 @@ def test_the_documented_commands_regenerate_the_sample(tmp_path, monkeypatch):
     for table in ("seats", "insider", "votes", "actions"):
         same = getattr(fresh, table).equals(getattr(kept, table))
         assert same, "The bots or the rules have changed: run the commands in data/README.md."
+
+
+def test_the_club_sample_is_simulated_and_can_be_made_again(tmp_path):
+    record_sample(tmp_path)
+    fresh, kept = load(tmp_path), load(DATA / "sample" / "club")
+    assert kept.matches.simulated.all()
+    assert kept.seats.person.dropna().str.startswith("Sim ").all()
+    assert fresh.seats.equals(kept.seats), "Run the command in data/README.md."

@@ -17,5 +17,6 @@ GAME = Game(
         "civilian": N_("Civilian"),
         "traitor": N_("Traitor"),
     },
+    allies={"leader": "civilian"},
     word_event="word_shown",
 )

@@ -1,0 +1,129 @@
+"""A simulated club, whose members' strengths are known. Its matches go through the real rules.
+
+Run as a module, it writes the sample for `dashboards/club.ipynb`:
+python -m tools.simulated_club data/sample/club
+"""
+
+import sys
+from contextlib import closing
+from math import exp
+from pathlib import Path
+from random import Random
+from statistics import NormalDist, mean
+
+from hiddenroles.games import GAMES
+from hiddenroles.games.rozvrat.bots.simple import Casual
+from hiddenroles.kit.bot_match import BotMatch
+from hiddenroles.kit.bots import RandomBot
+from hiddenroles.kit.record import Header, Participant
+from hiddenroles.store.writer import Database
+
+ANIMALS = "Fox Owl Lynx Wolf Hare Bear Stork Otter Badger Mole Crow Deer Boar Swan Frog Moth"
+FIRST_EVENING = 1_767_376_800  # 2026-01-02 18:00 UTC
+WEEK = 7 * 86_400
+SPREAD = 0.75
+"""The standard deviation of the members' strengths, in log odds."""
+ADVANTAGE = {"group": 0.0, "insider": -0.7, "traitor": -0.3}
+SETTINGS = {
+    "insider": [{}, {}, {"traitor": True}],
+    "rozvrat": [{"first_strike": True, "starting_secrets": 4, "round_cap": 20}],
+}
+
+
+class SimulatedClub:
+    """Members come as often as they like. With `by_level`, the stronger half has its own table."""
+
+    def __init__(self, seed, members=16, by_level=False):
+        self.rng, self.seed, self.by_level = Random(seed), seed, by_level
+        names = [f"Sim {animal}" for animal in ANIMALS.split()[:members]]
+        self.strengths = {name: self.rng.gauss(0, SPREAD) for name in names}
+        self._keenness = {name: self.rng.uniform(0.45, 0.95) for name in names}
+
+    def record(self, folder, evenings, matches_a_table=6):
+        with closing(Database(Path(folder))) as database, database.transaction():
+            for week in range(evenings):
+                for number, table in enumerate(self._tables()):
+                    for turn in range(matches_a_table):
+                        header, entries = self._play(week, number, turn, table)
+                        database.add_match(header)
+                        database.add_entries(header.match_id, 0, entries)
+        return self
+
+    def _tables(self):
+        rng = self.rng
+        here = []
+        while len(here) < 4:
+            here = [name for name, keen in self._keenness.items() if rng.random() < keen]
+        here.sort(key=lambda name: self.by_level * self.strengths[name] + rng.gauss(0, 0.4))
+        if len(here) < 8:
+            return [here]
+        cut = rng.randint(4, len(here) - 4)
+        return [here[:cut], here[cut:]]
+
+    def _play(self, week, number, turn, names):
+        rng, session = self.rng, f"club{self.seed}-{week}-{number}"
+        game = GAMES["rozvrat" if turn % 3 == 2 else "insider"]
+        settings = game.rules.settings(**rng.choice(SETTINGS[game.name]))
+        players = [Participant(name, f"{session}-{n}", n) for n, name in enumerate(names)]
+        if game.takes_bots and len(names) < 5:
+            players.append(Participant("casual-1", f"{session}-bot", len(names), "casual"))
+        header = Header(
+            f"{session}-{turn}", session, f"SIM{number + 1}", game, settings, tuple(players), True,
+            FIRST_EVENING + week * WEEK + turn * 1200.0,
+        )  # fmt: skip
+        strengths = [self.strengths.get(player.name) for player in players]
+        play = self._play_with_roles if game.roles else self._play_by_skill
+        return header, play(header, strengths).entries
+
+    def _play_by_skill(self, header, strengths):
+        """The weaker a member, the more of their turns they waste. Nothing else is arranged."""
+        bots = [Casual if each is None else dozing(each) for each in strengths]
+        match = BotMatch(header, bots, self._generators(len(bots) + 1), record=True)
+        match.play()
+        return match
+
+    def _play_with_roles(self, header, strengths):
+        """Bots cannot talk. So strengths decide who wins, and a deal is replayed until they do."""
+        deal, wanted, attempt = self.rng.random(), None, 0
+        while True:
+            attempt += 1
+            generators = [Random(deal), *self._generators(len(strengths))]
+            match = BotMatch(header, [RandomBot] * len(strengths), generators, record=True)
+            result = match.play()
+            sides = [role if role in ADVANTAGE else "group" for role in result.roles]
+            wanted = wanted or self._draw_winner(sides, strengths)
+            winners = {sides[seat] for seat in result.winners}
+            if result.ending == "nobody" and attempt == 1:  # The time ran out.
+                return match
+            if wanted in winners and (wanted != "insider" or len(winners) == 1):
+                return match
+            if attempt % 20 == 0:  # With this deal's dice, that side cannot win.
+                deal, wanted = self.rng.random(), None
+
+    def _draw_winner(self, sides, strengths):
+        seats, names = list(zip(sides, strengths, strict=True)), sorted(set(sides))
+        levels = (ADVANTAGE[n] + mean(s for side, s in seats if side == n) for n in names)
+        return self.rng.choices(names, [exp(level) for level in levels])[0]
+
+    def _generators(self, number):
+        return [Random(self.rng.random()) for _ in range(number)]
+
+
+def dozing(strength):
+    lapses = 0.6 * NormalDist(0, SPREAD).cdf(-strength)
+
+    class Dozing(Casual):
+        def choose(self, view, options, rng):
+            awake = super().choose(view, options, rng)
+            idle = [option for option in options if option.type == "see"]
+            return rng.choice(idle) if rng.random() < lapses else awake
+
+    return Dozing
+
+
+def record_sample(folder):
+    return SimulatedClub(seed=1, members=10).record(folder, evenings=16)
+
+
+if __name__ == "__main__":
+    record_sample(sys.argv[1])
