@@ -30,6 +30,11 @@ class Board:
 
     @property
     def valid(self) -> bool:
+        return self.is_open
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the room is, even if this viewer's own link has ended."""
         return not self._room.state.closed
 
     @property
@@ -144,6 +149,10 @@ class Board:
     def unsubscribe(self, listener: Callable[[], None]) -> None:
         if listener in self._room.listeners:
             self._room.listeners.remove(listener)
+
+    def tell_listeners(self) -> None:
+        """For when something that pages show has changed outside the room."""
+        self._room.notify()
 
     def join(self, name: str) -> str:
         """Seat a new player, and return their token."""

@@ -21,6 +21,7 @@ from hiddenroles.kit.menu import MenuItem, Style, commands_in
 from hiddenroles.kit.review import has_review
 from hiddenroles.rooms.commands import devices, in_match, presenting, roster, setup
 from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.season_start import STARTS
 from hiddenroles.rooms.showing import Showing
 from hiddenroles.rooms.state import RoomState
 from hiddenroles.rooms.variants import variant_in_force
@@ -41,10 +42,12 @@ class HostMenu(Struct, frozen=True):
     bots: tuple[MenuItem, ...] = ()
     """Every bot by its name, for the API."""
     room: tuple[MenuItem, ...] = ()
+    seasons: tuple[MenuItem, ...] = ()
+    """The season's usual starts, while its table is on show."""
 
     def commands(self) -> list[JsonObject]:
         groups = self.main, self.games, self.presets, self.variants, self.bots, self.room
-        return list(commands_in(chain(*groups)))
+        return list(commands_in(chain(*groups, self.seasons)))
 
 
 def host_menu(room: RoomState, variants: Sequence[Preset], _: Translator) -> HostMenu:
@@ -60,6 +63,7 @@ def host_menu(room: RoomState, variants: Sequence[Preset], _: Translator) -> Hos
         levels=tuple(_levels(room, bots, _)) or bots,
         bots=bots,
         room=tuple(_room(room, _)),
+        seasons=tuple(_seasons(room.lobby, _)) if room.showing.kind == "standings" else (),
     )
 
 
@@ -68,6 +72,7 @@ def phone_menu(room: RoomState, variants: Sequence[Preset], _: Translator) -> li
     menu = host_menu(room, variants, _)
     main = (item for item in menu.main if item.command != _json(in_match.Uncover(True)))
     groups = [
+        MenuItem(_("The season's start"), items=menu.seasons),
         MenuItem(_("The debrief on the big screen"), items=tuple(_debrief_tabs(room, _))),
         MenuItem(_("Game and settings"), items=menu.games + menu.presets),
         MenuItem(_("Saved variants"), items=menu.variants),
@@ -81,6 +86,9 @@ def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
     lobby, game = room.lobby, room.game
     if room.showing.teaches:
         yield from _scenes(room.showing, _)
+        return
+    if room.showing.kind == "standings":
+        yield from _standings(room, _)
         return
     if room.showing.kind == "finale":
         yield MenuItem(_("Skip the show"), _json(presenting.StopShowing()), key="escape")
@@ -100,6 +108,8 @@ def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
     if game.practice is not None and not (room.ended and room.starts_at is None):
         label = _("Practise again") if lobby.is_practice else _("Practice round")
         yield MenuItem(label, _json(setup.Practise()), enabled=not lobby.missing_players, key="x")
+    if not lobby.simulated:
+        yield MenuItem(_("Standings"), _json(presenting.ShowStandings()), key="b")
     if lobby.held:
         allow = _json(setup.ChangeRoom(held=False))
         yield MenuItem(_("Allow the start"), allow, style="on", key="h")
@@ -121,6 +131,20 @@ def _scenes(showing: Showing, _: Translator) -> Iterator[MenuItem]:
         yield MenuItem(_("Pause"), _json(presenting.RunScenes(False)), key="p")
     stop = _json(presenting.StopShowing())
     yield MenuItem(_("Enough, let's play"), stop, style="" if goes_on else "primary", key="escape")
+
+
+def _standings(room: RoomState, _: Translator) -> Iterator[MenuItem]:
+    choices = (_("All games"), False, "arrowleft"), (room.game.title, True, "arrowright")
+    for label, this_game, key in choices:
+        style: Style = "on" if this_game == bool(room.showing.tab) else ""
+        yield MenuItem(label, _json(presenting.ShowStandings(this_game)), style=style, key=key)
+    yield MenuItem(_("Close the standings"), _json(presenting.StopShowing()), key="escape")
+
+
+def _seasons(lobby: Lobby, _: Translator) -> Iterator[MenuItem]:
+    for start, label in STARTS.items():
+        change = _json(setup.ChangeRoom(season=start))
+        yield MenuItem(_(label), change, style="on" if start == lobby.season else "")
 
 
 def _debrief_tabs(room: RoomState, _: Translator) -> Iterator[MenuItem]:

@@ -75,6 +75,8 @@ class Lobby(Struct, frozen=True):
     """Who has left, latest last. Whoever returns under the same name is that player again."""
     variant: str = ""
     """The saved variant that the host last picked. It tells apart those with the same rules."""
+    season: str = ""
+    """When the season of its table and its phones begins: see `season_start`."""
 
     @property
     def label(self) -> str:

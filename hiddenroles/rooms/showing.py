@@ -14,12 +14,13 @@ LESSON_SECONDS = 10
 class Showing(Struct, frozen=True):
     """A presentation of equally long scenes, and how far it is."""
 
-    kind: Literal["", "slides", "lesson", "finale", "debrief"] = ""
+    kind: Literal["", "slides", "lesson", "finale", "debrief", "standings"] = ""
     """A lesson explains a practice round, and a finale tells how a match ended."""
     count: int = 1
     seconds: float = 0
     position: int = 0
     tab: str = ""
+    """The debrief's tab, or the game that the standings are of."""
     since: float | None = None
     """When this scene began. It is None while the host turns the scenes by hand."""
 
@@ -27,6 +28,14 @@ class Showing(Struct, frozen=True):
     def teaches(self) -> bool:
         """Whether the host can step through it. No match starts meanwhile."""
         return self.kind in ("slides", "lesson")
+
+    @property
+    def needs_the_match(self) -> bool:
+        return self.kind in ("lesson", "finale", "debrief")
+
+    @property
+    def fills_the_screen(self) -> bool:
+        return self.kind in ("slides", "standings")
 
     def is_due(self, now: float) -> bool:
         return bool(self.seconds) and self.since is not None and now >= self.since + self.seconds

@@ -159,7 +159,7 @@ class RoomState:
         showing = change.showing or (NOTHING if change.deal else self.showing)
         if match and change.facts and match.public.outcome:
             showing = self._presenting_the_end(match, now)
-        elif not match and showing.kind != "slides":  # All else is about the match.
+        elif not match and showing.needs_the_match:
             showing = NOTHING
         joined = self.starts_at is not None and (
             len(lobby.players) > len(self.lobby.players)

@@ -107,10 +107,10 @@ class Guarded(UnloggedAddress):
     def board(self, code: str) -> Board:
         return self.site.board(code, self.client)
 
-    def remember(self, name: str, value: str, path: str = "/") -> None:
+    def remember(self, name: str, value: str, path: str = "/", days: int = COOKIE_DAYS) -> None:
         # Not `set_cookie`, which keeps one path for each name.
         secure = "; Secure" * (self.request.headers.get("X-Forwarded-Proto") == "https")
-        lasting = f"Max-Age={COOKIE_DAYS * 86_400}; Path={path}"
+        lasting = f"Max-Age={days * 86_400}; Path={path}"
         self.add_header("Set-Cookie", f"{name}={value}; HttpOnly; {lasting}; SameSite=Lax{secure}")
 
     def answer(self, body: object, status: int = 200) -> None:

@@ -19,6 +19,7 @@ ROUTES = {
     "/slides/GAME": reading.Slides,
     "/p/TOKEN": seat.SeatPage,
     "/p/TOKEN/history": seat.History,
+    "/p/TOKEN/renamed": seat.Renamed,
     "/p/TOKEN/live": seat.LivePhone,
     "/api/rooms": api.Rooms,
     "/api/rooms/CODE": api.HostedRoom,

@@ -18,6 +18,7 @@ from hiddenroles.web.compat import server_loop
 from hiddenroles.web.limits import Allowance
 from hiddenroles.web.reviews import Reviews
 from hiddenroles.web.screen_queue import ScreenQueue
+from hiddenroles.web.seasons import Seasons
 from hiddenroles.web.workers import Worker
 from hiddenroles.words.packs import packs_in
 from hiddenroles.words.reader import read_file, read_words
@@ -51,6 +52,7 @@ class Site:
         self.rooms, self.addresses = rooms, addresses
         self.worker, self.screens = Worker(), ScreenQueue()
         self.reviews = Reviews(rooms)
+        self.seasons = Seasons(rooms)
         self.commands = Allowance(burst=1000, per_second=200)
         self._wrong_codes = Allowance(burst=120, per_second=1)
         self.loop = server_loop()
@@ -65,6 +67,7 @@ class Site:
         """End the ticker and the worker. Whoever opened the rooms closes them, after this."""
         self._ticker.cancel()
         self.worker.close()
+        self.seasons.close()
         self.reviews.close()
 
     def board(self, code: str, client: str) -> Board:

@@ -14,7 +14,7 @@ HostCommand = (
     | devices.AnswerRequest | devices.AnswerRequests | devices.CloseConsole
     | devices.RevokeHostsPhone
     | presenting.ShowSlides | presenting.TurnScene | presenting.RunScenes | presenting.ShowDebrief
-    | presenting.StopShowing
+    | presenting.ShowStandings | presenting.StopShowing
     | DuringMatch
 )  # fmt: skip
 """Those that a host can send as JSON."""

@@ -52,6 +52,19 @@ class ShowDebrief(RoomCommand, frozen=True):
         return Change(showing=Showing("debrief", tab=self.tab, since=now.monotonic))
 
 
+class ShowStandings(RoomCommand, frozen=True):
+    """The season's table, until the next deal. People can get ready meanwhile."""
+
+    this_game: bool = False
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        if room.running or room.lobby.simulated:
+            raise not_allowed()
+        since = room.showing.since if room.showing.kind == "standings" else now.monotonic
+        game = room.lobby.game if self.this_game else ""
+        return Change(showing=Showing("standings", tab=game, since=since))
+
+
 class StopShowing(RoomCommand, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         return Change(showing=NOTHING)

@@ -1,5 +1,6 @@
 """The host's commands for the room, and for its next match."""
 
+from datetime import date
 from functools import partial
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from hiddenroles.kit.game import Preset
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import RoomCommand, abandon, next_header
 from hiddenroles.rooms.lobby import PRACTICE_PREFIX, Lobby, room_title
+from hiddenroles.rooms.season_start import checked_start
 from hiddenroles.rooms.showing import NOTHING, Showing
 from hiddenroles.rooms.state import Change, RoomState
 
@@ -148,12 +150,15 @@ class ChangeRoom(RoomCommand, frozen=True):
     address: Annotated[str, Meta(max_length=64)] | None = None
     title: str | None = None
     """An empty one takes the title away."""
+    season: str | None = None
 
     def decide(self, room: RoomState, now: Now) -> Change:
         changes = {name: value for name, value in asdict(self).items() if value is not None}
         lobby, deck = room.lobby, room.lobby.deck
         if self.title is not None:
             changes["title"] = room_title(self.title)
+        if self.season is not None:
+            changes["season"] = checked_start(self.season, date.fromtimestamp(now.wall))
         if self.language and deck.language == lobby.language and not deck.language_chosen:
             changes["deck"] = replace(deck, language=self.language)
         return Change(lobby=replace(lobby, **changes))

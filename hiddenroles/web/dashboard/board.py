@@ -30,7 +30,7 @@ class Stage(Part):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.layout = stage = markup(
-            region="stage", sheets=("board.css", "prompt.css", "slides.css")
+            region="stage", sheets=("board.css", "prompt.css", "slides.css", "standings.css")
         )
         self.follow(lambda: setattr(stage, "html", self.state.stage), "stage")
 

@@ -14,7 +14,9 @@ from hiddenroles.web.components.markup import escaped, markup
 from hiddenroles.web.components.widgets import box, select
 from hiddenroles.web.dashboard.part import Desk, Part
 
-DIALOG_KEYS = {"debrief": "d", "settings": "g", "words": "w", "players": "n", "room": "r"}
+DIALOG_KEYS = {
+    "debrief": "d", "settings": "g", "words": "w", "players": "n", "room": "r", "season": "g",
+}  # fmt: skip
 
 
 class MenuButtons(Part):
@@ -129,6 +131,8 @@ class Controls(MenuButtons):
             return []
         if state.showing.teaches:
             return buttons
+        if state.showing.kind == "standings":
+            return [*buttons[:-1], self._opener("season", _("The season's start")), *buttons[-1:]]
         dialogs = {
             "debrief": state.has_debrief and state.phase != "finished" and _("The last match"),
             "settings": not state.running and _("Game and settings"),

@@ -10,6 +10,8 @@ def board_prompt(room: Board, _: Translator) -> Prompt:
     lobby, narrator, showing, public = room.lobby, room.game.narrator, room.showing, room.public
     if showing.kind == "slides":
         return Prompt(room.game.slides(lobby.settings, _)[showing.position].text)
+    if showing.kind == "standings":
+        return Prompt(_("Standings"))
     if room.phase == "lobby" or not public:
         return Prompt(_gathering(lobby, _))
     if not public.outcome:

@@ -1,6 +1,7 @@
 """The content of the host's dialogs for the players and the room."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 from functools import partial
 from typing import NamedTuple
 
@@ -11,11 +12,13 @@ from hiddenroles.engine.refusal import stale
 from hiddenroles.kit.menu import MenuItem
 from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.rooms.lobby import MAX_TITLE_LENGTH
+from hiddenroles.rooms.season_start import EARLIEST, first_day
 from hiddenroles.web.components.markup import escaped, markup
 from hiddenroles.web.components.widgets import box, select, widget
 from hiddenroles.web.dashboard.menus import MenuButtons
 from hiddenroles.web.dashboard.part import Desk, Part
 from hiddenroles.web.dashboard.snapshot import RosterRow
+from hiddenroles.web.templating import render
 
 
 class Sheet(Part):
@@ -183,6 +186,19 @@ class RoomSheet(Sheet):
             escaped('<button class="quiet" data-open="keys">{}</button>', _("Keyboard shortcuts"))
         )
         self._links.html = f'<p class="row wrap">{"".join(html)}</p>'
+
+
+class SeasonSheet(Sheet):
+    """From which day the standings count: one of the usual starts, or any day."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        today = date.today()
+        any_day = render(
+            "board/season.html", self.state.language, day=first_day(self.state.season, today),
+            earliest=EARLIEST, today=today,
+        )  # fmt: skip
+        self.layout = box("stack wide", self.menu(lambda menu: menu.seasons), markup(any_day))
 
 
 class TroubleSheet(Sheet):

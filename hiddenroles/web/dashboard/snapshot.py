@@ -22,6 +22,7 @@ from hiddenroles.simulation.estimate import Estimate, expected_rounds
 from hiddenroles.store.folder import PACKS
 from hiddenroles.web.addresses import is_local
 from hiddenroles.web.dashboard.prompt import board_prompt, spoken_prompt
+from hiddenroles.web.dashboard.standings import draw_standings
 from hiddenroles.web.site import Site
 from hiddenroles.web.templating import render
 from hiddenroles.words.packs import packs_in
@@ -61,6 +62,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
 
     code: str
     title: str
+    season: str
     game: str
     language: str
     phase: str
@@ -106,13 +108,18 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
     picks_words = host and game.uses_deck and not handle.running
     estimate = None if isinstance(handle, Console) else _estimate(site, handle)
     stage, aside, players, heatmap = draw_board(handle, _, origin, estimate)
+    heading = handle.heading(_)
+    if handle.showing.kind == "standings" and not isinstance(handle, Console):
+        stage, heatmap = draw_standings(handle, site.seasons.table(handle), _), None
+        heading = _("Standings")
     return Snapshot(
         code=lobby.code,
         title=lobby.title,
+        season=lobby.season,
         game=lobby.game,
         language=_.language,
         phase=phase,
-        heading=handle.heading(_),
+        heading=heading,
         running=handle.running,
         step=handle.step,
         stamp=handle.stamp,

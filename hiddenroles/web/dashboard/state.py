@@ -15,6 +15,7 @@ class DashboardState(param.Parameterized):
 
     code = param.String(doc="The room's code.")
     title = param.String(doc="The room's title, if it has one.")
+    season = param.String(doc="When the season of its standings begins.")
     game = param.String(doc="The name of the game.")
     language = param.String(doc="The language of every text here.")
     phase = param.String(doc="As in the JSON API, or `closed`.")

@@ -38,6 +38,7 @@ class BoardView(pn.viewable.Viewer):
         self.state, self.screen = state, Screen(state.language)
         state.param.watch(self._close_outdated_sheet, ["step", "running", "language"])
         state.param.watch(self._follow_the_hosts_phone, "showing")
+        state.param.watch(self._close_season_sheet, "season")
         self._turn_debrief_to: Callable[[str], None] = lambda tab: None
         self._desk = desk = Desk(state, link, self.screen)
         parts = [part.layout for part in self._parts(desk)]
@@ -72,7 +73,7 @@ class BoardView(pn.viewable.Viewer):
             "match-running": state.running,
             "with-heatmap": state.heatmap,
             "talking": state.talking and self.kind == "room",
-            "slides": state.showing.kind == "slides" and self.kind == "room",
+            "slides": state.showing.fills_the_screen and self.kind == "room",
             "timed": state.hourglass,
             "counting-down": state.hourglass and not state.running,
         }
@@ -107,7 +108,7 @@ class BoardView(pn.viewable.Viewer):
             raise hosts_only()
 
     def _follow_the_hosts_phone(self, change: param.parameterized.Event) -> None:
-        """Turn the debrief's tabs, and let no dialog cover slides that begin."""
+        """Turn the debrief's tabs, and let no dialog cover what begins on the stage."""
         sheet, showing = self._desk.sheet, self.state.showing
         if self.kind != "room":
             return
@@ -116,13 +117,20 @@ class BoardView(pn.viewable.Viewer):
                 self._open_dialog("debrief")
             self._turn_debrief_to(showing.tab)
         elif sheet.showing and (
-            change.old.kind == sheet.kind == "debrief" or showing.teaches > change.old.teaches
+            change.old.kind == sheet.kind == "debrief"
+            or showing.teaches > change.old.teaches
+            or (showing.kind == "standings" and sheet.kind == "debrief")
         ):
             sheet.close()
 
+    def _close_season_sheet(self, change: param.parameterized.Event) -> None:
+        """Or it would cover the table that has just been asked for."""
+        if self._desk.sheet.showing and self._desk.sheet.kind == "season":
+            self._desk.sheet.close()
+
     def _close_outdated_sheet(self, *events: param.parameterized.Event) -> None:
         sheet, changed = self._desk.sheet, {event.name for event in events}
-        if sheet.kind in ("debrief", "settings", "words"):
+        if sheet.kind in ("debrief", "settings", "words", "season"):
             outdated = self.state.running
         else:
             outdated = sheet.kind == "submenu"
@@ -140,6 +148,7 @@ class HostDashboard(BoardView):
         "words": (N_("Words"), WordsSheet),
         "players": (N_("Players"), sheets.PlayersSheet),
         "room": (N_("Room"), sheets.RoomSheet),
+        "season": (N_("The season's start"), sheets.SeasonSheet),
     }
 
     def _parts(self, desk: Desk) -> list[Part]:

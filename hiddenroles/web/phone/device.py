@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.base import Guarded
+from hiddenroles.web.phone.last_names import LastNames
 
 SEATS_COOKIE = "seats_{code}"
 HOLDER_COOKIE = "holder_{code}"
@@ -16,6 +17,7 @@ class Device:
 
     def __init__(self, route: Guarded, code: str) -> None:
         self._route, self._code = route, code
+        self.names = LastNames(route)
         kept = route.get_cookie(SEATS_COOKIE.format(code=code)) or route.get_cookie(ONE_SEAT_COOKIE)
         found = ((token, route.site.rooms.seat(token)) for token in (kept or "").split(".")[:24])
         self.seats = {token: seat for token, seat in found if seat and seat.lobby.code == code}
@@ -34,10 +36,15 @@ class Device:
     def keep(self, *new_tokens: str, instead_of: str | None = None) -> None:
         """Add seats, and forget the one of the player `instead_of`."""
         tokens = [t for t, seat in self.seats.items() if seat.player_id != instead_of]
-        value = ".".join(dict.fromkeys([*tokens, *new_tokens]))
+        kept = dict.fromkeys([*tokens, *new_tokens])
+        value, seats = ".".join(kept), map(self._route.site.rooms.seat, kept)
+        self.names.keep((seat.player for seat in seats if seat), without=[instead_of])
         # Not for the whole site: Panel would repeat it in the source of a projected page.
         for path in f"/j/{self._code}", f"/ask/{self._code}", "/p/":
             self._route.remember(SEATS_COOKIE.format(code=self._code), value, path)
+
+    def note_names(self) -> None:
+        self.names.update(seat.player for seat in self.seats.values())
 
     def must_ask_for(self, token: str) -> bool:
         """Whether the phone is in other hands than this seat's, even if those have left since."""

@@ -53,6 +53,8 @@ class Join(Page):
             self._show_form(board, device, refusal.text(translator(self.language)), name)
             return
         device = Device(self, board.lobby.code)
+        if not device.seats:
+            device.names.drop_owner_for(name)
         device.keep(token, instead_of=self.query("instead"))
         device.hand_to(self.site.seat(token))
         self.redirect(f"/p/{token}", status=303)
@@ -75,8 +77,12 @@ class Join(Page):
     def _show_form(
         self, board: Board, device: Device, problem: str | None = None, name: str = ""
     ) -> None:
+        owner, others = device.names.offers(board.lobby)
+        if device.seats:  # The owner's name is no likelier than the rest for a second seat.
+            owner, others = "", [*filter(None, [owner]), *others]
         self.show(
-            "phone/join.html", board.game, lobby=board.lobby, problem=problem, name=name,
+            "phone/join.html", board.game, lobby=board.lobby, problem=problem, name=name or owner,
+            offers=others,
             wishes=self._wishes, own=[seat.player_id for seat in device.seats.values()],
         )  # fmt: skip
 

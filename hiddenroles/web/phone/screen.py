@@ -2,16 +2,19 @@
 
 from asyncio import Task
 from collections.abc import Mapping, Sequence
+from datetime import date
 from functools import partial
 from hashlib import blake2b
 from html import escape
 from typing import NamedTuple
 
+from hiddenroles.club.tonight import OwnRecord
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.rules import State
 from hiddenroles.i18n import translator
 from hiddenroles.rooms import stamps
 from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.season_start import season_in_words
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.reviews import Weighed
 from hiddenroles.web.tab_title import tab_title
@@ -47,6 +50,9 @@ class PhoneScreen:
         self._moment: object = None
         self._step: str | None = None
         self._secret = ""
+        self.record: OwnRecord | None = None
+        """This player's season, between matches, once the worker has it."""
+        self._drawn_record: tuple[OwnRecord | None, str] = None, ""
         self.wants_host_menu = False
         """Whether the phone has it open. It is drawn only then."""
         self.advice: Task[Weighed | None] | None = None
@@ -58,7 +64,7 @@ class PhoneScreen:
         lobby, stamp, time_left = seat.lobby, seat.stamp, seat.time_left
         screens, view = seat.game.screens, seat.view if public.running else None
         regions = dict(public.regions)
-        beside = public.teaches, seat.signed, seat.request_number, self._weighed()
+        beside = public.teaches, seat.signed, seat.request_number, self.record, self._weighed()
         moment = lobby, public.phase, stamp, beside, self._sharing and public.version
         if moment != self._moment:
             regions |= self._own_regions(lobby, public.phase, stamp, view, beside)
@@ -159,13 +165,21 @@ class PhoneScreen:
         html = self._render(
             name, me=seat, view=seat.view, summary=self._summary, ending=self._ending,
             others=[other.player for other in others], next_up=next_up and next_up.player,
-            hint=self._hint, weighed=self._weighed(),
+            hint=self._hint, record=self._record_card, weighed=self._weighed(),
         )  # fmt: skip
         self._drawn_for[name] = depends_on
         return {name: html}
 
     def _render(self, region: str, **context: object) -> str:
         return render(f"phone/{region}.html", self._language, self._seat.game, **context)
+
+    def _record_card(self) -> str:
+        if self.record is not self._drawn_record[0]:
+            _ = translator(self._language)
+            season = season_in_words(self._seat.lobby.season, date.today(), _)
+            html = self._render("record", record=self.record, season=season) if self.record else ""
+            self._drawn_record = self.record, html
+        return self._drawn_record[1]
 
     def _hint(self) -> str:
         seat, player = self._seat, self._seat.player

@@ -6,7 +6,7 @@ from msgspec.json import encode
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.rooms.seat import Seat
-from hiddenroles.web.base import Page
+from hiddenroles.web.base import Page, Route
 from hiddenroles.web.phone.device import Device
 from hiddenroles.web.phone.screen import PhoneScreen
 from hiddenroles.web.reviews import Weighed
@@ -43,8 +43,10 @@ class SeatPage(OwnPage):
         if not device.seats:  # A friend's link, opened on a phone with a seat, changes nothing.
             device.keep(token)
             device.hand_to(seat)
+        device.note_names()
         screen = PhoneScreen(seat, self.language, device.sharing_with(token))
         screen.advice = self.site.reviews.advice(seat)
+        screen.record = self.site.seasons.record(seat)
         frame = {**(screen.frame() or {}), "fingerprint": screen.fingerprint}
         holder = seat.player_id if token in device.seats or not device.seats else None
         self.show("phone/seat.html", seat.game, lobby=seat.lobby, frame=frame, holder=holder)
@@ -57,6 +59,14 @@ class History(OwnPage):
             "phone/history.html", seat.game, lobby=seat.lobby, view=seat.view, token=token,
             holder=holder,
         )  # fmt: skip
+
+
+class Renamed(Route):
+    """A page asks for this after a rename, so that the phone remembers the new name."""
+
+    def get(self, token: str) -> None:
+        Device(self, self.site.seat(token).lobby.code).note_names()
+        self.set_status(204)
 
 
 class LivePhone(SeatSocket):
@@ -93,6 +103,7 @@ class LivePhone(SeatSocket):
 
     def news(self) -> bytes | None:
         self._follow_advice()
+        self._screen.record = self.site.seasons.record(self.seat)
         frame, on_page, self._on_page = self._screen.frame(), self._on_page, ""
         if frame and on_page and on_page == self._screen.fingerprint:
             frame["regions"] = {}  # They came with the page, and a socket is not compressed.

@@ -7,7 +7,10 @@ const live = { stamp: null, home: "home", draft: null, form: null, unanswered: [
 const setHourglass = $("#hourglass") && runHourglass($("#hourglass")).set;
 
 function showFrame(frame) {
-  for (const [name, html] of Object.entries(frame.regions)) if ($("#" + name)) morph($("#" + name), html);
+  const name = frame.regions.me && $("#me").textContent;
+  for (const [id, html] of Object.entries(frame.regions)) if ($("#" + id)) morph($("#" + id), html);
+  // The phone's last name is kept in a cookie, which a socket cannot set.
+  if (frame.regions.me && name !== $("#me").textContent) fetch(`${seatPath}/renamed`, { keepalive: true }).catch(() => {});
   if (live.step && frame.step !== live.step) beginStep(frame);
   live.step = frame.step;
   showCounters(frame.counters);

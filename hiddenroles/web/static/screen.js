@@ -64,6 +64,7 @@ export function render({ model, el, view }) {
     }
     // A button can send one field of its component along, which it names by its id.
     const field = control.dataset.with && control.getRootNode().getElementById(control.dataset.with);
+    if (field && !field.reportValidity()) return;
     if ("dismiss" in control.dataset) control.parentElement.hidden = true;
     else if (control.dataset.send) submit(control, field && { [field.name]: field.value });
     else if (control.dataset.open) send({ type: "open", dialog: control.dataset.open });

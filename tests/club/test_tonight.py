@@ -1,0 +1,129 @@
+"""The season as a room sees it: the rows of its board, and each phone's record."""
+
+from datetime import date
+
+import pytest
+
+from hiddenroles.club.reading import Present
+from hiddenroles.club.tonight import Gathering, reports
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.rooms.season_start import first_day
+from tests.support.rooms import DAY
+
+
+def report_of(club, table, since=0.0):
+    lobby = table.host.lobby
+    players = tuple(Present(p.player_id, p.name, lobby.session_id) for p in lobby.players)
+    room = Gathering(lobby.session_id, players, since)
+    return reports(club.folder, [room], ["insider", "rozvrat"], club.clock().wall)[0]
+
+
+def rows_of(club, table, game="", since=0.0):
+    return report_of(club, table, since).tables[game].rows
+
+
+def places_of(club, table, **options):
+    return {row.name: row.place for row in rows_of(club, table, **options)}
+
+
+def record_of(club, table, name):
+    return report_of(club, table).records[table.host.lobby.player_named(name).player_id]
+
+
+def test_the_board_agrees_with_the_archive_and_tells_who_rose_and_fell_tonight(club):
+    club.evening("Anna", "Bob", "Cyril")
+    before = club.archive.standings().set_index("person")
+    club.now += 7 * DAY
+    table = club.table("Anna", "Bob", "Cyril", "Dana")
+    assert [place and place.climb for place in places_of(club, table).values()] == [0, 0, 0, None]
+
+    table.won_by("Cyril").won_by("Cyril")
+    after, places = club.archive.standings().set_index("person"), places_of(club, table)
+    assert list(places) == list(after.index)
+    assert [place.now.rating for place in places.values()] == list(after.rating)
+    assert places.pop("Dana").before is None
+    for name, place in places.items():
+        assert place.climb == before["rank"][name] - after["rank"][name]
+        assert place.gain == round(after.rating[name]) - round(before.rating[name])
+    assert places["Cyril"].climb > 0 > places["Anna"].climb
+
+
+def test_a_room_that_stays_open_for_a_week_has_two_evenings(club):
+    table = club.table("Anna", "Bob", "Cyril").won_by("Anna")
+    club.now += 7 * DAY
+    assert not any(place.has_played_tonight for place in places_of(club, table).values())
+    table.won_by("Bob")
+    assert {place.before.matches for place in places_of(club, table).values()} == {1}
+
+
+def test_only_ended_matches_of_the_season_and_the_game_count(club):
+    club.evening("Anna", "Bob", "Cyril")
+    club.now += DAY
+    since = club.clock().wall
+    table = club.table("Anna", "Bob", "Cyril").won_by("Bob")
+    table.start().command("end_match").start()
+    assert places_of(club, table)["Anna"].now.matches == 2
+    assert places_of(club, table, since=since)["Anna"].now.matches == 1
+    assert places_of(club, table, game="insider")["Anna"] is None
+
+
+def test_a_returning_player_has_a_record_before_playing_and_a_look_alike_does_not(club):
+    club.evening("Šárka", "Bob", "Cyril")
+    club.now += DAY
+    table = club.table("Sarka", "Šárka", "bob", "Dana")
+    assert record_of(club, table, "Šárka").places[""][0].now.wins == 1
+    assert list(record_of(club, table, "bob").places) == ["", "rozvrat"]
+    for newcomer in "Sarka", "Dana":
+        assert record_of(club, table, newcomer) == ({}, True)
+
+
+def test_a_board_names_other_people_only_if_half_of_its_table_has_played_with_them(club):
+    club.evening("Zora", "Anna", "Bob")
+    club.evening("Zora", "Yveta", "Xaver")
+    club.now += DAY
+    friends = club.table("Anna", "Bob", "Cyril", "Dana")
+    assert {row.name for row in rows_of(club, friends)} - {""} == {*friends.tokens, "Zora"}
+    friends.close()
+
+    for names in ["Anna"], ["Anna", "Bob", "Emil", "Filip", "Gita"]:
+        strangers = club.table(*names)
+        leader, *rest = rows_of(club, strangers)
+        assert (leader.name, leader.place.now.rank) == ("", 1)
+        assert "Zora" not in repr(report_of(club, strangers))
+        assert {row.name for row in rest} - {""} == set(names)
+        strangers.close()
+
+
+def test_a_full_table_finds_itself_in_a_large_club(club):
+    names = [f"Player {n}" for n in range(30)]
+    for first in range(0, 30, 10):
+        club.evening(*names[first : first + 10])
+    table = club.table(*names[4:10], *names[14:20])
+    rows = rows_of(club, table)
+    assert len(rows) == 16
+    assert {row.name for row in rows if row.player_id} == set(table.tokens)
+    assert [row.place.now.rank for row in rows[:3]] == [1, 2, 3]
+
+
+def test_the_table_stays_while_people_get_ready_and_goes_at_the_deal(club):
+    table = club.table("Anna", "Bob", "Cyril").command("show_standings", this_game=True)
+    table.join("Dana").send("Dana", "ready").command("change_room", season="year")
+    assert (table.host.showing.kind, table.host.showing.tab) == ("standings", "rozvrat")
+    table.start()
+    assert table.host.running
+    assert not table.host.showing.kind
+    with pytest.raises(Refusal):
+        table.command("show_standings")
+
+
+@pytest.mark.parametrize("start", ["yesterday", "2026-02-30", "0001-01-01", "2999-01-01"])
+def test_a_first_day_that_cannot_be_is_refused(club, start):
+    table = club.table("Anna").command("change_room", season="2020-09-01")
+    with pytest.raises(Refusal, match="first day must be a date from"):
+        table.command("change_room", season=start)
+    assert table.host.lobby.season == "2020-09-01"
+
+
+def test_a_school_year_begins_in_september():
+    assert first_day("school_year", date(2027, 8, 31)) == date(2026, 9, 1)
+    assert first_day("school_year", date(2027, 9, 1)) == date(2027, 9, 1)
