@@ -163,7 +163,7 @@ def _event_rows(
 def of_game(sources: Sequence[Source], game: AnyGame, table: Table[State]) -> Iterator[Row]:
     """The rows of one of a game's own tables."""
     own = [source for source in sources if source.header.game is game]
-    return from_excerpts(own, table.rows, lambda _game: table.events, table.flagged)
+    return from_excerpts(own, table.rows, lambda _game: table.events)
 
 
 def _milliseconds(seconds: float) -> Milliseconds:

@@ -24,6 +24,8 @@ class Excerpt(Generic[S]):
 
     header: Header
     events: list[Event]
+    times: list[float]
+    """When each was recorded, in seconds since 1970."""
     state: S
     names: list[str]
     """The players as the tables name them."""
@@ -42,8 +44,6 @@ class Table(Generic[S]):
     row: type[Row]
     rows: Callable[[Excerpt[S]], Iterable[Row]]
     events: tuple[str, ...]
-    flagged: tuple[str, str] | None = None
-    """Another type and one of its fields: the events in which that is true are read too."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -99,23 +99,11 @@ EventRow = tuple[int, float, int | None, str, str, str]
 """`seq`, `at`, `actor`, `audience`, `type` and `data`."""
 
 
-def event_rows(
-    db: sqlite3.Connection,
-    match_id: str,
-    types: Sequence[str] = (),
-    flagged: tuple[str, str] | None = None,
-) -> list[EventRow]:
-    """A match's events of some types, or of all.
-
-    `flagged` is another type and one of its fields. It adds the events in which that is true.
-    """
+def event_rows(db: sqlite3.Connection, match_id: str, types: Sequence[str] = ()) -> list[EventRow]:
+    """A match's events of some types, or of all."""
     wanted = f"type IN ({', '.join('?' * len(types))})" if types else "TRUE"
-    values = [match_id, *types]
-    if flagged:
-        wanted += " OR type = ? AND instr(data, ?)"
-        values += flagged[0], f'"{flagged[1]}":true'
     return db.execute(
         "SELECT seq, at, actor, audience, type, data FROM events"
-        f" WHERE match = (SELECT id FROM matches WHERE match_id = ?) AND ({wanted}) ORDER BY seq",
-        values,
+        f" WHERE match = (SELECT id FROM matches WHERE match_id = ?) AND {wanted} ORDER BY seq",
+        [match_id, *types],
     ).fetchall()

@@ -88,7 +88,6 @@ def read_matches(
     sources: Iterable[Source],
     read: Callable[[sqlite3.Connection, Source, list[EventRow]], Iterable[T]],
     types: EventTypes | None = None,
-    flagged: tuple[str, str] | None = None,
 ) -> Iterator[T]:
     """What `read` makes of each match's `event_rows`. A damaged match is skipped with a warning.
 
@@ -101,7 +100,7 @@ def read_matches(
                 match_id = source.header.match_id
                 wanted = (*types(source.header.game), *ALWAYS_READ) if types else ()
                 try:
-                    made = list(read(db, source, event_rows(db, match_id, wanted, flagged)))
+                    made = list(read(db, source, event_rows(db, match_id, wanted)))
                 except DAMAGE:
                     _refuse_if_replaced(db, source)
                     skipped.append(match_id)
@@ -114,14 +113,13 @@ def from_excerpts(
     sources: Iterable[Source],
     read: Callable[[Excerpt[State]], Iterable[T]],
     types: EventTypes = lambda game: (),
-    flagged: tuple[str, str] | None = None,
 ) -> Iterator[T]:
     def from_rows(db: sqlite3.Connection, source: Source, rows: list[EventRow]) -> Iterable[T]:
         match = excerpt(source, rows)
         match.state.abandoned = was_abandoned(db, source.header, match.outcome.ending)
         return read(match)
 
-    return read_matches(sources, from_rows, types, flagged)
+    return read_matches(sources, from_rows, types)
 
 
 def excerpts(sources: Iterable[Source]) -> Iterator[Excerpt[State]]:
@@ -154,8 +152,9 @@ def excerpt(source: Source, rows: list[EventRow]) -> Excerpt[State]:
     if not state.outcome or max(state.outcome.winners, default=0) >= len(header.players):
         raise ValueError("Its end is missing or damaged.")
     names = [player.name for player in header.players] if source.anonymous else state.names
+    times = [row[1] for row in rows]
     ended_at = max(row[1] for row in rows if row[4] == "ended")
-    return Excerpt(header, events, state, names, state.outcome, check_time(ended_at))
+    return Excerpt(header, events, times, state, names, state.outcome, check_time(ended_at))
 
 
 def _refuse_if_replaced(db: sqlite3.Connection, source: Source) -> None:

@@ -1,10 +1,15 @@
 """Rozvrat's tables. `docs/data-dictionary.md` says what their columns mean."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cache, partial
 from itertools import permutations
 
-from hiddenroles.games.rozvrat.rules.messages import Action, Chose, RoundResolved, SeeMode
+from hiddenroles.games.rozvrat import thinking
+from hiddenroles.games.rozvrat.narration.belief import counting
+from hiddenroles.games.rozvrat.narration.pads import noted_secrets
+from hiddenroles.games.rozvrat.rules.messages import Action, SeeMode
 from hiddenroles.games.rozvrat.rules.rules import chance
+from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit.tables import Excerpt, GameTables, Row, Table
 
@@ -29,6 +34,11 @@ class ActionRow(Row):
     secrets: int | None
     needed: int | None
     chance: float | None
+    think_seconds: float | None
+    believed_secrets: int | None
+    believed_chance: float | None
+    disadvantage: int | None
+    noted_secrets: int | None
 
 
 class HoldingRow(Row):
@@ -40,22 +50,30 @@ class HoldingRow(Row):
 
 
 def _actions(match: Excerpt[RozvratState]) -> Iterator[ActionRow]:
-    match_id, names = match.header.match_id, match.names
-    defaults = _defaults(match.events)
-    for resolved in match.state.rounds:
-        silent = defaults[resolved.round]
+    match_id, names, state = match.header.match_id, match.names, match.state
+    thought = thinking.think_seconds(match.events, match.times, state.settings.round_seconds)
+    chance_by = cache(partial(_chance_by_count, state.settings))
+    failures = [0] * len(names)
+    for resolved, counts in counting(state):
+        number, seconds = resolved.round, thought[resolved.round]
         for step in resolved.steps:
-            choice, dice, secrets = step.choice, step.dice, step.secrets
+            seat, choice, dice = step.seat, step.choice, step.dice
+            target = choice.target
+            believed = hope = disadvantage = noted = None
+            if target is not None:
+                believed, disadvantage = counts[seat][target], failures[target]
+                hope = chance_by(believed, disadvantage)
+                noted = noted_secrets(state, seat, target, number) if state.notes else None
             yield ActionRow(  # In the order of its fields, since keywords slow a load by a quarter.
                 match_id,
-                resolved.round,
-                names[step.seat],
+                number,
+                names[seat],
                 choice.type,
-                None if choice.target is None else names[choice.target],
+                None if target is None else names[target],
                 choice.risky,
                 choice.see_mode,
                 choice.blocks,
-                step.seat in silent,
+                (number, seat) in state.defaults,
                 step.blocked,
                 " ".join(map(str, dice)) if dice else None,
                 step.answer,
@@ -63,25 +81,29 @@ def _actions(match: Excerpt[RozvratState]) -> Iterator[ActionRow]:
                 step.amount if choice.type in ("snoop", "steal", "sabotage") else None,
                 step.stopped if choice.type in ("snoop", "steal") else None,
                 step.until,
-                secrets,
+                step.secrets,
                 step.needed,
-                # Each d20 gives two decimals at most. The rest is floating-point noise.
-                None
-                if step.needed is None
-                else round(chance(step.needed, len(dice)), 2 * len(dice)),
+                None if step.needed is None else _chance(step.needed, len(dice)),
+                seconds.get(seat),
+                believed,
+                hope,
+                disadvantage,
+                noted,
             )
+        for step in resolved.steps:  # Only now, since a round's attacks are simultaneous.
+            if step.success is False and step.choice.target is not None:
+                failures[step.choice.target] += 1
 
 
-def _defaults(happened: Sequence[object]) -> dict[int, list[int]]:
-    """The seats that did not choose, by round. Their Saves come just before its resolution."""
-    rounds: dict[int, list[int]] = {}
-    silent: list[int] = []
-    for event in happened:
-        if isinstance(event, RoundResolved):
-            rounds[event.round], silent = silent, []
-        elif isinstance(event, Chose):
-            silent.append(event.seat)
-    return rounds
+def _chance_by_count(settings: Settings, secrets: int, disadvantage: int) -> float:
+    """From the match's stored numbers, and not by today's rules, which could change an old row."""
+    needed = max(1, 21 - settings.base_faces - settings.faces_per_secret * secrets)
+    return _chance(needed, min(settings.max_dice, 1 + disadvantage))
+
+
+def _chance(needed: int, dice: int) -> float:
+    """Each d20 gives two decimals at most. The rest is floating-point noise."""
+    return round(chance(needed, dice), 2 * dice)
 
 
 def _holdings(match: Excerpt[RozvratState]) -> Iterator[HoldingRow]:
@@ -98,7 +120,7 @@ _ROUNDS = ("round_resolved", "round_undone")
 
 TABLES = GameTables(
     own=(
-        Table("actions", ActionRow, _actions, _ROUNDS, flagged=("chose", "default")),
+        Table("actions", ActionRow, _actions, (*_ROUNDS, *thinking.EVENTS, "noted")),
         Table("holdings", HoldingRow, _holdings, _ROUNDS),
     ),
     match_events=_ROUNDS,

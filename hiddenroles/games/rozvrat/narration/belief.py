@@ -1,16 +1,15 @@
 """What each Rozvrat player would count from their own dice and See answers, and the truth."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import permutations
 from typing import Literal, NamedTuple
 
 from babel.numbers import format_percent
 
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.rules import SAVE
-from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.games.rozvrat.rules.state import RozvratState, leak
 from hiddenroles.i18n import N_, Translator
 
 Cause = Literal["save", "steal", "block"]
@@ -36,7 +35,7 @@ class Belief(NamedTuple):
     round: int
     holder: int
     subject: int
-    held: int
+    counted: int
     slips: tuple[Slip, ...]
     step: m.Step
     """The step that has just changed, checked or used this count."""
@@ -44,8 +43,8 @@ class Belief(NamedTuple):
     """As the match recorded it."""
 
     @property
-    def counted(self) -> int:
-        return self.held + len(self.slips)
+    def held(self) -> int:
+        return self.counted - len(self.slips)
 
     @property
     def roll(self) -> int:
@@ -77,42 +76,61 @@ class Belief(NamedTuple):
         return ((21 - self.step.needed) / 20) ** len(self.step.dice)
 
 
-def _follow(state: RozvratState, only: int | None) -> Iterator[Belief]:
-    """A count after each step that touches it. `only` picks one holder."""
-    start, faces = state.first_ledger().held, state.settings.faces_per_secret
-    held = {(x, y): start[x][y] for x, y in permutations(range(len(state.names)), 2)}
-    slips: dict[tuple[int, int], tuple[Slip, ...]] = dict.fromkeys(held, ())
-    blockers: dict[int, tuple[int, int]] = {}  # The end and the author of each block on Snoop.
+def counting(state: RozvratState) -> Iterator[tuple[m.RoundResolved, list[list[int]]]]:
+    """Each round, with all the counts, `[holder][subject]`, that its players chose by.
+
+    They stay right until a player's own action, since nothing else in a round changes them.
+    The matrix is reused for the next round.
+    """
+    counts = state.first_ledger().held
     for resolved in state.rounds:
-        number = resolved.round
         if resolved.leak:
-            for pair in permutations([step.seat for step in resolved.steps], 2):
-                held[pair] += 1
+            leak(counts, [step.seat for step in resolved.steps])
+        yield resolved, counts
+        for step in resolved.steps:
+            if (target := step.choice.target) is not None:
+                counts[step.seat][target] = _count_after(step, counts[step.seat][target])
+
+
+def _count_after(step: m.Step, count: int) -> int:
+    choice = step.choice
+    if choice.type == "snoop":
+        # A risky Snoop is told of its block, since a die was due. A plain one is not.
+        return count + (step.amount + step.stopped if choice.risky else 1)
+    return step.answer if choice.see_mode == "mine" and step.answer is not None else count
+
+
+def _follow(state: RozvratState, only: int | None) -> Iterator[Belief]:
+    """A count and what is wrong in it, after each step that touches it. `only` picks one holder."""
+    faces = state.settings.faces_per_secret
+    slips: defaultdict[tuple[int, int], tuple[Slip, ...]] = defaultdict(tuple)
+    blockers: dict[int, tuple[int, int]] = {}  # The end and the author of each block on Snoop.
+    for resolved, counts in counting(state):
+        number, now = resolved.round, {}
         for step in resolved.steps:
             choice, target = step.choice, step.choice.target
             if target is None:
                 continue
+            now[step.seat, target] = _count_after(step, counts[step.seat][target])
             if step.until and choice.blocks == "snoop":
                 blockers[target] = max((step.until, step.seat), blockers.get(target, (0, 0)))
             pair = (target, step.seat) if choice.type == "steal" else (step.seat, target)
             if only not in (None, pair[0]):
                 continue
             if step.blocked:
-                # A risky Snoop is told of its block, since a die was due. A plain one is not.
                 if choice.type != "snoop" or choice.risky:
                     continue
                 slips[pair] += (Slip(number, "block", blockers[step.seat][1]),)
             elif choice.type == "snoop":
-                held[pair] += step.amount
                 slips[pair] += (Slip(number, "save", target),) * step.stopped
             elif choice.type == "steal":
-                held[pair] -= step.amount
                 slips[pair] += (Slip(number, "steal", step.seat),) * step.amount
             elif choice.see_mode == "mine":
                 slips[pair] = ()
             elif choice.type != "rozvrat":
                 continue
-            yield Belief(number, *pair, held[pair], slips[pair], step, faces)
+            counted = now.get(pair, counts[pair[0]][pair[1]])
+            yield Belief(number, *pair, counted, slips[pair], step, faces)
 
 
 def worst_counts(state: RozvratState, only: int | None = None) -> list[Belief]:

@@ -31,7 +31,16 @@ def pad_entries(state: RozvratState) -> list[PadEntry]:
     ]
 
 
-def noted_secrets(state: RozvratState, seat: int, rival: int, round_number: int) -> int | None:
-    """How many of a rival's ST a seat's pad said that it held, as a round resolved."""
-    own = (n for n in reversed(state.notes) if (n.seat, n.rival, n.count) == (seat, rival, "mine"))
+def noted_secrets(
+    state: RozvratState, seat: int, rival: int, round_number: int, *, after_choice: bool = False
+) -> int | None:
+    """How many of a rival's ST a seat's pad said that it held, as it chose in a round.
+
+    A later note of that round may already count the choice, so only `after_choice` takes it.
+    At a table, the moment of a choice is not known.
+    """
+    notes = state.notes
+    if not (after_choice or state.settings.at_table):
+        notes = notes[: state.notes_at_choice.get((round_number, seat), 0)]
+    own = (n for n in reversed(notes) if n.seat == seat and n.rival == rival and n.count == "mine")
     return next((note.secrets for note in own if note.round <= round_number), None)

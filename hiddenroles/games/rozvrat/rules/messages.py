@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from hiddenroles.engine.messages import CarryOn, Command, Event, Signed
 
@@ -84,6 +84,8 @@ class Chose(Event, frozen=True):
     seat: int
     choice: Choice
     default: bool = False
+    seconds: float | UnsetType = UNSET
+    """How long the round's hourglass had run, if it had. A restart would spoil the clock's time."""
 
 
 class Committed(Event, frozen=True):

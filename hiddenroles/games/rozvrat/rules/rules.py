@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from random import Random
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from hiddenroles.engine.messages import EVERYONE, REFEREE, Ended, Fact
@@ -33,7 +34,7 @@ def round_began(state: RozvratState, number: int) -> m.RoundBegan:
 
 def choose(state: RozvratState, seat: int, choice: m.Choice, moment: Moment) -> Facts:
     """A choice can be changed, unseen, until the last player has chosen."""
-    yield (seat,), m.Chose(seat, choice)
+    yield (seat,), m.Chose(seat, choice, seconds=moment.seconds or UNSET)
     if seat not in state.committed:
         yield EVERYONE, m.Committed(seat)
         if len(state.committed) + 1 == len(state.alive):

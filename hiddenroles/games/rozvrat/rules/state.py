@@ -79,6 +79,8 @@ class RozvratState(State):
     """By round, where there was any."""
     ghosts: tuple[int, ...] = ()
     notes: list[m.Noted] = field(default_factory=list)
+    notes_at_choice: dict[tuple[int, int], int] = field(default_factory=dict)
+    """How many notes there were, if any, as a seat last chose in a round. By round and seat."""
     pad: dict[tuple[int, m.SeeMode], int] = field(default_factory=dict)
     """This seat's own latest notes, by rival."""
     predictions: list[m.Predicted] = field(default_factory=list)
@@ -123,6 +125,8 @@ def evolve(state: RozvratState, event: Event) -> None:
         state.choices[seat] = event.choice
         if seat == state.seat:
             state.plays[state.round] = event.choice
+        if state.notes:
+            state.notes_at_choice[state.round, seat] = len(state.notes)
         if event.default:
             state.defaults[state.round, seat] = seat in state.away
     elif type(event) is m.RoundBegan:
