@@ -18,7 +18,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.kit import review_slot
 from hiddenroles.kit.chances import chances_to_draw, turning_point
 from hiddenroles.kit.charts import compact
-from hiddenroles.kit.charts.canvas import CLEAR, blend_in
+from hiddenroles.kit.charts.canvas import CLEAR, MOST_ROWS, blend_in
 from hiddenroles.kit.charts.cast import Cast
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.narration import heard_by, result_in_words
@@ -27,7 +27,7 @@ from hiddenroles.kit.review import has_review
 from hiddenroles.kit.templates import template_environment
 
 PAGE = ("game/debrief.html", "debrief.html")
-SHEETS = ("debrief.css", "compact.css", "review.css")
+SHEETS = ("debrief.css", "compact.css", "review.css", "scoreboard.css")
 
 
 def debrief_page(
@@ -47,7 +47,6 @@ def debrief_page(
     _ = cast._
     by_id = {record.header.match_id: record for record in (*evening, match)}
     evening = sorted(by_id.values(), key=lambda record: record.header.started_at)
-    scored = list(evening_charts.seat_results(evening))
     page = _templates(game).select_template(PAGE)
     return page.render(
         _=_,
@@ -60,8 +59,7 @@ def debrief_page(
         highlights=game.narrator.highlights(cast.state, _),
         replay=_replay(cast),
         evening=evening,
-        has_scores=bool(scored),
-        has_roles=any(result.role for result in scored),
+        has_roles=any(result.role for result in evening_charts.seat_results(evening)),
         bokeh_url=bokeh_url,
         has_review=has_review(game, cast.state),
         review_url=review_url,
@@ -109,6 +107,7 @@ def _templates(game: AnyGame) -> Environment:
         embedded=_embedded,
         from_rows=compact.from_rows,
         CLEAR=CLEAR,
+        MOST_ROWS=MOST_ROWS,
         review_slot=review_slot,
         style=theme.css_variables({game.name: game.mood}) + style,
         script="".join(scripts) + game.asset("debrief.js"),

@@ -47,6 +47,11 @@ def seat_results(evening: Sequence[Record]) -> Iterator[SeatResult]:
 def wins_by_player(evening: Sequence[Record], lang: str = "en") -> figure:
     """Each person's wins and matches, under their latest name."""
     _ = translator(lang)
+    return _bars(evening, _("Wins by player"), _("Player"), player_scores(evening, _), _)
+
+
+def player_scores(evening: Sequence[Record], _: Translator) -> list[Score]:
+    """The best first."""
     seats = list(seat_results(evening))
     persons = {key: name for match in evening for key, name in match.persons.items()}
     nicknames = {seat.player.player_id: seat.name for seat in seats}
@@ -58,33 +63,39 @@ def wins_by_player(evening: Sequence[Record], lang: str = "en") -> figure:
     wins = Counter(label(seat.player) for seat in seats if seat.won)
     colours = {label(seat.player): colour_of(seat.player) for seat in seats}
     scores = [Score(name, colour, wins[name], played[name]) for name, colour in colours.items()]
-    scores.sort(key=lambda score: (-score.wins, score.played, alphabetical(score.label)))
-    return _bars(evening, _("Wins by player"), _("Player"), scores, _)
+    return sorted(scores, key=lambda score: (-score.wins, score.played, alphabetical(score.label)))
 
 
 def wins_by_role(evening: Sequence[Record], lang: str = "en") -> figure:
     """The matches that each role won, out of those in which it was in play."""
     _ = translator(lang)
+    return _bars(evening, _("Wins by role"), _("Role"), role_scores(evening, _), _)
+
+
+def role_scores(evening: Sequence[Record], _: Translator) -> list[Score]:
     # Players of one role win together, so three Civilians make one match, not three.
     sides = Counter(
         side
         for match in evening
         for side in {(seat.role, seat.won) for seat in seat_results([match])}
     )
-    scores = [
+    return [
         Score(_(label), game.colours["accent"], sides[role, True], played)
         for game in GAMES.values()
         for role, label in game.roles.items()
         if (played := sides[role, True] + sides[role, False])
     ]
-    return _bars(evening, _("Wins by role"), _("Role"), scores, _)
+
+
+def evening_title(title: str, evening: Sequence[Record], _: Translator) -> str:
+    return marked(title, any(match.header.simulated for match in evening), _)
 
 
 def _bars(
     evening: Sequence[Record], title: str, who: str, scores: list[Score], _: Translator
 ) -> figure:
     ink = evening[-1].header.game.colours if evening else theme.COLOURS
-    title = marked(title, any(match.header.simulated for match in evening), _)
+    title = evening_title(title, evening, _)
     most = max((score.played for score in scores), default=0)
     rows = [(score.label, score.colour) for score in scores]
     plot = c.row_canvas(ink, (title, _("Matches won, of those played"), who), rows, most)

@@ -34,3 +34,15 @@ def recorded(play, match_id="match"):
     game, settings = play.game, play.referee.settings
     header = Header(match_id, "evening", "ABCD", game, settings, players, False, 0.0)
     return Record(header, [Entry(at, None, *fact) for at, fact in enumerate(play.match.facts)])
+
+
+def crowded_evening(people, begin):
+    """So many people with the longest names, in matches of four that `begin` plays out."""
+    names = [f"Drahomíra Němcová {n:02}" for n in range(people)]
+    evening = []
+    for first in range(0, people, 2):
+        match = recorded(begin(first), f"match-{first}")
+        seated = (n % people for n in range(first, first + 4))
+        players = tuple(Participant(names[n], f"id{n}", n % 12) for n in seated)
+        evening.append(Record(replace(match.header, players=players), match.entries))
+    return names, evening

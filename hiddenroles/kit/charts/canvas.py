@@ -34,6 +34,9 @@ Style = dict[str, Any]
 ROUNDED: Style = {"border_radius": 4}
 ROWS, KEYS = "rows", "keys"
 """The names of the marks that are no data: the dots beside the rows, and the legend's keys."""
+MOST_ROWS = 12
+"""How many named rows a chart of the usual height holds."""
+HEIGHT, HEIGHT_IN_EM, ROW_IN_EM = 480, 28, 1.6
 FIT = (files(__package__) / "fit.js").read_text("utf-8")
 
 
@@ -51,14 +54,14 @@ def canvas(ink: Ink, title: str, x_label: str, y_label: str, x: Span, y: Span) -
         tools="",
         toolbar_location=None,
         sizing_mode="stretch_width",
-        height=480,
+        height=HEIGHT,
         min_border=16,
         background_fill_color=ink["surface"],
         border_fill_color=ink["surface"],
         outline_line_color=None,
         styles={"background": ink["surface"]},  # Or a light page shows through round the frame.
     )
-    fit = CustomJS(code=FIT, module=False)
+    fit = CustomJS(code=FIT, module=False, args={"heightInEm": HEIGHT_IN_EM})
     plot.js_on_change("outer_width", fit)
     plot.js_on_change("outer_height", fit)
     heading(plot).update(
@@ -124,6 +127,7 @@ def row_canvas(
     padding = 0.6 + max(0, 4 - len(rows)) / 2  # Or a few rows would each become a slab.
     x, y = (-0.06 * longest, 1.03 * longest), (len(rows) - 1 + padding, -padding)
     plot = canvas(ink, *labels, x, y)
+    _make_taller(plot, ROW_IN_EM * max(0, len(rows) - MOST_ROWS))
     whole_numbers(plot.xaxis[0])
     plot.xaxis.bounds = plot.xgrid.bounds = 0, x[1]
     name_ticks(plot.yaxis[0], {row: name for row, (name, _colour) in enumerate(rows)})
@@ -132,6 +136,13 @@ def row_canvas(
     dots = source("row colour", ((row, colour) for row, (_name, colour) in enumerate(rows)))
     plot.scatter(-0.035 * longest, "row", source=dots, size=14, color="colour", name=ROWS)
     return plot
+
+
+def _make_taller(plot: figure, ems: float) -> None:
+    """More room at the same size of type."""
+    plot.height = round(HEIGHT * (1 + ems / HEIGHT_IN_EM))
+    for fit in plot.select(CustomJS):
+        fit.update(args={"heightInEm": HEIGHT_IN_EM + ems})
 
 
 def note_rows(plot: figure, notes: Mapping[float, str]) -> None:
@@ -144,10 +155,10 @@ def note_rows(plot: figure, notes: Mapping[float, str]) -> None:
 
 
 def type_size(labels: Collection[str]) -> str:
-    """Larger for a few short labels, smaller for more than twelve."""
+    """Larger for a few short labels."""
     longest = max(map(len, labels), default=0)
-    size = min(1.48 - 0.04 * min(len(labels), 12), max(0.85, 20 / max(longest, 1)))
-    return f"{size * min(1, 12 / max(len(labels), 1)):.2f}em"
+    size = min(1.48 - 0.04 * min(len(labels), MOST_ROWS), max(0.85, 20 / max(longest, 1)))
+    return f"{size:.2f}em"
 
 
 def slant(axis: Axis, columns: int) -> None:

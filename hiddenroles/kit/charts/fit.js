@@ -1,6 +1,6 @@
 // Scales a chart's type and marks with its box. Bokeh alone draws 1em as 13px at any size.
 const plot = cb_obj;
-const em = Math.max(9, Math.min(plot.outer_height / 28, plot.outer_width / 38));
+const em = Math.max(9, Math.min(plot.outer_height / heightInEm, plot.outer_width / 38));
 const scaled = (size) =>
   typeof size === "string" ? `${Math.round(parseFloat(size) * em)}px` : Math.round((size * em) / 18);
 const ATTRIBUTES = [
