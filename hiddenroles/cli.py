@@ -111,13 +111,17 @@ def _setting(text: str) -> tuple[str, object]:
 @click.argument("out_dir", type=FOLDER)
 @click.option("--data-dir", type=FOLDER, help="The data folder to read.")
 @click.option("--format", type=click.Choice(["csv", "parquet", "xlsx"]), default="csv")
-@click.option("--anonymous", is_flag=True, help="Replace nicknames with pseudonyms.")
+@click.option("--anonymous", is_flag=True, help="Fresh names and ids, coarse times, no typed text.")
 def export(out_dir: Path, data_dir: Path | None, format: str, anonymous: bool) -> None:
     """Write the tables of all ended matches."""
+    from tqdm import tqdm
+
     from hiddenroles.analysis.archive import load
     from hiddenroles.analysis.export import export
 
-    export(load(data_folder(data_dir)), out_dir, format=format, anonymous=anonymous)
+    archive, look = load(data_folder(data_dir)), "{l_bar}{bar}| {elapsed}"
+    with tqdm(total=1, bar_format=look, leave=False, disable=not sys.stderr.isatty()) as bar:
+        export(archive, out_dir, format, anonymous, lambda share: bar.update(share - bar.n))
     click.echo(f"Exported to {out_dir}")
 
 
@@ -138,6 +142,33 @@ def people(data_dir: Path | None, **wishes: Any) -> None:
     if len(given) > 1:
         raise click.UsageError(f"Give only one of --{', --'.join(given)}.")
     click.echo(people_command(data_folder(data_dir), **given))
+
+
+@commands.command()
+@click.option("--match", metavar="MATCH_ID", help="Delete this match.")
+@click.option("--person", metavar="NAME", help="Erase this person's names. Their seats stay.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@click.option("--data-dir", type=FOLDER, help="The data folder.")
+def forget(match: str | None, person: str | None, yes: bool, data_dir: Path | None) -> None:
+    """Delete a match or erase a person for good, from the backups too."""
+    if (match is None) == (person is None):
+        raise click.UsageError("Give either --match MATCH_ID or --person NAME.")
+    from hiddenroles.forgetting.erasure import Wish
+    from hiddenroles.web.forgetting import forget, what_will_go
+
+    # Bytes that are no text reach Python as lone surrogates, which no file can hold.
+    text = (match or person or "").strip().encode(errors="replace").decode()
+    folder = data_folder(data_dir).absolute()
+    preview = what_will_go(folder, Wish("person" if match is None else "match", text), "en")
+    click.echo("\n".join([f"Data folder: {folder}", *preview.lines]))
+    if not yes:
+        if not (sys.stdin and sys.stdin.isatty()):
+            raise click.ClickException(
+                "Nothing was changed, since there is no terminal to ask in. Add --yes to go ahead."
+            )
+        if not click.confirm(preview.question):
+            raise click.ClickException("Nothing was changed.")
+    click.echo("\n".join(forget(folder, preview.erasure, "en")))
 
 
 @commands.command()

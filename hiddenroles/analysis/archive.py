@@ -185,6 +185,17 @@ class Archive:
         frame = pd.DataFrame(table, columns=Standing._fields)
         return frame.astype(dict(zip(Standing._fields, types, strict=True)))
 
+    def export(
+        self, out_dir: str | os.PathLike[str], format: str = "csv", anonymous: bool = False
+    ) -> list[Path]:
+        """Write every table as "csv", "parquet" or "xlsx", and give the files' paths.
+
+        An anonymous export has fresh pseudonyms and ids, coarse times, and no typed text.
+        """
+        from hiddenroles.analysis.export import export  # It builds on this module.
+
+        return export(self, out_dir, format, anonymous)
+
     def dashboard(self, lang: str = "en") -> "Viewable":
         """The Explorer over these matches, as a Panel object. A notebook shows it."""
         from hiddenroles.web.explorer.page import notebook_explorer  # Panel is slow to import.
@@ -254,12 +265,6 @@ class Archive:
     @cached_property
     def _real(self) -> "Archive":
         return self.filter(simulated=False)
-
-    def _for_export(self, anonymous: bool) -> "Archive":
-        """A fresh archive, since the frames of this one may have been edited."""
-        if anonymous:
-            return Archive(source.anonymised() for source in self._sources)
-        return self._part(self._sources)
 
     def __len__(self) -> int:
         return len(self._sources)

@@ -1,21 +1,29 @@
 """Every table of an archive as CSV, Parquet or one workbook."""
 
 import os
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 
+from hiddenroles.analysis.anonymous import Disguise
 from hiddenroles.analysis.archive import Archive
 from hiddenroles.analysis.columns import TABLES, TEXT, TIME
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store.folder import user_path
-from hiddenroles.store.sources import undamaged
+from hiddenroles.store.sources import Source, undamaged
 
 FORMATS = ("csv", "parquet", "xlsx")
 WORKBOOK = "hiddenroles.xlsx"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+BATCH_MATCHES = 100
+BATCH_ROWS = 50_000
+
+Progress = Callable[[float], object]
+"""Is told the share of the work that is done, from 0 to 1."""
 
 
 def export(
@@ -23,6 +31,7 @@ def export(
     out_dir: str | os.PathLike[str],
     format: str = "csv",
     anonymous: bool = False,
+    progress: Progress = lambda share: None,
 ) -> list[Path]:
     """Write the tables, and give the files' paths. Older files go only once all are written."""
     if format not in FORMATS:
@@ -32,12 +41,12 @@ def export(
             name=format,
             valid=", ".join(FORMATS),
         )
-    folder = user_path(out_dir)
+    folder, meter = user_path(out_dir), _Meter(progress)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".export-", dir=folder) as draft:
-            files = _write(archive, Path(draft), format, anonymous)
-            return [file.replace(folder / file.name) for file in files]
+            files = _write(_tables(archive, anonymous, meter), Path(draft), format, meter)
+            files = [file.replace(folder / file.name) for file in files]
     except OSError as error:
         raise Refusal(
             "export_failed",
@@ -45,39 +54,94 @@ def export(
             path=folder,
             cause=error.strerror or error,
         ) from error
-
-
-def _write(archive: Archive, folder: Path, format: str, anonymous: bool) -> list[Path]:
-    archive = archive._part(
-        undamaged(archive._sources)
-    )  # So that all the tables skip the same ones.
-    # An archive for each table, so that no frame is kept once it is written.
-    tables = ((name, getattr(archive._for_export(anonymous), name)) for name in TABLES)
-    if format == "xlsx":
-        from hiddenroles.analysis.workbook import write_workbook  # openpyxl is slow to import.
-
-        write_workbook(tables, folder / WORKBOOK)
-        return [folder / WORKBOOK]
-    files = []
-    for name, table in tables:
-        files.append(folder / f"{name}.{format}")
-        if format == "csv":
-            # With a bare "\n", a return inside a cell would go unquoted and start a new row.
-            _for_csv(name, table).to_csv(
-                files[-1], index=False, encoding="utf-8-sig", lineterminator="\r\n"
-            )
-        else:
-            table.to_parquet(files[-1], index=False)
+    progress(1.0)
     return files
 
 
+class _Meter:
+    """Turns the steps of each stage into a share of the whole."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self._done = self._step = self._end = 0.0
+
+    def stage(self, until: float, steps: int) -> None:
+        self._done, self._step, self._end = self._end, (until - self._end) / (steps or 1), until
+
+    def advance(self, steps: int = 1) -> None:
+        self._done = min(self._end, self._done + steps * self._step)
+        self._progress(self._done)
+
+    def batches(self, sources: Sequence[Source]) -> Iterator[Sequence[Source]]:
+        """One at least, so that an empty table gets its columns."""
+        for start in range(0, len(sources) or 1, BATCH_MATCHES):
+            yield (batch := sources[start : start + BATCH_MATCHES])
+            self.advance(len(batch))
+
+
+def _tables(archive: Archive, anonymous: bool, meter: _Meter) -> dict[str, pd.DataFrame]:
+    """Fresh frames, since the archive's own may have been edited."""
+    meter.stage(0.1, len(archive))
+    # First, so that all the tables skip the same matches.
+    sound = [each for batch in meter.batches(archive._sources) for each in undamaged(batch)]
+    if not anonymous:
+        return _read(archive._part(sound), meter)
+    meter.stage(0.35, len(sound))
+    disguise = Disguise(archive._people.names)
+    with TemporaryDirectory() as scratch:  # Not in the folder that is to be shared.
+        tables = _read(disguise.copy(sound, Path(scratch), meter.advance), meter)
+    return {name: disguise.finish(name, table) for name, table in tables.items()}
+
+
+def _read(archive: Archive, meter: _Meter) -> dict[str, pd.DataFrame]:
+    meter.stage(0.6, len(archive))
+    parts = [
+        [getattr(part, name) for name in TABLES]
+        for part in map(archive._part, meter.batches(archive._sources))
+    ]
+    joined = map(partial(pd.concat, ignore_index=True), zip(*parts, strict=True))
+    return dict(zip(TABLES, joined, strict=True))
+
+
+def _write(tables: dict[str, pd.DataFrame], folder: Path, format: str, meter: _Meter) -> list[Path]:
+    meter.stage(0.99, sum(map(len, tables.values())))
+    if format == "xlsx":
+        from hiddenroles.analysis.workbook import write_workbook  # openpyxl is slow to import.
+
+        write_workbook(tables, folder / WORKBOOK, meter.advance)
+        return [folder / WORKBOOK]
+    files = [folder / f"{name}.{format}" for name in tables]
+    for (name, table), file in zip(tables.items(), files, strict=True):
+        if format == "csv":
+            _write_csv(name, table, file, meter)
+        else:
+            table.to_parquet(file, index=False)
+            meter.advance(len(table))
+    return files
+
+
+def _write_csv(name: str, table: pd.DataFrame, file: Path, meter: _Meter) -> None:
+    for start in range(0, len(table) or 1, BATCH_ROWS):
+        batch = _for_csv(name, table.iloc[start : start + BATCH_ROWS])
+        batch.to_csv(
+            file,
+            mode="a",
+            header=not start,
+            index=False,
+            encoding="utf-8" if start else "utf-8-sig",
+            lineterminator="\r\n",  # With a bare "\n", a return inside a cell would go unquoted.
+        )
+        meter.advance(len(batch))
+
+
 def _for_csv(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    changed = {}
     for column, kind in TABLES[name].items():
         values = table[column]
         if kind == TEXT:
-            table[column] = values.mask(values.str.startswith(FORMULA_STARTS), "'" + values)
+            changed[column] = values.mask(values.str.startswith(FORMULA_STARTS), "'" + values)
         elif kind == TIME:
             # pandas would drop the fraction of a whole second, and then fail to read the mix.
             naive = values.dt.tz_localize(None).to_numpy()
-            table[column] = np.datetime_as_string(naive, timezone="UTC")
-    return table
+            changed[column] = np.datetime_as_string(naive, timezone="UTC")
+    return table.assign(**changed)

@@ -3,10 +3,10 @@
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import Annotated, cast
+from typing import Annotated
 
 import msgspec
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 
 from hiddenroles.engine.messages import (
     COMMON_EVENTS,
@@ -14,21 +14,18 @@ from hiddenroles.engine.messages import (
     HOST,
     UNDECIDED,
     Ending,
-    Renamed,
-    Signed,
 )
 from hiddenroles.engine.rules import State
 from hiddenroles.games import GAMES
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.tables import Excerpt, Milliseconds, Row, Table
 from hiddenroles.store.reader import EventRow
-from hiddenroles.store.rows import check_time, event_decoder, to_json
+from hiddenroles.store.rows import check_time
 from hiddenroles.store.sources import (
     ALWAYS_READ,
     Source,
     excerpt,
     from_excerpts,
-    pseudonym,
     read_matches,
 )
 
@@ -36,7 +33,6 @@ ACTORS = {None: None, HOST: "host", GAME_MASTER: "game_master"}
 ROLES = tuple(dict.fromkeys(role for game in GAMES.values() for role in game.roles))
 _EVENTS = (*COMMON_EVENTS, *(event for game in GAMES.values() for event in game.rules.events))
 EVENT_TYPES = tuple(dict.fromkeys(str(event.__struct_config__.tag) for event in _EVENTS))
-_SIGNED = {event.__struct_config__.tag for event in _EVENTS if issubclass(event, Signed)}
 SETTINGS = {name: setting for game in GAMES.values() for name, setting in game.settings.items()}
 
 
@@ -145,16 +141,8 @@ def _event_rows(
     db: sqlite3.Connection, source: Source, rows: list[EventRow]
 ) -> Iterator[EventLogRow]:
     names = excerpt(source, [row for row in rows if row[4] in ALWAYS_READ]).names
-    decode = event_decoder(source.header.game).decode
     match_id = source.header.match_id
     for seq, at, actor, audience, kind, data in msgspec.convert(rows, list[EventRow]):
-        # All other events name players by seat, so no text is ever searched for nicknames.
-        if kind == "renamed" and source.anonymous:
-            seat = msgspec.json.decode(data, type=Renamed).seat
-            data = to_json(Renamed(seat, names[seat]))
-        elif kind in _SIGNED and source.anonymous:
-            signed = cast(Signed, decode(data))
-            data = to_json(replace(signed, name=pseudonym(signed.player_id)))
         player = None if actor is None or actor in ACTORS else names[actor]
         by, when = ACTORS.get(actor, "player"), _milliseconds(check_time(at))
         yield EventLogRow(match_id, seq, when, kind, by, player, audience, data)

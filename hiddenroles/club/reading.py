@@ -65,8 +65,10 @@ def read_people(sources: Iterable[Source], present: Iterable[Present] = ()) -> P
                     visit.goes_by(renamed[seat])
     for player_id in nicknames.keys() & visits.keys():
         visits[player_id].goes_by(nicknames[player_id])
+    # They come after every match, even if the laptop's clock has been set back.
+    now = max([time.time(), *(end for _start, end in spans.values())])
     for player_id, name, session_id in present:
-        visits.setdefault(player_id, Visit(player_id, session_id, "", time.time())).goes_by(name)
+        visits.setdefault(player_id, Visit(player_id, session_id, "", now)).goes_by(name)
     return People(visits.values(), edits)
 
 

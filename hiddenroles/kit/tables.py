@@ -1,6 +1,6 @@
 """How a game declares its tables. A row is a struct, and its fields are the columns."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Generic, NewType
 
@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from hiddenroles.engine.messages import Ended, Event
 from hiddenroles.engine.rules import S
+from hiddenroles.engine.settings import GameSettings
 from hiddenroles.kit.record import Header
 
 Milliseconds = NewType("Milliseconds", int)
@@ -51,6 +52,8 @@ class GameTables(Generic[S]):
     """A game's share of the archive. Its module `tables` holds one as `TABLES`."""
 
     own: tuple[Table[S], ...] = ()
+    own_texts: Callable[[GameSettings], Collection[str]] = lambda settings: ()
+    """The texts that its events take from the game itself. Any other counts as typed."""
     match_events: tuple[str, ...] = ()
     """The types of event from which its state answers `rounds_played`."""
     seat_events: tuple[str, ...] = ()

@@ -139,6 +139,10 @@ class RoomRegistry:
     def close_room(self, code: str) -> None:
         self._room(code).handle_command(Close())
 
+    def all(self) -> list[Room]:
+        """For the data folder's owner. A page gets a handle instead."""
+        return list(self._rooms.values())
+
     def boards(self) -> list[Board]:
         return [Board(room) for room in self._rooms.values()]
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -130,6 +130,18 @@ class Room:
         if self._record:
             self._record.entries.extend(entries)
         self.state = self.state.after(change, now)
+        self.commits += 1
+        self.notify()
+
+    def adopt_stored(self, change: Change, rewritten: Collection[str]) -> None:
+        """Adopt a change that is stored already, with the matches that it rewrote or deleted."""
+        state = self.state.after(change, self.clock())
+        if self._record and (match_id := self._record.header.match_id) in rewritten:
+            self._record = None
+            if state.lobby.match_id == match_id:
+                self._record = record = self.database.record(match_id)
+                state = replace(state, match=record.match, cast=record.header.players)
+        self.state = state
         self.commits += 1
         self.notify()
 

@@ -1,7 +1,9 @@
 """Copies of the database, made by SQLite's own backup, which is safe beside a running server."""
 
+import os
 import sqlite3
-from contextlib import closing
+from collections.abc import Callable
+from contextlib import closing, suppress
 from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +14,8 @@ from hiddenroles.store.folder import BACKUPS, DATABASE
 from hiddenroles.store.reader import reading
 
 KEPT_DAYS = 7
+DRAFT = "unfinished"
+SIDE_FILES = ("-wal", "-shm", "-journal")
 _DAYS = "day-????-??-??.sqlite3"
 
 
@@ -54,29 +58,61 @@ def backup_without_secrets(folder: Path) -> bytes:
         return copy.read_bytes()
 
 
+def rewrite_copy(path: Path, change: Callable[[sqlite3.Connection], object]) -> None:
+    """Change a backup, and leave no byte of what it held before. It keeps its format and date."""
+
+    def changed(copy: sqlite3.Connection) -> None:
+        change(copy)
+        copy.execute("VACUUM")
+
+    before = path.stat()
+    _copy(path, path, changed)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))  # Which is the latest goes by it.
+
+
 def _oldest_first(folder: Path, *patterns: str) -> list[Path]:
     found = [path for pattern in patterns for path in (folder / BACKUPS).glob(pattern)]
     return sorted(found, key=lambda path: (path.stat().st_mtime, path.name))
 
 
-def _copy(folder: Path, target: Path) -> None:
+def _copy(
+    source: Path, target: Path, change: Callable[[sqlite3.Connection], object] = lambda copy: None
+) -> None:
     """An older file of that name stays until the new one is whole and sound."""
-    draft = target.with_name("unfinished")
-    with reading(folder) as source:
+    draft = target.with_name(DRAFT)
+    try:
         try:
-            target.parent.mkdir(exist_ok=True)
-            try:
+            with reading(source) as original:
+                _write_draft(original, draft, target, change)
+            for ending in SIDE_FILES:  # SQLite would take them for the new file's.
+                Path(f"{target}{ending}").unlink(missing_ok=True)
+            draft.replace(target)
+        finally:
+            with suppress(NotADirectoryError):
                 draft.unlink(missing_ok=True)
-                with closing(sqlite3.connect(draft)) as copy:
-                    copy.execute("PRAGMA journal_mode = OFF")
-                    source.backup(copy)
-                    copy.execute("PRAGMA journal_mode = DELETE")  # One file, with none beside it.
-                    if complaint := broken_structure(copy):
-                        raise sqlite3.DatabaseError(complaint)
-                draft.replace(target)
-            finally:
-                draft.unlink(missing_ok=True)
-        except (OSError, sqlite3.Error) as error:
-            raise Refusal(
-                "storage", "Cannot make the backup {path}: {cause}.", path=target, cause=error
-            ) from error
+    except OSError as error:
+        raise _no_backup(target, error) from error
+
+
+def _write_draft(
+    original: sqlite3.Connection,
+    draft: Path,
+    target: Path,
+    change: Callable[[sqlite3.Connection], object],
+) -> None:
+    draft.parent.mkdir(exist_ok=True)
+    draft.unlink(missing_ok=True)
+    try:
+        with closing(sqlite3.connect(draft)) as copy:
+            copy.execute("PRAGMA journal_mode = OFF")
+            original.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")  # One file, with none beside it.
+            change(copy)
+            if complaint := broken_structure(copy):
+                raise sqlite3.DatabaseError(complaint)
+    except sqlite3.Error as error:
+        raise _no_backup(target, error) from error
+
+
+def _no_backup(target: Path, error: Exception) -> Refusal:
+    return Refusal("storage", "Cannot make the backup {path}: {cause}.", path=target, cause=error)

@@ -11,11 +11,21 @@ PACKS = "packs"
 VARIANTS = "variants"
 LOCK = "server.lock"
 NOTE = "server.json"
+FORGETTING = "forgetting.json"
+FORGOTTEN = "forgotten"
 
 
 def user_path(typed: str | os.PathLike[str]) -> Path:
     """`Path.expanduser` would raise for `~data`, where a shell sees a plain name."""
     return Path(os.path.expanduser(typed))  # noqa: PTH111
+
+
+def last_forgetting(folder: Path) -> bytes:
+    """A mark that changes whenever a match is deleted or a person erased."""
+    try:
+        return (folder / FORGOTTEN).read_bytes()
+    except OSError:
+        return b""
 
 
 def data_folder(given: Path | None = None) -> Path:

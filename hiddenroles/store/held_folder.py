@@ -2,21 +2,25 @@
 
 import logging
 import os
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import GAMES
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.store.backups import back_up_day
-from hiddenroles.store.folder import LOCK
+from hiddenroles.store.folder import FORGETTING, LOCK
+from hiddenroles.store.notice import Notice
 from hiddenroles.store.repair import open_or_repair
 from hiddenroles.store.variants import Variant, Variants
 
 BACKUP_SECONDS = 900
+PATIENT_SECONDS = 3
 
 log = logging.getLogger(__name__)
 
@@ -24,27 +28,24 @@ log = logging.getLogger(__name__)
 class HeldFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock = FileLock(path / LOCK, blocking=False, thread_local=False)
-        try:
-            path.mkdir(parents=True, exist_ok=True)
-            self._lock.acquire()
-        except Timeout:
-            raise Refusal(
-                "folder_in_use",
-                "Another server is using the data folder {path}. Stop it, or pass --data-dir.",
-                path=path,
-            ) from None
-        except OSError as error:
-            raise unwritable(path, error) from None
+        self._lock = lock_folder(path)
         try:
             self.database, self.notices = open_or_repair(path)
         except Refusal:
             self._lock.release()
             raise
+        if (path / FORGETTING).exists():
+            self.notices.append(
+                Notice(
+                    "Deleting a match or erasing a person was interrupted. "
+                    "To finish it, ask “hiddenroles forget” for the same again."
+                )
+            )
         self._file, self._log = self.database.path.stat(), Path(f"{self.database.path}-wal")
         self._has_log = self._log.exists()  # Some file systems allow none.
         self._backups = ThreadPoolExecutor(1)  # SQLite lets other threads run while it copies.
         self._backed_up_changes, self._next_backup = self.database.changes, 0.0
+        self._is_being_rewritten = False
         self._variants = self._read_variants()
 
     @property
@@ -63,6 +64,19 @@ class HeldFolder:
         self._variants = self._read_variants()
         if monotonic >= self._next_backup and self._back_up_changes(day):
             self._next_backup = monotonic + BACKUP_SECONDS
+
+    @contextmanager
+    def being_rewritten(self) -> Iterator[Future[None]]:
+        """While a worker rewrites its files, no backup begins, and writes wait longer for a lock.
+
+        The future is done once the backup that was under way is.
+        """
+        self._is_being_rewritten = True
+        try:
+            with self.database.waiting_for_locks(PATIENT_SECONDS):
+                yield self._backups.submit(lambda: None)
+        finally:
+            self._is_being_rewritten = False
 
     def copy_into(self, other: "HeldFolder") -> None:
         """Its matches, rooms and variants. If it is gone, the variants as they were last seen."""
@@ -95,6 +109,8 @@ class HeldFolder:
             except (Refusal, OSError) as error:
                 log.warning("%s", error)
 
+        if self._is_being_rewritten:
+            return False
         before, self._backed_up_changes = self._backed_up_changes, self.database.changes
         if before == self._backed_up_changes:
             return False
@@ -103,6 +119,23 @@ class HeldFolder:
         except RuntimeError:  # Python is exiting, and starts no more threads.
             back_up()
         return True
+
+
+def lock_folder(path: Path) -> BaseFileLock:
+    """The lock of the one process that may change a data folder, which is made if need be."""
+    lock = FileLock(path / LOCK, blocking=False, thread_local=False)
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise Refusal(
+            "folder_in_use",
+            "Another server is using the data folder {path}. Stop it, or pass --data-dir.",
+            path=path,
+        ) from None
+    except OSError as error:
+        raise unwritable(path, error) from None
+    return lock
 
 
 def unwritable(path: Path, error: OSError) -> Refusal:

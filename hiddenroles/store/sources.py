@@ -4,13 +4,10 @@ import sqlite3
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from hashlib import sha256
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
-
-import msgspec
 
 from hiddenroles.engine.messages import GAME_MASTER, HOST
 from hiddenroles.engine.refusal import Refusal
@@ -39,19 +36,6 @@ class Source:
     header: Header
     title: str | None = None
     """Its room's."""
-    anonymous: bool = False
-
-    def anonymised(self) -> "Source":
-        players = tuple(
-            msgspec.structs.replace(player, name=pseudonym(player.player_id))
-            for player in self.header.players
-        )
-        return Source(self.path, replace(self.header, players=players), anonymous=True)
-
-
-def pseudonym(player_id: str) -> str:
-    """A name for an export. It owes nothing to the nickname, so no guess at that undoes it."""
-    return f"player-{sha256(player_id.encode()).hexdigest()[:10]}"
 
 
 class SkippedMatches(UserWarning):
@@ -151,10 +135,9 @@ def excerpt(source: Source, rows: list[EventRow]) -> Excerpt[State]:
         evolve(state, event)
     if not state.outcome or max(state.outcome.winners, default=0) >= len(header.players):
         raise ValueError("Its end is missing or damaged.")
-    names = [player.name for player in header.players] if source.anonymous else state.names
     times = [row[1] for row in rows]
     ended_at = max(row[1] for row in rows if row[4] == "ended")
-    return Excerpt(header, events, times, state, names, state.outcome, check_time(ended_at))
+    return Excerpt(header, events, times, state, state.names, state.outcome, check_time(ended_at))
 
 
 def _refuse_if_replaced(db: sqlite3.Connection, source: Source) -> None:

@@ -21,6 +21,7 @@ from hiddenroles.store.salvage import copy_readable
 REMEMBERED_MATCHES = 2_000
 """More than a built-in deck has words, and few enough to search at each deal."""
 FIRST_ACTIVITY = 1_767_225_600  # The start of 2026, before any room recorded one.
+Statement = tuple[str, Sequence[object]]
 
 
 class StoredRoom(NamedTuple):
@@ -97,6 +98,22 @@ class Database:
         finally:
             if self._db.in_transaction:
                 self._db.execute("ROLLBACK")
+
+    @contextmanager
+    def waiting_for_locks(self, seconds: float) -> Iterator[None]:
+        """Meanwhile a write waits this long for another process, before it is refused."""
+        usual, self._busy_ms = self._busy_ms, round(seconds * 1000)
+        self._db.execute(f"PRAGMA busy_timeout = {self._busy_ms}")
+        try:
+            yield
+        finally:
+            self._busy_ms = usual
+            with suppress(sqlite3.ProgrammingError):  # It has been closed meanwhile.
+                self._db.execute(f"PRAGMA busy_timeout = {usual}")
+
+    def run(self, statements: Sequence[Statement]) -> None:
+        for statement in statements:
+            self._db.execute(*statement)
 
     def add_match(self, header: Header) -> bool:
         """False if the match is already there."""

@@ -4,24 +4,28 @@ import atexit
 import os
 import signal
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
 from urllib.parse import urlencode
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms.registry import RoomRegistry
+from hiddenroles.rooms.secrets import new_token
 from hiddenroles.store.folder import data_folder
 from hiddenroles.web.addresses import Addresses
+from hiddenroles.web.forgetting import owners_routes
 from hiddenroles.web.routes import patterns
+from hiddenroles.web.running import leave_note
 from hiddenroles.web.site import Site
 from hiddenroles.web.try_out import draw_every_page
 
 
-def _address() -> str | None:
-    """Panel's own `--address`, so that the QR code names none that it does not listen on."""
+def _flags() -> Namespace:
+    """Where Panel listens, for the QR code and for the note in the data folder."""
     flags = ArgumentParser(add_help=False, allow_abbrev=False)
     flags.add_argument("--address")
-    address: str | None = flags.parse_known_args()[0].address
-    return address
+    flags.add_argument("--port", type=int, default=5006)
+    return flags.parse_known_args()[0]
 
 
 try:
@@ -30,16 +34,20 @@ try:
         "cs" if os.environ.get("HIDDENROLES_LANG") == "cs" else "en",
         try_out=draw_every_page,
     )
-    SITE = Site(_rooms, Addresses(os.environ.get("HIDDENROLES_PUBLIC_URL"), _address()))
+    SITE = Site(_rooms, Addresses(os.environ.get("HIDDENROLES_PUBLIC_URL"), _flags().address))
 except Refusal as refusal:
     sys.exit(f"Error: {refusal}")
 
-ROUTES = patterns(SITE)
+_secret, _note = new_token(), ExitStack()
+ROUTES = [*owners_routes(SITE, _secret), *patterns(SITE)]
+_origin = Addresses(None, _flags().address, _flags().port).local_origin
+_note.enter_context(leave_note(SITE, _secret, _origin))
 if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
     # A closed terminal ends Panel's command at once, while SIGTERM stops it cleanly.
     signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 atexit.register(_rooms.close)
 atexit.register(SITE.close)
+atexit.register(_note.close)
 print(
     f"Host link: this server's address, then /enter?{urlencode({'key': _rooms.keys.host})}",
     flush=True,

@@ -1,4 +1,4 @@
-"""How a second start finds the server that already runs on its data folder.
+"""How a second start, or `hiddenroles forget`, finds the server that runs on its data folder.
 
 The server leaves a note there, with its address and a secret of this run. A crash leaves the note
 behind, and any program can then take the port. So whoever answers must prove to know the secret.
@@ -38,6 +38,11 @@ class Note(msgspec.Struct):
         return key if key and same(self.signed_key, _sign(self.secret, f"key {key}")) else None
 
 
+def owners_key(secret: str) -> str:
+    """Shows the server that the asker can read its data folder, whatever the host key is."""
+    return _sign(secret, "owner")
+
+
 class Proof(Route):
     """Signs the asker's challenge with the note's secret."""
 
@@ -51,9 +56,9 @@ class Proof(Route):
 
 
 @contextmanager
-def leave_note(site: Site, secret: str) -> Iterator[None]:
+def leave_note(site: Site, secret: str, origin: str = "") -> Iterator[None]:
     path, signed_key = site.rooms.folder / NOTE, _sign(secret, f"key {site.rooms.keys.host}")
-    note = msgspec.json.encode(Note(site.addresses.local_origin, secret, signed_key))
+    note = msgspec.json.encode(Note(origin or site.addresses.local_origin, secret, signed_key))
     try:
         path.touch(mode=0o600)
         path.write_bytes(note)

@@ -22,8 +22,9 @@ from hiddenroles.store.folder import data_folder
 from hiddenroles.web.addresses import Addresses
 from hiddenroles.web.app import open_page
 from hiddenroles.web.compat import PanelServer
+from hiddenroles.web.forgetting import owners_routes
 from hiddenroles.web.routes import patterns
-from hiddenroles.web.running import PROOF_PATH, Proof, leave_note, running_server
+from hiddenroles.web.running import leave_note, running_server
 from hiddenroles.web.site import Site
 from hiddenroles.web.stop_requests import on_stop_request
 from hiddenroles.web.try_out import draw_every_page
@@ -154,7 +155,7 @@ def _listen(site: Site, secret: str, port: int) -> PanelServer:
             address=address,
             title="hiddenroles",
             location=False,
-            extra_patterns=[(PROOF_PATH, Proof, {"site": site, "secret": secret}), *patterns(site)],
+            extra_patterns=[*owners_routes(site, secret), *patterns(site)],
             compress_response=True,  # Pages alone: Safari breaks on compressed socket frames.
             check_unused_sessions_milliseconds=2000,  # Often, so that few end at a time.
             use_index=False,

@@ -57,6 +57,10 @@ class Worker:
             self._results.popitem(last=False)
         return task
 
+    def forget_results(self) -> None:
+        """For when the stored matches have changed."""
+        self._results.clear()
+
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(wait=False)

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from msgspec import Struct
 
-from hiddenroles.i18n import N_
+from hiddenroles.i18n import LANGUAGES, N_
 
 CATEGORY_LABELS = {
     "animals": N_("Animals"),
@@ -43,3 +43,9 @@ def builtin_deck(language: str, school: bool = False) -> tuple[Word, ...]:
     text = (files("hiddenroles.words") / "decks" / f"{language}.csv").read_text(encoding="utf-8")
     _header, *rows = csv.reader(text.splitlines())
     return tuple(Word(*row) for *row, fit in rows if fit == "yes" or not school)
+
+
+@cache
+def builtin_words() -> frozenset[str]:
+    """The words of every language's deck."""
+    return frozenset(word.text for language in LANGUAGES for word in builtin_deck(language))

@@ -1,6 +1,5 @@
 import csv
 import errno
-import json
 import zipfile
 from contextlib import closing
 
@@ -10,6 +9,7 @@ from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from hiddenroles import Refusal, load
+from hiddenroles.analysis import export as exporting
 from hiddenroles.analysis import workbook
 from hiddenroles.analysis.columns import TABLES
 from hiddenroles.analysis.export import FORMATS, WORKBOOK, export
@@ -73,6 +73,13 @@ def test_xlsx_escapes_the_characters_that_xml_cannot_hold(tmp_path):
     assert unescape(insider[1][1]) == "a\x07\rb\uffff"
 
 
+def test_xlsx_keeps_markup_and_spaces_as_text(tmp_path):
+    word = " </t><f>1</f>&amp;\n"
+    Script("insider", word=word).abort().save(tmp_path)
+    (book,) = load(tmp_path).export(tmp_path / "out", "xlsx")
+    assert pd.read_excel(book, "insider").word[0] == word
+
+
 def test_a_table_too_long_for_a_sheet_goes_on_in_the_next(archive, tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "SHEET_ROWS", 40)
     book = sheets(*export(archive, tmp_path, "xlsx"))
@@ -124,18 +131,22 @@ def test_an_anonymous_export_holds_no_nickname_and_no_export_a_secret(tmp_path, 
     assert "sesame" not in named + anonymous
 
 
-def test_a_pseudonym_follows_the_person_and_not_the_nickname(tmp_path):
-    Script("rozvrat").abort().save(tmp_path / "a")
-    Script("rozvrat", ("W", "X", "Y", "Z")).rename(0, "V").abort().save(tmp_path / "b")
-    Script("rozvrat", session_id="strangers").abort().save(tmp_path / "c")
-    pseudonyms = {}
-    for name in "abc":
-        export(load(tmp_path / name), tmp_path / name, anonymous=True)
-        pseudonyms[name] = list(pd.read_csv(tmp_path / name / "seats.csv").player)
-    assert pseudonyms["a"] == pseudonyms["b"]
-    assert len({*pseudonyms["a"], *pseudonyms["c"]}) == 8
-    events = pd.read_csv(tmp_path / "b" / "events.csv")
-    assert json.loads(events.data[1]) == {"type": "renamed", "seat": 0, "name": pseudonyms["b"][0]}
+@pytest.mark.parametrize("anonymous", [False, True])
+@pytest.mark.parametrize("format", FORMATS)
+def test_progress_rises_in_steps_to_the_whole(archive, tmp_path, format, anonymous):
+    shares = []
+    export(archive, tmp_path, format, anonymous, shares.append)
+    assert shares == sorted(shares)
+    assert (len(set(shares)) > 5, shares[-1]) == (True, 1)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_batches_leave_no_seam(archive, tmp_path, monkeypatch, format):
+    whole = contents(archive.export(tmp_path / "whole", format))
+    monkeypatch.setattr(exporting, "BATCH_MATCHES", 1)
+    monkeypatch.setattr(exporting, "BATCH_ROWS", 7)
+    monkeypatch.setattr(workbook, "BATCH_ROWS", 7)
+    assert contents(archive.export(tmp_path / "batched", format)) == whole
 
 
 def test_pseudonyms_leave_text_that_merely_equals_a_nickname_alone(tmp_path):

@@ -1,16 +1,18 @@
 """Zasvěcenec's tables. `docs/data-dictionary.md` says what their columns mean."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Annotated, Literal
 
 from hiddenroles.engine.messages import UNDECIDED
+from hiddenroles.engine.settings import GameSettings
 from hiddenroles.engine.text import identity
 from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.insider.rules.settings import Settings
 from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.i18n import LANGUAGES
 from hiddenroles.kit.tables import Excerpt, GameTables, Row, Table
-from hiddenroles.words.builtin import CATEGORIES, DIFFICULTIES, builtin_deck
+from hiddenroles.words.builtin import CATEGORIES, DIFFICULTIES, builtin_deck, builtin_words
 
 
 class InsiderRow(Row):
@@ -93,6 +95,12 @@ def _labels() -> dict[str, tuple[str | None, str | None]]:
     return labels
 
 
+def _own_texts(settings: GameSettings) -> Collection[str]:
+    """A custom word was typed, even if a deck has it too."""
+    is_typed = isinstance(settings, Settings) and settings.custom_word
+    return () if is_typed else builtin_words()
+
+
 def _answers(match: Excerpt[InsiderState]) -> Iterator[AnswerRow]:
     for given in match.state.answers:
         asker = match.name_of(given.asker)
@@ -128,5 +136,6 @@ TABLES = GameTables(
         Table("answers", AnswerRow, _answers, ("answered", "answer_undone")),
         Table("votes", VoteRow, _votes, ("ballot_cast", "ballots_opened", "entry_undone")),
     ),
+    own_texts=_own_texts,
     seat_events=("role_dealt",),
 )

@@ -1,17 +1,52 @@
 """The tab that exports the chosen matches."""
 
+import os
+import time
 from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
 from io import BytesIO
-from tempfile import TemporaryDirectory
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryDirectory, mkstemp
+from threading import Thread
+from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from hiddenroles.analysis.columns import TABLES
 from hiddenroles.analysis.export import export
+from hiddenroles.web.components.markup import escaped
+from hiddenroles.web.components.screen import Pending
 from hiddenroles.web.components.widgets import checkboxes, select
 from hiddenroles.web.explorer.index import File, MatchIndex, Query
 from hiddenroles.web.explorer.parts import View, box, text
 from hiddenroles.web.explorer.store import ExplorerStore
 from hiddenroles.web.templating import render
+
+DRAW_SECONDS = 0.3
+
+
+class Gauge(NamedTuple):
+    """Carries an export's progress from its process to the page's, as the length of a file."""
+
+    path: Path
+
+    @classmethod
+    def new(cls) -> "Gauge":
+        handle, name = mkstemp(prefix="hiddenroles-progress-")
+        os.close(handle)
+        return cls(Path(name))
+
+    @property
+    def percent(self) -> int:
+        return self.path.stat().st_size
+
+    def set(self, share: float) -> None:
+        with suppress(OSError):  # The export matters more than its bar.
+            os.truncate(self.path, int(100 * share))
+
+    def close(self) -> None:
+        self.path.unlink(missing_ok=True)
 
 
 class Downloads(View):
@@ -26,12 +61,13 @@ class Downloads(View):
             _("Parquet files in a zip"): "parquet",
         }
         self._format = select(_("Format"), formats)
-        self._anonymous = checkboxes([_("Replace nicknames with pseudonyms")])
+        self._anonymous = checkboxes([_("Replace nicknames, ids, times and typed text")])
         self._button = self.button(_("Download the tables"), self._pack, "primary")
-        self._about, self._packing = text(classes="card"), False
+        self._about, self._progress = text(classes="card"), text()
+        self._gauge: Gauge | None = None
         self.layout = box(
             "aside",
-            box("stack wide card", self._format, self._anonymous, self._button),
+            box("stack wide card", self._format, self._anonymous, self._button, self._progress),
             self._about,
         )
         self.follow(self._draw, "selection")
@@ -43,23 +79,44 @@ class Downloads(View):
             )
 
     def _pack(self) -> None:
-        if not self._packing:
+        if not self._gauge:
             store, wishes = self.store, (self._format.value, bool(self._anonymous.value))
-            self._packing = self._button.disabled = True
-            store.wait_for(store.answers.ask(packed_tables, store.query, *wishes), self._hand_over)
+            gauge = self._gauge = Gauge.new()
+            self._button.disabled = True
+            self._draw_progress(gauge, 0)
+            packed = store.answers.ask_aside(packed_tables, store.query, *wishes, gauge)
+            Thread(target=self._watch, args=[gauge, packed], daemon=True).start()
+            store.wait_for(packed, self._hand_over)
+
+    def _watch(self, gauge: Gauge, packed: Pending[File]) -> None:
+        with closing(gauge):  # Here, since a page that has closed gets no answer.
+            while not packed.done():
+                self.store.screen.run(partial(self._draw_progress, gauge, gauge.percent))
+                time.sleep(DRAW_SECONDS)
+
+    def _draw_progress(self, gauge: Gauge, percent: int) -> None:
+        if gauge is self._gauge:
+            self._progress.html = escaped(
+                '<label class="help">{}<progress value="{}" max="100"></progress></label>',
+                self._("Exporting: {percent}%", percent=percent),
+                percent,
+            )
 
     def _hand_over(self, file: Callable[[], File]) -> None:
-        self._packing = self._button.disabled = False
+        self._gauge, self._button.disabled, self._progress.html = None, False, ""
         self.store.screen.send_file(*file())
 
 
-def packed_tables(index: MatchIndex, query: Query, format: str, anonymous: bool) -> File:
+def packed_tables(
+    index: MatchIndex, query: Query, format: str, anonymous: bool, gauge: Gauge
+) -> File:
     stem, packed = "hiddenroles-anonymous" if anonymous else "hiddenroles", BytesIO()
     with TemporaryDirectory() as folder:
-        files = export(index.archive_of(query), folder, format, anonymous)
+        files = export(index.archive_of(query), folder, format, anonymous, gauge.set)
         if format == "xlsx":
             return File(f"{stem}.xlsx", files[0].read_bytes())
         with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
             for file in files:
-                archive.write(file, file.name)
+                with file.open("rb") as table, archive.open(file.name, "w") as member:
+                    copyfileobj(table, member)  # `archive.write` would add the day's date.
     return File(f"{stem}-{format}.zip", packed.getvalue())

@@ -20,6 +20,7 @@ from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.charts.cast import label_of, marked
 from hiddenroles.kit.narration import ENDINGS
 from hiddenroles.kit.review_slot import awaits_review
+from hiddenroles.store.folder import last_forgetting
 from hiddenroles.store.sources import excerpts
 from hiddenroles.web.explorer import days, groups
 from hiddenroles.web.reviews import chart_of
@@ -220,9 +221,10 @@ class Reading(NamedTuple):
 
 def answer(reading: Reading, question: Callable[..., T], *arguments: object) -> T:
     """Put a question, which is a method of `MatchIndex`, in the worker."""
-    return question(_index(reading), *arguments)
+    return question(_index(reading, last_forgetting(reading.folder)), *arguments)
 
 
 @lru_cache(maxsize=2)
-def _index(reading: Reading) -> MatchIndex:
+def _index(reading: Reading, forgotten: bytes) -> MatchIndex:
+    """It is read anew after an erasure, so that no open page can show or export what went."""
     return MatchIndex(load(reading.folder), reading.language)

@@ -47,6 +47,9 @@ class Answers(Protocol):
     def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
         """Put a question, which is a method of `MatchIndex`."""
 
+    def ask_aside(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
+        """Put a slow question, so that even a notebook's page is drawn meanwhile."""
+
     def simulate(self, job: Callable[[], T]) -> Pending[T]: ...
 
     def review(self, job: Callable[[], str]) -> Pending[str]:
@@ -69,6 +72,8 @@ class WorkerAnswers:
     def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
         return self.simulate(partial(answer, self._reading, question, *arguments))
 
+    ask_aside = ask
+
     def simulate(self, job: Callable[[], T]) -> Pending[T]:
         return asyncio.ensure_future(self._worker.run(job))
 
@@ -80,7 +85,7 @@ class WorkerAnswers:
 
 
 class KernelAnswers:
-    """In a notebook, at once. Only the lab, so that it can be stopped, and reviews run aside."""
+    """In a notebook, at once. Only the lab, reviews and exports run aside."""
 
     bokeh_url: str | None = None
 
@@ -92,6 +97,9 @@ class KernelAnswers:
 
     def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
         return finished(partial(question, self._index, *arguments))
+
+    def ask_aside(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
+        return self.simulate(partial(question, self._index, *arguments))
 
     def simulate(self, job: Callable[[], T]) -> Pending[T]:
         return self._aside.submit(job)

@@ -1,0 +1,149 @@
+"""Disguising matches for an anonymous export. `docs/privacy.md` says what stays, and why.
+
+The tables are read from a disguised copy of the matches, so that no game's table can hold a name,
+an id or a typed text. Times are made coarse afterwards, since some are worked out from others.
+"""
+
+import re
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import groupby
+from pathlib import Path
+from random import SystemRandom
+from secrets import token_hex
+from uuid import UUID
+
+import msgspec
+import pandas as pd
+
+from hiddenroles.analysis.archive import Archive, load
+from hiddenroles.analysis.columns import NUMBER, TABLES, TEXT, TIME
+from hiddenroles.engine.messages import Event, Renamed, Signed
+from hiddenroles.kit.event_values import with_open_values
+from hiddenroles.kit.record import Header, Participant, Record
+from hiddenroles.store.reader import read_record, reading
+from hiddenroles.store.sources import Source
+from hiddenroles.store.writer import Database
+
+STEP_SECONDS = 5
+_STAND_IN = re.compile(r"\[text \d+\]")
+_BLANKS: dict[type, object] = {
+    bytes: b"", bytearray: b"", UUID: UUID(int=0),
+    datetime: datetime.min, date: date.min, time: time.min, timedelta: timedelta(),
+}  # fmt: skip
+
+
+class Disguise:
+    """One export's pseudonyms and ids. They are random, and are not kept."""
+
+    def __init__(self, persons: Mapping[str, str]) -> None:
+        """`persons` has the name of each `player_id`'s person."""
+        self._persons = persons
+        self._fresh: dict[tuple[str, Hashable], str] = {}
+        self._abandoned: dict[str, bool] = {}
+        self._starts: dict[str, int] = {}
+        self._ends: dict[str, int] = {}
+
+    def copy(
+        self, sources: Sequence[Source], folder: Path, copied: Callable[[], object]
+    ) -> Archive:
+        """Store the matches in an empty folder, disguised and shuffled, and load them."""
+        shuffled = SystemRandom().sample(sources, len(sources))
+        with closing(Database(folder)) as copy, copy.transaction():
+            for path, neighbours in groupby(shuffled, key=lambda source: source.path):
+                with reading(path) as db:
+                    for source in neighbours:
+                        copy.complete_match(self._record(read_record(db, source.header.match_id)))
+                        copied()
+        return load(folder)
+
+    def finish(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
+        """A table of the copy, as it is exported."""
+        for column, kind in TABLES[name].items():
+            values = table[column]
+            if kind == TIME:
+                times = table.match_id.map(self._ends if column == "ended_at" else self._starts)
+                table[column] = pd.to_datetime(times, unit="s", utc=True).astype(TIME)
+            elif kind == NUMBER and column.endswith("seconds"):
+                table[column] = (values / STEP_SECONDS).round() * STEP_SECONDS
+            elif kind == TEXT:
+                table[column] = values.mask(values.str.fullmatch(_STAND_IN.pattern))
+        # The copy cannot tell these two, since its matches have lost their order.
+        if name == "matches":
+            table["abandoned"] = table.match_id.map(self._abandoned).astype("boolean")
+        if name == "seats":
+            table["person"] = table.player.str.rstrip("+").where(table.bot.isna())
+        return table
+
+    def _record(self, record: Record) -> Record:
+        real, header = record.header, self._header(record.header)
+        events = _Events(header, self._author)
+        shift = header.started_at - real.started_at
+        entries = [
+            entry._replace(at=max(0.0, entry.at + shift), event=events.disguised(entry.event))
+            for entry in record.entries
+        ]
+        minutes = max(0, round((record.entries[-1].at - real.started_at) / 60))
+        self._starts[header.match_id] = round(header.started_at)
+        self._ends[header.match_id] = round(header.started_at) + 60 * minutes
+        self._abandoned[header.match_id] = record.match.referee.abandoned
+        return Record(header, entries)
+
+    def _header(self, header: Header) -> Header:
+        built_in = {bot.name for bot in header.game.bots.built_in}
+        players: list[Participant] = []
+        for seat, player in enumerate(header.players):
+            player_id, name = self._author(player.player_id)
+            bot = player.bot
+            if bot:
+                name = self._id("bot", player.player_id)
+                bot = bot if bot in built_in else self._id("own", bot)  # Its author named it.
+            while name in (other.name for other in players):  # Merged archives' edits can disagree.
+                name += "+"
+            players.append(Participant(name, player_id, seat, bot))
+        started = datetime.fromtimestamp(header.started_at, UTC)
+        return replace(
+            header,
+            match_id=self._id("match", header.match_id),
+            session_id=self._id("evening", header.session_id),
+            room=self._id("room", header.session_id),
+            players=tuple(players),
+            started_at=datetime(started.year, started.month, 1, tzinfo=UTC).timestamp(),
+        )
+
+    def _author(self, player_id: str) -> tuple[str, str]:
+        """A fresh `player_id`, and its person's pseudonym."""
+        person = self._persons.get(player_id) or (player_id,)
+        return self._id("seat", player_id), self._id("player", person)
+
+    def _id(self, kind: str, real: Hashable) -> str:
+        if (kind, real) not in self._fresh:
+            self._fresh[kind, real] = f"{kind}-{token_hex(5 if kind == 'player' else 8)}"
+        return self._fresh[kind, real]
+
+
+class _Events:
+    """Disguises one match's events. Equal texts stay equal, since its rules may compare them."""
+
+    def __init__(self, header: Header, author: Callable[[str], tuple[str, str]]) -> None:
+        self._players, self._author = header.players, author
+        self._own_texts = header.game.tables.own_texts(header.settings)
+        self._stand_ins: dict[str, str] = {}
+
+    def disguised(self, event: Event) -> Event:
+        if isinstance(event, Renamed):
+            return Renamed(event.seat, self._players[event.seat].name)
+        changed = with_open_values(event, self._value)
+        if isinstance(event, Signed):
+            player_id, name = self._author(event.player_id)
+            return msgspec.structs.replace(changed, player_id=player_id, name=name)
+        return changed
+
+    def _value(self, value: object) -> object:
+        if isinstance(value, float):
+            return round(value / STEP_SECONDS, 0) * STEP_SECONDS
+        if isinstance(value, str) and value and value not in self._own_texts:
+            return self._stand_ins.setdefault(value, f"[text {len(self._stand_ins) + 1}]")
+        return _BLANKS.get(type(value), value)

@@ -1,0 +1,122 @@
+"""The files of a data folder, sorted by what an erasure can do with them."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+from zipfile import BadZipFile, ZipFile
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.forgetting.erasure import Erasure
+from hiddenroles.store.backups import DRAFT, SIDE_FILES
+from hiddenroles.store.damage import broken_structure
+from hiddenroles.store.folder import BACKUPS, DATABASE, FORGETTING, FORGOTTEN, LOCK, NOTE
+from hiddenroles.store.reader import reading
+from hiddenroles.store.schema import unreadable
+
+PIECE_BYTES = 1 << 22
+_NO_COPIES = (DATABASE, LOCK, NOTE, FORGETTING, FORGOTTEN)
+_SQLITE = b"SQLite format 3\0"
+
+
+class Files:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.databases = [folder / DATABASE]
+        """The main one, and then its sound copies, the newest first."""
+        self.unsound: list[Path] = []
+        """Damaged and unfinished copies with their side files. They cannot be rewritten."""
+        self.others: list[Path] = []
+        with reading(folder) as db:
+            if complaint := broken_structure(db):
+                raise unreadable(self.databases[0], complaint)
+        copies: list[Path] = []
+        for path in sorted(_walk(folder)):
+            owner = _without_side(path)
+            if owner in copies or (path.parent == folder and owner.name in _NO_COPIES):
+                continue
+            kind = self._kind(path)
+            {"copy": copies, "unsound": self.unsound, "other": self.others}[kind].append(path)
+        self.databases += sorted(copies, key=lambda path: path.stat().st_mtime, reverse=True)
+
+    def spoilt_by(self, erasure: Erasure) -> list[Path]:
+        """The unsound files that must go. A database and its side files go together."""
+        needles = [*traces(erasure, any_case=True), *(each.encode() for each in erasure.player_ids)]
+        holding = {_without_side(path) for path in self.unsound if holds(path, needles)}
+        return [path for path in self.unsound if _without_side(path) in holding]
+
+    def _kind(self, path: Path) -> str:
+        top = path.relative_to(self.folder).parts[0]
+        is_backup = top == BACKUPS and ".sqlite3" in path.name
+        is_near = top == BACKUPS or path.parent == self.folder
+        is_left_over = top.startswith("rebuilding-") or (is_near and path.name.startswith(DRAFT))
+        if is_left_over or (is_backup and path.name.startswith("damaged-")):
+            return "unsound"
+        if is_near and _start_of(path) == _SQLITE:
+            try:
+                with reading(path) as db:
+                    if not broken_structure(db):
+                        return "copy"
+            except Refusal as refusal:
+                if refusal.code in ("newer_database", "storage"):  # It may well be sound.
+                    return "other"
+        return "unsound" if is_backup else "other"
+
+
+def traces(erasure: Erasure, any_case: bool = False) -> list[bytes]:
+    """The match's id, or the person's names, as files can hold them."""
+    texts = {erasure.match_id} if erasure.match_id else set(erasure.names)
+    if any_case:
+        texts |= {case(text) for text in texts for case in (str.casefold, str.upper, str.title)}
+    texts |= {json.dumps(t, ensure_ascii=only)[1:-1] for t in texts for only in (True, False)}
+    found = set()
+    for encoding in "utf-8", "cp1250", "utf-16-le":
+        for text in texts:
+            with suppress(UnicodeEncodeError):
+                found.add(text.encode(encoding))
+    return sorted(found)
+
+
+def holds(path: Path, needles: Sequence[bytes]) -> bool:
+    """Whether a file, or a member of a zip such as a workbook, has any of them.
+
+    Closing a file drops this process's SQLite locks on it, so no server may call this.
+    """
+    with suppress(OSError), path.open("rb") as file:
+        if _has(file, needles):
+            return True
+        if _start_of(path).startswith(b"PK"):
+            with suppress(BadZipFile, RuntimeError, EOFError), ZipFile(file) as packed:
+                return any(_has(packed.open(member), needles) for member in packed.infolist())
+    return False
+
+
+def _has(file: IO[bytes], needles: Sequence[bytes]) -> bool:
+    overlap, window = max(map(len, needles), default=1), b""
+    while piece := file.read(PIECE_BYTES):
+        window = window[-overlap:] + piece
+        if any(needle in window for needle in needles):
+            return True
+    return False
+
+
+def _start_of(path: Path) -> bytes:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(_SQLITE))
+    return b""
+
+
+def _without_side(path: Path) -> Path:
+    ending = next((each for each in SIDE_FILES if path.name.endswith(each)), "")
+    return path.with_name(path.name.removesuffix(ending) or path.name)
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """No link is followed out of the folder, but for backups that are kept on another disk."""
+    backups = folder / BACKUPS
+    for root in [folder, backups] if backups.is_symlink() else [folder]:
+        for parent, _folders, names in os.walk(root):
+            paths = (Path(parent, name) for name in names)
+            yield from (path for path in paths if path.is_file() and not path.is_symlink())

@@ -1,0 +1,132 @@
+"""Forgetting beside a server or with none. Only a server can change what its rooms remember."""
+
+import asyncio
+from contextlib import closing
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import msgspec
+from msgspec import Struct
+
+from hiddenroles.engine.parsing import convert
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.forgetting.carrying_out import Done, as_shown, carry_out, forget_unserved
+from hiddenroles.forgetting.erasure import Erasure, Wish, unfinished
+from hiddenroles.forgetting.open_rooms import forget_in_rooms
+from hiddenroles.forgetting.preview import Preview, preview, report
+from hiddenroles.i18n import translator
+from hiddenroles.rooms.keys import same
+from hiddenroles.web.base import Route
+from hiddenroles.web.limits import read_object
+from hiddenroles.web.running import PROOF_PATH, Note, Proof, owners_key, running_server
+from hiddenroles.web.site import Site
+from hiddenroles.web.workers import Worker
+
+FORGET_PATH = "/forget"
+ANSWER_SECONDS = 3600
+_AS_IT_CAME = "{message}"
+
+
+class Request(Struct, forbid_unknown_fields=True):
+    wish: Wish
+    shown: str
+    """The fingerprint of the erasure that the user has agreed to."""
+
+
+def what_will_go(folder: Path, wish: Wish, language: str) -> Preview:
+    return preview(folder, wish, translator(language), is_served=bool(running_server(folder)))
+
+
+def forget(folder: Path, shown: Erasure, language: str) -> list[str]:
+    """Do what a preview has shown, and say how it went. It blocks, so no server's loop calls it."""
+    try:
+        done = forget_unserved(folder, shown.wish, shown.fingerprint)
+    except Refusal as refusal:
+        if refusal.code != "folder_in_use":
+            raise
+        server = running_server(folder)
+        if not server:
+            raise Refusal(
+                "folder_in_use",
+                "Nothing was changed: another program is using the data folder {path}, and does "
+                "not answer. Wait a moment or stop it, and try again.",
+                path=folder,
+            ) from None
+        done = _ask_server(server, Request(shown.wish, shown.fingerprint), language)
+    return report(*done, translator(language))
+
+
+def _ask_server(server: Note, request: Request, language: str) -> Done:
+    headers = {"Authorization": f"Bearer {owners_key(server.secret)}", "Accept-Language": language}
+    try:
+        with closing(
+            HTTPConnection(urlsplit(server.origin).netloc, timeout=ANSWER_SECONDS)
+        ) as link:
+            link.request("POST", FORGET_PATH, msgspec.json.encode(request), headers)
+            reply = link.getresponse()
+            answer = reply.read()
+    except (OSError, HTTPException) as error:
+        raise Refusal(
+            "unreachable",
+            "It may not be finished, since the server stopped answering. Ask for the same again.",
+        ) from error
+    if reply.status == 200:
+        return msgspec.json.decode(answer, type=Done)
+    if reply.status == 404:
+        raise Refusal(
+            "folder_in_use",
+            "Nothing was changed: an older hiddenroles is serving this data folder. "
+            "Stop it, and try again.",
+        )
+    refusal = msgspec.json.decode(answer)
+    raise Refusal(refusal["error"], _AS_IT_CAME, message=refusal["message"])
+
+
+def owners_routes(site: Site, secret: str) -> list[tuple[object, ...]]:
+    """For whoever can read the note in the data folder."""
+    shared = {"site": site, "secret": secret}
+    return [(PROOF_PATH, Proof, shared), (FORGET_PATH, Forget, shared | {"turn": asyncio.Lock()})]
+
+
+class Forget(Route):
+    """Does what `forget` has passed on, one request at a time."""
+
+    def initialize(self, site: Site, secret: str = "", turn: asyncio.Lock | None = None) -> None:
+        super().initialize(site)
+        self._secret, self._turn = secret, turn or asyncio.Lock()
+
+    def prepare(self) -> None:
+        super().prepare()
+        if not same(self.bearer, owners_key(self._secret)):
+            raise Refusal("unauthorized", "Use “hiddenroles forget” on the host's computer.")
+
+    async def post(self) -> None:
+        request = convert(read_object(self.body), Request)
+        async with self._turn:
+            self.answer(await _forget(self.site, request.wish, request.shown))
+
+
+async def _forget(site: Site, wish: Wish, shown: str) -> Done:
+    held = site.rooms.storage.held
+
+    def forget_results() -> None:
+        for remembering in site.worker, site.reviews, site.seasons:
+            remembering.forget_results()
+
+    async def finish(erasure: Erasure) -> Done:
+        forget_in_rooms(held, site.rooms.all(), erasure)
+        forget_results()
+        try:
+            return await worker.run(carry_out, held.path, erasure)
+        finally:
+            forget_results()  # Those too that were worked out meanwhile.
+
+    # A worker of its own, so that no room's debrief waits.
+    with closing(Worker()) as worker, held.being_rewritten() as last_backup:
+        await asyncio.wrap_future(last_backup)
+        if earlier := unfinished(held.path):
+            done = await finish(earlier)
+            if earlier.wish.repeats(wish):
+                return done
+        return await finish(await worker.run(as_shown, held.path, wish, shown))

@@ -1,0 +1,123 @@
+"""Forgetting while the server runs, from the command line and from the Explorer."""
+
+import os
+import pty
+import subprocess
+import sys
+import termios
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from hiddenroles import Refusal, load
+from hiddenroles.store.folder import BACKUPS
+from hiddenroles.store.reader import reading
+from tests.support.club import SURE_HIT, scoreboard
+from tests.support.forgetting import files_with, forget, leave_in_free_pages
+from tools.server import PanelServe, Player, Room, Server
+
+ROOT = Path(__file__).parents[2]
+
+
+def reopened(server, table):
+    room = Room(server, {"code": table.host.lobby.code})
+    room.players = [Player(server, name, token) for name, token in table.tokens.items()]
+    return room
+
+
+def debrief(room):
+    return room.server.request("GET", f"/debrief/{room.code}")
+
+
+def finish(room, winner):
+    for seat, player in enumerate(room.players):
+        player.play("rozvrat" if seat == winner else "save")
+
+
+@pytest.mark.slow
+def test_open_rooms_forget_at_once_and_play_on(club):
+    table = club.table("Ludmila", "Bob", "Cyril").won_by("Ludmila").won_by("Bob")
+    club.rooms.close()
+    first, second = club.archive.matches.match_id
+    leave_in_free_pages(club.folder, "Ludmila")
+    with Server(club.folder) as server:
+        room = reopened(server, table)
+        busy = server.open_room("rozvrat", ["Dana", "Emil", "Filip"], round_seconds=600, **SURE_HIT)
+        busy.start()
+        assert "Ludmila" in debrief(room).text
+        with pytest.raises(Refusal, match=f"room {busy.code} is playing"):
+            forget(club.folder, "--person", "Dana")
+        with pytest.raises(Refusal, match=f"room {busy.code} is playing"):
+            forget(club.folder, "--match", running_match(club.folder))
+        wish = {"wish": {"kind": "person", "text": "Bob"}, "shown": ""}
+        assert server.request("POST", "/forget", wish, room.bearer).status == 401
+
+        forget(club.folder, "--person", "Ludmila")
+        assert files_with(club.folder, "Ludmila") == []
+        assert "Ludmila" not in debrief(room).text + str(room.players[1].document)
+        assert scoreboard(debrief(room).text)["Anonym 1"] == (1, 2)
+
+        forget(club.folder, "--match", second)
+        assert scoreboard(debrief(room).text) == {
+            "Anonym 1": (1, 1),
+            "Bob": (0, 1),
+            "Cyril": (0, 1),
+        }
+        finish(busy, 0)
+        room.send("change_settings", settings={"round_seconds": 600})
+        room.start().send("add_time", seconds=60)
+        forget(club.folder, "--match", first)  # While its room plays the next.
+        assert room.players[0].seconds_left > 600
+        finish(room, 2)
+        assert scoreboard(debrief(room).text) == {
+            "Anonym 1": (0, 1),
+            "Bob": (0, 1),
+            "Cyril": (1, 1),
+        }
+    assert files_with(club.folder, "Ludmila", first, second) == []
+    assert len(load(*(club.folder / BACKUPS).iterdir())) == 2
+    assert "Traceback" not in server.log.read_text()
+
+
+def running_match(folder):
+    with reading(folder) as db:
+        return db.execute("SELECT match_id FROM matches WHERE ended_at IS NULL").fetchone()[0]
+
+
+def on_a_terminal(*arguments, typed=""):
+    """What a command shows there."""
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    os.write(ours, typed.encode())
+    command = [sys.executable, "-m", "hiddenroles", *map(str, arguments)]
+    subprocess.run(command, stdin=theirs, stdout=theirs, stderr=theirs, timeout=120)
+    os.close(theirs)
+    shown = b""
+    with suppress(OSError):
+        while piece := os.read(ours, 4096):
+            shown += piece
+    os.close(ours)
+    return shown.decode()
+
+
+@pytest.mark.slow
+def test_on_a_terminal_it_asks_and_finds_the_server_under_panel_serve(club, monkeypatch):
+    table = club.table("Ludmila", "Bob", "Cyril").won_by("Bob")
+    club.rooms.close()
+    monkeypatch.chdir(ROOT)
+    command = "forget", "--person", "Ludmila", "--data-dir", club.folder
+    with PanelServe(
+        club.folder, "dashboards/host.py", "--plugins", "hiddenroles.web.plugin"
+    ) as server:
+        shown = on_a_terminal(*command, typed="\n")
+        assert "Erase this person for good: Ludmila? [y/N]" in shown
+        assert "Ludmila" in club.wins
+        assert "Erased." in on_a_terminal(*command, typed="y\n")
+        assert reopened(server, table).call().json["players"][0]["name"] == "Anonym 1"
+    assert files_with(club.folder, "Ludmila") == []
+
+
+@pytest.mark.slow
+def test_an_export_shows_its_progress_on_a_terminal(tmp_path):
+    assert "%|" in on_a_terminal("export", tmp_path, "--data-dir", ROOT / "data" / "sample")
