@@ -44,7 +44,7 @@ def hosted_room(lab, notebook, dashboard):
     return Room(server, {"code": dashboard.locator("#stage .code").inner_text()})
 
 
-@pytest.mark.parametrize("name", ["disadvantage", "lab", "tour"])
+@pytest.mark.parametrize("name", ["club", "disadvantage", "lab", "tour"])
 def test_a_notebook_draws_its_charts_with_no_error(lab, devices, name):
     notebook = lab.open(devices, f"{name}.ipynb")
     notebook.run()
