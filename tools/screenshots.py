@@ -193,7 +193,14 @@ class Studio:
         shorten = "code => code.textContent = code.textContent.replace(/'.*data'/, `'data'`)"
         page.get_by_text("hiddenroles.load(").evaluate(shorten)  # A scratch folder's long path.
         self.shoot("explorer", page)
-        for label in "Summaries", "Downloads", "Lab":
+        open_tab(page, self.translate("Season"))
+        page.locator(".standings").wait_for()
+        page.get_by_text("hiddenroles.load(").evaluate(shorten)
+        self.shoot("explorer-season", page, full_page=True)
+        page.locator(".standings .person").first.click()
+        page.locator(".roles").wait_for()
+        self.shoot("explorer-person", page, full_page=True)
+        for label in "Summaries", "People", "Downloads", "Lab":
             open_tab(page, self.translate(label))
             if label == "Lab":
                 tap(page, self.translate("Simulate"))

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hiddenroles.i18n import Translator
     from hiddenroles.kit.bots import GameBots
     from hiddenroles.kit.charts.cast import Cast
+    from hiddenroles.kit.habits import Habit
     from hiddenroles.kit.lab import GameLab
     from hiddenroles.kit.narration import Narrator
     from hiddenroles.kit.review import Review
@@ -150,6 +151,10 @@ class Game(Generic[S, M, C]):
     @cached_property
     def summaries(self) -> "Mapping[str, Summary]":
         return self._part("summaries", "SUMMARIES", {})
+
+    @cached_property
+    def habits(self) -> "tuple[Habit, ...]":
+        return self._part("habits", "HABITS", ())
 
     @cached_property
     def debrief_context(self) -> "Callable[[Cast[S]], Mapping[str, object]]":

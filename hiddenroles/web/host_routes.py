@@ -45,6 +45,8 @@ class AnalysisLink(Page):
         if self.site.has_host_key(self.cookie_values):
             # It brings pandas, and an import on the loop would hold every room up.
             await asyncio.to_thread(import_module, "hiddenroles.web.explorer.page")
+        if language := first_language(self.query("lang")):
+            self.remember("lang", language)
         self.redirect(f"/host?page=analysis&{self.request.query}".rstrip("&"))
 
 

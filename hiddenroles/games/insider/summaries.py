@@ -15,6 +15,7 @@ def accusations(matches: pd.DataFrame, insider: pd.DataFrame, by: By) -> pd.Data
 
 def guess_times(matches: pd.DataFrame, insider: pd.DataFrame, by: By) -> pd.DataFrame:
     rows = insider[insider.guessed.notna()].merge(matches, on="match_id")
+    rows = rows[~rows.abandoned]
     keys = group_keys(rows, by=by)
     summary = medians(rows, "guess_seconds", keys)
     asked = in_order(rows.groupby(keys, dropna=False).size().reset_index(name="n"), keys).n

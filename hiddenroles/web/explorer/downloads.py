@@ -18,8 +18,9 @@ from hiddenroles.analysis.export import export
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.screen import Pending
 from hiddenroles.web.components.widgets import checkboxes, select
-from hiddenroles.web.explorer.index import File, MatchIndex, Query
+from hiddenroles.web.explorer.index import File, MatchIndex
 from hiddenroles.web.explorer.parts import View, box, text
+from hiddenroles.web.explorer.query import Query
 from hiddenroles.web.explorer.store import ExplorerStore
 from hiddenroles.web.templating import render
 

@@ -93,7 +93,7 @@ class _Forgetting:
 
 def _preview(index: MatchIndex, folder: Path, wish: Wish, language: str) -> Preview:
     """A notebook's archive can come from anywhere, and only its own folder may be changed."""
-    paths = index._recipe.paths
+    paths = index.recipe.paths
     if not paths or not {folder.resolve(), folder.resolve() / DATABASE}.issuperset(paths):
         raise Refusal(
             "not_allowed",

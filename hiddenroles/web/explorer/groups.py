@@ -67,7 +67,7 @@ def day(when: date, _: Translator) -> str:
 def groups_of(
     table: pd.DataFrame, summary: Summary, players: Mapping[str, str], _: Translator
 ) -> list[Group]:
-    """A summary's rows. `players` has each nickname's label, which marks the bots."""
+    """A summary's rows. `players` has each bot's label, which marks it as one."""
     is_rate, found = "rate" in table, []
     for row in table.astype(object).where(table.notna(), None).to_dict("records"):
         parts = [_part(column, value, summary, players, _) for column, value in row.items()]

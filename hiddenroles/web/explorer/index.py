@@ -6,16 +6,15 @@ from datetime import date
 from functools import cache, lru_cache, partial, reduce
 from operator import and_
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-import msgspec
 import pandas as pd
-from msgspec import Struct
 
 from hiddenroles.analysis.archive import Archive, load
+from hiddenroles.analysis.profile import HabitCounts
 from hiddenroles.engine.text import identity
 from hiddenroles.games import GAMES
-from hiddenroles.i18n import translator
+from hiddenroles.i18n import N_, translator
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.charts.cast import label_of, marked
 from hiddenroles.kit.narration import ENDINGS
@@ -23,39 +22,12 @@ from hiddenroles.kit.review_slot import awaits_review
 from hiddenroles.store.folder import last_forgetting
 from hiddenroles.store.sources import excerpts
 from hiddenroles.web.explorer import days, groups
+from hiddenroles.web.explorer.query import FIELDS, Query
+from hiddenroles.web.explorer.rooms import rooms_of
 from hiddenroles.web.reviews import chart_of
 
 T = TypeVar("T")
 LISTED = ("started", "title", "room", "players", "winners")
-
-
-class Query(Struct, frozen=True):
-    """The Explorer's filters. Its days are those of `zone`, which is the viewer's."""
-
-    game: str | None = None
-    since: date | None = None
-    until: date | None = None
-    room: str | None = None
-    player: str | None = None
-    simulated: Literal["without", "with", "only"] = "without"
-    zone: str = days.UTC
-
-    @property
-    def days_are_reversed(self) -> bool:
-        return bool(self.since and self.until and self.since > self.until)
-
-    def filters(self) -> dict[str, object]:
-        """Those that are set."""
-        simulated = {"without": False, "with": None, "only": True}[self.simulated]
-        every = msgspec.structs.asdict(self) | {"simulated": simulated, "zone": None}
-        return {name: value for name, value in every.items() if value is not None}
-
-    def conditions(self) -> dict[str, object]:
-        """The conditions with which `Archive.filter` gives the same matches."""
-        since = self.since and days.start_of(self.since, self.zone)
-        until = self.until and days.end_of(self.until, self.zone)
-        bounds = {"since": since, "until": until}
-        return {name: bounds.get(name, value) for name, value in self.filters().items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,57 +64,76 @@ class MatchIndex:
 
     def __init__(self, archive: Archive, language: str) -> None:
         # A fresh archive, since its owner may have edited the frames of this one.
-        self._archive = archive._part(archive._sources)
-        self._recipe, self._ = archive._recipe, translator(language)
+        self.archive = archive._part(archive._sources)
+        self.recipe, self.translate = archive._recipe, translator(language)
+        self.habit_counts = HabitCounts(self.archive)
         self._match_rows: dict[str, pd.Index] = {}
         self._by_zone: dict[str, pd.DataFrame] = {}
         matches, seats = [], []
+        persons, _ = self.archive._people.names, self.translate
         for match in excerpts(archive._sources):
-            header, _ = match.header, self._
-            labels = [label_of(*each, _) for each in zip(match.names, header.players, strict=True)]
+            header, labels = match.header, []
+            for name, player in zip(match.names, header.players, strict=True):
+                person = persons.get(player.player_id)
+                labels.append(person or label_of(name, player, _))
+                choice = f"person={person}" if person else f"player={name}"
+                seats.append((header.match_id, name, labels[-1], choice))
             winners = ", ".join(labels[seat] for seat in match.outcome.winners)
+            ending = N_("Abandoned") if match.state.abandoned else ENDINGS[match.outcome.ending]
             matches.append(
                 (
                     header.match_id,
                     header.started_at,
                     marked(header.game.title, header.simulated, _),
-                    header.room,
                     len(labels),
-                    winners or _(ENDINGS[match.outcome.ending]),
+                    winners or _(ending),
                     header.game.name,
+                    header.room,
+                    header.session_id,
                     header.simulated,
                 )
             )
-            seats += [(header.match_id, *each) for each in zip(match.names, labels, strict=True)]
         self._damaged = archive._skipped + len(archive) - len(matches)
-        columns = ["match_id", *LISTED, "game", "simulated"]
+        columns = [
+            "match_id",
+            "started",
+            "title",
+            "players",
+            "winners",
+            "game",
+            "code",
+            "session_id",
+            "simulated",
+        ]
         self._matches = pd.DataFrame(matches[::-1], columns=columns).set_index("match_id")
-        self._seats = pd.DataFrame(seats, columns=["match_id", "name", "label"])
+        self._seats = pd.DataFrame(seats, columns=["match_id", "name", "label", "choice"])
         self._seats["row"] = self._matches.index.get_indexer(self._seats.match_id)
         self._seats["identity"] = self._seats.name.map(cache(identity))
+        self.simulated_ids = {match[0] for match in matches if match[-1]}
 
     def select(self, query: Query) -> Selection:
         matches, masks = self._seen_from(query.zone), self._masks(query)
 
         def meeting_all_but(*names: str) -> pd.Series:
-            kept = (mask for name, mask in masks.items() if name not in names)
+            fields = {field for name in names for field in FIELDS[name]}
+            kept = (mask for field, mask in masks.items() if field not in fields)
             return reduce(and_, kept, pd.Series(True, matches.index))
 
         games = matches.game[meeting_all_but("game")].unique()
         dates = sorted(matches.day[meeting_all_but("since", "until")].unique())
+        rooms = matches.loc[meeting_all_but("room"), ["room", "room_choice"]]
         seats = self._seats[meeting_all_but("player").to_numpy()[self._seats.row]]
-        players = seats[["label", "name"]].drop_duplicates().itertuples(index=False)
-        by_day = {groups.day(date.fromisoformat(each), self._): each for each in dates}
+        by_day = {groups.day(date.fromisoformat(each), self.translate): each for each in dates}
         choices = {
             "game": {game.title: name for name, game in GAMES.items() if name in games},
             "since": by_day,
             "until": by_day,
-            "room": {room: room for room in sorted(matches.room[meeting_all_but("room")].unique())},
-            "player": dict(sorted(players, key=lambda player: alphabetical(player[0]))),
+            "room": _options(rooms),
+            "player": _options(seats[["label", "choice"]]),
         }
-        python = self._recipe.filtered(query.conditions()).as_python()
+        python = self.recipe.filtered(query.conditions()).as_python()
         rows = matches.loc[meeting_all_but(), list(LISTED)]
-        simulated = int(matches.simulated.sum())
+        simulated = len(self.simulated_ids)
         return Selection(rows, choices, python, len(matches), simulated, self._damaged)
 
     def summary(self, query: Query, name: str, by: str) -> list[groups.Group]:
@@ -151,38 +142,47 @@ class MatchIndex:
         if ids.empty:
             return []
         table = offer.summary.compute(*(self._part(each, ids) for each in offer.summary.tables), by)
-        labels = (
-            dict(zip(self._seats.name, self._seats.label, strict=True)) if by == "player" else {}
-        )
-        return groups.groups_of(table[table.n > 0], offer.summary, labels, self._)
+        bots = self._seats[self._seats.choice.str.startswith("player=")].drop_duplicates("name")
+        labels = dict(zip(bots.name, bots.label, strict=True))
+        return groups.groups_of(table[table.n > 0], offer.summary, labels, self.translate)
 
     def debrief(self, match_id: str, bokeh_url: str | None) -> MatchPage:
         """With `bokeh_url` the page is small, and without it opens offline."""
         from hiddenroles.charts.debrief import debrief_page  # Bokeh is slow to import.
 
-        match = self._archive.match(match_id)
-        page = debrief_page(match, match.evening, self._.language, bokeh_url=bokeh_url)
-        path = next(s.path for s in self._archive._sources if s.header.match_id == match_id)
-        review = partial(chart_of, path, match_id, self._.language) if awaits_review(page) else None
+        match = self.archive.match(match_id)
+        page = debrief_page(match, match.evening, self.translate.language, bokeh_url=bokeh_url)
+        path = next(s.path for s in self.archive._sources if s.header.match_id == match_id)
+        review = (
+            partial(chart_of, path, match_id, self.translate.language)
+            if awaits_review(page)
+            else None
+        )
         return MatchPage(f"{match.header.game.name}-{match_id}.html", page, review)
 
     def archive_of(self, query: Query) -> Archive:
         """The matches that meet a query, for questions that other modules put."""
-        ids, archive = set(self._ids(query)), self._archive
+        ids, archive = set(self._ids(query)), self.archive
         chosen = (each for each in archive._sources if each.header.match_id in ids)
         return archive._part(chosen)
 
     def _seen_from(self, zone: str) -> pd.DataFrame:
-        """The matches, with their starts and days on that zone's clock."""
+        """The matches, with their starts, days and rooms' labels by that zone's clock."""
         if zone not in self._by_zone:
             starts = [f"{days.local(at, zone):%Y-%m-%d %H:%M}" for at in self._matches.started]
             started = pd.Series(starts, self._matches.index, dtype=str)
-            self._by_zone[zone] = self._matches.assign(started=started, day=started.str[:10])
+            rooms = rooms_of(self.archive._sources, zone, self.translate)
+            self._by_zone[zone] = self._matches.assign(
+                started=started,
+                day=started.str[:10],
+                room=[rooms[each].label for each in self._matches.session_id],
+                room_choice=[rooms[each].choice for each in self._matches.session_id],
+            )
         return self._by_zone[zone]
 
     def _part(self, table: str, ids: pd.Index) -> pd.DataFrame:
         """A table's rows for these matches. Comparing row numbers is far quicker than ids."""
-        frame: pd.DataFrame = getattr(self._archive, table)
+        frame: pd.DataFrame = getattr(self.archive, table)
         rows_of = self._matches.index.get_indexer
         if table not in self._match_rows:
             self._match_rows[table] = pd.Index(rows_of(frame.match_id))
@@ -200,15 +200,27 @@ class MatchIndex:
             rows = seats.row[seats.identity == identity(name)]
             return pd.Series(pd.RangeIndex(len(matches)).isin(rows), matches.index)
 
+        def took_part(name: str) -> pd.Series:
+            ids = [each for person in self.archive._people.find(name) for each in person.match_ids]
+            return pd.Series(matches.index.isin(ids), matches.index)
+
         tests = {
             "game": matches.game.eq,
             "since": lambda day: matches.day >= str(day),
             "until": lambda day: matches.day <= str(day),
-            "room": lambda room: matches.room == room.upper(),
+            "room": lambda room: matches.code == room.upper(),
+            "session_id": matches.session_id.eq,
+            "person": took_part,
             "player": played,
             "simulated": matches.simulated.eq,
         }
         return {name: tests[name](value) for name, value in query.filters().items()}
+
+
+def _options(labelled: pd.DataFrame) -> dict[str, str]:
+    """The second column's values by the first's, in the alphabet's order."""
+    options = labelled.drop_duplicates().itertuples(index=False)
+    return dict(sorted(options, key=lambda option: alphabetical(option[0])))
 
 
 class Reading(NamedTuple):
@@ -220,7 +232,7 @@ class Reading(NamedTuple):
 
 
 def answer(reading: Reading, question: Callable[..., T], *arguments: object) -> T:
-    """Put a question, which is a method of `MatchIndex`, in the worker."""
+    """Put a question, which takes a `MatchIndex` first, in the worker."""
     return question(_index(reading, last_forgetting(reading.folder)), *arguments)
 
 

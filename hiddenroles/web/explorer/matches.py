@@ -27,16 +27,21 @@ class Matches(View):
             "first_title": _("First page"), "prev_title": _("Previous page"),
             "next_title": _("Next page"), "last_title": _("Last page"), "page_title": _("Page"),
         }  # fmt: skip
+        wrapped = {"type": "textarea"}
         self._table = table(
             pd.DataFrame(columns=[*LISTED, "debrief"]),
             titles=dict(zip(LISTED, titles, strict=True)) | {"debrief": ""},
-            widths={"started": 200, "title": 230, "room": 120, "players": 110, "debrief": 110},
+            widths={"started": 200, "title": 200, "room": 240, "players": 90, "debrief": 110},
             text_align={"players": "left"},
             sortable=dict.fromkeys(LISTED, True) | {"debrief": False},
-            formatters={"winners": {"type": "textarea"}, "debrief": {"type": "html"}},
+            formatters={"room": wrapped, "winners": wrapped, "debrief": {"type": "html"}},
             pagination="remote",
             page_size=PAGE_ROWS,
-            configuration={"locale": "own", "langs": {"own": {"pagination": pages}}},
+            configuration={
+                "locale": "own",
+                "langs": {"own": {"pagination": pages}},
+                "columns": [{"field": "winners", "minWidth": 240}],
+            },
         )
         self._table.on_click(lambda event: store.screen.run(partial(self._open, event)))
         self._count, self._ids = text(classes="count"), pd.Index([])

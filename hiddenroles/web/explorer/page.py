@@ -8,6 +8,7 @@ import msgspec
 import panel as pn
 
 from hiddenroles.analysis.archive import Archive
+from hiddenroles.club.people import MAX_NAME_LENGTH
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, check_language
@@ -17,7 +18,13 @@ from hiddenroles.web import compat
 from hiddenroles.web.components.notebook import prepare_notebook
 from hiddenroles.web.components.page import page_or_refusal, query_arguments
 from hiddenroles.web.components.screen import Screen
-from hiddenroles.web.explorer.store import ADDRESSED, ExplorerStore, KernelAnswers, WorkerAnswers
+from hiddenroles.web.explorer.store import (
+    ADDRESSED,
+    TABS,
+    ExplorerStore,
+    KernelAnswers,
+    WorkerAnswers,
+)
 from hiddenroles.web.explorer.tabs import Explorer
 from hiddenroles.web.limits import LOOPBACK, client_address
 from hiddenroles.web.templating import render
@@ -62,11 +69,15 @@ def served_explorer(folder: Path, language: str, beside_rooms: bool = False) -> 
 
     explorer = Explorer(store, set_zone)
     kept = {name: address[name] for name in ("page", "lang") if name in address}
-    restoring, drawn = False, kept | store.address
+    restoring, drawn, _ = False, kept | store.address, screen.translate
 
     def draw_address(*events: object) -> None:
         nonlocal drawn
         before, drawn = drawn, kept | store.address
+        person = store.profile[:MAX_NAME_LENGTH] if store.tab == "season" else ""
+        screen.tab_title = " · ".join(
+            filter(None, (person, _(TABS[store.tab]), _("Analysis"), "hiddenroles"))
+        )
         explorer.links.html = render(
             "explorer/links.html", screen.language, beside_rooms=beside_rooms, address=drawn
         )

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from hiddenroles.web.components.markup import escaped
-from hiddenroles.web.explorer.parts import View, box, text
+from hiddenroles.web.explorer.parts import View, box, show, text
 from hiddenroles.web.explorer.store import ExplorerStore
 
 T = TypeVar("T")
@@ -19,9 +19,9 @@ class Pager(View):
         self._size, self._draw, self.page = size, draw, 0
         self._back = self.button(self._("Previous page"), partial(self._turn, -1), "repeats")
         self._on = self.button(self._("Next page"), partial(self._turn, 1), "repeats")
-        self._place = text(classes="grow")
-        self.layout = box("row pager", self._back, self._place, self._on)
-        self.layout.visible = False
+        self._place = text()
+        self.layout = box("row wrap pager", self._back, self._place, self._on)
+        show(self.layout, False)
 
     def cut(self, rows: Sequence[T]) -> Sequence[T]:
         """The rows of the open page, or of the last one if the list has shrunk."""
@@ -34,7 +34,7 @@ class Pager(View):
         )
         self._place.html = escaped('<p class="place" role="status">{}</p>', place)
         self._back.disabled, self._on.disabled = self.page == 0, self.page == last_page
-        self.layout.visible = last_page > 0
+        show(self.layout, last_page > 0)
         return shown
 
     def _turn(self, pages: int) -> None:

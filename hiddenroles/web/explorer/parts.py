@@ -47,6 +47,16 @@ def text(html: str = "", *values: object, classes: str = "") -> Markup:
     return markup(escaped(html, *values), classes, sheets=("explorer.css",))
 
 
+def show(part: pn.Column, shown: bool) -> None:
+    """Show a box or hide it. Its class sets `display`, which overrules Panel's `visible`."""
+    part.css_classes = [c for c in part.css_classes if c != "gone"] + ["gone"] * (not shown)
+
+
+def club_text(classes: str = "") -> Markup:
+    """For a template of the season or of the people."""
+    return markup(classes=classes, sheets=(*SHEETS, "club.css"))
+
+
 def table(rows: pd.DataFrame, **params: object) -> pn.widgets.Tabulator:
     """Its cells stay text. Its headings do not, so they must never hold what users typed."""
     look = {"theme": "simple", "layout": "fit_columns", "sizing_mode": "stretch_width"}

@@ -21,18 +21,21 @@ from hiddenroles.store.folder import DATABASE, data_folder
 from hiddenroles.web.base import as_refusal
 from hiddenroles.web.components.screen import Pending, Screen, finished
 from hiddenroles.web.explorer.groups import SUMMARIES
-from hiddenroles.web.explorer.index import MatchIndex, Query, Reading, Selection, answer
+from hiddenroles.web.explorer.index import MatchIndex, Reading, Selection, answer
+from hiddenroles.web.explorer.query import Query
 from hiddenroles.web.workers import Worker
 
 T = TypeVar("T")
 TABS = {
     "matches": N_("Matches"),
     "summaries": N_("Summaries"),
+    "season": N_("Season"),
+    "people": N_("People"),
     "downloads": N_("Downloads"),
     "lab": N_("Lab"),
 }
 FIRST_TAB = next(iter(TABS))
-ADDRESSED = ("tab", "summary", "by")
+ADDRESSED = ("tab", "summary", "by", "profile")
 FIRST_SUMMARY = next(iter(SUMMARIES))
 
 
@@ -45,7 +48,7 @@ class Answers(Protocol):
     """The data folder in which the lab keeps its variants."""
 
     def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
-        """Put a question, which is a method of `MatchIndex`."""
+        """Put a question, which takes a `MatchIndex` first."""
 
     def ask_aside(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
         """Put a slow question, so that even a notebook's page is drawn meanwhile."""
@@ -54,6 +57,9 @@ class Answers(Protocol):
 
     def review(self, job: Callable[[], str]) -> Pending[str]:
         """Work out a match's review, where no question waits for it."""
+
+    def write(self, job: Callable[[], T]) -> Pending[T]:
+        """Change a data folder. If a worker dies, the job runs again, which must do no harm."""
 
     def read_again(self) -> None:
         """Let later answers include the matches that have ended since."""
@@ -79,6 +85,9 @@ class WorkerAnswers:
 
     def review(self, job: Callable[[], str]) -> Pending[str]:
         return asyncio.ensure_future(self._reviewer.run(job))
+
+    def write(self, job: Callable[[], T]) -> Pending[T]:
+        return self.simulate(job)
 
     def read_again(self) -> None:
         self._reading = self._reading._replace(started=time.time())
@@ -107,6 +116,9 @@ class KernelAnswers:
     def review(self, job: Callable[[], str]) -> Pending[str]:
         return self._reviewer.submit(job)
 
+    def write(self, job: Callable[[], T]) -> Pending[T]:
+        return finished(job)
+
     def read_again(self) -> None:
         self._index = MatchIndex(self._recipe.make(), self._language)
 
@@ -126,6 +138,7 @@ class ExplorerStore(param.Parameterized):
     tab = param.String(default=FIRST_TAB, doc="The open one of `TABS`.")
     summary = param.String(default=FIRST_SUMMARY, doc="The chosen one of `SUMMARIES`.")
     by = param.String(doc="The column that it is grouped by. Empty for its first.")
+    profile = param.String(doc="The person whose page the season shows. Empty for its table.")
     selection = param.Parameter(doc="The query's `Selection`, or None before the first answer.")
     unreadable = param.Parameter(doc="The `Refusal` that says why there is no selection, if any.")
     busy = param.Integer(default=0, doc="How many answers are awaited.")
@@ -165,7 +178,7 @@ class ExplorerStore(param.Parameterized):
 
     @property
     def address(self) -> dict[str, str]:
-        """The filters, the tab and the summary, as far as they differ from a fresh page's."""
+        """The filters and what is open, as far as they differ from a fresh page's."""
         now = {name: getattr(self, name) for name in ADDRESSED} | msgspec.to_builtins(self.query)
         fresh = {name: self.param[name].default for name in ADDRESSED}
         fresh |= msgspec.to_builtins(Query(zone=self.query.zone))
@@ -177,6 +190,7 @@ class ExplorerStore(param.Parameterized):
             tab=address["tab"] if address.get("tab") in TABS else FIRST_TAB,
             summary=address["summary"] if address.get("summary") in SUMMARIES else FIRST_SUMMARY,
             by=address.get("by", ""),
+            profile=address.get("profile", ""),
         )
         valid = {}
         for name in Query.__struct_fields__:

@@ -56,11 +56,12 @@ class Summaries(View):
             self._asked = asked
             found = store.answers.ask(MatchIndex.summary, store.query, name, by)
             store.wait_for(found, partial(self._draw, groups.SUMMARIES[name].summary))
+        player = store.query.person or store.query.player
         whole_matches = self._(
-            "This counts everyone in the matches that {name} played.", name=store.query.player
+            "This counts everyone in the matches that {name} played.", name=player
         )
         self._scope.html = escaped('<p class="note">{}</p>', whole_matches)
-        self._scope.visible = bool(store.query.player)
+        self._scope.visible = bool(player)
 
     def _draw(self, summary: Summary, result: Callable[[], list[groups.Group]]) -> None:
         _, found = self._, result()
@@ -98,7 +99,8 @@ class SummaryCards(View):
         self._draw()
 
     def _draw(self) -> None:
-        _, found, note = self._, self._found, self._(self.summary.note)
+        _, found = self._, self._found
+        note = _(self.summary.note) + " " + _("Abandoned matches do not count.")
         largest_first = sorted(range(len(found)), key=lambda at: -found[at].n)
         shown = [found[at] for at in sorted(self._pager.cut(largest_first))]
         if len(shown) < len(found):

@@ -15,11 +15,14 @@ from hiddenroles.web.explorer.filters import Filters
 from hiddenroles.web.explorer.lab.view import Lab
 from hiddenroles.web.explorer.matches import Matches
 from hiddenroles.web.explorer.parts import SHEETS, View, box, text
+from hiddenroles.web.explorer.people import PeopleView
+from hiddenroles.web.explorer.season import SeasonView
 from hiddenroles.web.explorer.store import TABS, ExplorerStore
 from hiddenroles.web.explorer.summaries import Summaries
 from hiddenroles.web.explorer.zone import ZoneReporter
 
 FILTERED = ("matches", "summaries", "downloads")
+OF_THE_CLUB = ("season", "people")
 
 
 class Explorer(View):
@@ -32,6 +35,8 @@ class Explorer(View):
         self._builders: dict[str, Callable[[], View]] = {
             "matches": partial(Matches, store, dialog),
             "summaries": partial(Summaries, store),
+            "season": partial(SeasonView, store),
+            "people": partial(PeopleView, store, dialog),
             "downloads": partial(Downloads, store),
             "lab": partial(Lab, store, dialog),
         }
@@ -63,6 +68,7 @@ class Explorer(View):
         self.follow(self._draw_busy, "busy")
 
     def handle_tap(self, body: JsonObject) -> None:
+        body.pop("stamp", None)  # Nothing here belongs to a step of a match.
         self._views[self.store.tab].handle_tap(body)
 
     def _switch_tab(self) -> None:
@@ -84,16 +90,20 @@ class Explorer(View):
     def _arrange(self) -> None:
         _, selection = self._, self.store.selection
         found = selection and len(selection.rows)
-        above: list[object] = [self._filters.layout] if selection and selection.ended else []
+        has_matches = selection and selection.ended
+        filters, damage = [self._filters.layout] if has_matches else [], []
+        self._filters.draw(selection)
         if selection and selection.damaged:
             skipped = _("Damaged matches that are left out: {count}", count=selection.damaged)
             self._damage.html = escaped('<p class="notice" role="alert">{}</p>', skipped)
-            above = [self._damage, *above]
+            damage = [self._damage]
         if not found:
             self._advice.draw()
         for name, view in self._views.items():
             shown: list[object] = [view.layout]
             if name in FILTERED:
-                shown = [*above, (view if found else self._advice).layout]
+                shown = [*damage, *filters, (view if found else self._advice).layout]
+            elif name in OF_THE_CLUB:
+                shown = [*damage, (view if has_matches else self._advice).layout]
             if self._holders[name].objects != shown:
                 self._holders[name][:] = shown

@@ -1,0 +1,167 @@
+"""One person's season: their results by role, their habits, their best ally and their nemesis."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from hiddenroles.analysis.archive import Archive
+from hiddenroles.club.ratings import RatingPoint, Season
+from hiddenroles.club.results import MatchResult, SeatResult
+from hiddenroles.games import GAMES
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.habits import Habit
+from hiddenroles.kit.intervals import wilson
+
+FEW_MATCHES = 5
+"""No share is given, and nobody is named, on fewer matches than this."""
+FEW_WINS = 3
+"""Nor is anybody named for fewer wins."""
+
+
+class Tally(NamedTuple):
+    wins: int
+    matches: int
+
+    @property
+    def rate(self) -> float | None:
+        return self.wins / self.matches if self.matches >= FEW_MATCHES else None
+
+
+class RoleResult(NamedTuple):
+    game: AnyGame
+    role: str | None
+    own: Tally
+    others: float | None
+    """The win rate of all other people in that role."""
+
+
+class HabitShare(NamedTuple):
+    game: AnyGame
+    label: str
+    out_of: str
+    own: float
+    others: float | None
+    """The share among all other people."""
+
+
+class Companion(NamedTuple):
+    person: str
+    tally: Tally
+    """The companion's own wins, in the matches that make them an ally or a nemesis."""
+
+
+class Profile(NamedTuple):
+    history: list[RatingPoint]
+    roles: list[RoleResult]
+    habits: list[HabitShare]
+    ally: Companion | None
+    nemesis: Companion | None
+
+
+class HabitCounts:
+    """For each habit, how often each person had the chance in each match, and took it.
+
+    A game's tables are read when its habits are first asked for.
+    """
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self._counts: dict[AnyGame, Mapping[Habit, pd.DataFrame]] = {}
+
+    def of(self, game: AnyGame) -> Mapping[Habit, pd.DataFrame]:
+        if game not in self._counts:
+            played = self._archive._part(
+                each
+                for each in self._archive._sources
+                if each.header.game is game and not all(p.bot for p in each.header.players)
+            )
+            self._counts[game] = {habit: _counted(habit, played) for habit in game.habits}
+        return self._counts[game]
+
+
+def _counted(habit: Habit, archive: Archive) -> pd.DataFrame:
+    seat = ["match_id", "player"]
+    chances = habit.chances(*(getattr(archive, table) for table in habit.tables))[[*seat, "did"]]
+    rows = chances.astype({"did": int}).merge(archive.seats[[*seat, "person"]], on=seat)
+    return rows.groupby(["match_id", "person"]).did.agg(did="sum", chances="size").reset_index()
+
+
+def profile_of(person: str, season: Season, counts: HabitCounts) -> Profile:
+    own = [(each, seat) for each in season.results for seat in each.seats if seat.person == person]
+    roles = list(_roles(person, season.results))
+    games = dict.fromkeys(role.game for role in roles)
+    match_ids = [each.match_id for each in season.results]
+    habits = [share for game in games for share in _habits(person, game, counts, match_ids)]
+    return Profile(season.history(person), roles, habits, _ally(own), _nemesis(own))
+
+
+def _roles(person: str, results: Sequence[MatchResult]) -> Iterator[RoleResult]:
+    own: dict[object, list[bool]] = defaultdict(list)
+    others: dict[object, list[tuple[str, bool]]] = defaultdict(list)
+    for result in results:
+        for seat in result.seats:
+            if seat.person == person:
+                own[result.game, seat.role].append(seat.won)
+            elif seat.person:
+                others[result.game, seat.role].append((result.match_id, seat.won))
+    for game in GAMES.values():
+        for role in (*game.roles, None):
+            if wins := own[game, role]:
+                theirs = others[game, role]
+                enough = len({match_id for match_id, _won in theirs}) >= FEW_MATCHES
+                rate = sum(won for _id, won in theirs) / len(theirs) if enough else None
+                yield RoleResult(game, role, _tally(wins), rate)
+
+
+def _habits(
+    person: str, game: AnyGame, counts: HabitCounts, match_ids: Sequence[str]
+) -> Iterator[HabitShare]:
+    def share(rows: pd.DataFrame) -> float | None:
+        enough = rows.match_id.nunique() >= FEW_MATCHES
+        return float(rows.did.sum() / rows.chances.sum()) if enough else None
+
+    for habit, every in counts.of(game).items():
+        rows = every[every.match_id.isin(match_ids)]
+        if (own := share(rows[rows.person == person])) is not None:
+            others = share(rows[rows.person != person])
+            yield HabitShare(game, habit.label, habit.out_of, own, others)
+
+
+def _ally(own: Sequence[tuple[MatchResult, SeatResult]]) -> Companion | None:
+    """A teammate with whom the person wins more often than in a team at all."""
+    teams = [(seat, mates) for result, seat in own if (mates := _teammates(result, seat))]
+    usual = _tally([seat.won for seat, _mates in teams]).rate or 0
+    return _surest((mate for _seat, mates in teams for mate in mates), above=usual)
+
+
+def _teammates(result: MatchResult, seat: SeatResult) -> list[SeatResult]:
+    def side(each: SeatResult) -> str | None:
+        return each.role and result.game.allies.get(each.role, each.role)
+
+    others = (other for other in result.seats if other is not seat)
+    return [other for other in others if other.role and side(other) == side(seat)]
+
+
+def _nemesis(own: Sequence[tuple[MatchResult, SeatResult]]) -> Companion | None:
+    """Someone who has won most of the matches that only one of the two won."""
+    opposed = (other for result, seat in own for other in result.seats if other.won != seat.won)
+    return _surest(opposed, above=0.5)
+
+
+def _surest(seats: Iterable[SeatResult], above: float) -> Companion | None:
+    """The person whose win rate in these seats has the highest lower bound, if only one has."""
+    wins = defaultdict(list)
+    for seat in seats:
+        if seat.person:
+            wins[seat.person].append(seat.won)
+    found = [Companion(name, _tally(each)) for name, each in wins.items() if sum(each) >= FEW_WINS]
+    bounds = {each: wilson(*each.tally)[0] for each in found if (each.tally.rate or 0) > above}
+    highest = max(bounds.values(), default=None)
+    best = [each for each, bound in bounds.items() if bound == highest]
+    return best[0] if len(best) == 1 else None
+
+
+def _tally(wins: Sequence[bool]) -> Tally:
+    return Tally(sum(wins), len(wins))

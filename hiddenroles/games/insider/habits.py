@@ -1,0 +1,50 @@
+"""Zasvěcenec's habits, for a person's page."""
+
+from functools import partial
+
+import pandas as pd
+
+from hiddenroles.i18n import N_
+from hiddenroles.kit.habits import Habit
+
+
+def _guesses(role: str, seats: pd.DataFrame, insider: pd.DataFrame) -> pd.DataFrame:
+    rows = seats[seats.role == role].merge(insider[insider.guessed.notna()], on="match_id")
+    return rows.assign(did=rows.guesser == rows.player)
+
+
+def _is_accused(seats: pd.DataFrame, insider: pd.DataFrame) -> pd.DataFrame:
+    # The last chance is one Traitor's guess, not the group's suspicion.
+    voted = insider[insider.deciding_vote.isin(["hands", "insider", "traitor"])]
+    rows = seats[seats.role == "civilian"].merge(voted, on="match_id")
+    suspect = rows.accused.mask(rows.deciding_vote == "hands", rows.guesser)
+    return rows.assign(did=suspect == rows.player)
+
+
+def _votes_right(seats: pd.DataFrame, votes: pd.DataFrame) -> pd.DataFrame:
+    seat = ["match_id", "player"]
+    ballots = votes[votes.vote == "insider"].merge(seats[seats.role == "civilian"], on=seat)
+    insiders = seats[seats.role == "insider"].set_index("match_id").player.rename("sought")
+    rows = ballots.join(insiders, on="match_id")  # With no Insider, "nobody" is right.
+    return rows.assign(did=rows.choice.fillna("") == rows.sought.fillna(""))
+
+
+_COURSE = ("seats", "insider")
+_AS_CIVILIAN, _AS_INSIDER = N_("of the matches as a Civilian"), N_("of the matches as the Insider")
+
+HABITS = (
+    Habit(N_("Guesses the word"), _AS_CIVILIAN, _COURSE, partial(_guesses, "civilian")),
+    Habit(N_("Gives the word away as a guess"), _AS_INSIDER, _COURSE, partial(_guesses, "insider")),
+    Habit(
+        N_("Is wrongly accused"),
+        N_("of the verdicts as a Civilian"),
+        _COURSE,
+        _is_accused,
+    ),
+    Habit(
+        N_("Spots the Insider"),
+        N_("of the phone votes as a Civilian"),
+        ("seats", "votes"),
+        _votes_right,
+    ),
+)

@@ -1,0 +1,21 @@
+"""How a game declares the habits that a person's page shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Habit:
+    """Something that a player does on a share of their chances.
+
+    A game's module `habits` has them as `HABITS`.
+    """
+
+    label: str
+    out_of: str
+    """What counts as a chance, in words that follow the share."""
+    tables: tuple[str, ...]
+    chances: Callable[..., pd.DataFrame]
+    """Takes the `tables`. Gives a row a chance: `match_id`, `player`, and whether they `did`."""

@@ -1,0 +1,50 @@
+"""The Explorer's filters as one value."""
+
+from datetime import date
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from hiddenroles.web.explorer import days
+
+FIELDS = {
+    "game": ("game",),
+    "since": ("since",),
+    "until": ("until",),
+    "room": ("session_id", "room"),
+    "player": ("person", "player"),
+    "simulated": ("simulated",),
+}
+"""The fields that each filter sets. Where it has two, its options are `FIELD=VALUE`."""
+
+
+class Query(Struct, frozen=True):
+    """The conditions of `Archive.filter`, but with the days of `zone`, which is the viewer's."""
+
+    game: str | None = None
+    since: date | None = None
+    until: date | None = None
+    room: str | None = None
+    session_id: str | None = None
+    player: str | None = None
+    person: str | None = None
+    simulated: Literal["without", "with", "only"] = "without"
+    zone: str = days.UTC
+
+    @property
+    def days_are_reversed(self) -> bool:
+        return bool(self.since and self.until and self.since > self.until)
+
+    def filters(self) -> dict[str, object]:
+        """Those that are set."""
+        simulated = {"without": False, "with": None, "only": True}[self.simulated]
+        every = msgspec.structs.asdict(self) | {"simulated": simulated, "zone": None}
+        return {name: value for name, value in every.items() if value is not None}
+
+    def conditions(self) -> dict[str, object]:
+        """The conditions with which `Archive.filter` gives the same matches."""
+        since = self.since and days.start_of(self.since, self.zone)
+        until = self.until and days.end_of(self.until, self.zone)
+        bounds = {"since": since, "until": until}
+        return {name: bounds.get(name, value) for name, value in self.filters().items()}

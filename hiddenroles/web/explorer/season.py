@@ -1,0 +1,115 @@
+"""The tab with the table of standings, and each person's page."""
+
+from collections.abc import Callable
+from functools import partial
+
+import panel as pn
+
+from hiddenroles.analysis.profile import FEW_MATCHES, Profile
+from hiddenroles.club.ratings import FIRST_RATING
+from hiddenroles.engine.messages import Command
+from hiddenroles.engine.parsing import JsonObject, convert
+from hiddenroles.web.explorer import groups
+from hiddenroles.web.explorer.advice import Advice
+from hiddenroles.web.explorer.club import SeasonAnswer, season_of
+from hiddenroles.web.explorer.filters import Filters
+from hiddenroles.web.explorer.pager import Pager
+from hiddenroles.web.explorer.parts import View, box, club_text
+from hiddenroles.web.explorer.rating_chart import RatingChart
+from hiddenroles.web.explorer.store import ExplorerStore
+from hiddenroles.web.templating import render
+
+PAGE_ROWS = 50
+
+
+class OpenPerson(Command, frozen=True):
+    name: str
+    """Empty for the table."""
+
+
+class ChooseGame(Command, frozen=True):
+    game: str
+
+
+class SeasonView(View):
+    """The ratings from the matches that meet the filters, whoever played them."""
+
+    def __init__(self, store: ExplorerStore) -> None:
+        super().__init__(store)
+        self._filters = Filters(store, ("since", "until", "room", "simulated"))
+        self._advice, self._pager = Advice(store), Pager(store, PAGE_ROWS, self._draw_table)
+        self._heading, self._table, self._details = club_text(), club_text(), club_text()
+        self._rating = club_text()
+        self._standings = box("stack card", self._table, self._pager.layout)
+        self._history = box("stack card", self._rating)
+        self._chart: RatingChart | None = None
+        self._answer: SeasonAnswer | None = None
+        self._asked: object = None
+        self._query = store.query
+        self.layout = box("stack")
+        self.follow(self._ask, "tab", "selection", "profile")
+
+    def handle_tap(self, body: JsonObject) -> None:
+        match convert(body, OpenPerson | ChooseGame):
+            case OpenPerson(name):
+                self.store.profile = name
+            case ChooseGame(game):
+                self.store.set_filters(game=game)
+
+    def _ask(self) -> None:
+        store = self.store
+        asked = store.selection, store.profile
+        if store.tab == "season" and store.selection and asked != self._asked:
+            self._asked = asked
+            answer = store.answers.ask(season_of, store.query, store.profile)
+            store.wait_for(answer, partial(self._draw, asked))
+
+    def _draw(self, asked: object, result: Callable[[], SeasonAnswer]) -> None:
+        if asked is not self._asked:  # A later answer is on its way.
+            return
+        answer = self._answer = result()
+        if self._query != self.store.query:
+            self._query, self._pager.page = self.store.query, 0
+        self._filters.draw(answer.selection)
+        self._heading.html = self._drawn("season_heading", wanted=self.store.profile)
+        if answer.selection.rows.empty:
+            self._advice.draw()
+            content: list[object] = [self._advice.layout]
+        elif answer.profile:
+            self._draw_person(answer.profile)
+            content = [self._history, self._details]
+        else:
+            self._draw_table()
+            content = [self._standings]
+        shown = [self._filters.layout, self._heading, *content]
+        if self.layout.objects != shown:
+            self.layout[:] = shown
+        pn.io.push_notebook(self.layout)  # A served page needs no such push, and gets none.
+
+    def _draw_table(self) -> None:
+        assert self._answer
+        self._table.html = self._drawn(
+            "standings", rows=self._pager.cut(self._answer.table), chosen=self.store.query.person
+        )
+
+    def _draw_person(self, profile: Profile) -> None:
+        self._rating.html, self._details.html = self._drawn("rating"), self._drawn("profile")
+        parts: list[object] = [self._rating]
+        if len(profile.history) > 1:
+            self._chart = self._chart or RatingChart(self._)
+            self._chart.show(profile.history, self.store.query.zone)
+            parts.append(self._chart.pane)
+        if self._history.objects != parts:
+            self._history[:] = parts
+
+    def _drawn(self, template: str, **context: object) -> str:
+        return render(
+            f"explorer/{template}.html",
+            self._.language,
+            season=self._answer,
+            game=self.store.query.game,
+            percent=partial(groups.percent, _=self._),
+            FEW_MATCHES=FEW_MATCHES,
+            FIRST_RATING=FIRST_RATING,
+            **context,
+        )

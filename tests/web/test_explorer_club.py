@@ -1,0 +1,263 @@
+"""The Explorer's Season and People, and its filters by person and by room."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import hiddenroles
+from hiddenroles.games.rozvrat.rules.messages import Choice
+from hiddenroles.store.folder import DATABASE
+from hiddenroles.store.writer import Database
+from tests.support.archives import START, Script
+from tests.support.explorer import NotebookExplorer, from_browser, words
+from tools.pages import expect_chart, open_tab, tap
+from tools.server import HOST_KEY, PanelServe, Server
+
+pytestmark = pytest.mark.big_screen
+
+ROOT = Path(__file__).parents[2]
+DAY = 86_400
+ODD = "<img src=//x.org/a>"
+
+
+def insider(folder, evening, names, group_wins=True, number=0, **header):
+    """The names are the Leader's, the Insider's and the Civilians'. The Insider guesses."""
+    deal = Script("insider", names).state
+    roles = [deal.holder("leader"), deal.holder("insider")]
+    seats = [*roles, *(seat for seat in range(len(names)) if seat not in roles)]
+    seated = [names[seats.index(seat)] for seat in range(len(names))]
+    started_at = START + evening * DAY + number * 600
+    match = Script("insider", seated, session_id=f"e{evening}", started_at=started_at, **header)
+    match.with_ids({name: f"e{evening}-{name}" for name in names})
+    return match.guessed_by("insider").hands(group_wins).save(folder)
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    """Anna's team wins whenever Ben is in it, and else loses to Zora. Then she is Anička."""
+    folder = tmp_path_factory.mktemp("club") / "data"
+    for number in range(6):
+        insider(folder, 0, ("Dana", "Cyril", "Anna", "Ben"), True, number)
+        insider(folder, 1, ("Dana", "Zora", "Anna", ODD), False, number)
+    for number in range(5):
+        at = START + 2 * DAY + number * 600
+        duel = Script("rozvrat", ("anna", "Ben", "Cyril"), session_id="e2", started_at=at)
+        duel.round(Choice("snoop", 1)).round().time_up().leave(1).leave(2).save(folder)
+    insider(folder, 3, ("Dana", "Ben", "Anička", "Cyril"), room="WXYZ")
+    stopped = Script("rozvrat", ("Dana", "Ben", "Eva"), session_id="e4", started_at=START + 4 * DAY)
+    stopped.abort().save(folder)
+    database = Database(folder)
+    database.save_title("e1", "7.B, <b>window</b>")
+    database.close()
+    return folder
+
+
+@pytest.fixture
+def folder(original, tmp_path):
+    return Path(shutil.copytree(original, tmp_path / "data"))
+
+
+def explore(tab, *paths):
+    return NotebookExplorer(hiddenroles.load(*paths)).open(tab)
+
+
+def rows(explorer):
+    return [words(row) for row in re.findall(r"<tr.*?</tr>", explorer.html)]
+
+
+def persons(folder):
+    return sorted(hiddenroles.load(folder).seats.person.unique())
+
+
+def test_the_table_is_that_of_standings_for_the_season_and_the_game(original):
+    explorer = explore("Season", original)
+
+    def check(expected):
+        assert explorer.python().equals(expected)
+        assert [row.replace(" provisional", "") for row in rows(explorer)[1:]] == [
+            f"{r.rank}. {r.person} {r.matches} {r.wins} {r.rating:.0f} {r.low:.0f}–{r.high:.0f}"
+            for r in expected.itertuples()
+        ]
+
+    archive = hiddenroles.load(original)
+    check(archive.standings())
+    assert [row.split()[1] for row in rows(explorer) if "provisional" in row] == ["Anička"]
+    explorer.open("Matches").choose("Player", "Zora")
+    explorer.open("Season")
+    check(archive.standings())
+    explorer.tap("Zasvěcenec")
+    check(archive.standings("insider"))
+    explorer.choose("First day", "18 Mar 2030")
+    check(archive.filter(since="2030-03-18").standings("insider"))
+    explorer.tap("All games")
+    explorer.choose("First day", "21 Mar 2030")
+    assert "Nobody has a rating yet" in explorer.text
+
+
+def test_a_persons_page_has_their_roles_habits_ally_and_nemesis(original):
+    explorer = explore("Season", original)
+    explorer.tap("Anna")
+    assert {
+        "Civilian Wins: 6 of 12 50% 57%",  # The others won 8 of 14.
+        "Rozvrat Wins: 5 of 5 100% 0%",
+        "Guesses the word of the matches as a Civilian 0% 0%",
+        "Spies (Snoop) of the choices 50% 0%",  # A Save by default is no choice.
+        "Defends (Save) of the choices 50% 100%",
+    } <= set(rows(explorer))
+    assert "Attacks with success" not in explorer.text
+    assert "Best ally Ben Wins in one team: 6 of 6" in explorer.text
+    assert "Nemesis Zora Leads 6 : 0" in explorer.text
+
+    explorer.tap("Zora")
+    assert "Gives the word away as a guess of the matches as the Insider 100% 100%" in rows(
+        explorer
+    )
+    assert not re.search("Best ally|Nemesis", explorer.text)
+    explorer.tap("Rozvrat")
+    assert "“Zora” has no match that counts" in explorer.text
+
+
+def test_a_page_says_nothing_that_few_matches_cannot_tell(original):
+    explorer = explore("Season", original)
+    explorer.tap("Anička")
+    assert rows(explorer)[1:] == ["Civilian Wins: 1 of 1 too few"]
+    assert not re.search("Best ally|Nemesis|Habits", explorer.text)
+
+
+def test_the_filters_go_by_person_and_tell_rooms_apart(original):
+    explorer = explore("Matches", original)
+    assert explorer.table.winners[0] == "Abandoned"
+    rooms = ["ABCD · 17 Mar 2030", "ABCD · 19 Mar 2030", "ABCD · 21 Mar 2030", "WXYZ"]
+    titled = "7.B, <b>window</b> · ABCD"
+    assert set(explorer.widget("Room").options) == {"All ", titled, *rooms}
+    assert "anna" not in explorer.widget("Player").options
+    explorer.choose("Player", "Anna")
+    assert len(explorer.table) == len(explorer.python()) == 17
+    explorer.choose("Room", titled)
+    assert explorer.table.room.tolist() == [titled] * 6
+    assert len(explorer.python()) == 6
+    assert "Abandoned matches do not count." in explorer.open("Summaries").text
+
+
+def test_a_word_guessed_in_an_abandoned_match_is_in_no_summary(tmp_path):
+    Script("insider").guessed_by("insider").abort().save(tmp_path)
+    explorer = explore("Summaries", tmp_path)
+    for summary in explorer.widget("Summary").options:
+        explorer.choose("Summary", summary)
+        assert "None of these matches counts" in explorer.text
+    assert explorer.refusals == []
+
+
+def test_a_merge_a_rename_and_a_split_are_stored_and_undone_in_turn(folder):
+    explorer, before = explore("People", folder), persons(folder)
+    assert "Anna Anna , anna 3 17 19 Mar 2030 Edit" in rows(explorer)
+    explorer.tap("Merge: Anička → Anna")
+    assert "Merged: Anička → Anna" in explorer.text
+    assert set(before) - set(persons(folder)) == {"Anička"}
+
+    explorer.tap("Edit: Anna")
+    explorer.widget("New name").value_input = "BEN"
+    explorer.tap("Save the name")
+    assert "another person has that name" in explorer.refusals.pop()
+    explorer.widget("New name").value_input = "Anna K."
+    save = explorer.widget("Save the name")
+    for _tap in range(2):
+        save.clicks += 1
+
+    explorer.tap("Edit: Ben")
+    explorer.tap("Split")
+    explorer.widget("The other person's name").value_input = "Ben II"
+    explorer.tap("Split them off")
+    assert "at least one, but not all" in explorer.refusals.pop()
+    visits = explorer.widget("")
+    visits.value = [visits.options["3. Ben · 20 Mar 2030 17:46 · WXYZ · 1 match"]]
+    explorer.tap("Split them off")
+    assert hiddenroles.load(folder).filter(person="Ben II").matches.room.tolist() == ["WXYZ"]
+
+    explorer.tap("Edit: Zora")
+    explorer.tap("Merge")
+    assert "Dana" not in explorer.widget("Merge into").options
+    explorer.choose("Merge into", "Eva")
+    explorer.tap("Merge the two")
+    assert persons(folder) == [ODD, "Anna K.", "Ben", "Ben II", "Cyril", "Dana", "Eva"]
+
+    for _tap in range(2):  # Both were aimed at the same change.
+        from_browser(explorer.screen, {"type": "undo_edit", "edits": 4})
+    assert "Split: Ben → Ben and Ben II" in explorer.text
+    for _edit in range(3):
+        explorer.tap("Undo")
+    assert (persons(folder), explorer.refusals) == (before, [])
+
+
+@pytest.mark.parametrize("cause", ["a lone file", "several places", "is read-only"])
+def test_people_says_why_it_cannot_edit(folder, original, tmp_path, monkeypatch, cause):
+    paths = {
+        "a lone file": [shutil.copy(folder / DATABASE, tmp_path / "backup.sqlite3")],
+        "several places": [folder, original],
+        "is read-only": [folder],
+    }[cause]
+    if cause == "is read-only":  # Permissions would not stop root.
+        monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
+    explorer = explore("People", *paths)
+    assert cause in explorer.text
+    assert not [label for label in explorer.buttons() if re.match("Edit|Merge|Undo", label)]
+    from_browser(explorer.screen, {"type": "merge_pair", "name": "Anička", "into": "Anna"})
+    assert cause in explorer.refusals.pop()
+    assert "Anička" in persons(folder)
+
+
+def test_many_people_come_in_pages_and_can_be_searched(tmp_path):
+    for evening in range(5):
+        names = [f"{chr(97 + evening)}{letter * 4}" for letter in "mnopqrstuvw"]
+        insider(tmp_path, evening, [*names, f"Žofie {evening}"])
+    explorer = explore("People", tmp_path)
+    assert "1–25 of 60" in explorer.text
+    assert len(rows(explorer)) == 1 + 25
+    explorer.widget("Find a name").value_input = "ZOF"
+    assert [row[:7] for row in rows(explorer)[1:]] == [f"Žofie {n}" for n in range(5)]
+    explorer.open("Season").tap("Next page")
+    assert [row.split(".")[0] for row in rows(explorer)[1:]] == [str(n) for n in range(51, 61)]
+
+
+def test_the_open_person_is_in_the_address_and_an_old_address_works(folder, devices):
+    with Server(folder) as server:
+        page = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")
+        page.goto(f"{server.url}/analysis?player=ANIČKA&room=wxyz")
+        expect(page.locator(".count")).to_have_text("1 match")
+        expect(page).to_have_title("Matches · Analysis · hiddenroles")
+        page.get_by_label("Room").select_option(label="All ")
+        open_tab(page, "Season")
+        tap(page, ODD)
+        expect_chart(page)
+        page.wait_for_url("**profile=*")
+        page.reload()
+        expect(page.get_by_role("heading", name=ODD)).to_be_visible()
+        expect(page).to_have_title(f"{ODD} · Season · Analysis · hiddenroles")
+        page.go_back()
+        expect(page.get_by_role("heading", name="Standings")).to_be_visible()
+        expect(page.get_by_role("button", name="Next page")).to_be_hidden()
+
+        open_tab(page, "People")
+        tap(page, "Merge: Anička → Anna")
+        expect(page.get_by_text("Merged: Anička → Anna")).to_be_visible()
+        assert "Anička" not in persons(folder)
+        server.open_room("insider", ["Ada", "Bob", "Cyd"]).start()  # The server still writes.
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_alone_it_renames_a_person_and_takes_that_back(folder, devices):
+    with PanelServe(folder, ROOT / "dashboards" / "analysis.py") as alone:
+        page = devices.open("projector", f"{alone.url}/analysis?tab=people")
+        tap(page, f"Edit: {ODD}")
+        page.get_by_label("New name").fill("Olga")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text(f"Renamed: {ODD} → Olga")).to_be_visible()
+        assert "Olga" in persons(folder)
+        tap(page, "Undo")
+        expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+        assert ODD in persons(folder)
+    assert "Traceback" not in alone.log_before_stop
