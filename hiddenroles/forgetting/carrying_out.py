@@ -45,7 +45,7 @@ def forget_unserved(folder: Path, wish: Wish, shown: str) -> Done:
 
 def as_shown(folder: Path, wish: Wish, shown: str) -> Erasure:
     """The erasure as of now, if it still has the fingerprint of the one that was shown."""
-    erasure = find_erasure(folder, wish)
+    erasure = find_erasure(Files(folder), wish)
     if erasure.fingerprint != shown:
         raise Refusal("stale", "Nothing was changed: the people have changed meanwhile. Try again.")
     return erasure
@@ -70,7 +70,7 @@ def carry_out(folder: Path, erasure: Erasure) -> Done:
         ):
             change()
         note_end(folder)
-        return erasure, remains_in(Files(folder), erasure)
+        return erasure, remains_in(files, erasure)
 
 
 @contextmanager

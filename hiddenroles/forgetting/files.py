@@ -17,7 +17,6 @@ from hiddenroles.store.reader import reading
 from hiddenroles.store.schema import unreadable
 
 PIECE_BYTES = 1 << 22
-_NO_COPIES = (DATABASE, LOCK, NOTE, FORGETTING, FORGOTTEN)
 _SQLITE = b"SQLite format 3\0"
 
 
@@ -33,13 +32,16 @@ class Files:
             if complaint := broken_structure(db):
                 raise unreadable(self.databases[0], complaint)
         copies: list[Path] = []
-        for path in sorted(_walk(folder)):
-            owner = _without_side(path)
-            if owner in copies or (path.parent == folder and owner.name in _NO_COPIES):
-                continue
-            kind = self._kind(path)
-            {"copy": copies, "unsound": self.unsound, "other": self.others}[kind].append(path)
+        for path in self.beside(self.databases):
+            if _without_side(path) not in copies:
+                kinds = {"copy": copies, "unsound": self.unsound, "other": self.others}
+                kinds[self._kind(path)].append(path)
         self.databases += sorted(copies, key=lambda path: path.stat().st_mtime, reverse=True)
+
+    def beside(self, databases: Sequence[Path]) -> list[Path]:
+        """The files as of now, but for those databases and the server's own small files."""
+        known = {*databases, *(self.folder / name for name in (LOCK, NOTE, FORGETTING, FORGOTTEN))}
+        return sorted(path for path in _walk(self.folder) if _without_side(path) not in known)
 
     def spoilt_by(self, erasure: Erasure) -> list[Path]:
         """The unsound files that must go. A database and its side files go together."""

@@ -35,9 +35,9 @@ class Mention(NamedTuple):
     is_bot: bool = False
 
 
-def find_erasure(folder: Path, wish: Wish) -> Erasure:
-    sources = ended_matches(folder)
-    files, people = Files(folder), read_people(sources)
+def find_erasure(files: Files, wish: Wish) -> Erasure:
+    sources = ended_matches(files.folder)
+    people = read_people(sources)
     everyone = {person.name: person.player_ids for person in people.all}
     if wish.kind == "match":
         _check_match(files, wish.text)

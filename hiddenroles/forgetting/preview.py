@@ -38,10 +38,10 @@ class Remains(Struct, frozen=True):
 
 def preview(folder: Path, wish: Wish, _: Translator, is_served: bool) -> Preview:
     """It changes nothing."""
-    earlier = unfinished(folder)
+    files, earlier = Files(folder), unfinished(folder)
     is_repeated = earlier is not None and earlier.wish.repeats(wish)
-    erasure = earlier if earlier and is_repeated else find_erasure(folder, wish)
-    files, rewritings = Files(folder), []
+    erasure = earlier if earlier and is_repeated else find_erasure(files, wish)
+    rewritings = []
     for path in files.databases:
         with reading(path) as db:
             rewritings.append(Rewriting(db, erasure))
@@ -84,7 +84,8 @@ def report(erasure: Erasure, remains: Remains, _: Translator) -> list[str]:
 def remains_in(files: Files, erasure: Erasure) -> Remains:
     needles = traces(erasure)
     ours = [path for path in files.databases if holds(path, needles)]
-    return Remains(_named(files, ours), _named(files, _holding(files.others, erasure)))
+    foreign = _holding(files.beside(files.databases), erasure)
+    return Remains(_named(files, ours), _named(files, foreign))
 
 
 def still_playing(code: str) -> Refusal:

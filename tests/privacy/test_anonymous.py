@@ -89,6 +89,9 @@ def test_no_time_length_or_offset_is_shared(exports):
     assert set(lengths % 60) == {0}
     assert set(anonymous["events"].groupby("match_id")["at"].nunique()) == {1}
     assert set(anonymous["insider"].guess_seconds.dropna()) == {50}
+    thinking = [set(tables["actions"].think_seconds.dropna()) for tables in (named, anonymous)]
+    assert thinking[1] == {5 * round(seconds / 5) for seconds in thinking[0]}
+    assert len(thinking[0]) > len(thinking[1]) > 2
     assert set(anonymous["answers"].seconds) == {10}
     assert not re.search(r"12\.3|47\.7", " ".join(anonymous["events"].data))
 
