@@ -26,8 +26,26 @@ CROWD = [
     f"{name} Nepomucký-Vlčková"[:20]
     for name in [*FRIENDS, "Gita", "Hynek", "Iva", "Jáchym", "Klára", "Luboš"]
 ]
-SCENES = ("zasvecenec", "slips", "rozvrat", "first_strike", "party", "table", "host_pages")
-IN_THE_MANUAL = ("reveal", "open-table", "slide", "news", "console", "debrief-belief", "explorer")
+SCENES = (
+    "zasvecenec",
+    "slips",
+    "rozvrat",
+    "first_strike",
+    "party",
+    "table",
+    "standings",
+    "host_pages",
+)
+IN_THE_MANUAL = (
+    "reveal",
+    "open-table",
+    "slide",
+    "news",
+    "console",
+    "standings",
+    "debrief-belief",
+    "explorer",
+)
 
 
 class Studio:
@@ -183,6 +201,22 @@ class Studio:
         console.locator("[data-send*=start_at_table]").click()
         console.locator(".entry").first.wait_for()
         self.shoot("console", console)
+
+    def standings(self):
+        """Two evenings of two matches, so that someone has risen."""
+        sure_hit = {"base_faces": 20, "first_strike": True}
+        for names, winners in (self.names[:-1], [0, 1]), (self.names, [3, 3]):
+            room = self.server.open_room("rozvrat", names, **sure_hit)
+            for winner in winners:
+                room.start().players[winner].play("rozvrat")
+                room.send("carry_on")
+        room.send("show_standings")
+        board = self.open("projector", room.link("host_url"))
+        phone = self.open("phone", room.players[3].url)
+        board.locator(".standings li").first.wait_for()
+        phone.locator("#record").evaluate("record => record.scrollIntoView({ block: 'center' })")
+        self.shoot_both("standings", board, phone)
+        self.shoot_dialogs("standings", board, "The season's start")
 
     def host_pages(self):
         page = self.open("projector", f"{self.server.url}/enter?key={HOST_KEY}")

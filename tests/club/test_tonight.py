@@ -7,6 +7,7 @@ import pytest
 from hiddenroles.club.reading import Present
 from hiddenroles.club.tonight import Gathering, reports
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n import translator
 from hiddenroles.rooms.season_start import first_day
 from tests.support.rooms import DAY
 
@@ -114,6 +115,24 @@ def test_the_table_stays_while_people_get_ready_and_goes_at_the_deal(club):
     assert not table.host.showing.kind
     with pytest.raises(Refusal):
         table.command("show_standings")
+
+
+def test_the_hosts_phone_shows_the_table_and_picks_its_game_and_season(club):
+    table = club.table("Anna", "Bob", "Cyril").send("Anna", "ask_to_host")
+    phone = club.rooms.seat(table.tokens["Anna"])
+    table.command("answer_request", number=phone.request_number, approve=True)
+
+    def tap(label):
+        menu = phone.host_menu(translator("en"))
+        items = (item for group in menu for item in (group, *group.items))
+        command = next(item.command for item in items if item.label == label)
+        table.send("Anna", "as_host", command=command)
+
+    for label in "Standings", "Rozvrat", "This school year":
+        tap(label)
+    assert (table.host.showing.tab, table.host.lobby.season) == ("rozvrat", "school_year")
+    tap("Close the standings")
+    assert not table.host.showing.kind
 
 
 @pytest.mark.parametrize("start", ["yesterday", "2026-02-30", "0001-01-01", "2999-01-01"])

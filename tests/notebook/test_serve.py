@@ -97,6 +97,20 @@ def test_the_dashboard_is_made_of_widgets_and_follows_the_room(hosted, folder):
     until(lambda: "zavřená" in shown(czech))
 
 
+def test_a_cells_dashboard_shows_the_standings(hosted, folder):
+    room = hosted.open_room("rozvrat", {"base_faces": 20, "first_strike": True})
+    table = scripted(hosted, room, folder)
+    winner, *_ = [table.join(name) for name in ("Wanda", "Xaver", "Yveta")]
+    table.start()
+    winner.play("rozvrat")
+    room.send({"type": "carry_on"})
+    dashboard = room.dashboard()
+    click(dashboard, "Standings")
+    until(lambda: "Wanda" in shown(dashboard).partition("medal-1")[2].partition("</li>")[0])
+    click(dashboard, "Close the standings")
+    assert "medal-1" not in shown(dashboard)
+
+
 def test_the_dashboard_sets_a_number_under_its_fold_and_picks_a_variant(hosted, folder):
     room = hosted.open_room("rozvrat")
     dashboard = room.dashboard()
