@@ -77,17 +77,18 @@ def bands(rows):
 
 
 def calibration():
-    for label, settings, bots, size in (
-        ("By the book", BOOK, "casual", 300),
-        ("Party", PARTY, "casual", 1000),
-        ("By the book", BOOK, "racer", 100),
-        ("By the book", BOOK, MIXED, 100),
-        ("Party", PARTY, "champion", 300),
-        ("Party", PARTY, MIXED, 300),
+    for label, settings, bots, size, playouts in (
+        ("By the book", BOOK, "casual", 300, 200),
+        ("Party", PARTY, "casual", 1000, 200),
+        ("Party", PARTY, "casual", 1000, 1000),
+        ("By the book", BOOK, "racer", 100, 200),
+        ("By the book", BOOK, MIXED, 100, 200),
+        ("Party", PARTY, "champion", 300, 200),
+        ("Party", PARTY, MIXED, 300, 200),
     ):
-        rows = forecasts(islice(matches(settings, bots), size))
+        rows = forecasts(islice(matches(settings, bots), size), playouts)
         scores = [((rows[column] - rows.won) ** 2).mean() for column in ("chance", "even")]
-        print(f"\n{label}, {size} simulated matches of {bots}")
+        print(f"\n{label}, {size} simulated matches of {bots}, {playouts} playouts")
         print("Brier {:.4f}, even chances {:.4f}:".format(*scores), end=" ")
         print("better by {:.4f} ± {:.4f}".format(*brier_gain(rows)))
         print(bands(rows).round(3).to_string(index=False), flush=True)

@@ -108,7 +108,9 @@ def test_the_host_notebook_runs_an_evening_and_saves_no_key(lab, devices):
     tap_and_confirm(page, "Carry on")
     expect(dashboard.locator("#stage h2")).to_have_text("The round limit is reached")
     tap(page, "What really happened")
-    expect_chart(page.frame_locator("#debrief iframe"))
+    expect_chart(debrief := page.frame_locator("#debrief iframe"))
+    debrief.get_by_role("tab", name="Review").click()
+    expect(debrief.locator("#review h1")).to_contain_text("turning point", timeout=60_000)
     tap(page, "Close")
 
     notebook.run(3, 4)

@@ -5,6 +5,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
+import hiddenroles
 from benchmarks.review import GAME, PARTY, matches
 from hiddenroles.games.rozvrat.review.advice import GROUP_SIZE, GROUPS, is_clear
 from hiddenroles.games.rozvrat.review.batch import leaked
@@ -12,6 +13,7 @@ from hiddenroles.games.rozvrat.review.guessing import guessed_positions
 from hiddenroles.games.rozvrat.review.truth import true_positions
 from hiddenroles.kit.record import Record
 from hiddenroles.kit.stepping.match import position_after
+from tests.stepping.test_branch import released
 from tests.support.archives import NAMES, Script
 from tests.support.matches import SAVE, Dice, attack, see, snoop
 
@@ -127,3 +129,13 @@ def test_no_advice_aims_at_someone_who_had_left(open_table):
     found = advice(script.leave(1).round())
     assert (found.round, found.better.type) == (4, "rozvrat")
     assert found.better.target in (2, 3)
+
+
+def test_every_released_match_can_be_reviewed(tmp_path):
+    archive = hiddenroles.load(released(tmp_path)).filter(game="rozvrat")
+    assert len(archive) >= 2
+    for match in map(archive.match, archive.matches.match_id):
+        state, chances = match.match.referee, match.win_chances(playouts=20)
+        assert len(chances) == (len(state.rounds) + 1) * len(state.names)
+        found = GAME.review.costliest_move(match, 0)
+        assert not found or found.better_chance > found.chance
