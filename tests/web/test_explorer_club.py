@@ -9,13 +9,14 @@ import pytest
 from playwright.sync_api import expect
 
 import hiddenroles
+from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.rozvrat.rules.messages import Choice
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.writer import Database
 from tests.support.archives import START, Script
 from tests.support.explorer import NotebookExplorer, from_browser, words
 from tools.pages import expect_chart, open_tab, tap
-from tools.server import HOST_KEY, PanelServe, Server
+from tools.server import HOST_KEY, PanelServe, Server, until
 
 pytestmark = pytest.mark.big_screen
 
@@ -121,6 +122,29 @@ def test_a_persons_page_has_their_roles_habits_ally_and_nemesis(original):
     assert "“Zora” has no match that counts" in explorer.text
 
 
+def test_a_civilians_votes_and_accusations_are_habits(tmp_path):
+    for number in range(5):
+        match = Script("insider", voting="phones", started_at=START + 600 * number)
+        sought = match.state.holder("insider")
+        guesser, other = (s for s in range(4) if s not in (sought, match.state.leader))
+        match.confirm_all().lead(m.Guessed(guesser))
+        if match.state.phase == "discussion":
+            match.lead(m.EndDiscussion())
+        for seat in match.game.rules.waiting_for(match.state):
+            match.do(seat, m.RaiseHand(False))
+        for seat in match.game.rules.waiting_for(match.state):  # Twice they blame the other.
+            blamed = other if number < 2 and seat != other else sought
+            match.do(seat, m.Vote(other if blamed == seat else blamed))
+        match.lead(m.Reveal()).save(tmp_path)
+    explorer = explore("Season", tmp_path)
+    explorer.tap(match.state.names[other])
+    assert rows(explorer)[-3:] == [
+        "Guesses the word of the matches as a Civilian 0% 100%",
+        "Is wrongly accused of the verdicts as a Civilian 40% 0%",
+        "Spots the Insider of the phone votes as a Civilian 100% 60%",
+    ]
+
+
 def test_a_page_says_nothing_that_few_matches_cannot_tell(original):
     explorer = explore("Season", original)
     explorer.tap("Anička")
@@ -193,6 +217,18 @@ def test_a_merge_a_rename_and_a_split_are_stored_and_undone_in_turn(folder):
     assert (persons(folder), explorer.refusals) == (before, [])
 
 
+def test_a_person_is_erased_only_after_the_question(folder):
+    explorer = explore("People", folder)
+    for label in "Edit: Zora", "Erase", "Erase this person…":
+        explorer.tap(label)
+    assert "Zora" in persons(folder)
+    explorer.tap("Erase for good")
+    until(lambda: "Working" not in explorer.text)
+    explorer.screen.run(explorer.screen.parts[1].close)
+    until(lambda: "Zora" not in explorer.text)
+    assert "Zora" not in persons(folder)
+
+
 @pytest.mark.parametrize("cause", ["a lone file", "several places", "is read-only"])
 def test_people_says_why_it_cannot_edit(folder, original, tmp_path, monkeypatch, cause):
     paths = {
@@ -245,7 +281,21 @@ def test_the_open_person_is_in_the_address_and_an_old_address_works(folder, devi
         tap(page, "Merge: Anička → Anna")
         expect(page.get_by_text("Merged: Anička → Anna")).to_be_visible()
         assert "Anička" not in persons(folder)
-        server.open_room("insider", ["Ada", "Bob", "Cyd"]).start()  # The server still writes.
+
+        open_tab(page, "Matches")
+        page.get_by_label("Player").select_option(label="Anna")
+        expect(page.locator(".count")).to_have_text("18 matches")
+        page.get_by_role("columnheader", name="Start").click()
+        expect(page.get_by_role("row", name="WXYZ")).to_have_count(0)
+        tap(page, "Last page")
+        expect(page.get_by_role("row", name="WXYZ")).to_be_visible()
+        tap(page, "Delete a match…")
+        page.get_by_role("row", name="WXYZ").get_by_role("button", name="Delete…").click()
+        expect(page.get_by_text("This cannot be undone.")).to_be_visible()
+        tap(page, "Delete for good")
+        expect(page.locator(".count")).to_have_text("17 matches")
+        expect(page.get_by_role("button", name="Delete…")).to_have_count(0)
+        assert "WXYZ" not in set(hiddenroles.load(folder).matches.room)
     assert "Traceback" not in server.log.read_text()
 
 

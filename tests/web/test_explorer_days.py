@@ -91,6 +91,7 @@ def test_a_browser_in_prague_keeps_its_days_and_its_language(tmp_path, devices):
         page.get_by_role("link", name="Česky").click()
         expect(page.get_by_role("heading", name="Analýza")).to_be_visible()
         expect(starts).to_have_text(["2030-07-02 00:30"])
+        page.goto(f"{server.url}/analysis")
         page.get_by_role("link", name="Místnosti").click()
         page.get_by_role("link", name="English").click()
         page.get_by_role("link", name="Analysis").click()

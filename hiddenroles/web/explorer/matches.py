@@ -8,6 +8,7 @@ from panel.models.tabulator import CellClickEvent
 
 from hiddenroles.web.components.dialogs import Debrief, Dialog, save_debrief, show_debrief
 from hiddenroles.web.components.markup import escaped
+from hiddenroles.web.explorer.forgetting import ask_to_forget_match
 from hiddenroles.web.explorer.index import LISTED, MatchIndex, MatchPage
 from hiddenroles.web.explorer.parts import View, box, table, text
 from hiddenroles.web.explorer.store import ExplorerStore
@@ -16,7 +17,10 @@ PAGE_ROWS = 8
 
 
 class Matches(View):
-    """The matches, newest first. A click on one opens its debrief."""
+    """The matches, newest first. A click on one opens its debrief.
+
+    Deleting is a mode of its own, so that no button for it lies beside those for the debriefs.
+    """
 
     def __init__(self, store: ExplorerStore, dialog: Dialog) -> None:
         super().__init__(store)
@@ -45,23 +49,37 @@ class Matches(View):
         )
         self._table.on_click(lambda event: store.screen.run(partial(self._open, event)))
         self._count, self._ids = text(classes="count"), pd.Index([])
-        self.layout = box("card", self._table, self._count)
+        self._deleting = False
+        self._mode = self.button("", self._switch_mode, "quiet")
+        cards = box("card", self._table, self._count), box("row", self._mode)
+        self.layout = box("stack", *cards)
         self.follow(self._draw, "selection")
 
     def _draw(self) -> None:
         if selection := self.store.selection:
-            self._ids, _ = selection.rows.index, self._
-            rows = selection.rows.reset_index(drop=True)
-            opener = escaped('<button class="open">{}</button>', _("Debrief"))
+            self._ids, _, self._deleting = selection.rows.index, self._, False
             # A heading is HTML, but a zone's name is one of the zone database's.
             start = {"started": _("Start ({zone})", zone=self.store.query.zone.replace("_", " "))}
             self._table.titles = self._table.titles | start
-            self._table.param.update(value=rows.assign(debrief=opener), page=1)
+            self._draw_rows(selection.rows.reset_index(drop=True), page=1)
             found = _.plural("{n} match", "{n} matches", len(self._ids))
             self._count.html = escaped('<p class="muted" role="status">{}</p>', found)
 
+    def _draw_rows(self, rows: pd.DataFrame, page: int) -> None:
+        _ = self._
+        look, label = ("open danger", _("Delete…")) if self._deleting else ("open", _("Debrief"))
+        button = escaped('<button class="{}">{}</button>', look, label)
+        self._table.param.update(value=rows.assign(debrief=button), page=page)
+        self._mode.label = _("Stop deleting") if self._deleting else _("Delete a match…")
+
+    def _switch_mode(self) -> None:
+        self._deleting = not self._deleting
+        self._draw_rows(self._table.value, self._table.page)
+
     def _open(self, click: CellClickEvent) -> None:
-        if not self._opening:
+        if self._deleting and click.column == "debrief":
+            ask_to_forget_match(self.store, self._dialog, self._ids[click.row])
+        elif not self._opening:
             match_id, answers, self._opening = self._ids[click.row], self.store.answers, True
             page = answers.ask(MatchIndex.debrief, match_id, answers.bokeh_url)
             self.store.wait_for(page, partial(self._show, match_id))

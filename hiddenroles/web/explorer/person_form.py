@@ -1,4 +1,4 @@
-"""The dialog that renames, merges or splits one person."""
+"""The dialog that renames, merges, splits or erases one person."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -11,6 +11,7 @@ from hiddenroles.store.evenings import Edit
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.widgets import select, widget
 from hiddenroles.web.explorer.club import Choices
+from hiddenroles.web.explorer.forgetting import ask_to_forget_person
 from hiddenroles.web.explorer.parts import SHEETS, View, box, text
 from hiddenroles.web.explorer.store import ExplorerStore
 
@@ -34,6 +35,7 @@ class PersonForm(View):
             _("Rename"): self._renaming,
             _("Merge"): self._merging,
             _("Split"): self._splitting,
+            _("Erase"): self._erasing,
         }
         self._modes = {
             form: self.button(label, partial(self._turn_to, form)) for label, form in forms.items()
@@ -92,6 +94,15 @@ class PersonForm(View):
         field = self._name_field(_("The other person's name"), "", split)
         about = text("<p>{}</p>", _("Tick the visits that were somebody else's."))
         return [about, visits, field, self.button(_("Split them off"), split, "primary")]
+
+    def _erasing(self) -> list[object]:
+        _ = self._
+        about = _(
+            "Their names leave the data folder for good. "
+            "You will first see what will go, and be asked."
+        )
+        ask = partial(ask_to_forget_person, self.store, self._dialog, self._name)
+        return [_help(about), self.button(_("Erase this person…"), ask, "quiet danger")]
 
     def _name_field(self, label: str, name: str, enter: Callable[[], None]) -> pn.widgets.TextInput:
         field = widget(

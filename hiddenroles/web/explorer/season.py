@@ -15,7 +15,7 @@ from hiddenroles.web.explorer.club import SeasonAnswer, season_of
 from hiddenroles.web.explorer.filters import Filters
 from hiddenroles.web.explorer.pager import Pager
 from hiddenroles.web.explorer.parts import View, box, club_text
-from hiddenroles.web.explorer.rating_chart import RatingChart
+from hiddenroles.web.explorer.rating_chart import MOST_DOTS, RatingChart
 from hiddenroles.web.explorer.store import ExplorerStore
 from hiddenroles.web.templating import render
 
@@ -111,5 +111,6 @@ class SeasonView(View):
             percent=partial(groups.percent, _=self._),
             FEW_MATCHES=FEW_MATCHES,
             FIRST_RATING=FIRST_RATING,
+            MOST_DOTS=MOST_DOTS,
             **context,
         )
