@@ -176,6 +176,8 @@ def _likeness(one: Person, other: Person) -> float:
 
 
 def _name_likeness(short: str, long: str) -> float:
+    if short != long and short[-1:].isdigit() and long[-1:].isdigit():
+        return 0  # Numbers tell people apart, the erased ones too.
     is_pet_name = short[:2] == long[:2] and long.endswith(PET_ENDINGS) and len(long) > len(short)
     at_least = ALIKE if is_pet_name or (len(short) > 2 and long.startswith(short)) else 0
     return max(at_least, SequenceMatcher(None, short, long).ratio())

@@ -253,6 +253,7 @@ def test_many_people_come_in_pages_and_can_be_searched(tmp_path):
     explorer = explore("People", tmp_path)
     assert "1–25 of 60" in explorer.text
     assert len(rows(explorer)) == 1 + 25
+    assert not [label for label in explorer.buttons() if label.startswith("Merge: Žofie")]
     explorer.widget("Find a name").value_input = "ZOF"
     assert [row[:7] for row in rows(explorer)[1:]] == [f"Žofie {n}" for n in range(5)]
     explorer.open("Season").tap("Next page")
