@@ -1,12 +1,16 @@
 """Whether the review's chances and advice hold on fresh simulated matches, and what it costs.
 
-python -m benchmarks.review [calibration] [advice] [speed]
+python -m benchmarks.review [calibration] [advice] [speed] [served]
+Run the last two on an idle machine.
 """
 
 import sys
 import time
 from itertools import count, islice
 from math import sqrt
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -21,6 +25,8 @@ from hiddenroles.kit.intervals import Z
 from hiddenroles.kit.record import Entry, Record
 from hiddenroles.kit.stepping.match import position_after
 from hiddenroles.simulation.plan import make_plan
+from tools.evening import TWELVE
+from tools.server import Server, until
 
 GAME = GAMES["rozvrat"]
 BOOK, PARTY = {}, dict(GAME.presets["party"].settings)
@@ -158,6 +164,30 @@ def speed():
             print(f"{label}, {name}: {cpu:.1f} s of CPU, {wall:.1f} s by the clock", flush=True)
 
 
+def served():
+    """From a match's end on a fresh server, so the start of its processes counts too."""
+    chance = Random(SEED)
+    with TemporaryDirectory() as scratch, Server(Path(scratch, "data")) as server:
+        room = server.open_room("rozvrat", TWELVE[:5]).start()
+        for player in room.players * 30:
+            kind = chance.choices(Casual.MIX, Casual.PERCENTS)[0]
+            player.post(chance.choice(player.options(kind)))
+        room.send("end_match")
+        start = time.perf_counter()
+
+        def advised():
+            pages = [server.request("GET", f"/p/{player.token}").text for player in room.players]
+            time.sleep(0.2)
+            return not any("Bots are weighing" in page for page in pages)
+
+        advised()
+        for name, query in ("The debrief", ""), ("Its chart", "?part=review"):
+            assert server.request("GET", f"/debrief/{room.code}{query}").text
+            print(f"{name} after {time.perf_counter() - start:.1f} s")
+        until(advised, 300)
+        print(f"Every phone's advice after {time.perf_counter() - start:.1f} s (target: 10 s)")
+
+
 class Idle(Casual):
     """It never attacks, so a match of them lasts as long as it may."""
 
@@ -175,6 +205,6 @@ def ended_after(record, rounds):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (calibration, advice, speed)}
+    parts = {part.__name__: part for part in (calibration, advice, speed, served)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -1,4 +1,4 @@
-"""The reviews of the rooms' ended matches, worked out in a process that nothing else waits for."""
+"""The reviews of the rooms' ended matches, worked out in processes that nothing else waits for."""
 
 import asyncio
 import logging
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 REMEMBERED = 128
-HEAD_START_SECONDS = 2
+HEAD_START_SECONDS = 1
 """What the ending's screens and the debrief get, before any advice is worked on."""
 
 
@@ -35,7 +35,7 @@ class Reviews:
     """Each job is started when a page first wants it, and is then remembered."""
 
     def __init__(self, rooms: RoomRegistry) -> None:
-        self._rooms, self._worker = rooms, Worker()
+        self._rooms, self._drawer, self._adviser = rooms, Worker(), Worker()
         self._tasks: OrderedDict[Hashable, asyncio.Task[Any]] = OrderedDict()
         self._advising = asyncio.Lock()
         self._is_closed = False
@@ -48,7 +48,7 @@ class Reviews:
         asked = self._rooms.folder, lobby.session_id, lobby.matches, language
         if (last := self._tasks.get(asked)) and last.done() and last.result() is None:
             del self._tasks[asked]
-        return self._task(asked, lambda: self._run(_chart, *asked))
+        return self._task(asked, lambda: _run(self._drawer, _chart, *asked))
 
     def advice(self, seat: Seat) -> "asyncio.Task[Weighed | None] | None":
         """For a player of the match that has just ended. It gives None if it cannot be made."""
@@ -61,10 +61,10 @@ class Reviews:
 
         async def weigh() -> Weighed | None:
             await asyncio.sleep(HEAD_START_SECONDS)
-            async with self._advising:  # One at a time, so that a chart waits for one at most.
+            async with self._advising:  # They queue here, where a job can still be dropped.
                 if not seat.hindsight or seat.lobby.match_id != lobby.match_id:
                     return None  # The room has moved on, and no phone would show it.
-                return await self._run(_weigh, self._rooms.folder, lobby.match_id, number)
+                return await _run(self._adviser, _weigh, self._rooms.folder, lobby.match_id, number)
 
         return self._task((lobby.match_id, number), weigh)
 
@@ -75,7 +75,8 @@ class Reviews:
         for task in self._tasks.values():
             task.cancel()
         self._is_closed = True
-        self._worker.close()
+        self._drawer.close()
+        self._adviser.close()
 
     def _task(self, key: Hashable, start: Callable[[], Coroutine[Any, Any, T]]) -> asyncio.Task[T]:
         task = self._tasks[key] = self._tasks.get(key) or asyncio.ensure_future(start())
@@ -84,15 +85,16 @@ class Reviews:
             self._tasks.popitem(last=False)
         return task
 
-    async def _run(self, job: Callable[..., T], *arguments: object) -> T | None:
-        """A review that fails takes no page with it."""
-        try:
-            return await self._worker.run(job, *arguments)
-        except Refusal:
-            return None
-        except Exception:
-            log.exception("A review failed")
-            return None
+
+async def _run(worker: Worker, job: Callable[..., T], *arguments: object) -> T | None:
+    """A review that fails takes no page with it."""
+    try:
+        return await worker.run(job, *arguments)
+    except Refusal:
+        return None
+    except Exception:
+        log.exception("A review failed")
+        return None
 
 
 def _chart(folder: Path, session_id: str, number: int, language: str) -> str:
