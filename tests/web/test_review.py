@@ -40,7 +40,9 @@ def test_each_phone_hears_of_its_own_move_after_the_result(server):
     ada, bob, cyril = room.players
     latecomer = room.join("Dita")
     with server.socket(f"/p/{cyril.token}/live") as socket:
-        first, second = next_main(socket), next_main(socket)
+        first = second = next_main(socket)
+        while "Bots are weighing" in second:  # Other news may come in between.
+            second = next_main(socket)
     assert "What really happened" in first
     assert "Bots are weighing" in first
     assert "Your costliest move: round 1" in second
