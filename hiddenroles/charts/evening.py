@@ -56,13 +56,15 @@ def player_scores(evening: Sequence[Record], _: Translator) -> list[Score]:
     persons = {key: name for match in evening for key, name in match.persons.items()}
     nicknames = {seat.player.player_id: seat.name for seat in seats}
 
-    def label(player: Participant) -> str:
-        return persons.get(player.player_id) or label_of(nicknames[player.player_id], player, _)
+    def who(player: Participant) -> tuple[str, str | None]:
+        return persons.get(player.player_id) or nicknames[player.player_id], player.bot
 
-    played = Counter(label(seat.player) for seat in seats)
-    wins = Counter(label(seat.player) for seat in seats if seat.won)
-    colours = {label(seat.player): colour_of(seat.player) for seat in seats}
-    scores = [Score(name, colour, wins[name], played[name]) for name, colour in colours.items()]
+    played = Counter(who(seat.player) for seat in seats)
+    wins = Counter(who(seat.player) for seat in seats if seat.won)
+    scores = [
+        Score(label_of(key[0], player, _), colour_of(player), wins[key], played[key])
+        for key, player in {who(seat.player): seat.player for seat in seats}.items()
+    ]
     return sorted(scores, key=lambda score: (-score.wins, score.played, alphabetical(score.label)))
 
 

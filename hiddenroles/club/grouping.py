@@ -1,12 +1,13 @@
 """Which visits are one person's. `docs/club.md` states the rules that this follows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, pairwise
+from functools import cache
+from itertools import pairwise
 
-from hiddenroles.club.visits import Visit, plain, played_at_once
-from hiddenroles.engine.text import identity
+from hiddenroles.club.visits import Visit, played_at_once
+from hiddenroles.engine.text import identity, plain
 
 RECENT_VISITS = 5
 """How many of a person's visits show whom they usually play with."""
@@ -57,7 +58,7 @@ def group_visits(visits: Sequence[Visit], pins: Mapping[str, str]) -> list[Group
             evenings[visit.session_id].append(visit)
     for evening in evenings.values():
         # Or a newcomer could take the place of someone who has dropped that nickname.
-        for visit in sorted(evening, key=grouping.is_known, reverse=True):
+        for visit in sorted(evening, key=grouping.claim, reverse=True):
             grouping.add(visit, grouping.likeliest(visit) or Group())
     return grouping.with_namesakes_joined()
 
@@ -69,9 +70,12 @@ class _Grouping:
         self._groups: dict[Group, None] = {}
         self._by_name: dict[str, dict[Group, None]] = defaultdict(dict)
         self._company: dict[str, set[str]] = defaultdict(set)
+        self._arrivals: dict[str, list[Visit]] = defaultdict(list)
+        self._meetings: dict[tuple[str, str], bool] = {}
+        cached_identity = cache(identity)
         for visit in visits:
             self._company[visit.session_id].add(plain(visit.nicknames[0]))
-        self._told_apart = _spellings_told_apart(visits)
+            self._arrivals[cached_identity(visit.nicknames[0])].append(visit)
 
     def add(self, visit: Visit, group: Group) -> None:
         group.add(visit)
@@ -79,10 +83,11 @@ class _Grouping:
         for name in (*visit.nicknames, *filter(None, [group.pinned_name])):
             self._by_name[plain(name)][group] = None
 
-    def is_known(self, visit: Visit) -> bool:
-        """Whether it arrives under somebody's present name."""
+    def claim(self, visit: Visit) -> int:
+        """2 if it arrives under a name that the host gave, 1 under another present one, else 0."""
         name = plain(visit.nicknames[0])
-        return any(_is_called(group, name) for group in self._by_name[name])
+        called = [group for group in self._by_name[name] if _is_called(group, name)]
+        return bool(called) + any(plain(group.pinned_name or "") == name for group in called)
 
     def likeliest(self, visit: Visit) -> Group | None:
         found = [group for group in self._namesakes(visit) if group.has_room_for(visit)]
@@ -132,37 +137,24 @@ class _Grouping:
         )
 
     def _differs(self, name: str, group: Group) -> bool:
-        """Whether the group is a Jiří, where this is a Jiri who has played beside one."""
-        if plain(name) not in self._told_apart:
-            return False
-        used = set(map(identity, group.spellings))
-        others = self._told_apart[plain(name)][identity(name)]
-        return identity(name) not in used and not used.isdisjoint(others)
+        """Whether a name that looks like the group's has proved to be somebody else's.
+
+        That is a Jiri who ever plays beside its Jiří, or an Anna beside its Anna-turned-Anička.
+        """
+        present = group.latest_name
+        if _is_called(group, plain(name)):
+            return name not in group.spellings and self._ever_meet(name, present)
+        # A name that it has only borrowed has an owner, and that is whom the old one meets.
+        is_borrowed = len(self._by_name[plain(present)]) > 1
+        return not (group.pinned_name or is_borrowed) and self._ever_meet(name, present)
+
+    def _ever_meet(self, one: str, other: str) -> bool:
+        """Whether two visits that arrived under these names were playing at the same time."""
+        if (one, other) not in self._meetings:
+            visits = [self._arrivals[identity(name)] for name in (one, other)]
+            self._meetings[one, other] = visits[0] is not visits[1] and played_at_once(*visits)
+        return self._meetings[one, other]
 
 
 def _is_called(group: Group, plain_name: str) -> bool:
     return plain_name in (plain(group.latest_name), plain(group.pinned_name or ""))
-
-
-def _spellings_told_apart(visits: Sequence[Visit]) -> dict[str, dict[str, set[str]]]:
-    """For a plain name, which of its spellings have ever played at the same time as which."""
-    by_nickname: dict[str, list[Visit]] = defaultdict(list)
-    for visit in visits:
-        for name in visit.nicknames:
-            by_nickname[name].append(visit)
-    apart: dict[str, dict[str, set[str]]] = {}
-    for one, other in _spellings_of_one_name(by_nickname):
-        both = set(by_nickname[one]) & set(by_nickname[other])  # They only corrected it.
-        if played_at_once(*(set(by_nickname[name]) - both for name in (one, other))):
-            pairs = apart.setdefault(plain(one), defaultdict(set))
-            pairs[identity(one)].add(identity(other))
-            pairs[identity(other)].add(identity(one))
-    return apart
-
-
-def _spellings_of_one_name(names: Iterable[str]) -> Iterator[tuple[str, str]]:
-    spellings = defaultdict(list)
-    for name in names:
-        spellings[plain(name)].append(name)
-    for alike in spellings.values():
-        yield from ((a, b) for a, b in combinations(alike, 2) if identity(a) != identity(b))

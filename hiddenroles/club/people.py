@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import combinations, count, product
 
 from hiddenroles.club.grouping import Group, group_visits
-from hiddenroles.club.visits import Visit, plain, played_at_once
+from hiddenroles.club.visits import Visit, played_at_once
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.text import identity, short_text
+from hiddenroles.engine.text import identity, plain, short_text
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.store.evenings import Edit, Pinned
 

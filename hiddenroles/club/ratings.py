@@ -60,7 +60,8 @@ class Season:
                 wins = sum(each[1] for each in played)
                 rows.append(Standing(0, person, len(played), wins, *_in_points(played[-1][2])))
         rows.sort(key=lambda row: (-row.rating, -row.wins, alphabetical(row.person)))
-        return [row._replace(rank=rank) for rank, row in enumerate(rows, 1)]
+        ranks: dict[float, int] = {}  # Equal ratings share one.
+        return [row._replace(rank=ranks.setdefault(row.rating, n)) for n, row in enumerate(rows, 1)]
 
     def history(self, person: str) -> list[RatingPoint]:
         return [

@@ -8,20 +8,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from hiddenroles.club.people import People
 from hiddenroles.club.visits import Span, Visit
-from hiddenroles.engine.messages import GAME_MASTER, Renamed
+from hiddenroles.engine.messages import GAME_MASTER, LeftRoom, Renamed
 from hiddenroles.kit.record import Header
 from hiddenroles.store.damage import DAMAGE
 from hiddenroles.store.evenings import Edit, read_edits, read_nicknames
 from hiddenroles.store.reader import event_rows, reading
+from hiddenroles.store.rows import event_decoder
 from hiddenroles.store.sources import Source
 
 IDLE_SECONDS = 60
 LONGEST_SECONDS = 3 * 3600
 """A match can be left open for weeks. It is not being played for longer than these allow."""
+MOMENT = 0.001
+"""The shortest span, so that the seats of any match overlap."""
 
 
 class Present(NamedTuple):
@@ -32,17 +33,27 @@ class Present(NamedTuple):
     session_id: str
 
 
+class _SeatChanges(NamedTuple):
+    """What became of a match's seats, by their numbers."""
+
+    renamed: dict[int, str]
+    left_at: dict[int, float]
+
+
+_NO_CHANGES = _SeatChanges({}, {})
+
+
 def read_people(sources: Iterable[Source], present: Iterable[Present] = ()) -> People:
     """`sources` come oldest first. Whoever is `present` is among the people, under that name."""
     played = [each for each in sources if not all(player.bot for player in each.header.players)]
     last_match = {p.player_id: each for each in played for p in each.header.players if not p.bot}
-    # The next deal shows any other match's renames.
+    # The next deal shows any other match's renames, and that a leaver is back.
     last_ids = {each.header.match_id for each in last_match.values()}
     by_path: dict[Path, list[Header]] = defaultdict(list)
     for source in played:
         by_path[source.path].append(source.header)
     spans: dict[str, Span] = {}
-    renames: dict[str, dict[int, str]] = {}
+    changes: dict[str, _SeatChanges] = {}
     nicknames: dict[str, str] = {}
     edits: list[Edit] = []
     for path, headers in by_path.items():
@@ -50,16 +61,17 @@ def read_people(sources: Iterable[Source], present: Iterable[Present] = ()) -> P
             nicknames |= read_nicknames(db)
             edits += read_edits(db).values()
             spans |= {header.match_id: _span(db, header) for header in headers}
-            renames |= {h.match_id: _renames(db, h) for h in headers if h.match_id in last_ids}
+            changes |= {h.match_id: _changes(db, h) for h in headers if h.match_id in last_ids}
 
     visits: dict[str, Visit] = {}
     for header in (source.header for source in played):
-        renamed = renames.get(header.match_id, {})
+        renamed, left_at = changes.get(header.match_id, _NO_CHANGES)
+        start, end = spans[header.match_id]
         for seat, player in enumerate(header.players):
             if not player.bot:
                 visit = visits.get(player.player_id) or _begin(visits, player.player_id, header)
                 visit.match_ids.append(header.match_id)
-                visit.spans.append(spans[header.match_id])
+                visit.spans.append((start, min(end, left_at[seat]) if seat in left_at else end))
                 visit.goes_by(player.name)
                 if seat in renamed:
                     visit.goes_by(renamed[seat])
@@ -87,12 +99,16 @@ def _span(db: sqlite3.Connection, header: Header) -> Span:
             [GAME_MASTER, header.match_id],
         ).fetchone()
         end = min(ended_at, (last_move or start) + IDLE_SECONDS, start + LONGEST_SECONDS)
-    return start, max(end, start + 0.001)  # So that the seats of any match overlap.
+    return start, max(end, start + MOMENT)
 
 
-def _renames(db: sqlite3.Connection, header: Header) -> dict[int, str]:
+def _changes(db: sqlite3.Connection, header: Header) -> _SeatChanges:
+    changes = _SeatChanges({}, {})
     with suppress(*DAMAGE):
-        rows = event_rows(db, header.match_id, ["renamed"])
-        events = (msgspec.json.decode(row[5], type=Renamed) for row in rows)
-        return {event.seat: event.name for event in events}
-    return {}
+        for row in event_rows(db, header.match_id, ["renamed", "left_room"]):
+            match event_decoder(header.game).decode(row[5]):
+                case Renamed(seat, name):
+                    changes.renamed[seat] = name
+                case LeftRoom(seat):
+                    changes.left_at[seat] = max(row[1], header.started_at + MOMENT)
+    return changes

@@ -1,11 +1,7 @@
 """A visit: one `player_id`, which is somebody's seat in one room for one evening."""
 
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
-
-from hiddenroles.engine.text import identity
 
 Span = tuple[float, float]
 
@@ -31,14 +27,6 @@ class Visit:
     def goes_by(self, nickname: str) -> None:
         if self.nicknames[-1:] != [nickname]:
             self.nicknames.append(nickname)
-
-
-@lru_cache(maxsize=4096)
-def plain(name: str) -> str:
-    """A name without letter case or accents."""
-    letters = unicodedata.normalize("NFD", identity(name))
-    # Only the Latin, Greek and Cyrillic accents. Other scripts' marks make other letters.
-    return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
 
 
 def played_at_once(some: Iterable[Visit], others: Iterable[Visit]) -> bool:

@@ -1,12 +1,14 @@
 """Text that people type: nicknames and words."""
 
 import unicodedata
+from functools import lru_cache
 
 from hiddenroles.engine.refusal import Refusal
 
 MAX_LENGTH = 20
 _JOINERS = "\u200c\u200d"  # Emoji and some scripts need these two.
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"  # Letters and signs that draw nothing.
+_STROKED = str.maketrans("łøđ", "lod")  # Unicode does not take these apart.
 
 
 def tidy(text: str) -> str:
@@ -19,6 +21,14 @@ def identity(text: str) -> str:
     """What two texts share when a person would take them for the same."""
     visible = "".join(c for c in text if not _is_invisible(c))
     return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+
+
+@lru_cache(maxsize=4096)
+def plain(name: str) -> str:
+    """A name without letter case or accents."""
+    letters = unicodedata.normalize("NFD", identity(name)).translate(_STROKED)
+    # Only the Latin, Greek and Cyrillic accents. Other scripts' marks make other letters.
+    return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
 
 
 def short_text(text: str, limit: int = MAX_LENGTH) -> str:

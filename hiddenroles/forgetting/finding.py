@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from hiddenroles.club.people import People, Person
 from hiddenroles.club.reading import Present, read_people
-from hiddenroles.club.visits import plain
 from hiddenroles.engine.messages import Renamed, Signed
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.text import identity, tidy
+from hiddenroles.engine.text import identity, plain, tidy
 from hiddenroles.forgetting.erasure import Erasure, Namesake, Wish
 from hiddenroles.forgetting.files import Files, holds
 from hiddenroles.forgetting.stored import matches_in, rooms_in, texts_in

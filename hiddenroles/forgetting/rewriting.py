@@ -10,8 +10,8 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from hiddenroles.club.visits import plain
 from hiddenroles.engine.messages import UNDECIDED, Event, Renamed, Signed
+from hiddenroles.engine.text import plain
 from hiddenroles.forgetting.erasure import Erasure
 from hiddenroles.forgetting.stored import (
     MatchRow,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from hiddenroles.club.visits import plain
+from hiddenroles.engine.text import plain
 from hiddenroles.forgetting.erasure import Erasure
 
 SHORT_NAME = 3

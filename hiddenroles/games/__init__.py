@@ -15,11 +15,11 @@ def register(package: str) -> AnyGame:
 
 
 def game_named(name: str) -> AnyGame:
-    if name not in GAMES:
+    if not isinstance(name, str) or name not in GAMES:
         raise Refusal(
             "unknown_game",
             "There is no game “{name}”. Choose from: {valid}.",
-            name=name[:40],
+            name=str(name)[:40],
             valid=", ".join(GAMES),
         )
     return GAMES[name]

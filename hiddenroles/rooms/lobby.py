@@ -10,7 +10,7 @@ from hiddenroles.engine.messages import UNDECIDED, Ended
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.engine.settings import GameSettings, SettingValue, read_settings
-from hiddenroles.engine.text import identity, short_text
+from hiddenroles.engine.text import identity, plain, short_text
 from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import Language
 from hiddenroles.kit.record import Participant
@@ -173,7 +173,11 @@ class Lobby(Struct, frozen=True):
         return replace(self, players=(*self.players, player), former=former)
 
     def former_player(self, name: str) -> Player | None:
-        return next((p for p in reversed(self.former) if identity(p.name) == identity(name)), None)
+        """Accents may differ, unless a namesake who is still here shows that they matter."""
+        found = [p for p in reversed(self.former) if plain(p.name) == plain(name)]
+        exact = next((p for p in found if identity(p.name) == identity(name)), None)
+        has_namesake = any(plain(player.name) == plain(name) for player in self.players)
+        return exact or (found[0] if found and not has_namesake else None)
 
     def without(self, player_id: str) -> "Lobby":
         leaver = self.player(player_id)

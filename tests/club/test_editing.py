@@ -100,3 +100,10 @@ def test_the_first_release_has_people_who_can_be_merged(tmp_path):
     people(tmp_path, "--merge", "Ivo", "Ada")
     assert set(before.seats.person) - set(load(tmp_path).seats.person) == {"Ivo"}
     assert load(tmp_path).events.equals(events)
+
+
+def test_if_two_merged_nicknames_share_a_table_the_persons_own_name_keeps_the_record(club, folder):
+    people(folder, "--merge", "Anička", "Anna")
+    club.evening("Anička", "Bob", "Cyril")
+    club.evening("Anička", "Anna", "Bob")
+    assert (club.wins["Anna"], club.wins["Anička"]) == (3, 1)

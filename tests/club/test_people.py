@@ -137,3 +137,27 @@ def test_careless_regulars_stay_themselves(club, seed):
 
 
 UNACCENTED = str.maketrans("ŠČŘščřáěë", "SCRscraee")
+
+
+def test_a_dropped_nickname_that_later_plays_beside_her_was_never_hers_again(club):
+    club.table("Anna", "Bob", "Cyril").won_by("Anna").rename("Anna", "Anička").close()
+    club.evening("Dana", "Anna", "Eva")
+    assert club.people("Anna") == ["Anna", "Anna"]
+    club.evening("Bob", "Anna", "Anička")
+    assert club.people("Anna") == ["Anička", "Anna", "Anna"]
+    assert (club.wins["Anička"], club.wins["Anna"]) == (1, 0)
+
+
+def test_someone_who_leaves_a_match_for_another_table_stays_himself(club):
+    first = club.table("Adam", "Bob", "Cyril", "Dana").start().leave("Adam")
+    club.table("Adam", "Eva", "Filip").won_by("Adam")
+    first.finish("Bob")
+    assert club.people("Adam") == ["Adam", "Adam"]
+
+
+@pytest.mark.parametrize(("name", "typed"), [("Šárka", "sarka"), ("Łukasz", "Lukasz")])
+def test_the_lobby_too_knows_a_returner_who_leaves_the_accents_out(club, name, typed):
+    table = club.table(name, "Bob", "Cyril").won_by(name).leave(name).join(typed).won_by(typed)
+    assert table.host.lobby.player_named(typed).wins == 2
+    club.evening(name, "Bob", "Cyril")
+    assert club.wins[name] == 3

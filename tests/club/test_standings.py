@@ -49,8 +49,10 @@ def test_the_table_has_a_row_a_person_best_first_for_each_game_and_overall(tmp_p
     assert reach["Ana"] < reach["Dana"]
     assert rows(archive.standings("insider"), "person", "wins")[0] == (insider.name("insider"), 1)
     assert set(archive.standings("rozvrat").person) == {"Ana", "Ben", "Zora"}
-    with pytest.raises(Refusal, match="chess"):
-        archive.standings("chess")
+    assert list(archive.standings("rozvrat")["rank"]) == [1, 2, 2]
+    for game in "chess", ["chess"]:
+        with pytest.raises(Refusal, match="chess"):
+            archive.standings(game)
 
 
 def test_an_empty_archive_has_an_empty_table_with_the_same_types(tmp_path):

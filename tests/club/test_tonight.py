@@ -103,7 +103,7 @@ def test_a_full_table_finds_itself_in_a_large_club(club):
     rows = rows_of(club, table)
     assert len(rows) == 16
     assert {row.name for row in rows if row.player_id} == set(table.tokens)
-    assert [row.place.now.rank for row in rows[:3]] == [1, 2, 3]
+    assert [row.place.now.rank for row in rows[:4]] == [1, 1, 1, 4]
 
 
 def test_the_table_stays_while_people_get_ready_and_goes_at_the_deal(club):
