@@ -11,7 +11,11 @@ from pathlib import Path
 import pytest
 
 from hiddenroles import Refusal, load
-from hiddenroles.store.folder import BACKUPS
+from hiddenroles.forgetting import open_rooms
+from hiddenroles.forgetting.erasure import Wish
+from hiddenroles.forgetting.files import Files
+from hiddenroles.forgetting.finding import find_erasure
+from hiddenroles.store.folder import BACKUPS, FORGETTING
 from hiddenroles.store.reader import reading
 from tests.support.club import SURE_HIT, scoreboard
 from tests.support.forgetting import files_with, forget, leave_in_free_pages
@@ -78,6 +82,21 @@ def test_open_rooms_forget_at_once_and_play_on(club):
     assert files_with(club.folder, "Ludmila", first, second) == []
     assert len(load(*(club.folder / BACKUPS).iterdir())) == 2
     assert "Traceback" not in server.log.read_text()
+
+
+def test_a_practice_round_or_a_large_database_beside_play_is_a_reason_to_wait(club, monkeypatch):
+    def erase(name):
+        erasure = find_erasure(Files(club.folder), Wish("person", name))
+        open_rooms.forget_in_rooms(club.rooms.storage.held, club.rooms.all(), erasure)
+
+    club.evening("Ludmila", "Bob", "Cyril")
+    club.table("Dana", "Emil", "Filip").command("practise")
+    with pytest.raises(Refusal, match="is playing"):
+        erase("Dana")
+    monkeypatch.setattr(open_rooms, "LARGEST_BESIDE_PLAY", 1000)
+    with pytest.raises(Refusal, match="so large"):
+        erase("Ludmila")
+    assert not (club.folder / FORGETTING).exists()
 
 
 def running_match(folder):
