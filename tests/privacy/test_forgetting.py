@@ -38,7 +38,9 @@ def folder(club):
     """Ludmila has left her names wherever a name can be."""
     folder = club.folder
     club.evening("Ludmila", "Bob", "Cyril")
-    back_up_day(folder, date(2030, 1, 1))
+    with club.rooms.storage.held.being_rewritten() as last_backup:
+        last_backup.result()  # The rooms' own would use the same draft.
+        back_up_day(folder, date(2030, 1, 1))
     club.now += DAY
     table = club.table("Bob", "Ludmila", "Cyril", title="Ludmila's birthday").start()
     rename_in_match(table, "Ludmila", "Mezitím")
