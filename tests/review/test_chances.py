@@ -174,3 +174,12 @@ def test_the_turning_point(first_seat, winners, expected):
     by_round = tuple((chance, round(1 - chance, 2) * 0.99) for chance in first_seat)
     found = turning_point(Chances(tuple(range(len(by_round))), by_round, 1000), winners)
     assert (found and (*found.rounds, found.seat)) == expected
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_flat"), [({}, True), (SURE | {"first_strike": True}, False)]
+)
+def test_a_flat_chart_says_that_the_bots_matches_have_no_winner(tmp_path, settings, is_flat):
+    script = Script("rozvrat", round_cap=3, **settings).round().round().round().save(tmp_path)
+    page = hiddenroles.load(tmp_path).match(script.id).debrief()
+    assert ("end with no winner" in page) == is_flat

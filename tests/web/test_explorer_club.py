@@ -257,7 +257,9 @@ def test_many_people_come_in_pages_and_can_be_searched(tmp_path):
     explorer.widget("Find a name").value_input = "ZOF"
     assert [row[:7] for row in rows(explorer)[1:]] == [f"Žofie {n}" for n in range(5)]
     explorer.open("Season").tap("Next page")
-    assert [row.split(".")[0] for row in rows(explorer)[1:]] == [str(n) for n in range(51, 61)]
+    last = hiddenroles.load(tmp_path).standings()[50:]
+    expected = [[f"{row.rank}.", row.person.split()[0]] for row in last.itertuples()]
+    assert [row.split()[:2] for row in rows(explorer)[1:]] == expected
 
 
 def test_the_open_person_is_in_the_address_and_an_old_address_works(folder, devices):
