@@ -1,6 +1,7 @@
 """How one match moves everyone's strength, by openskill. `docs/club.md` has the method."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from itertools import product
 from math import inf, sqrt
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
 from hiddenroles.club.results import MatchResult, SeatResult
+from hiddenroles.engine.rules import MAX_PLAYERS
 
 FIRST_SIGMA = 0.75
 DRIFT = 0.01
@@ -17,12 +19,24 @@ DRIFT = 0.01
 class Strength(NamedTuple):
     """What is believed of a person, a kind of bot or a role's advantage, in log odds."""
 
-    mean: float = 0.0
-    variance: float = FIRST_SIGMA**2
+    mean: float
+    variance: float
 
 
+_NEWCOMER = Strength(0.0, FIRST_SIGMA**2)
 Team = list[tuple[Hashable, float]]
 """Who or what makes up a side, and how much each weighs in it."""
+
+
+@dataclass(slots=True)
+class _Side:
+    """A team as one player, which is quicker to rate, and what the match has done to it so far."""
+
+    members: list[tuple[Hashable, float, Strength]]
+    mean: float
+    variance: float
+    gain: float = 0.0
+    variance_left: float = 1.0
 
 
 class Strengths:
@@ -32,43 +46,50 @@ class Strengths:
         self.of: dict[Hashable, Strength] = {}
         # The usual `gamma` slows the fall of the variance, which would overstate the intervals.
         self._model = BradleyTerryFull(beta=sqrt(0.5), tau=0, gamma=lambda *_: 1.0)
+        # They are set anew for each comparison, since a new one takes as long as that does.
+        self._ratings = [self._model.rating() for _side in range(MAX_PLAYERS)]
 
     def rate(self, result: MatchResult) -> None:
-        sides = _sides(result)
-        teams = [_team(result, name, seats, len(sides)) for name, seats in sides.items()]
-        before = {key: self._drifted(key) for team in teams for key, _weight in team}
-        self.of.update(before)
-        lasted = [max(map(_lasted, seats)) for seats in sides.values()]
-        first = [n for n, each in enumerate(lasted) if each == max(lasted)]
-        others = [n for n in range(len(teams)) if n not in first]
-        # The pairs of one match overlap. These weights make them worth one match together.
-        if others:
-            weight = 2 / len(teams) / len(first)
-            for winner, loser in product(first, others):
-                self._compare([teams[winner], teams[loser]], [0, 1], before, weight)
-        elif len(teams) > 1:
-            self._compare(teams, [0] * len(teams), before, 4 / len(teams) ** 2)
+        seats = _sides(result)
+        sides = [self._side(_team(result, name, each, len(seats))) for name, each in seats.items()]
+        lasted = [max(map(_lasted, each)) for each in seats.values()]
+        longest = max(lasted)
+        first = [side for side, each in zip(sides, lasted, strict=True) if each == longest]
+        others = [side for side, each in zip(sides, lasted, strict=True) if each != longest]
+        # The pairs of one match overlap. These shares make them worth one match together.
+        for pair in product(first, others):
+            self._compare(pair, [0, 1], share=2 / len(sides) / len(first))
+        if not others and len(sides) > 1:
+            self._compare(sides, [0] * len(sides), share=4 / len(sides) ** 2)
+        for side in sides:
+            self._share_out(side)
 
-    def _drifted(self, key: Hashable) -> Strength:
-        mean, variance = self.of.get(key) or Strength()
-        return Strength(mean, min(variance + DRIFT**2, FIRST_SIGMA**2))
+    def _side(self, team: Team) -> _Side:
+        members, mean, variance = [], 0.0, 0.0
+        for key, weight in team:
+            strength = self.of.get(key, _NEWCOMER)
+            members.append((key, weight, strength))
+            mean += weight * strength.mean
+            variance += weight * weight * strength.variance
+        return _Side(members, mean, variance)
 
-    def _compare(
-        self, teams: list[Team], ranks: list[float], before: dict[Hashable, Strength], share: float
-    ) -> None:
-        """Move each member by a `share` of what openskill would."""
-        given = [[_weighed(before[key], weight) for key, weight in team] for team in teams]
-        for team, olds, news in zip(teams, given, self._model.rate(given, ranks), strict=True):
-            for (key, weight), old, new in zip(team, olds, news, strict=True):
-                mean, variance = self.of[key]
-                self.of[key] = Strength(
-                    mean + share * (new.mu - old.mu) / weight,
-                    variance * (new.sigma / old.sigma) ** (2 * share),
-                )
+    def _compare(self, sides: Sequence[_Side], ranks: list[float], share: float) -> None:
+        """Move each side by a `share` of what openskill would."""
+        teams: list[list[BradleyTerryFullRating]] = []
+        for side, rating in zip(sides, self._ratings, strict=False):
+            rating.mu, rating.sigma = side.mean, sqrt(side.variance)
+            teams.append([rating])
+        for side, (new,) in zip(sides, self._model.rate(teams, ranks), strict=True):
+            side.gain += share * (new.mu - side.mean)
+            side.variance_left *= (new.sigma**2 / side.variance) ** share
 
-
-def _weighed(strength: Strength, weight: float) -> BradleyTerryFullRating:
-    return BradleyTerryFullRating(strength.mean * weight, sqrt(strength.variance) * weight)
+    def _share_out(self, side: _Side) -> None:
+        """The less is known of a member, the more of the side's change is theirs."""
+        for key, weight, before in side.members:
+            part = weight * before.variance / side.variance
+            mean, variance = self.of.get(key, before)  # One kind of bot can have several seats.
+            variance = variance * (1 - weight * part * (1 - side.variance_left)) + DRIFT**2
+            self.of[key] = Strength(mean + part * side.gain, min(variance, _NEWCOMER.variance))
 
 
 def _sides(result: MatchResult) -> dict[str | int, list[SeatResult]]:
