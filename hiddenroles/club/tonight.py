@@ -1,5 +1,6 @@
 """The season as one open room sees it: a table for its board, and a record for each phone."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -34,10 +35,8 @@ class Place(NamedTuple):
 
     now: Standing
     before: Standing | None
-
-    @property
-    def climb(self) -> int:
-        return self.before.rank - self.now.rank if self.before else 0
+    climb: int
+    """The places gained among those who had one then. Nobody falls because newcomers came."""
 
     @property
     def gain(self) -> int:
@@ -99,10 +98,7 @@ def reports(
         own: dict[str, dict[str, tuple[Place, int]]] = {each.player_id: {} for each in room.players}
         for game in "", *games:
             ratings = season(room.since, game)
-            before = _by_person(ratings.table(before=began))
-            places = {
-                n: Place(now, before.get(n)) for n, now in _by_person(ratings.table()).items()
-            }
+            places = _places(_by_person(ratings.table()), _by_person(ratings.table(before=began)))
             rows = _rows(room, here, places, known)
             tables[game] = Table(rows, len(places), len(ratings.results))
             for row in rows:
@@ -117,6 +113,16 @@ def reports(
 def _by_person(table: Iterable[Standing]) -> dict[str, Standing]:
     """The rows lose their names, so that no page can get one but through `Row.name`."""
     return {row.person: row._replace(person="") for row in table}
+
+
+def _places(now: Mapping[str, Standing], before: Mapping[str, Standing]) -> dict[str, Place]:
+    regulars = [row.rank for name, row in now.items() if name in before]
+
+    def climb(name: str) -> int:
+        rank_among_regulars = 1 + bisect_left(regulars, now[name].rank)
+        return before[name].rank - rank_among_regulars if name in before else 0
+
+    return {name: Place(row, before.get(name), climb(name)) for name, row in now.items()}
 
 
 def _persons(room: Gathering, people: People) -> dict[str, Person]:

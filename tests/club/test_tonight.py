@@ -43,8 +43,9 @@ def test_the_board_agrees_with_the_archive_and_tells_who_rose_and_fell_tonight(c
     assert list(places) == list(after.index)
     assert [place.now.rating for place in places.values()] == list(after.rating)
     assert places.pop("Dana").before is None
+    among_regulars = after["rank"].drop("Dana").rank(method="min")
     for name, place in places.items():
-        assert place.climb == before["rank"][name] - after["rank"][name]
+        assert place.climb == before["rank"][name] - among_regulars[name]
         assert place.gain == round(after.rating[name]) - round(before.rating[name])
     assert places["Cyril"].climb > 0 > places["Anna"].climb
 
@@ -146,3 +147,13 @@ def test_a_first_day_that_cannot_be_is_refused(club, start):
 def test_a_school_year_begins_in_september():
     assert first_day("school_year", date(2027, 8, 31)) == date(2026, 9, 1)
     assert first_day("school_year", date(2027, 9, 1)) == date(2027, 9, 1)
+
+
+def test_nobody_falls_because_newcomers_have_come(club):
+    club.evening("Bob", "Anna", "Cyril")
+    club.evening("Bob", "Cyril", "Anna", "Dana")
+    club.now += DAY
+    table = club.table("Anna", *"EFGHIJ").won_by("E")
+    place = places_of(club, table)["Anna"]
+    assert place.now.rank - place.before.rank > 5
+    assert place.climb == -1  # She was level with Cyril.
