@@ -126,6 +126,7 @@ def _of_person(erasure: Erasure, main: Rewriting, _: Translator) -> Iterator[str
         yield _("Other matches with the name in a prediction or a word: {count}", count=texts)
     if main.rooms:
         yield _("Open rooms in which the name is replaced: {codes}", codes=_listed(main.rooms))
+        yield _("Whoever still holds that seat can rename it, and so name those matches again.")
     if titles := [f"{before} → {after}" for before, after in main.titles.items()]:
         yield _("Titles that change: {titles}", titles=_listed(titles, "; "))
     yield from _kept(erasure, _)

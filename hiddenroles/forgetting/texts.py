@@ -27,11 +27,28 @@ class NameRemover:
         letters = [" " if letter.isspace() else plain(letter) for letter in text]
         places = [place for place, folded in enumerate(letters) for _ in folded] + [len(text)]
         pattern, kept = self._in_evening(session_id)
-        for found in reversed(list(pattern.finditer("".join(letters)))):
-            if found[0] not in kept:
-                start, end = places[found.start()], places[found.end()]
-                text = text[:start] + self._erasure.label + text[max(end, start + 1) :]
-        return text
+        parts, done = [], 0
+        for found in pattern.finditer("".join(letters)):
+            start = places[found.start()]
+            end = max(places[found.end()], start + 1)
+            if found[0] not in kept and (words := self._words_to_go(text, start, end)):
+                parts += [text[done : words.start], self._erasure.label] * (words.start >= done)
+                done = words.stop
+        return "".join(parts) + text[done:]
+
+    def _words_to_go(self, text: str, start: int, end: int) -> range | None:
+        """The whole words round a name's letters, since a stump would give the name away.
+
+        "Petrovy" is Petr's, but "petržel" only shares his letters.
+        """
+        first, last = start, end
+        while first and text[first - 1].isalpha():
+            first -= 1
+        while text[last : last + 1].isalpha():
+            last += 1
+        is_whole, is_capitalised = (first, last) == (start, end), text[start].isupper()
+        is_theirs = is_whole or (first == start and is_capitalised)
+        return range(first, last) if is_theirs or text[start:end] in self._erasure.names else None
 
     def _pattern(self, session_id: str | None) -> tuple[re.Pattern[str], set[str]]:
         kept = {

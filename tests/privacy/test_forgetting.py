@@ -182,6 +182,20 @@ def test_a_short_name_goes_as_a_word_and_a_word_of_the_deck_stays(tmp_path):
     assert list(load(tmp_path).insider.word) == ["Nevada", "Anonym 1's hat", "bear"]
 
 
+def test_a_word_that_only_shares_the_letters_stays_and_no_stump_tells_the_name(club):
+    club.table("Petr", "Lena", "Bob", title="Zelená: Petrovy narozeniny").won_by("Bob").close()
+    club.rooms.close()
+    (club.folder / PACKS).mkdir()
+    pack = club.folder / PACKS / "garden.txt"
+    pack.write_text("petržel\nzelená\nSuperPetr\npetr\nPetrPetr a Petr", "utf-8")
+    for name in "Petr", "Lena":
+        forget(club.folder, "--person", name)
+    assert files_with(club.folder, "Petr", "Lena") == ["packs/garden.txt"]
+    assert list(club.archive.matches.title) == ["Zelená: Anonym 1 narozeniny"]
+    kept = ["petržel", "zelená", "Anonym 1", "Anonym 1", "Anonym 1 a Anonym 1"]
+    assert pack.read_text("utf-8").splitlines() == kept
+
+
 def test_someone_who_never_played_can_be_erased_even_once_the_room_has_closed(club):
     club.table("Bob", "Zdislava", "Vendelín").leave("Vendelín")
     club.rooms.close()
