@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from hiddenroles.club.people import People
 from hiddenroles.engine.rules import State
 from hiddenroles.kit.game import AnyGame
@@ -10,7 +12,7 @@ from hiddenroles.kit.tables import Excerpt
 from hiddenroles.store.sources import Source, from_excerpts
 
 
-class SeatResult(NamedTuple):
+class SeatResult(Struct, frozen=True, gc=False):
     person: str | None
     bot: str | None
     role: str | None

@@ -1,11 +1,10 @@
 """How one match moves everyone's strength, by openskill. `docs/club.md` has the method."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from itertools import product
 from math import inf, sqrt
-from typing import NamedTuple
 
+from msgspec import Struct
 from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
 from hiddenroles.club.results import MatchResult, SeatResult
@@ -16,7 +15,7 @@ DRIFT = 0.01
 """How much a strength may change from one match to the next. Both are in log odds."""
 
 
-class Strength(NamedTuple):
+class Strength(Struct, frozen=True, gc=False):
     """What is believed of a person, a kind of bot or a role's advantage, in log odds."""
 
     mean: float
@@ -28,8 +27,7 @@ Team = list[tuple[Hashable, float]]
 """Who or what makes up a side, and how much each weighs in it."""
 
 
-@dataclass(slots=True)
-class _Side:
+class _Side(Struct, gc=False):
     """A team as one player, which is quicker to rate, and what the match has done to it so far."""
 
     members: list[tuple[Hashable, float, Strength]]
@@ -87,9 +85,9 @@ class Strengths:
         """The less is known of a member, the more of the side's change is theirs."""
         for key, weight, before in side.members:
             part = weight * before.variance / side.variance
-            mean, variance = self.of.get(key, before)  # One kind of bot can have several seats.
-            variance = variance * (1 - weight * part * (1 - side.variance_left)) + DRIFT**2
-            self.of[key] = Strength(mean + part * side.gain, min(variance, _NEWCOMER.variance))
+            now = self.of.get(key, before)  # One kind of bot can have several seats.
+            variance = now.variance * (1 - weight * part * (1 - side.variance_left)) + DRIFT**2
+            self.of[key] = Strength(now.mean + part * side.gain, min(variance, _NEWCOMER.variance))
 
 
 def _sides(result: MatchResult) -> dict[str | int, list[SeatResult]]:
