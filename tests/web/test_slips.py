@@ -207,6 +207,8 @@ def test_a_variant_that_is_picked_right_after_a_setting_counts(server, devices):
     room = server.open_room("rozvrat")
     dashboard = devices.open("projector", room.link("host_url"))
     tap(dashboard, "Game and settings")
+    # The server reads the variants every two seconds.
+    expect(dashboard.get_by_label("Saved variants")).to_contain_text("Friday")
     inputs = [
         dashboard.get_by_label(each).element_handle() for each in ("Ghosts", "Saved variants")
     ]
