@@ -124,6 +124,23 @@ def test_help_and_simulate_do_not_import_panel(arguments):
     assert "panel" not in imported
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="It limits the size of files with prlimit.")
+@pytest.mark.parametrize(
+    "command", ["simulate rozvrat --players 3 --matches 9", "serve --port 0", "people"]
+)
+def test_a_full_disk_is_named_as_the_cause(tmp_path, command):
+    with closing(sqlite3.connect(tmp_path / DATABASE)) as db:
+        db.execute("PRAGMA journal_mode = WAL")
+        db.executescript((ROOT / "tests" / "store" / "format_1.sql").read_text("utf-8"))
+    flags = SERVE[1:] if command.startswith("serve") else []
+    limited = ["prlimit", "--fsize=4096", sys.executable, "-Bm", "hiddenroles", *command.split()]
+    ended = subprocess.run(
+        [*limited, *flags, "--data-dir", tmp_path], capture_output=True, text=True, timeout=120
+    )
+    (line,) = ended.stderr.splitlines()
+    assert (ended.returncode, "the disk is full" in line) == (1, True), line
+
+
 def test_simulate_records_only_when_asked_and_export_writes_each_table(tmp_path):
     command = "simulate rozvrat --players 3 --matches 4 --bots racer --set round_cap=9 --seed 1"
     data = {"HIDDENROLES_DATA": str(tmp_path / "data")}

@@ -19,16 +19,19 @@ class Refusal(ValueError):
         self.values = values
 
     def text(self, translate: Callable[..., str]) -> str:
-        """A value that is itself a refusal is translated too."""
-        values = {
-            name: value.text(translate) if isinstance(value, Refusal) else value
-            for name, value in self.values.items()
-        }
-        return translate(self.message, **values)
+        return translate(self.message, **translated(self.values, translate))
 
     def __reduce__(self) -> tuple[Callable[[], "Refusal"], tuple[()]]:
         # Refusals come back from worker processes.
         return partial(Refusal, self.code, self.message, **self.values), ()
+
+
+def translated(values: dict[str, object], translate: Callable[..., str]) -> dict[str, object]:
+    """A message's values, with those that are themselves refusals in the reader's language."""
+    return {
+        name: value.text(translate) if isinstance(value, Refusal) else value
+        for name, value in values.items()
+    }
 
 
 def not_allowed() -> Refusal:

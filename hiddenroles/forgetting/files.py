@@ -12,9 +12,9 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting.erasure import Erasure
 from hiddenroles.store.backups import DRAFT, SIDE_FILES
 from hiddenroles.store.damage import broken_structure
+from hiddenroles.store.faults import unreadable
 from hiddenroles.store.folder import BACKUPS, DATABASE, FORGETTING, FORGOTTEN, LOCK, NOTE
 from hiddenroles.store.reader import reading
-from hiddenroles.store.schema import unreadable
 
 PIECE_BYTES = 1 << 22
 _SQLITE = b"SQLite format 3\0"

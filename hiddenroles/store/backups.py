@@ -1,6 +1,6 @@
 """Copies of the database, made by SQLite's own backup, which is safe beside a running server."""
 
-import os
+import re
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store.damage import broken_structure
+from hiddenroles.store.faults import cause_of
 from hiddenroles.store.folder import BACKUPS, DATABASE
 from hiddenroles.store.reader import reading
 
@@ -27,7 +28,9 @@ def back_up_day(folder: Path, day: date) -> None:
     """Make or renew a day's backup, and drop those of all but the last days of play."""
     made = folder / BACKUPS / f"day-{day}.sqlite3"
     _copy(folder, made)
-    for old in _oldest_first(folder, _DAYS)[:-KEPT_DAYS]:
+    # The new one stays even if the laptop has forgotten the date.
+    others = [path for path in _oldest_first(folder, _DAYS) if path != made]
+    for old in others[: 1 - KEPT_DAYS]:
         old.unlink(missing_ok=True)
 
 
@@ -59,20 +62,27 @@ def backup_without_secrets(folder: Path) -> bytes:
 
 
 def rewrite_copy(path: Path, change: Callable[[sqlite3.Connection], object]) -> None:
-    """Change a backup, and leave no byte of what it held before. It keeps its format and date."""
+    """Change a backup, and leave no byte of what it held before. It keeps its format."""
 
     def changed(copy: sqlite3.Connection) -> None:
         change(copy)
         copy.execute("VACUUM")
 
-    before = path.stat()
     _copy(path, path, changed)
-    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))  # Which is the latest goes by it.
 
 
 def _oldest_first(folder: Path, *patterns: str) -> list[Path]:
     found = [path for pattern in patterns for path in (folder / BACKUPS).glob(pattern)]
-    return sorted(found, key=lambda path: (path.stat().st_mtime, path.name))
+    return sorted(found, key=by_own_date)
+
+
+def by_own_date(backup: Path) -> tuple[str, str]:
+    """Sorts backups by the day in their names, since copying a folder changes its files' times.
+
+    One with no day counts as the oldest. A day's backup comes after that day's `before-loss`.
+    """
+    day = re.search(r"\d{4}-\d\d-\d\d", backup.name)
+    return day[0] if day else "", backup.name
 
 
 def _copy(
@@ -115,4 +125,6 @@ def _write_draft(
 
 
 def _no_backup(target: Path, error: Exception) -> Refusal:
-    return Refusal("storage", "Cannot make the backup {path}: {cause}.", path=target, cause=error)
+    return Refusal(
+        "storage", "Cannot make the backup {path}: {cause}.", path=target, cause=cause_of(error)
+    )

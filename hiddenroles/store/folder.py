@@ -9,7 +9,10 @@ DATABASE = "hiddenroles.sqlite3"
 BACKUPS = "backups"
 PACKS = "packs"
 VARIANTS = "variants"
+HOST_KEY = "host.key"
 LOCK = "server.lock"
+MOVING_LOCK = "moving.lock"
+MIGRATION_LOCK = "migration.lock"
 NOTE = "server.json"
 FORGETTING = "forgetting.json"
 FORGOTTEN = "forgotten"
@@ -29,10 +32,25 @@ def last_forgetting(folder: Path) -> bytes:
 
 
 def data_folder(given: Path | None = None) -> Path:
-    """The first of: the given one, `HIDDENROLES_DATA`, the checkout's, the user's."""
-    if chosen := given or os.environ.get("HIDDENROLES_DATA"):
-        return user_path(chosen)
-    checkout = Path(__file__).resolve().parents[2]
-    if (checkout / "pyproject.toml").is_file() and (checkout / "data").is_dir():
-        return checkout / "data"
+    """The chosen folder, or else the user's. A checkout's is used until `serve` has moved it."""
+    if chosen := chosen_folder(given):
+        return chosen
+    old, new = checkout_folder(), users_folder()
+    return old if old and (old / DATABASE).exists() and not (new / DATABASE).exists() else new
+
+
+def chosen_folder(given: Path | None) -> Path | None:
+    """The given folder, or else the one in `HIDDENROLES_DATA`."""
+    chosen = given or os.environ.get("HIDDENROLES_DATA")
+    return user_path(chosen) if chosen else None
+
+
+def users_folder() -> Path:
     return user_data_path("hiddenroles", appauthor=False)
+
+
+def checkout_folder() -> Path | None:
+    """The project's own `data/`, if the package runs from a clone or an extracted ZIP."""
+    checkout = Path(__file__).resolve().parents[2]
+    is_checkout = (checkout / "pyproject.toml").is_file() and (checkout / "data").is_dir()
+    return checkout / "data" if is_checkout else None

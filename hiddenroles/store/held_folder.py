@@ -14,6 +14,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import GAMES
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.store.backups import back_up_day
+from hiddenroles.store.faults import cause_of
 from hiddenroles.store.folder import FORGETTING, LOCK
 from hiddenroles.store.notice import Notice
 from hiddenroles.store.repair import open_or_repair
@@ -143,5 +144,5 @@ def unwritable(path: Path, error: OSError) -> Refusal:
         "storage",
         "Cannot write to the data folder {path}: {cause}. Pass another with --data-dir.",
         path=path,
-        cause=error.strerror,
+        cause=cause_of(error),
     )

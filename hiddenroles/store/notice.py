@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from hiddenroles.engine.refusal import translated
+
 
 class Notice:
     """`message` is an English template, translated for each reader."""
@@ -10,7 +12,7 @@ class Notice:
         self._message, self._values = message, values
 
     def text(self, translate: Callable[..., str]) -> str:
-        return translate(self._message, **self._values)
+        return translate(self._message, **translated(self._values, translate))
 
     def __str__(self) -> str:
         return self._message.format_map(self._values)

@@ -13,6 +13,7 @@ from hiddenroles.kit.record import Header, Record
 from hiddenroles.store import schema
 from hiddenroles.store.abandoned import was_abandoned
 from hiddenroles.store.damage import DAMAGE, readable_rows
+from hiddenroles.store.faults import unreadable
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.rows import ENTRY_COLUMNS, HEADER_COLUMNS, read_entries, read_header
 
@@ -28,7 +29,7 @@ def read_only(path: Path) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(uri, uri=True)) as db:
             yield db
     except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite's message can quote the damage.
-        raise schema.unreadable(path, error) from error
+        raise unreadable(path, error) from error
 
 
 @contextmanager

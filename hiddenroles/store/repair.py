@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.store import schema
 from hiddenroles.store.backups import keep_latest_backup
+from hiddenroles.store.faults import unreadable
 from hiddenroles.store.folder import BACKUPS, DATABASE
 from hiddenroles.store.notice import Notice
 from hiddenroles.store.reader import reading
@@ -72,7 +72,7 @@ def _rebuild(folder: Path) -> Notice:
                     Path(f"{path}{ending}").replace(f"{kept}{ending}")
             rebuilt.path.replace(path)
     except OSError as error:
-        raise schema.unreadable(path, error) from error
+        raise unreadable(path, error) from error
     return Notice(
         "The database was damaged, and has been rebuilt from what could be read (matches: "
         "{matches}). Some matches or rooms may be missing. The damaged file is kept as {kept}.",

@@ -11,8 +11,8 @@ _TEXT = "CAST(? AS TEXT)"  # Text travels as bytes, so that even a damaged one a
 _ADD_MATCH = (
     f"INSERT INTO matches ({HEADER_COLUMNS}, ended_at) VALUES ({', '.join([_TEXT] * 6)}, ?, ?, ?)"
     " ON CONFLICT (match_id) DO UPDATE SET ended_at = coalesce(ended_at, excluded.ended_at)"
-    " RETURNING id"
 )
+_KEY_OF_MATCH = f"SELECT id FROM matches WHERE match_id = {_TEXT}"
 _ADD_EVENT = f"INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, {_TEXT}, {_TEXT}, {_TEXT})"
 _ROOM_COLUMNS = ", ".join(["session_id", *ROOM_PARTS])
 _ADD_ROOM = f"INSERT OR REPLACE INTO rooms ({_ROOM_COLUMNS}) VALUES ({', '.join([_TEXT] * 5)})"
@@ -27,7 +27,8 @@ def copy_readable(source: sqlite3.Connection, target: sqlite3.Connection) -> int
     for key, *match in _rows(source, "matches", f"{HEADER_COLUMNS}, ended_at"):
         events = _events(source, key)
         if events and None not in match[:-1]:
-            ((new_key,),) = target.execute(_ADD_MATCH, match).fetchall()
+            target.execute(_ADD_MATCH, match)
+            (new_key,) = target.execute(_KEY_OF_MATCH, match[:1]).fetchone()
             target.executemany(_ADD_EVENT, [(new_key, *event) for event in events])
             copied += 1
     return copied

@@ -55,6 +55,8 @@ MIGRATIONS = (
 
 def check_format(db: sqlite3.Connection, path: Path) -> int:
     """The database's version, which is 0 if it is empty. Refuses one that is not as ours are."""
+    # First, since another process may be making the tables just now.
+    has_tables = db.execute("SELECT 1 FROM sqlite_master").fetchone()
     version: int = db.execute("PRAGMA user_version").fetchone()[0]
     ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
     if version > len(MIGRATIONS):
@@ -63,7 +65,6 @@ def check_format(db: sqlite3.Connection, path: Path) -> int:
             "{path} has a newer format. Upgrade hiddenroles to open it.",
             path=path,
         )
-    has_tables = db.execute("SELECT 1 FROM sqlite_master").fetchone()
     if has_tables and not ours:
         raise Refusal("foreign_database", "{path} is not a hiddenroles database.", path=path)
     if (has_tables and version < 1) or not _columns_of_format(version) <= _columns(db):
@@ -93,9 +94,3 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
             f"BEGIN IMMEDIATE; {script} PRAGMA application_id = {APPLICATION_ID};"
             f" PRAGMA user_version = {number}; COMMIT;"
         )
-
-
-def unreadable(path: Path, error: Exception | str) -> Refusal:
-    if isinstance(error, OSError | sqlite3.OperationalError):
-        return Refusal("storage", "Cannot open {path}: {cause}.", path=path, cause=error)
-    return Refusal("damaged_database", "{path} is damaged: {cause}.", path=path, cause=error)

@@ -6,18 +6,24 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+from filelock import FileLock
+
 from hiddenroles.engine.messages import Ended
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.kit.record import Entry, Header, Record
 from hiddenroles.store import rows, schema
 from hiddenroles.store.backups import back_up_before_migration
-from hiddenroles.store.damage import broken_structure, readable_rows
+from hiddenroles.store.damage import DAMAGE, broken_structure, readable_rows
 from hiddenroles.store.evenings import Edit
-from hiddenroles.store.folder import DATABASE
+from hiddenroles.store.faults import not_saved, unreadable
+from hiddenroles.store.folder import DATABASE, MIGRATION_LOCK
 from hiddenroles.store.reader import read_only, read_record
 from hiddenroles.store.rows import ROOM_PARTS, to_json
 from hiddenroles.store.salvage import copy_readable
 
+OLDEST_SQLITE = 3, 24  # The first with ON CONFLICT … DO UPDATE.
+OPENING_SECONDS = 5
 REMEMBERED_MATCHES = 2_000
 """More than a built-in deck has words, and few enough to search at each deal."""
 FIRST_ACTIVITY = 1_767_225_600  # The start of 2026, before any room recorded one.
@@ -37,6 +43,10 @@ class StoredRoom(NamedTuple):
     """An upgraded or a rebuilt database has none yet."""
 
 
+class _WithWord(msgspec.Struct):
+    word: str
+
+
 class Database:
     """The data folder's database, open for writing."""
 
@@ -44,26 +54,45 @@ class Database:
         # The default wait for a lock is short, because every room waits with it.
         self.path = folder / DATABASE
         self._busy_ms, self._locked_out = round(busy_seconds * 1000), False
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise Refusal(
+                "storage",
+                "This Python has SQLite {version}, which is too old. "
+                "Install a current Python from python.org.",
+                version=sqlite3.sqlite_version,
+            )
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            version = self._check() if self.path.exists() else 0
-            self.is_new = version == 0
-            if 0 < version < len(schema.MIGRATIONS):
-                back_up_before_migration(folder, version)
-            self._db = sqlite3.connect(self.path, timeout=busy_seconds, isolation_level=None)
-            self._db.execute("PRAGMA journal_mode = WAL")
-            self._db.execute("PRAGMA synchronous = FULL")
-            schema.migrate(self._db, version)
-            self._db.execute("PRAGMA user_version").fetchall()  # A first read makes the log's file.
+            if (version := self._check()) == len(schema.MIGRATIONS):
+                self._connect(version)
+            else:
+                with FileLock(folder / MIGRATION_LOCK):
+                    self._connect(self._check())  # Another process may have been quicker.
+                with suppress(OSError):  # Whoever still waits for it finds nothing left to do.
+                    (folder / MIGRATION_LOCK).unlink()
         except (OSError, sqlite3.Error) as error:
-            raise schema.unreadable(self.path, error) from error
+            raise unreadable(self.path, error) from error
+
+    def _connect(self, version: int) -> None:
+        """Open the file for writing, and bring it from that version to today's format."""
+        self.is_new = version == 0
+        if 0 < version < len(schema.MIGRATIONS):
+            back_up_before_migration(self.path.parent, version)
+        self._db = sqlite3.connect(self.path, timeout=OPENING_SECONDS, isolation_level=None)
+        self._db.execute("PRAGMA journal_mode = WAL")
+        self._db.execute("PRAGMA synchronous = FULL")
+        schema.migrate(self._db, version)
+        self._db.execute("PRAGMA user_version").fetchall()  # A first read makes the log's file.
+        self._db.execute(f"PRAGMA busy_timeout = {self._busy_ms}")
 
     def _check(self) -> int:
         """The file's version. A write to a file with broken pages could spoil sound ones."""
+        if not self.path.exists():
+            return 0
         with read_only(self.path) as db:
             version = schema.check_format(db, self.path)
             if complaint := broken_structure(db):
-                raise schema.unreadable(self.path, complaint)
+                raise unreadable(self.path, complaint)
         return version
 
     def close(self) -> None:
@@ -94,7 +123,7 @@ class Database:
             yield
             self._db.execute("COMMIT")
         except sqlite3.Error as error:
-            raise _not_saved(error) from error
+            raise not_saved(error) from error
         finally:
             if self._db.in_transaction:
                 self._db.execute("ROLLBACK")
@@ -149,7 +178,7 @@ class Database:
         assert part in ROOM_PARTS
         self._db.execute(
             f"INSERT INTO rooms (session_id, {part}) VALUES (?, ?)"
-            f" ON CONFLICT DO UPDATE SET {part} = excluded.{part}",
+            f" ON CONFLICT (session_id) DO UPDATE SET {part} = excluded.{part}",
             [session_id, to_json(value)],
         )
 
@@ -165,8 +194,13 @@ class Database:
         """As with a title, nothing is kept of someone who has never been dealt in."""
         self._db.execute(
             "INSERT OR REPLACE INTO nicknames SELECT :player, :name FROM matches"
-            " WHERE session_id = :session AND instr(players, json_quote(:player)) LIMIT 1",
-            {"session": session_id, "player": player_id, "name": name},
+            " WHERE session_id = :session AND instr(players, :quoted) LIMIT 1",
+            {
+                "session": session_id,
+                "player": player_id,
+                "quoted": to_json(player_id),
+                "name": name,
+            },
         )
 
     def add_edit(self, edit: Edit) -> None:
@@ -197,7 +231,7 @@ class Database:
         try:
             found, _unreadable = readable_rows(self._db, "rooms", ", ".join(StoredRoom._fields[1:]))
         except sqlite3.Error as error:
-            raise schema.unreadable(self.path, error) from error
+            raise unreadable(self.path, error) from error
         rooms = (StoredRoom(*row) for row in found)
         return [room._replace(active_at=_believable(room.active_at)) for room in rooms]
 
@@ -208,16 +242,19 @@ class Database:
         """Each word of people's latest matches, oldest first, and whether its match has ended."""
         try:
             found = self._db.execute(
-                "SELECT CAST(json_extract(data, '$.word') AS BLOB), ended_at NOT NULL FROM ("
+                "SELECT CAST(data AS BLOB), ended_at NOT NULL FROM ("
                 " SELECT id, ended_at FROM matches WHERE game = ? AND NOT simulated"
                 " ORDER BY id DESC LIMIT ?) JOIN events ON match = id"
-                " WHERE type = ? AND json_valid(data) ORDER BY id, seq",
+                " WHERE type = ? ORDER BY id, seq",
                 [game, REMEMBERED_MATCHES, event_type],
             ).fetchall()
         except sqlite3.Error as error:
-            raise _not_saved(error) from error
-        # A damaged old match must not keep a new one from getting its word.
-        return [(word.decode(errors="replace"), has_ended) for word, has_ended in found if word]
+            raise not_saved(error) from error
+        words = []
+        for event, has_ended in found:
+            with suppress(*DAMAGE):  # An old match must not keep a new one from getting its word.
+                words.append((msgspec.json.decode(event, type=_WithWord).word, has_ended))
+        return words
 
     def _begin(self) -> None:
         """Wait for a lock once. A wait for every tap and deadline would stall the server."""
@@ -235,19 +272,3 @@ class Database:
 def _believable(at: object) -> float | None:
     """Another is damage, or comes from a laptop that had forgotten the date."""
     return at if isinstance(at, float) and FIRST_ACTIVITY < at < rows.LAST_TIME else None
-
-
-def _not_saved(error: sqlite3.Error) -> Refusal:
-    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
-        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
-            return Refusal(
-                "storage",
-                "Nothing was saved: another program has locked the database. "
-                "Close it on the host's computer, and try again.",
-            )
-    return Refusal(
-        "storage",
-        "Nothing was saved: the host's disk is full or cannot be written to ({cause}). "
-        "Free some space, and try again.",
-        cause=error,
-    )

@@ -1,16 +1,22 @@
 """The automatic backups, and the one that the host downloads."""
 
+import os
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import date
 from http.client import HTTPConnection
 from pathlib import Path
+from threading import Barrier
 
 import pytest
 
 from hiddenroles import Refusal, load
 from hiddenroles.rooms.registry import RoomRegistry
+from hiddenroles.store.backups import back_up_day
 from hiddenroles.store.folder import BACKUPS, DATABASE
+from hiddenroles.store.writer import Database
 from tests.support.rigged import RiggedServer
 from tests.support.rooms import DAY, Evening
 from tools.evening import NAMES
@@ -61,6 +67,51 @@ def test_each_day_of_play_has_a_backup_with_all_of_it_and_the_last_seven_stay(tm
         evening.restart(after=DAY)
     backups = sorted((tmp_path / BACKUPS).iterdir())
     assert [len(load(path)) for path in backups] == [6, 8, 10, 12, 14, 16, 18]
+
+
+@pytest.fixture
+def copied_week(tmp_path):
+    """Seven days' backups, of which the oldest was copied last."""
+    Evening(tmp_path).rooms.close()
+    for day in range(1, 8):
+        back_up_day(tmp_path, date(2027, 3, day))
+    for age, path in enumerate(sorted((tmp_path / BACKUPS).iterdir())):
+        os.utime(path, (2e9 - age, 2e9 - age))
+    return tmp_path
+
+
+@pytest.mark.parametrize("today", [date(2027, 3, 8), date(2001, 1, 1)])
+def test_in_a_copied_folder_the_oldest_backup_goes_first(copied_week, today):
+    back_up_day(copied_week, today)
+    kept = {path.stem for path in (copied_week / BACKUPS).iterdir()}
+    assert kept == {f"day-{today}", *(f"day-2027-03-0{day}" for day in range(2, 8))}
+
+
+def test_in_a_copied_folder_a_loss_keeps_the_latest_backup(copied_week):
+    (copied_week / DATABASE).unlink()
+    Evening(copied_week).rooms.close()
+    days = {path.stem for path in (copied_week / BACKUPS).glob("day-*")}
+    assert days == {f"day-2027-03-0{day}" for day in range(1, 7)}
+
+
+def open_with_others(folder, barrier):
+    barrier.wait()
+    Database(folder).close()
+
+
+@pytest.mark.parametrize("is_new", [False, True])
+def test_commands_that_open_an_old_or_a_new_folder_at_once_all_succeed(first_format, is_new):
+    before = dump(first_format / DATABASE)
+    for attempt in range(5):
+        folder = first_format / str(attempt)
+        if not is_new:
+            folder.mkdir()
+            shutil.copy(first_format / DATABASE, folder)
+        barrier = Barrier(4)
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(open_with_others, [folder] * 4, [barrier] * 4))
+        assert dump(folder / DATABASE)[0] == 3
+        assert is_new or dump(folder / BACKUPS / "format-1.sqlite3") == before
 
 
 def test_a_server_that_is_killed_has_made_a_backup_and_left_its_main_file_whole(tmp_path):

@@ -65,7 +65,7 @@ def test_a_command_whose_last_write_fails_changes_nothing(
 
     db.execute(f"CREATE TRIGGER fault BEFORE {last_write} BEGIN SELECT RAISE(ABORT, 'no'); END")
     before = everything()
-    with pytest.raises(Refusal, match="Nothing was saved"):
+    with pytest.raises(Refusal, match=r"^Nothing was saved: no\.$"):  # And no full disk.
         command(rooms, host, seats[0])
     assert host.running
     assert everything() == before
