@@ -25,6 +25,14 @@ def skip_or_fail(reason):
     (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_real_data_folder(tmp_path_factory):
+    """No test may read or move the matches of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HIDDENROLES_DATA", str(tmp_path_factory.mktemp("default") / "data"))
+        yield
+
+
 @pytest.fixture(scope="session")
 def playwright():
     with sync_playwright() as playwright:

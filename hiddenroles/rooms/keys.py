@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from hiddenroles.rooms.secrets import new_token
+from hiddenroles.store.folder import HOST_KEY
 
 
 class Keys:
@@ -35,7 +36,7 @@ def same(given: str | None, expected: str) -> bool:
 
 def known_key(folder: Path) -> str:
     """The key that a server started here would have, or "" if it would make a new one."""
-    return os.environ.get("HIDDENROLES_HOST_KEY") or _read_key(folder / "host.key")
+    return os.environ.get("HIDDENROLES_HOST_KEY") or _read_key(folder / HOST_KEY)
 
 
 def _read_key(path: Path) -> str:
@@ -43,7 +44,7 @@ def _read_key(path: Path) -> str:
 
 
 def _kept_key(folder: Path, fresh: str) -> str:
-    path = folder / "host.key"
+    path = folder / HOST_KEY
     if key := _read_key(path):
         return key
     path.touch(mode=0o600)

@@ -64,7 +64,7 @@ class RoomRegistry:
         self._variants = SavedVariants()
         self.read_variants()
         for notice in self.storage.held.notices:
-            self._tell_host(notice)
+            self.tell_host(notice)
         self._restore()
 
     @property
@@ -91,7 +91,7 @@ class RoomRegistry:
             "Next time, start the server with --data-dir and that path.",
             path=self.folder,
         )
-        self._tell_host(notice)
+        self.tell_host(notice)
         return notice
 
     def read_variants(self) -> None:
@@ -253,9 +253,9 @@ class RoomRegistry:
         code = re.search(r'"code":"(\w{4})"', repr(row.lobby))
         # Not the error's text, which could quote a secret.
         log.warning("A room cannot be read (%s). It stays in the database.", type(error).__name__)
-        self._tell_host(_damaged_room(code[1] if code else None))
+        self.tell_host(_damaged_room(code[1] if code else None))
 
-    def _tell_host(self, notice: Notice) -> None:
+    def tell_host(self, notice: Notice) -> None:
         log.warning("%s", notice)
         self.notices.append(notice)
 

@@ -7,7 +7,7 @@ from base64 import b64encode
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from ipaddress import IPv4Address
+from ipaddress import IPv4Address, IPv4Network
 from urllib.parse import urlsplit
 
 import psutil
@@ -15,11 +15,26 @@ import qrcode
 from qrcode.image.svg import SvgPathFillImage
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n import N_
 
 ADAPTER_SECONDS = 1.0
 """How long a reading of the adapters is used. Each drawing of a big screen needs one."""
-_TUNNEL = re.compile(r"tun|tap|^wg|wireguard|tailscale|^zt|zerotier|vpn|^ppp|ipsec", re.I)
+_TUNNEL = re.compile(
+    r"tun|tap|^wg|wireguard|tailscale|^zt|zerotier|vpn|^ppp|ipsec|lynx|mullvad|warp|hamachi", re.I
+)
+# On Windows, Cisco's, Fortinet's, Palo Alto's and OpenVPN's adapters have names like "Ethernet 2".
+_VPN_HARDWARE = re.compile(r"00-05-9A|00-09-0F|02-50-41|00-FF-")
+_STAND_INS = IPv4Network("192.0.0.0/29")
+"""What a computer calls itself on a network that has only IPv6. No other device can use it."""
 _VIRTUAL = re.compile(r"docker|br-|veth|virbr|vbox|vmnet|virtual", re.I)
+_ONLY_HERE = N_(
+    "Phones cannot reach this address. Connect this computer to their Wi-Fi, "
+    "and start the server without --address."
+)
+_NO_NETWORK = N_(
+    "Phones cannot reach this address. Turn any VPN off, and connect this computer to their Wi-Fi. "
+    "If it is on a hotspot already, try another phone's."
+)
 
 
 @dataclass
@@ -29,7 +44,7 @@ class Addresses:
     port: int | None = None
     spare_ports: range = range(0)
     """Those to try in turn if another program has the port."""
-    _adapters: tuple[float, list[str]] | None = field(default=None, init=False, repr=False)
+    _adapters: tuple[float, dict[str, bool]] | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.public_url is not None:
@@ -62,12 +77,20 @@ class Addresses:
         origins = filter(None, [self.public_url, *self._on_adapters(seen_as)])
         return set(map(host_and_port, origins))
 
+    def warning_about(self, origin: str) -> str | None:
+        """Why phones will not reach one of `origins`, as a message to translate, or else None."""
+        if self.public_url or not self.listens_everywhere:
+            return _ONLY_HERE if is_local(origin) else None
+        is_reached = self._hosts().get(urlsplit(origin).hostname or "", True)
+        return _NO_NETWORK if is_local(origin) or not is_reached else None
+
+    def _hosts(self) -> dict[str, bool]:
+        if not self._adapters or time.monotonic() > self._adapters[0] + ADAPTER_SECONDS:
+            self._adapters = time.monotonic(), adapter_addresses()
+        return self._adapters[1]
+
     def _on_adapters(self, seen_as: str) -> list[str]:
-        hosts = [str(self.bound_to)]
-        if self.listens_everywhere:
-            if not self._adapters or time.monotonic() > self._adapters[0] + ADAPTER_SECONDS:
-                self._adapters = time.monotonic(), adapter_addresses()
-            hosts = self._adapters[1]
+        hosts = list(self._hosts()) if self.listens_everywhere else [str(self.bound_to)]
         port = self.port or int(match[1] if (match := re.search(r":(\d{1,5})$", seen_as)) else 80)
         origins = (http_origin(host, port) for host in hosts)
         return [origin for origin in origins if not is_local(origin)]
@@ -87,27 +110,31 @@ def is_local(origin: str) -> bool:
     return host in ("localhost", "::1") or host.startswith("127.")
 
 
-def adapter_addresses() -> list[str]:
-    """Those of the adapters that are up, the default route's first.
+def adapter_addresses() -> dict[str, bool]:
+    """The live adapters' addresses, the likeliest first, and whether phones can reach each.
 
-    A VPN takes that route too, and no phone is inside it. So it goes last all the same.
+    The default route's is the likeliest, unless it is a VPN's: no phone is inside that.
     """
-    is_up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
-    default = default_route_address()
-    ranked = [
-        (
-            bool(_TUNNEL.search(name)) or IPv4Address(each.address).is_link_local,
-            each.address != default,
-            bool(_VIRTUAL.search(name)),
-            not each.address.startswith("192.168."),
-            not IPv4Address(each.address).is_private,
-            each.address,
-        )
-        for name, addresses in psutil.net_if_addrs().items()
-        for each in addresses
-        if name in is_up and each.family == socket.AF_INET
-    ]
-    return [rank[-1] for rank in sorted(ranked)]
+    default, adapters, ranked = default_route_address(), psutil.net_if_addrs(), []
+    for name, stats in psutil.net_if_stats().items():
+        entries = adapters.get(name, []) if stats.isup else []
+        hardware = next((each.address for each in entries if each.family == psutil.AF_LINK), "")
+        is_tunnel = bool(_TUNNEL.search(name) or _VPN_HARDWARE.match(hardware))
+        for each in entries:
+            if each.family != socket.AF_INET or (ip := IPv4Address(each.address)) in _STAND_INS:
+                continue
+            is_alone = each.netmask == "255.255.255.255" and not ip.is_global
+            is_virtual = bool(_VIRTUAL.search(name)) and each.address != default
+            rank = (
+                is_tunnel or is_alone or ip.is_link_local,
+                is_virtual,
+                not hardware,  # A VPN of any name usually has no hardware address.
+                each.address != default,
+                not each.address.startswith("192.168."),
+                not ip.is_private,
+            )
+            ranked.append((rank, each.address))
+    return {address: not any(rank[:2]) for rank, address in sorted(ranked)}
 
 
 def default_route_address() -> str | None:

@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.rooms.secrets import new_token
-from hiddenroles.store.folder import data_folder
+from hiddenroles.store.moving import folder_to_serve
 from hiddenroles.web.addresses import Addresses
 from hiddenroles.web.forgetting import owners_routes
 from hiddenroles.web.routes import patterns
@@ -29,11 +29,14 @@ def _flags() -> Namespace:
 
 
 try:
+    _folder, _notices = folder_to_serve()
     _rooms = RoomRegistry(
-        data_folder(),
+        _folder,
         "cs" if os.environ.get("HIDDENROLES_LANG") == "cs" else "en",
         try_out=draw_every_page,
     )
+    for _notice in _notices:
+        _rooms.tell_host(_notice)
     SITE = Site(_rooms, Addresses(os.environ.get("HIDDENROLES_PUBLIC_URL"), _flags().address))
 except Refusal as refusal:
     sys.exit(f"Error: {refusal}")

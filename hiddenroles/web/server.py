@@ -18,7 +18,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Language, translator
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.rooms.secrets import new_token
-from hiddenroles.store.folder import data_folder
+from hiddenroles.store.moving import folder_to_serve
 from hiddenroles.web.addresses import Addresses
 from hiddenroles.web.app import open_page
 from hiddenroles.web.compat import PanelServer
@@ -49,17 +49,22 @@ def run(
 
     def greet(site: Site, stop: Callable[[], object]) -> None:
         rooms, origin = site.rooms, site.addresses.local_origin
+        for notice in notices:
+            rooms.tell_host(notice)
         query = {"room": rooms.open_demo(demo).lobby.code} if demo else {}
         link = f"{origin}/enter?{urlencode(query | {'key': rooms.keys.host})}"
         _ = translator(rooms.language)
         print(_("Host link (keep it to yourself): {link}", link=link))
-        join = site.addresses.origins(origin)[0] + (f"/j/{query['room']}" if demo else "")
-        print(_("Players join at: {link}", link=join))
+        join = site.addresses.origins(origin)[0]
+        print(_("Players join at: {link}", link=join + (f"/j/{query['room']}" if demo else "")))
+        if warning := site.addresses.warning_about(join):
+            print(_(warning))
         print(_("Data folder: {path}. Press Ctrl+C to stop.", path=rooms.folder), flush=True)
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
-    addresses, folder = Addresses(public_url, address, port), data_folder(data_dir)
+    addresses = Addresses(public_url, address, port)
+    folder, notices = folder_to_serve(data_dir)
     if not (port_chosen or no_browser or public_url):  # A double click cannot give a flag.
         addresses.spare_ports = range(port + 1, port + 1 + SPARE_PORTS)
     try:

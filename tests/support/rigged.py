@@ -109,7 +109,8 @@ def _serve(order, faults):
         await asyncio.sleep(faults["stop_seconds"])
 
     addresses.Addresses.listens_everywhere = property(lambda _: faults["adapters"] is not None)
-    addresses.adapter_addresses, addresses.ADAPTER_SECONDS = lambda: faults["adapters"], 0
+    addresses.adapter_addresses = lambda: {host: "vpn" not in host for host in faults["adapters"]}
+    addresses.ADAPTER_SECONDS = 0
     asyncio.BaseEventLoop.shutdown_default_executor = wind_down
     state.RoomState.run_rule, state.COUNTDOWN_SECONDS = decide, order["countdown"]
     signal.signal(signal.SIGUSR1, read_faults)

@@ -2,6 +2,7 @@
 
 import re
 import socket
+from ipaddress import ip_interface
 from types import SimpleNamespace
 
 import psutil
@@ -21,15 +22,21 @@ LOCAL = "http://localhost:5006"
 @pytest.fixture
 def adapters(monkeypatch):
     def install(default_route=None, down=(), **ips):
-        def entry(ip):
-            return SimpleNamespace(
-                family=socket.AF_INET6 if ":" in ip else socket.AF_INET, address=ip
-            )
+        def entries(given):
+            """From "ADDRESS[/PREFIX] [MAC]". A "-" for the MAC means that it has none."""
+            address, mac, *_ = *given.split(), "3C-22-FB-01-02-03"
+            ip = ip_interface(address if "/" in address else f"{address}/24")
+            family = socket.AF_INET if ip.version == 4 else socket.AF_INET6
+            yield SimpleNamespace(family=family, address=str(ip.ip), netmask=str(ip.netmask))
+            if mac != "-":
+                yield SimpleNamespace(family=psutil.AF_LINK, address=mac, netmask=None)
 
+        adapters = {name: [*entries(given)] for name, given in ips.items()}
+        default = adapters[default_route][0].address if default_route else None
         stats = {name: SimpleNamespace(isup=name not in down) for name in ips}
         monkeypatch.setattr(psutil, "net_if_stats", lambda: stats)
-        monkeypatch.setattr(psutil, "net_if_addrs", lambda: {n: [entry(ips[n])] for n in ips})
-        monkeypatch.setattr(addresses, "default_route_address", lambda: ips.get(default_route))
+        monkeypatch.setattr(psutil, "net_if_addrs", lambda: adapters)
+        monkeypatch.setattr(addresses, "default_route_address", lambda: default)
 
     return install
 
@@ -51,6 +58,44 @@ def test_adapters_that_are_up_are_offered_the_default_routes_first_and_a_vpn_las
         eth0="10.0.0.4", wlan0="192.168.1.7", v6="fe80::1",
     )  # fmt: skip
     assert Addresses(port=5006).origins(LOCAL) == [f"http://{host}:5006" for host in hosts]
+
+
+@pytest.mark.parametrize(
+    ("name", "vpn"),
+    [
+        ("NordLynx", "10.5.0.2/16 -"),
+        ("Office", "10.5.0.2/16 -"),
+        ("Ethernet 2", "10.5.0.2 00-05-9A-3C-7A-00"),
+        ("Ethernet 3", "10.5.0.2/32"),
+    ],
+)
+def test_a_vpn_with_the_default_route_is_not_in_the_qr_code_whatever_its_name(adapters, name, vpn):
+    adapters(name, **{name: vpn, "Wi-Fi": "10.0.1.7"})
+    found = Addresses(port=5006)
+    assert found.origins(LOCAL) == ["http://10.0.1.7:5006", "http://10.5.0.2:5006"]
+    assert found.warning_about("http://10.0.1.7:5006") is None
+
+
+@pytest.mark.parametrize(
+    ("default_route", "only"),
+    [
+        ("en0", {"en0": "192.0.0.2/32"}),
+        ("NordLynx", {"NordLynx": "10.5.0.2 -", "en0": "192.0.0.2/32"}),
+        (None, {"wlan0": "169.254.3.4/16"}),
+        (None, {"docker0": "172.17.0.1/16"}),
+        (None, {}),
+    ],
+)
+def test_with_no_address_that_phones_reach_there_is_a_warning(adapters, default_route, only):
+    adapters(default_route, lo="127.0.0.1", **only)
+    found = Addresses(port=5006)
+    assert "192.0.0.2" not in str(found.origins(LOCAL))
+    assert "Turn any VPN off" in found.warning_about(found.origins(LOCAL)[0])
+
+
+def test_a_rented_servers_lone_public_address_is_fine(adapters):
+    adapters("eth0", eth0="5.9.0.7/32")
+    assert Addresses(port=80).warning_about("http://5.9.0.7:80") is None
 
 
 def test_a_public_url_or_a_bound_address_overrides_the_interfaces(adapters):
