@@ -24,6 +24,7 @@ from tools.server import Server
 from tools.short_matches import MATCHES
 
 ROOT = Path(__file__).resolve().parents[1]
+CONSTRAINTS = ROOT / "launchers" / "shared" / "constraints.txt"
 PYTHON_VERSION = "3.12"
 SHARE = r"\\server\share"
 # Wine resolves a path on a share to one on a drive. Windows does not, and that is the hard case.
@@ -36,13 +37,28 @@ assert str(pathlib.Path(sys.argv[-1]).resolve()) == sys.argv[-1]
 main()
 """
 SERVE_AND_STOP = """
-import socket, sys, urllib.parse
+import json, os, socket, sys, time, urllib.parse, urllib.request
 import hiddenroles
 
+def call(path, body=None):
+    request = urllib.request.Request(
+        server.url + path, body and json.dumps(body).encode(), {"Authorization": "Bearer " + key}
+    )
+    with urllib.request.urlopen(request, timeout=120) as reply:
+        return reply.read()
+
+os.environ["no_proxy"] = "127.0.0.1"
+key = os.environ["HIDDENROLES_HOST_KEY"] = "the-host-key-of-the-check"
 with hiddenroles.serve(port=0, address="127.0.0.1", data_dir=sys.argv[1]) as server:
     room = server.open_room("rozvrat")
     assert [each.code for each in server.rooms()] == [room.code]
     port = urllib.parse.urlsplit(server.url).port
+    for name in "ABC":
+        call(f"/api/rooms/{room.code}/players", {"name": name})
+    for command in "start", "end_match":
+        call(f"/api/rooms/{room.code}", {"type": command})
+        time.sleep(4)  # The countdown to the deal.
+    assert b"Result" in call(f"/debrief/{room.code}?lang=en")  # A worker draws it.
 with socket.socket() as probe:
     assert probe.connect_ex(("127.0.0.1", port)), "It still listens."
 print(sys.platform, "exit code", server._process.returncode)
@@ -93,7 +109,7 @@ class Wine:
         project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
         self.folder.mkdir(parents=True, exist_ok=True)
         self._once("python", PYTHON_VERSION, self._install_python)
-        wanted = "\n".join([PYTHON_VERSION, *project["dependencies"]])
+        wanted = "\n".join([PYTHON_VERSION, *project["dependencies"], CONSTRAINTS.read_text()])
         self._once("packages", wanted, self._install_packages)
         self._once("prefix", "win10", self._make_prefix)
 
@@ -116,7 +132,7 @@ class Wine:
         shutil.rmtree(target, ignore_errors=True)  # Or a dropped dependency would stay.
         install = program("uv"), "pip", "install", "-q", "--python", sys.executable
         where = "--python-platform", "x86_64-pc-windows-msvc", "--python-version", PYTHON_VERSION
-        what = "--target", target, "-r", ROOT / "pyproject.toml"
+        what = "--target", target, "-r", ROOT / "pyproject.toml", "-c", CONSTRAINTS
         subprocess.run([*install, *where, *what], check=True)
 
     def _make_prefix(self):
@@ -224,7 +240,7 @@ def main():
             check_export(wine, scratch)
         with reported("a clean stop and a backup, when the console closes"):
             check_closed_console(wine, scratch)
-        with reported("hiddenroles.serve() starts and stops"):
+        with reported("hiddenroles.serve() starts, opens a debrief and stops"):
             check_serve(wine, scratch)
 
 

@@ -19,9 +19,11 @@ from hiddenroles.web.site import Site
 def main() -> None:
     options = msgspec.json.decode(sys.stdin.readline(), type=Options)
 
+    from_parent = _take_input_aside()
+
     def report(site: Site, stop: Callable[[], object]) -> None:
         def follow_parent() -> None:
-            os.read(sys.stdin.fileno(), 1)  # A kernel that is killed closes the pipe too.
+            os.read(from_parent, 1)  # A kernel that is killed closes the pipe too.
             stop()
 
         threading.Thread(target=follow_parent, daemon=True).start()
@@ -33,6 +35,18 @@ def main() -> None:
         serve_until_stopped(addresses, Path(options.data_dir), options.lang, report)
     except Refusal as refusal:
         _tell(Failed(refusal.code, str(refusal)))
+
+
+def _take_input_aside() -> int:
+    """Move the standard input to a descriptor that no worker inherits.
+
+    On Windows, a Python hangs at its start if its standard input is a pipe that another process
+    is reading (CPython's bug 78961).
+    """
+    aside = os.dup(sys.stdin.fileno())
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    return aside
 
 
 def _tell(message: Listening | Failed) -> None:

@@ -2,8 +2,7 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
-from collections.abc import Callable, Coroutine, Hashable
+from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,6 +11,7 @@ from hiddenroles.engine.rules import Move
 from hiddenroles.kit.record import Record
 from hiddenroles.kit.review import Advice, has_review
 from hiddenroles.rooms.handles import Board
+from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.store.reader import ended_in_evening, reading, whole_record
@@ -20,7 +20,6 @@ from hiddenroles.web.workers import Worker
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-REMEMBERED = 128
 HEAD_START_SECONDS = 1
 """What the ending's screens and the debrief get, before any advice is worked on."""
 
@@ -32,11 +31,11 @@ class Weighed(NamedTuple):
 
 
 class Reviews:
-    """Each job is started when a page first wants it, and is then remembered."""
+    """Each job is started when a page first wants it, and kept until its room has moved on."""
 
     def __init__(self, rooms: RoomRegistry) -> None:
         self._rooms, self._drawer, self._adviser = rooms, Worker(), Worker()
-        self._tasks: OrderedDict[Hashable, asyncio.Task[Any]] = OrderedDict()
+        self._tasks: dict[tuple[str, int], dict[Hashable, asyncio.Task[Any]]] = {}
         self._advising = asyncio.Lock()
         self._is_closed = False
 
@@ -46,9 +45,10 @@ class Reviews:
         if board.running or not lobby.matches:
             raise Refusal("not_found", "The debrief opens when a match has ended.")
         asked = self._rooms.folder, lobby.session_id, lobby.matches, language
-        if (last := self._tasks.get(asked)) and last.done() and last.result() is None:
-            del self._tasks[asked]
-        return self._task(asked, lambda: _run(self._drawer, _chart, *asked))
+        tasks = self._tasks_of(lobby)
+        if asked not in tasks or (tasks[asked].done() and tasks[asked].result() is None):
+            tasks[asked] = asyncio.ensure_future(_run(self._drawer, _chart, *asked))
+        return tasks[asked]
 
     def advice(self, seat: Seat) -> "asyncio.Task[Weighed | None] | None":
         """For a player of the match that has just ended. It gives None if it cannot be made."""
@@ -66,24 +66,32 @@ class Reviews:
                     return None  # The room has moved on, and no phone would show it.
                 return await _run(self._adviser, _weigh, self._rooms.folder, lobby.match_id, number)
 
-        return self._task((lobby.match_id, number), weigh)
+        tasks = self._tasks_of(lobby)
+        if number not in tasks:
+            tasks[number] = asyncio.ensure_future(weigh())
+        return tasks[number]
 
     def forget_results(self) -> None:
         self._tasks.clear()
 
     def close(self) -> None:
-        for task in self._tasks.values():
-            task.cancel()
+        for tasks in self._tasks.values():
+            for task in tasks.values():
+                task.cancel()
         self._is_closed = True
         self._drawer.close()
         self._adviser.close()
 
-    def _task(self, key: Hashable, start: Callable[[], Coroutine[Any, Any, T]]) -> asyncio.Task[T]:
-        task = self._tasks[key] = self._tasks.get(key) or asyncio.ensure_future(start())
-        self._tasks.move_to_end(key)
-        if len(self._tasks) > REMEMBERED:
-            self._tasks.popitem(last=False)
-        return task
+    def _tasks_of(self, lobby: Lobby) -> dict[Hashable, asyncio.Task[Any]]:
+        """The jobs for a room's last match. Those of all earlier matches are let go."""
+        if _last_match(lobby) not in self._tasks:
+            current = {_last_match(board.lobby) for board in self._rooms.boards()}
+            self._tasks = {match: tasks for match, tasks in self._tasks.items() if match in current}
+        return self._tasks.setdefault(_last_match(lobby), {})
+
+
+def _last_match(lobby: Lobby) -> tuple[str, int]:
+    return lobby.session_id, lobby.matches
 
 
 async def _run(worker: Worker, job: Callable[..., T], *arguments: object) -> T | None:

@@ -1,6 +1,7 @@
 """The review reaches each screen after the rest, and only for a match that has ended."""
 
 import json
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
@@ -8,7 +9,8 @@ from playwright.sync_api import expect
 import hiddenroles
 from tests.support.archives import Script
 from tests.support.matches import SAVE, attack
-from tools.evening import NAMES
+from tests.support.rigged import RiggedServer
+from tools.evening import NAMES, TWELVE
 from tools.pages import expect_chart, tap
 from tools.server import HOST_KEY, Server, until
 
@@ -123,3 +125,20 @@ def test_the_explorer_and_a_notebook_show_and_save_the_review(tmp_path, devices)
         expect(frame.get_by_role("heading", level=1)).to_have_text("The turning point: round 2")
         expect_chart(frame.locator("#review"))
     assert "Traceback" not in server.log.read_text()
+
+
+@pytest.mark.slow
+def test_when_eleven_full_rooms_end_together_every_phone_gets_advice(tmp_path):
+    with RiggedServer(tmp_path / "data") as server, ExitStack() as phones:
+        rooms = [server.open_room("rozvrat", TWELVE, **SURE).start() for _ in range(11)]
+        for first, second, *_ in (room.players for room in rooms):
+            first.play("rozvrat", target=second.name)
+        for room in rooms:
+            room.everyone_plays("save")
+        players = [player for room in rooms for player in room.players]
+        sockets = [phones.enter_context(server.socket(f"/p/{p.token}/live")) for p in players]
+        for socket in sockets:
+            while "Bots are weighing" in (main := next_main(socket)):
+                pass
+            assert 'id="advice"' in main
+        assert not any("Bots are weighing" in phone_text(player) for player in players)
