@@ -43,6 +43,7 @@ class Laptop:
         (self.project / "hiddenroles" / "__init__.py").touch()
         (self.project / "hiddenroles" / "cli.py").write_text(STAND_IN)
         self.require("tiny-library")
+        self.pin("tiny-library==1")
         for name in "cat", "dirname", "mktemp", "readlink", "rm", "uname":
             (self.programs / name).symlink_to(shutil.which(name))
         self.add_program("python3", f'exec "{sys.executable}" "$@"')
@@ -51,8 +52,8 @@ class Laptop:
             "PIP_CONFIG_FILE": os.devnull, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(self.wheels),
         }  # fmt: skip
 
-    def require(self, library):
-        (self.project / "pyproject.toml").write_text(f'[project]\ndependencies = ["{library}"]')
+    def require(self, *libraries):
+        (self.project / "pyproject.toml").write_text(f"[project]\ndependencies = {[*libraries]}")
 
     def add_program(self, name, script):
         (self.programs / name).write_text(f"#!/bin/sh\n{script}\n")
@@ -65,12 +66,15 @@ class Laptop:
         (folder / "sitecustomize.py").write_text(f"import sys; {change}")
         self.add_program(name, f'PYTHONPATH="{folder}" exec "{sys.executable}" "$@"')
 
-    def offer_library(self):
-        info = "tiny_library-1.dist-info"
-        with zipfile.ZipFile(self.wheels / "tiny_library-1-py3-none-any.whl", "w") as wheel:
-            wheel.writestr("tiny_library.py", "")
+    def pin(self, *versions):
+        (self.project / "launchers" / "shared" / "constraints.txt").write_text("\n".join(versions))
+
+    def offer_library(self, name="tiny_library", version=1, tag="py3-none-any"):
+        info = f"{name}-{version}.dist-info"
+        with zipfile.ZipFile(self.wheels / f"{name}-{version}-{tag}.whl", "w") as wheel:
+            wheel.writestr(f"{name}.py", f"assert {version} == 1, 'An untested version.'")
             wheel.writestr(
-                f"{info}/METADATA", "Metadata-Version: 2.1\nName: tiny-library\nVersion: 1"
+                f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}"
             )
             wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true")
             wheel.writestr(f"{info}/RECORD", "")
@@ -112,6 +116,7 @@ def first_evening(tmp_path_factory):
     laptop = Laptop(tmp_path_factory.mktemp("home"))
     offline = laptop.run()
     laptop.offer_library()
+    laptop.offer_library(version=2)  # Newer than the tested one, and broken.
     with laptop.click() as closed:
         read_up_to(closed, "Installing")
         os.killpg(closed.pid, signal.SIGKILL)
@@ -132,6 +137,7 @@ def test_an_install_recovers_from_failure_and_a_second_click_waits_for_it(first_
     _, offline, first, second = first_evening
     assert offline[0] == 1
     assert "Instalace se nepovedla" in offline[1]
+    assert "Check that you are online" in offline[1]
     assert "Traceback" not in offline[1]
     assert (first[0], second[0]) == (0, 0)
     assert served(first[1]) == served(second[1])
@@ -147,13 +153,15 @@ def test_a_later_start_installs_nothing_and_passes_its_arguments_on(installed, f
     assert "Installing" not in said
 
 
-def test_an_update_that_needs_other_libraries_installs_and_spares_the_old_ones(installed):
-    installed.require("tiny-library>=1")
+@pytest.mark.parametrize("change", [Laptop.require, Laptop.pin])
+def test_an_update_that_needs_other_libraries_installs_and_spares_the_old_ones(installed, change):
+    change(installed, "tiny-library>=1")
     with installed.click() as window:
         read_up_to(window, "Installing")
         os.killpg(window.pid, signal.SIGINT)
         assert "Přerušeno" in window.stdout.read()
     installed.require("tiny-library")
+    installed.pin("tiny-library==1")
     assert installed.run()[0] == 0
 
 
@@ -195,6 +203,34 @@ def test_a_newer_python_is_found_beside_an_old_one(installed):
     (installed.programs / "python3").rename(installed.programs / "python3.12")
     installed.add_python("python3", "sys.version_info = (3, 10, 12)")
     assert installed.run()[0] == 0
+
+
+def test_a_python_that_lacks_a_library_is_named_as_the_cause(laptop):
+    laptop.offer_library()
+    laptop.offer_library("native", tag="cp311-cp311-win_amd64")
+    laptop.require("tiny-library", "native")
+    laptop.pin("tiny-library==1", "native==1")
+    laptop.add_python("python3", "import sysconfig; sysconfig.get_platform = lambda: 'win-arm64'")
+    status, said = laptop.run()
+    assert status == 1
+    assert "win-arm64" in said.partition("not made for")[2]
+    assert "Install the 64-bit Python" in said
+    assert "online" not in said
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "import sysconfig; sysconfig.get_platform = lambda: 'win-arm64'",
+        "sys.maxsize = 2**31 - 1",
+        "sys.version_info = (3, 99, 0)",
+    ],
+)
+def test_a_python_that_suits_is_preferred(installed, change):
+    installed.add_program("python3.12", f'echo Chosen; exec "{sys.executable}" "$@"')
+    installed.add_python("python3", change)
+    status, said = installed.run()
+    assert (status, said.count("Chosen")) == (0, 1)
 
 
 def test_debian_without_venv_is_told_the_package(laptop):

@@ -1,8 +1,9 @@
 #!/bin/sh
-# Runs launch.py with the first Python that is new enough. For Linux and macOS.
+# Runs launch.py with a Python that suits, or else one that is new enough. For Linux and macOS.
 here=$(dirname -- "$0")
 
 find_python() {
+    option=$1 check=$2
     set -- python3 python3.14 python3.13 python3.12 python3.11 python
     stub=
     if [ "$(uname)" = Darwin ]; then
@@ -12,14 +13,15 @@ find_python() {
     fi
     for name; do
         python=$(command -v "$name") && [ "$python" != "$stub" ] &&
-            "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' >/dev/null 2>&1 &&
+            "$python" "$option" "$check" >/dev/null 2>&1 &&
             return
     done
     return 1
 }
 
 trap : INT # Ctrl+C is for the server. The window stays until that has saved.
-if find_python; then
+if find_python -B "$here/suitable.py" ||
+    find_python -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
     "$python" "$here/launch.py" "$@"
 else
     cat "$here/no-python.txt"

@@ -2,15 +2,17 @@
 
 It uses the standard library alone, since it runs before anything is installed. Only the libraries
 are installed, in the user's home folder. The project runs from where it lies, so it can be moved
-or replaced with no new install.
+or replaced with no new install. The versions are those that CI tested, from constraints.txt.
 """
 
 import hashlib
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 import time
 import tomllib
 from collections.abc import Iterator
@@ -20,7 +22,10 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import IO, NoReturn
 
+from suitable import NEWEST
+
 PROJECT = Path(__file__).resolve().parents[2]
+CONSTRAINTS = Path(__file__).resolve().with_name("constraints.txt")
 # Not in the project: a cloud drive would sync it, and Windows limits the length of a path.
 ENVIRONMENTS = Path.home() / ".hiddenroles"
 # Not PYTHONPATH, which cannot hold a folder with a colon in its name.
@@ -28,6 +33,7 @@ RUN_PROJECT = (
     "import sys; sys.path.insert(0, sys.argv.pop(1)); from hiddenroles.cli import main; main()"
 )
 INTERRUPTED = 130
+FULL_BELOW_BYTES = 100_000_000
 
 
 def say(czech: str, english: str) -> None:
@@ -40,12 +46,13 @@ def fail(czech: str, english: str) -> NoReturn:
 
 
 class Environment:
-    """A virtual environment for one list of libraries. Another list gets another one."""
+    """A virtual environment for one list of libraries and versions. Another list gets another."""
 
     def __init__(self, libraries: list[str]) -> None:
         self.libraries = libraries
-        name = hashlib.sha256("\n".join(sorted(libraries)).encode()).hexdigest()[:8]
-        self.folder = ENVIRONMENTS / name
+        self.versions = CONSTRAINTS.read_text("utf-8-sig")
+        name = hashlib.sha256("\n".join([*sorted(libraries), self.versions]).encode()).hexdigest()
+        self.folder = ENVIRONMENTS / name[:8]
         self.python = self.folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
         self._receipt = self.folder / "installed-for.txt"
 
@@ -68,26 +75,59 @@ class Environment:
         self._receipt.unlink(missing_ok=True)
         if self.folder.exists():
             shutil.rmtree(self.folder)
-        # A host has no compiler, so only ready-made packages will do.
-        options = "--only-binary=:all:", "--retries=2", "--no-input", "--disable-pip-version-check"
+        log, constraints = self.folder / "pip.log", self.folder / CONSTRAINTS.name
+        options = [
+            "--only-binary=:all:",  # A host has no compiler.
+            *("--constraint", constraints.name, "--log", log.name),
+            *("--retries=2", "--no-input", "--disable-pip-version-check"),
+        ]
         pip = str(self.python), "-I", "-m", "pip", "install", *options, *self.libraries
         try:
             subprocess.run([sys.executable, "-I", "-m", "venv", self.folder], check=True)
-            subprocess.run(pip, check=True)
+            constraints.write_text(self.versions, "utf-8")
+            subprocess.run(pip, check=True, cwd=self.folder)
             self._receipt.write_bytes(self._python_version())
         except subprocess.CalledProcessError:
-            fail(
-                "Instalace se nepovedla. Zkontrolujte, že jste na internetu a že je na disku\n"
-                "1 GB volného místa, a spusťte tento soubor znovu. Podrobnosti jsou výše.",
-                "The install failed. Check that you are online and that the disk has 1 GB free,\n"
-                "then start this file again. The details are above.",
-            )
+            explain_failure(log.read_text("utf-8", errors="replace") if log.exists() else "")
+        log.unlink()
 
     def _python_version(self) -> bytes:
         ask = "import sys; print(sys.implementation.cache_tag)"
         return subprocess.run(
             [self.python, "-I", "-c", ask], capture_output=True, check=True
         ).stdout
+
+
+def explain_failure(pips_log: str) -> NoReturn:
+    """Fail with the cause of a failed install: the disk, an unsuitable Python or the network."""
+    if shutil.disk_usage(ENVIRONMENTS).free < FULL_BELOW_BYTES or "[Errno 28]" in pips_log:
+        fail(
+            "Instalace se nepovedla, protože je plný disk. Uvolněte 1 GB místa\n"
+            "a spusťte tento soubor znovu.",
+            "The install failed, since the disk is full. Free 1 GB, then start this file again.",
+        )
+    # Offline, pip finds no version either. But then it has retried, or has got no file at all.
+    is_online = re.search("Downloading|Using cached|Processing", pips_log)
+    has_no_version = re.search("No matching distribution|ResolutionImpossible", pips_log)
+    if is_online and has_no_version and "Retrying" not in pips_log:
+        found = f"Python {sys.version.split()[0]} ({sysconfig.get_platform()})"
+        newest = ".".join(map(str, NEWEST))
+        fail(
+            f"Instalace se nepovedla: {found} nemá některé knihovny,\n"
+            f"které hra potřebuje. Nainstalujte si 64bitový Python {newest} a spusťte tento\n"
+            "soubor znovu. Ve Windows zvolte „Windows installer (64-bit)“, i pro ARM.\n"
+            "    https://www.python.org/downloads/",
+            f"The install failed: some libraries are not made for {found}.\n"
+            f"Install the 64-bit Python {newest}, then start this file again.\n"
+            'On Windows, choose "Windows installer (64-bit)", even on an ARM computer.\n'
+            "    https://www.python.org/downloads/",
+        )
+    fail(
+        "Instalace se nepovedla. Zkontrolujte, že jste na internetu, a spusťte tento soubor\n"
+        "znovu. Podrobnosti jsou výše.",
+        "The install failed. Check that you are online, then start this file again.\n"
+        "The details are above.",
+    )
 
 
 def check_venv_module() -> None:
