@@ -131,10 +131,10 @@ def test_the_explorer_and_a_notebook_show_and_save_the_review(tmp_path, devices)
 def test_when_eleven_full_rooms_end_together_every_phone_gets_advice(tmp_path):
     with RiggedServer(tmp_path / "data") as server, ExitStack() as phones:
         rooms = [server.open_room("rozvrat", TWELVE, **SURE).start() for _ in range(11)]
-        for first, second, *_ in (room.players for room in rooms):
-            first.play("rozvrat", target=second.name)
-        for room in rooms:
-            room.everyone_plays("save")
+        for first, *others in (room.players for room in rooms):
+            first.play("rozvrat", target=others[0].name)
+            for other in others:
+                other.play("save")
         players = [player for room in rooms for player in room.players]
         sockets = [phones.enter_context(server.socket(f"/p/{p.token}/live")) for p in players]
         for socket in sockets:
