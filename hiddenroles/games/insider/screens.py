@@ -1,8 +1,11 @@
 """How Zasvěcenec shows on phones and the board."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import ClassVar
+
+from markupsafe import Markup
 
 from hiddenroles.engine.messages import Undo
 from hiddenroles.games.insider.narration import sentences
@@ -18,12 +21,21 @@ from hiddenroles.kit.screens import Screens
 SECONDS_A_CARD = 0.45
 
 
+def verbatim(text: str, typed: Iterable[str]) -> Markup:
+    """A sentence as HTML, in which a translating browser leaves these nicknames or words alone."""
+    choices = "|".join(map(re.escape, sorted(typed, key=len, reverse=True)))
+    parts = re.split(rf"(?<!\w)({choices})(?!\w)", text)
+    parts[1::2] = map(Markup('<bdi translate="no">{}</bdi>').format, parts[1::2])
+    return Markup().join(parts)
+
+
 class InsiderScreens(Screens[InsiderState, m.Move]):
     helpers: ClassVar = {
         "say": sentences,
         "step_in_words": step_in_words,
         "undoable": undoable,
         "patience": patience,
+        "verbatim": verbatim,
     }
 
     def cost_of_leaving(self, view: InsiderState, seat: int) -> str:
@@ -70,19 +82,23 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
             case "word":
                 return _("Their cards count as seen.")
             case "time_up":
-                return _("The word counts as not guessed.")
+                return f"{_('The word counts as not guessed.')} {sentences.cost_of_a_miss(view, _)}"
             case "guesser":
                 return _("The guesser stays as it was.")
             case "vote" if view.poll == "last_chance":
                 return _("The Traitor has then missed.")
+            case "vote" if view.poll == "hands":
+                on_phones = view.settings.voting == "phones"
+                count = (
+                    _("Missing ballots abstain.") if on_phones else _("It counts as no majority.")
+                )
+                return f"{count} {_(sentences.GUESSERS_CARD)}"
             case "vote" if view.settings.voting == "phones":
                 return _("Missing ballots abstain.")
-            case "vote" if view.poll == "hands":
-                return _("It counts as no majority.")
             case "vote" | "tie_break":
                 return _("The pick is drawn by lot.")
             case "verdict":
-                return _("All the cards are turned.")
+                return f"{_('All the cards are turned next.')} {_(sentences.FINAL)}"
         return _("The next step begins.")
 
     def host_moves(
@@ -112,29 +128,29 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
 
 def _tap(move: m.Move, view: InsiderState, _: Translator) -> MenuItem:
     item = partial(MenuItem, command=write_move(move, view.names))
+    ask = partial(sentences.tap_question, state=view, _=_)
     match move:
         case m.Guessed(player) | m.Accuse(player) | m.BreakTie(player):
             name = sentences.name_or_nobody(player, view.names, _)
             guessed = isinstance(move, m.Guessed)
-            question = _("Who asked the deciding question?") if guessed else _("Is this the pick?")
+            question = ask("guessed") if guessed else _("Is this the pick?")
             return item(name, question=question, detail=name)
         case m.Answer():
             return item(_(sentences.REPLIES[move.answer]), lasts="step")
         case Undo():
             return item(_("Undo"), style="quiet")
         case m.NotGuessed():
-            return item(_("Not guessed"), question=_("The word was not guessed in time."))
+            return item(_("Not guessed"), question=ask("not_guessed"))
         case m.EndDiscussion():
             return item(_("Go to the vote"), question=_("End the discussion now?"), style="primary")
         case m.Hands(majority=True):
-            return item(_("Majority"), question=_("A majority raised a hand."), style="primary")
+            return item(_("Majority"), question=ask("majority"), style="primary")
         case m.Hands():
-            return item(_("No majority"), question=_("No majority."), style="primary")
+            return item(_("No majority"), question=ask("no_majority"), style="primary")
         case m.SkipVote():
-            question = _("Reveal the roles without recording a winner?")
-            return item(_("Skip to the reveal"), question=question, style="quiet")
+            return item(_("Skip to the reveal"), question=ask("skip_vote"), style="quiet")
         case m.Reveal():
-            return item(_("Turn all the cards"), style="primary")
+            return item(_("Turn all the cards"), question=ask("reveal"), style="primary")
     return item(_("Continue"), style="primary")
 
 

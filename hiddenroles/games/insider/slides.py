@@ -56,18 +56,19 @@ def _questions(settings: Settings, _: Translator) -> Slide:
 
 
 def _insider(settings: Settings, _: Translator) -> Slide:
+    if settings.traitor and settings.false_trail:
+        aim = _("The Insider sides with you against a Traitor, and otherwise plays alone.")
+    elif settings.traitor:
+        aim = _("The Insider is on your side, but must stay hidden from the Traitor.")
+    else:
+        aim = _("The Insider needs the word guessed, but must not be found out.")
     return Slide(
         _("Someone knows more"),
         _("There may be an Insider among you, who knows the word and secretly steers you to it.")
         if settings.false_trail
         else _("There is an Insider among you, who knows the word and secretly steers you to it."),
         "insider",
-        lines(
-            _("The Insider is on your side, but must stay hidden from the Traitor.")
-            if settings.traitor
-            else _("The Insider needs the word guessed, but must not be found out."),
-            _("Are you the Insider? Ask a few silly questions too."),
-        ),
+        (aim, _("Are you the Insider? Ask a few silly questions too.")),
     )
 
 
@@ -120,7 +121,7 @@ def _vote(settings: Settings, _: Translator) -> Slide:
         ),
         "vote",
         lines(
-            settings.traitor and _("Discuss first. Unmask the Insider, and the group wins."),
+            settings.traitor and _("Then there is an Insider for sure. Discuss first."),
             _("The majority decides, and one wrong verdict loses the match."),
             not settings.traitor
             and _("The guesser sits out the first vote, and breaks a tie in the second."),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from hiddenroles.games.insider.narration.sentences import ROLES, minutes
+from hiddenroles.games.insider.rules.options import candidates
 from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.narration import Highlight, clear_leader
@@ -12,7 +13,7 @@ def highlights(state: InsiderState, _: Translator) -> Iterator[Highlight]:
     insider = state.holder("insider")
     if state.guess:
         seat, time = state.guess.seat, minutes(state.guess.seconds)
-        if seat == insider:
+        if state.roles[seat] != "civilian":
             text = _("Knows the word all along, and “guesses” it at {time}.", time=time)
             yield Highlight(_("In plain sight"), seat, text)
         else:
@@ -47,5 +48,5 @@ def personal_summary(state: InsiderState, seat: int, _: Translator) -> Iterator[
         if ballot.seat == seat and ballot.player is not None:
             name, role = state.names[ballot.player], _(ROLES[state.roles[ballot.player]])
             yield _("Your vote: {name}. Their card: {role}", name=name, role=role)
-    if named and seat != state.leader:
+    if named and seat in candidates(state):
         yield _("Votes against you: {number}", number=sum(b.player == seat for b in named))

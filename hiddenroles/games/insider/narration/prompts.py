@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from hiddenroles.games.insider.narration import sentences
+from hiddenroles.games.insider.rules.options import candidates
 from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.narration import MOST_NAMES_AWAITED, Prompt, waiting_in_words
@@ -35,11 +36,18 @@ def step_in_words(view: InsiderState, _: Translator) -> Prompt:
                 _("Ask out loud, and {name} answers only Yes, No or Don't know.", name=leader),
                 after=_("To guess, ask “Is it …?”"),
             )
+        case "time_up" if view.leader in view.away:
+            return Prompt(
+                _("Unless the host taps in a guess, the word counts as not guessed."),
+                _("No more questions."),
+            )
         case "time_up":
             return Prompt(
                 _("{name} now says whether the word came in time.", name=leader),
                 _("No more questions."),
             )
+        case "guesser" if view.leader in view.away:
+            return Prompt(_("Who asked the deciding question?"))
         case "guesser":
             return Prompt(_("{name} now taps who asked the deciding question.", name=leader))
         case "announcement":
@@ -54,7 +62,7 @@ def step_in_words(view: InsiderState, _: Translator) -> Prompt:
                 tied = f"{_('Nobody has voted.')} {tied}"
             return Prompt(_("{name} breaks the tie.", name=_name(view, view.tie_breaker, _)), tied)
     if view.leader in view.away:
-        return Prompt(_("All the cards are turned."), _verdict(view, _))
+        return Prompt(_("All the cards are turned next."), _verdict(view, _))
     return Prompt(_("{name} now turns all the cards.", name=leader), _verdict(view, _))
 
 
@@ -69,11 +77,11 @@ def _announcement(view: InsiderState, _: Translator) -> Prompt:
         )
     if not view.announced or view.announced.seat is None:
         no_traitor = _("There is no Traitor in this match.")
-        return Prompt(_("The discussion comes next."), no_traitor, goes_on)
+        return Prompt(_("So there is an Insider, whom you must now unmask."), no_traitor, goes_on)
     traitor = view.names[view.announced.seat]
     return Prompt(
         _("{name} is the Traitor, and gets one last chance: to find the Insider.", name=traitor),
-        after=goes_on,
+        after=f"{_is_there_an_insider(view, _)} {goes_on}".strip(),
     )
 
 
@@ -86,20 +94,23 @@ def _discussion(view: InsiderState, _: Translator) -> Prompt:
     return Prompt(
         _("Everyone talks it over: whose questions were a little too good?"),
         _("The deciding question: {name}.", name=_name(view, view.guesser, _)),
-        _("With the False trail, there may be no Insider.") if view.settings.false_trail else "",
+        _is_there_an_insider(view, _),
     )
 
 
 def _vote(view: InsiderState, _: Translator) -> Prompt:
     by_hand, guesser = view.settings.voting == "table", _name(view, view.guesser, _)
     nobody = _("“Nobody” is a choice too.") if view.settings.false_trail else ""
+    if view.traitor_is_discarded:
+        nobody = _("There is an Insider for sure, so do not pick “Nobody”.")
     if view.poll == "hands":
-        majority = (len(view.names) - 1) // 2 + 1
+        hands = (len(view.names) - 1) // 2 + 1
+        majority = _.plural("A majority is {n} hand.", "A majority is {n} hands.", hands)
         return Prompt(
             _("Raise a hand, all at once, if you think that {name} is the Insider.", name=guesser)
             if by_hand
             else _("Everyone else votes on their phone: is {name} the Insider?", name=guesser),
-            after=_.plural("A majority is {n} hand.", "A majority is {n} hands.", majority),
+            after=majority if by_hand else f"{_('A Yes counts as a raised hand.')} {majority}",
         )
     if view.poll == "last_chance":
         traitor = _name(view, view.announced.seat if view.announced else None, _)
@@ -109,10 +120,16 @@ def _vote(view: InsiderState, _: Translator) -> Prompt:
         if view.tie_breaker in view.away and not by_hand
         else _("{name} breaks a tie.", name=_name(view, view.tie_breaker, _))
     )
-    return Prompt(
+    now = (
         _("Three, two, one, now: everyone points at their suspect.")
         if by_hand
-        else _("Everyone votes on their phone."),
+        else _("Everyone votes on their phone.")
+    )
+    if len(suspects := candidates(view)) == 1:
+        name = _name(view, suspects[0], _)
+        now, tie = _("Only {name} is left, so the other two pick that player.", name=name), ""
+    return Prompt(
+        now,
         _("{name} is a Civilian, so the search goes on.", name=guesser)
         if view.poll == "insider"
         else "",
@@ -128,6 +145,12 @@ def _verdict(view: InsiderState, _: Translator) -> str:
     if view.poll == "hands":
         return f"{_('A majority raised a hand.') if view.majority else _('No majority.')} {told}"
     return told
+
+
+def _is_there_an_insider(view: InsiderState, _: Translator) -> str:
+    if view.traitor_is_discarded:
+        return _("The Traitor's card was discarded, so there is an Insider for sure.")
+    return _("With the False trail, there may be no Insider.") if view.settings.false_trail else ""
 
 
 def _maybe_no_traitor(view: InsiderState, _: Translator) -> str:
@@ -148,8 +171,10 @@ def hint(view: InsiderState, seat: int, _: Translator) -> str:
             return _("You need not tap the answers. Saying them is enough.")
         case "questions":
             return _("There are no turns. Begin broadly: is it alive, is it found at home?")
+        case "discussion" | "vote" if not view.guess:
+            return _("Who changed the topic when you were getting close? Anyone may bluff.")
         case "discussion":
             return _("Who jumped to the right topic out of nowhere? Anyone may bluff.")
-        case "vote" if view.poll == "hands":
-            return _("Accuse the guesser only if you mean it: a wrong majority loses at once.")
+        case "vote" if view.poll == "hands" and seat != view.guesser:
+            return _("The group loses at once if it accuses a Civilian, or lets the Insider go.")
     return ""

@@ -43,6 +43,8 @@ UNDO_LABELS = {
     "hands": N_("Undo the show of hands"),
     "accused": N_("Undo the pick"),
 }
+FINAL = N_("This ends the match, and cannot be undone.")
+GUESSERS_CARD = N_("Everyone then sees the guesser's card.")
 
 
 def name_or_nobody(player: int | None, names: Sequence[str], _: Translator) -> str:
@@ -56,7 +58,49 @@ def ballot_in_words(ballot: m.Ballot, names: Sequence[str], _: Translator) -> st
 
 
 def tie_in_words(players: Sequence[int | None], names: Sequence[str], _: Translator) -> str:
-    return _("Tied: {names}.", names=", ".join(name_or_nobody(each, names, _) for each in players))
+    tied = (_("“Nobody”") if player is None else names[player] for player in players)
+    return _("Tied: {names}.", names=", ".join(tied))
+
+
+def pick_in_words(pick: m.Accused, names: Sequence[str], _: Translator) -> str:
+    if pick.player is not None:
+        name = names[pick.player]
+        if pick.by_lot:
+            return _("The lot falls on: {name}.", name=name)
+        return _("The pick: {name}.", name=name)
+    if pick.by_lot:
+        return _("The lot falls on “Nobody”.")
+    if pick.poll == "last_chance":
+        return _("The Traitor says that there is no Insider.")
+    if pick.poll == "traitor":
+        return _("The group says that there is no Traitor.")
+    return _("The group says that there is no Insider.")
+
+
+def tap_question(kind: str, state: InsiderState, _: Translator) -> str:
+    """What the Leader or the host is asked before a tap that shows a secret or ends the match."""
+    match kind:
+        case "guessed" if state.is_guessed:
+            return _("Who asked the deciding question?")
+        case "guessed" if state.settings.traitor:
+            return _("Did this player guess the word? Everyone then sees it, and any Traitor.")
+        case "guessed":
+            return _("Did this player guess the word? Everyone then sees it.")
+        case "not_guessed":
+            return f"{_('Did nobody guess the word in time?')} {cost_of_a_miss(state, _)}"
+        case "majority":
+            return f"{_('Did a majority raise a hand?')} {_(GUESSERS_CARD)}"
+        case "no_majority":
+            return f"{_('Did half or fewer raise a hand?')} {_(GUESSERS_CARD)}"
+        case "skip_vote":
+            return f"{_('Reveal the roles without recording a winner?')} {_(FINAL)}"
+    return f"{_('Turn all the cards?')} {_(FINAL)}"
+
+
+def cost_of_a_miss(state: InsiderState, _: Translator) -> str:
+    if state.settings.traitor:
+        return _("You then look for the Traitor. This cannot be undone.")
+    return f"{_('Everyone then loses.')} {_(FINAL)}"
 
 
 def ballot_piles(state: InsiderState) -> list[list[m.Ballot]]:
@@ -122,10 +166,8 @@ def event_in_words(event: Event, names: Sequence[str], _: Translator) -> str | N
         case m.CardTurned():
             name, role = names[event.seat], _(ROLES[event.role])
             return _("{name} turns the card: {role}.", name=name, role=role)
-        case m.Accused(by_lot=True):
-            return _("The lot falls on: {name}.", name=name_or_nobody(event.player, names, _))
         case m.Accused():
-            return _("The pick: {name}.", name=name_or_nobody(event.player, names, _))
+            return pick_in_words(event, names, _)
         case m.TraitorMissed():
             return _("The Traitor names nobody in time, and so has missed.")
         case m.EntryUndone():

@@ -40,16 +40,14 @@ class Settings(GameSettings, frozen=True):
         bool,
         About(
             N_("Traitor"),
-            N_(
-                "One more player knows the word, and wants it missed. Needs 4 players, best with 6."
-            ),
+            N_("A secret role: knows the word, and wants it missed. Needs 4 players, best with 6."),
         ),
     ] = False
     false_trail: Annotated[
         bool,
         About(
             N_("False trail"),
-            N_("One card is discarded unseen, so there may be no Insider at all."),
+            N_("One card is discarded unseen, so the Insider or any Traitor may be missing."),
         ),
     ] = False
     custom_word: Annotated[
@@ -73,6 +71,10 @@ class Settings(GameSettings, frozen=True):
             added_later=True,
         ),
     ] = False
+
+    @property
+    def idle(self) -> tuple[str, ...]:
+        return ("word_changes",) if self.custom_word else ()
 
     @property
     def types_words(self) -> bool:

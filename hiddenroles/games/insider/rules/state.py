@@ -72,6 +72,16 @@ class InsiderState(State):
         return self.guessed_at is not None
 
     @property
+    def traitor_is_discarded(self) -> bool:
+        """Whether everyone has been told so. Only one card goes, so there is then an Insider."""
+        return self.announced is not None and self.announced.seat is None
+
+    @property
+    def insider_may_be_missing(self) -> bool:
+        """As far as the public knows."""
+        return self.settings.false_trail and not self.traitor_is_discarded
+
+    @property
     def tie_breaker(self) -> int | None:
         return self.guesser if self.poll == "insider" else self.leader
 
