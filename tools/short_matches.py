@@ -53,7 +53,7 @@ def play_zasvecenec(server, browser):
     assert {role for role in cards if f"The word: {word}" in cards[role]} == {"Insider", "Leader"}
     leader.tap_and_confirm("Go to the vote")
     leader.tap_and_confirm("Majority")
-    leader.tap("Turn all the cards")
+    leader.tap_and_confirm("Turn all the cards")
     dashboard.read("#stage h2", "The group wins")
     leader.read("main", "The group wins")
 

@@ -90,7 +90,6 @@ def test_an_insider_match_tells_the_guess_and_the_wrong_accusation():
         "Your role: Civilian",
         "Your question finds the word at 1:23.",
         f"Your vote: {NAMES[scapegoat]}. Their card: Civilian",
-        "Votes against you: 0",
     ]
     assert play.game.narrator.summary(play.referee, play.insider, _)[0] == "You win."
     found = told(play)

@@ -94,7 +94,7 @@ def test_an_evening_of_both_games(server, devices):
     tap_and_confirm(leader, "No majority")
     expect(dashboard.locator("#stage")).to_contain_text(f"{who['Civilian']} is a Civilian")
     tap_and_confirm(leader, who["Insider"])
-    tap(leader, "Turn all the cards")
+    tap_and_confirm(leader, "Turn all the cards")
     expect(dashboard.locator("#stage h2")).to_have_text("The group wins")
     expect(dashboard.locator(".cards b")).to_have_text([cards[name][0] for name in NAMES])
     expect(leader.locator("main")).to_contain_text("The group wins")
@@ -175,7 +175,7 @@ def test_a_custom_word_sealed_ballots_and_a_tie(server, devices):
     ]
     expect(phone.locator("h1")).to_have_text("A tie")
     tap_and_confirm(phone, traitor.name)
-    tap(phone, "Turn all the cards")
+    tap_and_confirm(phone, "Turn all the cards")
     expect(board.locator("#stage h2")).to_have_text("The group and the Insider win")
     expect(board.locator(".controls button")).to_have_count(0)
 
