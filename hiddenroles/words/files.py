@@ -16,7 +16,8 @@ _MAX_ROWS = 50_000
 _MAX_CELLS = 2_000_000  # Empty ones count: a tiny workbook can declare billions of them.
 _OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"<?xml", b"<!DOCTYPE", b"<html")
 # Left to choose among all encodings, the library misreads one short Czech list in ten.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1250"]
+# Only once it has tried ASCII does it settle for clean UTF-8 without weighing the rest.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1250"]
 
 
 def is_workbook(data: bytes) -> bool:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from io import StringIO
@@ -213,7 +214,8 @@ def _every_cell(rows: list[Row]) -> Iterator[ListedWord | Remark]:
             "Give that column the heading “word”.",
             line=rows[0][0],
         )
-    if is_grid and len({len(cells) for _, cells in wide}) == 1:
+    widths = Counter(len(cells) for _, cells in wide)
+    if is_grid and 2 * max(widths.values()) > len(wide):  # A cell may hold a separator of its own.
         yield Remark(wide[0][0], "no_header")
     for line, cells in rows:
         texts = _filled(cells)

@@ -12,6 +12,7 @@ _BULLET = re.compile(r"\s*(?:[-–*•]|\d{1,5}[.)])\s+(.*)", re.DOTALL)
 _QUOTED = re.compile(r"""\s*[\['‚‘’„“”«»`*_]{1,2}([^*_].*?)[]'‘’“”«»`*_]{1,2}\s*""")
 _COUNTED = re.compile(r"\s*(?:(\D+?)[ :=]+\(?\d[\d.]*\)?|\d[\d.]* +(\D+))\s*")
 _PAIR = re.compile(r"\S\s*(?:[:=/→]|\s[-–—]\s|->)\s*\S")
+_TWO_PARTS = re.compile(r"\A\s*\S+\s+[^\s\d]+\s*\Z")
 _MARKUP = re.compile(r"</?[a-z][^<>]*>|&#?\w+;|\[\[|\{\{|\]\(", re.IGNORECASE)
 _LONGEST = 80  # A longer entry is skipped anyway, and would slow the patterns down.
 
@@ -28,6 +29,8 @@ def bare_words(entries: list[ListedWord]) -> tuple[list[ListedWord], list[Remark
     pairs = [entry for entry in _having(entries, _PAIR) if not _MARKUP.search(entry.text)]
     if len(pairs) > max(1, len(entries) / 2):
         remarks.append(Remark(pairs[0].line, "pairs"))
+    elif len(spaced := list(_having(entries, _TWO_PARTS))) > max(2, 0.75 * len(entries)):
+        remarks.append(Remark(spaced[0].line, "two_parts"))
     return entries, [*remarks, *(Remark(entry.line, "markup") for entry in marked_up)]
 
 

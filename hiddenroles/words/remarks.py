@@ -21,12 +21,19 @@ _REASONS = {
     ),
     "extra_cells": N_("Line {line}: ignored the cells beyond the last column of the header."),
     "unsure_header": N_("Line {line}: taken for a header, so only one column below it is read."),
-    "no_header": N_("Line {line}: the columns have no header, so every cell is read as a word."),
+    "no_header": N_(
+        "Line {line}: the columns have no header, so every cell is read as a word. "
+        "To read just one column, give it the heading “word”."
+    ),
     "kept_whole": N_("Line {line}: read as one entry, since most lines have no separator."),
     "counts": N_("Line {line}: most entries have a number, like a count. The numbers are dropped."),
     "pairs": N_(
         "Line {line}: most entries look like pairs, such as a word and its translation. "
         "Players would see both halves, so keep just one."
+    ),
+    "two_parts": N_(
+        "Line {line}: every entry, or nearly so, has two parts. "
+        "If one is a translation or a hint, remove it, since players would see both."
     ),
     "old_encoding": N_("The encoding was a guess. If letters come out wrong, save it as UTF-8."),
     "markup": N_("Line {line}: the entry holds markup, which players would see as it is typed."),

@@ -168,6 +168,7 @@ def test_ordinary_entries_are_taken_for_neither_titles_nor_categories(text):
         ("comma-in-one-line.txt", ["pes", "kočka", "Romeo, Julie a tma", "strom", "hrad"]),
         ("starts-like-a-header.txt", ["téma", "okruh", "pes", "kočka"]),
         ("slovak-windows.txt", ["ľad", "koľaj", "chlieb"]),
+        ("capitals-utf8.txt", ["MIKROSKOP", "CUKROVÍ", "ÚDOLÍ"]),
     ],
 )
 def test_lists_from_the_web_are_read_rightly(name, words):
@@ -190,6 +191,19 @@ def test_pairs_counts_markup_and_a_line_kept_whole_are_remarked_on():
     assert remarks("pes 15\nmyš 9\nles 6") == [(1, "counts")]
     assert remarks("pes\n<b>myš</b>\nles") == [(2, "markup")]
     assert remarks("pes\nJá, robot\nles") == [(2, "kept_whole")]
+
+
+def test_columns_are_remarked_on_although_one_line_has_a_second_comma():
+    assert remarks((LISTS / "odd" / "word-and-hint.txt").read_bytes()) == [(1, "no_header")]
+    assert remarks("pes, myš, les\nsob, los\nrak, mák, lev, sýr") == []
+
+
+def test_pairs_with_only_a_space_between_are_remarked_on():
+    pairs = (LISTS / "odd" / "pairs-with-a-space.txt").read_bytes()
+    assert remarks(pairs) == [(1, "two_parts")]
+    assert remarks(pairs + b"\nZmrzlina Ice cream") == [(1, "two_parts")]
+    assert remarks("horská dráha\nmořský lev\nzlatá rybka\npes\nles") == []
+    assert remarks("tým 1\ntým 2\ntým 3") == []
 
 
 def test_a_workbooks_cell_is_always_one_entry():
