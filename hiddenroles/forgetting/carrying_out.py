@@ -16,7 +16,7 @@ from hiddenroles.forgetting.files import Files
 from hiddenroles.forgetting.finding import ended_matches, find_erasure
 from hiddenroles.forgetting.preview import Remains, remains_in
 from hiddenroles.forgetting.rewriting import Rewriting
-from hiddenroles.forgetting.typed_files import packs_to_change, variants_to_change
+from hiddenroles.forgetting.typed_files import variants_to_change
 from hiddenroles.store.backups import rewrite_copy
 from hiddenroles.store.evenings import Edit, Pinned
 from hiddenroles.store.folder import DATABASE
@@ -64,11 +64,8 @@ def carry_out(folder: Path, erasure: Erasure) -> Done:
             path.unlink(missing_ok=True)
         for path in files.databases[1:]:
             rewrite_copy(path, lambda copy: _rewrite(copy, erasure))
-        for _what, change in (
-            *packs_to_change(folder, erasure),
-            *variants_to_change(folder, erasure),
-        ):
-            change()
+        for _name, rename in list(variants_to_change(folder, erasure)):
+            rename()
         note_end(folder)
         return erasure, remains_in(files, erasure)
 

@@ -13,7 +13,7 @@ from hiddenroles.forgetting.files import Files, holds, traces
 from hiddenroles.forgetting.finding import find_erasure
 from hiddenroles.forgetting.rewriting import Rewriting
 from hiddenroles.forgetting.stored import MatchRow
-from hiddenroles.forgetting.typed_files import packs_to_change, variants_to_change
+from hiddenroles.forgetting.typed_files import packs_to_check, variants_to_change
 from hiddenroles.i18n import Translator
 from hiddenroles.store.reader import reading
 
@@ -34,6 +34,7 @@ class Remains(Struct, frozen=True):
 
     ours: tuple[str, ...] = ()
     foreign: tuple[str, ...] = ()
+    packs: tuple[str, ...] = ()
 
 
 def preview(folder: Path, wish: Wish, _: Translator, is_served: bool) -> Preview:
@@ -73,19 +74,20 @@ def report(erasure: Erasure, remains: Remains, _: Translator) -> list[str]:
         if remains.ours and not erasure.namesakes:
             lines.append(
                 _(
-                    "The same letters remain as a part of other data, such as a word of the "
-                    "built-in deck, in: {files}",
+                    "The same letters remain as a part of other data, such as a longer word or "
+                    "a word of the built-in deck, in: {files}",
                     files=_listed(remains.ours),
                 )
             )
-    return [*lines, *_foreign(remains.foreign, _)]
+    return [*lines, *_packs(remains.packs, _), *_foreign(remains.foreign, _)]
 
 
 def remains_in(files: Files, erasure: Erasure) -> Remains:
     needles = traces(erasure)
     ours = [path for path in files.databases if holds(path, needles)]
-    foreign = _holding(files.beside(files.databases), erasure)
-    return Remains(_named(files, ours), _named(files, foreign))
+    packs = packs_to_check(files.folder, erasure)
+    foreign = _holding((p for p in files.beside(files.databases) if p not in packs), erasure)
+    return Remains(_named(files, ours), _named(files, foreign), _named(files, packs))
 
 
 def still_playing(code: str) -> Refusal:
@@ -133,9 +135,8 @@ def _of_person(erasure: Erasure, main: Rewriting, _: Translator) -> Iterator[str
 
 
 def _of_files(files: Files, erasure: Erasure, _: Translator) -> Iterator[str]:
-    packs = [path for path, _change in packs_to_change(files.folder, erasure)]
-    if changed := _named(files, packs):
-        yield _("Word packs in which the name is replaced: {files}", files=_listed(changed))
+    packs = packs_to_check(files.folder, erasure)
+    yield from _packs(_named(files, packs), _)
     if variants := [name for name, _change in variants_to_change(files.folder, erasure)]:
         yield _("Saved variants that are renamed: {names}", names=_listed(variants))
     if copies := [path.name for path in files.databases[1:]]:
@@ -145,7 +146,7 @@ def _of_files(files: Files, erasure: Erasure, _: Translator) -> Iterator[str]:
             "Damaged or unfinished copies cannot be changed, so they are deleted: {files}",
             files=", ".join(spoilt),
         )
-    # Packs and variants are seen to above, and the report names any that could not be.
+    # Variants are renamed, and the report names any that could not be.
     unknown = (p for p in files.others if p not in packs and not p.match("variants/*/*.json"))
     yield from _foreign(_named(files, _holding(unknown, erasure)), _)
 
@@ -154,6 +155,15 @@ def _kept(erasure: Erasure, _: Translator) -> Iterator[str]:
     if names := [other.name for other in erasure.namesakes]:
         yield _(
             "Other people with the same or a longer name keep it: {names}", names=_listed(names)
+        )
+
+
+def _packs(names: Sequence[str], _: Translator) -> Iterator[str]:
+    if names:
+        yield _(
+            "Word packs are never changed. These hold the name, or a word with its letters, "
+            "so check them yourself: {files}",
+            files=_listed(names),
         )
 
 

@@ -6,9 +6,7 @@ from functools import cache
 
 from hiddenroles.engine.text import plain
 from hiddenroles.forgetting.erasure import Erasure
-
-SHORT_NAME = 3
-"""One of at most so many letters counts only as a whole word: Eva is not in Nevada."""
+from hiddenroles.words.builtin import builtin_words
 
 
 class NameRemover:
@@ -21,7 +19,10 @@ class NameRemover:
         return plain(text) in self._names
 
     def without_names(self, text: str, session_id: str | None = None) -> str:
-        """The text with the label for each name. In their own evenings, a name is a namesake's."""
+        """The text with the label for each whole name: "Petr's", but not "Petržel".
+
+        In a namesake's own evenings, the name is theirs and stays.
+        """
         if not self._names:
             return text
         letters = [" " if letter.isspace() else plain(letter) for letter in text]
@@ -31,24 +32,15 @@ class NameRemover:
         for found in pattern.finditer("".join(letters)):
             start = places[found.start()]
             end = max(places[found.end()], start + 1)
-            if found[0] not in kept and (words := self._words_to_go(text, start, end)):
-                parts += [text[done : words.start], self._erasure.label] * (words.start >= done)
-                done = words.stop
+            if found[0] not in kept and not self._is_common_noun(text[start:end]):
+                parts += [text[done:start], self._erasure.label]
+                done = end
         return "".join(parts) + text[done:]
 
-    def _words_to_go(self, text: str, start: int, end: int) -> range | None:
-        """The whole words round a name's letters, since a stump would give the name away.
-
-        "Petrovy" is Petr's, but "petržel" only shares his letters.
-        """
-        first, last = start, end
-        while first and text[first - 1].isalpha():
-            first -= 1
-        while text[last : last + 1].isalpha():
-            last += 1
-        is_whole, is_capitalised = (first, last) == (start, end), text[start].isupper()
-        is_theirs = is_whole or (first == start and is_capitalised)
-        return range(first, last) if is_theirs or text[start:end] in self._erasure.names else None
+    def _is_common_noun(self, written: str) -> bool:
+        """Like the "lev" of "mořský lev", when Lev is erased."""
+        is_noun = written.islower() and written in builtin_words()
+        return is_noun and written not in self._erasure.names
 
     def _pattern(self, session_id: str | None) -> tuple[re.Pattern[str], set[str]]:
         kept = {
@@ -56,14 +48,15 @@ class NameRemover:
             for other in self._erasure.namesakes
             if session_id in other.session_ids or not self.is_name(other.name)
         }
-        return any_of(self._names | kept), kept
+        return _any_of(self._names | kept), kept
 
 
-def any_of(plain_names: Iterable[str]) -> re.Pattern[str]:
-    """Finds them in `plain` text, the longest first."""
+def _any_of(plain_names: Iterable[str]) -> re.Pattern[str]:
+    """Finds them as whole words of `plain` text, the longest first."""
 
-    def written(name: str) -> str:
-        is_short = len(name) <= SHORT_NAME and name.isalnum()
-        return rf"(?<![^\W_]){re.escape(name)}(?![^\W_])" if is_short else re.escape(name)
+    def whole(name: str) -> str:
+        before = r"(?<![^\W_])" if name[:1].isalnum() else ""
+        after = r"(?![^\W_])" if name[-1:].isalnum() else ""
+        return before + re.escape(name) + after
 
-    return re.compile("|".join(map(written, sorted(plain_names, key=len, reverse=True))))
+    return re.compile("|".join(map(whole, sorted(plain_names, key=len, reverse=True))))

@@ -1,32 +1,33 @@
-"""Taking a person's names out of the files that a host writes: word packs and saved variants."""
+"""A person's names in the files that a host writes: word packs and saved variants."""
 
-import codecs
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import count
 from pathlib import Path
 
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import plain
 from hiddenroles.forgetting.erasure import Erasure
+from hiddenroles.forgetting.files import holds, traces
 from hiddenroles.forgetting.texts import NameRemover
 from hiddenroles.games import GAMES
 from hiddenroles.store.folder import PACKS
 from hiddenroles.store.variants import LONGEST_NAME, Variant, Variants
 from hiddenroles.words.packs import packs_in
-from hiddenroles.words.reader import MAX_BYTES
-
-_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+from hiddenroles.words.reader import read_file
 
 
-def packs_to_change(folder: Path, erasure: Erasure) -> Iterator[tuple[Path, Callable[[], None]]]:
-    """Each pack whose words or file name hold a name, and what changes it."""
-    names = NameRemover(erasure)
-    for path in packs_in(folder / PACKS).values() if erasure.names else ():
-        if not path.is_symlink() and path.stat().st_size <= MAX_BYTES:
-            stem, before = names.without_names(path.stem), path.read_bytes()
-            after = _without_names(before, names)
-            if (stem, after) != (path.stem, before):
-                yield path, partial(_change_pack, path, stem, after)
+def packs_to_check(folder: Path, erasure: Erasure) -> list[Path]:
+    """The packs with a name's letters. None is changed: only its author knows what they mean."""
+
+    def has_letters(path: Path) -> bool:
+        texts = [path.stem]
+        with suppress(Refusal):
+            texts += (word.text for word in read_file(path).words)
+        is_listed = any(plain(name) in text for text in map(plain, texts) for name in erasure.names)
+        return is_listed or holds(path, traces(erasure, any_case=True))
+
+    return list(filter(has_letters, packs_in(folder / PACKS).values())) if erasure.names else []
 
 
 def variants_to_change(folder: Path, erasure: Erasure) -> Iterator[tuple[str, Callable[[], None]]]:
@@ -36,25 +37,6 @@ def variants_to_change(folder: Path, erasure: Erasure) -> Iterator[tuple[str, Ca
         for variant in variants.all():
             if (name := names.without_names(variant.name)) != variant.name:
                 yield variant.name, partial(_rename, variants, variant, name[:LONGEST_NAME])
-
-
-def _without_names(data: bytes, names: NameRemover) -> bytes:
-    """A list in its own encoding. A workbook stays as it is."""
-    if not data.startswith(b"PK\3\4"):
-        for encoding in [_MARKS[data[:2]]] if data[:2] in _MARKS else ["utf-8", "cp1250"]:
-            with suppress(UnicodeError):
-                lines = data.decode(encoding).splitlines(keepends=True)
-                return "".join(map(names.without_names, lines)).encode(encoding)
-    return data
-
-
-def _change_pack(path: Path, stem: str, content: bytes) -> None:
-    draft = path.with_name(".unfinished")
-    draft.write_bytes(content)
-    draft.replace(path)
-    if stem != path.stem:
-        choices = (path.with_stem(f"{stem} ({n})" if n > 1 else stem) for n in count(1))
-        path.rename(next(choice for choice in choices if not choice.exists()))
 
 
 def _rename(variants: Variants, variant: Variant, name: str) -> None:

@@ -1,5 +1,6 @@
 """`hiddenroles forget` with no server, checked by searching every byte of the data folder."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -28,6 +29,7 @@ from tests.support.forgetting import (
     standings,
 )
 from tests.support.rooms import DAY
+from tests.support.workbooks import workbook
 
 HERS = ("Ludmila", "Liduška", "Mezitím", "Paní Nováková")
 RELEASE = Path(__file__).parents[1] / "store" / "format_1.sql"
@@ -66,8 +68,6 @@ def folder(club):
         (backups / name).write_bytes(b"\0Ludmila\0")
     for name in "damaged-1.sqlite3", "damaged-2.sqlite3":
         (backups / name).write_bytes(b"\0Bob\0")
-    (folder / PACKS).mkdir()
-    (folder / PACKS / "Ludmila.txt").write_bytes("žába\r\nLiduška\r\n".encode("cp1250"))
     Variants(folder, GAMES["rozvrat"]).save("Ludmila's rules", {"max_dice": 2})
     return folder
 
@@ -90,10 +90,6 @@ def test_an_erased_person_is_in_no_byte_and_every_result_holds(folder, club):
     assert len(archive.events) == events
     assert set(archive.matches.title.dropna()) == {"Anonym 1's birthday"}
     assert list(archive.insider.word) == ["Anonym 1's cat"]
-    assert (folder / PACKS / "Anonym 1.txt").read_text("cp1250").split("\n")[:2] == [
-        "žába",
-        "Anonym 1",
-    ]
     assert [each.name for each in Variants(folder, GAMES["rozvrat"]).all()] == ["Anonym 1's rules"]
     assert [path.name for path in folder.glob("backups/damaged*")] == ["damaged-2.sqlite3"]
     assert "deleted: backups/damaged-1.sqlite3, backups/damaged-1.sqlite3-wal" in told
@@ -116,7 +112,7 @@ def test_without_a_terminal_or_a_yes_nothing_goes(folder):
 
 
 @pytest.mark.parametrize(
-    "step", ["_rewrite", "_empty_the_log", "rewrite_copy", "packs_to_change", "note_end"]
+    "step", ["_rewrite", "_empty_the_log", "rewrite_copy", "variants_to_change", "note_end"]
 )
 def test_an_interrupted_run_is_finished_by_the_next(folder, monkeypatch, step):
     def fail(*arguments):
@@ -182,18 +178,51 @@ def test_a_short_name_goes_as_a_word_and_a_word_of_the_deck_stays(tmp_path):
     assert list(load(tmp_path).insider.word) == ["Nevada", "Anonym 1's hat", "bear"]
 
 
-def test_a_word_that_only_shares_the_letters_stays_and_no_stump_tells_the_name(club):
-    club.table("Petr", "Lena", "Bob", title="Zelená: Petrovy narozeniny").won_by("Bob").close()
+def test_in_typed_text_only_the_whole_name_goes(club):
+    kept = ["panna", "Petržel", "mořský lev", "Zelená"]
+    table = club.table("anna", "Petr", "Lev", "Lena", title="Petržel, panna a PETR")
+    table.host.use_own_words([*kept, "teta Anna", "Lev", "petr's hat"], "Ours")
+    table.won_by("Petr")
     club.rooms.close()
-    (club.folder / PACKS).mkdir()
-    pack = club.folder / PACKS / "garden.txt"
-    pack.write_text("petržel\nzelená\nSuperPetr\npetr\nPetrPetr a Petr", "utf-8")
-    for name in "Petr", "Lena":
+    for word in kept:
+        typed = Script("insider", ("Bob", "Cyril", "Dana"), custom_word=True)
+        typed.lead(SetWord(word)).abort().save(club.folder)
+    variants = Variants(club.folder, GAMES["rozvrat"])
+    variants.save("Petržel a Lev", {"max_dice": 2})
+
+    for name in "anna", "Petr", "Lev", "Lena":
         forget(club.folder, "--person", name)
-    assert files_with(club.folder, "Petr", "Lena") == ["packs/garden.txt"]
-    assert list(club.archive.matches.title) == ["Zelená: Anonym 1 narozeniny"]
-    kept = ["petržel", "zelená", "Anonym 1", "Anonym 1", "Anonym 1 a Anonym 1"]
-    assert pack.read_text("utf-8").splitlines() == kept
+
+    assert list(club.archive.matches.title.dropna()) == ["Petržel, panna a Anonym 2"]
+    assert list(club.archive.insider.word) == kept
+    assert [each.name for each in variants.all()] == ["Petržel a Anonym 3"]
+    with closing(sqlite3.connect(club.folder / DATABASE)) as db:
+        (words,) = db.execute("SELECT words FROM rooms").fetchone()
+    assert json.loads(words) == [*kept, "teta Anonym 1", "Anonym 3", "Anonym 2's hat"]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "content"),
+    [
+        ("anna", "tales.txt", b"panna\ndrak"),
+        ("Petr", "garden.txt", "Petržel\r\nmrkev\r\nPetr".encode("cp1250")),
+        ("Lev", "zoo.txt", "mořský lev\nžirafa".encode("utf-16")),
+        ("Šárka", "class.xlsx", workbook([["teta SARKA"], ["les"]])),
+        ("Šárka", "sarka.txt", b"pes\nles"),
+    ],
+    ids=["inside", "whole", "noun", "workbook", "file name"],
+)
+def test_a_word_pack_is_reported_and_never_changed(tmp_path, name, file, content):
+    Script("rozvrat", (name, "Bob", "Cyril")).abort().save(tmp_path)
+    (tmp_path / PACKS).mkdir()
+    (tmp_path / PACKS / file).write_bytes(content)
+    (tmp_path / PACKS / "other.txt").write_text("pes\nles")
+    before = contents(tmp_path / PACKS)
+    question, result = forget(tmp_path, "--person", name).split("Erased.")
+    assert contents(tmp_path / PACKS) == before
+    for told in question, result:
+        assert f"check them yourself: packs/{file}\n" in told
+        assert told.count("packs/") == 1
 
 
 def test_someone_who_never_played_can_be_erased_even_once_the_room_has_closed(club):
