@@ -22,12 +22,14 @@ from hiddenroles.analysis.archive import Archive, load
 from hiddenroles.analysis.columns import NUMBER, TABLES, TEXT, TIME
 from hiddenroles.engine.messages import Event, Renamed, Signed
 from hiddenroles.kit.event_values import with_open_values
-from hiddenroles.kit.record import Header, Participant, Record
+from hiddenroles.kit.record import Header, Participant, Record, never_going_back
 from hiddenroles.store.reader import read_record, reading
 from hiddenroles.store.sources import Source
 from hiddenroles.store.writer import Database
 
 STEP_SECONDS = 5
+MATCH_ID = re.compile(r"match-[0-9a-f]{16}")
+"""A fresh `match_id`. No real or simulated one looks like it."""
 _STAND_IN = re.compile(r"\[text \d+\]")
 _BLANKS: dict[type, object] = {
     bytes: b"", bytearray: b"", UUID: UUID(int=0),
@@ -85,7 +87,8 @@ class Disguise:
             entry._replace(at=max(0.0, entry.at + shift), event=events.disguised(entry.event))
             for entry in record.entries
         ]
-        minutes = max(0, round((record.entries[-1].at - real.started_at) / 60))
+        times = never_going_back(real.started_at, (entry.at for entry in record.entries))
+        minutes = round((times[-1] - real.started_at) / 60)
         self._starts[header.match_id] = round(header.started_at)
         self._ends[header.match_id] = round(header.started_at) + 60 * minutes
         self._abandoned[header.match_id] = record.match.referee.abandoned

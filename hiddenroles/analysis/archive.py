@@ -161,9 +161,9 @@ class Archive:
         """A smaller archive: the whole matches that meet every given condition.
 
         A condition can be a list, and is then met by any of its values.
-        `since` and `until` bound a match's start, inclusively, in UTC unless they name a zone.
-        A date means that whole day. `player` is a nickname or a `player_id`, and `person` is a
-        name from `seats.person`.
+        `since` and `until` bound a match's start, inclusively, in this computer's time zone unless
+        they name another. A date means that whole day. `player` is a nickname or a `player_id`,
+        and `person` is a name from `seats.person`.
         """
         conditions = given_conditions(
             game=game, since=since, until=until, room=room, session_id=session_id,
@@ -191,6 +191,7 @@ class Archive:
         """Write every table as "csv", "parquet" or "xlsx", and give the files' paths.
 
         An anonymous export has fresh pseudonyms and ids, coarse times, and no typed text.
+        It is refused in a folder that holds an export with names, and so is the reverse.
         """
         from hiddenroles.analysis.export import export  # It builds on this module.
 

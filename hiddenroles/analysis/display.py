@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from html import escape
 
@@ -97,10 +98,12 @@ def overview(headers: Sequence[Header], latest: pd.DataFrame, seats: pd.DataFram
     if not headers:
         return "<p>This archive holds no ended match.</p>"
     listed = pd.DataFrame(
-        [(h.game.name, h.simulated, h.session_id, h.started_at) for h in headers],
+        [
+            (h.game.name, h.simulated, h.session_id, date.fromtimestamp(h.started_at))
+            for h in headers
+        ],
         columns=["game", "simulated", "session_id", "day"],
     )
-    listed["day"] = pd.to_datetime(listed["day"], unit="s").dt.date
     counts = listed.groupby(["game", "simulated"], as_index=False).agg(
         matches=("day", "size"),
         evenings=("session_id", "nunique"),
@@ -109,7 +112,10 @@ def overview(headers: Sequence[Header], latest: pd.DataFrame, seats: pd.DataFram
     )
     winners = seats[seats.won.fillna(False)].groupby("match_id").player.agg(", ".join)
     latest = latest[["match_id", "game", "simulated", "players", "ending"]].assign(
-        winners=[winners.get(match_id, "") for match_id in latest.match_id]
+        winners=[
+            "(abandoned)" if abandoned else winners.get(match_id, "")
+            for match_id, abandoned in zip(latest.match_id, latest.abandoned, strict=True)
+        ]
     )
     # The classes stop Jupyter from typesetting a nickname between dollar signs.
     return (

@@ -1,6 +1,7 @@
 """The conditions of `Archive.filter`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from math import inf
 from typing import Any, TypeAlias, TypeVar
@@ -14,6 +15,7 @@ from hiddenroles.store.sources import Source, excerpts
 
 T = TypeVar("T")
 OneOrMore: TypeAlias = T | Iterable[T]
+_DAYS_END = time.max.replace(fold=1)  # Where clocks go back at midnight, the later of the two.
 
 
 def given_conditions(**conditions: object) -> dict[str, object]:
@@ -31,7 +33,7 @@ def meeting(
     """The matches that meet every condition. `people` is called only if one names a person."""
     given = {name: each if isinstance(each, list) else [each] for name, each in conditions.items()}
     first = min((_timestamp(each, time.min) for each in given.get("since", [])), default=-inf)
-    last = max((_timestamp(each, time.max) for each in given.get("until", [])), default=inf)
+    last = max((_timestamp(each, _DAYS_END) for each in given.get("until", [])), default=inf)
     allowed = {name: set(map(read, given[name])) for name, read in _EQUAL.items() if name in given}
     if "person" in given:
         found = (person for name in _texts(given["person"]) for person in people().find(name))
@@ -71,16 +73,21 @@ def _played_by(players: list[str], sources: list[Source]) -> list[Source]:
     return [source for source in sources if source.header.match_id in played]
 
 
-def _timestamp(bound: date | str, time_of_day: time) -> float:
+def _timestamp(bound: object, time_of_day: time) -> float:
+    """A bound in seconds since 1970. With no zone of its own, it is on this computer's clock."""
     if isinstance(bound, str):
-        try:
+        with suppress(ValueError):
             is_day = len(bound) <= len("2030-01-31")
             bound = date.fromisoformat(bound) if is_day else datetime.fromisoformat(bound)
-        except ValueError:
-            raise Refusal(
-                "bad_date",
-                "“{text}” is not a date. Write it as 2030-01-31 or 2030-01-31 18:00.",
-                text=bound,
-            ) from None
-    moment = bound if isinstance(bound, datetime) else datetime.combine(bound, time_of_day)
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    if not isinstance(bound, date):
+        raise Refusal(
+            "bad_date",
+            "“{text}” is not a date. Write it as 2030-01-31 or 2030-01-31 18:00.",
+            text=bound,
+        )
+    # Always a plain datetime, since pandas takes a Timestamp with no zone for UTC.
+    moment = datetime.combine(bound, bound.timetz() if isinstance(bound, datetime) else time_of_day)
+    try:
+        return moment.timestamp()
+    except (OSError, OverflowError, ValueError):  # The system's calendar ends sooner than Python's.
+        return moment.replace(tzinfo=UTC).timestamp()

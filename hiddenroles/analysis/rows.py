@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from typing import Annotated
 
 import msgspec
@@ -12,15 +13,16 @@ from hiddenroles.engine.messages import (
     COMMON_EVENTS,
     GAME_MASTER,
     HOST,
-    UNDECIDED,
     Ending,
 )
 from hiddenroles.engine.rules import State
 from hiddenroles.games import GAMES
 from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.record import Header, never_going_back
 from hiddenroles.kit.tables import Excerpt, Milliseconds, Row, Table
+from hiddenroles.store.abandoned import was_abandoned
 from hiddenroles.store.reader import EventRow
-from hiddenroles.store.rows import check_time
+from hiddenroles.store.rows import LAST_TIME, check_time
 from hiddenroles.store.sources import (
     ALWAYS_READ,
     Source,
@@ -85,20 +87,21 @@ class EventLogRow(Row):
 
 def matches(sources: Sequence[Source]) -> Iterator[tuple[object, ...]]:
     titles = {source.header.session_id: source.title for source in sources}
-    return from_excerpts(sources, partial(_match_row, titles), lambda g: g.tables.match_events)
+    return read_matches(sources, partial(_match_row, titles), lambda g: g.tables.match_events)
 
 
 def _match_row(
-    titles: Mapping[str, str | None], match: Excerpt[State]
+    titles: Mapping[str, str | None], db: sqlite3.Connection, source: Source, rows: list[EventRow]
 ) -> Iterator[tuple[object, ...]]:
-    header = match.header
+    header, match = source.header, excerpt(source, rows)
+    ended_at = match.ended_at if header.simulated else _steady_end(db, header, rows)
     row = MatchRow(
         match_id=header.match_id,
         session_id=header.session_id,
         room=header.room,
         game=header.game.name,
         started_at=_milliseconds(header.started_at),
-        ended_at=_milliseconds(match.ended_at),
+        ended_at=_milliseconds(ended_at),
         players=len(header.players),
         bots=sum(player.bot is not None for player in header.players),
         simulated=header.simulated,
@@ -106,8 +109,20 @@ def _match_row(
         rounds=match.state.rounds_played(),
     )
     settings = (getattr(header.settings, name, None) for name in SETTINGS)
-    end = MatchRowEnd(abandoned=match.state.abandoned, title=titles[header.session_id])
+    abandoned = was_abandoned(db, header, match.outcome.ending)
+    end = MatchRowEnd(abandoned=abandoned, title=titles[header.session_id])
     yield *astuple(row), *settings, *astuple(end)
+
+
+def _steady_end(db: sqlite3.Connection, header: Header, rows: list[EventRow]) -> float:
+    """When a match ended. A clock that was set back can show in any event before that."""
+    last = max(row[0] for row in rows if row[4] == "ended")
+    times = db.execute(
+        "SELECT at FROM events WHERE match = (SELECT id FROM matches WHERE match_id = ?)"
+        " AND seq <= ? AND at BETWEEN 0 AND ? ORDER BY seq",
+        [header.match_id, last, LAST_TIME],
+    )
+    return check_time(never_going_back(header.started_at, chain.from_iterable(times))[-1])
 
 
 def seats(sources: Sequence[Source], persons: Mapping[str, str]) -> Iterator[SeatRow]:
@@ -124,7 +139,7 @@ def _seat_rows(persons: Mapping[str, str], match: Excerpt[State]) -> Iterator[Se
             player_id=player.player_id,
             bot=player.bot,
             role=state.role_of(seat),
-            won=None if outcome.ending in UNDECIDED else seat in outcome.winners,
+            won=seat in outcome.winners if state.counts else None,
             eliminated_round=state.round_eliminated(seat),
             left=state.has_left(seat),
             started_as=player.name,
@@ -142,7 +157,9 @@ def _event_rows(
 ) -> Iterator[EventLogRow]:
     names = excerpt(source, [row for row in rows if row[4] in ALWAYS_READ]).names
     match_id = source.header.match_id
-    for seq, at, actor, audience, kind, data in msgspec.convert(rows, list[EventRow]):
+    rows = msgspec.convert(rows, list[EventRow])
+    times = never_going_back(source.header.started_at, (check_time(row[1]) for row in rows))
+    for (seq, _stored, actor, audience, kind, data), at in zip(rows, times, strict=True):
         player = None if actor is None or actor in ACTORS else names[actor]
         by, when = ACTORS.get(actor, "player"), _milliseconds(check_time(at))
         yield EventLogRow(match_id, seq, when, kind, by, player, audience, data)

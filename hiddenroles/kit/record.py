@@ -1,6 +1,6 @@
 """A recorded match: who played it, and its events with their times."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -55,6 +55,20 @@ class Entry(NamedTuple):
     """Who gave the command. Only the first of a command's events has it."""
     audience: Audience
     event: Event
+
+
+def never_going_back(start: float, times: Iterable[float]) -> list[float]:
+    """A match's times, as if its clock had never been set back. Older releases stored such jumps.
+
+    The one step in which it happened counts as no time.
+    """
+    steady, last, lost = [], start, 0.0
+    for at in times:
+        if at < last:
+            lost += last - at
+        steady.append(at + lost)
+        last = at
+    return steady
 
 
 @dataclass(frozen=True)

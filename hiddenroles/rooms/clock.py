@@ -10,6 +10,7 @@ from hiddenroles.kit.game import Preset
 from hiddenroles.rooms.deck import PlayedWords
 
 LONGEST_GAP_SECONDS = 4
+EVENING_SECONDS = 6 * 3600
 
 
 class Now(NamedTuple):
@@ -24,6 +25,8 @@ class Now(NamedTuple):
     """Looks up what has been played so far. Only a draw from the deck asks."""
     variants: Sequence[Preset] = ()
     """Those that are saved for the room's game."""
+    slept: float = 0.0
+    """The seconds that `monotonic` has left out, since the server stood still in them."""
 
     def new_id(self) -> str:
         return self.rng.randbytes(8).hex()
@@ -44,6 +47,25 @@ def _seconds_with_sleep() -> float:
     return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
 
 
+class MatchClock(NamedTuple):
+    """Dates a match's events by the time since its start, so that setting the clock moves none."""
+
+    wall: float
+    """What it showed at the moment `since`."""
+    since: Now
+
+    def at(self, now: Now) -> float:
+        return self.wall + (now.monotonic - self.since.monotonic) + (now.slept - self.since.slept)
+
+
+def start_after(last_event: float, wall: float) -> float:
+    """When a room's next match starts: after its last one, even if the clock was set back.
+
+    A date that was wrong by more than an evening is not carried on.
+    """
+    return last_event if 0 < last_event - wall < EVENING_SECONDS else wall
+
+
 class WakingClock:
     """A clock that leaves out the time in which the server stood still, as under a closed lid.
 
@@ -62,7 +84,7 @@ class WakingClock:
         if (jump := now.wall - self._last.wall - gap) > LONGEST_GAP_SECONDS:
             self._jumped += jump
         self._last = now
-        return now._replace(monotonic=now.monotonic - self._left_out)
+        return now._replace(monotonic=now.monotonic - self._left_out, slept=self._left_out)
 
     def has_just_woken(self) -> bool:
         """True once after each gap."""

@@ -11,7 +11,7 @@ import msgspec
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.kit.game import Preset
 from hiddenroles.kit.record import Entry, Record
-from hiddenroles.rooms.clock import Clock, Now
+from hiddenroles.rooms.clock import Clock, MatchClock, Now, start_after
 from hiddenroles.rooms.commands.base import RoomCommand, decide
 from hiddenroles.rooms.commands.clock import due_command
 from hiddenroles.rooms.deck import PlayedWords
@@ -45,6 +45,7 @@ class Room:
         self._stored_active_at = self.active_at
         self._record: Record | None = None
         """The match as it is stored, in case the database disappears."""
+        self._match_clock = MatchClock(self.active_at, clock())
 
     @classmethod
     def restored(cls, database: Database, clock: Clock, row: StoredRoom) -> "Room":
@@ -69,6 +70,8 @@ class Room:
         paused = state.hourglass and state.hourglass.as_stored(now.monotonic)
         room = cls(database, clock, replace(state, hourglass=paused))
         room._record, room._stored_active_at = record, 0.0
+        if record:
+            room._match_clock = MatchClock(max(now.wall, record.entries[-1].at), now)
         if row.active_at:
             room.active_at = room._stored_active_at = row.active_at
         return room
@@ -116,9 +119,12 @@ class Room:
     def commit(self, change: Change) -> None:
         """Store a change whole, and only then adopt it and tell anyone."""
         now = self.clock()
-        entries = [
-            Entry(now.wall, None if n else change.actor, *f) for n, f in enumerate(change.facts)
-        ]
+        at = self._match_clock.at(now)
+        if change.deal:
+            last = self._record.entries[-1].at if self._record else 0.0
+            at = start_after(last, change.deal.started_at)
+            change = replace(change, deal=replace(change.deal, started_at=at))
+        entries = [Entry(at, None if n else change.actor, *f) for n, f in enumerate(change.facts)]
         stored, lobby = change, change.lobby if change.deal else self.state.lobby
         if lobby and lobby.is_practice:
             stored, entries = replace(change, facts=(), deal=None), []
@@ -127,6 +133,7 @@ class Room:
                 self._write(stored, entries, now)
         if stored.deal:
             self._record = Record(stored.deal, [])
+            self._match_clock = MatchClock(at, now)
         if self._record:
             self._record.entries.extend(entries)
         self.state = self.state.after(change, now)

@@ -13,6 +13,7 @@ from hiddenroles.store.writer import Database
 from tests.support.archives import START, Script
 
 DAY = 86_400
+SECOND_DAY = date.fromtimestamp(START + DAY)
 
 
 def ended(folder, game="rozvrat", *names, **options):
@@ -132,9 +133,9 @@ def test_a_database_that_was_replaced_after_loading_is_reported(tmp_path):
         ({"session_id": "evening"}, [0, 1]),
         ({"simulated": False}, [0, 1]),
         ({"simulated": True}, [2]),
-        ({"since": "2030-03-18"}, [1, 2]),
-        ({"until": "2030-03-18"}, [0, 1]),
-        ({"since": date(2030, 3, 18), "until": date(2030, 3, 18)}, [1]),
+        ({"since": str(SECOND_DAY)}, [1, 2]),
+        ({"until": str(SECOND_DAY)}, [0, 1]),
+        ({"since": SECOND_DAY, "until": SECOND_DAY}, [1]),
         ({"until": "2030-03-18 18:00+01:00"}, [0]),
         ({"until": datetime(2030, 3, 18, 17, 46, 40, tzinfo=UTC)}, [0, 1]),
         ({"player": "žofie"}, [1]),

@@ -108,13 +108,13 @@ def test_a_restart_or_a_sleep_is_left_out_or_else_leaves_no_time(
     assert thought(evening, is_old) == [[3, None, None] if is_old else [3, 5, 9], [1, 2, 3]]
 
 
-def test_a_clock_that_is_set_back_gives_no_negative_time(evening):
+def test_a_clock_that_is_set_back_changes_no_time(evening):
     start(evening)
     choose(evening, "A", 2)
     evening.date_is_off_by = -3600
     for name in "BC":
         choose(evening, name, 1)
-    assert thought(evening) == [[2, None, None]]
+    assert thought(evening) == [[2, 3, 4]]
 
 
 def test_nobody_has_a_time_at_a_table(tmp_path):

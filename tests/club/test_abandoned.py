@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 
+import pandas as pd
 import pytest
 
 from hiddenroles import load
@@ -27,6 +28,16 @@ def test_it_is_marked_and_left_out_of_scores_rates_lengths_and_ratings(club):
     assert rows(after.matches, "ending", "abandoned") == [("won", False), *[("draw", True)] * 2]
     for summary in "win_rates", "match_lengths", "actions_against_winning", "standings":
         assert getattr(after, summary)().equals(getattr(before, summary)()), summary
+
+
+def test_nobody_has_won_or_lost_it_in_any_table(club, tmp_path):
+    club.table("Anna", "Bob", "Cyril").won_by("Anna").start().command("end_match")
+    archive = club.archive
+    assert rows(archive.seats, "won") == [(True,), (False,), (False,), *[(None,)] * 3]
+    assert archive.seats.groupby("person").won.mean()["Anna"] == 1
+    assert archive._repr_html_().count("(abandoned)") == 1
+    archive.export(tmp_path / "out", "parquet", anonymous=True)
+    assert pd.read_parquet(tmp_path / "out" / "seats.parquet").won.isna().sum() == 3
 
 
 def test_a_match_that_a_leaver_voids_is_not_abandoned(club):
@@ -66,6 +77,7 @@ def test_the_first_releases_endings_are_told_apart(tmp_path, game, end, is_last,
         Script(game, started_at=START + 100).save(tmp_path)
     archive = load(tmp_path)
     assert list(archive.matches.abandoned) == [abandoned]
+    assert archive.seats.won.isna().all() == (end is not all_fall)
     assert ("The host has ended the match." in archive.match(script.id).debrief()) == abandoned
 
 

@@ -18,15 +18,11 @@ def known_zone(name: object) -> str:
 
 def start_of(day: date, zone: str) -> str:
     """The day's first moment, as `Archive.filter` takes it for `since`."""
-    if zone == UTC:
-        return str(day)
     return datetime.combine(day, time.min, ZoneInfo(zone)).isoformat(" ")
 
 
 def end_of(day: date, zone: str) -> str:
     """The day's last moment, as `Archive.filter` takes it for `until`."""
-    if zone == UTC:
-        return str(day)
     return datetime.combine(day, _LAST_MOMENT, ZoneInfo(zone)).isoformat(" ", "milliseconds")
 
 
