@@ -1,10 +1,12 @@
 import csv
 import errno
+import re
 import zipfile
 from contextlib import closing
 
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
@@ -13,6 +15,7 @@ from hiddenroles.analysis import export as exporting
 from hiddenroles.analysis import workbook
 from hiddenroles.analysis.columns import TABLES
 from hiddenroles.analysis.export import FORMATS, WORKBOOK, export
+from hiddenroles.cli import commands
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.rozvrat.rules.messages import Choice
 from hiddenroles.store.writer import Database
@@ -181,8 +184,45 @@ def test_a_failed_export_leaves_the_earlier_one_as_it_was(tmp_path, monkeypatch)
 
     monkeypatch.setattr(pd.DataFrame, "to_csv", write_until_the_disk_is_full)
     with pytest.raises(Refusal, match="No space left"):
-        export(archive, out, anonymous=True)
+        export(archive.filter(game="insider"), out)
     assert {file: file.read_bytes() for file in out.iterdir()} == before
+
+
+@pytest.mark.parametrize("anonymous", [False, True])
+@pytest.mark.parametrize("first", FORMATS)
+def test_named_and_anonymous_exports_never_share_a_folder(archive, tmp_path, first, anonymous):
+    before = {file: file.read_bytes() for file in archive.export(tmp_path, first, anonymous)}
+    held = "an anonymous export" if anonymous else "an export with names"
+    for second in FORMATS:
+        with pytest.raises(Refusal, match=rf"Nothing was written: .* holds {held} \(.*\.{first}"):
+            archive.export(tmp_path, second, not anonymous)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+    assert archive.export(tmp_path, first, anonymous) == list(before)
+
+
+@pytest.mark.parametrize("left", ["votes.csv", "seats (1).csv", ".export-killed/seats.csv"])
+def test_one_stale_file_with_names_stops_an_anonymous_export(archive, tmp_path, left):
+    archive.export(tmp_path / "named")
+    stale = tmp_path / "out" / left
+    stale.parent.mkdir(parents=True)
+    (tmp_path / "named" / "seats.csv").rename(stale)
+    with pytest.raises(Refusal, match=re.escape(f"with names ({left})")):
+        archive.export(tmp_path / "out", "xlsx", anonymous=True)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_empty_tables_and_other_files_stop_no_export(archive, tmp_path, format):
+    archive.filter(room="NONE").export(tmp_path, format)
+    (tmp_path / "budget.csv").write_text("item,price\ncake,3\n")
+    assert archive.export(tmp_path, format, anonymous=True)
+
+
+def test_the_command_names_the_format_for_excel_only_after_csv(tmp_path):
+    Script("rozvrat").abort().save(tmp_path)
+    for format in FORMATS:
+        flags = ["export", str(tmp_path / "out"), "--data-dir", str(tmp_path), "--format", format]
+        told = CliRunner().invoke(commands, flags, catch_exceptions=False).output.splitlines()
+        assert sum("Excel" in line and "xlsx" in line for line in told) == (format == "csv")
 
 
 def test_a_bad_format_or_folder_is_refused(archive, tmp_path):

@@ -103,7 +103,7 @@ def test_the_order_of_rows_and_the_colours_tell_nothing(tmp_path):
     )
     orders = set()
     for anonymous in False, True, True:
-        tables = exported(load(tmp_path), tmp_path / "out", anonymous)
+        tables = exported(load(tmp_path), tmp_path / f"out-{anonymous}", anonymous)
         orders.add(tuple(tables["events"].groupby("match_id", sort=False).size()))
     assert len(orders) == 3
     assert list(tables["seats"].colour) == list(tables["seats"].seat)
