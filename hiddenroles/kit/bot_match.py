@@ -12,6 +12,7 @@ from hiddenroles.engine.messages import Ending, Fact
 from hiddenroles.engine.parsing import shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import M, Moment, S
+from hiddenroles.kit.bot_faults import bot_failed
 from hiddenroles.kit.bots import Bot
 from hiddenroles.kit.record import Entry, Header
 from hiddenroles.words.builtin import builtin_deck
@@ -54,7 +55,7 @@ class BotMatch(Generic[S, M]):
         self.seconds = 0.0
         self.entries: list[Entry] = []
         self._header, self.is_recorded = header, record
-        self._bots = [bot() for bot in bots]
+        self._bots = list(map(_made, bots))
         self._fill_in = header.game.bots.fill_in
 
     def play(self) -> MatchResult:
@@ -88,7 +89,10 @@ class BotMatch(Generic[S, M]):
         """What a seat's bot chooses, once the rules allow it. Nothing is played yet."""
         bot, match = self._bots[seat], self.match
         view = match.seats[seat]
-        move = bot.choose(view, options, self._rngs[seat])
+        try:
+            move = bot.choose(view, options, self._rngs[seat])
+        except (Exception, SystemExit) as error:
+            raise bot_failed(bot.name, error) from error
         if self._fill_in:
             move = self._fill_in(move, self.moment.draw_word)
         try:
@@ -126,6 +130,13 @@ class BotMatch(Generic[S, M]):
     def _write(self, actor: int | None, facts: list[Fact]) -> None:
         at = self._header.started_at + self.seconds
         self.entries += [Entry(at, None if n else actor, *fact) for n, fact in enumerate(facts)]
+
+
+def _made(bot: type[Bot[S, M]]) -> Bot[S, M]:
+    try:
+        return bot()
+    except (Exception, SystemExit) as error:
+        raise bot_failed(bot.name, error) from error
 
 
 def draw_word(rng: Random) -> str:

@@ -1,8 +1,8 @@
 """The bots that a caller names for a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from inspect import isabstract
-from itertools import cycle, islice
+from itertools import count, cycle, islice
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.kit.bots import AnyBot, Bot
@@ -24,6 +24,19 @@ def read_bots(game: AnyGame, bots: Bots) -> list[type[AnyBot]]:
     if isinstance(bots, str):
         bots = [name.strip() for name in bots.split(",")]
     return [_read_bot(game, bot) for bot in (bots if isinstance(bots, Sequence) else [bots])]
+
+
+def distinct_names(game: AnyGame, bots: Iterable[type[AnyBot]]) -> dict[type[AnyBot], str]:
+    """The name under which each class is reported. No two share one, nor take a built-in's."""
+    names = {bot: bot.name for bot in game.bots.built_in}
+    built_in = set(names.values())
+    for bot in bots:
+        if bot not in names:
+            name = f"{bot.name} (own)" if str(bot.name).lower() in built_in else str(bot.name)
+            taken = {each.lower() for each in names.values()}
+            choices = (f"{name} ({number})" if number > 1 else name for number in count(1))
+            names[bot] = next(each for each in choices if each.lower() not in taken)
+    return names
 
 
 def _read_bot(game: AnyGame, bot: object) -> type[AnyBot]:

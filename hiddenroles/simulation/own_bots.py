@@ -8,9 +8,9 @@ from functools import reduce
 from importlib import import_module
 from inspect import isabstract
 from pathlib import Path
-from traceback import extract_tb
 from types import ModuleType
 
+from hiddenroles.kit.bot_faults import cause_of
 from hiddenroles.kit.bots import AnyBot, Bot
 
 
@@ -52,8 +52,4 @@ def _import(name: str) -> ModuleType:
             raise BadBot(
                 f"There is no module {name} in {Path.cwd()} or among the installed packages."
             ) from None
-        cause = f"{type(error).__name__}: {error}"
-        if not isinstance(error, SyntaxError):  # That one names its own line.
-            frames = [each for each in extract_tb(error.__traceback__) if each.name == "<module>"]
-            cause += "".join(f" ({Path(f.filename).name}, line {f.lineno})" for f in frames[:1])
-        raise BadBot(f"Cannot import {name}. {cause}") from error
+        raise BadBot(f"Cannot import {name}. {cause_of(error)}") from error

@@ -15,7 +15,7 @@ from hiddenroles.kit.bot_match import BotMatch
 from hiddenroles.kit.bots import AnyBot
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.lineup import Bots as Bots
-from hiddenroles.kit.lineup import read_lineup
+from hiddenroles.kit.lineup import distinct_names, read_lineup
 from hiddenroles.kit.record import Header, Participant
 from hiddenroles.store.rows import to_json
 
@@ -36,6 +36,11 @@ class Plan:
     room = "BOTS"
 
     @cached_property
+    def bot_names(self) -> list[str]:
+        names = distinct_names(self.game, self.bots)
+        return [names[bot] for bot in self.bots]
+
+    @cached_property
     def key(self) -> str:
         settings = {
             name: value
@@ -43,19 +48,19 @@ class Plan:
             if (value := getattr(self.settings, name)) != setting.default
             or not setting.about.added_later
         }
-        parts = self.game.name, settings, [bot.name for bot in self.bots], str(self.seed)
+        parts = self.game.name, settings, self.bot_names, str(self.seed)
         return blake2b(to_json(parts).encode(), digest_size=6).hexdigest()
 
     @cached_property
     def players(self) -> tuple[Participant, ...]:
         return tuple(
             Participant(
-                f"{bot.name[: MAX_LENGTH - 3].capitalize()} {seat + 1}",
+                f"{name[: MAX_LENGTH - 3].capitalize()} {seat + 1}",
                 f"{self.key}-p{seat + 1}",
                 seat,
-                bot.name,
+                name,
             )
-            for seat, bot in enumerate(self.bots)
+            for seat, name in enumerate(self.bot_names)
         )
 
     def generators(self, index: int) -> list[Random]:

@@ -3,8 +3,8 @@
 import signal
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, closing, contextmanager, nullcontext
-from numbers import Integral
 from pathlib import Path
 from random import SystemRandom
 from threading import current_thread, main_thread
@@ -14,6 +14,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
 from hiddenroles.kit.bot_match import MatchResult
 from hiddenroles.kit.record import Entry
+from hiddenroles.simulation.limits import check_size
 from hiddenroles.simulation.plan import Bots, Plan, make_plan
 from hiddenroles.simulation.results import Simulation
 from hiddenroles.store.folder import LOCK, user_path
@@ -70,13 +71,6 @@ def simulate(
     return Simulation(plan, results)
 
 
-def check_size(matches: int, jobs: int) -> None:
-    if not isinstance(matches, Integral) or matches < 1:
-        raise Refusal("bad_request", "The number of matches must be a whole number from 1 up.")
-    if not isinstance(jobs, Integral) or (jobs < 1 and jobs != -1):
-        raise Refusal("bad_request", "The number of jobs must be 1 or more, or -1 for every core.")
-
-
 def _share_out(
     plan: Plan, matches: int, jobs: int, record: bool, keep: Callable[[Batch], None]
 ) -> None:
@@ -96,10 +90,11 @@ def in_parallel(
     at_once: int | None = None,
 ) -> None:
     """Call `work` with each task's arguments, and `keep` each result, in the tasks' order."""
-    from joblib import Parallel, delayed
+    from joblib import Parallel, delayed, effective_n_jobs
 
     at_once = at_once or len(tasks)
-    with Parallel(jobs, return_as="generator") as parallel:
+    jobs = min(jobs, max(2, effective_n_jobs(-1)))  # More than the cores would only take memory.
+    with _workers_that_die(), Parallel(jobs, return_as="generator") as parallel:
         for first in range(0, len(tasks), at_once):
             with _ctrl_c_ignored() if first == 0 and jobs != 1 else nullcontext():
                 batches = parallel(delayed(work)(*task) for task in tasks[first : first + at_once])
@@ -108,6 +103,18 @@ def in_parallel(
                     keep(batch)
             except BaseException as error:
                 batches.throw(error)  # joblib stops its workers without a warning, and raises it.
+
+
+@contextmanager
+def _workers_that_die() -> Iterator[None]:
+    try:
+        yield
+    except BrokenExecutor as error:
+        raise Refusal(
+            "bad_bots",
+            "A worker process died: a bot ended it or could not be loaded there, or the memory ran "
+            "out. Try again with one job.",
+        ) from error
 
 
 @contextmanager

@@ -29,7 +29,7 @@ class Cornered(Racer):
 
 @pytest.fixture
 def table(monkeypatch):
-    without = {"rozvrat": Pacifist, "see": Twin, "steal": Cornered}
+    without = {"rozvrat": Pacifist, "see": Twin, "snoop": Cornered}
     monkeypatch.setitem(
         vars(BOT_GAME), "bots", replace(BOT_GAME.bots, strongest="racer", without=without)
     )
@@ -41,10 +41,15 @@ def test_an_action_is_worth_the_wins_that_one_seat_loses_without_it(table):
     assert vital.denied_rate < 0.06  # Its rivals may put each other out.
     assert vital.worth == pytest.approx(vital.full_rate - vital.denied_rate)
     assert 0.25 < vital.low < vital.worth < vital.high < 0.42
-    assert idle.low < 0 < idle.high
     assert idle.played == 0 < vital.played
 
 
+def test_an_action_that_is_never_played_has_no_figure_and_says_why(table):
+    assert table.loc["see", ["worth", "low", "high"]].isna().all()
+    assert "never played" in table.remark["see"]
+    assert table.remark["rozvrat"] == ""
+
+
 def test_the_denied_bot_tries_every_seat(table):
-    row = table.loc["steal"]
+    row = table.loc["snoop"]
     assert 0 < row.low < row.full_rate / 3 < row.high

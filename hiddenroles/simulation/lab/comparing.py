@@ -7,7 +7,9 @@ import pandas as pd
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import BOT_GAME
 from hiddenroles.kit.intervals import wilson
-from hiddenroles.kit.lineup import Bots, read_bots
+from hiddenroles.kit.lineup import Bots, distinct_names, read_bots
+from hiddenroles.simulation.limits import check_size
+from hiddenroles.simulation.plan import make_plan
 from hiddenroles.simulation.run import simulate
 
 PRESETS = {name: BOT_GAME.presets[name].settings for name in BOT_GAME.lab.compared_presets}
@@ -26,6 +28,7 @@ def compare_rules(
 
     `low` and `high` are the quartiles, and nine matches in ten end by round `long`.
     """
+    check_size(matches, jobs, len(rules))
     rows = {}
     for label, settings in rules.items():
         played = simulate(
@@ -64,7 +67,9 @@ def tournament(
     fields = challengers if against is None else read_bots(BOT_GAME, against)
     if not challengers or not fields:
         raise Refusal("bad_bots", "Name at least one bot.")
-    rows = []
+    check_size(matches, jobs, len(challengers) * len(fields))
+    make_plan(BOT_GAME, players, challengers[0], settings or {}, seed)  # It checks `players`.
+    names, rows = distinct_names(BOT_GAME, [*challengers, *fields]), []
     for bot in challengers:
         for rival in fields:
             lineup = [bot, *[rival] * (players - 1)]
@@ -79,5 +84,6 @@ def tournament(
             ).seats
             wins = int(seats["won"].iloc[::players].sum())
             rival_rate = (seats["won"].sum() - wins) / (matches * (players - 1))
-            rows.append((bot.name, rival.name, wins / matches, *wilson(wins, matches), rival_rate))
+            win_rate = wins / matches, *wilson(wins, matches)
+            rows.append((names[bot], names[rival], *win_rate, rival_rate))
     return pd.DataFrame(rows, columns=["bot", "against", "win_rate", "low", "high", "rival_rate"])

@@ -1,7 +1,8 @@
 """A sweep: the same table under each value of one or two settings."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import product
+from itertools import islice, product
+from math import prod
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ from hiddenroles.games import BOT_GAME
 from hiddenroles.i18n import translator
 from hiddenroles.simulation.lab.figures import Figure, ShareSums, median_of, pooled_share
 from hiddenroles.simulation.lab.trials import Tally, Trial, play_all
+from hiddenroles.simulation.limits import MOST_POINTS, check_points
 from hiddenroles.simulation.plan import Bots, make_plan
 
 Ranges = Mapping[str, Iterable[object]]
@@ -42,14 +44,18 @@ def sweep_trials(
 ) -> list[Trial]:
     if not isinstance(ranges, Mapping) or not 1 <= len(ranges) <= 2:
         raise Refusal("bad_request", "Name one or two settings to sweep, each with its values.")
-    points = product(*(_values(name, given) for name, given in ranges.items()))
+    values = [_values(name, given) for name, given in ranges.items()]
+    check_points(prod(map(len, values)))
+    points = product(*values)
     rules = ({**settings, **dict(zip(ranges, point, strict=True))} for point in points)
     plans = (make_plan(BOT_GAME, players, bots, each, seed) for each in rules)
     return [Trial((plan,)) for plan in {plan.settings: plan for plan in plans}.values()]
 
 
 def _values(name: str, given: object) -> list[object]:
-    values = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else []
+    """Of too many, or of endless ones, it takes just enough to tell so."""
+    listed = given if isinstance(given, Iterable) and not isinstance(given, str) else ()
+    values = list(islice(listed, MOST_POINTS + 1))
     if not values:
         raise Refusal("bad_request", "Give “{name}” a list or a range of values.", name=name)
     return values

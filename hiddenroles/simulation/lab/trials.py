@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from hiddenroles.engine.messages import Ending
 from hiddenroles.simulation.lab.figures import Figure, ShareSums, rate
+from hiddenroles.simulation.limits import check_size
 from hiddenroles.simulation.plan import Plan
-from hiddenroles.simulation.run import BATCH, check_size, in_parallel
+from hiddenroles.simulation.run import BATCH, in_parallel
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Trial(NamedTuple):
 def play_all(trials: Sequence[Trial], matches: int, jobs: int, progress: bool) -> list[Tally]:
     from tqdm import tqdm
 
-    check_size(matches, jobs)
+    check_size(matches, jobs, len(trials))
     tallies = [Tally()] * len(trials)
     batches = [
         (number, trial, range(start, min(start + BATCH, matches)))

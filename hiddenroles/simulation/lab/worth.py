@@ -8,6 +8,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import given_settings
 from hiddenroles.games import BOT_GAME
 from hiddenroles.simulation.lab.figures import (
+    UNKNOWN,
     ShareSums,
     difference,
     mean_share,
@@ -16,6 +17,8 @@ from hiddenroles.simulation.lab.figures import (
 )
 from hiddenroles.simulation.lab.trials import Tally, Trial, play_all
 from hiddenroles.simulation.plan import make_plan
+
+NEVER_PLAYED = "The bot never played it, so no loss can be measured."
 
 
 def action_worth(
@@ -32,6 +35,7 @@ def action_worth(
     `full_rate` is a seat's win rate at a table full of that bot, and `played` the action's share of
     the choices there. `denied_rate` is that of one denied seat among full ones. `low` and `high`
     enclose their difference, `worth`, with 95% confidence. The denied bot is not trained anew.
+    An action that the bot never plays has no `worth`, and `remark` says so.
     """
     trials = worth_trials(given_settings(settings), players, seed)
     return worth_table(play_all(trials, matches, jobs, progress))
@@ -58,7 +62,8 @@ def worth_table(tallies: Sequence[Tally]) -> pd.DataFrame:
     for action, tally in zip(BOT_GAME.bots.without, others, strict=True):
         denied_rate = rate(tally.wins, tally.matches)
         played = pooled_share(full.actions.get(action, ShareSums())).value
-        worth = difference(full_rate, denied_rate)
-        rows[action] = *worth, full_rate.value, denied_rate.value, played, tally.matches
-    columns = ["worth", "low", "high", "full_rate", "denied_rate", "played", "matches"]
+        worth = difference(full_rate, denied_rate) if played else UNKNOWN
+        remark = "" if played else NEVER_PLAYED
+        rows[action] = *worth, full_rate.value, denied_rate.value, played, tally.matches, remark
+    columns = ["worth", "low", "high", "full_rate", "denied_rate", "played", "matches", "remark"]
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("action")
