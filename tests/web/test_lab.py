@@ -142,7 +142,8 @@ class NotebookLab:
 
     def fill(self, values):
         for label, value in values.items():
-            self.widgets(label)[0].value = value
+            widget = self.widgets(label)[0]
+            widget.value = str(value) if isinstance(widget, pn.widgets.TextInput) else value
 
     def simulate(self):
         self.tap("Simulate")
@@ -174,7 +175,9 @@ def lab(tmp_path):
         ("Compare", {"chips": ["hiddenroles.games.rozvrat.bots.simple:Racer"]}, "There is no bot"),
         ("Bot against bot", {"chips": []}, "at least one bot"),
         ("Sweep a number", {"To": 20}, "“Starting ST” takes 0–19"),
-        ("Sweep a number", {"From": None}, "“Starting ST” takes 0–19"),
+        ("Sweep a number", {"From": ""}, "“Starting ST” takes 0–19"),
+        ("Sweep a number", {"Step": "0,5"}, "“Step” takes a whole number, not “0,5”"),
+        ("Compare", {"Round limit": "2 5"}, "“Round limit” takes a whole number"),
         ("Sweep a number", {"Step": 0}, "step must be"),
         ("Sweep a number", {"Number": "leaks_from", "Step": 1}, "at most 20 values"),
         ("Sweep a number", {"Number": "round_cap", "To": 500, "Step": 480}, "at most 400"),
@@ -208,7 +211,7 @@ def test_the_worth_of_actions_is_that_of_its_python(lab):
     table = lab.python()
     assert set(table.index) == set(BOT_GAME.lab.actions)
     assert table.loc["rozvrat", "denied_rate"] <= table.loc["rozvrat", "full_rate"]
-    for each in table.itertuples():
+    for each in table.dropna().itertuples():
         worth, low, high = (f"{round(100 * n, 1) + 0:g}" for n in (each.worth, each.low, each.high))
         assert f"{worth} {low} to {high}" in lab.text
     assert "not trained anew" in lab.text
@@ -221,6 +224,7 @@ def test_an_action_that_is_never_played_gets_no_verdict_from_chance(lab):
     unplayed = [name.capitalize() for name in lab.python().query("played == 0").index]
     assert 0 < len(unplayed) < len(BOT_GAME.lab.actions)
     assert re.findall(r"(\w+) never played", lab.text) == unplayed
+    assert lab.text.count("never played The bot has nothing to lose here") == len(unplayed)
 
 
 def test_a_notebook_saves_into_its_archives_folder_while_that_is_there(lab, tmp_path):

@@ -13,6 +13,7 @@ from hiddenroles.games import BOT_GAME
 from hiddenroles.i18n import N_, Translator
 from hiddenroles.simulation.lab.sweeping import sweep_table, sweep_trials
 from hiddenroles.simulation.lab.trials import Trial
+from hiddenroles.web.components.numbers import NumberField
 from hiddenroles.web.components.widgets import select, widget
 from hiddenroles.web.explorer.lab.question import Question, Seating, as_python, check_limits
 from hiddenroles.web.explorer.lab.rules_form import NUMBERS, SETTINGS
@@ -34,15 +35,15 @@ class RangeFields(View):
         names = {_(SETTINGS[name].about.label): name for name in RANGES}
         self._name = select(label, {none: "", **names} if none else names)
         labels = _("From"), _("To"), _("Step")
-        self._ends = [widget(pn.widgets.IntInput, label=each) for each in labels]
-        self.layout = box("fields range", self._name, *self._ends)
+        self._ends = [NumberField(widget(pn.widgets.TextInput, label=each)) for each in labels]
+        self.layout = box("fields range", self._name, *(end.widget for end in self._ends))
         self._name.param.watch(lambda event: store.screen.run(self._suggest), "value")
         self._suggest()
 
     def _suggest(self) -> None:
         name = self._name.value
         for field in self._ends:
-            field.visible = name in RANGES
+            field.widget.visible = name in RANGES
         if name in RANGES:
             usual = BOT_GAME.lab.usual_ranges.get(name, RANGES[name])
             usual = usual[:: -(-len(usual) // self._usual)]
@@ -50,14 +51,14 @@ class RangeFields(View):
                 field.value = value
 
     def chosen(self) -> dict[str, range]:
-        name, (first, last, step) = self._name.value, (field.value for field in self._ends)
-        if name not in RANGES:
+        if (name := self._name.value) not in RANGES:
             return {}
+        first, last, step = (field.checked() for field in self._ends)
         label, valid = self._(SETTINGS[name].about.label), RANGES[name]
         if first is None or last is None or first not in valid or last not in valid:
             bounds = {"name": label, "least": valid[0], "most": valid[-1]}
             raise Refusal("bad_settings", "“{name}” takes {least}–{most}.", **bounds)
-        if not isinstance(step, int) or step < 1:
+        if step is None or step < 1:
             raise Refusal("bad_request", "The step must be a whole number from 1 up.")
         values = range(min(first, last), max(first, last) + 1, step)
         check_limits({name: values[-1]}, self._)
