@@ -13,7 +13,7 @@ import click
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import BOT_GAME, GAMES
 from hiddenroles.i18n import LANGUAGES, system_language, translator
-from hiddenroles.store.folder import data_folder
+from hiddenroles.store.folder import chosen_folder, data_folder
 
 TITLES = " and ".join(game.title for game in GAMES.values())
 GAME = click.Choice(list(GAMES))
@@ -123,6 +123,8 @@ def export(out_dir: Path, data_dir: Path | None, format: str, anonymous: bool) -
     with tqdm(total=1, bar_format=look, leave=False, disable=not sys.stderr.isatty()) as bar:
         export(archive, out_dir, format, anonymous, lambda share: bar.update(share - bar.n))
     click.echo(f"Exported to {out_dir}")
+    if format == "csv":
+        click.echo("For Excel, use --format xlsx: Czech Excel opens these files as one column.")
 
 
 @commands.command()
@@ -154,13 +156,15 @@ def forget(match: str | None, person: str | None, yes: bool, data_dir: Path | No
     if (match is None) == (person is None):
         raise click.UsageError("Give either --match MATCH_ID or --person NAME.")
     from hiddenroles.forgetting.erasure import Wish
+    from hiddenroles.store.moving import left_behind
     from hiddenroles.web.forgetting import forget, what_will_go
 
     # Bytes that are no text reach Python as lone surrogates, which no file can hold.
     text = (match or person or "").strip().encode(errors="replace").decode()
     folder = data_folder(data_dir).absolute()
     preview = what_will_go(folder, Wish("person" if match is None else "match", text), "en")
-    click.echo("\n".join([f"Data folder: {folder}", *preview.lines]))
+    untouched = [] if chosen_folder(data_dir) else map(str, left_behind())
+    click.echo("\n".join([f"Data folder: {folder}", *untouched, *preview.lines]))
     if not yes:
         if not (sys.stdin and sys.stdin.isatty()):
             raise click.ClickException(

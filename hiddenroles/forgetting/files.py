@@ -10,7 +10,7 @@ from zipfile import BadZipFile, ZipFile
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting.erasure import Erasure
-from hiddenroles.store.backups import DRAFT, SIDE_FILES
+from hiddenroles.store.backups import DRAFT, SIDE_FILES, by_own_date
 from hiddenroles.store.damage import broken_structure
 from hiddenroles.store.faults import unreadable
 from hiddenroles.store.folder import BACKUPS, DATABASE, FORGETTING, FORGOTTEN, LOCK, NOTE
@@ -36,7 +36,7 @@ class Files:
             if _without_side(path) not in copies:
                 kinds = {"copy": copies, "unsound": self.unsound, "other": self.others}
                 kinds[self._kind(path)].append(path)
-        self.databases += sorted(copies, key=lambda path: path.stat().st_mtime, reverse=True)
+        self.databases += sorted(copies, key=by_own_date, reverse=True)
 
     def beside(self, databases: Sequence[Path]) -> list[Path]:
         """The files as of now, but for those databases and the server's own small files."""

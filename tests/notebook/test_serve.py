@@ -84,7 +84,7 @@ def test_the_dashboard_is_made_of_widgets_and_follows_the_room(hosted, folder):
     click(dashboard, "Use these words")
     assert "2 words are ready." in shown(dashboard)
     click(dashboard, "Game and settings")
-    dashboard.select(pn.widgets.IntInput)[0].value = 120
+    dashboard.select(pn.widgets.TextInput)[0].value = "120"
     assert room.send({"type": "show_lobby"})["settings"]["question_seconds"] == 120
 
     click(dashboard, "Room")
@@ -116,19 +116,19 @@ def test_the_dashboard_sets_a_number_under_its_fold_and_picks_a_variant(hosted, 
     dashboard = room.dashboard()
 
     def fields():
-        return {field.label: field for field in dashboard.select(pn.widgets.IntInput)}
+        return {field.label: field for field in dashboard.select(pn.widgets.TextInput)}
 
     click(dashboard, "Game and settings")
     assert "Most dice" not in fields()
     click(dashboard, "▸ Advanced: the numbers of the rules")
-    fields()["Most dice"].value = 8
+    fields()["Most dice"].value = "8"
     assert room.send({"type": "show_lobby"})["settings"]["max_dice"] == 8
     Variants(folder, GAMES["rozvrat"]).save("Friday", {"max_dice": 2})
     (picker,) = until(
         lambda: [s for s in dashboard.select(pn.widgets.Select) if "Friday" in s.options]
     )
     picker.value = "Friday"
-    until(lambda: fields()["Most dice"].value == 2 and "Friday" in shown(dashboard))
+    until(lambda: fields()["Most dice"].value == "2" and "Friday" in shown(dashboard))
 
 
 def test_no_repr_holds_a_key(hosted, folder):

@@ -22,7 +22,9 @@ def think_seconds(
     rounds: dict[int, dict[int, float | None]] = {}
     seats: dict[int, float | None] = {}
     start, limit, paused_at = 0.0, inf, None
-    for event, at in zip(events, times, strict=True):
+    for event, at, before in zip(events, times, [-inf, *times], strict=False):
+        if at < before:
+            limit = -inf  # An older release's clock was set back.
         if type(event) is Chose:
             seconds = event.seconds or (at if paused_at is None else paused_at) - start
             is_known = not event.default and (event.seconds or 0 <= seconds <= limit)

@@ -11,6 +11,7 @@ from hiddenroles.engine.settings import Setting, SettingValue
 from hiddenroles.i18n import Translator
 from hiddenroles.web.assets import component_style
 from hiddenroles.web.compat import report_changes_at_once
+from hiddenroles.web.components.numbers import NumberField
 
 W = TypeVar("W", bound=pn.widgets.Widget)
 
@@ -55,10 +56,10 @@ class SettingInput:
         self._setting, self._label = setting, (label := _(setting.about.label))
         self.widget: pn.widgets.Widget
         if setting.numbers:
-            # With no bounds, since a widget would clamp a number where a refusal names the range.
             off = _("off") if setting.optional else ""
             classes = "setting seconds" if setting.about.in_seconds else "setting"
-            self.widget = widget(pn.widgets.IntInput, classes, label=label, placeholder=off)
+            self.widget = text = widget(pn.widgets.TextInput, classes, label=label, placeholder=off)
+            self._number = NumberField(text)
         elif setting.choices:
             choices = {_(text): choice for choice, text in setting.about.choices.items()}
             self.widget = select(label, choices, "setting")
@@ -83,16 +84,20 @@ class SettingInput:
 
     @property
     def value(self) -> SettingValue:
-        value: SettingValue = self.widget.value
+        value: SettingValue = self._number.value if self._setting.numbers else self.widget.value
         return bool(value) if self._is_switch else value
 
     @value.setter
     def value(self, value: SettingValue) -> None:
-        self.widget.value = [True] * bool(value) if self._is_switch else value
+        if self._setting.numbers:
+            self._number.value = value
+        else:
+            self.widget.value = [True] * bool(value) if self._is_switch else value
 
     def checked(self) -> SettingValue:
         """The value, or a refusal in the words of the dialog, and not of the API."""
-        value, numbers = self.value, self._setting.numbers
+        numbers = self._setting.numbers
+        value = self._number.checked() if numbers else self.value
         if not numbers or value in numbers or (value is None and self._setting.optional):
             return value
         most = f"{numbers[-1]} s" if self._setting.about.in_seconds else numbers[-1]

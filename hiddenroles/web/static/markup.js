@@ -8,7 +8,7 @@ export function render({ model, el }) {
   // A number that is typed but not entered must not look as if it counted.
   function noteTyping() {
     const isTyped = (input) => Number(input.value) !== Number(input.defaultValue);
-    el.toggleAttribute("data-typing", [...el.querySelectorAll("[type=number]")].some(isTyped));
+    el.toggleAttribute("data-typing", [...el.querySelectorAll("[inputmode=numeric]")].some(isTyped));
   }
 
   function draw() {
@@ -34,7 +34,7 @@ export function render({ model, el }) {
     if (!form.dataset.send) return;
     event.preventDefault();
     const fields = {};
-    for (const { name, value } of form.querySelectorAll("[type=number]")) (fields[name] ??= []).push(Number(value));
+    for (const { name, value } of form.querySelectorAll("[inputmode=numeric]")) (fields[name] ??= []).push(Number(value));
     el.dispatchEvent(new CustomEvent("command", { bubbles: true, composed: true, detail: { form, fields } }));
   });
   model.on(["html", "variant"], draw);

@@ -58,7 +58,7 @@ export function render({ model, el, view }) {
     const control = event.composedPath().find((node) => node.matches?.("button, select, [type=checkbox]"));
     if (!control) return;
     const repeats = event.composedPath().some((node) => node.matches?.(".repeats"));
-    if (control.matches("button:not(.bk-spin-btn, .tabulator-page)") && isDoubleTap(event, control, repeats)) {
+    if (control.matches("button:not(.tabulator-page)") && isDoubleTap(event, control, repeats)) {
       event.stopPropagation();
       return event.preventDefault();
     }
