@@ -19,6 +19,7 @@ from hiddenroles.forgetting.rewriting import Rewriting
 from hiddenroles.forgetting.typed_files import variants_to_change
 from hiddenroles.store.backups import rewrite_copy
 from hiddenroles.store.evenings import Edit, Pinned
+from hiddenroles.store.faults import cause_of
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.held_folder import lock_folder
 from hiddenroles.store.writer import Database
@@ -78,7 +79,7 @@ def interruptions() -> Iterator[None]:
         raise Refusal(
             "storage",
             "It is not finished: {cause}. Mend that, and then ask for the same again.",
-            cause=str(error).rstrip("."),
+            cause=str(error if isinstance(error, OSError) else cause_of(error)).rstrip("."),
         ) from error
 
 

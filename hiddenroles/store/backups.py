@@ -1,5 +1,6 @@
 """Copies of the database, made by SQLite's own backup, which is safe beside a running server."""
 
+import os
 import re
 import sqlite3
 from collections.abc import Callable
@@ -62,13 +63,15 @@ def backup_without_secrets(folder: Path) -> bytes:
 
 
 def rewrite_copy(path: Path, change: Callable[[sqlite3.Connection], object]) -> None:
-    """Change a backup, and leave no byte of what it held before. It keeps its format."""
+    """Change a backup, and leave no byte of what it held before. It keeps its format and date."""
 
     def changed(copy: sqlite3.Connection) -> None:
         change(copy)
         copy.execute("VACUUM")
 
+    before = path.stat()
     _copy(path, path, changed)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
 def _oldest_first(folder: Path, *patterns: str) -> list[Path]:

@@ -17,9 +17,7 @@ def cause_of(error: Exception | str) -> Refusal | str:
     """The cause in words that a host can act on, or else as the system gave it."""
     name = getattr(error, "sqlite_errorname", "")
     if name in _FAILED_WRITES or getattr(error, "errno", 0) in (errno.ENOSPC, errno.EFBIG):
-        return Refusal(
-            "storage", "the disk is full or cannot be written to. Free some space, and try again"
-        )
+        return Refusal("storage", "the disk is full or cannot be written to, so free some space")
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         return Refusal(
             "storage",
