@@ -44,7 +44,7 @@ def test_the_count_is_the_one_that_a_player_chose_by(tmp_path):
 
 
 def test_disadvantage_counts_anyones_failures_in_earlier_rounds_only(tmp_path):
-    script = Script("rozvrat", max_dice=2)
+    script = Script("rozvrat", max_dice=2, news=True)
     script.round(attack(B), SAVE, attack(B), sabotage(A, "rozvrat"))
     script.round(attack(B)).round(snoop(B)).round(snoop(C))
     assert of_ana(script, tmp_path, "success", *BELIEVED) == [
@@ -53,6 +53,28 @@ def test_disadvantage_counts_anyones_failures_in_earlier_rounds_only(tmp_path):
         (None, 0, 0.0025, 2),
         (None, 0, 0.05, 0),
     ]
+
+
+@pytest.mark.parametrize(
+    ("settings", "dice"),
+    [({}, [1, 1, 3, 3]), ({"news": True}, [1, 2, 4, 5]), ({"open_table": True}, [1, 2, 4, 5])],
+)
+def test_the_believed_chance_has_only_the_failures_that_the_player_knew_of(
+    tmp_path, settings, dice
+):
+    script = Script("rozvrat", max_dice=8, **settings)
+    script.round(steal(B), SAVE, attack(B))
+    script.round(attack(B), SAVE, attack(B))  # Her two dice tell her of the first failure.
+    script.round(steal(B), SAVE, attack(B)).round(steal(B))
+    chances, disadvantages = zip(*of_ana(script, tmp_path, *BELIEVED[1:]), strict=True)
+    assert disadvantages == (0, 1, 3, 4)
+    assert chances == pytest.approx([0.05**count for count in dice])
+
+
+def test_a_blocked_attack_tells_of_no_failure(tmp_path):
+    script = Script("rozvrat").round(SAVE, sabotage(A, "rozvrat"), attack(B))
+    script.round(attack(B)).round(steal(B))
+    assert of_ana(script, tmp_path, *BELIEVED)[1:] == [(0, 0.05, 1), (0, 0.05, 1)]
 
 
 def test_an_undone_round_leaves_no_count_and_no_failure(tmp_path):
@@ -96,8 +118,9 @@ def test_every_attempt_has_the_debriefs_count_and_the_dice_that_were_rolled(tmp_
     assert (rolled.believed_secrets > rolled.secrets).any()
     for row in rolled.itertuples():
         assert rozvrat_chance(row.secrets, row.disadvantage, settings) == pytest.approx(row.chance)
-        by_count = rozvrat_chance(row.believed_secrets, row.disadvantage, settings)
-        assert row.believed_chance == pytest.approx(by_count)
+        known = range(row.disadvantage + 1)
+        by_count = [rozvrat_chance(row.believed_secrets, failures, settings) for failures in known]
+        assert pytest.approx(row.believed_chance) in by_count
     for column in BELIEVED:
         assert actions[column].isna().equals(actions.target.isna())
 

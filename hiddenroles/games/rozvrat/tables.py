@@ -5,7 +5,7 @@ from functools import cache, partial
 from itertools import permutations
 
 from hiddenroles.games.rozvrat import thinking
-from hiddenroles.games.rozvrat.narration.belief import counting
+from hiddenroles.games.rozvrat.narration.belief import KnownFailures, counting
 from hiddenroles.games.rozvrat.narration.pads import noted_secrets
 from hiddenroles.games.rozvrat.rules.messages import Action, SeeMode
 from hiddenroles.games.rozvrat.rules.rules import chance
@@ -53,7 +53,7 @@ def _actions(match: Excerpt[RozvratState]) -> Iterator[ActionRow]:
     match_id, names, state = match.header.match_id, match.names, match.state
     thought = thinking.think_seconds(match.events, match.times, state.settings.round_seconds)
     chance_by = cache(partial(_chance_by_count, state.settings))
-    failures = [0] * len(names)
+    failures, known = [0] * len(names), KnownFailures(state)
     for resolved, counts in counting(state):
         number, seconds = resolved.round, thought[resolved.round]
         for step in resolved.steps:
@@ -62,7 +62,7 @@ def _actions(match: Excerpt[RozvratState]) -> Iterator[ActionRow]:
             believed = hope = disadvantage = noted = None
             if target is not None:
                 believed, disadvantage = counts[seat][target], failures[target]
-                hope = chance_by(believed, disadvantage)
+                hope = chance_by(believed, known.by_seat[seat][target])
                 noted = noted_secrets(state, seat, target, number) if state.notes else None
             yield ActionRow(  # In the order of its fields, since keywords slow a load by a quarter.
                 match_id,
@@ -93,6 +93,7 @@ def _actions(match: Excerpt[RozvratState]) -> Iterator[ActionRow]:
         for step in resolved.steps:  # Only now, since a round's attacks are simultaneous.
             if step.success is False and step.choice.target is not None:
                 failures[step.choice.target] += 1
+                known.add(step)
 
 
 def _chance_by_count(settings: Settings, secrets: int, disadvantage: int) -> float:

@@ -76,6 +76,25 @@ class Belief(NamedTuple):
         return ((21 - self.step.needed) / 20) ** len(self.step.dice)
 
 
+class KnownFailures:
+    """How many failed Rozvrats against each target each player knows of."""
+
+    def __init__(self, state: RozvratState) -> None:
+        self._are_public = state.settings.news or state.settings.open_table
+        self.by_seat = [[0] * len(state.names) for _seat in state.names]
+
+    def add(self, failure: m.Step) -> None:
+        target = failure.choice.target
+        assert target is not None
+        if self._are_public:
+            for known in self.by_seat:
+                known[target] += 1
+        else:
+            # Each die beyond the first has told the attacker of an earlier failure.
+            known = self.by_seat[failure.seat]
+            known[target] = max(known[target] + 1, len(failure.dice))
+
+
 def counting(state: RozvratState) -> Iterator[tuple[m.RoundResolved, list[list[int]]]]:
     """Each round, with all the counts, `[holder][subject]`, that its players chose by.
 
