@@ -35,8 +35,14 @@ class GameSettings(Struct, frozen=True):
 
     @property
     def idle(self) -> tuple[str, ...]:
-        """The settings that others leave with no effect. Phones do not promise those."""
+        """The settings that others leave with no effect. No page promises those."""
         return ()
+
+    @property
+    def in_force(self: "T") -> "T":
+        """These settings with the idle ones turned off."""
+        declared = declared_settings(type(self))
+        return msgspec.structs.replace(self, **{name: declared[name].default for name in self.idle})
 
     @property
     def types_words(self) -> bool:

@@ -8,6 +8,8 @@ from importlib.resources import files
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from hiddenroles import theme
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import C, M, Rules, S
@@ -53,7 +55,8 @@ class Game(Generic[S, M, C]):
     allies: Mapping[str, str] = field(default_factory=dict)
     """For a role that always wins and loses with another, that other role."""
     presets: Mapping[str, Preset] = field(default_factory=dict)
-    """A room that is opened from the host's page starts with the first."""
+    opening_presets: tuple[str, ...] = ()
+    """The names of the presets that the host's page offers to open a room with."""
     practice: Mapping[str, SettingValue] | None = None
     """The settings that make a match into its practice round, if it has one."""
     takes_bots: bool = False
@@ -74,18 +77,15 @@ class Game(Generic[S, M, C]):
     def settings(self) -> Mapping[str, Setting]:
         return declared_settings(self.rules.settings)
 
-    @property
-    def first_settings(self) -> Mapping[str, SettingValue]:
-        return next((preset.settings for preset in self.presets.values()), {})
-
     def whole_preset(self, preset: Preset) -> dict[str, SettingValue]:
         """A preset sets every house rule, those that it does not name too."""
         book = {s.name: s.default for s in self.settings.values() if s.about.in_presets}
         return {**book, **preset.settings}
 
     def preset_in(self, settings: C) -> Preset | None:
+        """The preset that these settings play by. One that has no effect makes no difference."""
         for preset in self.presets.values():
-            if all(getattr(settings, n) == value for n, value in self.whole_preset(preset).items()):
+            if replace(settings, **self.whole_preset(preset)).in_force == settings.in_force:
                 return preset
         return None
 

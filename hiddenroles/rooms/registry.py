@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import GAMES, game_named
+from hiddenroles.games import game_named
 from hiddenroles.i18n import Language
 from hiddenroles.rooms.clock import Clock, WakingClock, system_clock
 from hiddenroles.rooms.commands.players import RecordLeaver
@@ -107,9 +107,7 @@ class RoomRegistry:
         language: Language | None = None,
         simulated: bool = False,
         title: str = "",
-        with_first_presets: bool = False,
     ) -> Host:
-        """`with_first_presets` is for a host's room: a script's starts by the book."""
         if len(self._rooms) >= MAX_ROOMS:
             raise Refusal("too_many", "{limit} rooms are open. Close some first.", limit=MAX_ROOMS)
         now = self._clock()
@@ -120,10 +118,6 @@ class RoomRegistry:
         lobby = Lobby(
             now.new_id(), code, language, Deck(language), game, simulated=simulated, title=title
         )
-        if with_first_presets:
-            for each in GAMES.values():
-                lobby = lobby.set_up(each.name, each.first_settings)
-            settings = {**game_named(game).first_settings, **settings}
         room = Room(self._database, self._clock, RoomState(lobby))
         room.commit(Change(lobby=lobby.set_up(game, settings)))
         self._adopt(room)

@@ -1,5 +1,7 @@
 """The page behind the host key: open a room, and see or close all of them."""
 
+from msgspec import field
+
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.i18n import Language
@@ -19,6 +21,7 @@ from hiddenroles.web.templating import render
 class OpenRoom(Command, frozen=True):
     game: str
     title: str = ""
+    settings: JsonObject = field(default_factory=dict)
 
 
 class CloseRoom(Command, frozen=True):
@@ -68,10 +71,8 @@ class Overview:
             case DismissNotices():
                 self._site.rooms.notices.clear()
                 self._draw()
-            case OpenRoom(game, title):
-                host = self._site.rooms.open_room(
-                    game, {}, self._language, title=title, with_first_presets=True
-                )
+            case OpenRoom(game, title, settings):
+                host = self._site.rooms.open_room(game, settings, self._language, title=title)
                 self.screen.tell(go=f"/host?room={host.lobby.code}")
             case CloseRoom(code):
                 self._ask_to_close(self._site.rooms.board(code))

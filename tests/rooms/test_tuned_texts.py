@@ -26,7 +26,7 @@ FIXED = re.compile(
 def sentences(html):
     html = re.sub(r"<(style|script)\b.*?</\1>", "", html, flags=re.DOTALL)
     asked = " <p>".join(re.findall('data-confirm="([^"]*)', html))
-    text = re.sub("<[^>]*>", "\n", re.sub("</?b(di)?>", "", f"{html}<p>{asked}"))
+    text = re.sub("<[^>]*>", "\n", re.sub(r"</?b(di)?\b[^>]*>", "", f"{html}<p>{asked}"))
     lines = re.split(r"\n|(?<=[a-zT)][.?]) ", unescape(text).replace("\N{NO-BREAK SPACE}", " "))
     return {" ".join(line.split()) for line in lines} - {""}
 
@@ -69,10 +69,11 @@ def everything_said(evening, language, numbers):
     for _ in range(3):
         pages += screens(evening, language)
         evening.command("turn_scene", by=1)
-    rozvrat(evening, "ABC", open_table=True, **numbers)
-    for _ in range(4):
-        pages += screens(evening, language)
-        play_round(evening, [])
+    for open_table in True, False:
+        rozvrat(evening, "ABC", open_table=open_table, **numbers)
+        for _ in range(4):
+            pages += screens(evening, language)
+            play_round(evening, [])
     return sentences("<p>".join([*pages, *at_the_console(evening, language, numbers)]))
 
 

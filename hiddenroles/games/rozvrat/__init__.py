@@ -14,10 +14,11 @@ GAME = Game(
     # A radar screen.
     mood={"accent": "#62dfd0", "night": "#0b151a", "surface": "#14242c", "raised": "#1f3641"},
     presets={
-        "party": Preset(N_("Party"), {**SHORT, "news": True, "ghosts": True}),
+        "party": Preset(N_("Party"), {**SHORT, "news": True}),
         "book": Preset(N_("By the book"), {}),
         "short": Preset(N_("Short game"), SHORT),
     },
+    opening_presets=("party", "book"),
     # One round. The leak gives Steal and See something to find.
     practice={
         "open_table": True,

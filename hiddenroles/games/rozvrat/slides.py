@@ -1,5 +1,6 @@
 """How to play Rozvrat. What is read aloud says "secrets", since a voice would spell out "ST"."""
 
+from hiddenroles.engine.settings import changed_settings
 from hiddenroles.games.rozvrat.narration import numbers
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, ACTION_VERBS
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS
@@ -9,14 +10,22 @@ from hiddenroles.kit.slides import Slide, lines, time_allowed
 
 
 def slides(settings: Settings, _: Translator) -> list[Slide]:
+    settings = settings.in_force
     order = [_goal, _round, _snoop, _rozvrat, _defence, _counting]
     if settings.at_table:
         order.append(_table)
-    # A ghost needs someone who is out while play goes on, and secrets that are still hidden.
-    elif settings.ghosts and not settings.first_strike and not settings.open_table:
+    elif settings.ghosts and not settings.open_table:  # Or a ghost would see nothing new.
         order.append(_ghosts)
     facts = _facts(settings, _)
     return [slide(settings, _)._replace(facts=facts) for slide in order]
+
+
+def _marked(note: str, _: Translator, is_house_rule: bool = True) -> str:
+    return f"{note} ({_('house rule')})" if is_house_rule else note
+
+
+def _is_changed(settings: Settings, *names: str) -> bool:
+    return any(setting.name in names for setting, _value in changed_settings(settings))
 
 
 def _facts(settings: Settings, _: Translator) -> dict[str, object]:
@@ -25,14 +34,8 @@ def _facts(settings: Settings, _: Translator) -> dict[str, object]:
         "risky_needs": settings.risky_needs,
         "risky_gain": settings.risky_gain,
         "odds": numbers.example_odds(settings),
-        "leaks_from": _first_leak(settings),
+        "leaks_from": settings.leaks_from,
     }
-
-
-def _first_leak(settings: Settings) -> int | None:
-    """The round of the first leak, if the match can last so long."""
-    first, last = settings.leaks_from, settings.round_cap
-    return None if first and last and first > last else first
 
 
 def _goal(settings: Settings, _: Translator) -> Slide:
@@ -43,17 +46,21 @@ def _goal(settings: Settings, _: Translator) -> Slide:
         f"{premise} {goal}",
         "goal",
         lines(
-            _("Everyone runs one state."),
+            _marked(numbers.start_in_words(settings, _), _)
+            if settings.starting_secrets
+            else _("Everyone runs one state."),
             _("ST is short for a state secret."),
-            settings.starting_secrets > 0 and numbers.start_in_words(settings, _),
+            settings.first_strike and _marked(_("First strike"), _),
             settings.round_cap is not None
-            and _("No winner after round {round}? Then nobody wins.", round=settings.round_cap),
+            and _marked(
+                _("No winner after round {round}? Nobody wins.", round=settings.round_cap), _
+            ),
         ),
     )
 
 
 def _round(settings: Settings, _: Translator) -> Slide:
-    seconds = None if settings.at_table else settings.round_seconds
+    seconds = settings.round_seconds
     return Slide(
         _("One action a round"),
         _("In each round, secretly turn your die to one of six actions. They all happen at once.")
@@ -65,28 +72,28 @@ def _round(settings: Settings, _: Translator) -> Slide:
             if numbers.can_fail(settings)
             else _("Not sure? Play Rozvrat before your rivals do."),
             seconds is not None
-            and f"{time_allowed(seconds, _)} {_('Whoever has not chosen plays Save.')}",
+            and _marked(f"{time_allowed(seconds, _)} {_('Whoever has not chosen plays Save.')}", _),
         ),
     )
 
 
 def _snoop(settings: Settings, _: Translator) -> Slide:
-    first_leak = _first_leak(settings)
+    risk = _(
+        "Or take a risk: {gain} ST if you roll {faces}, otherwise nothing.",
+        gain=settings.risky_gain,
+        faces=numbers.risky_faces(settings, _),
+    )
+    leaks = _(
+        "Leaks: from round {round}, everyone gets 1 ST of every rival each round.",
+        round=settings.leaks_from,
+    )
     return Slide(
         _("Gather secrets"),
         _("Snoop gets you one secret of a rival you choose. It works against that rival only."),
         "snoop",
         lines(
-            _(
-                "Or take a risk: {gain} ST if you roll {faces}, otherwise nothing.",
-                gain=settings.risky_gain,
-                faces=numbers.risky_faces(settings, _),
-            ),
-            first_leak is not None
-            and _(
-                "Leaks: from round {round}, everyone gets 1 ST of every rival each round.",
-                round=first_leak,
-            ),
+            _marked(risk, _, _is_changed(settings, "risky_needs", "risky_gain")),
+            settings.leaks_from is not None and _marked(leaks, _),
         ),
     )
 
@@ -118,12 +125,23 @@ def _rozvrat(settings: Settings, _: Translator) -> Slide:
                 "The lowest counts.",
                 dice=settings.max_dice,
             ),
-            settings.news and news,
+            _is_changed(settings, "base_faces", "faces_per_secret", "max_dice")
+            and _marked(_("Changed numbers"), _),
+            settings.news and _marked(news, _),
         ),
     )
 
 
 def _defence(settings: Settings, _: Translator) -> Slide:
+    save = (
+        _(
+            "Save makes each Snoop and Steal against you {number} ST weaker. "
+            "It does not stop a Rozvrat.",
+            number=settings.save_strength,
+        )
+        if settings.save_strength
+        else numbers.save_in_words(settings, _)
+    )
     return Slide(
         _("Fight back"),
         _("Steal takes your secret back. Save fends off spies. Sabotage blocks a rival's action.")
@@ -131,14 +149,8 @@ def _defence(settings: Settings, _: Translator) -> Slide:
         else _("Steal takes your secret back. Sabotage blocks a rival's action."),
         "defence",
         (
-            _(
-                "Save makes each Snoop and Steal against you {number} ST weaker. "
-                "It does not stop a Rozvrat.",
-                number=settings.save_strength,
-            )
-            if settings.save_strength
-            else numbers.save_in_words(settings, _),
-            _("Sabotage: name the action to block at once. Risky: two rounds, or none.")
+            _marked(save, _, _is_changed(settings, "save_strength")),
+            _marked(_("Sabotage: name the action to block at once. Risky: two rounds, or none."), _)
             if settings.instant_sabotage
             else _("Sabotage: name the action to block next round. Risky: two rounds, or none."),
         ),
@@ -151,7 +163,10 @@ def _counting(settings: Settings, _: Translator) -> Slide:
             _("Nothing stays hidden"),
             _("The big screen shows who holds whose secrets, and what everyone did last round."),
             "open_table",
-            (_("See tells you one of those numbers, so you will hardly need it."),),
+            (
+                _("See tells you one of those numbers, so you will hardly need it."),
+                _marked(_("Open table"), _),
+            ),
         )
     return Slide(
         _("Keep count"),
@@ -160,7 +175,7 @@ def _counting(settings: Settings, _: Translator) -> Slide:
         lines(
             _("See: your ST on a rival, or theirs on you."),
             _("Rivals spoil your count, and you are not told."),
-            not settings.at_table and _("Keep a tally in your phone's private Notes."),
+            not settings.at_table and _marked(_("Keep a tally in your phone's private Notes."), _),
         ),
     )
 
@@ -182,5 +197,5 @@ def _ghosts(settings: Settings, _: Translator) -> Slide:
         _("Out? Be a ghost"),
         _("If your state falls, you may look at all the secrets. But ghosts do not talk!"),
         "ghosts",
-        (_("Looking is up to you, and everyone is told if you do."),),
+        (_marked(_("Looking is up to you, and everyone is told if you do."), _),),
     )

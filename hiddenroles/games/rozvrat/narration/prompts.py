@@ -38,12 +38,15 @@ def _hints(settings: Settings) -> list[str]:
     """One a round."""
     if not numbers.can_fail(settings):
         return [N_("In this game, every Rozvrat succeeds, even with no ST.")]
-    return [
-        N_("Not sure? Snoop on someone. Each ST of theirs makes your Rozvrat on them likelier."),
+    counting = [
         N_("Nobody tells you how many ST you hold. Keep count under “Notes”."),
         N_("A Save or a Steal can spoil your count unseen. See tells you the truth.")
         if settings.save_strength
         else N_("A Steal can spoil your count unseen. See tells you the truth."),
+    ]
+    return [
+        N_("Not sure? Snoop on someone. Each ST of theirs makes your Rozvrat on them likelier."),
+        *([] if settings.open_table else counting),
         N_("Do not attack too soon: each failed Rozvrat makes that target harder for everyone.")
         if numbers.has_disadvantage(settings)
         else N_("A failure costs only the round: the next attempt is no harder."),

@@ -89,7 +89,10 @@ class Settings(GameSettings, frozen=True):
         bool,
         About(
             N_("Ghosts"),
-            N_("Whoever is out may look at the secrets, and then keeps silent. Not at a table."),
+            N_(
+                "Whoever is out may look at the secrets, and then keeps silent. "
+                "Not at a table, nor with First strike."
+            ),
             house_rule=True,
             affects_bots=False,
             added_later=True,
@@ -166,7 +169,7 @@ class Settings(GameSettings, frozen=True):
     @property
     def idle(self) -> tuple[str, ...]:
         is_idle = {
-            "ghosts": self.at_table or self.first_strike,
+            "ghosts": self.at_table or self.first_strike or self.round_cap == 1,
             "round_seconds": self.at_table,
             "leaks_from": self.leaks_from and self.round_cap and self.leaks_from > self.round_cap,
         }
