@@ -59,6 +59,7 @@ class RozvratScreens(Screens[RozvratState, Move]):
         "own_rounds": own_rounds,
         "resolved_rounds": resolved_rounds,
         "deciding_steps": ending.deciding_steps,
+        "has_many_hits": ending.has_many_hits,
         "foremost": ending.foremost,
         "counts_in_words": ending.counts_in_words,
     }
@@ -70,8 +71,8 @@ class RozvratScreens(Screens[RozvratState, Move]):
         return _("Whoever has not chosen plays Save.")
 
     def menu_depends_on(self, view: RozvratState) -> object:
-        # The menu of actions is the same in every round, until someone is out.
-        return view.alive, view.seat in view.ghosts
+        # The menu of actions is the same in every round, until someone is out or misses one.
+        return view.alive, view.seat in view.ghosts, sentences.missed_round(view)
 
     def card_lines(self, view: RozvratState, _: Translator) -> Markup | None:
         assert view.seat is not None

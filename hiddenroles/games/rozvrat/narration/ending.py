@@ -9,6 +9,7 @@ from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import Translator
 
 MOST_STEPS_SHOWN = 6
+MOST_HITS_TOLD_IN_FULL = 2
 
 
 def deciding_steps(state: RozvratState) -> list[Step]:
@@ -37,14 +38,21 @@ def ending_in_words(state: RozvratState, _: Translator) -> Iterator[str]:
         yield _("The first successful Rozvrat wins the match.")
 
 
+def has_many_hits(steps: Sequence[Step]) -> bool:
+    """Whether so many attacks succeeded that the stage has only one line for each."""
+    return sum(bool(step.success) for step in steps) > MOST_HITS_TOLD_IN_FULL
+
+
 def foremost(steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
     """The steps to show, and the routine ones to fold. Attacks come first, and hits before all."""
+    if has_many_hits(steps):
+        return [s for s in steps if s.success], [s for s in steps if not s.success]
     ranked = sorted(steps, key=lambda step: (not step.success, step.success is None))
     if len(steps) <= MOST_STEPS_SHOWN:
         return ranked, []
     ranked.sort(key=_routine)
     telling = sum(step.choice.type != "save" or step.blocked for step in steps)
-    shown = max(min(telling, MOST_STEPS_SHOWN - 1), sum(bool(step.success) for step in steps))
+    shown = min(telling, MOST_STEPS_SHOWN - 1)
     return ranked[:shown], ranked[shown:]
 
 

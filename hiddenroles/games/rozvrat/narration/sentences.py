@@ -56,6 +56,13 @@ def default_in_words(
     return _("Sitting out: Save") if state.defaults[number, seat] else _("No choice in time: Save")
 
 
+def missed_round(view: RozvratState) -> int | None:
+    """The latest resolved round, if this seat's time ran out in it and it played Save."""
+    number = view.round if view.outcome else view.round - 1
+    sat_out = None if view.seat is None else view.defaults.get((number, view.seat))
+    return number if sat_out is False else None
+
+
 def result_in_words(learned: m.Learned, _: Translator) -> str:
     """All that the player is told."""
     if learned.blocked:
