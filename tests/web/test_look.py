@@ -222,6 +222,66 @@ def test_twelve_long_names_fit_the_czech_board(server, devices, size):
     assert board.locator(BOXES).evaluate_all(OVERFLOWING) == []
 
 
+IS_ON_TOP = """(boxes) => boxes.map((box) => {
+    const { left, top, bottom, width } = box.getBoundingClientRect();
+    const at = (y) => box.getRootNode().elementFromPoint(left + width / 2, y);
+    return box.contains(at(top + 2)) && box.contains(at(bottom - 2));
+})"""
+
+
+@pytest.mark.parametrize("language", ["cs", "en"])
+def test_every_action_and_target_is_above_the_fold_of_a_small_phone(server, devices, language):
+    room = server.open_room("rozvrat", LONG_NAMES, leaks_from=2, news=True, round_seconds=600)
+    url = f"{room.start().players[0].url}?lang={language}"
+    phone = devices.open("phone", url, reduced_motion="reduce")
+    actions = phone.locator("[data-panel=home] .tile")
+
+    def check():
+        for width, height in (375, 667), (360, 640), (320, 568):
+            phone.set_viewport_size({"width": width, "height": height})
+            assert actions.evaluate_all(IS_ON_TOP) == [True] * 6
+            assert min(each.bounding_box()["height"] for each in actions.all()) >= 44
+
+    check()
+    expect(actions.locator("> small").last).to_be_in_viewport(ratio=1)
+    actions.nth(1).click()
+    assert phone.locator("[data-panel=target] .pairs button").evaluate_all(IS_ON_TOP) == [True] * 11
+    for attacker, target in zip(room.players[1:3], LONG_NAMES[3:5], strict=True):
+        attacker.play("rozvrat", target=target)
+    room.send("carry_on")
+    expect(phone.locator(".missed")).to_be_visible()  # Under the news, a leak and a hint.
+    check()
+
+
+@pytest.mark.big_screen
+def test_every_hit_and_the_rematch_sentence_are_whole_on_the_czech_dashboard(server, devices):
+    room = server.open_room("rozvrat", LONG_NAMES, base_faces=20, first_strike=True)
+    room.send("change_room", language="cs")
+    board = devices.open("projector", room.link("host_url"), reduced_motion="reduce")
+    for targets in LONG_NAMES[10:], LONG_NAMES[6:], LONG_NAMES[11:] * 11:
+        room.start().players[0].play("snoop", target=LONG_NAMES[1], risky=False)  # A miscount.
+        room.send("carry_on")
+        for attacker, target in zip(room.players, targets, strict=False):
+            attacker.play("rozvrat", target=target)
+        room.send("carry_on")
+        expect(board.locator(".steps .hit")).to_have_count(len(targets))
+        assert all(board.locator(".steps .hit, .now").evaluate_all(IS_ON_TOP))
+        assert set(board.locator(BOXES).evaluate_all(OVERFLOWING)) <= {"steps"}
+
+
+@pytest.mark.big_screen
+def test_uncover_paints_the_resolution_without_waiting_for_an_animation(server, devices):
+    room = server.open_room("rozvrat", NAMES).start()
+    room.everyone_plays("snoop", risky=False)
+    dashboard = devices.open("projector", room.link("host_url"))
+    expect_live(dashboard)
+    freeze_animations(dashboard)
+    room.send("uncover", uncovered=True)
+    rows = dashboard.locator(".steps li")
+    expect(rows).to_have_count(3)
+    assert rows.evaluate_all("(all) => all.map((li) => getComputedStyle(li).opacity)") == ["1"] * 3
+
+
 def freeze_animations(page):
     """At their start, when what slides in lies furthest from its place."""
     page.context.new_cdp_session(page).send("Animation.setPlaybackRate", {"playbackRate": 0})

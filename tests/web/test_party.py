@@ -2,8 +2,10 @@
 
 import re
 import time
+from io import BytesIO
 
 import pytest
+from PIL import Image, ImageChops
 from playwright.sync_api import expect
 
 from tools.evening import NAMES, expect_live, expect_round, open_screens, save_on, stored, topple
@@ -139,10 +141,14 @@ def test_the_hosts_phone_runs_the_projector_until_it_is_revoked(server, devices)
 
 
 @pytest.mark.big_screen
-def test_a_new_room_is_a_party_and_keys_run_it(server, devices):
+def test_a_room_opens_by_the_book_or_as_a_party_and_keys_run_it(server, devices):
     dashboard = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")
-    dashboard.locator("button[data-game=rozvrat]").click()
-    expect(dashboard.locator("#stage")).to_contain_text("Party · First strike")
+    options = dashboard.locator(".invite ~ .summary p").first
+    tap(dashboard, "By the book", exact=False)
+    expect(options).to_have_text("By the book")
+    dashboard.goto(f"{server.url}/host")
+    tap(dashboard, "Party", exact=False)
+    expect(options).to_have_text("Party · First strike · Leaks from round: 15 · News house rules")
     expect_live(dashboard)
     press = dashboard.keyboard.press
     press("t")
@@ -210,13 +216,74 @@ def test_the_news_and_the_finale_play_can_be_skipped_and_stand_still_if_asked(se
     expect(board.locator(".finale .bulletin")).to_contain_text("Victory: Ada")
     board.emulate_media(reduced_motion="reduce")
     expect(board.locator(".finale")).to_be_hidden()
-    expect(board.locator("#stage > .summary").first).to_contain_text("Ada counts 21 ST")
+    expect(board.locator(".miscount")).to_contain_text("target: Bob. Ada counts 21 ST")
     board.emulate_media(reduced_motion="no-preference")
     tap(board, "Skip the show")
     expect(board.locator(".finale")).to_be_hidden()
     expect(dashboard.locator(".finale")).to_be_visible()
     tap(dashboard, "Skip the show")
     expect(dashboard.locator(".finale")).to_have_count(0, timeout=5000)
+
+
+STOP_AT = """(stage, seconds) => {
+  // Start it all anew, since a finished animation cannot be found.
+  for (const display of ["none", ""]) { stage.style.display = display; stage.offsetWidth; }
+  for (const each of stage.getRootNode().getAnimations()) {
+    each.pause();
+    each.currentTime = 1000 * seconds;
+  }
+}"""
+
+
+@pytest.mark.big_screen
+@pytest.mark.parametrize("link", ["host_url", "board_url"])
+def test_while_the_dice_roll_the_finale_looks_like_any_news(server, devices, link):
+    screen, pictures = devices.open("projector"), []
+    for first_strike in False, True:
+        settings = {"base_faces": 20, "news": True, "round_seconds": 600}
+        room = server.open_room("rozvrat", NAMES, first_strike=first_strike, **settings).start()
+        screen.goto(room.link(link))
+        expect_live(screen)
+        room.players[0].play("rozvrat", target="Cyril")
+        room.send("carry_on")
+        expect(screen.locator(".bulletin")).to_be_attached()
+        screen.locator("#stage").evaluate(STOP_AT, 1)
+        pictures.append(Image.open(BytesIO(screen.screenshot())).convert("L"))
+    assert ImageChops.difference(*pictures).getextrema()[1] < 10
+    screen.locator("#stage").evaluate(STOP_AT, 2)
+    screen.get_by_role("button", name="Skip the show").click(timeout=10_000)
+    expect(screen.locator(".finale")).to_be_hidden()
+
+
+def test_while_the_dice_roll_the_hosts_open_menu_is_covered_too(server, devices):
+    room = server.open_room("rozvrat", NAMES, base_faces=20, news=True, first_strike=True).start()
+    phone = devices.open("phone", room.players[0].url)
+    room.players[0].post({"type": "ask_to_host"})
+    room.send("answer_request", number=int(phone.locator(".code").inner_text()), approve=True)
+    tap(phone, "Host")
+    expect(phone.locator("#hosting")).to_contain_text("Carry on")
+    phone.clock.install()
+    phone.clock.pause_at(time.time() + 60)
+    room.players[1].play("rozvrat", target="Cyril")
+    room.send("carry_on")
+    expect(phone.locator("#hosting")).to_contain_text("Skip the show")
+    expect(phone.locator("#host-menu")).to_have_css("opacity", "0")
+    phone.clock.run_for(1600)
+    expect(phone.locator("#host-menu")).to_have_css("opacity", "1")
+
+
+def test_a_player_who_was_about_to_confirm_is_told_that_the_time_ran_out(server, devices):
+    room = server.open_room("rozvrat", NAMES, round_seconds=600).start()
+    phone = devices.open("phone", room.players[0].url)
+    tap(phone, "Steal", exact=False)
+    tap(phone, "Bob")
+    expect(phone.locator("#confirm")).to_be_visible()
+    room.send("carry_on")
+    notice = phone.get_by_text("Round 1: your choice did not arrive in time, so you played Save.")
+    expect(notice).to_be_in_viewport()
+    room.everyone_plays("save")
+    expect_round(phone, 3)
+    expect(phone.locator(".missed")).to_have_count(0)
 
 
 NUMBERS_ON_TOP = """(scene, seconds) => {
