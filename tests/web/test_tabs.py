@@ -17,7 +17,7 @@ def test_a_title_reaches_every_tab_and_closing_warns_of_a_match_begun_meanwhile(
     host = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")
     expect(host).to_have_title("All rooms · hiddenroles")
     host.get_by_label("The room's title").fill("Friday")
-    host.locator(".games [data-game=rozvrat]").click()
+    host.get_by_role("button", name="Party").click()
     expect(host).to_have_title("Friday · Rozvrat · Dashboard")
     room = Room(server, {"code": host.url.rpartition("=")[2]})
     for name in NAMES:
