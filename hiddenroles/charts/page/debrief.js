@@ -184,11 +184,14 @@ addEventListener("message", ({ source, data }) => {
   scrollTo(0, 0);
 });
 
-addEventListener("resize", fitHeadings);
-compact.onchange = () => {
+// A frame often gets its size only after its page has begun to load. The query's own event would
+// miss that: it can come before this script, and reading `matches` swallows it.
+function layOut() {
   document.documentElement.classList.toggle("compact", compact.matches);
   show(current);
-};
+}
+addEventListener("resize", layOut);
+compact.onchange = layOut;
 
 // The server keeps one page for everyone, so the way back comes from the address.
 const room = location.pathname.match(/^\/debrief\/(\w+)/)?.[1];
@@ -197,4 +200,4 @@ if (room && new URLSearchParams(location.search).get("back") === "1") {
 }
 
 if (!compact.matches) loadBokeh();
-queueMicrotask(() => show(0)); // After the game's script, which follows this one.
+queueMicrotask(layOut); // After the game's script, which follows this one.

@@ -6,7 +6,11 @@ export function render({ model, el }) {
   let shown = 0;
   dialog.append(model.get_child("body"));
   close.onclick = () => dialog.close();
-  dialog.onclose = () => dialog.open || model.send_msg(shown);
+  const followInHistory = closeOnBack(dialog, model);
+  dialog.onclose = () => {
+    followInHistory();
+    if (!dialog.open) model.send_msg(shown);
+  };
 
   // The debrief's frame and the dialog hear different keys, so each passes its own to the other.
   const frame = () => [...everythingIn(dialog)].find((node) => node.matches(".debrief-page"))?.contentWindow;
@@ -27,8 +31,37 @@ export function render({ model, el }) {
     shown = model.showing;
     if (!shown) dialog.close();
     else if (!dialog.open) dialog.showModal();
+    followInHistory();
   }
 
   model.on(["kind", "heading", "close_label", "showing"], draw);
   model.on("after_render", draw);
+}
+
+// The debrief fills the window, as a page would, so it has a step in the history while it is open.
+// Gives a function to call whenever the dialog has opened or closed.
+function closeOnBack(dialog, model) {
+  let address = null; // Of that step, until it is left.
+  let isLeaving = false;
+
+  function follow() {
+    const isOpen = dialog.open && dialog.id === "debrief";
+    if (isOpen && !address) history.pushState(history.state, "", (address = location.href));
+    else if (!isOpen && address === location.href && !isLeaving) {
+      isLeaving = true;
+      history.back();
+    }
+  }
+
+  function wentBack(event) {
+    if (!address) return;
+    if (address === location.href) event.stopImmediatePropagation(); // The page has nothing to restore.
+    if (!isLeaving && dialog.id === "debrief") dialog.close();
+    [address, isLeaving] = [null, false];
+    follow();
+  }
+
+  addEventListener("popstate", wentBack, true);
+  model.on("remove", () => removeEventListener("popstate", wentBack, true));
+  return follow;
 }
