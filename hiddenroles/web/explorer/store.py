@@ -17,7 +17,7 @@ from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
 from hiddenroles.i18n import N_
-from hiddenroles.store.folder import DATABASE, data_folder
+from hiddenroles.store.folder import DATABASE, NOTE, data_folder
 from hiddenroles.web.base import as_refusal
 from hiddenroles.web.components.screen import Pending, Screen, finished
 from hiddenroles.web.explorer.groups import SUMMARIES
@@ -124,10 +124,16 @@ class KernelAnswers:
 
 
 def _folder_of(archive: Archive) -> Path:
-    """The first data folder that it was loaded from. A backup or another lone file has none."""
+    """Where lobbies will look: the first data folder that it was loaded from, or the default one.
+
+    Nobody hosts from a backup or another lone file, nor from a sample of simulated matches.
+    """
     for path in archive._recipe.paths:
-        if path.is_dir() or path.name == DATABASE:
-            return path if path.is_dir() else path.parent
+        folder = path.parent if path.name == DATABASE else path
+        kinds = {s.header.simulated for s in archive._root._sources if s.path == path}
+        is_sample = kinds == {True} and not (folder / NOTE).exists()
+        if folder.is_dir() and not is_sample:
+            return folder
     return data_folder().absolute()
 
 
