@@ -102,6 +102,14 @@ class Server:
             Room(self._client, links) for links in json.loads(self._client.call("/notebook/rooms"))
         ]
 
+    def current_room(self) -> Room | None:
+        """The room to go on with after a restart, or None if the evening has yet to begin.
+
+        It is one that has a running match, or was used in the last twelve hours.
+        """
+        links = json.loads(self._client.call("/notebook/current"))
+        return Room(self._client, links) if links else None
+
     def archive(self) -> "Archive":
         """The matches that have ended in the data folder."""
         from hiddenroles.analysis.archive import load  # pandas is slow to import.

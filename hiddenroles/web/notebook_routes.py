@@ -1,5 +1,7 @@
 """What a notebook needs of its server beyond the JSON API. These routes are private."""
 
+import time
+
 from msgspec import Struct
 
 from hiddenroles.engine.parsing import convert
@@ -12,26 +14,43 @@ from hiddenroles.web.limits import read_object
 from hiddenroles.web.site import needs_key
 from hiddenroles.words.reader import MAX_BYTES
 
+EVENING_SECONDS = 12 * 3600
 
-class OpenRooms(Route):
+
+class KeyedRoute(Route):
+    """A route for whoever has the server's host key."""
+
+    def prepare(self) -> None:
+        super().prepare()
+        if not same(self.bearer, self.site.rooms.keys.host):
+            raise needs_key()
+
+
+class OpenRooms(KeyedRoute):
     def get(self) -> None:
         site = self.site
-        if not same(self.bearer, site.rooms.keys.host):
-            raise needs_key()
         self.answer([room_links(site, board.lobby, self.seen_as) for board in site.rooms.boards()])
+
+
+class CurrentRoom(KeyedRoute):
+    """The room to go on with: this evening's before an older one, and a match before a lobby."""
+
+    def get(self) -> None:
+        boards, since = self.site.rooms.boards(), time.time() - EVENING_SECONDS
+        board = max(
+            (each for each in boards if each.running or each.active_at > since),
+            key=lambda each: (each.active_at > since, each.running, each.active_at),
+            default=None,
+        )
+        self.answer(board and room_links(self.site, board.lobby, self.seen_as))
 
 
 class WantedFolder(Struct, forbid_unknown_fields=True):
     path: str
 
 
-class DataFolder(Route):
+class DataFolder(KeyedRoute):
     """Tells where the data is, and takes another folder once that one has disappeared."""
-
-    def prepare(self) -> None:
-        super().prepare()
-        if not same(self.bearer, self.site.rooms.keys.host):
-            raise needs_key()
 
     def get(self) -> None:
         self.answer({"path": str(self.site.rooms.folder)})

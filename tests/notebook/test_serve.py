@@ -17,6 +17,7 @@ from hiddenroles import Refusal
 from hiddenroles.games import GAMES
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.variants import Variants
+from tools.evening import NAMES
 from tools.server import Room, Server, until
 
 pytestmark = [pytest.mark.big_screen, pytest.mark.slow]
@@ -188,6 +189,31 @@ def test_rooms_outlive_a_stop_and_a_stopped_server_says_so(tmp_path):
     until(lambda: "The server has stopped" in shown(dashboard))
     with serve(tmp_path, lang="en") as second:
         assert [each.code for each in second.rooms()] == [room.code]
+
+
+def test_the_current_room_is_the_evenings_and_a_running_match_comes_first(tmp_path):
+    def after(days, code):
+        with closing(sqlite3.connect(tmp_path / DATABASE)) as db, db:
+            aged = "UPDATE rooms SET active_at = active_at - ? WHERE instr(lobby, ?)"
+            db.execute(aged, (days * 86_400, f'"{code}"'))
+        return serve(tmp_path)
+
+    with serve(tmp_path) as server:
+        assert server.current_room() is None
+        playing, waiting = server.open_room("rozvrat"), server.open_room("rozvrat")
+        assert server.current_room() == waiting != playing
+        table = scripted(server, playing, tmp_path)
+        for name in NAMES:
+            table.join(name)
+        table.start()
+        waiting.add_bot("casual")
+        assert server.current_room() == playing
+    with after(7, playing.code) as server:
+        assert server.current_room().code == waiting.code
+    with after(7, waiting.code) as server:
+        assert server.current_room().code == playing.code
+        server.current_room().send({"type": "close"})
+        assert server.current_room() is None
 
 
 def test_hosting_imports_neither_panel_nor_pandas_and_ends_with_its_script(tmp_path):
