@@ -111,6 +111,7 @@ class PolledRoom:
 
 def _poll(reference: "weakref.ref[PolledRoom]") -> None:
     while (room := reference()) and not room.closed:
-        room.screen.run(room.follow)
+        if not room.screen.awaits_notebook:
+            room.screen.run(room.follow)
         del room
         time.sleep(POLL_SECONDS)

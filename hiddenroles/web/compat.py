@@ -20,6 +20,7 @@ from panel.custom import JSComponent
 from panel.io.callbacks import PeriodicCallback
 from panel.io.server import DocHandler, WSHandler, get_server
 from panel.io.state import set_curdoc
+from pyviz_comms import JupyterComm  # type: ignore[import-untyped]
 from tornado.ioloop import IOLoop
 from tornado.web import RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
@@ -250,6 +251,36 @@ function sendEachChange(view) {
 }
 """
 
+# Panel drops the kernel's changes until the output's view is in Bokeh's index.
+KERNEL_LINK = """
+const commManager = (view) => view.model.document?.roots().find((root) => root.msg_handler);
+const takesChanges = (view) => commManager(view)?.plot_id in Bokeh.index;
+function onHeartbeat(view, hear) {
+  const manager = commManager(view);
+  if (!manager) return false;
+  const handle = manager.msg_handler.bind(manager);
+  manager.msg_handler = (message) => (message.metadata.heartbeat ? hear() : handle(message));
+  return true;
+}
+"""
+
+
+def notebook_comms(component: pn.viewable.Viewable) -> list[JupyterComm]:
+    """The kernel's channels to the outputs that show it."""
+    views = (pn.state._views.get(root) for root in list(component._models))
+    return [view[3] for view in views if view and isinstance(view[3], JupyterComm)]
+
+
+def send_heartbeat(component: pn.viewable.Viewable) -> None:
+    """One message that Panel ignores. A change takes several, which another thread could part.
+
+    A reloaded page opens a channel anew, for an output that shows its first moment. It gets none.
+    """
+    for comm in notebook_comms(component):
+        if comm._comm:
+            first = vars(comm).setdefault("_first_comm", comm._comm)
+            first.send(metadata={"msg_type": "Ready", "heartbeat": True})
+
 
 def embed_late_stylesheets() -> None:
     """Keep components that appear after a cell's first display from asking a CDN for styles."""
@@ -261,9 +292,9 @@ _patch_stylesheet = panel.io.resources.patch_stylesheet
 
 
 def _embed_stylesheet(stylesheet: ImportedStyleSheet, dist_url: str) -> None:
+    """Panel's own goes first, since it turns a local address into the CDN's."""
+    _patch_stylesheet(stylesheet, dist_url)  # type: ignore[no-untyped-call]
     cdn, url = panel.io.resources.CDN_DIST, str(stylesheet.url)
     path = panel.io.resources.DIST_DIR / url.removeprefix(cdn).partition("?")[0]
     if dist_url == cdn and url.startswith(cdn) and path.is_file():
         stylesheet.url = "data:text/css;base64," + b64encode(path.read_bytes()).decode()
-    else:
-        _patch_stylesheet(stylesheet, dist_url)  # type: ignore[no-untyped-call]

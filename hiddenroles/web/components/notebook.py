@@ -1,28 +1,58 @@
-"""Getting a notebook ready to show a big screen, with no internet."""
+"""What a big screen needs in a notebook: Panel's scripts with no internet, and signs of life."""
 
 import sys
+import time
+from collections.abc import Callable
 
 import panel as pn
 
 from hiddenroles.web import compat
+from hiddenroles.web.components.markup import escaped
 
-_loaded_by: list[object] = []
+HEARTBEAT_SECONDS = 1.0
+
+_loaded_by: dict[str, tuple[str | None, str]] = {}
+"""The cell and the run that gave Panel's scripts to each page that has shown this notebook."""
+
+# Without scripts, as in a notebook that is not trusted, the style goes too and it shows at once.
+_UNDRAWN = """<p class="hiddenroles-undrawn">{}</p><style>
+.hiddenroles-undrawn {{ animation: hiddenroles-wait 0s 8s backwards; }}
+.hiddenroles-undrawn:has(~ div [data-root-id] > *) {{ display: none; }}
+@keyframes hiddenroles-wait {{ from {{ visibility: hidden; }} }}
+</style>"""
 
 
 def prepare_notebook() -> None:
-    """Put Panel's scripts into the running cell's output, unless another cell's has them.
+    """Put Panel's scripts into the running cell's output, unless its page has them already.
 
-    They are large, and are saved with the notebook. A cell that runs again loses its output.
+    They are large, and are saved with the notebook. A cell that runs again loses its output, and a
+    page that is reloaded may have lost them all.
     """
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if not hasattr(shell, "kernel"):
         return
     assert shell
     request = shell.kernel.get_parent()
+    page = request.get("header", {}).get("session")
     cell, run = request.get("metadata", {}).get("cellId"), request.get("msg_id")
-    if not _loaded_by or (cell and cell == _loaded_by[0] and run != _loaded_by[1]):
-        _loaded_by[:] = cell, run
+    loader = _loaded_by.get(page)
+    if not loader or (cell and cell == loader[0] and run != loader[1]):
+        _loaded_by[page] = cell, run
         compat.embed_late_stylesheets()
         display = sys.modules["IPython"].display
-        display.display(display.Javascript(compat.FORGET_PLAIN_BOKEH))
+        # As HTML, it runs when its cell is laid out, as Panel's scripts do.
+        display.display(display.HTML(f"<script>{compat.FORGET_PLAIN_BOKEH}</script>"))
         pn.extension("tabulator", inline=True)
+
+
+def notice_until_drawn(text: str) -> str:
+    """HTML to put before a screen's own, for a saved output that has lost Panel's scripts."""
+    return escaped(_UNDRAWN, text)
+
+
+def send_heartbeats(shown: Callable[[], pn.viewable.Viewable | None]) -> None:
+    """Tell a screen's outputs that their kernel lives, until the weak reference to it ends."""
+    while (screen := shown()) is not None:
+        compat.send_heartbeat(screen)
+        del screen
+        time.sleep(HEARTBEAT_SECONDS)

@@ -1,12 +1,13 @@
 """The root component of every big screen."""
 
 import asyncio
+import weakref
 from base64 import b64encode
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
-from threading import RLock
-from typing import TypeVar
+from threading import RLock, Thread
+from typing import Any, TypeVar
 
 import param
 from panel.custom import JSComponent
@@ -14,10 +15,11 @@ from panel.viewable import Children
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import hosts_only
-from hiddenroles.i18n import translator
+from hiddenroles.i18n import N_, translator
 from hiddenroles.web import compat
 from hiddenroles.web.assets import component_style, script
 from hiddenroles.web.base import as_refusal
+from hiddenroles.web.components import notebook
 from hiddenroles.web.limits import plain_object, too_large
 from hiddenroles.words.reader import MAX_BYTES
 
@@ -25,6 +27,9 @@ T = TypeVar("T")
 Pending = asyncio.Future[T] | Future[T]
 PIECE_BYTES = 150_000
 PIECE_SECONDS = 0.01
+NO_KERNEL = N_(
+    "This output is not connected to a kernel. Unless a cell is still running, run the cells again."
+)
 
 
 class Screen(JSComponent):
@@ -40,11 +45,13 @@ class Screen(JSComponent):
     tab_title = param.String(doc="For the browser's tab, where the screen is a page of its own.")
     stamp = param.String(doc="Goes back with each tap, so that a late one is refused.")
     largest_input = param.Integer(default=MAX_BYTES, doc="In bytes, for a file or a paste.")
+    no_kernel = param.String(doc="What it says in a notebook while its kernel is silent.")
 
     _esm = (
         compat.SEND_EACH_CHANGE
         + compat.LAY_OUT_AGAIN
-        + script("taps.js", "shortcuts.js", "screen.js")
+        + compat.KERNEL_LINK
+        + script("taps.js", "shortcuts.js", "cell.js", "screen.js")
     )
 
     def __init__(self, language: str, layout: str = "") -> None:
@@ -61,10 +68,27 @@ class Screen(JSComponent):
         self.on_pulse: Callable[[], None] = lambda: None
         self._session, self._lock = compat.current_session(), RLock()
         self._tapped_at: object = None
+        self._heartbeats: Thread | None = None
         self.on_msg(lambda event: self.run(partial(self._receive, event.data)))
 
     def __repr__(self, depth: int = 0) -> str:
         return f"<hiddenroles screen: {self.layout.partition(' ')[0]}>"
+
+    @param.depends("language", watch=True, on_init=True)
+    def _translate_notice(self) -> None:
+        self.no_kernel = translator(self.language)(NO_KERNEL)
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> Any:
+        notebook.prepare_notebook()  # The page may have been reloaded since it was made.
+        output = super()._repr_mimebundle_(include, exclude)
+        if output and "text/html" in (data := output[0]):
+            data["text/html"] = notebook.notice_until_drawn(self.no_kernel) + data["text/html"]
+        return output
+
+    @property
+    def awaits_notebook(self) -> bool:
+        """Whether a cell shows it, but no browser listens yet. A change would then be lost."""
+        return not self._heartbeats and bool(compat.notebook_comms(self))
 
     def run(self, work: Callable[[], object]) -> None:
         """Do it where this screen may be changed, one thing at a time, and show any refusal."""
@@ -117,6 +141,8 @@ class Screen(JSComponent):
         match body.get("type"):
             case "pulse":
                 self.tell(alive=True)
+                if self.awaits_notebook:
+                    self._start_heartbeats()
                 self.on_pulse()
                 return
             case "tapped":
@@ -126,6 +152,11 @@ class Screen(JSComponent):
             case _:
                 self.on_command(body)
         self.tell(done=True)
+
+    def _start_heartbeats(self) -> None:
+        shown = weakref.ref(self)
+        self._heartbeats = Thread(target=notebook.send_heartbeats, args=[shown], daemon=True)
+        self._heartbeats.start()
 
 
 def _forbid(body: JsonObject) -> None:

@@ -8,8 +8,6 @@ export function render({ model, el, view }) {
   const box = Object.assign(document.createElement("p"), { id: "toast", role: "alert", popover: "manual" });
   app.append(...model.get_child("parts"), box);
   el.append(app);
-  el.dataset.lmSuppressShortcuts = ""; // Or JupyterLab would take keys as its own commands.
-  el.addEventListener("keydown", (event) => event.stopPropagation());
 
   const dress = () => {
     el.dataset.layout = app.className = model.layout;
@@ -35,7 +33,7 @@ export function render({ model, el, view }) {
     if (file) save(file, pieces.splice(0));
   });
 
-  const noteTap = window.hiddenrolesPage?.(model, toast);
+  const noteTap = window.hiddenrolesPage ? hiddenrolesPage(model, toast) : followKernel({ model, view }, app, toast);
   function send(message) {
     noteTap?.();
     model.send_msg(message);
@@ -47,10 +45,9 @@ export function render({ model, el, view }) {
     send(confirm ? { type: "ask", command, question: confirm, detail: label } : command);
   }
 
-  // In a notebook, keys count only while the focus is in this screen.
   const onKey = (event) => pressShortcut(event, app, () => send({ type: "open", dialog: "keys" }));
-  el.addEventListener("keydown", onKey);
   if (window.hiddenrolesPage) addEventListener("keydown", onKey);
+  else keepKeys({ model, el }, app, onKey);
 
   app.addEventListener("command", ({ detail }) => submit(detail.form, detail.fields));
   app.addEventListener("pointerdown", notePress, true);
