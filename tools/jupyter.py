@@ -29,12 +29,9 @@ class JupyterLab(Server):
         own = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
         super().__init__(folder, env={name: str(home / name.lower()) for name in own} | env)
         settings = home / "jupyter_config_dir/lab/user-settings/@jupyterlab"
-        for path, text in {
-            "apputils-extension/notification": '{"fetchNews": "false"}',
-            "notebook-extension/tracker": '{"windowingMode": "none"}',
-        }.items():
-            (file := settings / f"{path}.jupyterlab-settings").parent.mkdir(parents=True)
-            file.write_text(text)
+        news = settings / "apputils-extension/notification.jupyterlab-settings"
+        news.parent.mkdir(parents=True)
+        news.write_text('{"fetchNews": "false"}')
         self.command = [
             sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1",
             f"--port={self.port}", f"--ServerApp.root_dir={folder}",
@@ -49,16 +46,22 @@ class JupyterLab(Server):
         code = [nbformat.v4.new_code_cell(cell) for cell in cells]
         nbformat.write(nbformat.v4.new_notebook(cells=code, metadata=kernel), self.folder / name)
 
-    def open(self, devices, name):
+    def open(self, devices, name, init_script=""):
         workspace = re.sub(r"\W", "", name)
         url = f"{self.url}/lab/workspaces/{workspace}/tree/{name}?token={TOKEN}"
-        return Notebook(devices.open("projector", url, viewport={"width": 1400, "height": 1000}))
+        page = devices.open("projector", viewport={"width": 1400, "height": 1000})
+        page.add_init_script(init_script)
+        page.goto(url)
+        return Notebook(page)
 
 
 class Notebook:
     def __init__(self, page):
         self.page, self.cells = page, page.locator(".jp-Notebook .jp-CodeCell")
-        page.wait_for_function(
+        self.wait_until_idle()
+
+    def wait_until_idle(self):
+        self.page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'",
             timeout=PATIENCE_MS,
         )
@@ -82,18 +85,43 @@ class Notebook:
         self.page.evaluate("running.then(() => null)")
 
     def run(self, *numbers):
-        """Run these code cells, or all of them. No output may be an error."""
-        for number in numbers or range(self.cells.count()):
+        """Run these code cells. No output may be an error."""
+        for number in numbers:
             self.start(number)
             self.wait()
+        self.expect_no_error()
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+        self.page.wait_for_function(
+            """jupyterapp.shell.currentWidget.content.widgets.every(
+                ({ model }) => model.type !== "code" || model.executionState === "idle")""",
+            timeout=PATIENCE_MS,
+        )
+
+    def expect_no_error(self):
         errors = "[data-mime-type='application/vnd.jupyter.stderr'], .jp-OutputArea .jp-mod-error"
         expect(self.page.locator(errors)).to_have_text([])
+
+    def cell_types(self):
+        return self.page.evaluate(
+            "jupyterapp.shell.currentWidget.content.widgets.map((cell) => cell.model.type)"
+        )
 
     def output(self, number):
         return self.cells.nth(number).locator(".jp-OutputArea")
 
     def save(self):
         self.command("docmanager:save")
+
+    def reload(self):
+        self.save()
+        self.page.reload()
+        self.wait_until_idle()
+
+    def restart_kernel(self):
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        self.wait_until_idle()
 
     def shut_down(self):
         self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
