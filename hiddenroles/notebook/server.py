@@ -18,7 +18,7 @@ from hiddenroles.engine.refusal import Refusal, check_language
 from hiddenroles.i18n import system_language
 from hiddenroles.notebook.client import Client, Failed, Listening, Options, relayed
 from hiddenroles.notebook.room import Room
-from hiddenroles.store.folder import data_folder
+from hiddenroles.store.moving import folder_to_serve
 
 if TYPE_CHECKING:
     from hiddenroles.analysis.archive import Archive
@@ -43,7 +43,10 @@ def serve(
     The arguments are the flags of `hiddenroles serve`, and `port=0` picks a free port. The same
     call again gives the server that already runs, so its cell can safely run twice.
     """
-    folder = data_folder(None if data_dir is None else Path(data_dir)).resolve()
+    found, notices = folder_to_serve(None if data_dir is None else Path(data_dir))
+    for notice in notices:
+        warnings.warn(str(notice), stacklevel=2)
+    folder = found.resolve()
     given = {"port": port, "address": address, "public_url": public_url, "data_dir": str(folder)}
     if lang is not None:
         check_language(lang)

@@ -86,6 +86,11 @@ class Board:
         return self._room.state.running is not None
 
     @property
+    def active_at(self) -> float:
+        """When it last took a command. That counts secret moves too, so it must reach no page."""
+        return self._room.active_at
+
+    @property
     def showing(self) -> Showing:
         return self._room.state.showing
 

@@ -34,6 +34,7 @@ ROUTES = {
     "/tab/CODE": host_routes.TabLabel,
     "/backup": host_routes.Backup,
     "/words/CODE": notebook_routes.Words,
+    "/notebook/current": notebook_routes.CurrentRoom,
     "/notebook/folder": notebook_routes.DataFolder,
     "/notebook/rooms": notebook_routes.OpenRooms,
     "/notebook/rooms/CODE": notebook_routes.RoomSnapshot,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from hiddenroles import load
+from hiddenroles import load, serve
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store import folder as places
 from hiddenroles.store.folder import DATABASE
@@ -138,6 +138,14 @@ def test_nothing_is_moved_from_under_a_running_server(download, users):
     with closing(RoomRegistry(download, "en")):
         assert folder_to_serve()[0] == download
     assert not (users / DATABASE).exists()
+
+
+@pytest.mark.slow
+def test_a_notebooks_server_moves_it_too(download, users):
+    evening = play(download)
+    with pytest.warns(UserWarning, match="have moved"), serve(0, "127.0.0.1") as server:
+        assert [room.code for room in server.rooms()] == [evening.host.lobby.code]
+    assert (files(download).keys(), len(load(users))) == (SHIPPED, 1)
 
 
 @pytest.mark.slow
