@@ -94,6 +94,11 @@ class Seat(Board):
         return self.running and not self.player.away and self.seat in self.waiting_for
 
     @property
+    def called_in(self) -> str:
+        """The latest step after which anyone may have picked up a shared phone."""
+        return self._room.state.called_in or self.step
+
+    @property
     def hindsight(self) -> State | None:
         """The referee's state, once the match has ended."""
         match = self._room.state.match

@@ -69,6 +69,8 @@ class RoomState:
     carries_on_at: float | None = None
     """When this step goes on without those who sit out, if only they are awaited."""
     showing: Showing = NOTHING
+    called_in: str = ""
+    """The latest step that called everyone to their phones. A restart forgets it."""
 
     @property
     def game(self) -> AnyGame:
@@ -165,7 +167,7 @@ class RoomState:
             len(lobby.players) > len(self.lobby.players)
             or len(lobby.seated) > len(self.lobby.seated)
         )
-        return RoomState(
+        room = RoomState(
             lobby,
             change.secrets or self.secrets,
             self.words if change.words is None else change.words,
@@ -178,7 +180,19 @@ class RoomState:
             change.closes,
             self.carries_on_at if step == self.step else None,
             showing,
-        ).timed(now)
+            self.called_in,
+        )
+        if change.deal or (room.step != step and room._calls_everyone):
+            return replace(room, called_in=room.step).timed(now)
+        return room.timed(now)
+
+    @property
+    def _calls_everyone(self) -> bool:
+        """Whether all now look at a secret, or make a choice of their own."""
+        match, screens = self.running, self.game.screens
+        if not match:
+            return False
+        return screens.is_time_to_look(match.public) or screens.waits_for_everyone(match.public)
 
     def _presenting_the_end(self, match: AnyMatch, now: Now) -> Showing:
         if self.lobby.is_practice:

@@ -78,11 +78,14 @@ class Join(Page):
         self, board: Board, device: Device, problem: str | None = None, name: str = ""
     ) -> None:
         owner, others = device.names.offers(board.lobby)
+        is_passed_on = bool(device.seats) and "add" in self._wishes
+        if is_passed_on:  # The guest who types a nickname must not get Back to the owner's card.
+            device.hand_to(None)
         if device.seats:  # The owner's name is no likelier than the rest for a second seat.
             owner, others = "", [*filter(None, [owner]), *others]
         self.show(
             "phone/join.html", board.game, lobby=board.lobby, problem=problem, name=name or owner,
-            offers=others,
+            offers=others, is_passed_on=is_passed_on,
             wishes=self._wishes, own=[seat.player_id for seat in device.seats.values()],
         )  # fmt: skip
 

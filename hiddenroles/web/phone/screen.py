@@ -1,7 +1,7 @@
 """A phone's screen, in regions. One tap reaches twelve phones, so each draws only what changed."""
 
 from asyncio import Task
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from functools import partial
 from hashlib import blake2b
@@ -41,9 +41,19 @@ _shared: dict[str, PublicPart] = {}
 class PhoneScreen:
     """What one phone has been sent, and so what it still needs."""
 
-    def __init__(self, seat: Seat, language: str, sharing: Sequence[Seat] = ()) -> None:
-        """`sharing` has the phone's other seats. Only what is public is read of them."""
+    def __init__(
+        self,
+        seat: Seat,
+        language: str,
+        sharing: Sequence[Seat] = (),
+        must_ask: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """`sharing` has the phone's other seats. Only what is public is read of them.
+
+        While `must_ask()`, the pass screen takes the place of all that is this seat's own.
+        """
         self._seat, self._language, self._sharing = seat, language, sharing
+        self._must_ask = must_ask
         self._drawn_for: dict[str, object] = {}
         self._regions: dict[str, str] = {}
         self._marks: object = None
@@ -66,13 +76,15 @@ class PhoneScreen:
         regions = dict(public.regions)
         beside = public.teaches, seat.signed, seat.request_number, self.record, self._weighed()
         moment = lobby, public.phase, stamp, beside, self._sharing and public.version
-        if moment != self._moment:
+        if is_passing := self._must_ask():
+            regions |= self._pass_screen()
+        elif moment != self._moment:
             regions |= self._own_regions(lobby, public.phase, stamp, view, beside)
             self._moment = moment
         if self.wants_host_menu or "hosting" in self._regions:
             regions["hosting"] = self._host_menu()
         changed = {name: html for name, html in regions.items() if html != self._regions.get(name)}
-        counters = screens.counters(view) if view else {}
+        counters = screens.counters(view) if view and not is_passing else {}
         marks = stamp, time_left and (time_left.seconds, time_left.paused), counters, public.step
         if not changed and marks == self._marks:
             return None
@@ -138,6 +150,19 @@ class PhoneScreen:
                 seat.version, regions, seat.phase, seat.step, seat.running, seat.showing.teaches
             )
         return _shared[language]
+
+    def _pass_screen(self) -> dict[str, str]:
+        """It names whom the match waits for, so that the phone changes hands least often."""
+        seat, seats = self._seat, [self._seat, *self._present]
+        due = max(seats, key=lambda each: (each.is_awaited, each.seat is not None))
+        self._moment, self._drawn_for = None, {}
+        return {
+            "me": escape(f"{seat.game.title} · {seat.lobby.code}"),
+            "remote": self._render("remote", me=seat),
+            "main": self._render("passing", lobby=seat.lobby, player=due.player),
+            "turn": "",
+            "secret": "",
+        }
 
     def _own_regions(
         self, lobby: Lobby, phase: str, stamp: str, view: State | None, beside: object

@@ -1,10 +1,12 @@
 """A player's personal link."""
 
 from asyncio import Task
+from functools import partial
 
 from msgspec.json import encode
 
 from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.engine.refusal import stale
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.base import Page, Route
 from hiddenroles.web.phone.device import Device
@@ -35,8 +37,10 @@ class OwnPage(Page):
 
 class SeatPage(OwnPage):
     def post(self, token: str) -> None:
-        seat = self.site.seat(token)
-        Device(self, seat.lobby.code).hand_to(seat)
+        """“I am…”, for this seat or for another of the same phone."""
+        device = Device(self, self.site.seat(token).lobby.code)
+        token = device.token_of(self.form("player_id")) or token
+        device.hand_to(self.site.seat(token))
         self.redirect(f"/p/{token}", status=303)
 
     def show_own(self, token: str, seat: Seat, device: Device) -> None:
@@ -44,20 +48,22 @@ class SeatPage(OwnPage):
             device.keep(token)
             device.hand_to(seat)
         device.note_names()
-        screen = PhoneScreen(seat, self.language, device.sharing_with(token))
+        sharing = device.sharing_with(token)
+        screen = PhoneScreen(seat, self.language, sharing)
         screen.advice = self.site.reviews.advice(seat)
         screen.record = self.site.seasons.record(seat)
         frame = {**(screen.frame() or {}), "fingerprint": screen.fingerprint}
-        holder = seat.player_id if token in device.seats or not device.seats else None
-        self.show("phone/seat.html", seat.game, lobby=seat.lobby, frame=frame, holder=holder)
+        self.show(
+            "phone/seat.html", seat.game, lobby=seat.lobby, frame=frame, others=sharing,
+            holder=device.holder_mark(token),
+        )  # fmt: skip
 
 
 class History(OwnPage):
     def show_own(self, token: str, seat: Seat, device: Device) -> None:
-        holder = seat.player_id if token in device.seats else None
         self.show(
             "phone/history.html", seat.game, lobby=seat.lobby, view=seat.view, token=token,
-            holder=holder,
+            me=seat, others=device.sharing_with(token), holder=device.holder_mark(token),
         )  # fmt: skip
 
 
@@ -72,8 +78,10 @@ class Renamed(Route):
 class LivePhone(SeatSocket):
     def prepare(self) -> None:
         super().prepare()
-        self.sharing = Device(self, self.seat.lobby.code).sharing_with(self.path_args[0])
-        self._screen = PhoneScreen(self.seat, self.language, self.sharing)
+        device, token = Device(self, self.seat.lobby.code), self.path_args[0]
+        self.sharing = device.sharing_with(token)
+        must_ask = partial(device.must_ask_for, token)
+        self._screen = PhoneScreen(self.seat, self.language, self.sharing, must_ask)
         self._on_page = self.query("have")
 
     def handle_command(self, body: JsonObject) -> None:
@@ -84,12 +92,22 @@ class LivePhone(SeatSocket):
             self._screen.wants_host_menu = body.get("open") is True
             self.push()
             return
-        super().handle_command(body)
-        if body.get("type") == "ready":  # One tap does for the whole phone.
-            for other in self.sharing:
-                if other.valid and not (other.running or other.player.away or other.player.ready):
-                    other.submit({"type": "ready", "stamp": other.stamp})
+        if body.get("type") in ("ready", "unready"):
+            self._set_ready(body)
+        else:
+            super().handle_command(body)
         self.send(b'{"done":true}')  # Until then, the phone would resend it after a drop.
+
+    def _set_ready(self, body: JsonObject) -> None:
+        """One tap does for the whole phone. With `others_only`, its holder goes on sitting out."""
+        if body.pop("others_only", False) is not True:
+            self.seat.submit(body)
+        elif body.get("stamp") != self.seat.stamp:
+            raise stale()
+        for other in self.sharing:
+            takes_part = other.valid and not (other.running or other.player.away)
+            if takes_part and other.player.ready != (body["type"] == "ready"):
+                other.submit({"type": body["type"], "stamp": other.stamp})
 
     def _follow_advice(self) -> None:
         advice = self.site.reviews.advice(self.seat)

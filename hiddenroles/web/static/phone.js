@@ -102,16 +102,21 @@ if ("waiting" in document.body.dataset) {
 }
 
 // On a shared phone, another tab or the browser's Back must not show the last player's page.
+// The tabs agree by a cookie, since sharing needs those anyway, and some browsers have no other storage.
 const { holder } = document.body.dataset;
-if (holder !== undefined) {
-  const key = "holder " + document.documentElement.dataset.room;
-  localStorage.setItem(key, holder);
+const { room } = document.documentElement.dataset;
+if (holder !== undefined) document.cookie = `shown_${room}=${holder || "nobody"}; Path=/p/; SameSite=Lax`;
+if (holder) {
+  let isLeaving = false;
   const leaveIfPassedOn = () => {
-    if (!holder || localStorage.getItem(key) === holder) return;
-    document.body.hidden = true;
-    if (!document.hidden) reloadWhenReachable();
+    const shown = document.cookie.match(`shown_${room}=([^;]*)`)?.[1] ?? holder;
+    if (shown !== holder) document.body.hidden = true;
+    if (!document.body.hidden || document.hidden || isLeaving) return;
+    isLeaving = true;
+    reloadWhenReachable();
   };
-  for (const name of ["storage", "pageshow", "visibilitychange"]) addEventListener(name, leaveIfPassedOn);
+  setInterval(leaveIfPassedOn, 300);
+  for (const name of ["pageshow", "visibilitychange"]) addEventListener(name, leaveIfPassedOn);
 }
 
 clearTimeout(stalledLoad);
