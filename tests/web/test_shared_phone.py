@@ -90,6 +90,8 @@ def test_each_deal_asks_who_has_the_phone_and_the_card_says_whose_it_is(server, 
         expect(phone.locator("[data-hold]")).to_contain_text("Bořek")
         with holding(phone) as card:
             expect(card.locator(".owner")).to_have_text("Bořek")
+            box, button = card.bounding_box(), phone.locator("[data-hold]").bounding_box()
+            assert box["y"] + box["height"] <= button["y"]
         room.send("end_match")
 
 
