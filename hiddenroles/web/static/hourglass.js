@@ -5,7 +5,7 @@ function runHourglass(glass, onSecond) {
   let reading = null;
   function draw() {
     glass.hidden = !reading;
-    if (!reading) return;
+    if (!reading) return glass.removeAttribute("class"); // The screen's red border goes by it.
     const [given, seconds, paused, at] = reading;
     const left = Math.max(0, given - (paused ? 0 : (performance.now() - at) / 1000));
     const whole = Math.ceil(left);
