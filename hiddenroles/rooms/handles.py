@@ -132,13 +132,12 @@ class Board:
         match = self._room.state.match
         return match.latest_public_events() if match else iter(())
 
-    def seat_in_play(self, player_id: str) -> int | None:
-        return self._room.state.seat_in_play(player_id)
+    @property
+    def has_debrief(self) -> bool:
+        return self._room.state.has_debrief
 
     def cost_of_leaving(self, player_id: str) -> str | None:
-        """What it would do to the running match if this player left, as a message to translate."""
-        seat = self.seat_in_play(player_id)
-        return None if seat is None else self.game.screens.cost_of_leaving(self.public, seat)
+        return self._room.state.cost_of_leaving(player_id)
 
     def is_offline(self, player: Player) -> bool:
         return player.has_phone and not self._room.connections[player.player_id]

@@ -18,11 +18,10 @@ from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGE_NAMES, N_, Translator
 from hiddenroles.kit.game import Preset
 from hiddenroles.kit.menu import MenuItem, Style, commands_in
-from hiddenroles.kit.review import has_review
 from hiddenroles.rooms.commands import devices, in_match, presenting, roster, setup
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.season_start import STARTS
-from hiddenroles.rooms.showing import Showing
+from hiddenroles.rooms.showing import OFFER, Showing
 from hiddenroles.rooms.state import RoomState
 from hiddenroles.rooms.variants import variant_in_force
 
@@ -77,7 +76,10 @@ def phone_menu(room: RoomState, variants: Sequence[Preset], _: Translator) -> li
         MenuItem(_("Game and settings"), items=menu.games + menu.presets),
         MenuItem(_("Saved variants"), items=menu.variants),
         MenuItem(_("Add a bot"), items=menu.levels),
+        MenuItem(_("Remove a bot"), items=tuple(_removals(room, _, bots=True))),
         MenuItem(_("Who sits out"), items=tuple(_sitting_out(room.lobby))),
+        MenuItem(_("Remove a player"), items=tuple(_removals(room, _, bots=False))),
+        MenuItem(_("Room"), items=tuple(i for i in menu.room if i.command != _json(setup.Close()))),
     ]
     return [*main, *(group for group in groups if group.items)]
 
@@ -85,7 +87,7 @@ def phone_menu(room: RoomState, variants: Sequence[Preset], _: Translator) -> li
 def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
     lobby, game = room.lobby, room.game
     if room.showing.teaches:
-        yield from _scenes(room.showing, _)
+        yield from _scenes(room.showing, lobby, _)
         return
     if room.showing.kind == "standings":
         yield from _standings(room, _)
@@ -100,14 +102,15 @@ def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
         question = _("Start now? Those who are not ready are dealt in too.")
         awaited = ", ".join(player.name for player in lobby.awaited)
         yield MenuItem(_("Start now"), _json(setup.Start()), question, awaited, key="s")
-    if room.match and room.starts_at is None:
+    if room.showing == OFFER:
+        yield MenuItem(_("Skip the practice"), _json(presenting.StopShowing()), key="escape")
+    elif room.match and room.starts_at is None:
         yield MenuItem(_("Show the lobby"), _json(setup.ShowLobby()), key="l")
     elif game.slides(lobby.settings, _):
         style: Style = "" if lobby.matches else "primary"
         yield MenuItem(_("How to play"), _json(presenting.ShowSlides()), style=style, key="t")
     if game.practice is not None and not (room.ended and room.starts_at is None):
-        label = _("Practise again") if lobby.is_practice else _("Practice round")
-        yield MenuItem(label, _json(setup.Practise()), enabled=not lobby.missing_players, key="x")
+        yield _practice(lobby, _, "primary" if room.showing == OFFER else "")
     if not lobby.simulated:
         yield MenuItem(_("Standings"), _json(presenting.ShowStandings()), key="b")
     if lobby.held:
@@ -117,7 +120,13 @@ def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
         yield MenuItem(_("Hold the start"), _json(setup.ChangeRoom(held=True)), key="h")
 
 
-def _scenes(showing: Showing, _: Translator) -> Iterator[MenuItem]:
+def _practice(lobby: Lobby, _: Translator, style: Style = "") -> MenuItem:
+    label = _("Practise again") if lobby.is_practice else _("Practice round")
+    is_possible = not lobby.missing_players
+    return MenuItem(label, _json(setup.Practise()), style=style, enabled=is_possible, key="x")
+
+
+def _scenes(showing: Showing, lobby: Lobby, _: Translator) -> Iterator[MenuItem]:
     back, on = _json(presenting.TurnScene(-1)), _json(presenting.TurnScene(1))
     yield MenuItem(_("Previous"), back, enabled=showing.position > 0, key="arrowleft")
     # One tap too many must not land on whatever the lobby has in its place.
@@ -129,6 +138,8 @@ def _scenes(showing: Showing, _: Translator) -> Iterator[MenuItem]:
         yield MenuItem(_("Let it run"), _json(presenting.RunScenes(True)), key="p")
     else:
         yield MenuItem(_("Pause"), _json(presenting.RunScenes(False)), key="p")
+    if showing.leads_to_practice:
+        yield _practice(lobby, _)
     stop = _json(presenting.StopShowing())
     yield MenuItem(_("Enough, let's play"), stop, style="" if goes_on else "primary", key="escape")
 
@@ -148,12 +159,9 @@ def _seasons(lobby: Lobby, _: Translator) -> Iterator[MenuItem]:
 
 
 def _debrief_tabs(room: RoomState, _: Translator) -> Iterator[MenuItem]:
-    if not room.ended:
+    if not room.has_debrief or room.showing.teaches:
         return
-    tabs = dict(room.game.screens.debrief_tabs(room.ended.referee))
-    if has_review(room.game, room.ended.referee):
-        tabs["review"] = N_("Review")
-    tabs["replay"] = N_("Replay")
+    tabs = {**room.debrief_tabs, "replay": N_("Replay")}
     if any(player.played for player in room.lobby.players):
         tabs["evening"] = N_("Evening")
     for tab, label in tabs.items():
@@ -167,6 +175,20 @@ def _sitting_out(lobby: Lobby) -> Iterator[MenuItem]:
     for player in lobby.players:
         toggle = _json(roster.SitOut(player.name, not player.away))
         yield MenuItem(player.name, toggle, style="on" if player.away else "", lasts="match")
+
+
+def _removals(room: RoomState, _: Translator, *, bots: bool) -> Iterator[MenuItem]:
+    for player in room.lobby.players:
+        if bool(player.bot) == bots and not player.hosts:
+            cost = room.cost_of_leaving(player.player_id)
+            question = removal_question(cost and _(cost), _) if cost or not bots else ""
+            remove = _json(roster.RemovePlayer(player.player_id))
+            yield MenuItem(player.name, remove, question, player.name, lasts="step")
+
+
+def removal_question(cost: str | None, _: Translator) -> str:
+    warning = f" {cost} {_('With “Sit out”, play goes on instead.')}" if cost else ""
+    return _("Remove this player?") + warning
 
 
 def _during_match(room: RoomState, match: AnyMatch, _: Translator) -> Iterator[MenuItem]:

@@ -14,8 +14,11 @@ LESSON_SECONDS = 10
 class Showing(Struct, frozen=True):
     """A presentation of equally long scenes, and how far it is."""
 
-    kind: Literal["", "slides", "lesson", "finale", "debrief", "standings"] = ""
-    """A lesson explains a practice round, and a finale tells how a match ended."""
+    kind: Literal["", "slides", "offer", "lesson", "finale", "debrief", "standings"] = ""
+    """An offer is the lobby after the slides, while the host decides on a practice round.
+
+    A lesson explains a practice round, and a finale tells how a match ended.
+    """
     count: int = 1
     seconds: float = 0
     position: int = 0
@@ -23,6 +26,8 @@ class Showing(Struct, frozen=True):
     """The debrief's tab, or the game that the standings are of."""
     since: float | None = None
     """When this scene began. It is None while the host turns the scenes by hand."""
+    leads_to_practice: bool = False
+    """Whether an offer follows its last scene."""
 
     @property
     def teaches(self) -> bool:
@@ -42,7 +47,10 @@ class Showing(Struct, frozen=True):
 
     def turned(self, by: int, since: float | None) -> "Showing":
         position = max(0, self.position + by)
-        return replace(self, position=position, since=since) if position < self.count else NOTHING
+        if position < self.count:
+            return replace(self, position=position, since=since)
+        return OFFER if self.leads_to_practice else NOTHING
 
 
 NOTHING = Showing()
+OFFER = Showing("offer")

@@ -9,16 +9,17 @@ from hiddenroles.engine.match import AnyMatch
 from hiddenroles.engine.messages import HOST, CarryOn, Fact
 from hiddenroles.engine.rules import Moment
 from hiddenroles.games import GAMES
-from hiddenroles.i18n import translator
+from hiddenroles.i18n import N_, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header, Participant
+from hiddenroles.kit.review import has_review
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.deck import draw
 from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.requests import Request
 from hiddenroles.rooms.secrets import Secrets
-from hiddenroles.rooms.showing import LESSON_SECONDS, NOTHING, Showing
+from hiddenroles.rooms.showing import LESSON_SECONDS, NOTHING, OFFER, Showing
 
 COUNTDOWN_SECONDS = 3
 DEMO_COUNTDOWN_SECONDS = 12  # Bots alone leave time to read the result, or to scan the code.
@@ -71,6 +72,8 @@ class RoomState:
     showing: Showing = NOTHING
     called_in: str = ""
     """The latest step that called everyone to their phones. A restart forgets it."""
+    last_tabs: Mapping[str, str] = field(default_factory=dict)
+    """The debrief's tabs of the match that was last put away. A restart forgets them."""
 
     @property
     def game(self) -> AnyGame:
@@ -84,6 +87,19 @@ class RoomState:
     def ended(self) -> AnyMatch | None:
         """The recorded match whose result is on show."""
         return None if self.running or self.lobby.is_practice else self.match
+
+    @property
+    def has_debrief(self) -> bool:
+        return self.lobby.matches > 0 and not self.running
+
+    @property
+    def debrief_tabs(self) -> Mapping[str, str]:
+        """The last match's own tabs: each id, and a label to translate."""
+        if not self.ended:
+            return self.last_tabs or {"result": N_("Result")}
+        game, state = self.game, self.ended.referee
+        review = {"review": N_("Review")} if has_review(game, state) else {}
+        return {**game.screens.debrief_tabs(state), **review}
 
     @property
     def step(self) -> str:
@@ -120,6 +136,13 @@ class RoomState:
 
     def seat_in_play(self, player_id: str) -> int | None:
         return self.seat_of(player_id) if self.running else None
+
+    def cost_of_leaving(self, player_id: str) -> str | None:
+        """What it would do to the running match if this player left, as a message to translate."""
+        match, seat = self.match, self.seat_in_play(player_id)
+        if not match or seat is None:
+            return None
+        return self.game.screens.cost_of_leaving(match.public, seat)
 
     def unrecorded_leaver(self) -> int | None:
         """A seat that was left with no event, as the first release let a fallen player do."""
@@ -161,7 +184,7 @@ class RoomState:
         showing = change.showing or (NOTHING if change.deal else self.showing)
         if match and change.facts and match.public.outcome:
             showing = self._presenting_the_end(match, now)
-        elif not match and showing.needs_the_match:
+        elif self.match and not match and showing.needs_the_match:
             showing = NOTHING
         joined = self.starts_at is not None and (
             len(lobby.players) > len(self.lobby.players)
@@ -181,6 +204,7 @@ class RoomState:
             self.carries_on_at if step == self.step else None,
             showing,
             self.called_in,
+            self.debrief_tabs if self.ended and match is not self.match else self.last_tabs,
         )
         if change.deal or (room.step != step and room._calls_everyone):
             return replace(room, called_in=room.step).timed(now)
@@ -206,7 +230,8 @@ class RoomState:
     def _start_waits_for_the_showing(self) -> bool:
         """People can cut a finale short by getting ready, but bots always are."""
         only_bots = all(player.bot for player in self.lobby.seated)
-        return self.showing.teaches or (self.showing.kind == "finale" and only_bots)
+        showing = self.showing
+        return showing.teaches or showing == OFFER or (showing.kind == "finale" and only_bots)
 
     def timed(self, now: Now) -> "RoomState":
         """The room with the deadlines that its step needs, or the countdown that its lobby does."""

@@ -135,3 +135,85 @@ def test_the_menu_is_sent_only_while_it_is_open(evening):
     assert "as_host" not in str(screen.frame())
     screen.wants_host_menu = True
     assert "Hold the start" in screen.frame()["regions"]["hosting"]
+
+
+def group(seat, label):
+    """The entries under one heading of the phone's menu, by their labels."""
+    found = [item.items for item in seat.host_menu(translator("en")) if item.label == label]
+    return {item.label: item for items in found for item in items}
+
+
+def choose(seat, label, entry):
+    command = dict(group(seat, label)[entry].command)
+    as_host(seat, command.pop("type"), **command)
+
+
+def test_the_phone_removes_bots_and_players_and_locks_the_room(evening):
+    evening.open("rozvrat", "ABCD")
+    a = approve(evening, evening.seats[0])
+    as_host(a, "add_bot", bot="casual")
+    (bot,) = group(a, "Remove a bot").values()
+    assert not bot.question
+    choose(a, "Remove a bot", bot.label)
+    people = group(a, "Remove a player")
+    assert {name: item.question for name, item in people.items()} == dict.fromkeys(
+        "BCD", "Remove this player?"
+    )
+    choose(a, "Remove a player", "D")
+    assert [player.name for player in a.lobby.players] == ["A", "B", "C"]
+    choose(a, "Room", "Lock the room")
+    choose(a, "Room", "Česky")
+    assert (a.lobby.locked, a.lobby.language) == (True, "cs")
+    assert refusal_of(a, "close") == "stale"
+
+    as_host(a, "add_bot", bot="casual")
+    as_host(a, "start")
+    evening.wait(3)
+    assert "out of the running match" in group(a, "Remove a bot")[bot.label].question
+
+
+DEBRIEF = "The debrief on the big screen"
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        [("change_settings", {"settings": {"news": True}})],
+        [
+            ("switch_game", {"game": "insider"}),
+            ("choose_deck", {"categories": ["animals"], "difficulties": ["easy"]}),
+        ],
+        [("show_lobby", {})],
+        [("show_slides", {}), ("stop_showing", {})],
+        [("practise", {}), ("end_match", {})],
+        [("practise", {}), ("carry_on", {}), ("stop_showing", {})],
+    ],
+    ids=["a preset", "another game", "the lobby", "slides", "practice cut short", "practice"],
+)
+def test_the_debrief_stays_until_the_next_match(evening, commands):
+    evening.open("rozvrat", round_cap=1)
+    a = approve(evening, evening.seats[0])
+    assert not group(a, DEBRIEF)
+    evening.start()
+    evening.command("carry_on")
+    tabs = list(group(a, DEBRIEF))
+    for kind, fields in commands:
+        evening.command(kind, **fields)
+    assert list(group(a, DEBRIEF)) == tabs
+    assert "The last match" in phone_text(a)
+    choose(a, DEBRIEF, "Rounds")
+    evening.get_ready()
+    assert (evening.host.showing.kind, evening.host.showing.tab) == ("debrief", "rounds")
+    evening.wait(3)
+    assert (group(a, DEBRIEF), evening.host.showing.kind) == ({}, "")
+
+
+def test_the_debrief_outlasts_a_preset_and_a_restart(evening):
+    evening.open("rozvrat", round_cap=1)
+    a = approve(evening, evening.seats[0])
+    evening.start()
+    evening.command("carry_on")
+    choose(a, "Game and settings", "Party")
+    evening.restart()
+    choose(evening.seats[0], DEBRIEF, "Result")
+    assert evening.host.showing.kind == "debrief"

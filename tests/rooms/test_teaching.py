@@ -38,7 +38,47 @@ def test_the_slides_run_for_ninety_seconds_and_the_start_waits_for_them(evening,
         assert not evening.host.running
         evening.wait(15)
     assert len(set(seen)) == 6
+    if game == "rozvrat":
+        evening.command("stop_showing")  # With no practice round.
     assert now(evening) == "Everyone is ready. Here we go!"
+    evening.wait(3)
+    assert evening.host.running
+
+
+@pytest.mark.parametrize("ending", ["by themselves", "one past the last", "enough, at the last"])
+def test_after_the_slides_a_ready_room_waits_for_the_hosts_word_on_practice(evening, ending):
+    evening.open("rozvrat")
+    evening.command("show_slides")
+    evening.get_ready()
+    if ending == "by themselves":
+        evening.wait(90)
+    else:
+        for _ in range(evening.host.showing.count - 1):
+            evening.command("turn_scene", by=1)
+        if ending == "one past the last":
+            evening.command("turn_scene", by=1)
+        else:
+            evening.command("stop_showing")
+    evening.command("change_settings", settings={"news": True})
+    evening.wait(60)
+    assert not evening.host.running
+    assert now(evening) == "A practice round first? The host decides."
+    assert now(evening) in phone_text(evening.seats[0])
+    menu = {item.label: item for item in evening.host.menu(EN).main}
+    assert (menu["Practice round"].style, "Skip the practice" in menu) == ("primary", True)
+    evening.host.submit(menu["Practice round"].command)
+    assert evening.host.lobby.is_practice
+    evening.command("end_match")
+    evening.start()
+    assert (evening.host.running, evening.host.lobby.is_practice) == (True, False)
+
+
+def test_a_host_who_cuts_the_slides_short_can_practise_or_play(evening):
+    evening.open("rozvrat")
+    evening.command("show_slides")
+    evening.get_ready()
+    assert {"type": "practise"} in evening.host.menu(EN).commands()
+    evening.command("stop_showing")
     evening.wait(3)
     assert evening.host.running
 

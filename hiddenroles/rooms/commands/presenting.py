@@ -19,7 +19,10 @@ class ShowSlides(RoomCommand, frozen=True):
         count = len(room.game.slides(lobby.settings, translator(lobby.language)))
         if not count:
             raise not_allowed()
-        slides = Showing("slides", count, SLIDES_SECONDS / count, since=now.monotonic)
+        slides = Showing(
+            "slides", count, SLIDES_SECONDS / count, since=now.monotonic,
+            leads_to_practice=room.game.practice is not None and not lobby.simulated,
+        )  # fmt: skip
         return set_up(room, lobby, showing=slides)
 
 
@@ -47,7 +50,7 @@ class ShowDebrief(RoomCommand, frozen=True):
     tab: Annotated[str, Meta(max_length=40)]
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        if not room.ended:
+        if not room.has_debrief:
             raise not_allowed()
         return Change(showing=Showing("debrief", tab=self.tab, since=now.monotonic))
 
@@ -67,4 +70,6 @@ class ShowStandings(RoomCommand, frozen=True):
 
 class StopShowing(RoomCommand, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
-        return Change(showing=NOTHING)
+        showing = room.showing
+        is_seen_whole = showing.teaches and showing.position + 1 == showing.count
+        return Change(showing=showing.turned(1, None) if is_seen_whole else NOTHING)

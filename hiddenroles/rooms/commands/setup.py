@@ -17,7 +17,7 @@ from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import RoomCommand, abandon, next_header
 from hiddenroles.rooms.lobby import PRACTICE_PREFIX, Lobby, room_title
 from hiddenroles.rooms.season_start import checked_start
-from hiddenroles.rooms.showing import NOTHING, Showing
+from hiddenroles.rooms.showing import NOTHING, OFFER, Showing
 from hiddenroles.rooms.state import Change, RoomState
 
 
@@ -46,7 +46,8 @@ class ChangeSettings(RoomCommand, frozen=True):
         elif any(s.about.in_presets and s.name in given for s in game.settings.values()):
             lobby = replace(lobby, variant="")
         settings = {**lobby.settings_by_game[lobby.game], **given}
-        return set_up(room, lobby.set_up(lobby.game, settings))
+        showing = OFFER if room.showing == OFFER else NOTHING
+        return set_up(room, lobby.set_up(lobby.game, settings), showing=showing)
 
 
 def _variant_named(name: str, now: Now) -> Preset:

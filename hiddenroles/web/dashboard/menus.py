@@ -123,7 +123,7 @@ class Controls(MenuButtons):
         self._open_dialog = open_dialog
         self._openers: dict[str, object] = {}
         super().__init__(desk, lambda menu: menu.main, "controls", stamped=True)
-        self.follow(self._draw, "phase", "game", "has_debrief", "showing")
+        self.follow(self._draw, "phase", "game", "has_debrief", "showing", "is_practice")
 
     def around(self, buttons: list[object]) -> list[object]:
         state, _ = self.state, self._
@@ -133,8 +133,9 @@ class Controls(MenuButtons):
             return buttons
         if state.showing.kind == "standings":
             return [*buttons[:-1], self._opener("season", _("The season's start")), *buttons[-1:]]
+        is_on_stage = state.phase == "finished" and not state.is_practice
         dialogs = {
-            "debrief": state.has_debrief and state.phase != "finished" and _("The last match"),
+            "debrief": state.has_debrief and not is_on_stage and _("The last match"),
             "settings": not state.running and _("Game and settings"),
             "words": not state.running and self.game.uses_deck and _("Words"),
             "players": _("Players"),

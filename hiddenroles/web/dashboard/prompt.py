@@ -12,6 +12,8 @@ def board_prompt(room: Board, _: Translator) -> Prompt:
         return Prompt(room.game.slides(lobby.settings, _)[showing.position].text)
     if showing.kind == "standings":
         return Prompt(_("Standings"))
+    if showing.kind == "offer" and not lobby.missing_players:
+        return Prompt(_("A practice round first? The host decides."))
     if room.phase == "lobby" or not public:
         return Prompt(_gathering(lobby, _))
     if not public.outcome:

@@ -10,7 +10,7 @@ import panel as pn
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import stale
 from hiddenroles.kit.menu import MenuItem
-from hiddenroles.rooms.host_menu import HostMenu
+from hiddenroles.rooms.host_menu import HostMenu, removal_question
 from hiddenroles.rooms.lobby import MAX_TITLE_LENGTH
 from hiddenroles.rooms.season_start import EARLIEST, first_day
 from hiddenroles.web.components.markup import escaped, markup
@@ -139,9 +139,7 @@ class PlayersSheet(Sheet):
 
     def _remove(self, player_id: str) -> None:
         def wording() -> str:
-            _, cost = self._, self._player(player_id).cost_of_leaving
-            warning = f" {cost} {_('With “Sit out”, play goes on instead.')}" if cost else ""
-            return _("Remove this player?") + warning
+            return removal_question(self._player(player_id).cost_of_leaving, self._)
 
         remove: JsonObject = {"type": "remove_player", "player_id": player_id}
         self.desk.send_after(wording, self._player(player_id).name, remove)

@@ -127,7 +127,7 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
         locked=lobby.locked,
         at_table=lobby.at_table,
         has_console=lobby.has_console,
-        has_debrief=lobby.matches > 0 and not handle.running,
+        has_debrief=handle.has_debrief,
         origin=origin,
         settings=msgspec.structs.asdict(lobby.settings),
         players=players,
