@@ -1,4 +1,4 @@
-"""Screens stay on while a match runs, by Wake Lock or else by a video."""
+"""Screens stay on while a match runs, and the laptop's while players are seated."""
 
 import pytest
 from playwright.sync_api import expect
@@ -107,13 +107,29 @@ def test_on_an_iphone_it_is_unmuted_and_starts_at_a_tap(devices, room):
     assert phone.evaluate("navigator.audioSession.type") == "ambient"
 
 
-@pytest.mark.parametrize(
-    "screen", ["phone", pytest.param("projector", marks=pytest.mark.big_screen)]
-)
-def test_wake_lock_is_held_during_the_match_and_taken_again(open_securely, room, screen):
-    page = open_securely(
-        screen, room.players[0].url if screen == "phone" else room.link("host_url")
-    )
+@pytest.mark.big_screen
+@pytest.mark.parametrize("link", ["host_url", "board_url"])
+def test_the_laptop_stays_awake_while_players_are_seated(server, open_securely, link):
+    room = server.open_room("rozvrat", round_cap=1)
+    laptop = open_securely("projector", room.link(link))
+    expect_locks(laptop, [])
+    for name in NAMES:
+        room.join(name)
+    expect_locks(laptop, [True])
+    room.start().everyone_plays("save")
+    expect(laptop.locator("#title")).to_contain_text("The reveal")
+    for name in NAMES:
+        room.send("sit_out", player=name)
+    room.send("show_lobby")
+    expect(laptop.locator(".qr")).to_be_visible()
+    expect_locks(laptop, [True])
+    for player in room.players:
+        player.post({"type": "leave"})
+    expect_locks(laptop, [False])
+
+
+def test_a_phone_holds_the_wake_lock_during_the_match_and_takes_it_again(open_securely, room):
+    page = open_securely("phone", room.players[0].url)
     expect_locks(page, [])
     room.start()
     expect_locks(page, [True])

@@ -53,6 +53,7 @@ class BoardView(pn.viewable.Viewer):
             "language",
             "stamp",
             "running",
+            "players",
             "heatmap",
             "talking",
             "hourglass",
@@ -71,6 +72,7 @@ class BoardView(pn.viewable.Viewer):
         state = self.state
         flags = {
             "match-running": state.running,
+            "players-seated": state.players,
             "with-heatmap": state.heatmap,
             "talking": state.talking and self.kind == "room",
             "slides": state.showing.fills_the_screen and self.kind == "room",

@@ -1,11 +1,25 @@
 // Keeps the screen on. Wake Lock needs https or localhost, so elsewhere a silent video plays.
 
-const awake = { wanted: false, lock: null, asking: false, video: null };
+const awake = { wanted: false, lock: null, asking: false, video: null, screens: new Set() };
 
 function keepAwake(wanted) {
   if (wanted === awake.wanted) return;
   awake.wanted = wanted;
   renewAwake();
+}
+
+// A big screen stays on through a break too, since its laptop may be the server. A console that
+// is reached over plain http is on another device, and rests between matches as a phone does.
+function keepAwakeFor(screen) {
+  const has = (flag) => screen.layout.split(" ").includes(flag);
+  const want = (wanted) => {
+    awake.screens[wanted ? "add" : "delete"](screen); // A notebook can have several.
+    keepAwake(awake.screens.size > 0);
+  };
+  const follow = () => want(has("match-running") || (has("players-seated") && (isSecureContext || !has("console"))));
+  screen.on("layout", follow);
+  screen.on("remove", () => want(false));
+  follow();
 }
 
 const mustStayOn = () => awake.wanted && !document.hidden;

@@ -1,7 +1,8 @@
 // The page around a big screen. Panel cannot resume a dropped session, and the server keeps all
 // state, so the page reloads after a drop.
 
-const UNANSWERED = "unanswered";
+// Kept in the tab's name, which outlasts a reload even where site data is blocked.
+const unanswered = () => "unanswered" + location.search;
 
 async function reload() {
   location.reload();
@@ -16,7 +17,7 @@ window.hiddenrolesPage = (model, toast) => {
   model.on("msg:custom", (message) => {
     noteAnswer();
     offline.hidden = true;
-    if (message.done || message.error) sessionStorage.removeItem(UNANSWERED);
+    if (message.done || message.error) window.name = "";
     if (message.go) location.assign(message.go);
     if (message.reload) reload();
     if (message.address && message.address !== location.search) history.pushState(null, "", message.address);
@@ -27,17 +28,15 @@ window.hiddenrolesPage = (model, toast) => {
   const nameTab = () => model.tab_title && (document.title = model.tab_title);
   model.on("tab_title", nameTab);
   nameTab();
-  const followMatch = () => keepAwake(model.layout.split(" ").includes("match-running"));
-  model.on("layout", followMatch);
-  followMatch();
+  keepAwakeFor(model);
   addEventListener("popstate", () => model.send_msg({ type: "went_back", address: location.search }));
-  if (sessionStorage.getItem(UNANSWERED) === location.search) toast(offline.dataset.lostTap);
-  sessionStorage.removeItem(UNANSWERED);
+  if (window.name === unanswered()) toast(offline.dataset.lostTap);
+  window.name = "";
   watch(0, askForPulse, async () => {
     await pause(150); // A busy server answers late, but it does answer.
     if (watchdog.asked !== null) await reload();
   });
   askForPulse();
   document.body.inert = false;
-  return () => sessionStorage.setItem(UNANSWERED, location.search);
+  return () => (window.name = unanswered());
 };
