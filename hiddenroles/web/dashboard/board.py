@@ -88,7 +88,7 @@ class TimekeeperView(JSComponent):
     step = param.String()
     speech = param.List(default=["", 0], doc="A text, and the seconds to wait before saying it.")
 
-    _esm = script("hourglass.js", "voice.js", "timekeeper.js")
+    _esm = script("hourglass.js", "preference.js", "voice.js", "timekeeper.js")
 
 
 class Timekeeper(Part):

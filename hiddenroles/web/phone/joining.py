@@ -1,6 +1,7 @@
 """From a room's code to a seat or the console."""
 
 from collections.abc import Collection
+from urllib.parse import urlencode
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import MAX_PLAYERS
@@ -57,7 +58,14 @@ class Join(Page):
             device.names.drop_owner_for(name)
         device.keep(token, instead_of=self.query("instead"))
         device.hand_to(self.site.seat(token))
-        self.redirect(f"/p/{token}", status=303)
+        language = self._unkept_language
+        self.redirect(f"/p/{token}?{urlencode(language)}".rstrip("?"), status=303)
+
+    @property
+    def _unkept_language(self) -> dict[str, str]:
+        """The language that the address asks for, unless a cookie carries it on."""
+        is_kept = not self.query("lang") or self.get_cookie("lang") == self.language
+        return {} if is_kept else {"lang": self.language}
 
     @property
     def _wishes(self) -> dict[str, str]:
@@ -85,7 +93,7 @@ class Join(Page):
             owner, others = "", [*filter(None, [owner]), *others]
         self.show(
             "phone/join.html", board.game, lobby=board.lobby, problem=problem, name=name or owner,
-            offers=others, is_passed_on=is_passed_on,
+            offers=others, is_passed_on=is_passed_on, unkept_language=self._unkept_language,
             wishes=self._wishes, own=[seat.player_id for seat in device.seats.values()],
         )  # fmt: skip
 
@@ -96,20 +104,24 @@ class Ask(Page):
     def post(self, code: str) -> None:
         board, player_id = self.board(code), self.form("player_id") or None
         waiting, path = self._waiting(board), f"/ask/{board.lobby.code}"
-        if self.form("also"):
+        query = self.request.query
+        if self.form("no_cookies"):  # The address keeps the token, as a personal link does.
+            query = urlencode({"token": board.ask(player_id), "lang": self.language})
+        elif self.form("also"):
             if all(request.player_id != player_id for request in waiting.values()):
                 self.remember(ASKING_COOKIE, ".".join([*self._tokens, board.ask(player_id)]), path)
         else:  # A wrong or a second tap must not stay on as a claim.
             self.remember(ASKING_COOKIE, board.ask(player_id, instead_of=waiting), path)
-        self.redirect(f"{path}?{self.request.query}".rstrip("?"), status=303)
+        self.redirect(f"{path}?{query}".rstrip("?"), status=303)
 
     def get(self, code: str) -> None:
         board = self.board(code)
         code, waiting = board.lobby.code, self._waiting(board)
         if not waiting and (approved := self._approved()):
-            Device(self, code).keep(*approved, instead_of=self.query("instead"))
+            if not self.query("token"):  # Or a link could add a seat to someone's phone.
+                Device(self, code).keep(*approved, instead_of=self.query("instead"))
             self.redirect(f"/p/{approved[-1]}")
-        elif self.site.rooms.console(code, self._tokens[-1]):
+        elif not self.query("token") and self.site.rooms.console(code, self._tokens[-1]):
             self.remember(CONSOLE_COOKIE.format(code=code), self._tokens[-1])
             self.redirect(f"/host?console={code}")
         else:
@@ -117,7 +129,9 @@ class Ask(Page):
 
     @property
     def _tokens(self) -> list[str]:
-        return (self.get_cookie(ASKING_COOKIE) or "").split(".")[-MAX_PLAYERS:]
+        return (self.query("token") or self.get_cookie(ASKING_COOKIE) or "").split(".")[
+            -MAX_PLAYERS:
+        ]
 
     def _waiting(self, board: Board) -> dict[str, Request]:
         return {token: asked for token in self._tokens if (asked := board.request_of(token))}
@@ -131,6 +145,7 @@ class Ask(Page):
         stranded = [] if None in asked else self.site.stranded(lobby, self.seen_as)
         self.show(
             "phone/ask.html", board.game, lobby=lobby, again="", also=True,
+            token=self.query("token"),
             requests=[(names.get(each.player_id or ""), each.number) for each in requests],
             people=[player for player in stranded if player.player_id not in asked],
         )  # fmt: skip

@@ -2,6 +2,11 @@
 
 var LOAD_MS = 20000;
 
+// `navigator.cookieEnabled` can be true while a site's cookies are blocked.
+document.cookie = "probe=1; Max-Age=10; Path=/; SameSite=Lax";
+var keepsCookies = /(^| )probe=1/.test(document.cookie);
+if (!keepsCookies) document.documentElement.className += " no-cookies";
+
 function pause(ms) {
   return new Promise(function (resolve) { setTimeout(resolve, ms); });
 }

@@ -119,6 +119,15 @@ if (holder) {
   for (const name of ["pageshow", "visibilitychange"]) addEventListener(name, leaveIfPassedOn);
 }
 
+// With no cookies, the tab's name keeps the personal link, so that a link back to the room finds the seat.
+if (!keepsCookies) {
+  if (document.body.dataset.frame) window.name = `/j/${room} ${seatPath}?lang=${document.documentElement.lang}`;
+  const [roomPath, ownLink] = window.name.split(" ");
+  if (ownLink && location.pathname + location.search === roomPath) location.replace(location.origin + ownLink);
+  if (!room && ownLink?.startsWith(seatPath + "?")) window.name = ""; // The link has ended.
+  for (const input of all("[name=no_cookies]")) input.value = "1";
+}
+
 clearTimeout(stalledLoad);
 
 if (document.body.dataset.frame) {

@@ -2,7 +2,7 @@
 // Sounds follow the hourglass and the step alone, which everyone can see anyway.
 
 let audio;
-const isMuted = () => localStorage.getItem("muted") === "yes";
+const { isOn: isMuted, toggle: toggleMuted } = preference("muted");
 
 function beep(hertz, seconds) {
   if (!audio || isMuted()) return;
@@ -39,7 +39,7 @@ export function render({ model, el }) {
     };
     sound.ariaPressed = !isMuted();
     sound.onclick = () => {
-      localStorage.setItem("muted", isMuted() ? "no" : "yes");
+      toggleMuted();
       sound.ariaPressed = !isMuted();
     };
     fullscreen.onclick = () => (document.fullscreenElement ? document.exitFullscreen() : screen().requestFullscreen());

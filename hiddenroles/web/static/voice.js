@@ -3,7 +3,7 @@
 function runVoice(language, onVoicesChanged) {
   const speech = window.speechSynthesis;
   const voice = () => speech?.getVoices().find((each) => each.localService && each.lang.toLowerCase().startsWith(language()));
-  const isOn = () => localStorage.getItem("voice") === "yes";
+  const { isOn, toggle: flip } = preference("voice");
   let waiting;
 
   function say(text, seconds) {
@@ -16,7 +16,7 @@ function runVoice(language, onVoicesChanged) {
   }
 
   function toggle(text) {
-    localStorage.setItem("voice", isOn() ? "no" : "yes");
+    flip();
     speech.cancel();
     say(text, 0);
   }
