@@ -96,7 +96,7 @@ class Seat(Board):
     @property
     def called_in(self) -> str:
         """The latest step after which anyone may have picked up a shared phone."""
-        return self._room.state.called_in or self.step
+        return f"{self.lobby.match_id}.{self._room.state.called_in or self.step}"
 
     @property
     def hindsight(self) -> State | None:

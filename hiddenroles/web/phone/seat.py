@@ -48,15 +48,12 @@ class SeatPage(OwnPage):
             device.keep(token)
             device.hand_to(seat)
         device.note_names()
-        sharing = device.sharing_with(token)
-        screen = PhoneScreen(seat, self.language, sharing)
+        screen = PhoneScreen(seat, self.language, device.sharing_with(token))
         screen.advice = self.site.reviews.advice(seat)
         screen.record = self.site.seasons.record(seat)
         frame = {**(screen.frame() or {}), "fingerprint": screen.fingerprint}
-        self.show(
-            "phone/seat.html", seat.game, lobby=seat.lobby, frame=frame, others=sharing,
-            holder=device.holder_mark(token),
-        )  # fmt: skip
+        holder = device.holder_mark(token)
+        self.show("phone/seat.html", seat.game, lobby=seat.lobby, frame=frame, holder=holder)
 
 
 class History(OwnPage):

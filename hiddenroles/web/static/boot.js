@@ -3,8 +3,12 @@
 var LOAD_MS = 20000;
 
 // `navigator.cookieEnabled` can be true while a site's cookies are blocked.
-document.cookie = "probe=1; Max-Age=10; Path=/; SameSite=Lax";
-var keepsCookies = /(^| )probe=1/.test(document.cookie);
+var keepsCookies = (function (probe) {
+  document.cookie = probe + "; SameSite=Lax";
+  var isKept = document.cookie.indexOf(probe) >= 0;
+  document.cookie = probe + "; Max-Age=0; SameSite=Lax";
+  return isKept;
+})("probe" + Math.random() + "=1");
 if (!keepsCookies) document.documentElement.className += " no-cookies";
 
 function pause(ms) {
