@@ -141,6 +141,7 @@ class Studio:
         tap(phone, _("Join"))
         room.players.append(Player(self.server, self.names[-1], phone.url.rpartition("/")[2]))
         room.start()
+        tap(phone, _("I am {name}", name=self.names[-1]))
         tap(phone, _("I have seen my card"))
         self.shoot("phone-passing", phone)
         phone.locator("#me a").click()

@@ -119,7 +119,7 @@ def overview(headers: Sequence[Header], latest: pd.DataFrame, seats: pd.DataFram
     )
     # The classes stop Jupyter from typesetting a nickname between dollar signs.
     return (
-        '<div class="tex2jax_ignore mathjax_ignore">'
+        '<div class="tex2jax_ignore mathjax_ignore" translate="no">'
         f"<p><b>Ended matches: {len(headers)}</b></p>{counts.to_html(index=False, border=0)}"
         f"<p><b>The latest</b></p>{latest.to_html(index=False, border=0)}"
         f"<p>Tables: {', '.join(f'<code>{name}</code>' for name in TABLES)}</p></div>"

@@ -51,6 +51,8 @@ class Overview:
     def _draw(self) -> None:
         site, self._drawn_at = self._site, self._site.loop.time()
         rooms, origin = site.rooms.boards()[::-1], site.addresses.origins(self._seen_as)[0]
+        is_seated = any(room.lobby.players for room in rooms)
+        self.screen.layout = "plain players-seated" if is_seated else "plain"
         self._stage.html = render(
             "board/overview.html", self._language, rooms=rooms, origin=origin,
             title_limit=MAX_TITLE_LENGTH, notices=site.rooms.notices,

@@ -7,8 +7,6 @@ import pytest
 from hiddenroles import load
 from hiddenroles.i18n import translator
 from hiddenroles.web.dashboard.prompt import board_prompt
-from hiddenroles.web.dashboard.snapshot import draw_board
-from hiddenroles.web.phone.screen import PhoneScreen
 from tests.support.insider_walk import InsiderTable
 from tests.support.rooms import phone_text
 
@@ -228,35 +226,3 @@ def test_the_slides_offer_no_nobody_where_there_must_be_an_insider(server):
     (slide,) = (part for part in page.split("<section") if "Guessed, and no Traitor?" in part)
     assert "Nobody" not in slide
     assert "The Insider is on your side" not in page
-
-
-def translatable(html):
-    """The text that a translating browser would change."""
-    return re.sub("<[^>]*>", "", re.sub(r'<(\w+)[^>]* translate="no".*?</\1>', "", html))
-
-
-def test_a_translating_browser_leaves_the_word_and_the_nicknames_alone(table):
-    """The names in shared macros, the board's prompt and its feed are not the game's."""
-    shared = r'<span class="name.*?</span>|<div class="prompt.*?</div>|<ul class="feed">.*?</ul>'
-    word, pages = "<kite> (a+b)", []
-
-    def read():
-        pages.append(draw_board(table.host, translator("en"))[0])
-        for seat in table.seats:
-            regions = PhoneScreen(seat, "en").frame()["regions"]
-            pages.extend([regions["main"].partition("<a ")[0], regions["secret"]])
-
-    table.deal(custom_word=True, voting="phones")
-    table.look = read
-    table.do("set_word", table.leader, text=word)
-    table.guess("civilian")
-    table.go_to_the_vote()
-    table.show_hands(False)
-    table.pick("insider")
-    table.do("reveal")
-    debrief = load(table.folder).match(table.host.lobby.match_id).debrief()
-    pages += re.findall(r'<p class="word">.*?</p>|<ol class="list".*?</ol>', debrief, re.DOTALL)
-    shown = re.sub(shared, "", " ".join(pages), flags=re.DOTALL)
-    assert "&lt;kite&gt; (a+b)" in shown
-    assert word not in shown
-    assert re.findall(r"kite|Player\d", translatable(shown)) == []

@@ -179,6 +179,14 @@ def test_a_seat_that_two_devices_claim_is_never_approved_with_the_rest(laptop):
     assert laptop.request("GET", f"/ask/{room.code}", headers=thief).status == 200
 
 
+def test_the_lobby_warns_while_the_laptop_has_only_a_vpns_address(laptop):
+    room = laptop.open_room("insider")
+    for hosts, warns in (["vpn.test"], True), (["new.test", "vpn.test"], False):
+        laptop.rig(adapters=hosts)
+        with big_screen(laptop, f"/host?board={room.code}") as board:
+            assert ("Phones cannot reach this address. Turn any VPN" in board.document) == warns
+
+
 def test_an_address_that_returns_or_a_second_adapter_strands_nobody(laptop):
     room = laptop.open_room("rozvrat", NAMES)
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tools.evening import NAMES, expect_live, expect_round, open_screens
 from tools.pages import tap
-from tools.server import until
+from tools.server import HOST_KEY, until
 
 PLAYS = "(video) => !video.paused && video.played.length > 0"
 # The browser's own locks, kept where the test can count them.
@@ -126,6 +126,12 @@ def test_the_laptop_stays_awake_while_players_are_seated(server, open_securely, 
     for player in room.players:
         player.post({"type": "leave"})
     expect_locks(laptop, [False])
+
+
+@pytest.mark.big_screen
+def test_the_page_of_all_rooms_keeps_the_laptop_awake_too(server, devices, room):
+    laptop = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")
+    expect_video(laptop, playing=True)
 
 
 def test_a_phone_holds_the_wake_lock_during_the_match_and_takes_it_again(open_securely, room):

@@ -55,6 +55,9 @@ def test_nothing_typed_is_translated_in_a_match_of_each_game(server, devices):
     check("Round 1")
     room.everyone_plays("snoop")
     check("The reveal")
+    phone.get_by_role("link", name="What really happened").click()
+    expect(phone.get_by_role("tab").first).to_be_visible()
+    expect_kept(phone, room.code)
 
 
 def test_only_the_rules_and_the_slides_are_left_to_translate(server, devices):

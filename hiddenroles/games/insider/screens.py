@@ -1,11 +1,8 @@
 """How Zasvěcenec shows on phones and the board."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import ClassVar
-
-from markupsafe import Markup
 
 from hiddenroles.engine.messages import Undo
 from hiddenroles.games.insider.narration import sentences
@@ -21,21 +18,12 @@ from hiddenroles.kit.screens import Screens
 SECONDS_A_CARD = 0.45
 
 
-def verbatim(text: str, typed: Iterable[str]) -> Markup:
-    """A sentence as HTML, in which a translating browser leaves these nicknames or words alone."""
-    choices = "|".join(map(re.escape, sorted(typed, key=len, reverse=True)))
-    parts = re.split(rf"(?<!\w)({choices})(?!\w)", text)
-    parts[1::2] = map(Markup('<bdi translate="no">{}</bdi>').format, parts[1::2])
-    return Markup().join(parts)
-
-
 class InsiderScreens(Screens[InsiderState, m.Move]):
     helpers: ClassVar = {
         "say": sentences,
         "step_in_words": step_in_words,
         "undoable": undoable,
         "patience": patience,
-        "verbatim": verbatim,
     }
 
     def cost_of_leaving(self, view: InsiderState, seat: int) -> str:

@@ -24,7 +24,7 @@ def as_page(screen: Screen, refusal: str = "") -> pn.Template:
         screen.language,
         refusal=refusal,
         style=page_style(),
-        script=script("watchdog.js", "awake.js", "page.js"),
+        script=script("watchdog.js", "page.js"),
     )
     page = pn.Template(_TEMPLATE)
     for name, part in zip(("head", "after"), html.split("<!--cut-->"), strict=True):

@@ -51,7 +51,7 @@ class Screen(JSComponent):
         compat.SEND_EACH_CHANGE
         + compat.LAY_OUT_AGAIN
         + compat.KERNEL_LINK
-        + script("taps.js", "shortcuts.js", "cell.js", "screen.js")
+        + script("taps.js", "shortcuts.js", "awake.js", "cell.js", "screen.js")
     )
 
     def __init__(self, language: str, layout: str = "") -> None:

@@ -20,7 +20,6 @@ from hiddenroles.rooms.requests import is_sole_claim
 from hiddenroles.rooms.showing import Showing
 from hiddenroles.simulation.estimate import Estimate, expected_rounds
 from hiddenroles.store.folder import PACKS
-from hiddenroles.web.addresses import is_local
 from hiddenroles.web.dashboard.prompt import board_prompt, spoken_prompt
 from hiddenroles.web.dashboard.standings import draw_standings
 from hiddenroles.web.site import Site
@@ -160,7 +159,7 @@ def draw_board(
         stage, aside = draw("console/stage.html"), draw("console/side.html")
     else:
         stage = draw(
-            "board/stage.html", origin=origin, unreachable=is_local(origin), estimate=estimate,
+            "board/stage.html", origin=origin, unreachable=site.addresses.warning_about(origin), estimate=estimate,
             feed=_feed(handle, _), prompt=board_prompt(handle, _), is_host=isinstance(handle, Host),
         )  # fmt: skip
         aside = ""

@@ -129,9 +129,8 @@ class Ask(Page):
 
     @property
     def _tokens(self) -> list[str]:
-        return (self.query("token") or self.get_cookie(ASKING_COOKIE) or "").split(".")[
-            -MAX_PLAYERS:
-        ]
+        tokens = self.query("token") or self.get_cookie(ASKING_COOKIE) or ""
+        return tokens.split(".")[-MAX_PLAYERS:]
 
     def _waiting(self, board: Board) -> dict[str, Request]:
         return {token: asked for token in self._tokens if (asked := board.request_of(token))}

@@ -3,6 +3,7 @@
 export function render({ model, el }) {
   let next;
   el.id = model.region;
+  el.translate = false; // It is not inherited into a shadow root.
   if (el.id === "stage" && window.hiddenrolesPage) el.role = "main";
 
   // A number that is typed but not entered must not look as if it counted.

@@ -28,7 +28,6 @@ window.hiddenrolesPage = (model, toast) => {
   const nameTab = () => model.tab_title && (document.title = model.tab_title);
   model.on("tab_title", nameTab);
   nameTab();
-  keepAwakeFor(model);
   addEventListener("popstate", () => model.send_msg({ type: "went_back", address: location.search }));
   if (window.name === unanswered()) toast(offline.dataset.lostTap);
   window.name = "";

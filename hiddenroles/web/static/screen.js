@@ -4,7 +4,7 @@ const TOAST_MS = 6000;
 
 export function render({ model, el, view }) {
   sendEachChange(view); // From compat.py.
-  const app = Object.assign(document.createElement("div"), { id: "app" });
+  const app = Object.assign(document.createElement("div"), { id: "app", translate: false });
   const box = Object.assign(document.createElement("p"), { id: "toast", role: "alert", popover: "manual" });
   app.append(...model.get_child("parts"), box);
   el.append(app);
@@ -17,6 +17,7 @@ export function render({ model, el, view }) {
   model.on(["layout", "game", "language"], dress);
   model.on("layout", () => layOutAgain(view)); // From compat.py.
   dress();
+  keepAwakeFor(model);
 
   function toast(text) {
     box.textContent = text;
