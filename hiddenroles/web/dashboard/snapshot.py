@@ -106,7 +106,8 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
     stranded = site.stranded(lobby, seen_as) if host else []
     picks_words = host and game.uses_deck and not handle.running
     estimate = None if isinstance(handle, Console) else _estimate(site, handle)
-    stage, aside, players, heatmap = draw_board(handle, _, origin, estimate)
+    unreachable = site.addresses.warning_about(origin)
+    stage, aside, players, heatmap = draw_board(handle, _, origin, unreachable, estimate)
     heading = handle.heading(_)
     if handle.showing.kind == "standings" and not isinstance(handle, Console):
         stage, heatmap = draw_standings(handle, site.seasons.table(handle), _), None
@@ -151,7 +152,11 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
 
 
 def draw_board(
-    handle: Board, _: Translator, origin: str = "", estimate: Estimate | None = None
+    handle: Board,
+    _: Translator,
+    origin: str = "",
+    unreachable: str | None = None,
+    estimate: Estimate | None = None,
 ) -> tuple[str, str, tuple[RosterRow, ...], LiveHeatmap | None]:
     """The stage, the console's side, the roster and the heatmap."""
     draw = partial(_draw, handle, _)
@@ -159,7 +164,7 @@ def draw_board(
         stage, aside = draw("console/stage.html"), draw("console/side.html")
     else:
         stage = draw(
-            "board/stage.html", origin=origin, unreachable=site.addresses.warning_about(origin), estimate=estimate,
+            "board/stage.html", origin=origin, unreachable=unreachable, estimate=estimate,
             feed=_feed(handle, _), prompt=board_prompt(handle, _), is_host=isinstance(handle, Host),
         )  # fmt: skip
         aside = ""
