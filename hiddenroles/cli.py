@@ -13,7 +13,7 @@ import click
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import BOT_GAME, GAMES
 from hiddenroles.i18n import LANGUAGES, system_language, translator
-from hiddenroles.store.folder import chosen_folder, data_folder
+from hiddenroles.store.folder import data_folder, left_behind
 
 TITLES = " and ".join(game.title for game in GAMES.values())
 GAME = click.Choice(list(GAMES))
@@ -37,6 +37,12 @@ def _server_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def _folder_to_read(given: Path | None) -> Path:
+    for notice in left_behind(given):
+        click.echo(f"Warning: {notice}", err=True)
+    return data_folder(given)
 
 
 def _run_server(**options: Any) -> None:
@@ -119,7 +125,7 @@ def export(out_dir: Path, data_dir: Path | None, format: str, anonymous: bool) -
     from hiddenroles.analysis.archive import load
     from hiddenroles.analysis.export import export
 
-    archive, look = load(data_folder(data_dir)), "{l_bar}{bar}| {elapsed}"
+    archive, look = load(_folder_to_read(data_dir)), "{l_bar}{bar}| {elapsed}"
     with tqdm(total=1, bar_format=look, leave=False, disable=not sys.stderr.isatty()) as bar:
         export(archive, out_dir, format, anonymous, lambda share: bar.update(share - bar.n))
     click.echo(f"Exported to {out_dir}")
@@ -143,7 +149,7 @@ def people(data_dir: Path | None, **wishes: Any) -> None:
     given = {name: value for name, value in wishes.items() if value}
     if len(given) > 1:
         raise click.UsageError(f"Give only one of --{', --'.join(given)}.")
-    click.echo(people_command(data_folder(data_dir), **given))
+    click.echo(people_command(_folder_to_read(data_dir), **given))
 
 
 @commands.command()
@@ -156,15 +162,13 @@ def forget(match: str | None, person: str | None, yes: bool, data_dir: Path | No
     if (match is None) == (person is None):
         raise click.UsageError("Give either --match MATCH_ID or --person NAME.")
     from hiddenroles.forgetting.erasure import Wish
-    from hiddenroles.store.moving import left_behind
     from hiddenroles.web.forgetting import forget, what_will_go
 
     # Bytes that are no text reach Python as lone surrogates, which no file can hold.
     text = (match or person or "").strip().encode(errors="replace").decode()
-    folder = data_folder(data_dir).absolute()
+    folder = _folder_to_read(data_dir).absolute()
     preview = what_will_go(folder, Wish("person" if match is None else "match", text), "en")
-    untouched = [] if chosen_folder(data_dir) else map(str, left_behind())
-    click.echo("\n".join([f"Data folder: {folder}", *untouched, *preview.lines]))
+    click.echo("\n".join([f"Data folder: {folder}", *preview.lines]))
     if not yes:
         if not (sys.stdin and sys.stdin.isatty()):
             raise click.ClickException(

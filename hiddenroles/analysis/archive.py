@@ -22,7 +22,7 @@ from hiddenroles.games import game_named
 from hiddenroles.games.insider import summaries as insider_summaries
 from hiddenroles.games.rozvrat import summaries as rozvrat_summaries
 from hiddenroles.kit.summaries import By
-from hiddenroles.store.folder import DATABASE, data_folder, user_path
+from hiddenroles.store.folder import DATABASE, data_folder, left_behind, user_path
 from hiddenroles.store.sources import Source, find
 
 if TYPE_CHECKING:
@@ -38,6 +38,8 @@ def load(*paths: str | os.PathLike[str]) -> "Archive":
     A damaged match is skipped, with a warning.
     """
     places = [user_path(path) for path in paths] or [data_folder()]
+    for notice in [] if paths else left_behind():
+        warnings.warn(str(notice), stacklevel=2)
     if not paths and not (places[0] / DATABASE).exists():  # Nothing has been played yet.
         return Archive([])
     sources, skipped = find(places)

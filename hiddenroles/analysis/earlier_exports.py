@@ -10,8 +10,6 @@ from hiddenroles.analysis.anonymous import MATCH_ID
 from hiddenroles.analysis.columns import TABLES
 from hiddenroles.engine.refusal import Refusal
 
-DRAFT = ".export-"
-"""How the folder of an unfinished export begins. A killed run leaves it behind."""
 LISTED = 3
 # A copy such as "seats (1).csv" counts too.
 _EXPORTED = re.compile(rf"(hiddenroles|{'|'.join(TABLES)})\b.*\.(csv|parquet|xlsx)")
@@ -19,7 +17,7 @@ _EXPORTED = re.compile(rf"(hiddenroles|{'|'.join(TABLES)})\b.*\.(csv|parquet|xls
 
 def refuse_to_mix(folder: Path, anonymous: bool) -> None:
     """Refuse if the folder holds an export of the other kind, since a folder is shared whole."""
-    found = sorted([*folder.glob("*"), *folder.glob(f"{DRAFT}*/*")])
+    found = sorted(folder.rglob("*") if anonymous else folder.glob("*"))
     exported = (file for file in found if _EXPORTED.fullmatch(file.name) and file.is_file())
     others = [
         file.relative_to(folder).as_posix()

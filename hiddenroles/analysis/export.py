@@ -12,7 +12,7 @@ import pandas as pd
 from hiddenroles.analysis.anonymous import Disguise
 from hiddenroles.analysis.archive import Archive
 from hiddenroles.analysis.columns import TABLES, TEXT, TIME
-from hiddenroles.analysis.earlier_exports import DRAFT, refuse_to_mix
+from hiddenroles.analysis.earlier_exports import refuse_to_mix
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store.folder import user_path
 from hiddenroles.store.sources import Source, undamaged
@@ -46,7 +46,7 @@ def export(
     try:
         refuse_to_mix(folder, bool(anonymous))
         folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=DRAFT, dir=folder) as draft:
+        with TemporaryDirectory(prefix=".export-", dir=folder) as draft:
             files = _write(_tables(archive, anonymous, meter), Path(draft), format, meter)
             files = [file.replace(folder / file.name) for file in files]
     except OSError as error:

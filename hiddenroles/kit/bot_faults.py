@@ -10,10 +10,12 @@ _PACKAGE = Path(__file__).parents[1]
 
 
 def bot_failed(name: str, error: BaseException) -> Refusal:
-    return Refusal("bad_bots", "The bot “{name}” failed. {cause}", name=name, cause=cause_of(error))
+    return Refusal(
+        "bad_bots", "The bot “{name}” failed. {cause}", name=name, cause=error_and_line(error)
+    )
 
 
-def cause_of(error: BaseException) -> str:
+def error_and_line(error: BaseException) -> str:
     """The error, and the last line of the user's own files that it passed through."""
     if isinstance(error, SystemExit):
         cause = f"It called sys.exit({'' if error.code is None else repr(error.code)})"

@@ -51,7 +51,7 @@ class MatchClock(NamedTuple):
     """Dates a match's events by the time since its start, so that setting the clock moves none."""
 
     wall: float
-    """What it showed at the moment `since`."""
+    """The match's time, in seconds since 1970, at the moment `since`."""
     since: Now
 
     def at(self, now: Now) -> float:

@@ -111,7 +111,7 @@ def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
         yield MenuItem(_("How to play"), _json(presenting.ShowSlides()), style=style, key="t")
     if game.practice is not None and not (room.ended and room.starts_at is None):
         yield _practice(lobby, _, "primary" if room.showing == OFFER else "")
-    if not lobby.simulated:
+    if not lobby.simulated and room.showing != OFFER:  # In its place, the match would start.
         yield MenuItem(_("Standings"), _json(presenting.ShowStandings()), key="b")
     if lobby.held:
         allow = _json(setup.ChangeRoom(held=False))
@@ -159,7 +159,7 @@ def _seasons(lobby: Lobby, _: Translator) -> Iterator[MenuItem]:
 
 
 def _debrief_tabs(room: RoomState, _: Translator) -> Iterator[MenuItem]:
-    if not room.has_debrief or room.showing.teaches:
+    if not room.has_debrief or room.showing.teaches or room.showing == OFFER:
         return
     tabs = {**room.debrief_tabs, "replay": N_("Replay")}
     if any(player.played for player in room.lobby.players):

@@ -10,7 +10,7 @@ from inspect import isabstract
 from pathlib import Path
 from types import ModuleType
 
-from hiddenroles.kit.bot_faults import cause_of
+from hiddenroles.kit.bot_faults import error_and_line
 from hiddenroles.kit.bots import AnyBot, Bot
 
 
@@ -52,4 +52,4 @@ def _import(name: str) -> ModuleType:
             raise BadBot(
                 f"There is no module {name} in {Path.cwd()} or among the installed packages."
             ) from None
-        raise BadBot(f"Cannot import {name}. {cause_of(error)}") from error
+        raise BadBot(f"Cannot import {name}. {error_and_line(error)}") from error

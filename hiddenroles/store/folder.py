@@ -5,6 +5,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from hiddenroles.store.notice import Notice
+
 DATABASE = "hiddenroles.sqlite3"
 BACKUPS = "backups"
 PACKS = "packs"
@@ -37,6 +39,23 @@ def data_folder(given: Path | None = None) -> Path:
         return chosen
     old, new = checkout_folder(), users_folder()
     return old if old and (old / DATABASE).exists() and not (new / DATABASE).exists() else new
+
+
+def left_behind(given: Path | None = None) -> list[Notice]:
+    """A notice if the user's folder is in use, and the checkout has a database of its own."""
+    old, new = checkout_folder(), users_folder()
+    has_both = old and (old / DATABASE).exists() and (new / DATABASE).exists()
+    if chosen_folder(given) or not has_both or old == new.resolve():
+        return []
+    return [
+        Notice(
+            "The matches in {new} are in use. Another database lies in {old}, and is left as it "
+            "is. To use that one from now on, stop the game, rename the first folder, and start "
+            'again. To open it just once, pass --data-dir "{old}".',
+            old=old,
+            new=new,
+        )
+    ]
 
 
 def chosen_folder(given: Path | None) -> Path | None:

@@ -18,7 +18,7 @@ from hiddenroles.store.held_folder import lock_folder
 from hiddenroles.store.notice import Notice
 
 EXAMPLE_PACK = Path(names.PACKS, "example.csv")
-"""Part of the project, so it is copied and stays."""
+"""The word pack that comes with the project. It is copied, and not moved."""
 
 
 def folder_to_serve(given: Path | None = None) -> tuple[Path, list[Notice]]:
@@ -40,22 +40,7 @@ def folder_to_serve(given: Path | None = None) -> tuple[Path, list[Notice]]:
                     cause=error if isinstance(error, Refusal) else cause_of(error),
                 )
             ]
-    return names.data_folder(), notices + left_behind()
-
-
-def left_behind() -> list[Notice]:
-    """A notice if the project's folder has a database of its own beside the user's."""
-    old, new = checkout_folder(), users_folder()
-    if not (old and (old / DATABASE).exists() and (new / DATABASE).exists()) or old.samefile(new):
-        return []
-    return [
-        Notice(
-            "The matches in {new} are in use. Another database lies in {old}, and is left as it "
-            'is. To open that one, run: hiddenroles serve --data-dir "{old}"',
-            old=old,
-            new=new,
-        )
-    ]
+    return names.data_folder(), notices + names.left_behind()
 
 
 def _move_once(old: Path, new: Path) -> list[Notice]:
@@ -68,10 +53,7 @@ def _move_once(old: Path, new: Path) -> list[Notice]:
         if (old / DATABASE).exists():
             locks.callback(lock_folder(old).release)
         files = _users_files(old)
-        for ending in SIDE_FILES:  # Left by an earlier try, they would pass for this database's.
-            Path(new, DATABASE + ending).unlink(missing_ok=True)
-        for file in files:
-            _copy(old / file, new / file)
+        _copy_all_or_none(files, old, new)
         moved = [file for file in files if file != EXAMPLE_PACK]
         with suppress(OSError):  # A database that stays has its own notice.
             for file in moved:
@@ -99,26 +81,47 @@ def _users_files(folder: Path) -> list[Path]:
     return [path.relative_to(folder) for path in found if path.is_symlink() or path.is_file()]
 
 
-def _copy(source: Path, target: Path) -> None:
-    """The copy appears only once it is whole. Another file of its name gets a number."""
-    if target.exists() and (target.samefile(source) or filecmp.cmp(source, target, shallow=False)):
-        return
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(DRAFT)
+def _copy_all_or_none(files: list[Path], old: Path, new: Path) -> None:
+    """A copy that a failed move left behind would escape a later erasure in the old folder."""
+    draft, placed = new / DRAFT, []
+    shutil.rmtree(draft, ignore_errors=True)
     try:
-        draft.unlink(missing_ok=True)
-        if source.is_symlink():  # Such as backups that are kept on another disk.
-            draft.symlink_to(source.resolve(), source.is_dir())
-        else:
-            with source.open("rb") as original, draft.open("wb") as copy:
-                shutil.copyfileobj(original, copy)
-                copy.flush()
-                os.fsync(copy.fileno())
-        if source.name == names.HOST_KEY:
-            draft.chmod(0o600)
-        if target.exists():
-            numbered = (target.with_stem(f"{target.stem} ({number})") for number in count(2))
-            target.rename(next(path for path in numbered if not path.exists()))
-        draft.rename(target)
+        missing = [file for file in files if not _is_same(old / file, new / file)]
+        for file in missing:
+            _copy(old / file, draft / file)
+        for ending in SIDE_FILES:  # They would pass for this database's.
+            if Path(DATABASE + ending) not in files:
+                Path(new, DATABASE + ending).unlink(missing_ok=True)
+        for file in missing:
+            _make_way(new / file)
+            placed.append((draft / file).rename(new / file))
+    except OSError:
+        for path in placed:
+            path.unlink()
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _is_same(source: Path, target: Path) -> bool:
+    return target.exists() and (target.samefile(source) or filecmp.cmp(source, target, False))
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if source.is_symlink():  # Such as backups that are kept on another disk.
+        target.symlink_to(source.resolve(), source.is_dir())
+        return
+    target.touch(0o600 if source.name == names.HOST_KEY else 0o666)
+    with source.open("rb") as original, target.open("wb") as copy:
+        shutil.copyfileobj(original, copy)
+        copy.flush()
+        os.fsync(copy.fileno())
+
+
+def _make_way(path: Path) -> None:
+    """Make the path's folder, and give a number to a file that already has its name."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.exists():
+        numbered = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
+        path.rename(next(each for each in numbered if not each.exists()))

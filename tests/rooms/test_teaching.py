@@ -66,6 +66,7 @@ def test_after_the_slides_a_ready_room_waits_for_the_hosts_word_on_practice(even
     assert now(evening) in phone_text(evening.seats[0])
     menu = {item.label: item for item in evening.host.menu(EN).main}
     assert (menu["Practice round"].style, "Skip the practice" in menu) == ("primary", True)
+    assert "Standings" not in menu
     evening.host.submit(menu["Practice round"].command)
     assert evening.host.lobby.is_practice
     evening.command("end_match")

@@ -7,8 +7,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from hiddenroles import load, serve
+from hiddenroles.cli import commands
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store import folder as places
 from hiddenroles.store.folder import DATABASE
@@ -98,9 +100,13 @@ def test_with_both_the_users_is_used_and_the_other_stays_whole(download, users):
     play(users, matches=2)
     before = files(download)
     folder, (notice,) = folder_to_serve()
-    assert (folder, len(load()), files(download)) == (users, 2, before)
-    assert f'hiddenroles serve --data-dir "{download}"' in str(notice)
+    with pytest.warns(UserWarning, match="Another database"):
+        assert (folder, len(load()), files(download)) == (users, 2, before)
+    assert f'--data-dir "{download}"' in str(notice)
+    assert str(notice) in CliRunner().invoke(commands, ["people"]).stderr
     assert folder_to_serve(download) == (download, [])
+    users.rename(users.with_name("aside"))  # As the notice advises.
+    assert (folder_to_serve()[0], len(load())) == (users, 1)
 
 
 def test_a_file_of_the_same_name_is_not_lost(download, users):
@@ -129,6 +135,7 @@ def test_a_move_that_fails_loses_nothing_and_the_next_start_finishes_it(download
     folder, (notice,) = folder_to_serve()
     assert (folder, files(download), len(load())) == (download, before, 1)
     assert "could not be moved" in str(notice)
+    assert files(users).keys() == {"packs"}  # No copy that an erasure would miss.
     (users / "packs").unlink()
     assert (folder_to_serve()[0], len(load())) == (users, 1)
     assert len([*users.glob("backups/*")]) == 1

@@ -116,6 +116,21 @@ def test_a_practice_round_and_each_new_round_ask_too(server, devices):
     expect(phone.get_by_role("button", name="Play again")).to_be_visible()
 
 
+def test_an_open_history_or_menu_gives_way_to_the_pass_screen(server, devices):
+    room = server.open_room("rozvrat", ["Dana"])
+    phone = whole_table(devices, room, NAMES[:2])
+    room.send("start")
+    take_over(phone, "Bořek")
+    phone.goto(f"{phone.url}/history")
+    expect(phone.locator("[data-hold]")).to_contain_text("Bořek")
+    room.send("carry_on")
+    take_over(phone, "Bořek")
+    tap(phone, "More")
+    room.send("carry_on")
+    expect_pass_screen(phone, "Bořek")
+    expect(phone.locator("dialog[open]")).to_have_count(0)
+
+
 def test_no_word_reaches_a_shared_phone_until_someone_says_who_they_are(server):
     room = server.open_room("insider", NAMES).start()
     leader = room.with_role("leader")

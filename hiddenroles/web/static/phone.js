@@ -96,6 +96,7 @@ addEventListener("submit", ({ target, submitter }) => {
 
 if ("waiting" in document.body.dataset) {
   setInterval(async () => {
+    if (document.body.dataset.holder && (document.hidden || document.body.hidden)) return;
     const reply = await fetch(location.href, { redirect: "manual" }).catch(() => null);
     if (reply && !(await reply.text()).includes("data-waiting")) location.reload();
   }, 1000);
