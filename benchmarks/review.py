@@ -29,7 +29,8 @@ from tools.evening import TWELVE
 from tools.server import Server, until
 
 GAME = GAMES["rozvrat"]
-BOOK, PARTY = {}, dict(GAME.presets["party"].settings)
+# Ghosts change no play, but the settings seed the matches behind the manual's figures.
+BOOK, PARTY = {}, {**GAME.presets["party"].settings, "ghosts": True}
 MIXED = "casual,racer,defender,strategist,champion"
 SEED = 2030
 """Nothing was tuned on these matches."""

@@ -200,7 +200,7 @@ def test_named_and_anonymous_exports_never_share_a_folder(archive, tmp_path, fir
     assert archive.export(tmp_path, first, anonymous) == list(before)
 
 
-@pytest.mark.parametrize("left", ["votes.csv", "seats (1).csv", ".export-killed/seats.csv"])
+@pytest.mark.parametrize("left", ["votes.csv", "seats (1).csv", "2026/named/seats.csv"])
 def test_one_stale_file_with_names_stops_an_anonymous_export(archive, tmp_path, left):
     archive.export(tmp_path / "named")
     stale = tmp_path / "out" / left

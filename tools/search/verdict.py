@@ -38,9 +38,8 @@ class Verdict:
         seats = simulate("rozvrat", players=PLAYERS, bots=[lone, *[others] * 4], **self._run).seats
         won = seats["won"].to_numpy(float).reshape(-1, PLAYERS)
         own, other = won[:, 0], won[:, 1:].mean(axis=1)
-        line = (
-            f"{seats.bot[0]:<11} among {seats.bot[1]:<11}{own.mean():6.1%} to {other.mean():5.1%}"
-        )
+        names = [getattr(bot, "name", bot) for bot in (lone, others)]
+        line = f"{names[0]:<11} among {names[1]:<11}{own.mean():6.1%} to {other.mean():5.1%}"
         if not own.any() or not other.any():
             return line
         # The delta method, on the ratio's logarithm. A match is the unit.

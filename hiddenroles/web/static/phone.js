@@ -106,7 +106,8 @@ if ("waiting" in document.body.dataset) {
 // The tabs agree by a cookie, since sharing needs those anyway, and some browsers have no other storage.
 const { holder } = document.body.dataset;
 const { room } = document.documentElement.dataset;
-if (holder !== undefined) document.cookie = `shown_${room}=${holder || "nobody"}; Path=/p/; SameSite=Lax`;
+const secure = location.protocol === "https:" ? "; Secure" : "";
+if (holder !== undefined) document.cookie = `shown_${room}=${holder || "nobody"}; Path=/p/; SameSite=Lax${secure}`;
 if (holder) {
   let isLeaving = false;
   const leaveIfPassedOn = () => {
