@@ -219,7 +219,8 @@ def test_so_does_one_whose_removal_the_first_release_did_not_record(
     if undone_before_the_upgrade:
         table.send("undo_round")
     with closing(sqlite3.connect(evening.folder / DATABASE)) as db, db:
-        (at,) = db.execute("DELETE FROM events WHERE type = 'left_room' RETURNING seq").fetchone()
+        (at,) = db.execute("SELECT seq FROM events WHERE type = 'left_room'").fetchone()
+        db.execute("DELETE FROM events WHERE type = 'left_room'")
         db.execute("UPDATE events SET seq = seq - 1 WHERE seq > ?", [at])
     evening.restart()
     evening.restart()

@@ -134,7 +134,7 @@ def test_a_damaged_room_is_named_and_stays_in_the_database(whole, folder, spoil)
 
 
 def test_damage_that_only_a_page_would_meet_is_found_at_the_start(whole, folder):
-    leader = "match = 14 AND type = 'role_dealt' AND data ->> 'role' = 'leader'"
+    leader = "match = 14 AND type = 'role_dealt' AND json_extract(data, '$.role') = 'leader'"
     run_sql(folder, f"UPDATE events SET data = json_set(data, '$.seat', 9) WHERE {leader}")
     with reopened(folder) as rooms:
         assert f"The room {[*whole[1]][1]} is damaged" in str(*rooms.notices)
