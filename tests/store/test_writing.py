@@ -9,7 +9,7 @@ import pytest
 from hiddenroles import Refusal
 from hiddenroles.rooms import state
 from hiddenroles.rooms.registry import RoomRegistry
-from hiddenroles.store.folder import DATABASE
+from hiddenroles.store.folder import BACKUPS, DATABASE
 
 
 @pytest.fixture
@@ -84,9 +84,9 @@ def test_a_hosts_pause_outlives_a_crash_but_not_its_match(tmp_path, rooms, host,
         submit(host, "end_match")
         deal(rooms, seats)
 
-    with closing(
-        RoomRegistry(shutil.copytree(rooms.folder, tmp_path / "crashed"), "en")
-    ) as restarted:
+    no_backups = shutil.ignore_patterns(BACKUPS)  # A thread may be writing one.
+    crashed = shutil.copytree(rooms.folder, tmp_path / "crashed", ignore=no_backups)
+    with closing(RoomRegistry(crashed, "en")) as restarted:
         seat = restarted.seat(token)
         submit(seat, "save")
         assert seat.time_left.paused == same_match
