@@ -177,6 +177,20 @@ def test_a_guest_who_is_being_added_cannot_go_back_to_the_owners_card(server, de
         take_over(phone, "Ada")
 
 
+def test_someone_else_on_a_phone_with_one_seat_can_join_or_hand_it_back(server, devices):
+    room = server.open_room("insider")
+    phone = whole_table(devices, room, NAMES[:1])
+    phone.goto(f"{room.link('join_url')}?add=1")
+    follow(phone, "Back")
+    follow(phone, "Someone else")
+    expect(phone.locator("h1")).to_have_text("Who gets the phone?")
+    follow(phone, "Ada")
+    expect_pass_screen(phone, "Ada")
+    follow(phone, "Someone else")
+    follow(phone, "Add a player on this phone")
+    join_as(phone, "Bořek")
+
+
 def test_i_am_not_the_guest_keeps_the_guests_seat_on_the_phone(server, devices):
     phone = whole_table(devices, server.open_room("insider"), NAMES[:2])
     tap(phone, "More")

@@ -25,7 +25,7 @@ class Home(Page):
 
 
 class Join(Page):
-    """A phone that has a seat returns to it, unless it comes to add another or to replace one."""
+    """The join page. A phone with a seat returns to it, unless it adds, replaces or chooses one."""
 
     def get(self, code: str) -> None:
         device = Device(self, code)
@@ -75,7 +75,7 @@ class Join(Page):
         if not device.seats or self._wishes:
             return False
         (token, seat), *others = device.seats.items()
-        if others:
+        if others or self.query("choose"):
             device.hand_to(None)
             self.show("phone/whose.html", seat.game, lobby=seat.lobby, seats=device.seats.values())
         else:
