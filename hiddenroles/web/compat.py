@@ -193,6 +193,15 @@ def build_on(loop: asyncio.AbstractEventLoop, build: Callable[[], T]) -> T:
     return asyncio.run_coroutine_threadsafe(on_loop(), loop).result()
 
 
+def mark_loaded(document: Document) -> None:
+    """Tell Panel that the browser has this page, before the browser itself says so.
+
+    Until then Panel drops each change of a layout, as if the page were still to be sent.
+    """
+    if not pn.state._connected.get(document):
+        pn.state._on_load(document)
+
+
 def run_in_session(document: Document, work: Callable[[], None]) -> None:
     """Run it soon, on the event loop and with the document's lock, unless the page has closed."""
 

@@ -14,7 +14,7 @@ from hiddenroles.store.folder import DATABASE
 from tests.support.archives import START, Script
 from tools.evening import expect_live
 from tools.pages import expect_chart, open_tab, tap
-from tools.server import HOST_KEY, PanelServe, Server
+from tools.server import HOST_KEY, PanelServe, Server, until
 
 pytestmark = pytest.mark.big_screen
 
@@ -250,6 +250,25 @@ def test_alone_it_advises_writes_nothing_and_serves_this_computer_only(tmp_path,
             refused = alone.request("GET", f"/analysis{path}", headers=headers).text
             assert "only on the computer that serves it" in refused
     assert "Traceback" not in alone.log_before_stop
+
+
+HOLD_BACK_READY = """
+const send = WebSocket.prototype.send, frames = [];
+WebSocket.prototype.send = function (frame) {
+  if (frames.push(frame) < 3) return; // A message of Bokeh's has three.
+  const message = frames.splice(0);
+  if (String(frame).includes("document_ready")) window.heldBack = true;
+  else for (const each of message) send.call(this, each);
+};
+"""
+
+
+def test_an_answer_shows_even_if_it_comes_before_the_page_has_loaded(server, devices):
+    page = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")
+    page.add_init_script(HOLD_BACK_READY)
+    page.goto(f"{server.url}/analysis")
+    expect(page.get_by_text("No match has ended yet")).to_be_visible()
+    until(lambda: page.evaluate("window.heldBack"))
 
 
 def test_it_goes_on_without_a_damaged_match_and_says_so(tmp_path, devices):

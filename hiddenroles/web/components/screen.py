@@ -137,6 +137,8 @@ class Screen(JSComponent):
             self._session.on_session_destroyed(lambda context: callback())
 
     def _receive(self, message: object) -> None:
+        if self._session:
+            compat.mark_loaded(self._session)
         body = plain_object(message)
         match body.get("type"):
             case "pulse":
