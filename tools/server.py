@@ -4,6 +4,7 @@ import http.client
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -27,6 +28,16 @@ def until(condition, seconds=20):
         assert time.monotonic() < deadline, "The condition never came true."
         time.sleep(0.02)
     return value
+
+
+def delete_in_use(folder):
+    """Delete a folder into which a server may be writing a backup at this moment."""
+
+    def is_deleted():
+        shutil.rmtree(folder, ignore_errors=True)
+        return not folder.exists()
+
+    until(is_deleted)
 
 
 class Reply(NamedTuple):

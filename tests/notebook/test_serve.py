@@ -1,6 +1,5 @@
 """Hosting from Python."""
 
-import shutil
 import socket
 import sqlite3
 import subprocess
@@ -18,7 +17,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.variants import Variants
 from tools.evening import NAMES
-from tools.server import Room, Server, until
+from tools.server import Room, Server, delete_in_use, until
 
 pytestmark = [pytest.mark.big_screen, pytest.mark.slow]
 
@@ -244,7 +243,7 @@ def test_a_cells_dashboard_saves_a_lost_folder_elsewhere(tmp_path, monkeypatch):
     with serve(tmp_path / "data", lang="en") as server:
         room = server.open_room("rozvrat")
         dashboard = room.dashboard()
-        shutil.rmtree(tmp_path / "data")
+        delete_in_use(tmp_path / "data")
         until(lambda: "The data folder is gone" in shown(dashboard))
         dashboard.on_command({"type": "open", "dialog": "folder"})  # The card's button.
         dashboard.select(pn.widgets.TextInput)[0].value = str(tmp_path / "stick")

@@ -1,6 +1,5 @@
 """The data folder disappears during play. `tests/web/test_faults.py` has the host's side."""
 
-import shutil
 import sqlite3
 import tempfile
 
@@ -9,6 +8,7 @@ import pytest
 from hiddenroles import Refusal, load
 from hiddenroles.store.folder import DATABASE
 from tests.support.rooms import Evening
+from tools.server import delete_in_use
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def evening(tmp_path, temporary, monkeypatch):
 
 
 def deleted(evening):
-    shutil.rmtree(evening.folder)
+    delete_in_use(evening.folder)
 
 
 def only_the_database_deleted(evening):

@@ -1,7 +1,6 @@
 """Trouble on the host's computer: its disk, its clock, a second server, a bug, a stuck client."""
 
 import json
-import shutil
 import socket
 import sqlite3
 import subprocess
@@ -20,7 +19,7 @@ from tests.support.rigged import RiggedServer
 from tools.evening import NAMES, TWELVE, open_screens, query, save_on, stored
 from tools.pages import tap
 from tools.panel_client import big_screen, host_cookie
-from tools.server import HOST_KEY, Server, until
+from tools.server import HOST_KEY, Server, delete_in_use, until
 
 pytestmark = pytest.mark.slow
 
@@ -238,7 +237,7 @@ def test_the_server_starts_without_a_damaged_room_and_the_overview_says_so(serve
 def test_the_host_is_told_of_a_deleted_data_folder_and_saves_to_another(server, devices, tmp_path):
     room = server.open_room("rozvrat", NAMES).start()
     dashboard = open_screens(devices, room, server.url, ["dashboard"])["dashboard"]
-    shutil.rmtree(server.folder)
+    delete_in_use(server.folder)
     expect(dashboard.locator(".alert")).to_contain_text("The data folder is gone")
     room.everyone_plays("save")
     with big_screen(server, "/host", host_cookie(server)) as overview:
@@ -271,7 +270,7 @@ def test_the_folder_that_it_was_started_in_can_disappear_with_the_data(tmp_path)
     try:
         room = server.open_room("rozvrat", NAMES).start()
         room.send("end_match")
-        shutil.rmtree(tmp_path / "party")
+        delete_in_use(tmp_path / "party")
         stick = {"path": str(tmp_path / "stick")}
         until(lambda: server.request("POST", "/notebook/folder", stick, room.bearer).status == 200)
         for path in f"/host?board={room.code}", f"/debrief/{room.code}":
