@@ -263,12 +263,13 @@ WebSocket.prototype.send = function (frame) {
 """
 
 
-def test_an_answer_shows_even_if_it_comes_before_the_page_has_loaded(server, devices):
-    page = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")
-    page.add_init_script(HOLD_BACK_READY)
-    page.goto(f"{server.url}/analysis")
-    expect(page.get_by_text("No match has ended yet")).to_be_visible()
-    until(lambda: page.evaluate("window.heldBack"))
+def test_an_answer_shows_even_if_it_comes_before_the_page_has_loaded(tmp_path, devices):
+    with Server(tmp_path / "data") as server:
+        page = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")
+        page.add_init_script(HOLD_BACK_READY)
+        page.goto(f"{server.url}/analysis")
+        expect(page.get_by_text("No match has ended yet")).to_be_visible()
+        until(lambda: page.evaluate("window.heldBack"))
 
 
 def test_it_goes_on_without_a_damaged_match_and_says_so(tmp_path, devices):
