@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
+from hiddenroles.games import GAMES
+from hiddenroles.store.variants import Variants
 from tools.pages import Devices, launch_chromium
 from tools.server import Server
 
@@ -55,6 +57,15 @@ def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("server") / "data") as server:
         yield server
     assert "Traceback" not in server.log.read_text(), server.log.read_text()
+
+
+@pytest.fixture
+def saved_variants(server):
+    """The shared server's variants of Rozvrat. Every room lists them, so a test leaves none."""
+    variants = Variants(server.folder, GAMES["rozvrat"])
+    yield variants
+    for variant in variants.all():
+        variants.delete(variant.name)
 
 
 @pytest.fixture

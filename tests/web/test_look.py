@@ -6,8 +6,6 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from hiddenroles.games import GAMES
-from hiddenroles.store.variants import Variants
 from tests.conftest import skip_or_fail
 from tests.support.numbers import ODD
 from tools.evening import LONG_NAMES, NAMES, expect_live, open_screens, topple
@@ -306,8 +304,8 @@ def test_no_scrollbar_strays_onto_the_projector(server, devices):
 
 
 @pytest.mark.big_screen
-def test_the_numbers_and_a_variant_fit_the_projector(server, devices):
-    name, variants = "<img src=x> WWWWWWWWWWWWWWWWWW", Variants(server.folder, GAMES["rozvrat"])
+def test_the_numbers_and_a_variant_fit_the_projector(server, devices, saved_variants):
+    name, variants = "<img src=x> WWWWWWWWWWWWWWWWWW", saved_variants
     variants.save(name, ODD | {"first_strike": True, "news": True})
     room = server.open_room("rozvrat", NAMES)
     room.send("change_room", language="cs")

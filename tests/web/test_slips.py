@@ -5,8 +5,6 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from hiddenroles.games import GAMES
-from hiddenroles.store.variants import Variants
 from tools.evening import LONG_NAMES, open_screens, query, stored
 from tools.pages import holding, next_step, tap, tap_and_confirm, two_taps
 from tools.server import until
@@ -202,8 +200,8 @@ def test_changes_to_the_deck_that_arrive_together_all_count(server, devices):
 
 
 @big_screen
-def test_a_variant_that_is_picked_right_after_a_setting_counts(server, devices):
-    Variants(server.folder, GAMES["rozvrat"]).save("Friday", {"max_dice": 2})
+def test_a_variant_that_is_picked_right_after_a_setting_counts(server, devices, saved_variants):
+    saved_variants.save("Friday", {"max_dice": 2})
     room = server.open_room("rozvrat")
     dashboard = devices.open("projector", room.link("host_url"))
     tap(dashboard, "Game and settings")
