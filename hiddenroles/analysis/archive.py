@@ -15,7 +15,6 @@ from hiddenroles.analysis.columns import GAME_TABLES, INTEGER, NUMBER, TABLES, T
 from hiddenroles.analysis.filtering import OneOrMore, given_conditions, meeting
 from hiddenroles.club.people import People
 from hiddenroles.club.ratings import Season, Standing
-from hiddenroles.club.reading import read_people
 from hiddenroles.club.results import MatchResult, read_results
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
@@ -104,7 +103,7 @@ class Archive:
     @cached_property
     def seats(self) -> pd.DataFrame:
         """One row for each player in a match."""
-        return read_table("seats", self._sources, self._people.names)
+        return read_table("seats", self._sources, self._people)
 
     @cached_property
     def insider(self) -> pd.DataFrame:
@@ -147,7 +146,8 @@ class Archive:
         """One match, for the chart functions. In a notebook it draws its debrief."""
         for source in self._sources:
             if source.header.match_id == match_id:
-                return display.archived_match(source, self._root._sources, self._people.names)
+                persons = self._people.names_in(source.header)
+                return display.archived_match(source, self._root._sources, persons)
         raise Refusal("unknown_match", "No ended match has the id “{id}”.", id=match_id)
 
     def filter(
@@ -184,8 +184,8 @@ class Archive:
         Everyone starts at 1500, and the 95% interval runs from `low` to `high`. Without `game`,
         all games count towards one rating. Filter by dates first for a season.
         """
-        table = self._summarised(include_simulated)._season(game).table()
-        types = [INTEGER, TEXT, INTEGER, INTEGER, NUMBER, NUMBER, NUMBER]
+        table = self._summarised(include_simulated)._season(game).table(self._people.names)
+        types = [INTEGER, TEXT, INTEGER, INTEGER, NUMBER, NUMBER, NUMBER, TEXT]
         frame = pd.DataFrame(table, columns=Standing._fields)
         return frame.astype(dict(zip(Standing._fields, types, strict=True)))
 
@@ -244,7 +244,9 @@ class Archive:
 
     @cached_property
     def _people(self) -> People:
-        return read_people(self._sources) if self._whole is None else self._whole._people
+        if self._whole is not None:
+            return self._whole._people
+        return People(dict.fromkeys(source.path for source in self._sources))
 
     @cached_property
     def _results(self) -> list[MatchResult]:

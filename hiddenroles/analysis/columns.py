@@ -1,6 +1,6 @@
 """Every table's columns and their types, and reading a table as a typed frame."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import Annotated, Literal, get_args, get_origin
@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from hiddenroles.analysis import rows
+from hiddenroles.club.people import People
 from hiddenroles.games import GAMES
 from hiddenroles.kit.tables import Milliseconds, Row
 from hiddenroles.store.sources import Source
@@ -64,14 +65,15 @@ TABLES: dict[str, dict[str, Kind]] = {
 }
 
 
-def read_table(
-    name: str, sources: Sequence[Source], persons: Mapping[str, str] = {}
-) -> pd.DataFrame:
-    """Only `seats` needs `persons`, which has the name of each `player_id`'s person."""
+NOBODY = People([])
+
+
+def read_table(name: str, sources: Sequence[Source], people: People = NOBODY) -> pd.DataFrame:
+    """Only `seats` needs `people`."""
     if name == "matches":
         return _frame(name, rows.matches(sources))
     shared: dict[str, Callable[[Sequence[Source]], Iterable[Row]]] = {
-        "seats": partial(rows.seats, persons=persons),
+        "seats": partial(rows.seats, people=people),
         "events": rows.events,
     }
     found = shared[name](sources) if name in shared else rows.of_game(sources, *GAME_TABLES[name])

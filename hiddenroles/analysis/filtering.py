@@ -37,7 +37,7 @@ def meeting(
     allowed = {name: set(map(read, given[name])) for name, read in _EQUAL.items() if name in given}
     if "person" in given:
         found = (person for name in _texts(given["person"]) for person in people().find(name))
-        allowed["match_id"] = set().union(*(person.match_ids for person in found))
+        allowed["match_id"] = people().match_ids({person.person_id for person in found})
 
     def wanted(header: Header) -> bool:
         # In milliseconds, like `matches.started_at`, so that its values work as bounds.

@@ -89,7 +89,9 @@ def _counted(habit: Habit, archive: Archive) -> pd.DataFrame:
 
 
 def profile_of(person: str, season: Season, counts: HabitCounts) -> Profile:
-    own = [(each, seat) for each in season.results for seat in each.seats if seat.person == person]
+    own = [
+        (each, seat) for each in season.results for seat in each.seats if seat.person_id == person
+    ]
     roles = list(_roles(person, season.results))
     games = dict.fromkeys(role.game for role in roles)
     match_ids = [each.match_id for each in season.results]
@@ -102,9 +104,9 @@ def _roles(person: str, results: Sequence[MatchResult]) -> Iterator[RoleResult]:
     others: dict[object, list[tuple[str, bool]]] = defaultdict(list)
     for result in results:
         for seat in result.seats:
-            if seat.person == person:
+            if seat.person_id == person:
                 own[result.game, seat.role].append(seat.won)
-            elif seat.person:
+            elif seat.person_id:
                 others[result.game, seat.role].append((result.match_id, seat.won))
     for game in GAMES.values():
         for role in (*game.roles, None):
@@ -154,8 +156,8 @@ def _surest(seats: Iterable[SeatResult], above: float) -> Companion | None:
     """The person whose win rate in these seats has the highest lower bound, if only one has."""
     wins = defaultdict(list)
     for seat in seats:
-        if seat.person:
-            wins[seat.person].append(seat.won)
+        if seat.person_id:
+            wins[seat.person_id].append(seat.won)
     found = [Companion(name, _tally(each)) for name, each in wins.items() if sum(each) >= FEW_WINS]
     bounds = {each: wilson(*each.tally)[0] for each in found if (each.tally.rate or 0) > above}
     highest = max(bounds.values(), default=None)

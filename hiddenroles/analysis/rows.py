@@ -9,6 +9,7 @@ from typing import Annotated
 import msgspec
 from msgspec.structs import astuple
 
+from hiddenroles.club.people import People
 from hiddenroles.engine.messages import (
     COMMON_EVENTS,
     GAME_MASTER,
@@ -125,11 +126,11 @@ def _steady_end(db: sqlite3.Connection, header: Header, rows: list[EventRow]) ->
     return check_time(never_going_back(header.started_at, chain.from_iterable(times))[-1])
 
 
-def seats(sources: Sequence[Source], persons: Mapping[str, str]) -> Iterator[SeatRow]:
-    return from_excerpts(sources, partial(_seat_rows, persons), lambda g: g.tables.seat_events)
+def seats(sources: Sequence[Source], people: People) -> Iterator[SeatRow]:
+    return from_excerpts(sources, partial(_seat_rows, people), lambda g: g.tables.seat_events)
 
 
-def _seat_rows(persons: Mapping[str, str], match: Excerpt[State]) -> Iterator[SeatRow]:
+def _seat_rows(people: People, match: Excerpt[State]) -> Iterator[SeatRow]:
     state, outcome = match.state, match.outcome
     for seat, player in enumerate(match.header.players):
         yield SeatRow(
@@ -144,7 +145,7 @@ def _seat_rows(persons: Mapping[str, str], match: Excerpt[State]) -> Iterator[Se
             left=state.has_left(seat),
             started_as=player.name,
             colour=player.colour,
-            person=persons.get(player.player_id),
+            person=people.names_in(match.header).get(player.player_id),
         )
 
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from hiddenroles.club.editing import edit_people, in_words, people_in, undo_edit
+from hiddenroles.club.editor import in_words
 from hiddenroles.club.people import People, Person
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import translator
-from hiddenroles.store.evenings import Edit
+from hiddenroles.store.edits import Edit
 
 
 def people_command(

@@ -1,183 +1,146 @@
-"""The people of a club: their names, likely pairs among them, and the edits that correct them."""
+"""Who is who in one or more databases, under names that tell namesakes apart."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import combinations, count, product
+from itertools import count
+from pathlib import Path
 
-from hiddenroles.club.grouping import Group, group_visits
-from hiddenroles.club.visits import Visit, played_at_once
+from msgspec.structs import replace
+
+from hiddenroles.club.names import called, group_named, listed
+from hiddenroles.club.visits import Visit, in_matches_of, read_seatings, read_visits
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.text import identity, plain, short_text
-from hiddenroles.i18n.alphabet import alphabetical
-from hiddenroles.store.evenings import Edit, Pinned
-
-MAX_NAME_LENGTH = 40
-ALIKE = 0.75
-PET_ENDINGS = ("ka", "ik", "ek", "da", "ca", "ta", "us", "ie", "y")
-"""Anička is an Anna, though they share two letters."""
-
-
-@dataclass(frozen=True, eq=False)
-class Person:
-    name: str
-    """No two people share it, in any letter case."""
-    visits: tuple[Visit, ...]
-    """Oldest first."""
-
-    @property
-    def player_ids(self) -> tuple[str, ...]:
-        return tuple(visit.player_id for visit in self.visits)
-
-    @cached_property
-    def nicknames(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name for visit in self.visits for name in visit.nicknames))
-
-    @cached_property
-    def match_ids(self) -> frozenset[str]:
-        """Every ended match in which they had a seat, whether it counts or not."""
-        return frozenset(each for visit in self.visits for each in visit.match_ids)
-
-    @property
-    def evenings(self) -> int:
-        return len({visit.session_id for visit in self.visits})
+from hiddenroles.engine.text import identity, plain
+from hiddenroles.kit.record import Header
+from hiddenroles.store.club import Deal, Group, Person, select
+from hiddenroles.store.places import unused_name
+from hiddenroles.store.reader import reading
 
 
 class People:
-    """Everyone who has played, bots aside. `merge`, `split` and `rename` only make an `Edit`."""
+    """The groups, people and seatings that are stored, of one home or of all.
 
-    def __init__(self, visits: Iterable[Visit], edits: Sequence[Edit] = ()) -> None:
-        self.edits = edits
-        """Oldest first. An undo takes back the last."""
-        pins = {each: p.name for edit in edits for p in edit.after for each in p.player_ids}
-        groups = group_visits(sorted(visits, key=_first_at), pins)
-        self.all = sorted(_named(groups), key=lambda person: alphabetical(person.name))
-        self._by_id = {each: person for person in self.all for each in person.player_ids}
-        self.names: Mapping[str, str] = {each: p.name for each, p in self._by_id.items()}
-        """The name of each `player_id`'s person."""
+    Where several databases hold one id, the first one counts.
+    """
 
-    def of(self, player_id: str) -> Person | None:
-        return self._by_id.get(player_id)
+    def __init__(self, paths: Iterable[Path], home: str | None = None) -> None:
+        self._paths, self._home = list(paths), home
+        self.groups: dict[str, Group] = {}
+        self.by_id: dict[str, Person] = {}
+        self._deals: dict[str, Deal] = {}
+        self._seated: dict[tuple[str, str], str] = {}
+        for path in self._paths:
+            self._read(path)
 
-    def find(self, text: str) -> list[Person]:
-        """Whom a typed name means. Accents may be left out, and an old nickname does too."""
+    def _read(self, path: Path) -> None:
+        with reading(path) as db:
+            db.execute("BEGIN")  # An edit comes before all of these, or after.
+            groups = select(db, Group)
+            people = select(db, Person, *(("home = ?", self._home) if self._home else ("",)))
+            deals = select(db, Deal, *in_matches_of(self._home))
+            seatings = read_seatings(db, self._home)
+        taken = [group.name for group in self.groups.values()]
+        for group in groups:
+            self.groups.setdefault(
+                group.group_id, replace(group, name=unused_name(group.name, taken))
+            )
+        self.by_id |= {each.person_id: each for each in people if each.person_id not in self.by_id}
+        self._deals = {deal.match_id: deal for deal in deals} | self._deals
+        self._seated = {(s.match_id, s.player_id): s.person_id for s in seatings} | self._seated
+
+    def deal(self, header: Header) -> Deal:
+        """A match whose row is damaged is an evening of its room, with no group."""
+        session_id = header.session_id
+        return self._deals.get(header.match_id) or Deal(header.match_id, session_id, session_id)
+
+    def group_of(self, header: Header) -> Group | None:
+        return self.groups.get(self.deal(header).home)
+
+    def seated(self, match_id: str, player_id: str) -> Person | None:
+        return self.by_id.get(self._seated.get((match_id, player_id), ""))
+
+    def names_in(self, header: Header) -> dict[str, str]:
+        """The name of the person behind each `player_id` of a match."""
+        seated = {p.player_id: self.seated(header.match_id, p.player_id) for p in header.players}
+        return {key: self.names[person.person_id] for key, person in seated.items() if person}
+
+    def match_ids(self, person_ids: Collection[str]) -> set[str]:
+        """The matches that any of these people were dealt into."""
+        return {key[0] for key, person_id in self._seated.items() if person_id in person_ids}
+
+    @cached_property
+    def names(self) -> Mapping[str, str]:
+        """A name for each `person_id`. Namesakes have their group's name or a number added."""
+        alike = Counter(identity(person.name) for person in self.by_id.values())
+        names = {i: p.name for i, p in self.by_id.items() if alike[identity(p.name)] == 1}
+        taken, played = set(map(identity, names.values())), set(self._seated.values())
+        numbers: dict[str, count[int]] = defaultdict(lambda: count(1))
+        # Someone who only passes through a lobby changes nobody's number.
+        for person in sorted(self.by_id.values(), key=lambda each: each.person_id not in played):
+            if person.person_id not in names:
+                group = self.groups.get(person.home)
+                name = f"{person.name} ({group.name})" if group else ""
+                while not name or identity(name) in taken:
+                    name = f"{person.name} ({next(numbers[identity(person.name)])})"
+                taken.add(identity(name))
+                names[person.person_id] = name
+        return names
+
+    @cached_property
+    def visits(self) -> Mapping[str, Sequence[Visit]]:
+        """Each `person_id`'s, oldest first. They are read on first use."""
+        found: dict[str, dict[tuple[str, ...], Visit]] = {each: {} for each in self.by_id}
+        for path in self._paths:
+            with reading(path) as db:
+                for visit in read_visits(db, self._home):
+                    found.get(visit.person_id, {}).setdefault(visit[:4], visit)
+        return {
+            person_id: sorted(visits.values(), key=lambda visit: visit.first_at)
+            for person_id, visits in found.items()
+        }
+
+    def group_named(self, text: str) -> Group:
+        return group_named(text, list(self.groups.values()))
+
+    def find(self, text: str, homes: Collection[str] | None = None) -> list[Person]:
+        """Whom a text can mean: by their id, their name in either form, or a past nickname."""
+        among = [each for each in self.by_id.values() if homes is None or each.home in homes]
+        in_full = (replace(each, name=self.names[each.person_id]) for each in among)
         return (
-            [person for person in self.all if identity(person.name) == identity(text)]
-            or [person for person in self.all if plain(person.name) == plain(text)]
-            or [person for person in self.all if plain(text) in map(plain, person.nicknames)]
+            [person for person in among if person.person_id == text]
+            or called(text, among)
+            or [self.by_id[person.person_id] for person in called(text, in_full)]
+            or [
+                person
+                for person in among
+                if any(plain(v.nickname) == plain(text) for v in self.visits[person.person_id])
+            ]
         )
 
-    def named(self, text: str) -> Person:
-        found = self.find(text)
-        if not found:
-            raise Refusal("unknown_person", "Nobody called “{name}” has played.", name=text[:60])
-        if len(found) > 1:
-            raise Refusal(
-                "unknown_person",
-                "“{name}” could be several people. Choose from: {valid}.",
-                name=text[:60],
-                valid=", ".join(person.name for person in found),
-            )
-        return found[0]
-
-    def likely_pairs(self) -> list[tuple[Person, Person]]:
-        """Two who may be one person, the likeliest first. The second of each has played more."""
-        parted = {
-            frozenset(self.names.get(side.player_ids[0]) for side in edit.after)
-            for edit in self.edits
-            if edit.kind == "split"
-        }
-        by_initial = defaultdict(list)
-        for person in sorted(self.all, key=lambda person: len(person.match_ids)):
-            for initial in {plain(name)[:1] for name in person.nicknames}:
-                by_initial[initial].append(person)
-        likeness = {
-            (a, b): _likeness(a, b)
-            for people in by_initial.values()
-            for a, b in combinations(people, 2)
-            if a.match_ids.isdisjoint(b.match_ids) and {a.name, b.name} not in parted
-        }
-        pairs = (pair for pair, alike in likeness.items() if alike >= ALIKE)
-        return sorted(pairs, key=lambda pair: (-likeness[pair], alphabetical(pair[1].name)))
-
-    def merge(self, name: str, into: str) -> Edit:
-        goes, stays = self.named(name), self.named(into)
-        if goes is stays:
-            raise Refusal("bad_request", "That is one person already: {name}.", name=stays.name)
-        if not goes.match_ids.isdisjoint(stays.match_ids):
-            raise Refusal(
-                "not_allowed",
-                "{one} and {other} have played in one match, so they are two people.",
-                one=goes.name,
-                other=stays.name,
-            )
-        both = Pinned(stays.name, stays.player_ids + goes.player_ids)
-        return Edit("merge", (goes.name, stays.name), (both,))
-
-    def split(self, name: str, player_ids: Collection[str], new_name: str) -> Edit:
-        """The visits with these ids become another person's."""
-        person = self.named(name)
-        leave = tuple(each for each in person.player_ids if each in player_ids)
-        stay = tuple(each for each in person.player_ids if each not in player_ids)
-        if not leave or not stay:
-            raise Refusal(
-                "bad_request", "Pick the evenings of the other person: at least one, but not all."
-            )
-        parts = Pinned(person.name, stay), Pinned(self._free_name(new_name), leave)
-        return Edit("split", (person.name,), parts)
-
-    def rename(self, name: str, new_name: str) -> Edit:
-        person = self.named(name)
-        renamed = Pinned(self._free_name(new_name, keeper=person), person.player_ids)
-        return Edit("rename", (person.name,), (renamed,))
-
-    def _free_name(self, text: str, keeper: Person | None = None) -> str:
-        name = short_text(text, MAX_NAME_LENGTH)
-        if any(identity(p.name) == identity(name) for p in self.all if p is not keeper):
-            raise Refusal(
-                "name_taken",
-                "“{name}”: another person has that name. Pick another, or merge the two.",
-                name=name,
-            )
-        return name
+    def named(self, text: str, group: Group | None = None) -> Person:
+        """The one person whom a text means, in a group or anywhere. Or a refusal."""
+        homes = [group.group_id] if group else None
+        found = self.find(text, homes)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise several_people(text, (self.names[person.person_id] for person in found))
+        members = [p.name for p in self.by_id.values() if group and p.home == group.group_id]
+        if not (candidates := members if group else list(self.names.values())):
+            raise Refusal("unknown_person", "Nobody here is called “{name}”.", name=text[:60])
+        raise Refusal(
+            "unknown_person",
+            "Nobody here is called “{name}”. Choose from: {valid}.",
+            name=text[:60],
+            valid=listed(candidates),
+        )
 
 
-def _first_at(visit: Visit) -> float:
-    return visit.first_at
-
-
-def _named(groups: list[Group]) -> Iterable[Person]:
-    """Namesakes are numbered in the order of their first matches."""
-    taken: set[str] = set()
-    for group in sorted(groups, key=lambda g: (not g.pinned_name, min(map(_first_at, g.visits)))):
-        wanted = group.pinned_name or _best_spelling(group)
-        names = (f"{wanted} ({number})" if number > 1 else wanted for number in count(1))
-        name = next(name for name in names if identity(name) not in taken)
-        taken.add(identity(name))
-        yield Person(name, tuple(sorted(group.visits, key=_first_at)))
-
-
-def _best_spelling(group: Group) -> str:
-    """Of the latest nickname. People leave out accents and capitals, and hardly ever add them."""
-    used = Counter(visit.nicknames[-1] for visit in group.visits)
-    return max(
-        (name for name in used if plain(name) == plain(group.latest_name)),
-        key=lambda name: (identity(name) != plain(name), name.istitle(), used[name]),
+def several_people(text: str, names: Iterable[str]) -> Refusal:
+    return Refusal(
+        "unknown_person",
+        "“{name}” could be several people. Choose from: {valid}.",
+        name=text[:60],
+        valid=listed(names),
     )
-
-
-def _likeness(one: Person, other: Person) -> float:
-    """From 0 to 1. Two who played at once need the very same name: one may have changed tables."""
-    names = product(*(set(map(plain, person.nicknames)) for person in (one, other)))
-    alike = max(_name_likeness(*sorted(pair, key=len)) for pair in names)
-    return 0 if ALIKE <= alike < 1 and played_at_once(one.visits, other.visits) else alike
-
-
-def _name_likeness(short: str, long: str) -> float:
-    if short != long and short[-1:].isdigit() and long[-1:].isdigit():
-        return 0  # Numbers tell people apart, the erased ones too.
-    is_pet_name = short[:2] == long[:2] and long.endswith(PET_ENDINGS) and len(long) > len(short)
-    at_least = ALIKE if is_pet_name or (len(short) > 2 and long.startswith(short)) else 0
-    return max(at_least, SequenceMatcher(None, short, long).ratio())

@@ -1,7 +1,7 @@
 """A season's ratings: the table that some matches give, and each person's way through it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from math import inf, log, sqrt
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.intervals import Z
 
 FIRST_RATING = 1500
+RATED_MATCHES = 5
 POINTS = 400 / log(10)
 """To one unit of log odds. As in chess, 400 points are odds of ten to one."""
 
@@ -25,6 +26,12 @@ class Standing(NamedTuple):
     rating: float
     low: float
     high: float
+    person_id: str
+
+    @property
+    def provisional(self) -> bool:
+        """Whether it rests on too few matches for a screen to show its rank or its rating."""
+        return self.matches < RATED_MATCHES
 
 
 class RatingPoint(NamedTuple):
@@ -39,35 +46,50 @@ class RatingPoint(NamedTuple):
 
 
 class Season:
-    """The ratings that some matches give, where everyone starts level."""
+    """The ratings that some matches of one home give, where everyone starts level."""
 
-    def __init__(self, results: Iterable[MatchResult]) -> None:
-        self.results = list(results)
+    def __init__(self, results: Iterable[MatchResult] = ()) -> None:
+        self.results: list[MatchResult] = []
         """Oldest first."""
         self._history: dict[str, list[tuple[MatchResult, bool, Strength]]] = defaultdict(list)
-        strengths = Strengths()
-        for result in self.results:
-            strengths.rate(result)
-            for seat in result.seats:
-                if seat.person:
-                    self._history[seat.person].append((result, seat.won, strengths.of[seat.person]))
+        self._strengths = Strengths()
+        for result in results:
+            self.add(result)
 
-    def table(self, before: float = inf) -> list[Standing]:
-        """Best first, after the matches that began before a time."""
+    def add(self, result: MatchResult) -> None:
+        self.results.append(result)
+        self._strengths.rate(result)
+        for seat in result.seats:
+            if person_id := seat.person_id:
+                self._history[person_id].append((result, seat.won, self._strengths.of[person_id]))
+
+    def table(self, names: Mapping[str, str], before: float = inf) -> list[Standing]:
+        """Best first and the provisional last, after the matches that began before a time."""
         rows = []
-        for person, history in self._history.items():
+        for person_id, history in self._history.items():
             if played := [each for each in history if each[0].started_at < before]:
-                wins = sum(each[1] for each in played)
-                rows.append(Standing(0, person, len(played), wins, *_in_points(played[-1][2])))
-        rows.sort(key=lambda row: (-row.rating, -row.wins, alphabetical(row.person)))
-        ranks: dict[float, int] = {}  # Equal ratings share one.
-        return [row._replace(rank=ranks.setdefault(row.rating, n)) for n, row in enumerate(rows, 1)]
+                wins, points = sum(each[1] for each in played), _in_points(played[-1][2])
+                rows.append(Standing(0, names[person_id], len(played), wins, *points, person_id))
+        rows.sort(key=lambda r: (r.provisional, -r.rating, -r.wins, alphabetical(r.person)))
+        ranks: dict[tuple[bool, float], int] = {}  # Equal ratings share one.
+        return [
+            row._replace(rank=ranks.setdefault((row.provisional, row.rating), number))
+            for number, row in enumerate(rows, 1)
+        ]
 
-    def history(self, person: str) -> list[RatingPoint]:
+    def history(self, person_id: str) -> list[RatingPoint]:
         return [
             RatingPoint(result.started_at, result.match_id, won, *_in_points(strength))
-            for result, won, strength in self._history.get(person, ())
+            for result, won, strength in self._history.get(person_id, ())
         ]
+
+
+def seasons_by_home(results: Iterable[MatchResult]) -> dict[str, Season]:
+    """Each group is rated by itself, and so is each room that has none."""
+    seasons: dict[str, Season] = defaultdict(Season)
+    for result in results:
+        seasons[result.home].add(result)
+    return dict(seasons)
 
 
 def _in_points(strength: Strength) -> tuple[float, float, float]:

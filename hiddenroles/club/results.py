@@ -13,7 +13,7 @@ from hiddenroles.store.sources import Source, from_excerpts
 
 
 class SeatResult(Struct, frozen=True, gc=False):
-    person: str | None
+    person_id: str | None
     bot: str | None
     role: str | None
     won: bool
@@ -22,7 +22,8 @@ class SeatResult(Struct, frozen=True, gc=False):
 
 class MatchResult(NamedTuple):
     match_id: str
-    session_id: str
+    evening_id: str
+    home: str
     started_at: float
     game: AnyGame
     seats: tuple[SeatResult, ...]
@@ -30,14 +31,13 @@ class MatchResult(NamedTuple):
 
 def read_results(sources: Iterable[Source], people: People) -> list[MatchResult]:
     """Those with a person at the table, but for the abandoned, the void and the unrecorded."""
-    names = people.names
 
     def result(match: Excerpt[State]) -> Iterator[MatchResult]:
         header, state, winners = match.header, match.state, match.outcome.winners
         if state.counts:
             seats = tuple(
                 SeatResult(
-                    names.get(player.player_id),
+                    getattr(people.seated(header.match_id, player.player_id), "person_id", None),
                     player.bot,
                     state.role_of(seat),
                     seat in winners,
@@ -45,8 +45,9 @@ def read_results(sources: Iterable[Source], people: People) -> list[MatchResult]
                 )
                 for seat, player in enumerate(header.players)
             )
+            deal = people.deal(header)
             yield MatchResult(
-                header.match_id, header.session_id, header.started_at, header.game, seats
+                deal.match_id, deal.evening_id, deal.home, header.started_at, header.game, seats
             )
 
     with_people = (each for each in sources if not all(p.bot for p in each.header.players))

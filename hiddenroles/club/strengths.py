@@ -38,7 +38,7 @@ class _Side(Struct, gc=False):
 
 
 class Strengths:
-    """Everyone's strength after the matches so far. A person's key is their name."""
+    """Everyone's strength after the matches so far. A person's key is their id."""
 
     def __init__(self) -> None:
         self.of: dict[Hashable, Strength] = {}
@@ -102,7 +102,7 @@ def _sides(result: MatchResult) -> dict[str | int, list[SeatResult]]:
 def _team(result: MatchResult, name: str | int, seats: Sequence[SeatResult], sides: int) -> Team:
     """A side is as strong as its members' average, plus the rating of its role itself."""
     game, weight = result.game.name, 1 / len(seats)
-    team: Team = [(seat.person or (game, seat.bot), weight) for seat in seats]
+    team: Team = [(seat.person_id or (game, seat.bot), weight) for seat in seats]
     return [*team, ((game, name, sides), 1.0)] if isinstance(name, str) else team
 
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from hiddenroles.club.people import People, Person
 from hiddenroles.club.ratings import FIRST_RATING, Season, Standing
-from hiddenroles.club.reading import Present, read_people
 from hiddenroles.club.results import MatchResult, read_results
 from hiddenroles.engine.text import identity
 from hiddenroles.store.sources import find
@@ -19,6 +18,12 @@ MOST_ROWS = 16
 LEADERS = 3
 NIGHT_SECONDS = 8 * 3600
 """A room can stay open for weeks. After a break this long, it is another evening."""
+
+
+class Present(NamedTuple):
+    player_id: str
+    name: str
+    session_id: str
 
 
 class Gathering(NamedTuple):

@@ -1,45 +1,56 @@
-"""A visit: one `player_id`, which is somebody's seat in one room for one evening."""
+"""A visit: the matches that one person played in one evening, in one seat, under one nickname."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import sqlite3
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
-Span = tuple[float, float]
+from msgspec.json import Decoder
+
+from hiddenroles.kit.record import Participant
+from hiddenroles.store.club import Deal, Seating, select
+from hiddenroles.store.damage import DAMAGE, readable_rows
+from hiddenroles.store.rows import check_time
+
+_read_players = Decoder(tuple[Participant, ...]).decode
 
 
-@dataclass(slots=True, eq=False)
-class Visit:
+class Visit(NamedTuple):
+    person_id: str
+    evening_id: str
     player_id: str
-    session_id: str
+    nickname: str
+    """As it was at the deals."""
     room: str
+    session_id: str
     first_at: float
-    """When its first match began."""
-    nicknames: list[str] = field(default_factory=list)
-    """In the order of their use, so the last is the latest."""
-    match_ids: list[str] = field(default_factory=list)
-    spans: list[Span] = field(default_factory=list)
-    """When each of those matches was being played."""
-
-    @property
-    def last_at(self) -> float:
-        """When its last match began."""
-        return self.spans[-1][0] if self.spans else self.first_at
-
-    def goes_by(self, nickname: str) -> None:
-        if self.nicknames[-1:] != [nickname]:
-            self.nicknames.append(nickname)
+    seatings: Sequence[Seating]
+    """One for each ended match."""
 
 
-def played_at_once(some: Iterable[Visit], others: Iterable[Visit]) -> bool:
-    """Whether a match of the one group was being played during a match of the other."""
-    spans = sorted(
-        (start, end, side)
-        for side, visits in enumerate((some, others))
-        for visit in visits
-        for start, end in visit.spans
-    )
-    busy_until = [0.0, 0.0]
-    for start, end, side in spans:
-        if start < busy_until[1 - side]:
-            return True
-        busy_until[side] = max(busy_until[side], end)
-    return False
+def read_seatings(db: sqlite3.Connection, home: str | None = None) -> list[Seating]:
+    return select(db, Seating, *in_matches_of(home))
+
+
+def read_visits(db: sqlite3.Connection, home: str | None = None) -> list[Visit]:
+    """Those of one home or of all, oldest first."""
+    evenings = {deal.match_id: deal.evening_id for deal in select(db, Deal, *in_matches_of(home))}
+    seated = {(each.match_id, each.player_id): each for each in read_seatings(db, home)}
+    columns = "ended_at, match_id, session_id, room, players, started_at"
+    where, *values = in_matches_of(home)
+    visits: dict[tuple[str, str, str, str], tuple[str, str, float, list[Seating]]] = {}
+    for _key, ended_at, *row, at in readable_rows(db, "matches", columns, where, values)[0]:
+        with suppress(AttributeError, *DAMAGE):  # The tables warn of a damaged match.
+            match_id, session_id, room, players = (text.decode() for text in row)
+            for player in _read_players(players) if ended_at is not None else ():
+                if seating := seated.get((match_id, player.player_id)):
+                    key = seating.person_id, evenings[match_id], player.player_id, player.name
+                    visit = visits.setdefault(key, (room, session_id, check_time(at), []))
+                    visit[-1].append(seating)
+    found = (Visit(*key, *rest) for key, rest in visits.items())
+    return sorted(found, key=lambda visit: visit.first_at)
+
+
+def in_matches_of(home: str | None) -> tuple[str, ...]:
+    """An SQL condition on `match_id`, and its values."""
+    return ("match_id IN (SELECT match_id FROM deals WHERE home = ?)", home) if home else ("",)

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from hiddenroles.club.reading import read_people
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting.erasure import Erasure, Wish, note_beginning, note_end, unfinished
 from hiddenroles.forgetting.files import Files
@@ -18,7 +17,6 @@ from hiddenroles.forgetting.preview import Remains, remains_in
 from hiddenroles.forgetting.rewriting import Rewriting
 from hiddenroles.forgetting.typed_files import variants_to_change
 from hiddenroles.store.backups import rewrite_copy
-from hiddenroles.store.evenings import Edit, Pinned
 from hiddenroles.store.faults import cause_of
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.held_folder import lock_folder

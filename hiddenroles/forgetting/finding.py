@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hiddenroles.club.people import People, Person
-from hiddenroles.club.reading import Present, read_people
 from hiddenroles.engine.messages import Renamed, Signed
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity, plain, tidy
 from hiddenroles.forgetting.erasure import Erasure, Namesake, Wish
 from hiddenroles.forgetting.files import Files, holds
 from hiddenroles.forgetting.stored import matches_in, rooms_in, texts_in
-from hiddenroles.store.evenings import read_edits, read_nicknames
+from hiddenroles.store.edits import read_edits
 from hiddenroles.store.reader import ended_headers, has_match, reading
 from hiddenroles.store.rows import to_json
 from hiddenroles.store.sources import Source

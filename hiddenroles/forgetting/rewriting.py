@@ -26,7 +26,7 @@ from hiddenroles.kit.event_values import with_open_values
 from hiddenroles.kit.record import Header
 from hiddenroles.rooms.lobby import Player
 from hiddenroles.store.damage import DAMAGE
-from hiddenroles.store.evenings import SIDE_TABLES, Edit
+from hiddenroles.store.edits import Edit
 from hiddenroles.store.reader import whole_record
 from hiddenroles.store.rows import ROOM_PARTS, to_json
 from hiddenroles.store.writer import Statement

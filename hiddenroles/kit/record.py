@@ -13,6 +13,9 @@ from hiddenroles.engine.rules import State
 from hiddenroles.engine.settings import GameSettings
 from hiddenroles.kit.game import AnyGame
 
+BREAK_SECONDS = 8 * 3600
+"""A break this long ends a room's evening."""
+
 
 class Participant(Struct, frozen=True):
     """Who sat in a seat. `name` is the nickname at the deal; the state has later renames."""

@@ -95,8 +95,13 @@ class Server:
         """The server's address on this computer. It holds no key."""
         return self._client.url
 
-    def open_room(self, game: str, settings: Mapping[str, object] | None = None) -> Room:
-        links = self._client.call("/api/rooms", {"game": game, "settings": settings})
+    def open_room(
+        self, game: str, settings: Mapping[str, object] | None = None, group: str | None = None
+    ) -> Room:
+        """Open a room, for the group of that name if one is given. A new name makes a group."""
+        links = self._client.call(
+            "/api/rooms", {"game": game, "settings": settings, "group": group}
+        )
         return Room(self._client, json.loads(links))
 
     def rooms(self) -> list[Room]:
@@ -108,7 +113,7 @@ class Server:
     def current_room(self) -> Room | None:
         """The room to go on with after a restart, or None if the evening has yet to begin.
 
-        It is one that has a running match, or was used in the last twelve hours.
+        It is one that has a running match, or was used in the last eight hours.
         """
         links = json.loads(self._client.call("/notebook/current"))
         return Room(self._client, links) if links else None

@@ -7,10 +7,10 @@ from random import Random, SystemRandom
 from typing import NamedTuple
 
 from hiddenroles.kit.game import Preset
+from hiddenroles.kit.record import BREAK_SECONDS
 from hiddenroles.rooms.deck import PlayedWords
 
 LONGEST_GAP_SECONDS = 4
-EVENING_SECONDS = 6 * 3600
 
 
 class Now(NamedTuple):
@@ -63,7 +63,7 @@ def start_after(last_event: float, wall: float) -> float:
 
     A date that was wrong by more than an evening is not carried on.
     """
-    return last_event if 0 < last_event - wall < EVENING_SECONDS else wall
+    return last_event if 0 < last_event - wall < BREAK_SECONDS else wall
 
 
 class WakingClock:

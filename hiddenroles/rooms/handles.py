@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
+from hiddenroles.club.roster import Roster
 from hiddenroles.engine.messages import GAME_MASTER, HOST, Event
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, hosts_only, not_allowed, stale
@@ -10,7 +11,7 @@ from hiddenroles.engine.rules import State
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.game import AnyGame, Preset
 from hiddenroles.kit.record import Participant
-from hiddenroles.rooms import commands, requests, stamps
+from hiddenroles.rooms import commands, requests, seating, stamps
 from hiddenroles.rooms.commands import devices, players, setup
 from hiddenroles.rooms.host_menu import HostMenu, host_menu
 from hiddenroles.rooms.hourglass import TimeLeft
@@ -20,6 +21,7 @@ from hiddenroles.rooms.room import Room
 from hiddenroles.rooms.secrets import digest, new_token
 from hiddenroles.rooms.showing import Showing
 from hiddenroles.rooms.variants import variant_in_force
+from hiddenroles.store.club import Person
 
 
 class Board:
@@ -158,10 +160,20 @@ class Board:
         """For when something that pages show has changed outside the room."""
         self._room.notify()
 
-    def join(self, name: str) -> str:
-        """Seat a new player, and return their token."""
+    @property
+    def roster(self) -> Roster:
+        """It names absent people, so a page shows only its `group` and its `to_pick_from`."""
+        return self._room.state.roster
+
+    def person_meant(self, name: str) -> Person | None:
+        """Whom `join` would seat for a name, or None for a newcomer."""
+        self._room.follow_roster()
+        return seating.person_meant(self._room.state, name)
+
+    def join(self, name: str, is_new: bool = False) -> str:
+        """Seat the person of a name or a new one, and return their token."""
         token = new_token()
-        self._room.handle_command(players.Join(name, digest(token)))
+        self._room.handle_command(players.Join(name, digest(token), is_new))
         return token
 
     def ask(self, player_id: str | None, instead_of: Iterable[str] = ()) -> str:

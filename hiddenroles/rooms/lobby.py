@@ -10,10 +10,10 @@ from hiddenroles.engine.messages import UNDECIDED, Ended
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.engine.settings import GameSettings, SettingValue, read_settings
-from hiddenroles.engine.text import identity, plain, short_text
+from hiddenroles.engine.text import identity, short_text
 from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import Language
-from hiddenroles.kit.record import Participant
+from hiddenroles.kit.record import BREAK_SECONDS, Participant
 from hiddenroles.rooms.deck import Deck
 
 MAX_TITLE_LENGTH = 60
@@ -48,9 +48,27 @@ class Player(Struct, frozen=True):
     """The host has approved this player's present phone as their own."""
     knows: tuple[str, ...] = ()
     """The games for which they get no hints any more."""
+    named_by_host: bool = False
+
+    def returning(self, has_phone: bool) -> "Player":
+        """This leaver, back in the room with their score."""
+        return Player(
+            self.player_id, self.name, self.colour, has_phone=has_phone, played=self.played,
+            wins=self.wins, led=self.led, knows=self.knows, named_by_host=self.named_by_host,
+        )  # fmt: skip
 
     def knowing(self, game: str) -> "Player":
         return self if game in self.knows else replace(self, knows=(*self.knows, game))
+
+
+class KeptSetup(Struct, frozen=True):
+    """The fields of a lobby that a group keeps for its next room."""
+
+    game: str
+    settings_by_game: dict[str, dict[str, SettingValue]]
+    deck: Deck
+    variant: str
+    season: str
 
 
 class Lobby(Struct, frozen=True):
@@ -72,11 +90,44 @@ class Lobby(Struct, frozen=True):
     """The running match, or the ended one whose result is on show."""
     title: str = ""
     former: tuple[Player, ...] = ()
-    """Who has left, latest last. Whoever returns under the same name is that player again."""
+    """Who has left, latest last. A person who returns is that player again."""
     variant: str = ""
     """The saved variant that the host last picked. It tells apart those with the same rules."""
     season: str = ""
     """When the season of its table and its phones begins: see `season_start`."""
+    evening: int = 0
+    """The number of its latest evening, from 1."""
+    played_at: float | None = None
+    """When that evening's last match was dealt or ended. It is None once the evening is over."""
+    had_a_break: bool = False
+    """Whether the last match lay open for so long that the next one begins another evening."""
+
+    @property
+    def evening_id(self) -> str:
+        return f"{self.session_id}-{self.evening}"
+
+    @property
+    def kept_setup(self) -> KeptSetup:
+        return KeptSetup(self.game, self.settings_by_game, self.deck, self.variant, self.season)
+
+    def is_after_a_break(self, at: float) -> bool:
+        return self.played_at is not None and at - self.played_at > BREAK_SECONDS
+
+    def with_evening_over(self) -> "Lobby":
+        players, former = (
+            tuple(replace(player, played=0, wins=0) for player in each)
+            for each in (self.players, self.former)
+        )
+        return replace(self, players=players, former=former, played_at=None, had_a_break=False)
+
+    def dealt(self, match_id: str, at: float) -> "Lobby":
+        """With a new match, which may be the first of an evening."""
+        goes_on = self.played_at is not None and not (self.had_a_break or self.is_after_a_break(at))
+        lobby = self if goes_on else replace(self.with_evening_over(), evening=self.evening + 1)
+        return replace(lobby, match_id=match_id, matches=self.matches + 1, played_at=at)
+
+    def ended(self, at: float) -> "Lobby":
+        return replace(self, played_at=at, had_a_break=self.is_after_a_break(at))
 
     @property
     def label(self) -> str:
@@ -152,32 +203,18 @@ class Lobby(Struct, frozen=True):
             )
         return name
 
-    def joined_by(
-        self, player_id: str, name: str, *, has_phone: bool = False, bot: str | None = None
-    ) -> "Lobby":
+    def joined_by(self, player: Player) -> "Lobby":
+        """With one more player, who keeps their colour if it is free."""
         if len(self.players) >= MAX_PLAYERS:
             raise Refusal(
                 "room_full",
                 "This room is full: it seats {limit}. Ask the host for another room.",
                 limit=MAX_PLAYERS,
             )
-        free = set(range(MAX_PLAYERS)) - {player.colour for player in self.players}
-        player = Player(player_id, name, min(free), bot, has_phone)
-        if before := None if bot else self.former_player(name):
-            player = replace(
-                player, player_id=before.player_id, played=before.played, wins=before.wins,
-                led=before.led, knows=before.knows,
-                colour=before.colour if before.colour in free else player.colour,
-            )  # fmt: skip
-        former = tuple(other for other in self.former if other is not before)
+        free = set(range(MAX_PLAYERS)) - {other.colour for other in self.players}
+        player = player if player.colour in free else replace(player, colour=min(free))
+        former = tuple(other for other in self.former if other.player_id != player.player_id)
         return replace(self, players=(*self.players, player), former=former)
-
-    def former_player(self, name: str) -> Player | None:
-        """Accents may differ, unless a namesake who is still here shows that they matter."""
-        found = [p for p in reversed(self.former) if plain(p.name) == plain(name)]
-        exact = next((p for p in found if identity(p.name) == identity(name)), None)
-        has_namesake = any(plain(player.name) == plain(name) for player in self.players)
-        return exact or (found[0] if found and not has_namesake else None)
 
     def without(self, player_id: str) -> "Lobby":
         leaver = self.player(player_id)

@@ -2,13 +2,18 @@
 
 import logging
 import re
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+from msgspec.json import decode
+from msgspec.structs import asdict, replace
+
+from hiddenroles.club.editor import Editor, editor_of
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import game_named
+from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import Language
 from hiddenroles.rooms.clock import Clock, WakingClock, system_clock
 from hiddenroles.rooms.commands.players import RecordLeaver
@@ -17,13 +22,15 @@ from hiddenroles.rooms.commands.setup import Close
 from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.handles import Board, Console, Host
 from hiddenroles.rooms.live_bots import LiveBots
-from hiddenroles.rooms.lobby import Lobby, room_title
+from hiddenroles.rooms.lobby import KeptSetup, Lobby, room_title
 from hiddenroles.rooms.room import Room
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.rooms.secrets import LinkEnd, digest
-from hiddenroles.rooms.state import Change, RoomState
+from hiddenroles.rooms.state import RoomState
 from hiddenroles.rooms.storage import Storage
 from hiddenroles.rooms.variants import SavedVariants
+from hiddenroles.store.club import RoomGroup, Setup, lookup, put
+from hiddenroles.store.damage import DAMAGE
 from hiddenroles.store.notice import Notice
 from hiddenroles.store.writer import Database, StoredRoom
 
@@ -60,7 +67,7 @@ class RoomRegistry:
         self._rooms: dict[str, Room] = {}
         self._bots: dict[str, LiveBots] = {}
         self._resting_until: dict[str, float] = {}
-        self._next_checkpoint = 0.0
+        self._next_checkpoint, self._outside_version = 0.0, 0
         self._variants = SavedVariants()
         self.read_variants()
         for notice in self.storage.held.notices:
@@ -100,26 +107,49 @@ class RoomRegistry:
             for room in list(self._rooms.values()):
                 room.notify()
 
+    @contextmanager
+    def editing(self) -> Iterator[Editor]:
+        """An editor of who is who. The open rooms follow what it has changed."""
+        with editor_of(self._database) as editor:
+            yield editor
+        self._follow_rosters()
+
+    def _follow_rosters(self, changed: Room | None = None) -> None:
+        """Those of all rooms, or of the other rooms of one that has changed its people."""
+        for room in list(self._rooms.values()):
+            is_beside = changed and room.state.roster.home == changed.state.roster.home
+            if room is not changed and (is_beside or not changed):
+                room.follow_roster()
+
     def open_room(
         self,
-        game: str,
-        settings: Mapping[str, object],
+        game: str | None,
+        settings: Mapping[str, object] | None = None,
         language: Language | None = None,
         simulated: bool = False,
         title: str = "",
+        group: str | None = None,
     ) -> Host:
+        """A new name makes a `group`. Its room starts as its last one was, but for what is given."""
         if len(self._rooms) >= MAX_ROOMS:
             raise Refusal("too_many", "{limit} rooms are open. Close some first.", limit=MAX_ROOMS)
         now = self._clock()
         codes = ("".join(now.rng.choices(CODE_ALPHABET, k=4)) for _ in count())
         code = next(c for c in codes if c not in self._rooms and not RUDE_CODE.search(c))
-        language = language or self.language
-        title = room_title(title)
+        language, database, words = language or self.language, self._database, list[str]()
         lobby = Lobby(
-            now.new_id(), code, language, Deck(language), game, simulated=simulated, title=title
-        )
-        room = Room(self._database, self._clock, RoomState(lobby))
-        room.commit(Change(lobby=lobby.set_up(game, settings)))
+            now.new_id(), code, language, Deck(language), next(iter(GAMES)), simulated=simulated,
+            title=room_title(title),
+        )  # fmt: skip
+        with database.transaction():  # A refused room makes no group.
+            if group is not None:
+                lobby, words = _in_group(database.connection, lobby, group)
+            game = lobby.game if game is None else game
+            kept = lobby.settings_by_game.get(game, {})
+            lobby = lobby.set_up(game, kept if settings is None else settings)
+            room = Room(database, self._clock, RoomState(lobby, words=words))
+            room.read_roster()
+            room.write_whole(database)
         self._adopt(room)
         return Host(room)
 
@@ -185,6 +215,13 @@ class RoomRegistry:
             self._save_hourglasses()
             self._close_idle_rooms()
             self.read_variants()
+            self._follow_other_programs()
+
+    def _follow_other_programs(self) -> None:
+        with suppress(sqlite3.Error):
+            before, self._outside_version = self._outside_version, self._database.outside_version
+            if before != self._outside_version:
+                self._follow_rosters()
 
     def _close_idle_rooms(self) -> None:
         now, jump = self._clock().wall, self._clock.take_jump()
@@ -256,7 +293,7 @@ class RoomRegistry:
     def _adopt(self, room: Room) -> None:
         code = room.state.lobby.code
         self._rooms[code], self._bots[code] = room, LiveBots()
-        room.saved_variants = self._variants
+        room.saved_variants, room.on_new_people = self._variants, self._follow_rosters
 
         def forget_if_closed() -> None:
             if room.state.closed and self._rooms.get(code) is room:
@@ -269,6 +306,18 @@ class RoomRegistry:
         if not room:
             raise Refusal("unknown_room", "No room has that code. Check it on the big screen.")
         return room
+
+
+def _in_group(db: sqlite3.Connection, lobby: Lobby, name: str) -> tuple[Lobby, list[str]]:
+    """Give a new room its group. The lobby and the own words are those that the group has kept."""
+    group_id = Editor(db).group_called(name).group_id
+    put(db, [RoomGroup(lobby.session_id, group_id)])
+    with suppress(*DAMAGE):
+        if stored := lookup(db, Setup, group_id):
+            kept = replace(lobby, **asdict(decode(stored.setup, type=KeptSetup)))
+            kept = kept.set_up(kept.game, kept.settings_by_game[kept.game])
+            return kept, decode(stored.words, type=list[str])
+    return lobby, []
 
 
 def _damaged_room(code: str | None) -> Notice:

@@ -1,6 +1,7 @@
 """An open room: its state, its listeners, and the one way to change it."""
 
 import logging
+import sqlite3
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
@@ -8,18 +9,24 @@ from dataclasses import replace
 
 import msgspec
 
-from hiddenroles.engine.refusal import Refusal
+from hiddenroles.club.roster import nicknames_for, read_roster
+from hiddenroles.engine.refusal import Refusal, stale
 from hiddenroles.kit.game import Preset
 from hiddenroles.kit.record import Entry, Record
 from hiddenroles.rooms.clock import Clock, MatchClock, Now, start_after
 from hiddenroles.rooms.commands.base import RoomCommand, decide
 from hiddenroles.rooms.commands.clock import due_command
+from hiddenroles.rooms.commands.roster import TakeMembersName
 from hiddenroles.rooms.deck import PlayedWords
 from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.secrets import Secrets
 from hiddenroles.rooms.state import Change, RoomState
 from hiddenroles.rooms.variants import SavedVariants
+from hiddenroles.store.club import Setup, put
+from hiddenroles.store.edits import add_edit
+from hiddenroles.store.places import vacate
+from hiddenroles.store.rows import to_json
 from hiddenroles.store.writer import Database, StoredRoom
 
 ACTIVITY_SECONDS = 600
@@ -46,6 +53,9 @@ class Room:
         self._record: Record | None = None
         """The match as it is stored, in case the database disappears."""
         self._match_clock = MatchClock(self.active_at, clock())
+        self._roster_version = 0
+        self.on_new_people: Callable[[Room], None] = lambda room: None
+        """Tells the registry, since the group's other rooms have the same members."""
 
     @classmethod
     def restored(cls, database: Database, clock: Clock, row: StoredRoom) -> "Room":
@@ -70,6 +80,7 @@ class Room:
         paused = state.hourglass and state.hourglass.as_stored(now.monotonic)
         room = cls(database, clock, replace(state, hourglass=paused))
         room._record, room._stored_active_at = record, 0.0
+        room.read_roster()
         if record:
             room._match_clock = MatchClock(max(now.wall, record.entries[-1].at), now)
         if row.active_at:
@@ -83,11 +94,38 @@ class Room:
     def handle_command(self, command: RoomCommand) -> None:
         if self.state.closed:
             raise Refusal("unknown_room", "This room is closed.")
+        if command.reads_roster:
+            self.follow_roster()
         self._carry_out(command)
         self.active_at = self.clock().wall
         if self.state.carries_on_at is not None:
             with suppress(Refusal):  # The command itself is saved, and the ticker tries again.
                 self.tick()
+
+    def read_roster(self) -> None:
+        lobby, database = self.state.lobby, self.database
+        goes_on = lobby.played_at is not None and not lobby.had_a_break
+        with suppress(sqlite3.Error):  # The room plays on with what it remembers.
+            self._roster_version = database.outside_version
+            evening_id = lobby.evening_id if goes_on else ""
+            roster = read_roster(database.connection, lobby.session_id, evening_id)
+            self.state = replace(self.state, roster=roster)
+
+    def follow_roster(self) -> None:
+        """Take in what has changed outside this room, such as the host's corrections."""
+        before = self.state.roster
+        self.read_roster()
+        if (roster := self.state.roster) == before:
+            return
+        self.commits += 1
+        for player in self.state.lobby.players:
+            was, person = before.person(player.player_id), roster.person(player.player_id)
+            if not was or not person or was.name == person.name:
+                continue
+            if person.named_by_host or player.name == next(nicknames_for(was.name)):
+                with suppress(Refusal):  # With a full disk, the seat keeps its nickname.
+                    self._carry_out(TakeMembersName(player.player_id))
+        self.notify()
 
     def pause_as_after_restart(self) -> None:
         hourglass = self.state.hourglass
@@ -136,9 +174,19 @@ class Room:
             self._match_clock = MatchClock(at, now)
         if self._record:
             self._record.entries.extend(entries)
+        has_new_people = change.people or change.closes or self._leavers(change)
         self.state = self.state.after(change, now)
         self.commits += 1
+        if has_new_people:
+            self.read_roster()
+            self.on_new_people(self)
         self.notify()
+
+    def _leavers(self, change: Change) -> set[str]:
+        if not change.lobby or len(change.lobby.players) >= len(self.state.lobby.players):
+            return set()
+        stay = {player.player_id for player in change.lobby.players}
+        return {player.player_id for player in self.state.lobby.players} - stay
 
     def adopt_stored(self, change: Change, rewritten: Collection[str]) -> None:
         """Adopt a change that is stored already, with the matches that it rewrote or deleted."""
@@ -149,6 +197,7 @@ class Room:
                 self._record = record = self.database.record(match_id)
                 state = replace(state, match=record.match, cast=record.header.players)
         self.state = state
+        self.read_roster()
         self.commits += 1
         self.notify()
 
@@ -164,24 +213,45 @@ class Room:
         state = self.state
         everything = Change((), None, state.lobby, state.secrets, state.hourglass, state.words)
         self._write_parts(database, everything, self.clock())
+        put(database.connection, state.roster.rows(state.lobby.session_id))
+        self._keep_setup(database.connection, state.lobby, state.words)
         if self._record:
-            database.complete_match(self._record)
-        _write_names(database, state.lobby)
+            database.complete_match(self._record, state.lobby.evening_id)
+        if state.lobby.title:
+            database.save_title(state.lobby.session_id, state.lobby.title)
 
     def _write(self, change: Change, entries: list[Entry], now: Now) -> None:
         database, state = self.database, self.state
         self._write_parts(database, change, now)
+        self._write_people(change)
+        lobby = change.lobby or state.lobby
         if change.deal:
-            database.add_match(change.deal)
+            database.add_match(change.deal, lobby.evening_id)
             database.add_entries(change.deal.match_id, 0, entries)
         elif entries and state.match and state.lobby.match_id:
             database.add_entries(state.lobby.match_id, len(state.match.facts), entries)
-        if change.deal or change.closes:  # An older release may have stored the lobby alone.
-            _write_names(database, change.lobby or state.lobby)
-        elif change.lobby:
-            _write_names(database, change.lobby, state.lobby)
+        if lobby.title != ("" if change.deal else state.lobby.title):
+            database.save_title(lobby.session_id, lobby.title)
         if change.closes:
-            database.delete_room(state.lobby.session_id)
+            database.delete_room(lobby.session_id)
+
+    def _write_people(self, change: Change) -> None:
+        db, state = self.database.connection, self.state
+        if change.people and self.database.outside_version != self._roster_version:
+            raise stale()  # Another program has written between the check and the lock.
+        put(db, change.people)
+        if change.edit:
+            add_edit(db, change.edit)
+        if leavers := self._leavers(change):
+            vacate(db, state.lobby.session_id, leavers)
+        if state.roster.group and (lobby := change.lobby):
+            is_set_up = lobby.kept_setup != state.lobby.kept_setup or change.words is not None
+            if is_set_up or change.deal:
+                self._keep_setup(db, lobby, state.words if change.words is None else change.words)
+
+    def _keep_setup(self, db: sqlite3.Connection, lobby: Lobby, words: Sequence[str]) -> None:
+        if group := self.state.roster.group:
+            put(db, [Setup(group.group_id, to_json(lobby.kept_setup), to_json(words))])
 
     def _write_parts(self, database: Database, change: Change, now: Now) -> None:
         session_id = self.state.lobby.session_id
@@ -198,13 +268,3 @@ class Room:
             database.note_activity(session_id, self.active_at)
         if not self.state.hourglass:  # Or a crash would hand an old pause to the next hourglass.
             database.forget_hourglass(session_id)
-
-
-def _write_names(database: Database, lobby: Lobby, before: Lobby | None = None) -> None:
-    """The title and the nicknames, which the archive needs once the room is gone."""
-    if lobby.title != (before.title if before else ""):
-        database.save_title(lobby.session_id, lobby.title)
-    written = {p.player_id: p.name for p in (*before.former, *before.players)} if before else {}
-    for player in (*lobby.former, *lobby.players):
-        if not player.bot and written.get(player.player_id) != player.name:
-            database.save_nickname(lobby.session_id, player.player_id, player.name)

@@ -11,7 +11,7 @@ from hiddenroles.engine.rules import Move, State
 from hiddenroles.i18n import Translator, translator
 from hiddenroles.kit.menu import MenuItem, commands_in
 from hiddenroles.rooms import stamps
-from hiddenroles.rooms.commands import base, devices, players, roster
+from hiddenroles.rooms.commands import base, devices, players
 from hiddenroles.rooms.handles import Board, Host
 from hiddenroles.rooms.host_menu import phone_menu
 from hiddenroles.rooms.lobby import Player
@@ -202,5 +202,5 @@ class Seat(Board):
         if self.running:
             raise not_allowed()
         if isinstance(command, Rename):
-            return roster.RenamePlayer(player_id, command.name)
+            return players.Rename(player_id, command.name)
         return players.SetReady(player_id, command == Ready())

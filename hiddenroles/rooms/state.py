@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import msgspec
 
+from hiddenroles.club.roster import Roster
 from hiddenroles.engine.match import AnyMatch
 from hiddenroles.engine.messages import HOST, CarryOn, Fact
 from hiddenroles.engine.rules import Moment
@@ -20,6 +21,8 @@ from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.requests import Request
 from hiddenroles.rooms.secrets import Secrets
 from hiddenroles.rooms.showing import LESSON_SECONDS, NOTHING, OFFER, Showing
+from hiddenroles.store.club import Person, Place
+from hiddenroles.store.edits import Edit
 
 COUNTDOWN_SECONDS = 3
 DEMO_COUNTDOWN_SECONDS = 12  # Bots alone leave time to read the result, or to scan the code.
@@ -43,6 +46,10 @@ class Change:
     """A new match, which the facts begin."""
     closes: bool = False
     showing: Showing | None = None
+    people: Sequence[Person | Place] = ()
+    """Those that are new or changed."""
+    edit: Edit | None = None
+    """What lets the host take back that change of a member."""
 
     @property
     def is_stored(self) -> bool:
@@ -74,6 +81,8 @@ class RoomState:
     """The latest step that called everyone to their phones. A restart forgets it."""
     last_tabs: Mapping[str, str] = field(default_factory=dict)
     """The debrief's tabs of the match that was last put away. A restart forgets them."""
+    roster: Roster = field(default_factory=Roster)
+    """Who is who, as the database last said."""
 
     @property
     def game(self) -> AnyGame:
@@ -110,13 +119,6 @@ class RoomState:
     def names_in_play(self) -> list[str]:
         """The nicknames of the running match. Someone who has left keeps theirs until it ends."""
         return self.running.public.names if self.running else []
-
-    def name_for_newcomer(self, text: str, lobby: Lobby) -> str:
-        """A free nickname. Whoever has left the running match may come back under theirs."""
-        before = lobby.former_player(text)
-        own = (who.player_id == (before and before.player_id) for who in self.cast)
-        others = [name for name, is_own in zip(self.names_in_play, own, strict=False) if not is_own]
-        return lobby.free_name(text, others)
 
     def stamp(self, actor: int) -> str:
         """A mark that changes with the step and this actor's own commands, and nothing else."""
@@ -205,6 +207,7 @@ class RoomState:
             showing,
             self.called_in,
             self.debrief_tabs if self.ended and match is not self.match else self.last_tabs,
+            self.roster,
         )
         if change.deal or (room.step != step and room._calls_everyone):
             return replace(room, called_in=room.step).timed(now)

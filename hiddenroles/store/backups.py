@@ -55,8 +55,12 @@ def backup_without_secrets(folder: Path) -> bytes:
             db.executescript(
                 "DELETE FROM rooms WHERE session_id IN"
                 " (SELECT session_id FROM matches WHERE ended_at IS NULL);"
+                "DELETE FROM places WHERE session_id NOT IN (SELECT session_id FROM rooms);"
+                "DELETE FROM room_groups WHERE session_id NOT IN (SELECT session_id FROM rooms);"
                 "DELETE FROM events WHERE match IN (SELECT id FROM matches WHERE ended_at IS NULL);"
                 "DELETE FROM matches WHERE ended_at IS NULL;"
+                "DELETE FROM deals WHERE match_id NOT IN (SELECT match_id FROM matches);"
+                "DELETE FROM seatings WHERE match_id NOT IN (SELECT match_id FROM matches);"
                 "VACUUM;"  # Or the deleted rows would still be in the file.
             )
         return copy.read_bytes()

@@ -1,7 +1,7 @@
 """Reading around damage, so that one bad row or page costs only what it holds."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -21,16 +21,16 @@ def text_as_bytes(db: sqlite3.Connection) -> Iterator[None]:
 
 
 def readable_rows(
-    db: sqlite3.Connection, table: str, columns: str
+    db: sqlite3.Connection, table: str, columns: str, where: str = "", values: Sequence[object] = ()
 ) -> tuple[list[tuple[Any, ...]], int]:
     """Each row that can be read, with its rowid first and text as bytes. And how many cannot."""
-    select = f"SELECT rowid, {columns} FROM {table} WHERE rowid"
+    select = f"SELECT rowid, {columns} FROM {table} WHERE ({where or 'TRUE'}) AND rowid"
     found: dict[int, tuple[Any, ...]] = {}
     last = unreadable = 0
     with text_as_bytes(db):
         for _attempt in range(MOST_UNREADABLE_ROWS):
             try:
-                for row in db.execute(f"{select} > ? ORDER BY rowid", [last]):
+                for row in db.execute(f"{select} > ? ORDER BY rowid", [*values, last]):
                     found[last := row[0]] = row
                 return list(found.values()), unreadable
             except sqlite3.OperationalError:  # A lock or a disk's fault, and no damage.
@@ -38,7 +38,7 @@ def readable_rows(
             except sqlite3.DatabaseError as error:
                 cause, last = error, last + 1
             try:  # The scan has met a bad page. Cross it row by row.
-                found |= {row[0]: row for row in db.execute(f"{select} = ?", [last])}
+                found |= {row[0]: row for row in db.execute(f"{select} = ?", [*values, last])}
             except sqlite3.DatabaseError:
                 unreadable += 1
     if not found:

@@ -2,10 +2,13 @@
 
 import sqlite3
 from contextlib import suppress
+from typing import get_args
 
+from hiddenroles.store.club import AnyRow, put, select
 from hiddenroles.store.damage import readable_rows, text_as_bytes
-from hiddenroles.store.evenings import read_edits, read_nicknames, read_titles
-from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS, to_json
+from hiddenroles.store.edits import add_edit, read_edits
+from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS
+from hiddenroles.store.titles import read_titles
 
 _TEXT = "CAST(? AS TEXT)"  # Text travels as bytes, so that even a damaged one arrives as it was.
 _ADD_MATCH = (
@@ -35,14 +38,17 @@ def copy_readable(source: sqlite3.Connection, target: sqlite3.Connection) -> int
 
 
 def _copy_side_tables(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
-    for table, texts in ("evenings", read_titles(source)), ("nicknames", read_nicknames(source)):
-        target.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", texts.items())
+    target.executemany("INSERT OR REPLACE INTO titles VALUES (?, ?)", read_titles(source).items())
+    for kind in get_args(AnyRow):
+        with suppress(sqlite3.DatabaseError):
+            put(target, select(source, kind))
     known = list(read_edits(target).values())  # The target may be an earlier state of the source.
-    for edit in read_edits(source).values():
-        if edit in known:
-            known.remove(edit)
-        else:
-            target.execute("INSERT INTO people_edits (edit) VALUES (?)", [to_json(edit)])
+    with suppress(sqlite3.DatabaseError):
+        for edit in read_edits(source).values():
+            if edit in known:
+                known.remove(edit)
+            else:
+                add_edit(target, edit)
 
 
 def _rows(source: sqlite3.Connection, table: str, columns: str) -> list[tuple[object, ...]]:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store.damage import text_as_bytes
-from hiddenroles.store.evenings import SIDE_TABLES
 
 APPLICATION_ID = 0x48526F6C  # "HRol"
 
@@ -50,6 +49,49 @@ MIGRATIONS = (
     CREATE TABLE nicknames (player_id TEXT PRIMARY KEY, name TEXT NOT NULL);
     CREATE TABLE people_edits (id INTEGER PRIMARY KEY, edit TEXT NOT NULL);
     """,
+    """
+    ALTER TABLE evenings RENAME TO titles;
+    CREATE TABLE groups (
+        group_id TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        members_only INTEGER NOT NULL,
+        confirmed INTEGER NOT NULL
+    );
+    CREATE TABLE people (
+        person_id TEXT PRIMARY KEY,
+        home TEXT NOT NULL,
+        name TEXT NOT NULL,
+        named_by_host INTEGER NOT NULL,
+        erased INTEGER NOT NULL
+    );
+    CREATE INDEX people_by_home ON people (home);
+    CREATE TABLE deals (match_id TEXT PRIMARY KEY, evening_id TEXT NOT NULL, home TEXT NOT NULL);
+    CREATE INDEX deals_by_evening ON deals (evening_id);
+    CREATE INDEX deals_by_home ON deals (home);
+    CREATE TABLE seatings (
+        match_id TEXT NOT NULL,
+        player_id TEXT NOT NULL,
+        person_id TEXT NOT NULL,
+        PRIMARY KEY (match_id, player_id)
+    );
+    CREATE INDEX seatings_by_person ON seatings (person_id);
+    CREATE TABLE room_groups (session_id TEXT PRIMARY KEY, group_id TEXT NOT NULL);
+    CREATE TABLE places (
+        player_id TEXT PRIMARY KEY,
+        session_id TEXT NOT NULL,
+        person_id TEXT NOT NULL,
+        present INTEGER NOT NULL
+    );
+    CREATE INDEX places_by_room ON places (session_id);
+    CREATE INDEX places_by_person ON places (person_id);
+    CREATE TABLE setups (group_id TEXT PRIMARY KEY, setup TEXT NOT NULL, words TEXT NOT NULL);
+    CREATE TABLE apart (
+        person_id TEXT NOT NULL,
+        other_id TEXT NOT NULL,
+        PRIMARY KEY (person_id, other_id)
+    );
+    CREATE TABLE edits (id INTEGER PRIMARY KEY AUTOINCREMENT, edit TEXT NOT NULL);
+    """,
 )
 
 
@@ -75,9 +117,11 @@ def check_format(db: sqlite3.Connection, path: Path) -> int:
 def _columns(db: sqlite3.Connection) -> set[tuple[bytes, ...]]:
     with text_as_bytes(db):
         return {
-            (table.encode(), *column[1:3])
-            for table in ("rooms", "matches", "events", *SIDE_TABLES)
-            for column in db.execute(f"PRAGMA table_info({table})")
+            (table, *column[:2])
+            for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            for column in db.execute(
+                "SELECT name, type FROM pragma_table_info(CAST(? AS TEXT))", [table]
+            )
         }
 
 

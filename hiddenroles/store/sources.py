@@ -17,9 +17,9 @@ from hiddenroles.kit.record import Header
 from hiddenroles.kit.tables import Excerpt
 from hiddenroles.store.abandoned import was_abandoned
 from hiddenroles.store.damage import DAMAGE, broken_structure
-from hiddenroles.store.evenings import read_titles
 from hiddenroles.store.reader import EventRow, ended_headers, event_rows, has_match, reading
 from hiddenroles.store.rows import check_time, event_decoder
+from hiddenroles.store.titles import read_titles
 
 T = TypeVar("T")
 LISTED_IDS = 10

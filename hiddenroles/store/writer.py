@@ -15,9 +15,9 @@ from hiddenroles.kit.record import Entry, Header, Record
 from hiddenroles.store import rows, schema
 from hiddenroles.store.backups import back_up_before_migration
 from hiddenroles.store.damage import DAMAGE, broken_structure, readable_rows
-from hiddenroles.store.evenings import Edit
 from hiddenroles.store.faults import not_saved, unreadable
 from hiddenroles.store.folder import DATABASE, MIGRATION_LOCK
+from hiddenroles.store.places import close_places, record_deal
 from hiddenroles.store.reader import read_only, read_record
 from hiddenroles.store.rows import ROOM_PARTS, to_json
 from hiddenroles.store.salvage import copy_readable
@@ -99,6 +99,17 @@ class Database:
         self._db.close()
 
     @property
+    def connection(self) -> sqlite3.Connection:
+        """For the tables of `store.club`. A write belongs inside a `transaction`."""
+        return self._db
+
+    @property
+    def outside_version(self) -> int:
+        """A number that changes when another connection has written."""
+        version: int = self._db.execute("PRAGMA data_version").fetchone()[0]
+        return version
+
+    @property
     def changes(self) -> int:
         """How many rows have been written since it was opened."""
         return self._db.total_changes
@@ -144,12 +155,14 @@ class Database:
         for statement in statements:
             self._db.execute(*statement)
 
-    def add_match(self, header: Header) -> bool:
-        """False if the match is already there."""
+    def add_match(self, header: Header, evening_id: str = "") -> bool:
+        """False if the match is already there. With no evening, its whole session is one."""
         added = self._db.execute(
             f"INSERT OR IGNORE INTO matches ({rows.HEADER_COLUMNS}) VALUES (?,?,?,?,?,?,?,?)",
             rows.header_row(header),
         )
+        if added.rowcount == 1:
+            record_deal(self._db, header, evening_id or header.session_id)
         return added.rowcount == 1
 
     def add_entries(self, match_id: str, first_seq: int, entries: Sequence[Entry]) -> None:
@@ -164,9 +177,9 @@ class Database:
         if isinstance(entries[-1].event, Ended):
             self._db.execute("UPDATE matches SET ended_at=? WHERE id=?", [entries[-1].at, key])
 
-    def complete_match(self, record: Record) -> None:
+    def complete_match(self, record: Record, evening_id: str = "") -> None:
         """Add a match, or as much of it as is not there yet."""
-        self.add_match(record.header)
+        self.add_match(record.header, evening_id)
         match_id = record.header.match_id
         (stored,) = self._db.execute(
             "SELECT count(*) FROM events JOIN matches ON match = id WHERE match_id = ?", [match_id]
@@ -185,29 +198,10 @@ class Database:
     def save_title(self, session_id: str, title: str) -> None:
         """It outlasts the room, so it is kept only once the room has a match."""
         self._db.execute(
-            "INSERT OR REPLACE INTO evenings"
+            "INSERT OR REPLACE INTO titles"
             " SELECT session_id, ? FROM matches WHERE session_id = ? LIMIT 1",
             [title, session_id],
         )
-
-    def save_nickname(self, session_id: str, player_id: str, name: str) -> None:
-        """As with a title, nothing is kept of someone who has never been dealt in."""
-        self._db.execute(
-            "INSERT OR REPLACE INTO nicknames SELECT :player, :name FROM matches"
-            " WHERE session_id = :session AND instr(players, :quoted) LIMIT 1",
-            {
-                "session": session_id,
-                "player": player_id,
-                "quoted": to_json(player_id),
-                "name": name,
-            },
-        )
-
-    def add_edit(self, edit: Edit) -> None:
-        self._db.execute("INSERT INTO people_edits (edit) VALUES (?)", [to_json(edit)])
-
-    def delete_edit(self, number: int) -> None:
-        self._db.execute("DELETE FROM people_edits WHERE id = ?", [number])
 
     def forget_hourglass(self, session_id: str) -> None:
         self._db.execute(
@@ -216,9 +210,11 @@ class Database:
 
     def delete_room(self, session_id: str) -> None:
         """Its matches stay."""
+        close_places(self._db, session_id)
         self._db.execute("DELETE FROM rooms WHERE session_id=?", [session_id])
 
     def delete_damaged_room(self, room: StoredRoom) -> None:
+        close_places(self._db, (room.session_id or b"").decode(errors="replace"))
         self._db.execute("DELETE FROM rooms WHERE rowid=?", [room.key])
 
     def date_damaged_room(self, room: StoredRoom, at: float) -> None:

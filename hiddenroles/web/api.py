@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from hiddenroles.engine.parsing import JsonObject, convert
+from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.handles import Board, Host
 from hiddenroles.rooms.keys import same
@@ -16,9 +17,10 @@ from hiddenroles.web.sockets import SeatSocket
 
 
 class NewRoom(Struct, forbid_unknown_fields=True):
-    game: str
+    game: str | None = None
     settings: JsonObject | None = None
     title: str | None = None
+    group: str | None = None
 
 
 class NewPlayer(Struct, forbid_unknown_fields=True):
@@ -30,8 +32,10 @@ class Rooms(Route):
         if not same(self.bearer, self.site.rooms.keys.host):
             raise needs_key()
         wanted = convert(read_object(self.body), NewRoom)
+        if wanted.game is None and wanted.group is None:
+            raise Refusal("bad_request", "Give the “game”, or a “group” to play its last one.")
         host = self.site.rooms.open_room(
-            wanted.game, wanted.settings or {}, title=wanted.title or ""
+            wanted.game, wanted.settings, title=wanted.title or "", group=wanted.group
         )
         self.answer(room_links(self.site, host.lobby, self.seen_as), 201)
 
@@ -76,6 +80,7 @@ class HostedRoom(Route):
                 "phase": host.phase if host.valid else "closed",
                 "game": lobby.game,
                 "title": lobby.title,
+                "group": host.roster.group and host.roster.group.name,
                 "settings": lobby.settings,
                 "players": players,
                 "options": [command | {"stamp": host.stamp} for command in menu.commands()],

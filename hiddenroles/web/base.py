@@ -19,7 +19,7 @@ from hiddenroles.web.templating import render
 
 STATUS = {
     "unauthorized": 401,
-    "forbidden": 403, "room_locked": 403,
+    "forbidden": 403, "room_locked": 403, "not_listed": 403,
     "not_found": 404, "unknown_room": 404, "unknown_seat": 404,
     "stale": 409, "not_allowed": 409, "name_taken": 409, "room_full": 409, "match_running": 409,
     "too_large": 413,

@@ -4,10 +4,9 @@ import gc
 from dataclasses import replace
 from pathlib import Path
 
-from hiddenroles.club.reading import Present, read_people
+from hiddenroles.club.people import People
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store.reader import ended_in_evening, reading, whole_record
-from hiddenroles.store.sources import Source
 
 
 def warm_up() -> None:
@@ -24,7 +23,6 @@ def debrief(
     number: int,
     language: str,
     offline: bool,
-    present: tuple[Present, ...] = (),
 ) -> str:
     """The debrief page of an evening's `number`th match, counted from 1."""
     from hiddenroles.charts.debrief import debrief_page
@@ -34,8 +32,7 @@ def debrief(
     if not records or not records[-1]:
         raise Refusal("not_found", "This match's record is damaged, so it has no debrief.")
     evening = [record for record in records if record]
-    people = read_people((Source(folder, record.header) for record in evening), present)
-    match = replace(evening[-1], persons=people.names)
+    match = replace(evening[-1], persons=People([folder]).names_in(evening[-1].header))
     bokeh_url = None if offline else "/static/js/bokeh.min.js"
     review_url = "" if offline else f"?part=review&match={number}&lang={language}"
     return debrief_page(match, evening, language, bokeh_url=bokeh_url, review_url=review_url)

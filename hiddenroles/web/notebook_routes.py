@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from hiddenroles.engine.parsing import convert
 from hiddenroles.i18n import first_language, translator
+from hiddenroles.kit.record import BREAK_SECONDS
 from hiddenroles.rooms.keys import same
 from hiddenroles.web.api import room_links
 from hiddenroles.web.base import Route
@@ -13,8 +14,6 @@ from hiddenroles.web.dashboard.snapshot import take_snapshot
 from hiddenroles.web.limits import read_object
 from hiddenroles.web.site import needs_key
 from hiddenroles.words.reader import MAX_BYTES
-
-EVENING_SECONDS = 12 * 3600
 
 
 class KeyedRoute(Route):
@@ -36,7 +35,7 @@ class CurrentRoom(KeyedRoute):
     """The room to go on with: this evening's before an older one, and a match before a lobby."""
 
     def get(self) -> None:
-        boards, since = self.site.rooms.boards(), time.time() - EVENING_SECONDS
+        boards, since = self.site.rooms.boards(), time.time() - BREAK_SECONDS
         board = max(
             (each for each in boards if each.running or each.active_at > since),
             key=lambda each: (each.active_at > since, each.running, each.active_at),

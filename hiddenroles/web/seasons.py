@@ -10,8 +10,7 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from hiddenroles.club.reading import Present
-from hiddenroles.club.tonight import Gathering, OwnRecord, Report, Table, reports
+from hiddenroles.club.tonight import Gathering, OwnRecord, Present, Report, Table, reports
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import GAMES
 from hiddenroles.rooms.handles import Board

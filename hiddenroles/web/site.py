@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Mapping
 
-from hiddenroles.club.reading import Present
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import N_, translator
 from hiddenroles.rooms.handles import Board, Host
@@ -160,14 +159,7 @@ class Site:
             lobby.matches,
             language or lobby.language,
             offline,
-            present_in(lobby),
         )
-
-
-def present_in(lobby: Lobby) -> tuple[Present, ...]:
-    """The people who have played in a room or are in it, under their latest nicknames."""
-    people = (player for player in (*lobby.former, *lobby.players) if not player.bot)
-    return tuple(sorted(Present(each.player_id, each.name, lobby.session_id) for each in people))
 
 
 def needs_host_link() -> Refusal:

@@ -3,8 +3,8 @@
 from datetime import date
 
 import pytest
+from hiddenroles.club.tonight import Present
 
-from hiddenroles.club.reading import Present
 from hiddenroles.club.tonight import Gathering, reports
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import translator

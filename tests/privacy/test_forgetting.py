@@ -8,10 +8,10 @@ from datetime import date
 from pathlib import Path
 
 import pytest
+from hiddenroles.club.editing import edit_people, undo_edit
 from pandas.testing import assert_frame_equal
 
 from hiddenroles import Refusal, load
-from hiddenroles.club.editing import edit_people, undo_edit
 from hiddenroles.forgetting import carrying_out
 from hiddenroles.games import GAMES
 from hiddenroles.games.insider.rules.messages import SetWord

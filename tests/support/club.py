@@ -5,7 +5,6 @@ import re
 
 from hiddenroles import load
 from hiddenroles.web import jobs
-from hiddenroles.web.site import present_in
 from tests.support.rooms import DAY, Evening
 
 SURE_HIT = {"base_faces": 20, "first_strike": True}
@@ -14,13 +13,13 @@ SURE_HIT = {"base_faces": 20, "first_strike": True}
 class Club(Evening):
     """Its matches are Rozvrat in which the first attack wins."""
 
-    def table(self, *names, title=""):
-        return Table(self, names, title)
+    def table(self, *names, title="", group=None):
+        return Table(self, names, title, group)
 
-    def evening(self, *names):
+    def evening(self, *names, group=None):
         """One match a week later, which the first of them wins."""
         self.now += 7 * DAY
-        table = self.table(*names).won_by(names[0])
+        table = self.table(*names, group=group).won_by(names[0])
         table.close()
         return table
 
@@ -40,9 +39,9 @@ class Club(Evening):
 
 
 class Table:
-    def __init__(self, club, names, title):
+    def __init__(self, club, names, title, group):
         self.club, self.tokens = club, {}
-        self.host = club.rooms.open_room("rozvrat", SURE_HIT, title=title)
+        self.host = club.rooms.open_room("rozvrat", SURE_HIT, title=title, group=group)
         for name in names:
             self.join(name)
 
@@ -90,9 +89,7 @@ class Table:
 
     def debrief(self):
         lobby = self.host.lobby
-        return jobs.debrief(
-            self.club.folder, lobby.session_id, lobby.matches, "en", False, present_in(lobby)
-        )
+        return jobs.debrief(self.club.folder, lobby.session_id, lobby.matches, "en", False)
 
 
 def scoreboard(page):

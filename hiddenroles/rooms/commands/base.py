@@ -1,6 +1,7 @@
 """What every command is, and the checks that several share."""
 
 import dataclasses
+from typing import ClassVar
 
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.match import AnyMatch
@@ -15,6 +16,9 @@ from hiddenroles.rooms.state import Change, RoomState
 
 
 class RoomCommand(Command, frozen=True):
+    reads_roster: ClassVar[bool] = False
+    """Whether it goes by who is who, which another program may have changed."""
+
     def decide(self, room: RoomState, now: Now) -> Change:
         raise NotImplementedError
 
@@ -24,9 +28,11 @@ def decide(room: RoomState, command: RoomCommand, now: Now) -> Change:
     change = command.decide(room, now)
     outcome = change.facts[-1][1] if change.facts else None
     is_abandoned = (EVERYONE, m.Abandoned()) in change.facts[:1]
-    if isinstance(outcome, m.Ended) and not (room.lobby.is_practice or is_abandoned):
-        scored = (change.lobby or room.lobby).scored(outcome, room.cast)
-        return dataclasses.replace(change, lobby=scored)
+    if isinstance(outcome, m.Ended) and not room.lobby.is_practice:
+        lobby = (change.lobby or room.lobby).ended(now.wall)
+        return dataclasses.replace(
+            change, lobby=lobby if is_abandoned else lobby.scored(outcome, room.cast)
+        )
     return change
 
 

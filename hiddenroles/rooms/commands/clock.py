@@ -3,8 +3,6 @@
 import dataclasses
 from functools import partial
 
-from msgspec.structs import replace
-
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.messages import EVERYONE, HOST
 from hiddenroles.rooms import requests
@@ -25,6 +23,8 @@ def due_command(room: RoomState, now: Now) -> RoomCommand | None:
         return NextScene()
     if room.requests and requests.pending(room.requests, now) != room.requests:
         return DropExpiredRequests()
+    if room.lobby.is_after_a_break(now.wall) and not room.running:
+        return EndEvening()
     return None
 
 
@@ -45,9 +45,13 @@ class Deal(RoomCommand, frozen=True):
             lobby = lobby.with_player(header.players[dealt.leader].player_id, led=lobby.matches + 1)
         if lobby.has_console and game.has_console:
             facts.append((EVERYONE, m.ConsoleOpened()))
-        lobby = replace(lobby, match_id=header.match_id, matches=lobby.matches + 1)
-        lobby = lobby.with_everyone(ready=False, moved=False)
+        lobby = lobby.dealt(header.match_id, now.wall).with_everyone(ready=False, moved=False)
         return Change(facts, lobby=lobby, secrets=secrets, deal=header)
+
+
+class EndEvening(RoomCommand, frozen=True):
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return Change(lobby=room.lobby.with_evening_over())
 
 
 class TimeUp(RoomCommand, frozen=True):

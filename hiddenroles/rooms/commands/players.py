@@ -1,6 +1,7 @@
 """The commands of players and visitors."""
 
 from functools import partial
+from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from hiddenroles.engine.messages import EVERYONE
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Author, Move
+from hiddenroles.rooms import seating
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import RoomCommand, abandon, running_match
 from hiddenroles.rooms.secrets import LinkEnd
@@ -56,19 +58,30 @@ class PutHintsAway(RoomCommand, frozen=True):
 
 
 class Join(RoomCommand, frozen=True):
+    reads_roster: ClassVar[bool] = True
     name: str
     token_digest: str
+    is_new: bool = False
 
     def decide(self, room: RoomState, now: Now) -> Change:
         if room.lobby.locked:
             raise Refusal("room_locked", "This room is locked. Ask the host to unlock it.")
-        name = room.name_for_newcomer(self.name, room.lobby)
-        lobby = room.lobby.joined_by(now.new_id(), name, has_phone=True)
+        lobby, people = seating.seated(room, self.name, now, has_phone=True, is_new=self.is_new)
         secrets = room.secrets.with_seat(lobby.players[-1].player_id, self.token_digest)
         if room.match and all(participant.bot for participant in room.cast):
             # A demo's bots stop their own match for a visitor, who then sees the lobby.
-            return Change(abandon(room), lobby=replace(lobby, match_id=None), secrets=secrets)
-        return Change(lobby=lobby, secrets=secrets)
+            lobby = replace(lobby, match_id=None)
+            return Change(abandon(room), lobby=lobby, secrets=secrets, people=people)
+        return Change(lobby=lobby, secrets=secrets, people=people)
+
+
+class Rename(RoomCommand, frozen=True):
+    reads_roster: ClassVar[bool] = True
+    player_id: str
+    name: str
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return seating.renamed(room, self.player_id, self.name, by_host=False)
 
 
 class SetReady(RoomCommand, frozen=True):

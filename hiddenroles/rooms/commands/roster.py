@@ -1,31 +1,38 @@
 """The host's commands for who plays."""
 
-from hiddenroles.engine import messages as m
-from hiddenroles.engine.messages import EVERYONE
+from dataclasses import replace
+from typing import ClassVar
+
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.rooms import seating
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import RoomCommand
 from hiddenroles.rooms.commands.players import SetAway, without_player
+from hiddenroles.rooms.lobby import Player
 from hiddenroles.rooms.state import Change, RoomState
+from hiddenroles.store.club import Person, Place
 
 
 class AddPlayers(RoomCommand, frozen=True):
     """Players at a table, who need no phone."""
 
+    reads_roster: ClassVar[bool] = True
     names: str
     """Separated by commas."""
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        lobby = room.lobby
+        people: list[Person | Place] = []
         for text in [name for name in self.names.split(",") if name.strip()] or [""]:
             try:
-                lobby = lobby.joined_by(now.new_id(), room.name_for_newcomer(text, lobby))
+                lobby, rows = seating.seated(room, text, now, has_phone=False)
             except Refusal as refusal:
                 if refusal.code == "name_taken" or not text:
                     raise
                 named = {"name": text.strip()[:40], "cause": refusal}
                 raise Refusal(refusal.code, "“{name}”: {cause}", **named) from None
-        return Change(lobby=lobby)
+            room = replace(room, lobby=lobby, roster=room.roster.with_rows(rows))
+            people += rows
+        return Change(lobby=room.lobby, people=people)
 
 
 class AddBot(RoomCommand, frozen=True):
@@ -38,19 +45,29 @@ class AddBot(RoomCommand, frozen=True):
         bot = room.game.bots.named(self.bot).name
         taken = {player.name.casefold() for player in lobby.players} | {*room.names_in_play}
         name = next(name for n in range(1, 99) if (name := f"{bot}-{n}") not in taken)
-        return Change(lobby=lobby.joined_by(now.new_id(), lobby.free_name(name), bot=bot))
+        return Change(lobby=lobby.joined_by(Player(now.new_id(), lobby.free_name(name), 0, bot)))
 
 
 class RenamePlayer(RoomCommand, frozen=True):
+    reads_roster: ClassVar[bool] = True
     player_id: str
     name: str
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        seat = room.seat_in_play(self.player_id)
-        others = [name for other, name in enumerate(room.names_in_play) if other != seat]
-        name = room.lobby.free_name(self.name, others, keeper=self.player_id)
-        facts: list[m.Fact] = [] if seat is None else [(EVERYONE, m.Renamed(seat, name))]
-        return Change(facts, lobby=room.lobby.with_player(self.player_id, name=name))
+        return seating.renamed(room, self.player_id, self.name, by_host=True)
+
+
+class TakeMembersName(RoomCommand, frozen=True):
+    """A seat follows the host's correction of its person's name, or of who has it."""
+
+    player_id: str
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        person = room.roster.person(self.player_id)
+        if not person:
+            return Change()
+        name = seating.free_nickname(room, self.player_id, person)
+        return seating.with_nickname(room, self.player_id, name, named_by_host=False)
 
 
 class RemovePlayer(RoomCommand, frozen=True):

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from hiddenroles.analysis.profile import Profile, profile_of
-from hiddenroles.club.people import Person
 from hiddenroles.club.ratings import Season, Standing
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.store.evenings import Edit
+from hiddenroles.store.club import Person
+from hiddenroles.store.edits import Edit
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.web.explorer import days, groups
 from hiddenroles.web.explorer.index import MatchIndex, Selection
@@ -49,7 +49,7 @@ def season_of(index: MatchIndex, query: Query, name: str) -> SeasonAnswer:
 def _rated(index: MatchIndex, match_ids: tuple[str, ...]) -> tuple[Season, list[Standing]]:
     wanted = set(match_ids)
     season = Season(each for each in index.archive._results if each.match_id in wanted)
-    return season, season.table()
+    return season, season.table(index.archive._people.names)
 
 
 class Listed(NamedTuple):

@@ -70,11 +70,11 @@ class MatchIndex:
         self._match_rows: dict[str, pd.Index] = {}
         self._by_zone: dict[str, pd.DataFrame] = {}
         matches, seats = [], []
-        persons, _ = self.archive._people.names, self.translate
+        people, _ = self.archive._people, self.translate
         for match in excerpts(archive._sources):
             header, labels = match.header, []
             for name, player in zip(match.names, header.players, strict=True):
-                person = persons.get(player.player_id)
+                person = people.names_in(source.header).get(player.player_id)
                 labels.append(person or label_of(name, player, _))
                 choice = f"person={person}" if person else f"player={name}"
                 seats.append((header.match_id, name, labels[-1], choice))
@@ -201,7 +201,8 @@ class MatchIndex:
             return pd.Series(pd.RangeIndex(len(matches)).isin(rows), matches.index)
 
         def took_part(name: str) -> pd.Series:
-            ids = [each for person in self.archive._people.find(name) for each in person.match_ids]
+            people = self.archive._people
+            ids = people.match_ids({person.person_id for person in people.find(name)})
             return pd.Series(matches.index.isin(ids), matches.index)
 
         tests = {

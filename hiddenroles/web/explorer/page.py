@@ -8,7 +8,7 @@ import msgspec
 import panel as pn
 
 from hiddenroles.analysis.archive import Archive
-from hiddenroles.club.people import MAX_NAME_LENGTH
+from hiddenroles.club.names import MAX_NAME_LENGTH
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, check_language

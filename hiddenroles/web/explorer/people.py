@@ -6,13 +6,13 @@ from pathlib import Path
 
 import panel as pn
 
-from hiddenroles.club.editing import edit_people, in_words, undo_edit
+from hiddenroles.club.editor import in_words
 from hiddenroles.club.people import People
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import plain
-from hiddenroles.store.evenings import Edit
+from hiddenroles.store.edits import Edit
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.widgets import widget
 from hiddenroles.web.explorer.club import Choices, Roster, choices_for, roster_of

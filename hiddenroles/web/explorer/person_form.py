@@ -5,9 +5,10 @@ from functools import partial
 
 import panel as pn
 
-from hiddenroles.club.people import MAX_NAME_LENGTH, People
+from hiddenroles.club.names import MAX_NAME_LENGTH
+from hiddenroles.club.people import People
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.store.evenings import Edit
+from hiddenroles.store.edits import Edit
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.widgets import select, widget
 from hiddenroles.web.explorer.club import Choices

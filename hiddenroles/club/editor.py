@@ -1,0 +1,277 @@
+"""The host's corrections to who is who. Each is checked, stored and undone in one transaction."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from hiddenroles.club import names
+from hiddenroles.club.row_changes import RowChanges
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import identity, short_text
+from hiddenroles.i18n import N_, Translator
+from hiddenroles.store.club import (
+    Apart,
+    Deal,
+    Group,
+    Person,
+    Place,
+    RoomGroup,
+    Seating,
+    Setup,
+    lookup,
+    put,
+    select,
+)
+from hiddenroles.store.edits import Edit, delete_edit, read_edits
+from hiddenroles.store.folder import FORGETTING
+from hiddenroles.store.places import HAS_NO_SEAT
+from hiddenroles.store.writer import Database
+
+BUSY_SECONDS = 5
+SENTENCES = {
+    "rename": N_("Renamed: {old} → {new}"),
+    "merge": N_("Merged: {old} → {new}"),
+    "give": N_("Matches given: {old} → {new}"),
+    "move": N_("Evening moved: {old} → {new}"),
+    "add": N_("Added: {new}"),
+    "remove": N_("Removed: {old}"),
+    "apart": N_("Two people: {old} and {new}"),
+    "group": N_("Group changed: {new}"),
+}
+
+
+def in_words(edit: Edit, _: Translator) -> str:
+    no_group = _("Just tonight")
+    return _(SENTENCES[edit.kind], old=edit.old or no_group, new=edit.new or no_group)
+
+
+def last_edit(db: sqlite3.Connection, home: str | None = None) -> tuple[int, Edit] | None:
+    """The one that an undo takes back, with its number: of one home, or of any."""
+    edits = reversed(read_edits(db).items())
+    return next(((n, edit) for n, edit in edits if home is None or home in edit.homes), None)
+
+
+@contextmanager
+def editing(folder: Path) -> Iterator["Editor"]:
+    """An editor of a data folder. It is safe beside a server, which has `RoomRegistry.editing`."""
+    with closing(Database(folder, BUSY_SECONDS)) as database, editor_of(database) as editor:
+        yield editor
+
+
+@contextmanager
+def editor_of(database: Database) -> Iterator["Editor"]:
+    with database.transaction():
+        if (database.path.parent / FORGETTING).exists():
+            raise Refusal(
+                "not_allowed",
+                "Nothing was changed, since an erasure is under way. Try again when it is done. "
+                "If it was interrupted, ask for it again.",
+            )
+        yield Editor(database.connection)
+
+
+class Editor:
+    """Makes edits inside a transaction. A refusal must end that, so that nothing is stored."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+
+    def add_group(self, name: str) -> Group:
+        """It is not an edit: an unwanted group is removed instead."""
+        if len(select(self.db, Group)) >= names.MAX_GROUPS:
+            raise Refusal(
+                "too_many", "There can be {limit} groups at most.", limit=names.MAX_GROUPS
+            )
+        group = Group(_new_id(), self._free_group_name(name))
+        put(self.db, [group])
+        return group
+
+    def group_called(self, name: str) -> Group:
+        """The group of this name in any letter case, or else a new one."""
+        wanted = identity(short_text(name, names.MAX_GROUP_NAME_LENGTH))
+        found = (group for group in select(self.db, Group) if identity(group.name) == wanted)
+        return next(found, None) or self.add_group(name)
+
+    def change_group(
+        self,
+        group_id: str,
+        *,
+        name: str | None = None,
+        members_only: bool | None = None,
+        confirmed: bool | None = None,
+    ) -> Edit:
+        group, rows = self._group(group_id), RowChanges(self.db)
+        changed = Group(
+            group_id,
+            group.name if name is None else self._free_group_name(name, group),
+            group.members_only if members_only is None else members_only,
+            group.confirmed if confirmed is None else confirmed,
+        )
+        rows.put(changed)
+        return rows.stored("group" if name is None else "rename", group.name, changed.name)
+
+    def remove_group(self, group_id: str) -> Edit:
+        """Only one with no match and no open room. `forget` erases any other."""
+        db, group, rows = self.db, self._group(group_id), RowChanges(self.db)
+        rooms = select(db, RoomGroup, "group_id = ?", group_id)
+        if rooms or select(db, Deal, "home = ?", group_id):
+            raise Refusal(
+                "not_allowed", "“{name}” has matches or an open room, so it stays.", name=group.name
+            )
+        members = select(db, Person, "home = ?", group_id)
+        rows.drop(*members, *select(db, Setup, "group_id = ?", group_id), group)
+        return rows.stored("remove", group.name, "")
+
+    def add_members(self, group_id: str, typed: Iterable[str]) -> Edit:
+        """A name that a member has already, in any letter case, is theirs as it is typed here."""
+        rows, added = RowChanges(self.db), []
+        members = select(self.db, Person, "home = ?", self._group(group_id).group_id)
+        known = {identity(member.name): member for member in members}
+        for name in (short_text(text, names.MAX_NAME_LENGTH) for text in typed):
+            member = known.get(identity(name)) or Person(_new_id(), group_id, name)
+            if member.erased:
+                raise names.member_has(name)
+            if identity(name) not in known:
+                added.append(name)
+            known[identity(name)] = member = replace(member, name=name, named_by_host=True)
+            if added and len(known) > names.MAX_MEMBERS:
+                raise names.too_many_members()
+            rows.put(member)
+        return rows.stored("add", "", names.listed(added) or "–")
+
+    def remove_member(self, person_id: str) -> Edit:
+        """Only one who has never played, such as a slip in a class list."""
+        person, rows = self._person(person_id), RowChanges(self.db)
+        if not select(self.db, Person, f"person_id = ? AND {HAS_NO_SEAT}", person_id):
+            raise Refusal(
+                "not_allowed",
+                "{name} has matches, or is in a room. Merge or erase that person instead.",
+                name=person.name,
+            )
+        rows.drop(*select(self.db, Place, "person_id = ?", person_id), person)
+        return rows.stored("remove", person.name, "")
+
+    def rename(self, person_id: str, name: str) -> Edit:
+        person, rows = self._person(person_id), RowChanges(self.db)
+        renamed = replace(person, name=short_text(name, names.MAX_NAME_LENGTH), named_by_host=True)
+        rows.put(renamed)
+        return rows.stored("rename", person.name, renamed.name)
+
+    def merge(self, person_id: str, into: str) -> Edit:
+        goes, stays = self._pair(person_id, into)
+        rows = RowChanges(self.db)
+        seatings = select(self.db, Seating, "person_id = ?", person_id)
+        places = select(self.db, Place, "person_id = ?", person_id)
+        rows.reseat([*seatings, *places], into)
+        rows.drop(goes)
+        return rows.stored("merge", goes.name, stays.name)
+
+    def give(self, seatings: Sequence[Seating], name: str) -> Edit:
+        """Give some of a person's matches to the member of this name, or to a new one.
+
+        A seat whose latest match goes is that member's from then on.
+        """
+        db, rows = self.db, RowChanges(self.db)
+        if not seatings or len({seating.person_id for seating in seatings}) > 1:
+            raise Refusal("bad_request", "Pick at least one of that person's visits.")
+        giver, name = self._person(seatings[0].person_id), short_text(name, names.MAX_NAME_LENGTH)
+        own = select(db, Seating, "person_id = ?", giver.person_id)
+        if not set(seatings) <= set(own):
+            raise _has_changed()
+        members = select(db, Person, "home = ?", giver.home)
+        taker = next((each for each in members if identity(each.name) == identity(name)), None)
+        if not taker:
+            rows.put(taker := Person(_new_id(), giver.home, name))
+        self._pair(giver.person_id, taker.person_id)
+        latest = {seating.player_id: seating for seating in own}
+        places = select(db, Place, "person_id = ?", giver.person_id)
+        handed = [place for place in places if latest.get(place.player_id) in seatings]
+        rows.reseat([*seatings, *handed], taker.person_id)
+        rows.drop_if_unseated(giver)
+        return rows.stored("give", giver.name, taker.name)
+
+    def move_evening(self, evening_id: str, group_id: str | None) -> Edit:
+        """Each of its people becomes the member of their name there. None takes it out of a group.
+
+        An open room goes along with its latest evening.
+        """
+        db, rows = self.db, RowChanges(self.db)
+        deals = select(db, Deal, "evening_id = ?", evening_id)
+        if not deals:
+            raise _has_changed()
+        session_id, is_open, latest = db.execute(
+            "SELECT session_id, session_id IN (SELECT session_id FROM rooms),"
+            " (SELECT match_id FROM matches AS later WHERE later.session_id = matches.session_id"
+            " ORDER BY id DESC LIMIT 1) FROM matches WHERE match_id = ?",
+            [deals[0].match_id],
+        ).fetchone()
+        old, new = lookup(db, Group, deals[0].home), self._group(group_id) if group_id else None
+        if old == new:
+            raise Refusal("bad_request", "That evening is there already.")
+        rows.put(*(replace(deal, home=group_id or session_id) for deal in deals))
+        if is_open and any(deal.match_id == latest for deal in deals):
+            rows.drop(*select(db, RoomGroup, "session_id = ?", session_id))
+            rows.put(*([RoomGroup(session_id, group_id)] if group_id else []))
+        rows.bring_people_home(evening_id, session_id)
+        return rows.stored("move", old.name if old else "", new.name if new else "")
+
+    def keep_apart(self, person_id: str, other_id: str) -> Edit:
+        """Dismiss a likely pair."""
+        (one, other), rows = self._pair(person_id, other_id), RowChanges(self.db)
+        rows.put(Apart(*sorted([person_id, other_id])))
+        return rows.stored("apart", one.name, other.name, one.home)
+
+    def undo(self, home: str | None = None, expected: int | None = None) -> Edit:
+        """Take back the last edit. With its number `expected`, a second tap takes back no other."""
+        number, edit = last_edit(self.db, home) or (None, None)
+        if not edit or number is None or expected not in (None, number):
+            raise Refusal("not_allowed", "There is no such change to take back.")
+        RowChanges(self.db).take_back(edit)
+        delete_edit(self.db, number)
+        return edit
+
+    def _group(self, group_id: str) -> Group:
+        if group := lookup(self.db, Group, group_id):
+            return group
+        raise _has_changed()
+
+    def _person(self, person_id: str) -> Person:
+        person = lookup(self.db, Person, person_id)
+        if not person:
+            raise _has_changed()
+        if person.erased:
+            raise Refusal(
+                "not_allowed", "{name} is an erased person, and stays so.", name=person.name
+            )
+        return person
+
+    def _pair(self, person_id: str, other_id: str) -> tuple[Person, Person]:
+        one, other = self._person(person_id), self._person(other_id)
+        if one == other:
+            raise Refusal("bad_request", "That is one person already: {name}.", name=one.name)
+        if one.home != other.home:
+            raise Refusal(
+                "not_allowed",
+                "{one} and {other} are not in one group. First move the evenings into one.",
+                one=one.name,
+                other=other.name,
+            )
+        return one, other
+
+    def _free_group_name(self, text: str, keeper: Group | None = None) -> str:
+        name = short_text(text, names.MAX_GROUP_NAME_LENGTH)
+        if any(identity(g.name) == identity(name) for g in select(self.db, Group) if g != keeper):
+            raise Refusal("name_taken", "“{name}”: another group has that name.", name=name)
+        return name
+
+
+def _new_id() -> str:
+    return os.urandom(8).hex()
+
+
+def _has_changed() -> Refusal:
+    return Refusal("stale", "Nothing was changed: the people have changed meanwhile. Try again.")

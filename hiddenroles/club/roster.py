@@ -1,0 +1,110 @@
+"""Who is who as one open room knows it, and whom a name that is typed there means."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from hiddenroles.club.names import MAX_MEMBERS, called, member_has, too_many_members
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import MAX_LENGTH, identity
+from hiddenroles.i18n.alphabet import alphabetical
+from hiddenroles.store.club import ClubRow, Group, Person, Place, RoomGroup, lookup, select
+from hiddenroles.store.places import home_of_room
+
+
+@dataclass(frozen=True, slots=True)
+class Roster:
+    """A room's group, the people of its home, and which of them has each of its seats."""
+
+    home: str = ""
+    group: Group | None = None
+    people: Mapping[str, Person] = field(default_factory=dict)
+    """By `person_id`. With no group, they are those of this room."""
+    places: Mapping[str, Place] = field(default_factory=dict)
+    """By `player_id`, the leavers' too."""
+    known_elsewhere: frozenset[str] = frozenset()
+    """The ids of its people who have played in another evening, or are in another room."""
+
+    def person(self, player_id: str) -> Person | None:
+        place = self.places.get(player_id)
+        return self.people.get(place.person_id) if place else None
+
+    @property
+    def absent(self) -> list[Person]:
+        """Those who can take a seat."""
+        seated = {place.person_id for place in self.places.values() if place.present}
+        return [p for p in self.people.values() if p.person_id not in seated and not p.erased]
+
+    @property
+    def to_pick_from(self) -> list[Person]:
+        """The absent members whom a page may name, in alphabetical order."""
+        shown = self.absent if self.group and self.group.confirmed else []
+        return sorted(shown, key=lambda person: alphabetical(person.name))
+
+    def meant_by(self, name: str) -> Person | None:
+        """The absent person of this name in any letter case, or the only one but for accents."""
+        if self.owner_of(name) not in (None, *(absent := self.absent)):
+            return None
+        found = called(name, absent)
+        return found[0] if len(found) == 1 else None
+
+    def owner_of(self, name: str) -> Person | None:
+        wanted = identity(name)
+        return next((each for each in self.people.values() if identity(each.name) == wanted), None)
+
+    def newcomer(self, person_id: str, name: str, by_host: bool = False) -> Person:
+        """A new person of its home, or a refusal."""
+        if self.owner_of(name):
+            raise member_has(name)
+        if self.group and self.group.members_only and not by_host:
+            raise Refusal(
+                "not_listed",
+                "“{name}” is not on this group's list. Pick your name, or ask the host to add it.",
+                name=name,
+            )
+        if len(self.people) >= MAX_MEMBERS:
+            raise too_many_members()
+        return Person(person_id, self.home, name)
+
+    def with_rows(self, rows: Sequence[ClubRow]) -> "Roster":
+        people = {**self.people, **{r.person_id: r for r in rows if isinstance(r, Person)}}
+        places = {**self.places, **{r.player_id: r for r in rows if isinstance(r, Place)}}
+        return Roster(self.home, self.group, people, places, self.known_elsewhere)
+
+    def rows(self, session_id: str) -> Iterator[ClubRow]:
+        """All that it was read from."""
+        if self.group:
+            yield from (self.group, RoomGroup(session_id, self.group.group_id))
+        yield from (*self.people.values(), *self.places.values())
+
+
+def read_roster(db: sqlite3.Connection, session_id: str, evening_id: str) -> Roster:
+    home = home_of_room(db, session_id)
+    known = db.execute(
+        "SELECT person_id FROM places AS own WHERE session_id = :session AND ("
+        " EXISTS (SELECT 1 FROM places WHERE person_id = own.person_id AND present"
+        "  AND session_id != :session)"
+        " OR EXISTS (SELECT 1 FROM seatings JOIN deals USING (match_id)"
+        "  WHERE person_id = own.person_id AND evening_id != :evening))",
+        {"session": session_id, "evening": evening_id},
+    )
+    return Roster(
+        home,
+        lookup(db, Group, home),
+        {person.person_id: person for person in select(db, Person, "home = ?", home)},
+        {place.player_id: place for place in select(db, Place, "session_id = ?", session_id)},
+        frozenset(person_id for (person_id,) in known),
+    )
+
+
+def nicknames_for(name: str) -> Iterator[str]:
+    """What a seat can be called for a member, the best first. A name can be too long for one."""
+    words = name.split()
+    initials = " ".join([words[0], *(f"{word[0]}." for word in words[1:])])
+    for each in name, initials:
+        if len(each) <= MAX_LENGTH:
+            yield each
+    if len(name) > MAX_LENGTH:
+        yield f"{name[: MAX_LENGTH - 1].rstrip()}…"
+    for number in range(2, 99):
+        yield f"{name[: MAX_LENGTH - 5].rstrip()} ({number})"

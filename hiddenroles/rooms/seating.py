@@ -1,0 +1,99 @@
+"""Who takes a seat of a room, and what a seat's rename does to its person."""
+
+from dataclasses import replace as with_parts
+
+from msgspec.structs import replace
+
+from hiddenroles.club.names import MAX_NAME_LENGTH, member_has
+from hiddenroles.club.roster import nicknames_for
+from hiddenroles.engine.messages import EVERYONE, Fact, Renamed
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import identity, short_text
+from hiddenroles.rooms.clock import Now
+from hiddenroles.rooms.lobby import Lobby, Player
+from hiddenroles.rooms.state import Change, RoomState
+from hiddenroles.store.club import Person, Place
+from hiddenroles.store.edits import Edit, RowChange
+
+
+def person_meant(room: RoomState, text: str) -> Person | None:
+    """Whom a typed name would seat: an absent member, or someone who left under that nickname."""
+    roster = room.roster
+    if not roster.owner_of(text):
+        for player in reversed(room.lobby.former):
+            person = roster.person(player.player_id)
+            if identity(player.name) == identity(text) and person in roster.absent:
+                return person
+    return roster.meant_by(text)
+
+
+def seated(
+    room: RoomState, text: str, now: Now, *, has_phone: bool, is_new: bool = False
+) -> tuple[Lobby, tuple[Person, Place]]:
+    """The lobby with the person of a typed name as its last player, and the rows that say so.
+
+    With `is_new`, they have said that they are not the member whose name is like theirs.
+    Someone with no phone is seated by the host.
+    """
+    lobby, roster, name = room.lobby, room.roster, short_text(text, MAX_NAME_LENGTH)
+    person = None if is_new else person_meant(room, name)
+    if not person:
+        name = lobby.free_name(name, room.names_in_play)
+        player_id = now.new_id()
+        person = roster.newcomer(player_id, name, by_host=not has_phone)
+        player = Player(player_id, name, 0, has_phone=has_phone)
+    else:
+        left = (p for p in reversed(lobby.former) if roster.person(p.player_id) == person)
+        before = next(left, None)
+        player = Player(now.new_id(), "", 0, has_phone=has_phone)
+        if before:
+            player = before.returning(has_phone)
+        keeps_nickname = before and (
+            before.named_by_host or identity(before.name) == identity(name)
+        )
+        wanted = [player.name] if keeps_nickname else []
+        player = replace(player, name=free_nickname(room, player.player_id, person, *wanted))
+    place = Place(player.player_id, lobby.session_id, person.person_id)
+    return lobby.joined_by(player), (person, place)
+
+
+def renamed(room: RoomState, player_id: str, text: str, by_host: bool) -> Change:
+    """A seat gets another nickname. Its person follows only where that cannot rename another."""
+    roster, player = room.roster, room.lobby.player(player_id)
+    person = roster.person(player_id)
+    if not by_host and (player.named_by_host or (person and person.named_by_host)):
+        raise Refusal("not_allowed", "The host has set your name, and only the host can change it.")
+    name = room.lobby.free_name(text, _other_names(room, player_id), keeper=player_id)
+    if roster.owner_of(name) not in (None, person):
+        raise member_has(name)
+    change = with_nickname(room, player_id, name, named_by_host=by_host)
+    if not person or person.erased:
+        return change
+    after = replace(person, name=name, named_by_host=by_host)
+    if not roster.group or not (person.named_by_host or person.person_id in roster.known_elsewhere):
+        return with_parts(change, people=(after,))
+    if by_host and player.name == next(nicknames_for(person.name)):  # It is the member's name.
+        edit = Edit("rename", person.name, name, (person.home,), (RowChange(person, after),))
+        return with_parts(change, people=(after,), edit=edit)
+    return change
+
+
+def with_nickname(room: RoomState, player_id: str, name: str, named_by_host: bool) -> Change:
+    seat = room.seat_in_play(player_id)
+    facts: list[Fact] = [] if seat is None else [(EVERYONE, Renamed(seat, name))]
+    lobby = room.lobby.with_player(player_id, name=name, named_by_host=named_by_host)
+    return Change(facts, lobby=lobby)
+
+
+def free_nickname(room: RoomState, player_id: str, person: Person, *wanted: str) -> str:
+    taken = set(map(identity, _other_names(room, player_id)))
+    return next(n for n in (*wanted, *nicknames_for(person.name)) if identity(n) not in taken)
+
+
+def _other_names(room: RoomState, player_id: str) -> list[str]:
+    """Someone who has left the running match keeps their nickname until it ends."""
+    in_play = zip(room.names_in_play, room.cast, strict=False)
+    return [
+        *(player.name for player in room.lobby.players if player.player_id != player_id),
+        *(name for name, who in in_play if who.player_id != player_id),
+    ]

@@ -1,0 +1,50 @@
+"""The host's corrections to who is who, each stored with the rows that it changed."""
+
+import sqlite3
+from contextlib import suppress
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from hiddenroles.store.club import AnyRow
+from hiddenroles.store.damage import DAMAGE, readable_rows
+from hiddenroles.store.rows import to_json
+
+EditKind = Literal["rename", "merge", "give", "move", "add", "remove", "apart", "group"]
+
+
+class RowChange(Struct, frozen=True, array_like=True):
+    """A row as it was and as it became. An added one was None, and a deleted one becomes None."""
+
+    before: AnyRow | None
+    after: AnyRow | None
+
+
+class Edit(Struct, frozen=True):
+    """One correction. It is stored, so new fields need defaults."""
+
+    kind: EditKind
+    old: str
+    new: str
+    """With `old`, the names by which a sentence tells what it did."""
+    homes: tuple[str, ...]
+    """Those that it changed."""
+    changes: tuple[RowChange, ...]
+
+
+def read_edits(db: sqlite3.Connection) -> dict[int, Edit]:
+    """By their numbers, oldest first. A damaged one is left out."""
+    edits = {}
+    for number, text in readable_rows(db, "edits", "edit")[0]:
+        with suppress(*DAMAGE):
+            edits[number] = msgspec.json.decode(text, type=Edit)
+    return edits
+
+
+def add_edit(db: sqlite3.Connection, edit: Edit) -> None:
+    db.execute("INSERT INTO edits (edit) VALUES (?)", [to_json(edit)])
+
+
+def delete_edit(db: sqlite3.Connection, number: int) -> None:
+    db.execute("DELETE FROM edits WHERE id = ?", [number])
