@@ -74,7 +74,7 @@ class MatchIndex:
         for match in excerpts(archive._sources):
             header, labels = match.header, []
             for name, player in zip(match.names, header.players, strict=True):
-                person = people.names_in(source.header).get(player.player_id)
+                person = people.names_in(header).get(player.player_id)
                 labels.append(person or label_of(name, player, _))
                 choice = f"person={person}" if person else f"player={name}"
                 seats.append((header.match_id, name, labels[-1], choice))
