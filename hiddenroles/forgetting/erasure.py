@@ -16,7 +16,7 @@ from hiddenroles.store.folder import FORGETTING, FORGOTTEN
 class Wish(Struct, frozen=True, forbid_unknown_fields=True):
     """What was asked for: a match by its id, or a person by a name."""
 
-    kind: Literal["match", "person"]
+    kind: Literal["match", "person", "group"]
     text: str
 
     def repeats(self, other: "Wish") -> bool:

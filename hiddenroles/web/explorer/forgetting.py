@@ -23,8 +23,12 @@ def ask_to_forget_match(store: ExplorerStore, dialog: Dialog, match_id: str) -> 
     _Forgetting(store, dialog, Wish("match", match_id)).begin()
 
 
-def ask_to_forget_person(store: ExplorerStore, dialog: Dialog, name: str) -> None:
-    _Forgetting(store, dialog, Wish("person", name)).begin()
+def ask_to_forget_person(store: ExplorerStore, dialog: Dialog, person_id: str) -> None:
+    _Forgetting(store, dialog, Wish("person", person_id)).begin()
+
+
+def ask_to_forget_group(store: ExplorerStore, dialog: Dialog, group_id: str) -> None:
+    _Forgetting(store, dialog, Wish("group", group_id)).begin()
 
 
 class _Forgetting:
