@@ -118,16 +118,36 @@ def _setting(text: str) -> tuple[str, object]:
 @click.option("--data-dir", type=FOLDER, help="The data folder to read.")
 @click.option("--format", type=click.Choice(["csv", "parquet", "xlsx"]), default="csv")
 @click.option("--anonymous", is_flag=True, help="Fresh names and ids, coarse times, no typed text.")
-def export(out_dir: Path, data_dir: Path | None, format: str, anonymous: bool) -> None:
-    """Write the tables of all ended matches."""
+@click.option(
+    "--link-people",
+    is_flag=True,
+    help="With --anonymous: one pseudonym for all of a person's evenings.",
+)
+@click.option("--group", metavar="NAME", help="Only this group's matches.")
+def export(
+    out_dir: Path,
+    data_dir: Path | None,
+    format: str,
+    anonymous: bool,
+    link_people: bool,
+    group: str | None,
+) -> None:
+    """Write the tables of all ended matches, or of one group's."""
     from tqdm import tqdm
 
     from hiddenroles.analysis.archive import load
     from hiddenroles.analysis.export import export
 
-    archive, look = load(_folder_to_read(data_dir)), "{l_bar}{bar}| {elapsed}"
+    archive, look = load(_folder_to_read(data_dir)).filter(group=group), "{l_bar}{bar}| {elapsed}"
     with tqdm(total=1, bar_format=look, leave=False, disable=not sys.stderr.isatty()) as bar:
-        export(archive, out_dir, format, anonymous, lambda share: bar.update(share - bar.n))
+        export(
+            archive,
+            out_dir,
+            format,
+            anonymous,
+            lambda share: bar.update(share - bar.n),
+            link_people=link_people,
+        )
     click.echo(f"Exported to {out_dir}")
     if format == "csv":
         click.echo("For Excel, use --format xlsx: Czech Excel opens these files as one column.")

@@ -21,7 +21,7 @@ def coverage(evenings, sizes, correlation, rate=0.5, clubs=1000, seed=0):
     minutes = 10 * np.exp((pace + rng.normal(size=len(evening)) * (1 - correlation) ** 0.5) / 2)
     start = pd.Timestamp("2030-01-01")
     matches = pd.DataFrame({
-        "match_id": np.arange(len(evening)), "session_id": evening, "club": evening // evenings,
+        "match_id": np.arange(len(evening)), "evening_id": evening, "club": evening // evenings,
         "game": "made up", "simulated": True, "abandoned": False, "ending": "won", "rounds": None,
         "started_at": start, "ended_at": start + pd.to_timedelta(minutes, "min"),
     })  # fmt: skip
@@ -33,7 +33,7 @@ def coverage(evenings, sizes, correlation, rate=0.5, clubs=1000, seed=0):
         return ((given.low <= truth) & (truth <= given.high)).mean()
 
     rates = summaries.win_rates(matches, seats, "club")
-    naive = summaries.win_rates(matches.assign(session_id=matches.match_id), seats, "club")
+    naive = summaries.win_rates(matches.assign(evening_id=matches.match_id), seats, "club")
     return {
         "rate": held(rates, rate),
         "median": held(summaries.match_lengths(matches, "club"), 10),

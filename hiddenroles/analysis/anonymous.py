@@ -5,10 +5,11 @@ an id or a typed text. Times are made coarse afterwards, since some are worked o
 """
 
 import re
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from random import SystemRandom
@@ -20,9 +21,11 @@ import pandas as pd
 
 from hiddenroles.analysis.archive import Archive, load
 from hiddenroles.analysis.columns import NUMBER, TABLES, TEXT, TIME
+from hiddenroles.club.people import People
 from hiddenroles.engine.messages import Event, Renamed, Signed
 from hiddenroles.kit.event_values import with_open_values
 from hiddenroles.kit.record import Header, Participant, Record, never_going_back
+from hiddenroles.store.club import Person
 from hiddenroles.store.reader import read_record, reading
 from hiddenroles.store.sources import Source
 from hiddenroles.store.writer import Database
@@ -38,12 +41,17 @@ _BLANKS: dict[type, object] = {
 
 
 class Disguise:
-    """One export's pseudonyms and ids. They are random, and are not kept."""
+    """One export's pseudonyms and ids. They are random, and are not kept.
 
-    def __init__(self, persons: Mapping[str, str]) -> None:
-        """`persons` has the name of each `player_id`'s person."""
-        self._persons = persons
+    Each evening has its own, unless `link_people`.
+    """
+
+    def __init__(self, people: People, link_people: bool) -> None:
+        self._people, self._link_people = people, link_people
         self._fresh: dict[tuple[str, Hashable], str] = {}
+        self._last_seated: dict[str, Person] = {}
+        self._groups: dict[str, str] = {}
+        self._person_ids: dict[str, str] = {}
         self._abandoned: dict[str, bool] = {}
         self._starts: dict[str, int] = {}
         self._ends: dict[str, int] = {}
@@ -52,12 +60,18 @@ class Disguise:
         self, sources: Sequence[Source], folder: Path, copied: Callable[[], object]
     ) -> Archive:
         """Store the matches in an empty folder, disguised and shuffled, and load them."""
+        for header in (source.header for source in sources):
+            for player in header.players:
+                if person := self._people.seated(header.match_id, player.player_id):
+                    self._last_seated[player.player_id] = person
         shuffled = SystemRandom().sample(sources, len(sources))
         with closing(Database(folder)) as copy, copy.transaction():
             for path, neighbours in groupby(shuffled, key=lambda source: source.path):
                 with reading(path) as db:
                     for source in neighbours:
-                        copy.complete_match(self._record(read_record(db, source.header.match_id)))
+                        record = self._record(read_record(db, source.header.match_id))
+                        evening_id = self._people.deal(source.header).evening_id
+                        copy.complete_match(record, self._id("evening", evening_id))
                         copied()
         return load(folder)
 
@@ -72,16 +86,18 @@ class Disguise:
                 table[column] = (values / STEP_SECONDS).round() * STEP_SECONDS
             elif kind == TEXT:
                 table[column] = values.mask(values.str.fullmatch(_STAND_IN.pattern))
-        # The copy cannot tell these two, since its matches have lost their order.
+        # The copy stores no groups or members, and its matches have lost their order.
         if name == "matches":
             table["abandoned"] = table.match_id.map(self._abandoned).astype("boolean")
+            table["group"] = table.match_id.map(self._groups).astype(TEXT)
         if name == "seats":
             table["person"] = table.player.str.rstrip("+").where(table.bot.isna())
+            table["person_id"] = table.person.map(self._person_ids).astype(TEXT)
         return table
 
     def _record(self, record: Record) -> Record:
         real, header = record.header, self._header(record.header)
-        events = _Events(header, self._author)
+        events = _Events(header, partial(self._author, real))
         shift = header.started_at - real.started_at
         entries = [
             entry._replace(at=max(0.0, entry.at + shift), event=events.disguised(entry.event))
@@ -92,17 +108,22 @@ class Disguise:
         self._starts[header.match_id] = round(header.started_at)
         self._ends[header.match_id] = round(header.started_at) + 60 * minutes
         self._abandoned[header.match_id] = record.match.referee.abandoned
+        if group := self._people.group_of(real):
+            self._groups[header.match_id] = self._id("group", (self._scope(real), group.group_id))
         return Record(header, entries)
 
     def _header(self, header: Header) -> Header:
         built_in = {bot.name for bot in header.game.bots.built_in}
         players: list[Participant] = []
+        scope = self._scope(header)
+        # A bot of one's own would mark a club's evenings. Among bots alone it marks nobody's.
+        own_bots = None if all(player.bot for player in header.players) else scope
         for seat, player in enumerate(header.players):
-            player_id, name = self._author(player.player_id)
+            player_id, name = self._author(header, player.player_id)
             bot = player.bot
             if bot:
-                name = self._id("bot", player.player_id)
-                bot = bot if bot in built_in else self._id("own", bot)  # Its author named it.
+                name = self._id("bot", (scope, player.player_id))
+                bot = bot if bot in built_in else self._id("own", (own_bots, bot))
             while name in (other.name for other in players):  # Merged archives' edits can disagree.
                 name += "+"
             players.append(Participant(name, player_id, seat, bot))
@@ -110,16 +131,24 @@ class Disguise:
         return replace(
             header,
             match_id=self._id("match", header.match_id),
-            session_id=self._id("evening", header.session_id),
-            room=self._id("room", header.session_id),
+            session_id=self._id("session", (scope, header.session_id)),
+            room=self._id("room", (scope, header.session_id)),
             players=tuple(players),
             started_at=datetime(started.year, started.month, 1, tzinfo=UTC).timestamp(),
         )
 
-    def _author(self, player_id: str) -> tuple[str, str]:
-        """A fresh `player_id`, and its person's pseudonym."""
-        person = self._persons.get(player_id) or (player_id,)
-        return self._id("seat", player_id), self._id("player", person)
+    def _author(self, header: Header, player_id: str) -> tuple[str, str]:
+        """A fresh `player_id`, and its person's pseudonym. An onlooker has no seat in the match."""
+        scope = self._scope(header)
+        person = self._people.seated(header.match_id, player_id) or self._last_seated.get(player_id)
+        who = scope, person.person_id if person else (player_id,)
+        pseudonym = self._id("player", who)
+        self._person_ids[pseudonym] = self._id("person", who)
+        return self._id("seat", (scope, player_id)), pseudonym
+
+    def _scope(self, header: Header) -> str | None:
+        """How far a pseudonym or an id holds: for a match's evening, or for the whole export."""
+        return None if self._link_people else self._people.deal(header).evening_id
 
     def _id(self, kind: str, real: Hashable) -> str:
         if (kind, real) not in self._fresh:

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pandas as pd
 
 from hiddenroles.analysis import display, summaries
-from hiddenroles.analysis.columns import GAME_TABLES, INTEGER, NUMBER, TABLES, TEXT, read_table
+from hiddenroles.analysis.columns import GAME_TABLES, TABLES, read_table
 from hiddenroles.analysis.filtering import OneOrMore, given_conditions, meeting
+from hiddenroles.analysis.standings import standings
 from hiddenroles.club.people import People
-from hiddenroles.club.ratings import Season, Standing
 from hiddenroles.club.results import MatchResult, read_results
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
@@ -93,53 +93,54 @@ class Archive:
         self._sources = tuple(sources)
         self._whole = whole
         """What it was filtered from. A filter changes neither an evening nor who is who."""
+        self._people: People = whole._people if whole is not None else self._read_people()
         self._skipped = 0
 
     @cached_property
     def matches(self) -> pd.DataFrame:
         """One row a match, oldest first."""
-        return read_table("matches", self._sources)
+        return self._read("matches")
 
     @cached_property
     def seats(self) -> pd.DataFrame:
         """One row for each player in a match."""
-        return read_table("seats", self._sources, self._people)
+        return self._read("seats")
 
     @cached_property
     def insider(self) -> pd.DataFrame:
         """One row a match of Zasvěcenec."""
-        return read_table("insider", self._sources)
+        return self._read("insider")
 
     @cached_property
     def answers(self) -> pd.DataFrame:
         """One row for each answer that a Leader tallied."""
-        return read_table("answers", self._sources)
+        return self._read("answers")
 
     @cached_property
     def votes(self) -> pd.DataFrame:
         """One row for each ballot cast on a phone."""
-        return read_table("votes", self._sources)
+        return self._read("votes")
 
     @cached_property
     def actions(self) -> pd.DataFrame:
         """One row for each Rozvrat player and round."""
-        return read_table("actions", self._sources)
+        return self._read("actions")
 
     @cached_property
     def holdings(self) -> pd.DataFrame:
         """One row for each cell of Rozvrat's matrix after each round."""
-        return read_table("holdings", self._sources)
+        return self._read("holdings")
 
     @cached_property
     def events(self) -> pd.DataFrame:
         """One row for each recorded event."""
-        return read_table("events", self._sources)
+        return self._read("events")
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         """A table of any other game, under its name."""
         if name not in GAME_TABLES:
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-        table = vars(self)[name] = read_table(name, self._sources)
+        table = vars(self)[name] = self._read(name)
         return table
 
     def match(self, match_id: str) -> display.ArchivedMatch:
@@ -147,7 +148,7 @@ class Archive:
         for source in self._sources:
             if source.header.match_id == match_id:
                 persons = self._people.names_in(source.header)
-                return display.archived_match(source, self._root._sources, persons)
+                return display.archived_match(source, self._evening_of(source), persons)
         raise Refusal("unknown_match", "No ended match has the id “{id}”.", id=match_id)
 
     def filter(
@@ -161,45 +162,54 @@ class Archive:
         player: OneOrMore[str] | None = None,
         simulated: OneOrMore[bool] | None = None,
         person: OneOrMore[str] | None = None,
+        group: OneOrMore[str | None] = None,
     ) -> "Archive":
         """A smaller archive: the whole matches that meet every given condition.
 
         A condition can be a list, and is then met by any of its values.
         `since` and `until` bound a match's start, inclusively, in this computer's time zone unless
         they name another. A date means that whole day. `player` is a nickname or a `player_id`,
-        and `person` is a name from `seats.person`.
+        and `person` is a name or a `person_id`. `group` is a group's name, and in a list `None`
+        stands for no group. An unknown group is refused, and so is a name of several people.
         """
         conditions = given_conditions(
             game=game, since=since, until=until, room=room, session_id=session_id,
-            player=player, simulated=simulated, person=person,
+            player=player, simulated=simulated, person=person, group=group,
         )  # fmt: skip
-        chosen = meeting(self._sources, conditions, lambda: self._people)
-        return self._part(chosen, self._recipe.filtered(conditions))
+        recipe = self._recipe.filtered(conditions)
+        by_group = any("group" in each for each in recipe.filters)
+        return self._part(meeting(self._sources, conditions, self._people, by_group), recipe)
 
     def standings(
         self, game: str | None = None, *, include_simulated: bool = False
     ) -> pd.DataFrame:
-        """A row a person, best first, by the ratings that these matches give.
+        """A row a person, group by group, with the best first and the `provisional` last.
 
-        Everyone starts at 1500, and the 95% interval runs from `low` to `high`. Without `game`,
-        all games count towards one rating. Filter by dates first for a season.
+        Each group is rated and ranked by itself, and so is each room that has none. Everyone
+        starts at 1500, and the 95% interval runs from `low` to `high`. Without `game`, all games
+        count towards one rating. Filter by dates first for a season.
         """
-        table = self._summarised(include_simulated)._season(game).table(self._people.names)
-        types = [INTEGER, TEXT, INTEGER, INTEGER, NUMBER, NUMBER, NUMBER, TEXT]
-        frame = pd.DataFrame(table, columns=Standing._fields)
-        return frame.astype(dict(zip(Standing._fields, types, strict=True)))
+        wanted = None if game is None else game_named(game)
+        results = self._summarised(include_simulated)._results
+        return standings((each for each in results if wanted in (None, each.game)), self._people)
 
     def export(
-        self, out_dir: str | os.PathLike[str], format: str = "csv", anonymous: bool = False
+        self,
+        out_dir: str | os.PathLike[str],
+        format: str = "csv",
+        anonymous: bool = False,
+        *,
+        link_people: bool = False,
     ) -> list[Path]:
         """Write every table as "csv", "parquet" or "xlsx", and give the files' paths.
 
-        An anonymous export has fresh pseudonyms and ids, coarse times, and no typed text.
+        An anonymous export has coarse times, no typed text, and fresh pseudonyms and ids for each
+        evening. With `link_people`, a person and a group keep theirs across evenings.
         It is refused in a folder that holds an export with names, and so is the reverse.
         """
         from hiddenroles.analysis.export import export  # It builds on this module.
 
-        return export(self, out_dir, format, anonymous)
+        return export(self, out_dir, format, anonymous, link_people=link_people)
 
     def dashboard(self, lang: str = "en") -> "Viewable":
         """The Explorer over these matches, as a Panel object. A notebook shows it."""
@@ -242,20 +252,22 @@ class Archive:
     def _root(self) -> "Archive":
         return self if self._whole is None else self._whole
 
-    @cached_property
-    def _people(self) -> People:
-        if self._whole is not None:
-            return self._whole._people
-        return People(dict.fromkeys(source.path for source in self._sources))
+    def _read_people(self) -> People:
+        """At once, so that a later edit or a later namesake changes no table of this archive."""
+        paths = self._recipe.paths or dict.fromkeys(source.path for source in self._sources)
+        return People(paths).in_matches({source.header.match_id for source in self._sources})
+
+    def _read(self, table: str) -> pd.DataFrame:
+        return read_table(table, self._sources, self._people)
+
+    def _evening_of(self, source: Source) -> list[Source]:
+        deal = self._people.deal
+        evening_id = deal(source.header).evening_id
+        return [each for each in self._root._sources if deal(each.header).evening_id == evening_id]
 
     @cached_property
     def _results(self) -> list[MatchResult]:
         return read_results(self._sources, self._people)
-
-    def _season(self, game: str | None = None) -> Season:
-        """The ratings from all of these matches, or from those of one game."""
-        wanted = None if game is None else game_named(game)
-        return Season(result for result in self._results if wanted in (None, result.game))
 
     def _part(self, sources: Iterable[Source], recipe: Recipe | None = None) -> "Archive":
         """An archive of some of these matches, with frames of its own."""

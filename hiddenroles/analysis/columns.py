@@ -65,13 +65,9 @@ TABLES: dict[str, dict[str, Kind]] = {
 }
 
 
-NOBODY = People([])
-
-
-def read_table(name: str, sources: Sequence[Source], people: People = NOBODY) -> pd.DataFrame:
-    """Only `seats` needs `people`."""
+def read_table(name: str, sources: Sequence[Source], people: People) -> pd.DataFrame:
     if name == "matches":
-        return _frame(name, rows.matches(sources))
+        return _frame(name, rows.matches(sources, people))
     shared: dict[str, Callable[[Sequence[Source]], Iterable[Row]]] = {
         "seats": partial(rows.seats, people=people),
         "events": rows.events,

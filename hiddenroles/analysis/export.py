@@ -33,6 +33,8 @@ def export(
     format: str = "csv",
     anonymous: bool = False,
     progress: Progress = lambda share: None,
+    *,
+    link_people: bool = False,
 ) -> list[Path]:
     """Write the tables, and give the files' paths. Older files go only once all are written."""
     if format not in FORMATS:
@@ -42,12 +44,19 @@ def export(
             name=format,
             valid=", ".join(FORMATS),
         )
+    if link_people and not anonymous:
+        raise Refusal(
+            "export_failed",
+            "Nothing was written: linking people is a choice of the anonymous export, "
+            "and this one would have names.",
+        )
+    disguise = Disguise(archive._people, link_people) if anonymous else None
     folder, meter = user_path(out_dir), _Meter(progress)
     try:
         refuse_to_mix(folder, bool(anonymous))
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".export-", dir=folder) as draft:
-            files = _write(_tables(archive, anonymous, meter), Path(draft), format, meter)
+            files = _write(_tables(archive, disguise, meter), Path(draft), format, meter)
             files = [file.replace(folder / file.name) for file in files]
     except OSError as error:
         raise Refusal(
@@ -81,15 +90,14 @@ class _Meter:
             self.advance(len(batch))
 
 
-def _tables(archive: Archive, anonymous: bool, meter: _Meter) -> dict[str, pd.DataFrame]:
+def _tables(archive: Archive, disguise: Disguise | None, meter: _Meter) -> dict[str, pd.DataFrame]:
     """Fresh frames, since the archive's own may have been edited."""
     meter.stage(0.1, len(archive))
     # First, so that all the tables skip the same matches.
     sound = [each for batch in meter.batches(archive._sources) for each in undamaged(batch)]
-    if not anonymous:
+    if not disguise:
         return _read(archive._part(sound), meter)
     meter.stage(0.35, len(sound))
-    disguise = Disguise(archive._people.names)
     with TemporaryDirectory() as scratch:  # Not in the folder that is to be shared.
         tables = _read(disguise.copy(sound, Path(scratch), meter.advance), meter)
     return {name: disguise.finish(name, table) for name, table in tables.items()}

@@ -1,16 +1,19 @@
 """The conditions of `Archive.filter`."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from math import inf
 from typing import Any, TypeAlias, TypeVar
 
-from hiddenroles.club.people import People
+import pandas as pd
+
+from hiddenroles.club.people import People, several_people
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 from hiddenroles.games import game_named
 from hiddenroles.kit.record import Header
+from hiddenroles.store.club import Person
 from hiddenroles.store.sources import Source, excerpts
 
 T = TypeVar("T")
@@ -20,24 +23,30 @@ _DAYS_END = time.max.replace(fold=1)  # Where clocks go back at midnight, the la
 
 def given_conditions(**conditions: object) -> dict[str, object]:
     """Those that are set. A tuple, a set or a column of a frame becomes a list."""
-    return {
-        name: list(value) if isinstance(value, Iterable) and not isinstance(value, str) else value
-        for name, value in conditions.items()
-        if value is not None
-    }
+    return {name: _plain(value) for name, value in conditions.items() if value is not None}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [None if pd.isna(each) is True else each for each in value]
+    return value
 
 
 def meeting(
-    sources: Sequence[Source], conditions: Mapping[str, Any], people: Callable[[], People]
+    sources: Sequence[Source], conditions: Mapping[str, Any], people: People, by_group: bool
 ) -> list[Source]:
-    """The matches that meet every condition. `people` is called only if one names a person."""
+    """The matches that meet every condition. `by_group` if this filter or an earlier names one."""
     given = {name: each if isinstance(each, list) else [each] for name, each in conditions.items()}
     first = min((_timestamp(each, time.min) for each in given.get("since", [])), default=-inf)
     last = max((_timestamp(each, _DAYS_END) for each in given.get("until", [])), default=inf)
     allowed = {name: set(map(read, given[name])) for name, read in _EQUAL.items() if name in given}
+    if "group" in given:
+        groups = {None if pd.isna(n) else people.group_named(str(n)) for n in given["group"]}
+        sources = [source for source in sources if people.group_of(source.header) in groups]
     if "person" in given:
-        found = (person for name in _texts(given["person"]) for person in people().find(name))
-        allowed["match_id"] = people().match_ids({person.person_id for person in found})
+        homes = {people.deal(source.header).home for source in sources}
+        found = (person_meant(name, people, homes, by_group) for name in _texts(given["person"]))
+        allowed["match_id"] = people.match_ids({person.person_id for person in found if person})
 
     def wanted(header: Header) -> bool:
         # In milliseconds, like `matches.started_at`, so that its values work as bounds.
@@ -49,9 +58,22 @@ def meeting(
     return _played_by(_texts(given["player"]), chosen) if "player" in given else chosen
 
 
+def person_meant(
+    text: str, people: People, homes: Collection[str], by_group: bool
+) -> Person | None:
+    """The person of these homes whom a text means. Several are refused.
+
+    Unless groups were chosen, the closest name anywhere counts, so Jiří never stands in for Jiri.
+    """
+    found = [each for each in people.find(text, homes if by_group else None) if each.home in homes]
+    if len(found) > 1:
+        raise several_people(text, (people.names[person.person_id] for person in found))
+    return found[0] if found else None
+
+
 def _texts(values: Iterable[object]) -> list[str]:
     """A column of people has a missing value for each bot."""
-    return [value for value in values if isinstance(value, str)]
+    return list(dict.fromkeys(value for value in values if isinstance(value, str)))
 
 
 _EQUAL: dict[str, Callable[[Any], object]] = {

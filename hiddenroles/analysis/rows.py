@@ -58,6 +58,8 @@ class MatchRow(Row):
 class MatchRowEnd(Row):
     abandoned: bool
     title: str | None
+    group: str | None
+    evening_id: str
 
 
 class SeatRow(Row):
@@ -73,6 +75,7 @@ class SeatRow(Row):
     started_as: str
     colour: int
     person: str | None
+    person_id: str | None
 
 
 class EventLogRow(Row):
@@ -86,13 +89,18 @@ class EventLogRow(Row):
     data: str
 
 
-def matches(sources: Sequence[Source]) -> Iterator[tuple[object, ...]]:
+def matches(sources: Sequence[Source], people: People) -> Iterator[tuple[object, ...]]:
     titles = {source.header.session_id: source.title for source in sources}
-    return read_matches(sources, partial(_match_row, titles), lambda g: g.tables.match_events)
+    row = partial(_match_row, titles, people)
+    return read_matches(sources, row, lambda game: game.tables.match_events)
 
 
 def _match_row(
-    titles: Mapping[str, str | None], db: sqlite3.Connection, source: Source, rows: list[EventRow]
+    titles: Mapping[str, str | None],
+    people: People,
+    db: sqlite3.Connection,
+    source: Source,
+    rows: list[EventRow],
 ) -> Iterator[tuple[object, ...]]:
     header, match = source.header, excerpt(source, rows)
     ended_at = match.ended_at if header.simulated else _steady_end(db, header, rows)
@@ -111,7 +119,13 @@ def _match_row(
     )
     settings = (getattr(header.settings, name, None) for name in SETTINGS)
     abandoned = was_abandoned(db, header, match.outcome.ending)
-    end = MatchRowEnd(abandoned=abandoned, title=titles[header.session_id])
+    group = people.group_of(header)
+    end = MatchRowEnd(
+        abandoned=abandoned,
+        title=titles[header.session_id],
+        group=group.name if group else None,
+        evening_id=people.deal(header).evening_id,
+    )
     yield *astuple(row), *settings, *astuple(end)
 
 
@@ -133,6 +147,7 @@ def seats(sources: Sequence[Source], people: People) -> Iterator[SeatRow]:
 def _seat_rows(people: People, match: Excerpt[State]) -> Iterator[SeatRow]:
     state, outcome = match.state, match.outcome
     for seat, player in enumerate(match.header.players):
+        person = people.seated(match.header.match_id, player.player_id)
         yield SeatRow(
             match_id=match.header.match_id,
             seat=seat,
@@ -145,7 +160,8 @@ def _seat_rows(people: People, match: Excerpt[State]) -> Iterator[SeatRow]:
             left=state.has_left(seat),
             started_as=player.name,
             colour=player.colour,
-            person=people.names_in(match.header).get(player.player_id),
+            person=people.names[person.person_id] if person else None,
+            person_id=person.person_id if person else None,
         )
 
 

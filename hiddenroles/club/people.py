@@ -1,7 +1,8 @@
 """Who is who in one or more databases, under names that tell namesakes apart."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -40,14 +41,25 @@ class People:
             people = select(db, Person, *(("home = ?", self._home) if self._home else ("",)))
             deals = select(db, Deal, *in_matches_of(self._home))
             seatings = read_seatings(db, self._home)
-        taken = [group.name for group in self.groups.values()]
-        for group in groups:
-            self.groups.setdefault(
-                group.group_id, replace(group, name=unused_name(group.name, taken))
-            )
+        earlier = {identity(group.name) for group in self.groups.values()}
+        for group in (each for each in groups if each.group_id not in self.groups):
+            name = group.name
+            if identity(name) in earlier:
+                name = unused_name(name, (each.name for each in (*self.groups.values(), *groups)))
+            self.groups[group.group_id] = replace(group, name=name)
         self.by_id |= {each.person_id: each for each in people if each.person_id not in self.by_id}
         self._deals = {deal.match_id: deal for deal in deals} | self._deals
         self._seated = {(s.match_id, s.player_id): s.person_id for s in seatings} | self._seated
+
+    def in_matches(self, match_ids: Collection[str]) -> "People":
+        """Just those who sat in these matches. A namesake who did not adds nothing to a name."""
+        part = copy(self)
+        vars(part).pop("visits", None)
+        part._seated = {key: each for key, each in self._seated.items() if key[0] in match_ids}
+        seated = set(part._seated.values())
+        part.by_id = {key: person for key, person in self.by_id.items() if key in seated}
+        part.names = self.names_among(part.by_id)
+        return part
 
     def deal(self, header: Header) -> Deal:
         """A match whose row is damaged is an evening of its room, with no group."""
@@ -72,9 +84,9 @@ class People:
     @cached_property
     def names(self) -> Mapping[str, str]:
         """A name for each `person_id`. Namesakes have their group's name or a number added."""
-        alike = Counter(identity(person.name) for person in self.by_id.values())
-        names = {i: p.name for i, p in self.by_id.items() if alike[identity(p.name)] == 1}
-        taken, played = set(map(identity, names.values())), set(self._seated.values())
+        names = _without_namesakes(self.by_id.values())
+        taken = {identity(person.name) for person in self.by_id.values()}
+        played = set(self._seated.values())
         numbers: dict[str, count[int]] = defaultdict(lambda: count(1))
         # Someone who only passes through a lobby changes nobody's number.
         for person in sorted(self.by_id.values(), key=lambda each: each.person_id not in played):
@@ -86,6 +98,11 @@ class People:
                 taken.add(identity(name))
                 names[person.person_id] = name
         return names
+
+    def names_among(self, person_ids: Iterable[str]) -> Mapping[str, str]:
+        """The `names` of some people, with an addition only where two of these share a name."""
+        people = [self.by_id[each] for each in set(person_ids)]
+        return {p.person_id: self.names[p.person_id] for p in people} | _without_namesakes(people)
 
     @cached_property
     def visits(self) -> Mapping[str, Sequence[Visit]]:
@@ -101,16 +118,22 @@ class People:
         }
 
     def group_named(self, text: str) -> Group:
-        return group_named(text, list(self.groups.values()))
+        """The one group that has this name or id. Or a refusal."""
+        return self.groups.get(text) or group_named(text, list(self.groups.values()))
 
     def find(self, text: str, homes: Collection[str] | None = None) -> list[Person]:
         """Whom a text can mean: by their id, their name in either form, or a past nickname."""
         among = [each for each in self.by_id.values() if homes is None or each.home in homes]
         in_full = (replace(each, name=self.names[each.person_id]) for each in among)
+        with_group = (
+            replace(each, name=f"{each.name} ({self.groups[each.home].name})")
+            for each in among
+            if each.home in self.groups
+        )
         return (
             [person for person in among if person.person_id == text]
             or called(text, among)
-            or [self.by_id[person.person_id] for person in called(text, in_full)]
+            or [self.by_id[p.person_id] for p in called(text, in_full) or called(text, with_group)]
             or [
                 person
                 for person in among
@@ -135,6 +158,13 @@ class People:
             name=text[:60],
             valid=listed(candidates),
         )
+
+
+def _without_namesakes(people: Iterable[Person]) -> dict[str, str]:
+    by_name = defaultdict(list)
+    for person in people:
+        by_name[identity(person.name)].append(person)
+    return {first.person_id: first.name for first, *others in by_name.values() if not others}
 
 
 def several_people(text: str, names: Iterable[str]) -> Refusal:

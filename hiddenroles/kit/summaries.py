@@ -12,7 +12,7 @@ from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.intervals import clustered_median_interval, clustered_wilson
 
 By = str | Sequence[str]
-_TYPED_BY_PEOPLE = ("player", "person", "started_as", "title", "word")
+_TYPED_BY_PEOPLE = ("player", "person", "started_as", "title", "word", "group")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +56,7 @@ def by_person(seats: pd.DataFrame) -> pd.DataFrame:
 def rates(rows: pd.DataFrame, column: str, keys: list[str]) -> pd.DataFrame:
     """Each group's rate. A match counts once: three who win together are not three trials."""
     known = rows.assign(value=rows[column].astype(float))[~rows.abandoned].dropna(subset="value")
-    by_match = list(dict.fromkeys([*keys, "session_id", "match_id"]))
+    by_match = list(dict.fromkeys([*keys, "evening_id", "match_id"]))
     per_match = known.groupby(by_match, dropna=False).value.mean().reset_index()
     return _with_intervals(per_match, keys, {"rate": "mean"}, clustered_wilson)
 
@@ -77,7 +77,7 @@ def _with_intervals(
     summary = groups.value.agg(n="count", **measure).reset_index()
     values: list[list[float]] = [[] for _group in range(len(summary))]
     evenings: list[list[int]] = [[] for _group in range(len(summary))]
-    columns = groups.ngroup(), rows.value, pd.factorize(rows.session_id)[0]
+    columns = groups.ngroup(), rows.value, pd.factorize(rows.evening_id)[0]
     for group, value, evening in zip(*(column.tolist() for column in columns), strict=True):
         if not isnan(value):
             values[group].append(value)
