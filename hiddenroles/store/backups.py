@@ -13,7 +13,8 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store.damage import broken_structure
 from hiddenroles.store.faults import cause_of
 from hiddenroles.store.folder import BACKUPS, DATABASE
-from hiddenroles.store.reader import reading
+from hiddenroles.store.migration import migrate
+from hiddenroles.store.reader import reading_as_stored
 
 KEPT_DAYS = 7
 DRAFT = "unfinished"
@@ -67,9 +68,13 @@ def backup_without_secrets(folder: Path) -> bytes:
 
 
 def rewrite_copy(path: Path, change: Callable[[sqlite3.Connection], object]) -> None:
-    """Change a backup, and leave no byte of what it held before. It keeps its format and date."""
+    """Change a backup, and leave no byte of what it held before. It keeps its date.
+
+    One of an earlier format is migrated first.
+    """
 
     def changed(copy: sqlite3.Connection) -> None:
+        migrate(copy)
         change(copy)
         copy.execute("VACUUM")
 
@@ -99,7 +104,7 @@ def _copy(
     draft = target.with_name(DRAFT)
     try:
         try:
-            with reading(source) as original:
+            with reading_as_stored(source) as original:
                 _write_draft(original, draft, target, change)
             for ending in SIDE_FILES:  # SQLite would take them for the new file's.
                 Path(f"{target}{ending}").unlink(missing_ok=True)

@@ -7,14 +7,13 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from hiddenroles.engine.messages import Ended
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.kit.record import Header, Record
 from hiddenroles.store import schema
-from hiddenroles.store.abandoned import was_abandoned
 from hiddenroles.store.damage import DAMAGE, readable_rows
 from hiddenroles.store.faults import unreadable
 from hiddenroles.store.folder import DATABASE
+from hiddenroles.store.migration.copies import drop_outdated_copies, migrated_copy
 from hiddenroles.store.rows import ENTRY_COLUMNS, HEADER_COLUMNS, read_entries, read_header
 
 
@@ -34,14 +33,30 @@ def read_only(path: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def reading(source: Path) -> Iterator[sqlite3.Connection]:
-    """Open a data folder or a database file, in a format that we know."""
-    path = source / DATABASE if source.is_dir() else source
+    """Open a data folder or a database file. An earlier format is read from a migrated copy."""
+    drop_outdated_copies()
+    with reading_as_stored(source) as db:
+        if db.execute("PRAGMA user_version").fetchone()[0] == schema.FORMAT:
+            yield db
+        else:
+            with closing(migrated_copy(db, _database_in(source))) as copy:
+                yield copy
+
+
+@contextmanager
+def reading_as_stored(source: Path) -> Iterator[sqlite3.Connection]:
+    """Open the file itself, in any format that we know: to copy it, or to check its pages."""
+    path = _database_in(source)
     if not path.is_file():
         raise Refusal("missing_database", "The database is missing: {path}.", path=path)
     with read_only(path) as db:
         if schema.check_format(db, path) == 0:
             raise Refusal("empty_database", "{path} is empty.", path=path)
         yield db
+
+
+def _database_in(source: Path) -> Path:
+    return source / DATABASE if source.is_dir() else source
 
 
 def ended_headers(db: sqlite3.Connection) -> tuple[list[Header], list[str]]:
@@ -67,9 +82,13 @@ def read_record(db: sqlite3.Connection, match_id: str) -> Record:
     if not rows or [row[0] for row in rows] != list(range(len(rows))):
         raise ValueError("Some of its events are missing.")
     entries = read_entries(header.game, (row[1:] for row in rows))
-    last = entries[-1].event
-    abandoned = isinstance(last, Ended) and was_abandoned(db, header, last.ending)
-    return Record(header, entries, abandoned=abandoned)
+    return Record(header, entries, abandoned=is_abandoned(db, match_id))
+
+
+def is_abandoned(db: sqlite3.Connection, match_id: str) -> bool:
+    """Whether the host ended the match, or closed its room."""
+    query = "SELECT 1 FROM matches WHERE match_id = ? AND abandoned = 1"
+    return bool(db.execute(query, [match_id]).fetchone())
 
 
 def whole_record(db: sqlite3.Connection, match_id: str) -> Record | None:

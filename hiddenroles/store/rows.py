@@ -1,12 +1,21 @@
 """How the parts of a record are written as rows of the database, and read back."""
 
+import sqlite3
 from collections.abc import Iterable, Sequence
 from functools import cache, reduce
 from operator import or_
 
 import msgspec
 
-from hiddenroles.engine.messages import COMMON_EVENTS, EVERYONE, REFEREE, Audience, Event
+from hiddenroles.engine.messages import (
+    COMMON_EVENTS,
+    EVERYONE,
+    REFEREE,
+    Abandoned,
+    Audience,
+    Ended,
+    Event,
+)
 from hiddenroles.games import GAMES
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Entry, Header, Participant
@@ -78,3 +87,22 @@ def event_decoder(game: AnyGame) -> msgspec.json.Decoder[Event]:
 def read_entries(game: AnyGame, rows: Iterable[tuple[float, int | None, str, str]]) -> list[Entry]:
     decode = event_decoder(game).decode
     return [Entry(at, actor, read_audience(to), decode(data)) for at, actor, to, data in rows]
+
+
+def write_entries(
+    db: sqlite3.Connection, match_key: int, first_seq: int, entries: Sequence[Entry]
+) -> None:
+    """Add events to a match, and note in its row how they end it."""
+    db.executemany(
+        "INSERT INTO events VALUES (?,?,?,?,?,?,?)",
+        [
+            (match_key, seq, at, actor, write_audience(to), event.type, to_json(event))
+            for seq, (at, actor, to, event) in enumerate(entries, first_seq)
+        ],
+    )
+    if isinstance(entries[-1].event, Ended):
+        abandoned = any(isinstance(entry.event, Abandoned) for entry in entries)
+        db.execute(
+            "UPDATE matches SET ended_at = ?, abandoned = ? WHERE id = ?",
+            [entries[-1].at, abandoned, match_key],
+        )

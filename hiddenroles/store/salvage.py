@@ -11,9 +11,11 @@ from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS
 from hiddenroles.store.titles import read_titles
 
 _TEXT = "CAST(? AS TEXT)"  # Text travels as bytes, so that even a damaged one arrives as it was.
+_MATCH_COLUMNS = f"{HEADER_COLUMNS}, abandoned, ended_at"
 _ADD_MATCH = (
-    f"INSERT INTO matches ({HEADER_COLUMNS}, ended_at) VALUES ({', '.join([_TEXT] * 6)}, ?, ?, ?)"
-    " ON CONFLICT (match_id) DO UPDATE SET ended_at = coalesce(ended_at, excluded.ended_at)"
+    f"INSERT INTO matches ({_MATCH_COLUMNS}) VALUES ({', '.join([_TEXT] * 6)}, ?, ?, ? IS 1, ?)"
+    " ON CONFLICT (match_id) DO UPDATE SET ended_at = coalesce(ended_at, excluded.ended_at),"
+    " abandoned = abandoned OR excluded.abandoned"
 )
 _KEY_OF_MATCH = f"SELECT id FROM matches WHERE match_id = {_TEXT}"
 _ADD_EVENT = f"INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, {_TEXT}, {_TEXT}, {_TEXT})"
@@ -27,9 +29,9 @@ def copy_readable(source: sqlite3.Connection, target: sqlite3.Connection) -> int
         target.execute(_ADD_ROOM, room)
     _copy_side_tables(source, target)
     copied = 0
-    for key, *match in _rows(source, "matches", f"{HEADER_COLUMNS}, ended_at"):
+    for key, *match in _rows(source, "matches", _MATCH_COLUMNS):
         events = _events(source, key)
-        if events and None not in match[:-1]:
+        if events and None not in match[:-2]:
             target.execute(_ADD_MATCH, match)
             (new_key,) = target.execute(_KEY_OF_MATCH, match[:1]).fetchone()
             target.executemany(_ADD_EVENT, [(new_key, *event) for event in events])

@@ -50,7 +50,12 @@ MIGRATIONS = (
     CREATE TABLE people_edits (id INTEGER PRIMARY KEY, edit TEXT NOT NULL);
     """,
     """
+    CREATE TEMP TABLE old_nicknames AS SELECT * FROM nicknames ORDER BY rowid;
+    CREATE TEMP TABLE old_edits AS SELECT edit FROM people_edits ORDER BY id;
+    DROP TABLE nicknames;
+    DROP TABLE people_edits;
     ALTER TABLE evenings RENAME TO titles;
+    ALTER TABLE matches ADD COLUMN abandoned INTEGER NOT NULL DEFAULT 0;
     CREATE TABLE groups (
         group_id TEXT PRIMARY KEY,
         name TEXT NOT NULL,
@@ -93,6 +98,7 @@ MIGRATIONS = (
     CREATE TABLE edits (id INTEGER PRIMARY KEY AUTOINCREMENT, edit TEXT NOT NULL);
     """,
 )
+FORMAT = len(MIGRATIONS)
 
 
 def check_format(db: sqlite3.Connection, path: Path) -> int:
@@ -101,7 +107,7 @@ def check_format(db: sqlite3.Connection, path: Path) -> int:
     has_tables = db.execute("SELECT 1 FROM sqlite_master").fetchone()
     version: int = db.execute("PRAGMA user_version").fetchone()[0]
     ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
-    if version > len(MIGRATIONS):
+    if version > FORMAT:
         raise Refusal(
             "newer_database",
             "{path} has a newer format. Upgrade hiddenroles to open it.",
@@ -130,11 +136,3 @@ def _columns_of_format(version: int) -> set[tuple[bytes, ...]]:
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript("".join(MIGRATIONS[:version]))
         return _columns(db)
-
-
-def migrate(db: sqlite3.Connection, version: int) -> None:
-    for number, script in enumerate(MIGRATIONS[version:], version + 1):
-        db.executescript(
-            f"BEGIN IMMEDIATE; {script} PRAGMA application_id = {APPLICATION_ID};"
-            f" PRAGMA user_version = {number}; COMMIT;"
-        )

@@ -15,9 +15,15 @@ from hiddenroles.engine.rules import State
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
 from hiddenroles.kit.tables import Excerpt
-from hiddenroles.store.abandoned import was_abandoned
 from hiddenroles.store.damage import DAMAGE, broken_structure
-from hiddenroles.store.reader import EventRow, ended_headers, event_rows, has_match, reading
+from hiddenroles.store.reader import (
+    EventRow,
+    ended_headers,
+    event_rows,
+    has_match,
+    is_abandoned,
+    reading,
+)
 from hiddenroles.store.rows import check_time, event_decoder
 from hiddenroles.store.titles import read_titles
 
@@ -100,7 +106,7 @@ def from_excerpts(
 ) -> Iterator[T]:
     def from_rows(db: sqlite3.Connection, source: Source, rows: list[EventRow]) -> Iterable[T]:
         match = excerpt(source, rows)
-        match.state.abandoned = was_abandoned(db, source.header, match.outcome.ending)
+        match.state.abandoned = is_abandoned(db, source.header.match_id)
         return read(match)
 
     return read_matches(sources, from_rows, types)

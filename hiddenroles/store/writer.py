@@ -9,7 +9,6 @@ from typing import NamedTuple
 import msgspec
 from filelock import FileLock
 
-from hiddenroles.engine.messages import Ended
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.kit.record import Entry, Header, Record
 from hiddenroles.store import rows, schema
@@ -17,6 +16,7 @@ from hiddenroles.store.backups import back_up_before_migration
 from hiddenroles.store.damage import DAMAGE, broken_structure, readable_rows
 from hiddenroles.store.faults import not_saved, unreadable
 from hiddenroles.store.folder import DATABASE, MIGRATION_LOCK
+from hiddenroles.store.migration import migrate
 from hiddenroles.store.places import close_places, record_deal
 from hiddenroles.store.reader import read_only, read_record
 from hiddenroles.store.rows import ROOM_PARTS, to_json
@@ -63,7 +63,7 @@ class Database:
             )
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            if (version := self._check()) == len(schema.MIGRATIONS):
+            if (version := self._check()) == schema.FORMAT:
                 self._connect(version)
             else:
                 with FileLock(folder / MIGRATION_LOCK):
@@ -76,12 +76,12 @@ class Database:
     def _connect(self, version: int) -> None:
         """Open the file for writing, and bring it from that version to today's format."""
         self.is_new = version == 0
-        if 0 < version < len(schema.MIGRATIONS):
+        if 0 < version < schema.FORMAT:
             back_up_before_migration(self.path.parent, version)
         self._db = sqlite3.connect(self.path, timeout=OPENING_SECONDS, isolation_level=None)
         self._db.execute("PRAGMA journal_mode = WAL")
         self._db.execute("PRAGMA synchronous = FULL")
-        schema.migrate(self._db, version)
+        migrate(self._db)
         self._db.execute("PRAGMA user_version").fetchall()  # A first read makes the log's file.
         self._db.execute(f"PRAGMA busy_timeout = {self._busy_ms}")
 
@@ -167,15 +167,7 @@ class Database:
 
     def add_entries(self, match_id: str, first_seq: int, entries: Sequence[Entry]) -> None:
         (key,) = self._db.execute("SELECT id FROM matches WHERE match_id=?", [match_id]).fetchone()
-        self._db.executemany(
-            "INSERT INTO events VALUES (?,?,?,?,?,?,?)",
-            [
-                (key, seq, at, actor, rows.write_audience(to), event.type, to_json(event))
-                for seq, (at, actor, to, event) in enumerate(entries, first_seq)
-            ],
-        )
-        if isinstance(entries[-1].event, Ended):
-            self._db.execute("UPDATE matches SET ended_at=? WHERE id=?", [entries[-1].at, key])
+        rows.write_entries(self._db, key, first_seq, entries)
 
     def complete_match(self, record: Record, evening_id: str = "") -> None:
         """Add a match, or as much of it as is not there yet."""
@@ -186,6 +178,8 @@ class Database:
         ).fetchone()
         if missing := record.entries[stored:]:
             self.add_entries(match_id, stored, missing)
+        if record.abandoned:
+            self._db.execute("UPDATE matches SET abandoned = TRUE WHERE match_id = ?", [match_id])
 
     def save_room(self, session_id: str, part: str, value: object) -> None:
         assert part in ROOM_PARTS

@@ -45,7 +45,7 @@ def test_a_migration_first_backs_the_old_format_up(first_format):
     before = dump(first_format / DATABASE)
     Evening(first_format).rooms.close()
     assert dump(first_format / BACKUPS / "format-1.sqlite3") == before
-    assert (before[0], dump(first_format / DATABASE)[0]) == (1, 3)
+    assert (before[0], dump(first_format / DATABASE)[0]) == (1, 4)
 
 
 def test_with_no_backup_there_is_no_migration(first_format):

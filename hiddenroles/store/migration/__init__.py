@@ -1,0 +1,40 @@
+"""Brings a database of any earlier format to today's. No code outside `store` knows of them."""
+
+import sqlite3
+
+from hiddenroles.store.migration import matches, seating
+from hiddenroles.store.schema import APPLICATION_ID, FORMAT, MIGRATIONS
+
+FIRST_WITH_PEOPLE = 4
+
+
+def migrate(db: sqlite3.Connection) -> None:
+    """Migrate a database whose pages are sound, whole or not at all. An empty one gets the tables.
+
+    The same database always gives the same rows.
+    """
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if version >= FORMAT:
+        return
+    scripts = "".join(MIGRATIONS[version:])
+    try:
+        db.executescript(f"PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE; {scripts}")
+        if version < FIRST_WITH_PEOPLE:
+            _store_what_was_inferred(db)
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {FORMAT}")
+        db.execute("COMMIT")
+    finally:
+        if db.in_transaction:
+            db.execute("ROLLBACK")
+
+
+def _store_what_was_inferred(db: sqlite3.Connection) -> None:
+    """Formats 1 to 3 left it to each reader."""
+    old_matches, rooms = matches.read_matches(db), matches.read_rooms(db)
+    matches.record_leavers(db, old_matches, rooms)
+    matches.mark_abandoned(db, old_matches)
+    seating.store_people(db, old_matches, rooms)
+    matches.steady_times(db, old_matches)  # Last, since people were guessed by the times as stored.
+    db.execute("DROP TABLE old_nicknames")
+    db.execute("DROP TABLE old_edits")

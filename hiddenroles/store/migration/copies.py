@@ -1,0 +1,108 @@
+"""Migrated copies, from which a file of an earlier format is read. They are only in memory."""
+
+import os
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+from threading import RLock
+from typing import NamedTuple
+
+from hiddenroles.store.damage import broken_structure, readable_rows, text_as_bytes
+from hiddenroles.store.migration import migrate
+from hiddenroles.store.schema import MIGRATIONS
+
+KEPT_BYTES = 512 << 20
+"""Beyond it, the copies that were read longest ago go. The latest always stays."""
+
+
+class _Copy(NamedTuple):
+    stamp: object
+    uri: str
+    keeper: sqlite3.Connection
+    """A database in memory lasts as long as a connection to it."""
+    size: int
+
+
+_copies: dict[Path, _Copy] = {}
+_lock = RLock()
+
+
+def migrated_copy(original: sqlite3.Connection, path: Path) -> sqlite3.Connection:
+    """A new read-only connection to a file's copy, which is made once while the file stays so."""
+    path = path.resolve()
+    with _lock:
+        _copies[path] = copy = _copies.pop(path, None) or _new_copy(original, path)
+        while len(_copies) > 1 and sum(each.size for each in _copies.values()) > KEPT_BYTES:
+            _copies.pop(next(iter(_copies))).keeper.close()
+        db = sqlite3.connect(copy.uri, uri=True)
+    db.execute("PRAGMA query_only = ON")
+    return db
+
+
+def drop_outdated_copies() -> None:
+    """Those whose files have changed or gone. They may hold a name that has been erased."""
+    if _copies:
+        with _lock:
+            for path in [path for path, copy in _copies.items() if copy.stamp != _stamp(path)]:
+                _copies.pop(path).keeper.close()
+
+
+def _stamp(path: Path) -> object:
+    """What changes with a database's file or its log. A reader may leave an empty log."""
+    found = []
+    for file in path, Path(f"{path}-wal"):
+        with suppress(OSError):
+            if (stat := file.stat()).st_size:
+                found.append((stat.st_ino, stat.st_size, stat.st_mtime_ns))
+    return found
+
+
+def _new_copy(original: sqlite3.Connection, path: Path) -> _Copy:
+    stamp, uri = _stamp(path), f"file:{os.urandom(8).hex()}?mode=memory&cache=shared"
+    copy = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+    try:
+        if broken_structure(original):
+            with closing(_readable_part(original)) as sound:
+                sound.backup(copy)
+        else:
+            original.backup(copy)
+        migrate(copy)
+    except BaseException:
+        copy.close()
+        raise
+    (size,) = copy.execute(
+        "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    ).fetchone()
+    return _Copy(stamp, uri, copy, size)
+
+
+def _readable_part(damaged: sqlite3.Connection) -> sqlite3.Connection:
+    """A sound database of the same format, since a write to broken pages could spoil others."""
+    (version,) = damaged.execute("PRAGMA user_version").fetchone()
+    db = sqlite3.connect(":memory:")
+    db.executescript(f"{''.join(MIGRATIONS[:version])} PRAGMA user_version = {version};")
+    lost_matches = 0
+    for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+        columns = dict(db.execute("SELECT name, type FROM pragma_table_info(?)", [table]))
+        # Text travels as bytes, so that even a damaged one arrives as it was.
+        values = ("CAST(? AS TEXT)" if kind == "TEXT" else "?" for kind in columns.values())
+        add = f"INSERT OR IGNORE INTO {table} VALUES ({', '.join(values)})"
+        if table == "matches":
+            rows, lost_matches = readable_rows(damaged, table, ", ".join(columns))
+            db.executemany(add, (row[1:] for row in rows))
+        elif table == "events":
+            for key in db.execute("SELECT id FROM matches").fetchall():
+                with suppress(sqlite3.DatabaseError), text_as_bytes(damaged):
+                    events = damaged.execute("SELECT * FROM events WHERE match = ?", key)
+                    db.executemany(add, events.fetchall())
+        else:
+            with suppress(sqlite3.DatabaseError):
+                rows, _lost = readable_rows(damaged, table, ", ".join(columns))
+                db.executemany(add, (row[1:] for row in rows))
+    # An empty row for each lost match, so that a reader still warns of it.
+    db.executemany(
+        "INSERT OR IGNORE INTO matches VALUES (NULL, ?, '', '', '', '', '', 0, 0, 0)",
+        [(f"?{number}",) for number in range(1, lost_matches + 1)],
+    )
+    db.commit()
+    return db

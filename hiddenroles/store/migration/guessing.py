@@ -1,0 +1,187 @@
+"""Which visits are one person's, as format 3's readers guessed it. Never improve the guess."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import count, pairwise
+
+from hiddenroles.engine.text import identity, plain
+from hiddenroles.store.migration.visits import Visit, played_at_once
+
+RECENT_VISITS = 5
+"""How many of a person's visits show whom they usually play with."""
+
+
+@dataclass(slots=True, eq=False)
+class Guess:
+    """The visits that are taken for one person's."""
+
+    pinned_name: str | None = None
+    visits: list[Visit] = field(default_factory=list)
+    by_evening: dict[str, list[Visit]] = field(default_factory=dict)
+    spellings: set[str] = field(default_factory=set)
+    arrivals: Counter[str] = field(default_factory=Counter)
+    """How many visits began under each plain name."""
+    latest_name: str = ""
+    last_at: float = 0.0
+    busy_until: float = 0.0
+
+    @property
+    def first(self) -> Visit:
+        return min(self.visits, key=lambda visit: visit.first_at)
+
+    def add(self, visit: Visit) -> None:
+        self.visits.append(visit)
+        self.by_evening.setdefault(visit.session_id, []).append(visit)
+        self.spellings.update(visit.nicknames)
+        self.arrivals[plain(visit.nicknames[0])] += 1
+        if visit.last_at >= self.last_at:
+            self.latest_name, self.last_at = visit.nicknames[-1], visit.last_at
+        for _start, end in visit.spans:
+            self.busy_until = max(self.busy_until, end)
+
+    def has_room_for(self, visit: Visit) -> bool:
+        """Nobody plays two matches at once, and a second seat in one room is a return to it."""
+        if in_room := self.by_evening.get(visit.session_id):
+            seats = pairwise(sorted([*in_room, visit], key=lambda each: each.first_at))
+            if any(plain(a.nicknames[-1]) != plain(b.nicknames[0]) for a, b in seats):
+                return False
+        return visit.first_at >= self.busy_until or not played_at_once(self.visits, [visit])
+
+
+def guess_people(visits: Sequence[Visit], pins: Mapping[str, str]) -> dict[str, Guess]:
+    """Each person by their name. Namesakes are numbered in the order of their first matches.
+
+    `visits` come oldest first. `pins` has the person's name for each `player_id` in an edit.
+    """
+    guesses, named, taken = _guessed(visits, pins), {}, set()
+    for guess in sorted(guesses, key=lambda each: (not each.pinned_name, each.first.first_at)):
+        wanted = guess.pinned_name or _best_spelling(guess)
+        names = (f"{wanted} ({number})" if number > 1 else wanted for number in count(1))
+        name = next(name for name in names if identity(name) not in taken)
+        taken.add(identity(name))
+        named[name] = guess
+    return named
+
+
+def _best_spelling(guess: Guess) -> str:
+    """Of the latest nickname. People leave out accents and capitals, and hardly ever add them."""
+    used = Counter(visit.nicknames[-1] for visit in guess.visits)
+    return max(
+        (name for name in used if plain(name) == plain(guess.latest_name)),
+        key=lambda name: (identity(name) != plain(name), name.istitle(), used[name]),
+    )
+
+
+def _guessed(visits: Sequence[Visit], pins: Mapping[str, str]) -> list[Guess]:
+    guessing = _Guessing(visits)
+    pinned: dict[str, Guess] = {}
+    evenings: dict[str, list[Visit]] = defaultdict(list)
+    for visit in visits:
+        if name := pins.get(visit.player_id):
+            guessing.add(visit, pinned.setdefault(name, Guess(name)))
+        else:
+            evenings[visit.session_id].append(visit)
+    for evening in evenings.values():
+        # Or a newcomer could take the place of someone who has dropped that nickname.
+        for visit in sorted(evening, key=guessing.claim, reverse=True):
+            guessing.add(visit, guessing.likeliest(visit) or Guess())
+    return guessing.with_namesakes_joined()
+
+
+class _Guessing:
+    """The guesses so far, found by the names that they have used."""
+
+    def __init__(self, visits: Sequence[Visit]) -> None:
+        self._guesses: dict[Guess, None] = {}
+        self._by_name: dict[str, dict[Guess, None]] = defaultdict(dict)
+        self._company: dict[str, set[str]] = defaultdict(set)
+        self._arrivals: dict[str, list[Visit]] = defaultdict(list)
+        self._meetings: dict[tuple[str, str], bool] = {}
+        cached_identity = cache(identity)
+        for visit in visits:
+            self._company[visit.session_id].add(plain(visit.nicknames[0]))
+            self._arrivals[cached_identity(visit.nicknames[0])].append(visit)
+
+    def add(self, visit: Visit, guess: Guess) -> None:
+        guess.add(visit)
+        self._guesses[guess] = None
+        for name in (*visit.nicknames, *filter(None, [guess.pinned_name])):
+            self._by_name[plain(name)][guess] = None
+
+    def claim(self, visit: Visit) -> int:
+        """2 if it arrives under a name that the host gave, 1 under another present one, else 0."""
+        name = plain(visit.nicknames[0])
+        called = [guess for guess in self._by_name[name] if _is_called(guess, name)]
+        return bool(called) + any(plain(guess.pinned_name or "") == name for guess in called)
+
+    def likeliest(self, visit: Visit) -> Guess | None:
+        found = [guess for guess in self._namesakes(visit) if guess.has_room_for(visit)]
+        if len(found) < 2:
+            return found[0] if found else None
+        arrived_as, company = visit.nicknames[0], self._company[visit.session_id]
+
+        def evidence(guess: Guess) -> tuple[bool, bool, bool, int, int, float]:
+            recent = (self._company[each.session_id] for each in guess.visits[-RECENT_VISITS:])
+            return (
+                _is_called(guess, plain(arrived_as)),
+                visit.session_id in guess.by_evening,
+                arrived_as in guess.spellings,
+                len(company & set().union(*recent)),
+                guess.arrivals[plain(arrived_as)],
+                guess.last_at,
+            )
+
+        return max(found, key=evidence)
+
+    def with_namesakes_joined(self) -> list[Guess]:
+        """A rename can give one guess the name of another."""
+        kept: dict[str, list[Guess]] = defaultdict(list)
+        for guess in sorted(self._guesses, key=lambda guess: not guess.pinned_name):
+            namesakes = kept[plain(guess.latest_name)]
+            if same := next((other for other in namesakes if self._can_join(guess, other)), None):
+                for visit in guess.visits:
+                    same.add(visit)
+            else:
+                namesakes.append(guess)
+        return [guess for namesakes in kept.values() for guess in namesakes]
+
+    def _can_join(self, guess: Guess, other: Guess) -> bool:
+        return not (
+            guess.pinned_name
+            or self._differs(guess.latest_name, other)
+            or guess.by_evening.keys() & other.by_evening.keys()
+            or played_at_once(guess.visits, other.visits)
+        )
+
+    def _namesakes(self, visit: Visit) -> Iterable[Guess]:
+        return dict.fromkeys(
+            guess
+            for name in visit.nicknames
+            for guess in self._by_name[plain(name)]
+            if not self._differs(name, guess)
+        )
+
+    def _differs(self, name: str, guess: Guess) -> bool:
+        """Whether a name that looks like the guess's has proved to be somebody else's.
+
+        That is a Jiri who ever plays beside its Jiří, or an Anna beside its Anna-turned-Anička.
+        """
+        present = guess.latest_name
+        if _is_called(guess, plain(name)):
+            return name not in guess.spellings and self._ever_meet(name, present)
+        # A name that it has only borrowed has an owner, and that is whom the old one meets.
+        is_borrowed = len(self._by_name[plain(present)]) > 1
+        return not (guess.pinned_name or is_borrowed) and self._ever_meet(name, present)
+
+    def _ever_meet(self, one: str, other: str) -> bool:
+        """Whether two visits that arrived under these names were playing at the same time."""
+        if (one, other) not in self._meetings:
+            visits = [self._arrivals[identity(name)] for name in (one, other)]
+            self._meetings[one, other] = visits[0] is not visits[1] and played_at_once(*visits)
+        return self._meetings[one, other]
+
+
+def _is_called(guess: Guess, plain_name: str) -> bool:
+    return plain_name in (plain(guess.latest_name), plain(guess.pinned_name or ""))

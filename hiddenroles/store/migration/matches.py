@@ -1,0 +1,160 @@
+"""The matches and rooms of formats 1 to 3, and what their events left unsaid."""
+
+import sqlite3
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from hiddenroles.engine.messages import EVERYONE, HOST, Ended, Event, LeftRoom
+from hiddenroles.kit.record import Entry, Header, Record
+from hiddenroles.store.damage import DAMAGE, readable_rows
+from hiddenroles.store.rows import (
+    ENTRY_COLUMNS,
+    HEADER_COLUMNS,
+    LAST_TIME,
+    event_decoder,
+    read_entries,
+    read_header,
+    write_entries,
+)
+
+EVENT_BEFORE_A_DRAW = {"rozvrat": "eliminated"}
+"""For a game whose stopped match is a draw too, the type that comes just before a played one."""
+
+
+class OldMatch(NamedTuple):
+    key: int
+    header: Header
+    has_ended: bool
+    ended_at: float
+    """Its start, if it is running or the time is damaged."""
+
+
+class OldPlayer(Struct, frozen=True):
+    player_id: str
+    name: str
+    bot: str | None = None
+
+
+class OldRoom(Struct, frozen=True):
+    """What a migration needs of an open room's lobby."""
+
+    session_id: str
+    players: tuple[OldPlayer, ...] = ()
+    former: tuple[OldPlayer, ...] = ()
+    simulated: bool = False
+    match_id: str | None = None
+    whole: dict[str, Any] = {}
+    """The lobby as it is stored."""
+
+
+def read_matches(db: sqlite3.Connection) -> list[OldMatch]:
+    """In the order of their deals. A damaged one is left out, and stays as it is."""
+    found = []
+    for key, ended_at, *row in readable_rows(db, "matches", f"ended_at, {HEADER_COLUMNS}")[0]:
+        with suppress(*DAMAGE):
+            header = read_header(row)
+            at = ended_at if _is_time(ended_at) else header.started_at
+            found.append(OldMatch(key, header, ended_at is not None, at))
+    return found
+
+
+def read_rooms(db: sqlite3.Connection) -> dict[str, OldRoom]:
+    """By `session_id`. A damaged one is left out, and stays as it is."""
+    found = {}
+    for _key, session_id, lobby in readable_rows(db, "rooms", "session_id, lobby")[0]:
+        with suppress(*DAMAGE):
+            whole = msgspec.json.decode(lobby, type=dict[str, Any])
+            room = msgspec.convert(whole | {"whole": whole}, OldRoom)
+            if room.session_id.encode() == session_id:
+                found[room.session_id] = room
+    return found
+
+
+def events_of(db: sqlite3.Connection, match: OldMatch, *types: str) -> list[tuple[float, Event]]:
+    """Its events of some types, each with its time. Damage raises."""
+    rows = db.execute(
+        f"SELECT at, data FROM events WHERE match = ? AND type IN ({', '.join('?' * len(types))})"
+        " ORDER BY seq",
+        [match.key, *types],
+    )
+    return [(at, event_decoder(match.header.game).decode(data)) for at, data in rows.fetchall()]
+
+
+def record_leavers(
+    db: sqlite3.Connection, matches: Sequence[OldMatch], rooms: Mapping[str, OldRoom]
+) -> None:
+    """Format 1 let a fallen player leave a running match with no event."""
+    for key, header, has_ended, _ended_at in matches:
+        room = rooms.get(header.session_id)
+        if has_ended or not room or room.match_id != header.match_id:
+            continue
+        here = {player.player_id for player in room.players}
+        with suppress(*DAMAGE):
+            query = f"SELECT {ENTRY_COLUMNS} FROM events WHERE match = ? ORDER BY seq"
+            entries = read_entries(header.game, db.execute(query, [key]).fetchall())
+            match, at = Record(header, entries).match, entries[-1].at
+            for seat, player in enumerate(header.players):
+                view = match.public
+                is_playing = not (view.outcome or seat in view.gone or view.has_left(seat))
+                if is_playing and player.player_id not in here:
+                    facts = [(EVERYONE, LeftRoom(seat)), *match.rules.leave(match.referee, seat)]
+                    write_entries(db, key, len(match.facts), [Entry(at, None, *f) for f in facts])
+                    match.adopt(facts)
+
+
+def mark_abandoned(db: sqlite3.Connection, matches: Sequence[OldMatch]) -> None:
+    for match in matches:
+        with suppress(*DAMAGE):
+            if match.has_ended and _was_abandoned(db, match):
+                db.execute("UPDATE matches SET abandoned = TRUE WHERE id = ?", [match.key])
+
+
+def _was_abandoned(db: sqlite3.Connection, match: OldMatch) -> bool:
+    """Format 1 recorded only the ending, so the events before it have to tell."""
+    last = db.execute(
+        "SELECT type, actor, data FROM events WHERE match = ? ORDER BY seq DESC LIMIT 3",
+        [match.key],
+    ).fetchall()
+    types, actors, texts = zip(*last, strict=True)
+    end = event_decoder(match.header.game).decode(texts[0])
+    if not isinstance(end, Ended) or end.ending not in ("draw", "void"):
+        return False
+    if "abandoned" in types:
+        return True
+    if end.ending == "draw":
+        return EVENT_BEFORE_A_DRAW.get(match.header.game.name) not in (None, *types[1:2])
+    return "left_room" not in types and (HOST in actors[:2] or _ended_its_room(db, match.header))
+
+
+def _ended_its_room(db: sqlite3.Connection, header: Header) -> bool:
+    """A leaver voided a match just as a closing did, but then the room went on."""
+    return not db.execute(
+        "SELECT 1 FROM rooms WHERE session_id = :session UNION ALL"
+        " SELECT 1 FROM matches WHERE session_id = :session AND started_at > :start",
+        {"session": header.session_id, "start": header.started_at},
+    ).fetchone()
+
+
+def steady_times(db: sqlite3.Connection, matches: Sequence[OldMatch]) -> None:
+    """Date events as if the clock had never been set back. That one step counts as no time."""
+    query = "SELECT seq, at FROM events WHERE match = ? AND at BETWEEN 0 AND ? ORDER BY seq"
+    for match in matches:
+        last, lost, later = match.header.started_at, 0.0, []
+        with suppress(*DAMAGE):
+            for seq, at in db.execute(query, [match.key, LAST_TIME]).fetchall():
+                if at < last:
+                    lost += last - at
+                if lost:
+                    later.append((at + lost, match.key, seq))
+                last = at
+        if later:
+            db.executemany("UPDATE events SET at = ? WHERE match = ? AND seq = ?", later)
+            db.execute("UPDATE matches SET ended_at = ended_at + ? WHERE id = ?", [lost, match.key])
+
+
+def _is_time(value: object) -> bool:
+    return isinstance(value, float) and 0 <= value <= LAST_TIME

@@ -1,0 +1,152 @@
+"""Puts the evenings of formats 1 to 3 into one group, and a person into each of their seats."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from hiddenroles.engine.messages import UNDECIDED, Ended
+from hiddenroles.i18n import N_
+from hiddenroles.kit.record import BREAK_SECONDS, Header
+from hiddenroles.store.club import AnyRow, Deal, Group, Person, Place, RoomGroup, Seating, put
+from hiddenroles.store.damage import DAMAGE
+from hiddenroles.store.edits import Edit, EditKind, RowChange, add_edit
+from hiddenroles.store.migration.matches import OldMatch, OldRoom, events_of
+from hiddenroles.store.migration.people import OldEdit, Visits, people_of, read_old_edits
+from hiddenroles.store.migration.visits import Visit, read_visits
+from hiddenroles.store.rows import LAST_TIME, to_json
+
+EARLIER = Group("0000000000000001", N_("Earlier evenings"), confirmed=False)
+"""Its id is the same in every database, so that one agrees with its backups."""
+UNDOABLE_EDITS = 10
+KINDS: Mapping[str, EditKind] = {"merge": "merge", "split": "give", "rename": "rename"}
+People = Mapping[str, Person]
+"""By `player_id`."""
+
+
+def store_people(
+    db: sqlite3.Connection, matches: Sequence[OldMatch], rooms: Mapping[str, OldRoom]
+) -> None:
+    """A room of bots alone has no group. Nor has any room, if no person was ever dealt in."""
+    seats = [(m.header, p.player_id) for m in matches for p in m.header.players if not p.bot]
+    grouped = {header.session_id for header, _player_id in seats}
+    if grouped:
+        grouped |= {session_id for session_id, room in rooms.items() if not room.simulated}
+        put(db, [EARLIER, *(RoomGroup(s, EARLIER.group_id) for s in rooms if s in grouped)])
+    _store_evenings(db, matches, rooms, grouped)
+
+    old_edits, visits = read_old_edits(db), _visits(db, matches, rooms, grouped)
+    people = people_of(visits, old_edits, EARLIER.group_id)
+    for room in (room for room in rooms.values() if room.session_id not in grouped):
+        here = (player for player in room.players if not player.bot)
+        people |= {p.player_id: Person(p.player_id, room.session_id, p.name) for p in here}
+    seatings = [(header.match_id, player_id) for header, player_id in seats]
+
+    def rows(people: People, player_ids: set[str]) -> Iterator[AnyRow]:
+        yield from {person: None for each, person in people.items() if each in player_ids}
+        yield from (Seating(m, p, people[p].person_id) for m, p in seatings if p in player_ids)
+        for room in rooms.values():
+            for player in (p for p in (*room.former, *room.players) if p.player_id in player_ids):
+                person_id = people[player.player_id].person_id
+                yield Place(player.player_id, room.session_id, person_id, player in room.players)
+
+    put(db, rows(people, set(people)))
+    edits = []
+    for number in range(len(old_edits))[::-1][:UNDOABLE_EDITS]:
+        before = people | people_of(visits, old_edits[:number], EARLIER.group_id)
+        changed = {each for each in people if people[each] != before[each]}
+        if any(state[each].erased for state in (before, people) for each in changed):
+            break
+        if changes := _changes(before, people, [*rows(before, changed)], [*rows(people, changed)]):
+            edits.append(_edit(old_edits[number], changes))
+        people = before
+    for edit in reversed(edits):
+        add_edit(db, edit)
+
+
+def _visits(
+    db: sqlite3.Connection,
+    matches: Sequence[OldMatch],
+    rooms: Mapping[str, OldRoom],
+    grouped: set[str],
+) -> Visits:
+    played, waiting, together = read_visits(db, matches), dict[str, Visit](), []
+    running = [match.header for match in matches if not match.has_ended]
+    tables: list[Header | OldRoom] = [*running, *(rooms[s] for s in rooms if s in grouped)]
+    for table in tables:
+        together.append([player.player_id for player in table.players])
+        for player in table.players:
+            if not player.bot and player.player_id not in played:
+                visit = Visit(player.player_id, table.session_id, LAST_TIME)
+                waiting.setdefault(player.player_id, visit).goes_by(player.name)
+    return Visits([*played.values()], [*waiting.values()], together)
+
+
+def _changes(
+    before: People, after: People, old: Sequence[AnyRow], new: Sequence[AnyRow]
+) -> tuple[RowChange, ...]:
+    """From the rows of the players whose person an edit changed, as they were and as they became.
+
+    People are added first and dropped last, as an edit of today does it.
+    """
+    was, became = ({p.person_id: p for p in each.values()} for each in (before, after))
+    ids = sorted({row.person_id for row in (*old, *new) if isinstance(row, Person)})
+    people = [RowChange(was.get(each), became.get(each)) for each in ids]
+    seats = map(RowChange, *([r for r in rows if not isinstance(r, Person)] for rows in (old, new)))
+    changes = [*(c for c in people if c.after), *seats, *(c for c in people if not c.after)]
+    return tuple(change for change in changes if change.before != change.after)
+
+
+def _edit(old: OldEdit, changes: tuple[RowChange, ...]) -> Edit:
+    return Edit(KINDS[old.kind], old.before[0], old.after[-1].name, (EARLIER.group_id,), changes)
+
+
+def _store_evenings(
+    db: sqlite3.Connection,
+    matches: Sequence[OldMatch],
+    rooms: Mapping[str, OldRoom],
+    grouped: set[str],
+) -> None:
+    evenings: dict[str, list[list[OldMatch]]] = defaultdict(list)
+    for match in matches:
+        session_id = match.header.session_id
+        own = evenings[session_id]
+        last = own[-1][-1] if own else None
+        if not last or _lay_open(last) or match.header.started_at - last.ended_at > BREAK_SECONDS:
+            own.append([])
+        own[-1].append(match)
+        home = EARLIER.group_id if session_id in grouped else session_id
+        put(db, [Deal(match.header.match_id, f"{session_id}-{len(own)}", home)])
+    for session_id, room in rooms.items():
+        if own := evenings[session_id]:
+            last = own[-1][-1]
+            lobby = room.whole | {
+                "evening": len(own), "played_at": last.ended_at, "had_a_break": _lay_open(last),
+            }  # fmt: skip
+            if len(own) > 1:  # Its scores have counted every evening so far.
+                played, wins = _scores(db, own[-1])
+                for player in (*room.whole.get("players", ()), *room.whole.get("former", ())):
+                    player_id = player["player_id"]
+                    player.update(played=played[player_id], wins=wins[player_id])
+            query = "UPDATE rooms SET lobby = ? WHERE session_id = ?"
+            db.execute(query, [to_json(lobby), session_id])
+
+
+def _lay_open(match: OldMatch) -> bool:
+    """Whether it took so long that the next match begins another evening."""
+    return match.ended_at - match.header.started_at > BREAK_SECONDS
+
+
+def _scores(
+    db: sqlite3.Connection, evening: Sequence[OldMatch]
+) -> tuple[Counter[str], Counter[str]]:
+    """Each `player_id`'s matches that count, and their wins."""
+    played, wins = Counter[str](), Counter[str]()
+    query = "SELECT 1 FROM matches WHERE id = ? AND NOT abandoned AND ended_at NOT NULL"
+    for match in (each for each in evening if db.execute(query, [each.key]).fetchone()):
+        with suppress(*DAMAGE):
+            end = events_of(db, match, "ended")[-1][1]
+            if isinstance(end, Ended) and end.ending not in UNDECIDED:
+                played.update(player.player_id for player in match.header.players)
+                wins.update(match.header.players[seat].player_id for seat in end.winners)
+    return played, wins
