@@ -46,7 +46,7 @@ def meeting(
     if "person" in given:
         homes = {people.deal(source.header).home for source in sources}
         found = (person_meant(name, people, homes, by_group) for name in _texts(given["person"]))
-        allowed["match_id"] = people.match_ids({person.person_id for person in found if person})
+        allowed["match_id"] = {*people.match_ids({each.person_id for each in found if each})}
 
     def wanted(header: Header) -> bool:
         # In milliseconds, like `matches.started_at`, so that its values work as bounds.

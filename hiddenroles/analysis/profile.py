@@ -18,6 +18,7 @@ FEW_MATCHES = 5
 """No share is given, and nobody is named, on fewer matches than this."""
 FEW_WINS = 3
 """Nor is anybody named for fewer wins."""
+Seats = Sequence[tuple[MatchResult, SeatResult]]
 
 
 class Tally(NamedTuple):
@@ -47,7 +48,8 @@ class HabitShare(NamedTuple):
 
 
 class Companion(NamedTuple):
-    person: str
+    person_id: str
+    name: str
     tally: Tally
     """The companion's own wins, in the matches that make them an ally or a nemesis."""
 
@@ -84,27 +86,35 @@ class HabitCounts:
 def _counted(habit: Habit, archive: Archive) -> pd.DataFrame:
     seat = ["match_id", "player"]
     chances = habit.chances(*(getattr(archive, table) for table in habit.tables))[[*seat, "did"]]
-    rows = chances.astype({"did": int}).merge(archive.seats[[*seat, "person"]], on=seat)
-    return rows.groupby(["match_id", "person"]).did.agg(did="sum", chances="size").reset_index()
+    rows = chances.astype({"did": int}).merge(archive.seats[[*seat, "person_id"]], on=seat)
+    return rows.groupby(["match_id", "person_id"]).did.agg(did="sum", chances="size").reset_index()
 
 
-def profile_of(person: str, season: Season, counts: HabitCounts) -> Profile:
+def profile_of(
+    person_id: str, season: Season, counts: HabitCounts, names: Mapping[str, str]
+) -> Profile:
+    """The season is that of the person's group, so the others are its other members."""
     own = [
-        (each, seat) for each in season.results for seat in each.seats if seat.person_id == person
+        (each, seat)
+        for each in season.results
+        for seat in each.seats
+        if seat.person_id == person_id
     ]
-    roles = list(_roles(person, season.results))
+    roles = list(_roles(person_id, season.results))
     games = dict.fromkeys(role.game for role in roles)
     match_ids = [each.match_id for each in season.results]
-    habits = [share for game in games for share in _habits(person, game, counts, match_ids)]
-    return Profile(season.history(person), roles, habits, _ally(own), _nemesis(own))
+    habits = [share for game in games for share in _habits(person_id, game, counts, match_ids)]
+    return Profile(
+        season.history(person_id), roles, habits, _ally(own, names), _nemesis(own, names)
+    )
 
 
-def _roles(person: str, results: Sequence[MatchResult]) -> Iterator[RoleResult]:
+def _roles(person_id: str, results: Sequence[MatchResult]) -> Iterator[RoleResult]:
     own: dict[object, list[bool]] = defaultdict(list)
     others: dict[object, list[tuple[str, bool]]] = defaultdict(list)
     for result in results:
         for seat in result.seats:
-            if seat.person_id == person:
+            if seat.person_id == person_id:
                 own[result.game, seat.role].append(seat.won)
             elif seat.person_id:
                 others[result.game, seat.role].append((result.match_id, seat.won))
@@ -118,7 +128,7 @@ def _roles(person: str, results: Sequence[MatchResult]) -> Iterator[RoleResult]:
 
 
 def _habits(
-    person: str, game: AnyGame, counts: HabitCounts, match_ids: Sequence[str]
+    person_id: str, game: AnyGame, counts: HabitCounts, match_ids: Sequence[str]
 ) -> Iterator[HabitShare]:
     def share(rows: pd.DataFrame) -> float | None:
         enough = rows.match_id.nunique() >= FEW_MATCHES
@@ -126,16 +136,16 @@ def _habits(
 
     for habit, every in counts.of(game).items():
         rows = every[every.match_id.isin(match_ids)]
-        if (own := share(rows[rows.person == person])) is not None:
-            others = share(rows[rows.person != person])
+        if (own := share(rows[rows.person_id == person_id])) is not None:
+            others = share(rows[rows.person_id != person_id])
             yield HabitShare(game, habit.label, habit.out_of, own, others)
 
 
-def _ally(own: Sequence[tuple[MatchResult, SeatResult]]) -> Companion | None:
+def _ally(own: Seats, names: Mapping[str, str]) -> Companion | None:
     """A teammate with whom the person wins more often than in a team at all."""
     teams = [(seat, mates) for result, seat in own if (mates := _teammates(result, seat))]
     usual = _tally([seat.won for seat, _mates in teams]).rate or 0
-    return _surest((mate for _seat, mates in teams for mate in mates), above=usual)
+    return _surest((mate for _seat, mates in teams for mate in mates), names, above=usual)
 
 
 def _teammates(result: MatchResult, seat: SeatResult) -> list[SeatResult]:
@@ -146,19 +156,25 @@ def _teammates(result: MatchResult, seat: SeatResult) -> list[SeatResult]:
     return [other for other in others if other.role and side(other) == side(seat)]
 
 
-def _nemesis(own: Sequence[tuple[MatchResult, SeatResult]]) -> Companion | None:
+def _nemesis(own: Seats, names: Mapping[str, str]) -> Companion | None:
     """Someone who has won most of the matches that only one of the two won."""
     opposed = (other for result, seat in own for other in result.seats if other.won != seat.won)
-    return _surest(opposed, above=0.5)
+    return _surest(opposed, names, above=0.5)
 
 
-def _surest(seats: Iterable[SeatResult], above: float) -> Companion | None:
+def _surest(
+    seats: Iterable[SeatResult], names: Mapping[str, str], above: float
+) -> Companion | None:
     """The person whose win rate in these seats has the highest lower bound, if only one has."""
     wins = defaultdict(list)
     for seat in seats:
         if seat.person_id:
             wins[seat.person_id].append(seat.won)
-    found = [Companion(name, _tally(each)) for name, each in wins.items() if sum(each) >= FEW_WINS]
+    found = [
+        Companion(key, names[key], _tally(each))
+        for key, each in wins.items()
+        if sum(each) >= FEW_WINS
+    ]
     bounds = {each: wilson(*each.tally)[0] for each in found if (each.tally.rate or 0) > above}
     highest = max(bounds.values(), default=None)
     best = [each for each, bound in bounds.items() if bound == highest]

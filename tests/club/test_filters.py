@@ -7,7 +7,7 @@ from tests.support.archives import rows
 
 
 def test_every_condition_takes_a_list_and_any_of_its_values_meets_it(club):
-    tables = [club.evening(name, "Bob", "Cyril") for name in ("Anna", "Dana", "Eva")]
+    tables = [club.evening(name, "Bob", "Cyril", group="Club") for name in ("Anna", "Dana", "Eva")]
     archive = club.archive
     ids = list(archive.matches.match_id)
     days = [date.fromtimestamp(start.timestamp()) for start in archive.matches.started_at]

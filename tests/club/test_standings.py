@@ -19,7 +19,14 @@ _evenings = count()
 
 def script(game, names, bots=(), **settings):
     number = next(_evenings)
-    made = Script(game, names, session_id=f"e{number}", started_at=START + 99 * number, **settings)
+    made = Script(
+        game,
+        names,
+        session_id=f"e{number}",
+        started_at=START + 99 * number,
+        group="Club",
+        **settings,
+    )
     players = (with_fields(p, bot=p.name if p.name in bots else None) for p in made.header.players)
     made.header = replace(made.header, players=tuple(players))
     return made
@@ -41,7 +48,17 @@ def test_the_table_has_a_row_a_person_best_first_for_each_game_and_overall(tmp_p
     insider.save(tmp_path)
     archive = load(tmp_path)
     table = archive.standings()
-    assert list(table) == ["rank", "person", "matches", "wins", "rating", "low", "high"]
+    assert list(table) == [
+        "rank",
+        "person",
+        "matches",
+        "wins",
+        "rating",
+        "low",
+        "high",
+        "group",
+        "provisional",
+    ]
     assert rows(table, "rank", "person", "matches", "wins")[0] == (1, "Zora", 3, 3)
     assert table.rating.is_monotonic_decreasing
     assert ((table.low < table.rating) & (table.rating < table.high)).all()

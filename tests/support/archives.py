@@ -11,6 +11,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.games.insider.rules import messages as insider
 from hiddenroles.games.rozvrat.rules import messages as rozvrat
 from hiddenroles.kit.record import Entry, Header, Participant
+from hiddenroles.store.club import Group, Person, Place, RoomGroup, put
 from hiddenroles.store.writer import Database
 
 START = 1_900_000_000.0  # 2030-03-17 17:46:40 UTC
@@ -23,10 +24,10 @@ class Script:
 
     def __init__(
         self, game, names=NAMES, *, word="bear", seed=0, room="ABCD", session_id="evening",
-        started_at=START, simulated=False, **settings,
+        started_at=START, simulated=False, group=None, **settings,
     ):  # fmt: skip
         self.id = f"match-{next(_numbers)}"
-        self.game = GAMES[game]
+        self.game, self.group = GAMES[game], group
         players = [Participant(name, f"{session_id}-{n}", n) for n, name in enumerate(names)]
         settings = self.game.rules.settings(**settings)
         self.header = Header(
@@ -73,10 +74,21 @@ class Script:
 
     def save(self, folder):
         with closing(Database(folder)) as store, store.transaction():
+            if self.group:
+                self._seat_members(store.connection)
             store.add_match(self.header)
             store.add_entries(self.id, self.saved, self.entries[self.saved :])
         self.saved = len(self.entries)
         return self
+
+    def _seat_members(self, db):
+        """A name is one member of its group in any letter case."""
+        home, session_id = f"group-{self.group.encode().hex()}", self.header.session_id
+        put(db, [Group(home, self.group), RoomGroup(session_id, home)])
+        for player in (each for each in self.header.players if not each.bot):
+            person_id = f"{home}-{player.name.lower().encode().hex()}"
+            put(db, [Person(person_id, home, player.name)], replacing=False)
+            put(db, [Place(player.player_id, session_id, person_id, present=False)])
 
     # Zasvěcenec
 

@@ -1,6 +1,5 @@
-"""The Explorer's Season and People, and its filters by person and by room."""
+"""The Explorer's Season, and its filters by group, by person and by room."""
 
-import os
 import re
 import shutil
 from pathlib import Path
@@ -11,22 +10,21 @@ from playwright.sync_api import expect
 import hiddenroles
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.rozvrat.rules.messages import Choice
-from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.writer import Database
 from tests.support.archives import START, Script
-from tests.support.explorer import NotebookExplorer, from_browser, words
+from tests.support.explorer import NotebookExplorer, words
 from tools.pages import expect_chart, open_tab, tap
-from tools.server import HOST_KEY, PanelServe, Server, until
+from tools.server import HOST_KEY, Server
 
 pytestmark = pytest.mark.big_screen
 
-ROOT = Path(__file__).parents[2]
 DAY = 86_400
 ODD = "<img src=//x.org/a>"
 
 
 def insider(folder, evening, names, group_wins=True, number=0, **header):
     """The names are the Leader's, the Insider's and the Civilians'. The Insider guesses."""
+    header.setdefault("group", "Club")
     deal = Script("insider", names).state
     roles = [deal.holder("leader"), deal.holder("insider")]
     seats = [*roles, *(seat for seat in range(len(names)) if seat not in roles)]
@@ -39,17 +37,21 @@ def insider(folder, evening, names, group_wins=True, number=0, **header):
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
-    """Anna's team wins whenever Ben is in it, and else loses to Zora. Then she is Anička."""
+    """Anna's team wins whenever Ben is in it, and else loses to Zora. Anička comes once."""
     folder = tmp_path_factory.mktemp("club") / "data"
     for number in range(6):
         insider(folder, 0, ("Dana", "Cyril", "Anna", "Ben"), True, number)
         insider(folder, 1, ("Dana", "Zora", "Anna", ODD), False, number)
     for number in range(5):
         at = START + 2 * DAY + number * 600
-        duel = Script("rozvrat", ("anna", "Ben", "Cyril"), session_id="e2", started_at=at)
+        duel = Script(
+            "rozvrat", ("anna", "Ben", "Cyril"), session_id="e2", started_at=at, group="Club"
+        )
         duel.round(Choice("snoop", 1)).round().time_up().leave(1).leave(2).save(folder)
     insider(folder, 3, ("Dana", "Ben", "Anička", "Cyril"), room="WXYZ")
-    stopped = Script("rozvrat", ("Dana", "Ben", "Eva"), session_id="e4", started_at=START + 4 * DAY)
+    stopped = Script(
+        "rozvrat", ("Dana", "Ben", "Eva"), session_id="e4", started_at=START + 4 * DAY, group="Club"
+    )
     stopped.abort().save(folder)
     database = Database(folder)
     database.save_title("e1", "7.B, <b>window</b>")
@@ -70,23 +72,21 @@ def rows(explorer):
     return [words(row) for row in re.findall(r"<tr.*?</tr>", explorer.html)]
 
 
-def persons(folder):
-    return sorted(hiddenroles.load(folder).seats.person.unique())
-
-
 def test_the_table_is_that_of_standings_for_the_season_and_the_game(original):
     explorer = explore("Season", original)
 
     def check(expected):
         assert explorer.python().equals(expected)
-        assert [row.replace(" provisional", "") for row in rows(explorer)[1:]] == [
-            f"{r.rank}. {r.person} {r.matches} {r.wins} {r.rating:.0f} {r.low:.0f}–{r.high:.0f}"
+        assert rows(explorer)[1:] == [
+            f"{r.person} new {r.matches} {r.wins}"
+            if r.provisional
+            else f"{r.rank}. {r.person} {r.matches} {r.wins} {r.rating:.0f} {r.low:.0f}–{r.high:.0f}"
             for r in expected.itertuples()
         ]
 
     archive = hiddenroles.load(original)
     check(archive.standings())
-    assert [row.split()[1] for row in rows(explorer) if "provisional" in row] == ["Anička"]
+    assert rows(explorer)[-1] == "Anička new 1 1"
     explorer.open("Matches").choose("Player", "Zora")
     explorer.open("Season")
     check(archive.standings())
@@ -149,7 +149,8 @@ def test_a_page_says_nothing_that_few_matches_cannot_tell(original):
     explorer = explore("Season", original)
     explorer.tap("Anička")
     assert rows(explorer)[1:] == ["Civilian Wins: 1 of 1 too few"]
-    assert not re.search("Best ally|Nemesis|Habits", explorer.text)
+    assert "Anička · Club new" in explorer.text
+    assert not re.search("Best ally|Nemesis|Habits|Rating|Rank|interval", explorer.text)
 
 
 def test_the_filters_go_by_person_and_tell_rooms_apart(original):
@@ -162,7 +163,7 @@ def test_the_filters_go_by_person_and_tell_rooms_apart(original):
     explorer.choose("Player", "Anna")
     assert len(explorer.table) == len(explorer.python()) == 17
     explorer.choose("Room", titled)
-    assert explorer.table.room.tolist() == [titled] * 6
+    assert explorer.table.room.tolist() == [f"Club · {titled}"] * 6
     assert len(explorer.python()) == 6
     assert "Abandoned matches do not count." in explorer.open("Summaries").text
 
@@ -176,87 +177,15 @@ def test_a_word_guessed_in_an_abandoned_match_is_in_no_summary(tmp_path):
     assert explorer.refusals == []
 
 
-def test_a_merge_a_rename_and_a_split_are_stored_and_undone_in_turn(folder):
-    explorer, before = explore("People", folder), persons(folder)
-    assert "Anna Anna , anna 3 17 19 Mar 2030 Edit" in rows(explorer)
-    explorer.tap("Merge: Anička → Anna")
-    assert "Merged: Anička → Anna" in explorer.text
-    assert set(before) - set(persons(folder)) == {"Anička"}
-
-    explorer.tap("Edit: Anna")
-    explorer.widget("New name").value_input = "BEN"
-    explorer.tap("Save the name")
-    assert "another person has that name" in explorer.refusals.pop()
-    explorer.widget("New name").value_input = "Anna K."
-    save = explorer.widget("Save the name")
-    for _tap in range(2):
-        save.clicks += 1
-
-    explorer.tap("Edit: Ben")
-    explorer.tap("Split")
-    explorer.widget("The other person's name").value_input = "Ben II"
-    explorer.tap("Split them off")
-    assert "at least one, but not all" in explorer.refusals.pop()
-    visits = explorer.widget("")
-    visits.value = [visits.options["3. Ben · 20 Mar 2030 17:46 · WXYZ · 1 match"]]
-    explorer.tap("Split them off")
-    assert hiddenroles.load(folder).filter(person="Ben II").matches.room.tolist() == ["WXYZ"]
-
-    explorer.tap("Edit: Zora")
-    explorer.tap("Merge")
-    assert "Dana" not in explorer.widget("Merge into").options
-    explorer.choose("Merge into", "Eva")
-    explorer.tap("Merge the two")
-    assert persons(folder) == [ODD, "Anna K.", "Ben", "Ben II", "Cyril", "Dana", "Eva"]
-
-    for _tap in range(2):  # Both were aimed at the same change.
-        from_browser(explorer.screen, {"type": "undo_edit", "edits": 4})
-    assert "Split: Ben → Ben and Ben II" in explorer.text
-    for _edit in range(3):
-        explorer.tap("Undo")
-    assert (persons(folder), explorer.refusals) == (before, [])
-
-
-def test_a_person_is_erased_only_after_the_question(folder):
-    explorer = explore("People", folder)
-    for label in "Edit: Zora", "Erase", "Erase this person…":
-        explorer.tap(label)
-    assert "Zora" in persons(folder)
-    explorer.tap("Erase for good")
-    until(lambda: "Working" not in explorer.text)
-    explorer.screen.run(explorer.screen.parts[1].close)
-    until(lambda: "Zora" not in explorer.text)
-    assert "Zora" not in persons(folder)
-
-
-@pytest.mark.parametrize("cause", ["a lone file", "several places", "is read-only"])
-def test_people_says_why_it_cannot_edit(folder, original, tmp_path, monkeypatch, cause):
-    paths = {
-        "a lone file": [shutil.copy(folder / DATABASE, tmp_path / "backup.sqlite3")],
-        "several places": [folder, original],
-        "is read-only": [folder],
-    }[cause]
-    if cause == "is read-only":  # Permissions would not stop root.
-        monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
-    explorer = explore("People", *paths)
-    assert cause in explorer.text
-    assert not [label for label in explorer.buttons() if re.match("Edit|Merge|Undo", label)]
-    from_browser(explorer.screen, {"type": "merge_pair", "name": "Anička", "into": "Anna"})
-    assert cause in explorer.refusals.pop()
-    assert "Anička" in persons(folder)
-
-
-def test_many_people_come_in_pages_and_can_be_searched(tmp_path):
+def test_a_long_table_comes_in_pages(tmp_path):
     for evening in range(5):
-        names = [f"{chr(97 + evening)}{letter * 4}" for letter in "mnopqrstuvw"]
-        insider(tmp_path, evening, [*names, f"Žofie {evening}"])
-    explorer = explore("People", tmp_path)
-    assert "1–25 of 60" in explorer.text
-    assert len(rows(explorer)) == 1 + 25
-    assert not [label for label in explorer.buttons() if label.startswith("Merge: Žofie")]
-    explorer.widget("Find a name").value_input = "ZOF"
-    assert [row[:7] for row in rows(explorer)[1:]] == [f"Žofie {n}" for n in range(5)]
-    explorer.open("Season").tap("Next page")
+        for number in range(5):
+            insider(
+                tmp_path, evening, [f"{letter}{evening}" for letter in "mnopqrstuvwx"], True, number
+            )
+    explorer = explore("Season", tmp_path)
+    assert "1–50 of 60" in explorer.text
+    explorer.tap("Next page")
     last = hiddenroles.load(tmp_path).standings()[50:]
     expected = [[f"{row.rank}.", row.person.split()[0]] for row in last.itertuples()]
     assert [row.split()[:2] for row in rows(explorer)[1:]] == expected
@@ -280,14 +209,9 @@ def test_the_open_person_is_in_the_address_and_an_old_address_works(folder, devi
         expect(page.get_by_role("heading", name="Standings")).to_be_visible()
         expect(page.get_by_role("button", name="Next page")).to_be_hidden()
 
-        open_tab(page, "People")
-        tap(page, "Merge: Anička → Anna")
-        expect(page.get_by_text("Merged: Anička → Anna")).to_be_visible()
-        assert "Anička" not in persons(folder)
-
         open_tab(page, "Matches")
-        page.get_by_label("Player").select_option(label="Anna")
-        expect(page.locator(".count")).to_have_text("18 matches")
+        page.get_by_label("Player").select_option(label="Cyril")
+        expect(page.locator(".count")).to_have_text("12 matches")
         page.get_by_role("columnheader", name="Start").click()
         expect(page.get_by_role("row", name="WXYZ")).to_have_count(0)
         tap(page, "Last page")
@@ -296,21 +220,7 @@ def test_the_open_person_is_in_the_address_and_an_old_address_works(folder, devi
         page.get_by_role("row", name="WXYZ").get_by_role("button", name="Delete…").click()
         expect(page.get_by_text("This cannot be undone.")).to_be_visible()
         tap(page, "Delete for good")
-        expect(page.locator(".count")).to_have_text("17 matches")
+        expect(page.locator(".count")).to_have_text("11 matches")
         expect(page.get_by_role("button", name="Delete…")).to_have_count(0)
         assert "WXYZ" not in set(hiddenroles.load(folder).matches.room)
     assert "Traceback" not in server.log.read_text()
-
-
-def test_alone_it_renames_a_person_and_takes_that_back(folder, devices):
-    with PanelServe(folder, ROOT / "dashboards" / "analysis.py") as alone:
-        page = devices.open("projector", f"{alone.url}/analysis?tab=people")
-        tap(page, f"Edit: {ODD}")
-        page.get_by_label("New name").fill("Olga")
-        page.keyboard.press("Enter")
-        expect(page.get_by_text(f"Renamed: {ODD} → Olga")).to_be_visible()
-        assert "Olga" in persons(folder)
-        tap(page, "Undo")
-        expect(page.get_by_role("button", name="Undo")).to_be_disabled()
-        assert ODD in persons(folder)
-    assert "Traceback" not in alone.log_before_stop

@@ -2,54 +2,127 @@
 
 import dataclasses
 import os
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from hiddenroles.analysis.filtering import person_meant
 from hiddenroles.analysis.profile import Profile, profile_of
 from hiddenroles.club.ratings import Season, Standing
+from hiddenroles.club.results import MatchResult
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.store.club import Person
 from hiddenroles.store.edits import Edit
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.web.explorer import days, groups
 from hiddenroles.web.explorer.index import MatchIndex, Selection
-from hiddenroles.web.explorer.query import Query
+from hiddenroles.web.explorer.query import NO_GROUP, Query
+
+
+class Home(NamedTuple):
+    """A group, or a room that has none, as the list of seasons shows it."""
+
+    name: str
+    group_id: str
+    session_id: str
+    """Empty for a group."""
+    people: int
+    evenings: int
+    matches: int
+    last_day: str
+    simulated: bool
 
 
 class SeasonAnswer(NamedTuple):
     selection: Selection
-    """Its line of Python gives the table."""
-    table: list[Standing]
-    matches: int
-    """How many count."""
-    has_simulated: bool
-    person: Standing | None
-    profile: Profile | None
+    """Its line of Python gives the tables."""
+    homes: list[Home]
+    """Those to choose from. If there is just one, the rest is about it."""
+    table: Sequence[Standing] = ()
+    person: Standing | None = None
+    profile: Profile | None = None
+    notice: Refusal | None = None
+    """Why the wanted person's page is not shown."""
 
 
-def season_of(index: MatchIndex, query: Query, name: str) -> SeasonAnswer:
-    """The table, and the page of the person of that name if they are in it."""
+def season_of(index: MatchIndex, query: Query, wanted: str) -> SeasonAnswer:
+    """The table of the one home that meets a query, or the page of a person, by id or name."""
     query = replace(query, person=None, player=None)  # One person's matches make no season.
     selection = index.select(query)
     asked = "" if query.simulated == "without" else "include_simulated=True"
     selection = dataclasses.replace(selection, python=f"{selection.python}.standings({asked})")
-    season, table = _rated(index, tuple(selection.rows.index))
-    found = [person.name for person in index.archive._people.find(name)] if name else []
-    person = next((row for row in table if [row.person] == found), None)
-    profile = profile_of(person.person, season, index.habit_counts) if person else None
-    has_simulated = any(each.match_id in index.simulated_ids for each in season.results)
-    return SeasonAnswer(selection, table, len(season.results), has_simulated, person, profile)
+    match_ids = set(selection.rows.index)
+    results = [each for each in index.archive._results if each.match_id in match_ids]
+    person_id, notice = None, None
+    if wanted:
+        try:
+            person_id, home = _player_meant(index, wanted, results)
+            results = [each for each in results if each.home == home]
+        except Refusal as refusal:
+            notice = refusal
+    homes = _homes(index, results, query.zone)
+    if len(homes) != 1:
+        return SeasonAnswer(selection, homes, notice=notice)
+    season, names, table = _rated(index, tuple(each.match_id for each in results))
+    person = next((row for row in table if row.person_id == person_id), None)
+    profile = profile_of(person.person_id, season, index.habit_counts, names) if person else None
+    return SeasonAnswer(selection, homes, table, person, profile, notice)
+
+
+def _player_meant(index: MatchIndex, text: str, results: Sequence[MatchResult]) -> tuple[str, str]:
+    """The id and the home of someone with a seat in these matches. Or a refusal."""
+    people = index.archive._people
+    homes = {seat.person_id: each.home for each in results for seat in each.seats}
+    found = person_meant(text, people, set(homes.values()), by_group=False)
+    if found and found.person_id in homes:
+        return found.person_id, homes[found.person_id]
+    if name := people.names.get(text) or (people.find(text) and text[:60]):
+        raise Refusal(
+            "unknown_person", "“{name}” has no match that counts under these filters.", name=name
+        )
+    raise Refusal("unknown_person", "That person has no match that counts under these filters.")
+
+
+def _homes(index: MatchIndex, results: Sequence[MatchResult], zone: str) -> list[Home]:
+    """The groups by the alphabet, and then the rooms that have none, newest first."""
+    by_home = defaultdict(list)
+    for result in reversed(results):
+        by_home[result.home].append(result)
+    sessions = {each.header.match_id: each.header.session_id for each in index.archive._sources}
+
+    def listed(home: str, own: list[MatchResult]) -> Home:
+        group, session_id = index.group_names.get(home), sessions[own[0].match_id]
+        return Home(
+            group or index.room_label(session_id, zone),
+            home if group else NO_GROUP,
+            "" if group else session_id,
+            len({seat.person_id for each in own for seat in each.seats} - {None}),
+            len({each.evening_id for each in own}),
+            len(own),
+            groups.day(days.local(own[0].started_at, zone).date(), index.translate),
+            any(each.match_id in index.simulated_ids for each in own),
+        )
+
+    homes = [listed(home, own) for home, own in by_home.items()]
+    of_groups = sorted((h for h in homes if not h.session_id), key=lambda h: alphabetical(h.name))
+    return [*of_groups, *(home for home in homes if home.session_id)]
 
 
 @lru_cache(maxsize=1)  # Opening one person's page after another's rates nobody again.
-def _rated(index: MatchIndex, match_ids: tuple[str, ...]) -> tuple[Season, list[Standing]]:
+def _rated(
+    index: MatchIndex, match_ids: tuple[str, ...]
+) -> tuple[Season, Mapping[str, str], list[Standing]]:
+    """These are of one home, so a namesake in another adds nothing to a name."""
     wanted = set(match_ids)
     season = Season(each for each in index.archive._results if each.match_id in wanted)
-    return season, season.table(index.archive._people.names)
+    seated = (seat.person_id for each in season.results for seat in each.seats)
+    names = index.archive._people.names_among(filter(None, seated))
+    return season, names, season.table(names)
 
 
 class Listed(NamedTuple):

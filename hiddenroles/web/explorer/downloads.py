@@ -63,12 +63,15 @@ class Downloads(View):
         }
         self._format = select(_("Format"), formats)
         self._anonymous = checkboxes([_("Replace nicknames, ids, times and typed text")])
+        self._linked = checkboxes([_("Keep one pseudonym for all of a person's evenings")])
+        self._choices = box("stack", self._anonymous)
+        self._anonymous.param.watch(lambda event: store.screen.run(self._offer_linking), "value")
         self._button = self.button(_("Download the tables"), self._pack, "primary")
         self._about, self._progress = text(classes="card"), text()
         self._gauge: Gauge | None = None
         self.layout = box(
             "aside",
-            box("stack wide card", self._format, self._anonymous, self._button, self._progress),
+            box("stack wide card", self._format, self._choices, self._button, self._progress),
             self._about,
         )
         self.follow(self._draw, "selection")
@@ -76,12 +79,22 @@ class Downloads(View):
     def _draw(self) -> None:
         if selection := self.store.selection:
             self._about.html = render(
-                "explorer/downloads.html", self._.language, found=len(selection.rows), tables=TABLES
+                "explorer/downloads.html",
+                self._.language,
+                found=len(selection.rows),
+                group=selection.meant.get("group"),
+                tables=TABLES,
             )
+
+    def _offer_linking(self) -> None:
+        """Only for an anonymous download, and unticked each time."""
+        self._linked.value = []
+        self._choices[1:] = [self._linked] if self._anonymous.value else []
 
     def _pack(self) -> None:
         if not self._gauge:
-            store, wishes = self.store, (self._format.value, bool(self._anonymous.value))
+            store, anonymous = self.store, bool(self._anonymous.value)
+            wishes = self._format.value, anonymous, anonymous and bool(self._linked.value)
             gauge = self._gauge = Gauge.new()
             self._button.disabled = True
             self._draw_progress(gauge, 0)
@@ -109,11 +122,12 @@ class Downloads(View):
 
 
 def packed_tables(
-    index: MatchIndex, query: Query, format: str, anonymous: bool, gauge: Gauge
+    index: MatchIndex, query: Query, format: str, anonymous: bool, link_people: bool, gauge: Gauge
 ) -> File:
     stem, packed = "hiddenroles-anonymous" if anonymous else "hiddenroles", BytesIO()
+    chosen = index.archive_of(query)
     with TemporaryDirectory() as folder:
-        files = export(index.archive_of(query), folder, format, anonymous, gauge.set)
+        files = export(chosen, folder, format, anonymous, gauge.set, link_people=link_people)
         if format == "xlsx":
             return File(f"{stem}.xlsx", files[0].read_bytes())
         with ZipFile(packed, "w", ZIP_DEFLATED) as archive:

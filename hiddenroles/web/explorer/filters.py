@@ -24,6 +24,7 @@ class Filters(View):
         self._all = {_("All") + " ": ""}
         simulated = {_("Left out"): "without", _("Included"): "with", _("Only those"): "only"}
         labels = {
+            "group": _("Group"),
             "game": _("Game"),
             "since": _("First day"),
             "until": _("Last day"),
@@ -45,12 +46,16 @@ class Filters(View):
     def draw(self, selection: Selection | None) -> None:
         self._selection, self._drawing = selection, True
         for name, each in self._selects.items():
-            (label, value), options = self._chosen(name), each.options
+            field, chosen, label = self._chosen(name)
+            value, options = (
+                f"{field}={chosen}" if chosen and len(FIELDS[name]) > 1 else chosen,
+                each.options,
+            )
             if selection and name in selection.choices:
                 options = self._all | selection.choices[name]
             if value and value not in options.values():  # It stays, even if it finds nothing.
                 labels = {known: label for label, known in each.options.items()}
-                options = options | {labels.get(value, label): value}
+                options = options | {label or labels.get(value, chosen): value}
             each.param.update(options=options, value=value)
         self._drawing = False
         if selection:
@@ -58,14 +63,18 @@ class Filters(View):
                 '<p class="python"><small>Python</small> <code>{}</code></p>', selection.python
             )
 
-    def _chosen(self, name: str) -> tuple[str, str]:
-        """What a filter is set to: a label for want of a better one, and its option's value."""
-        values = msgspec.to_builtins(self.store.query)
+    def _chosen(self, name: str) -> tuple[str, str, str]:
+        """The field that a filter has set, its value, and its label if that is known."""
+        values, selection = msgspec.to_builtins(self.store.query), self._selection
         for field in FIELDS[name]:
             if value := values[field]:
-                label = self._("{name} (nickname)", name=value) if field == "player" else value
-                return label, f"{field}={value}" if len(FIELDS[name]) > 1 else value
-        return "", ""
+                if field == "player":
+                    return field, value, self._("{name} (nickname)", name=value)
+                meant = selection.meant.get(field) if selection else None
+                if meant and meant.text == value:
+                    return field, meant.id, meant.name
+                return field, value, ""
+        return "", "", ""
 
     def _changed(self, name: str, event: param.parameterized.Event) -> None:
         if not self._drawing:

@@ -12,7 +12,7 @@ from babel.numbers import format_decimal, format_percent
 from hiddenroles.analysis import summaries
 from hiddenroles.analysis.rows import SETTINGS
 from hiddenroles.games import GAMES
-from hiddenroles.i18n import Translator
+from hiddenroles.i18n import N_, Translator
 from hiddenroles.kit.summaries import Summary
 
 GAME_OF_SETTING = {name: game.name for game in GAMES.values() for name in game.settings}
@@ -29,7 +29,8 @@ class Offer(NamedTuple):
         """The columns that it can be grouped by, by their labels."""
         game = self.game or chosen_game
         settings = GAMES[game].settings if game else SETTINGS
-        labels = {**self.summary.by, **{name: each.about.label for name, each in settings.items()}}
+        labels = {**self.summary.by, "group": N_("Group")}
+        labels |= {name: each.about.label for name, each in settings.items()}
         return {_(label): column for column, label in labels.items()}
 
 
@@ -95,6 +96,8 @@ def _part(
         if value is None or isinstance(value, bool):
             return f"{_(setting.about.label)}: {_('on') if value else _('off')}"
         return setting.in_words(value, _)
+    if column == "group":  # No group's name ends in a space, so the two labels never clash.
+        return _("No group") + " " if value is None else str(value)
     if value is None:
         return _("No label") if column in summary.value_labels and column != "role" else None
     if column in summary.value_labels:

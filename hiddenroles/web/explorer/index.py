@@ -11,7 +11,9 @@ from typing import NamedTuple, TypeVar
 import pandas as pd
 
 from hiddenroles.analysis.archive import Archive, load
+from hiddenroles.analysis.filtering import person_meant
 from hiddenroles.analysis.profile import HabitCounts
+from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import N_, translator
@@ -22,12 +24,20 @@ from hiddenroles.kit.review_slot import awaits_review
 from hiddenroles.store.folder import last_forgetting
 from hiddenroles.store.sources import excerpts
 from hiddenroles.web.explorer import days, groups
-from hiddenroles.web.explorer.query import FIELDS, Query
-from hiddenroles.web.explorer.rooms import rooms_of
+from hiddenroles.web.explorer.query import FIELDS, NO_GROUP, Query
+from hiddenroles.web.explorer.rooms import Room, rooms_of
 from hiddenroles.web.reviews import chart_of
 
 T = TypeVar("T")
 LISTED = ("started", "title", "room", "players", "winners")
+
+
+class Meant(NamedTuple):
+    """The group or the person that a query's text stands for."""
+
+    text: str
+    id: str
+    name: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +54,10 @@ class Selection:
     """`ended` and `simulated` count the whole archive."""
     damaged: int
     """How many more it holds that cannot be read."""
+    meant: dict[str, Meant]
+    """For the query's `group` and `person`, if they are found."""
+    refusal: Refusal | None
+    """Why no match is found, if the query has an unknown group or a name of several people."""
 
 
 class MatchPage(NamedTuple):
@@ -69,17 +83,21 @@ class MatchIndex:
         self.habit_counts = HabitCounts(self.archive)
         self._match_rows: dict[str, pd.Index] = {}
         self._by_zone: dict[str, pd.DataFrame] = {}
+        self._rooms_by_zone: dict[str, dict[str, Room]] = {}
         matches, seats = [], []
         people, _ = self.archive._people, self.translate
         for match in excerpts(archive._sources):
             header, labels = match.header, []
             for name, player in zip(match.names, header.players, strict=True):
-                person = people.names_in(header).get(player.player_id)
-                labels.append(person or label_of(name, player, _))
-                choice = f"person={person}" if person else f"player={name}"
+                person = people.seated(header.match_id, player.player_id)
+                labels.append(
+                    people.names[person.person_id] if person else label_of(name, player, _)
+                )
+                choice = f"person={person.person_id}" if person else f"player={name}"
                 seats.append((header.match_id, name, labels[-1], choice))
             winners = ", ".join(labels[seat] for seat in match.outcome.winners)
             ending = N_("Abandoned") if match.state.abandoned else ENDINGS[match.outcome.ending]
+            group = people.group_of(header)
             matches.append(
                 (
                     header.match_id,
@@ -90,6 +108,8 @@ class MatchIndex:
                     header.game.name,
                     header.room,
                     header.session_id,
+                    group.group_id if group else NO_GROUP,
+                    people.deal(header).home,
                     header.simulated,
                 )
             )
@@ -103,6 +123,8 @@ class MatchIndex:
             "game",
             "code",
             "session_id",
+            "group",
+            "home",
             "simulated",
         ]
         self._matches = pd.DataFrame(matches[::-1], columns=columns).set_index("match_id")
@@ -110,9 +132,13 @@ class MatchIndex:
         self._seats["row"] = self._matches.index.get_indexer(self._seats.match_id)
         self._seats["identity"] = self._seats.name.map(cache(identity))
         self.simulated_ids = {match[0] for match in matches if match[-1]}
+        self.group_names = {key: group.name for key, group in people.groups.items()}
+        # Options are keyed by label, and no group's name ends in a space.
+        self._group_labels = self.group_names | {NO_GROUP: _("No group") + " "}
 
     def select(self, query: Query) -> Selection:
-        matches, masks = self._seen_from(query.zone), self._masks(query)
+        meant, refusal = self._meant(query)
+        matches, masks = self._seen_from(query.zone), self._masks(query, meant)
 
         def meeting_all_but(*names: str) -> pd.Series:
             fields = {field for name in names for field in FIELDS[name]}
@@ -121,20 +147,28 @@ class MatchIndex:
 
         games = matches.game[meeting_all_but("game")].unique()
         dates = sorted(matches.day[meeting_all_but("since", "until")].unique())
-        rooms = matches.loc[meeting_all_but("room"), ["room", "room_choice"]]
+        rooms = matches.loc[meeting_all_but("room"), ["room_label", "room_choice"]]
+        present = set(matches.group[meeting_all_but("group")])
+        in_order = sorted(
+            present, key=lambda g: (g == NO_GROUP, alphabetical(self._group_labels[g]))
+        )
         seats = self._seats[meeting_all_but("player").to_numpy()[self._seats.row]]
         by_day = {groups.day(date.fromisoformat(each), self.translate): each for each in dates}
         choices = {
+            "group": {self._group_labels[each]: each for each in in_order},
             "game": {game.title: name for name, game in GAMES.items() if name in games},
             "since": by_day,
             "until": by_day,
             "room": _options(rooms),
             "player": _options(seats[["label", "choice"]]),
         }
-        python = self.recipe.filtered(query.conditions()).as_python()
+        names = {field: each.name for field, each in meant.items()}
+        python = self.recipe.filtered(query.conditions(names)).as_python()
         rows = matches.loc[meeting_all_but(), list(LISTED)]
         simulated = len(self.simulated_ids)
-        return Selection(rows, choices, python, len(matches), simulated, self._damaged)
+        return Selection(
+            rows, choices, python, len(matches), simulated, self._damaged, meant, refusal
+        )
 
     def summary(self, query: Query, name: str, by: str) -> list[groups.Group]:
         offer = groups.SUMMARIES[name]
@@ -166,16 +200,27 @@ class MatchIndex:
         chosen = (each for each in archive._sources if each.header.match_id in ids)
         return archive._part(chosen)
 
+    def room_label(self, session_id: str, zone: str) -> str:
+        return self._rooms(zone)[session_id].label
+
+    def _rooms(self, zone: str) -> dict[str, Room]:
+        if zone not in self._rooms_by_zone:
+            self._rooms_by_zone[zone] = rooms_of(self.archive._sources, zone, self.translate)
+        return self._rooms_by_zone[zone]
+
     def _seen_from(self, zone: str) -> pd.DataFrame:
         """The matches, with their starts, days and rooms' labels by that zone's clock."""
         if zone not in self._by_zone:
             starts = [f"{days.local(at, zone):%Y-%m-%d %H:%M}" for at in self._matches.started]
             started = pd.Series(starts, self._matches.index, dtype=str)
-            rooms = rooms_of(self.archive._sources, zone, self.translate)
+            rooms = self._rooms(zone)
+            labels = [rooms[each].label for each in self._matches.session_id]
+            with_groups = zip(map(self.group_names.get, self._matches.group), labels, strict=True)
             self._by_zone[zone] = self._matches.assign(
                 started=started,
                 day=started.str[:10],
-                room=[rooms[each].label for each in self._matches.session_id],
+                room=[" · ".join(filter(None, parts)) for parts in with_groups],
+                room_label=labels,
                 room_choice=[rooms[each].choice for each in self._matches.session_id],
             )
         return self._by_zone[zone]
@@ -189,21 +234,35 @@ class MatchIndex:
         return frame[self._match_rows[table].isin(rows_of(ids))]
 
     def _ids(self, query: Query, game: str | None = None) -> pd.Index:
-        masks = [*self._masks(query).values(), *self._masks(Query(game, simulated="with")).values()]
+        masks = list(self._masks(query, self._meant(query)[0]).values())
+        if game:
+            masks.append(self._matches.game == game)
         return self._matches.index[reduce(and_, masks, pd.Series(True, self._matches.index))]
 
-    def _masks(self, query: Query) -> dict[str, pd.Series]:
+    def _meant(self, query: Query) -> tuple[dict[str, Meant], Refusal | None]:
+        """An address can hold names in place of ids. They are read as `Archive.filter` does."""
+        people, matches = self.archive._people, self._matches
+        meant: dict[str, Meant] = {}
+        try:
+            if text := query.group:
+                key = text if text == NO_GROUP else people.group_named(text).group_id
+                meant["group"] = Meant(text, key, self._group_labels[key])
+                matches = matches[matches.group == key]
+            if text := query.person:
+                homes, by_group = set(matches.home), bool(query.group)
+                if person := people.by_id.get(text) or person_meant(text, people, homes, by_group):
+                    meant["person"] = Meant(text, person.person_id, people.names[person.person_id])
+        except Refusal as refusal:
+            return meant, refusal
+        return meant, None
+
+    def _masks(self, query: Query, meant: dict[str, Meant]) -> dict[str, pd.Series]:
         """Which matches meet each filter that is set."""
         matches, seats = self._seen_from(query.zone), self._seats
+        ids = {field: each.id for field, each in meant.items()}
 
-        def played(name: str) -> pd.Series:
-            rows = seats.row[seats.identity == identity(name)]
-            return pd.Series(pd.RangeIndex(len(matches)).isin(rows), matches.index)
-
-        def took_part(name: str) -> pd.Series:
-            people = self.archive._people
-            ids = people.match_ids({person.person_id for person in people.find(name)})
-            return pd.Series(matches.index.isin(ids), matches.index)
+        def having(seat: pd.Series) -> pd.Series:
+            return pd.Series(pd.RangeIndex(len(matches)).isin(seats.row[seat]), matches.index)
 
         tests = {
             "game": matches.game.eq,
@@ -211,8 +270,9 @@ class MatchIndex:
             "until": lambda day: matches.day <= str(day),
             "room": lambda room: matches.code == room.upper(),
             "session_id": matches.session_id.eq,
-            "person": took_part,
-            "player": played,
+            "group": lambda _text: matches.group == ids.get("group", ""),
+            "person": lambda _text: having(seats.choice == f"person={ids.get('person', '')}"),
+            "player": lambda name: having(seats.identity == identity(name)),
             "simulated": matches.simulated.eq,
         }
         return {name: tests[name](value) for name, value in query.filters().items()}

@@ -1,5 +1,6 @@
 """The Explorer's filters as one value."""
 
+from collections.abc import Mapping
 from datetime import date
 from typing import Literal
 
@@ -8,7 +9,10 @@ from msgspec import Struct
 
 from hiddenroles.web.explorer import days
 
+NO_GROUP = "none"
+"""In place of a `group_id`, for the evenings that have none."""
 FIELDS = {
+    "group": ("group",),
     "game": ("game",),
     "since": ("since",),
     "until": ("until",),
@@ -29,6 +33,9 @@ class Query(Struct, frozen=True):
     session_id: str | None = None
     player: str | None = None
     person: str | None = None
+    """A `person_id`, or a name."""
+    group: str | None = None
+    """A `group_id`, a name, or `NO_GROUP`."""
     simulated: Literal["without", "with", "only"] = "without"
     zone: str = days.UTC
 
@@ -42,9 +49,11 @@ class Query(Struct, frozen=True):
         every = msgspec.structs.asdict(self) | {"simulated": simulated, "zone": None}
         return {name: value for name, value in every.items() if value is not None}
 
-    def conditions(self) -> dict[str, object]:
-        """The conditions with which `Archive.filter` gives the same matches."""
+    def conditions(self, names: Mapping[str, str]) -> dict[str, object]:
+        """Those with which `Archive.filter` gives the same matches. `names` replace fields' ids."""
         since = self.since and days.start_of(self.since, self.zone)
         until = self.until and days.end_of(self.until, self.zone)
-        bounds = {"since": since, "until": until}
-        return {name: bounds.get(name, value) for name, value in self.filters().items()}
+        written: dict[str, object] = {"since": since, "until": until, **names}
+        if self.group == NO_GROUP:
+            written["group"] = [None]
+        return {name: written.get(name, value) for name, value in self.filters().items()}

@@ -6,7 +6,7 @@ from functools import partial
 import panel as pn
 
 from hiddenroles.analysis.profile import FEW_MATCHES, Profile
-from hiddenroles.club.ratings import FIRST_RATING
+from hiddenroles.club.ratings import FIRST_RATING, RATED_MATCHES
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.web.explorer import groups
@@ -23,8 +23,15 @@ PAGE_ROWS = 50
 
 
 class OpenPerson(Command, frozen=True):
-    name: str
+    person_id: str
     """Empty for the table."""
+
+
+class OpenHome(Command, frozen=True):
+    """Both are empty for the list of groups."""
+
+    group: str
+    session_id: str
 
 
 class ChooseGame(Command, frozen=True):
@@ -32,11 +39,11 @@ class ChooseGame(Command, frozen=True):
 
 
 class SeasonView(View):
-    """The ratings from the matches that meet the filters, whoever played them."""
+    """One group's ratings from the matches that meet the filters, or the groups to choose from."""
 
     def __init__(self, store: ExplorerStore) -> None:
         super().__init__(store)
-        self._filters = Filters(store, ("since", "until", "room", "simulated"))
+        self._filters = Filters(store, ("group", "since", "until", "room", "simulated"))
         self._advice, self._pager = Advice(store), Pager(store, PAGE_ROWS, self._draw_table)
         self._heading, self._table, self._details = club_text(), club_text(), club_text()
         self._rating = club_text()
@@ -50,9 +57,11 @@ class SeasonView(View):
         self.follow(self._ask, "tab", "selection", "profile")
 
     def handle_tap(self, body: JsonObject) -> None:
-        match convert(body, OpenPerson | ChooseGame):
-            case OpenPerson(name):
-                self.store.profile = name
+        match convert(body, OpenPerson | OpenHome | ChooseGame):
+            case OpenPerson(person_id):
+                self.store.profile = person_id
+            case OpenHome(group, session_id):
+                self.store.set_filters(group=group, session_id=session_id, room="", person="")
             case ChooseGame(game):
                 self.store.set_filters(game=game)
 
@@ -71,7 +80,8 @@ class SeasonView(View):
         if self._query != self.store.query:
             self._query, self._pager.page = self.store.query, 0
         self._filters.draw(answer.selection)
-        self._heading.html = self._drawn("season_heading", wanted=self.store.profile)
+        self._heading.html = self._drawn("season_heading", chosen_group=self.store.query.group)
+        self.store.profile_name = answer.person.person if answer.person else ""
         if answer.selection.rows.empty:
             self._advice.draw()
             content: list[object] = [self._advice.layout]
@@ -88,14 +98,16 @@ class SeasonView(View):
 
     def _draw_table(self) -> None:
         assert self._answer
-        self._table.html = self._drawn(
-            "standings", rows=self._pager.cut(self._answer.table), chosen=self.store.query.person
-        )
+        if len(self._answer.homes) > 1:
+            self._table.html = self._drawn("homes", homes=self._pager.cut(self._answer.homes))
+        else:
+            rows = self._pager.cut(self._answer.table)
+            self._table.html = self._drawn("standings", rows=rows, chosen=self.store.query.person)
 
     def _draw_person(self, profile: Profile) -> None:
         self._rating.html, self._details.html = self._drawn("rating"), self._drawn("profile")
         parts: list[object] = [self._rating]
-        if len(profile.history) > 1:
+        if len(profile.history) >= RATED_MATCHES:
             self._chart = self._chart or RatingChart(self._)
             self._chart.show(profile.history, self.store.query.zone)
             parts.append(self._chart.pane)
@@ -111,6 +123,7 @@ class SeasonView(View):
             percent=partial(groups.percent, _=self._),
             FEW_MATCHES=FEW_MATCHES,
             FIRST_RATING=FIRST_RATING,
+            RATED_MATCHES=RATED_MATCHES,
             MOST_DOTS=MOST_DOTS,
             **context,
         )

@@ -144,7 +144,8 @@ class ExplorerStore(param.Parameterized):
     tab = param.String(default=FIRST_TAB, doc="The open one of `TABS`.")
     summary = param.String(default=FIRST_SUMMARY, doc="The chosen one of `SUMMARIES`.")
     by = param.String(doc="The column that it is grouped by. Empty for its first.")
-    profile = param.String(doc="The person whose page the season shows. Empty for its table.")
+    profile = param.String(doc="The id or name of the season's open person. Empty for its table.")
+    profile_name = param.String(doc="That person's name, once their page is drawn.")
     selection = param.Parameter(doc="The query's `Selection`, or None before the first answer.")
     unreadable = param.Parameter(doc="The `Refusal` that says why there is no selection, if any.")
     busy = param.Integer(default=0, doc="How many answers are awaited.")
@@ -170,7 +171,17 @@ class ExplorerStore(param.Parameterized):
 
     def set_filters(self, **values: object) -> None:
         """Change some of the filters. An empty value clears one."""
-        self.set_query(read_query(msgspec.to_builtins(self.query) | values))
+        query = read_query(msgspec.to_builtins(self.query) | values)
+        with param.parameterized.batch_call_watchers(self):  # One step of the browser's history.
+            if query.group != self.query.group:
+                self.profile = ""
+            self.set_query(query)
+
+    def open_season(self, group_id: str = "", profile: str = "") -> None:
+        """Show a group's standings, or a person's page, whichever group was chosen before."""
+        with param.parameterized.batch_call_watchers(self):
+            self.set_filters(group=group_id, session_id="", room="", person="")
+            self.param.update(tab="season", profile=profile)
 
     def select(self) -> None:
         """Ask for the matches that meet the query."""

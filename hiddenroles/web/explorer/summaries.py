@@ -56,7 +56,8 @@ class Summaries(View):
             self._asked = asked
             found = store.answers.ask(MatchIndex.summary, store.query, name, by)
             store.wait_for(found, partial(self._draw, groups.SUMMARIES[name].summary))
-        player = store.query.person or store.query.player
+        person = store.selection.meant.get("person") if store.selection else None
+        player = person.name if person else store.query.player
         whole_matches = self._(
             "This counts everyone in the matches that {name} played.", name=player
         )
@@ -86,7 +87,7 @@ class SummaryCards(View):
     ) -> None:
         super().__init__(store)
         _, self.summary = self._, summary
-        headings = _("Group"), _("Matches"), _(summary.measure), _("95% interval")
+        headings = "", _("Matches"), _(summary.measure), _("95% interval")
         self._chart = RangesChart(found[:1], _(summary.title), *headings[2:])
         self._table, self._note = figures([], headings), text()
         self._pager = Pager(store, PAGE_GROUPS, self._draw)
@@ -104,7 +105,7 @@ class SummaryCards(View):
         largest_first = sorted(range(len(found)), key=lambda at: -found[at].n)
         shown = [found[at] for at in sorted(self._pager.cut(largest_first))]
         if len(shown) < len(found):
-            note += " " + _("The groups with the most matches are on the first page.")
+            note += " " + _("The rows with the most matches are on the first page.")
         rows = [
             (g.label, g.n, g.shown[0], " – ".join(g.shown[1:]) if g.shown[1] else _("too few"))
             for g in shown
