@@ -22,7 +22,6 @@ from hiddenroles.web.explorer.summaries import Summaries
 from hiddenroles.web.explorer.zone import ZoneReporter
 
 FILTERED = ("matches", "summaries", "downloads")
-OF_THE_CLUB = ("season", "people")
 
 
 class Explorer(View):
@@ -103,7 +102,9 @@ class Explorer(View):
             shown: list[object] = [view.layout]
             if name in FILTERED:
                 shown = [*damage, *filters, (view if found else self._advice).layout]
-            elif name in OF_THE_CLUB:
+            elif name == "people":
+                shown = [*damage, view.layout]
+            elif name == "season":
                 shown = [*damage, (view if has_matches else self._advice).layout]
             if self._holders[name].objects != shown:
                 self._holders[name][:] = shown
