@@ -17,6 +17,7 @@ from hiddenroles.notebook.client import Client, stopped
 from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.rooms.hourglass import TimeLeft
 from hiddenroles.rooms.showing import NOTHING
+from hiddenroles.web.class_lists import ListChange, ListReport
 from hiddenroles.web.components.dialogs import Debrief, save_debrief
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.notebook import prepare_notebook
@@ -58,6 +59,14 @@ class PolledRoom:
     def use_words(self, data: bytes, pack: str) -> Pending[str]:
         path = f"/words/{self._code}?{urlencode({'pack': pack})}"
         return finished(lambda: json.loads(self._call(path, data))["message"])
+
+    def change_class_list(self, change: ListChange) -> Pending[ListReport]:
+        path = f"/notebook/rooms/{self._code}/class-list"
+        if change.names is None:
+            path += "?" + urlencode({"change": msgspec.json.encode(change)})
+        return finished(
+            lambda: msgspec.json.decode(self._call(path, change.names or b""), type=ListReport)
+        )
 
     def debrief(self) -> Debrief:
         """The page itself, since the server lets no other origin frame it."""

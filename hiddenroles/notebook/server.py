@@ -96,9 +96,15 @@ class Server:
         return self._client.url
 
     def open_room(
-        self, game: str, settings: Mapping[str, object] | None = None, group: str | None = None
+        self,
+        game: str | None = None,
+        settings: Mapping[str, object] | None = None,
+        group: str | None = None,
     ) -> Room:
-        """Open a room, for the group of that name if one is given. A new name makes a group."""
+        """Open a room, for the group of that name if one is given. A new name makes a group.
+
+        A group's room has its last game and settings, but for those that are given.
+        """
         links = self._client.call(
             "/api/rooms", {"game": game, "settings": settings, "group": group}
         )

@@ -10,6 +10,7 @@ from hiddenroles.kit.record import BREAK_SECONDS
 from hiddenroles.rooms.keys import same
 from hiddenroles.web.api import room_links
 from hiddenroles.web.base import Route
+from hiddenroles.web.class_lists import ListChange, change_class_list, group_id_of
 from hiddenroles.web.dashboard.snapshot import take_snapshot
 from hiddenroles.web.limits import read_object
 from hiddenroles.web.site import needs_key
@@ -66,6 +67,18 @@ class RoomSnapshot(Route):
         host = self.site.host_by_key(code, self.bearer, self.client)
         language = first_language(self.query("lang"))
         self.answer([take_snapshot(self.site, host, self.seen_as, language), host.time_left])
+
+
+class ClassList(Route):
+    """Changes the class list of a room's own group. A list to add comes as the body."""
+
+    max_body = MAX_BYTES
+
+    async def post(self, code: str) -> None:
+        group_id = group_id_of(self.site.host_by_key(code, self.bearer, self.client))
+        asked = self.query("change")
+        change = convert(read_object(asked), ListChange) if asked else ListChange(self.body)
+        self.answer(await change_class_list(self.site, group_id, change, translator(self.language)))
 
 
 class Words(Route):

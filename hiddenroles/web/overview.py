@@ -1,10 +1,22 @@
-"""The page behind the host key: open a room, and see or close all of them."""
+"""The host's first page, behind the host key: the groups, a new room, and all the open ones."""
+
+import sqlite3
+from collections import defaultdict
+from contextlib import suppress
+from datetime import date
+from functools import partial
+from typing import Literal
 
 from msgspec import field
 
+from hiddenroles.club.cards import GroupCard, read_cards
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import plain
+from hiddenroles.games import GAMES
 from hiddenroles.i18n import Language
+from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.host_menu import closing_question
 from hiddenroles.rooms.lobby import MAX_TITLE_LENGTH
@@ -14,14 +26,37 @@ from hiddenroles.web.components.markup import markup
 from hiddenroles.web.components.questions import ask_until_current
 from hiddenroles.web.components.screen import Screen
 from hiddenroles.web.dashboard.served import REFRESH_SECONDS
+from hiddenroles.web.group_dialogs import SHEETS, GroupDialogs
 from hiddenroles.web.site import Site
 from hiddenroles.web.templating import render
 
+SHOWN_CARDS = 12
+
 
 class OpenRoom(Command, frozen=True):
+    """A room for just tonight."""
+
     game: str
     title: str = ""
     settings: JsonObject = field(default_factory=dict)
+
+
+class OpenGroupsRoom(Command, frozen=True):
+    group_id: str
+    rooms_seen: int = 0
+    """How many of its rooms the page showed. With more, this is a second tap or an old page."""
+    game: str | None = None
+    settings: JsonObject | None = None
+
+
+class ShowGroup(Command, frozen=True):
+    group_id: str
+    part: Literal["members", "class_list"]
+
+
+class FindGroups(Command, frozen=True):
+    text: str = ""
+    """Part of a name. An empty one finds them all."""
 
 
 class CloseRoom(Command, frozen=True):
@@ -32,15 +67,26 @@ class DismissNotices(Command, frozen=True):
     pass
 
 
+AnyCommand = (
+    OpenRoom | OpenGroupsRoom | ShowGroup | FindGroups | CloseRoom | DismissNotices | OpenDialog
+)
+
+
 class Overview:
+    """It is projected while one class watches, so it names no group's members unasked."""
+
     def __init__(self, site: Site, language: Language, seen_as: str) -> None:
         self._site, self._language, self._seen_as = site, language, seen_as
         self.screen = Screen(language, "plain")
         _ = self.screen.translate
         self.screen.tab_title = f"{_('All rooms')} · hiddenroles"
-        self._stage, self._question = markup(region="stage"), Dialog(self.screen)
+        self._stage, self._question = markup(region="stage", sheets=SHEETS), Dialog(self.screen)
         self._stage.variant = "plain"
-        self.screen.parts = [self._stage, self._question]
+        self._groups = GroupDialogs(site, self.screen, lambda key: self._play(OpenGroupsRoom(key)))
+        self._cards: list[GroupCard] = []
+        self._sought: str | None = None
+        self._drawn_cards: tuple[object, str] = None, ""
+        self.screen.parts = [self._stage, self._groups.dialog, self._question]
         self.screen.on_command, self.screen.on_pulse = self._handle_command, self._draw_when_due
         self._draw()
 
@@ -50,14 +96,50 @@ class Overview:
 
     def _draw(self) -> None:
         site, self._drawn_at = self._site, self._site.loop.time()
+        with suppress(Refusal, sqlite3.Error):  # A lost folder has its own notice.
+            self._cards = read_cards(site.rooms.folder)
         rooms, origin = site.rooms.boards()[::-1], site.addresses.origins(self._seen_as)[0]
         is_seated = any(room.lobby.players for room in rooms)
         self.screen.layout = "plain players-seated" if is_seated else "plain"
         self._stage.html = render(
             "board/overview.html", self._language, rooms=rooms, origin=origin,
             title_limit=MAX_TITLE_LENGTH, notices=site.rooms.notices,
-            is_folder_lost=site.rooms.storage.lost,
+            is_folder_lost=site.rooms.storage.lost, cards=self._cards_html(),
         )  # fmt: skip
+
+    def _cards_html(self) -> str:
+        """Drawn anew only after a change, since there can be a thousand."""
+        if not self._cards:
+            return ""
+        cards, codes = self._cards, self._codes_by_group()
+        if self._drawn_cards[0] != (drawn_from := (cards, codes, self._sought)):
+            if self._sought is None:
+                shown = sorted(cards, key=partial(_recency, codes))[-SHOWN_CARDS:]
+            else:
+                shown = [card for card in cards if self._sought in plain(card.group.name)]
+            shown.sort(key=lambda card: alphabetical(card.group.name))
+            html = render(
+                "groups/cards.html", self._language, cards=shown, codes=codes, total=len(cards),
+                has_search=len(cards) > SHOWN_CARDS,
+            )  # fmt: skip
+            self._drawn_cards = drawn_from, html
+        return self._drawn_cards[1]
+
+    def _codes_by_group(self) -> dict[str, list[str]]:
+        """The open rooms of each `group_id`, oldest first."""
+        codes = defaultdict(list)
+        for room in self._site.rooms.boards():
+            if group := room.roster.group:
+                codes[group.group_id].append(room.lobby.code)
+        return dict(codes)
+
+    def _card(self, group_id: str) -> GroupCard:
+        """As it is now, since another page may have renamed or removed the group."""
+        self._draw()
+        for card in self._cards:
+            if card.group.group_id == group_id:
+                return card
+        raise Refusal("unknown_group", "That group no longer exists.")
 
     def _save_to(self, folder: str) -> str:
         notice = self._site.rooms.save_to(folder)
@@ -66,7 +148,9 @@ class Overview:
 
     def _handle_command(self, body: JsonObject) -> None:
         body.pop("stamp", None)  # Nothing here belongs to a step of a match.
-        match convert(body, OpenRoom | CloseRoom | DismissNotices | OpenDialog):
+        match convert(body, AnyCommand):
+            case OpenDialog("new_group"):
+                self._groups.ask_for_name()
             case OpenDialog():
                 suggested = str(self._site.rooms.storage.suggested_folder or "")
                 ask_for_folder(self._question, self.screen, suggested, self._save_to)
@@ -75,9 +159,34 @@ class Overview:
                 self._draw()
             case OpenRoom(game, title, settings):
                 host = self._site.rooms.open_room(game, settings, self._language, title=title)
-                self.screen.tell(go=f"/host?room={host.lobby.code}")
+                self._go_to(host.lobby.code)
+            case OpenGroupsRoom() as wanted:
+                self._play(wanted)
+            case ShowGroup(group_id, "class_list"):
+                self._groups.show_class_list(self._card(group_id))
+            case ShowGroup(group_id):
+                rooms = self._codes_by_group().get(group_id, [])
+                self._groups.show_members(self._card(group_id), len(rooms))
+            case FindGroups(text):
+                self._sought = plain(text[:100])
+                self._draw()
             case CloseRoom(code):
                 self._ask_to_close(self._site.rooms.board(code))
+
+    def _play(self, wanted: OpenGroupsRoom) -> None:
+        codes = self._codes_by_group().get(wanted.group_id, [])
+        if len(codes) > max(0, wanted.rooms_seen):
+            return self._go_to(codes[-1])
+        card = self._card(wanted.group_id)
+        if not wanted.game and card.game not in GAMES:
+            return self._groups.ask_for_game(card, len(codes))
+        host = self._site.rooms.open_room(
+            wanted.game, wanted.settings, self._language, group=card.group.name
+        )
+        return self._go_to(host.lobby.code)
+
+    def _go_to(self, code: str) -> None:
+        self.screen.tell(go=f"/host?room={code}")
 
     def _ask_to_close(self, room: Board) -> None:
         def wording() -> str:
@@ -88,3 +197,7 @@ class Overview:
             self._draw()
 
         ask_until_current(self._question, self.screen, wording, room.lobby.label, close)
+
+
+def _recency(codes: dict[str, list[str]], card: GroupCard) -> tuple[bool, date]:
+    return card.group.group_id in codes, card.last_played or date.min

@@ -91,7 +91,7 @@ def _sheets(data: bytes) -> Iterator[list[Row]]:
 def _unknown_format() -> Refusal:
     return Refusal(
         "bad_word_file",
-        "The file is damaged, or is not a word list. Save it as plain text, CSV or xlsx.",
+        "The file is damaged, or is not a list. Save it as plain text, CSV or xlsx.",
     )
 
 
@@ -104,6 +104,6 @@ def _unknown_encoding() -> Refusal:
 def _too_many_cells() -> Refusal:
     return Refusal(
         "too_large",
-        "The workbook has far more rows or cells than a word list may have. "
-        "Copy the words into a new one.",
+        "The workbook has far more rows or cells than a list may have. "
+        "Copy the list into a new one.",
     )

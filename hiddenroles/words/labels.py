@@ -19,23 +19,23 @@ _DIFFICULTIES = {
 }
 
 
-def _by_name(table: dict[str, str]) -> dict[str, str]:
+def by_name(table: dict[str, str]) -> dict[str, str]:
     return {name: meaning for meaning, names in table.items() for name in names.split()}
 
 
-_COLUMN_BY_NAME = _by_name(_COLUMNS)
-_DIFFICULTY_BY_NAME = _by_name(_DIFFICULTIES)
+_COLUMN_BY_NAME = by_name(_COLUMNS)
+_DIFFICULTY_BY_NAME = by_name(_DIFFICULTIES)
 
 
 def column_kind(name: str) -> str | None:
-    return _COLUMN_BY_NAME.get(_plain(name))
+    return _COLUMN_BY_NAME.get(bare_label(name))
 
 
 def difficulty_named(name: str) -> str | None:
-    return _DIFFICULTY_BY_NAME.get(_plain(name))
+    return _DIFFICULTY_BY_NAME.get(bare_label(name))
 
 
-def _plain(name: str) -> str:
+def bare_label(name: str) -> str:
     """Without case, accents, punctuation or a note in brackets."""
     bare = identity(name[:100]).partition("(")[0]
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFD", bare))

@@ -1,11 +1,9 @@
 """Where the words stand in a list: under a header, or in every cell."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from io import StringIO
 from itertools import islice, pairwise
 
 from msgspec import Struct
@@ -16,17 +14,21 @@ from hiddenroles.words.files import Row
 from hiddenroles.words.labels import column_kind
 from hiddenroles.words.literals import literal_rows
 from hiddenroles.words.remarks import MAX_ENTRY_LENGTH, Remark
+from hiddenroles.words.rows import (
+    SEPARATOR_HINT,
+    filled,
+    first_column_as_text,
+    split,
+    split_at_any,
+    without_fences,
+    without_wrapping,
+)
 
 _HEADER_WITHIN_ROWS = 10
 _MAX_TITLE_ROWS = 4
 _MAX_COLUMNS = 100  # A longer row is a list in itself.
-_SEPARATOR_HINT = re.compile(r'\A"?sep=."?[,;\t]*$', re.IGNORECASE | re.MULTILINE)  # From Excel.
-_QUOTED_OR_SEPARATOR = re.compile(r'("[^"\n]*")|[;\t|]')
 _TITLE = re.compile(r":$|\b(slova|slov|slovíčka|words|seznam)\b|\bword ?list\b")
-_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # From a chat.
-_BRACKETED = re.compile(r"\A\[([^][]*)]\s*\Z")
 _FLASHCARDS = re.compile(r"#(separator|html):\w+$", re.MULTILINE)  # From Anki.
-_LAST_LINE = "\x00"  # No text holds it, so in a cell it shows a quote that was never closed.
 
 
 class ListedWord(Struct, frozen=True):
@@ -39,7 +41,7 @@ class ListedWord(Struct, frozen=True):
 
 
 def text_entries(text: str) -> Iterator[ListedWord | Remark]:
-    text = _CODE_FENCE.sub("", text)
+    text = without_fences(text)
     if (rows := literal_rows(text)) is not None:
         return _under_header(rows[0], rows[1:])
     if _FLASHCARDS.match(text):
@@ -48,26 +50,25 @@ def text_entries(text: str) -> Iterator[ListedWord | Remark]:
             "The file is an export of flashcards, and it is not clear which side holds the words. "
             "Keep just that side, as plain text.",
         )
-    text = _BRACKETED.sub(r"\1", _SEPARATOR_HINT.sub("", text))
+    text = without_wrapping(text)
     if (rows := _table(text)) is not None:
         return _entries(rows)
     # With no header to name one separator, all of them separate.
-    with_commas = _QUOTED_OR_SEPARATOR.sub(lambda found: found[1] or ",", text)
-    return _lines_or_cells(list(_split(with_commas, ",")), text.split("\n"))
+    return _lines_or_cells(list(split_at_any(text)), text.split("\n"))
 
 
 def _table(text: str) -> list[Row] | None:
     """The rows, if a header shows which separator they have."""
     for separator in filter(text.__contains__, "\t;,|"):
-        if _header_position(list(islice(_split(text, separator), _HEADER_WITHIN_ROWS))) is not None:
-            return list(_split(text, separator))
+        if _header_position(list(islice(split(text, separator), _HEADER_WITHIN_ROWS))) is not None:
+            return list(split(text, separator))
     return None
 
 
 def _lines_or_cells(rows: list[Row], lines: list[str]) -> Iterator[ListedWord | Remark]:
     """Where most lines have no separator, a line is one entry, like a title with a comma in it."""
-    listed = [row for row in rows[_count_titles(rows) :] if not _is_heading(_filled(row[1]))]
-    divided = {line for line, cells in listed if len(_filled(cells)) > 1}
+    listed = [row for row in rows[_count_titles(rows) :] if not _is_heading(filled(row[1]))]
+    divided = {line for line, cells in listed if len(filled(cells)) > 1}
     if 2 * len(divided) < len(listed):
         typed = ((line, lines[line - 1].strip(",;|\t ")) for line in divided)
         whole = {line: [t] for line, t in typed if len(t) <= MAX_ENTRY_LENGTH and "\t" not in t}
@@ -87,38 +88,10 @@ def sheet_entries(sheets: list[list[Row]]) -> Iterator[ListedWord | Remark]:
             )
     rows = sheets[0] if sheets else []
     if all(len(cells) == 1 for _, cells in rows):  # It may be a CSV that Excel failed to split.
-        rows = [row for row in rows if not _SEPARATOR_HINT.match(row[1][0])]
+        rows = [row for row in rows if not SEPARATOR_HINT.match(row[1][0])]
         with suppress(Refusal):
-            rows = _table(_first_column_as_text(rows)) or rows
+            rows = _table(first_column_as_text(rows)) or rows
     return _entries(rows)
-
-
-def _first_column_as_text(rows: list[Row]) -> str:
-    lines = {line: " ".join(cells[0].split()) for line, cells in rows}
-    return "\n".join(lines.get(line, "") for line in range(1, max(lines, default=0) + 1))
-
-
-def _split(text: str, separator: str) -> Iterator[Row]:
-    """The rows that hold anything."""
-    source = StringIO(f"{text}\n{_LAST_LINE}")
-    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            if cells and "".join(cells).strip():
-                if cells == [_LAST_LINE]:
-                    return
-                if cells[-1].endswith(_LAST_LINE):
-                    break
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error:
-        pass
-    raise Refusal(
-        "bad_quotes",
-        "Line {line}: an entry never ends. Look for a quotation mark that is not closed.",
-        line=line,
-    )
 
 
 def _entries(rows: list[Row]) -> Iterator[ListedWord | Remark]:
@@ -131,26 +104,22 @@ def _entries(rows: list[Row]) -> Iterator[ListedWord | Remark]:
         yield from _under_header(rows[header], rows[header + 1 :])
 
 
-def _filled(cells: list[str]) -> list[str]:
-    return [cell.strip() for cell in cells if cell.strip()]
-
-
 def _names_its_words(rows: list[Row]) -> bool:
     top = rows[:_HEADER_WITHIN_ROWS]
-    return any(column_kind(cell) == "word" for _, cells in top for cell in _filled(cells))
+    return any(column_kind(cell) == "word" for _, cells in top for cell in filled(cells))
 
 
 def _header_position(rows: list[Row]) -> int | None:
     """The row that names several columns, the words' among them."""
     below_titles_only = True
     for position, (_, cells) in enumerate(rows[:_HEADER_WITHIN_ROWS]):
-        names = _filled(cells)
+        names = filled(cells)
         if not 2 <= len(names) <= _MAX_COLUMNS:
             continue
         kinds = [column_kind(name) for name in names]
         # "Word" is a word too, so on its own it takes a table below it to make a header.
         below = rows[position + 1 : position + 2]
-        heads_table = below_titles_only and any(len(_filled(c)) > 1 for _, c in below)
+        heads_table = below_titles_only and any(len(filled(c)) > 1 for _, c in below)
         if "word" in kinds and (len(set(kinds) - {None}) > 1 or heads_table):
             return position
         below_titles_only = False
@@ -176,14 +145,14 @@ def _under_header(header: Row, rows: list[Row]) -> Iterator[ListedWord | Remark]
         if not row.get("word", "").strip():
             yield Remark(line, "no_word")
             continue
-        if _filled(cells[len(names) :]):
+        if filled(cells[len(names) :]):
             yield Remark(line, "extra_cells")
         yield ListedWord(line, row["word"], row.get("category", ""), row.get("difficulty", ""))
 
 
 def _count_titles(rows: list[Row]) -> int:
     """How many rows at the top are a title, or the header of a single column."""
-    top = [(line, _filled(cells)) for line, cells in rows[:_HEADER_WITHIN_ROWS]]
+    top = [(line, filled(cells)) for line, cells in rows[:_HEADER_WITHIN_ROWS]]
     count = 0
     for position, (line, cells) in enumerate(top[:-1][:_MAX_TITLE_ROWS]):
         text, (next_line, next_cells) = cells[0][:200], top[position + 1]
@@ -205,7 +174,7 @@ def _count_titles(rows: list[Row]) -> int:
 
 
 def _every_cell(rows: list[Row]) -> Iterator[ListedWord | Remark]:
-    wide = [(line, cells) for line, cells in rows if len(_filled(cells)) > 1]
+    wide = [(line, cells) for line, cells in rows if len(filled(cells)) > 1]
     is_grid = len(wide) > max(1, len(rows) / 2)
     if _names_labels_only(rows) or (is_grid and _has_column_of_labels(wide)):
         raise Refusal(
@@ -218,7 +187,7 @@ def _every_cell(rows: list[Row]) -> Iterator[ListedWord | Remark]:
     if is_grid and 2 * max(widths.values()) > len(wide):  # A cell may hold a separator of its own.
         yield Remark(wide[0][0], "no_header")
     for line, cells in rows:
-        texts = _filled(cells)
+        texts = filled(cells)
         if _is_heading(texts):
             yield Remark(line, "title")
         else:
@@ -230,14 +199,14 @@ def _is_heading(texts: list[str]) -> bool:
 
 
 def _names_labels_only(rows: list[Row]) -> bool:
-    names = _filled(rows[0][1][:_MAX_COLUMNS]) if len(rows) > 1 else []
+    names = filled(rows[0][1][:_MAX_COLUMNS]) if len(rows) > 1 else []
     return len(names) > 1 and any(column_kind(name) in ("category", "difficulty") for name in names)
 
 
 def _has_column_of_labels(rows: list[Row]) -> bool:
     """Words hardly repeat, while categories do."""
     for column in islice(zip(*(cells for _, cells in rows), strict=False), _MAX_COLUMNS):
-        values = _filled(list(column))
+        values = filled(list(column))
         if len(values) - len(set(values)) >= max(2, len(values) / 4):
             return True
     return False

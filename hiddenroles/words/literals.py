@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import chain
 from typing import Any
@@ -16,8 +17,13 @@ _ASSIGNMENT = re.compile(r"\A[\w ]{1,60}= ?")
 _OPENING = re.compile(r"""[\[{][\[{\s]*["']""")
 
 
-def literal_rows(text: str) -> list[Row] | None:
-    """A header, and a row for each entry, numbered by its place. None if it is no literal."""
+def literal_rows(
+    text: str, kind_of: Callable[[str], str | None] = column_kind, main_column: str = "word"
+) -> list[Row] | None:
+    """A header, and a row for each entry, numbered by its place. None if it is no literal.
+
+    Plain entries go under `main_column`. Of records, it keeps the fields that `kind_of` knows.
+    """
     text = _ASSIGNMENT.sub("", _COMMENT.sub("", text).strip()).rstrip(";")
     if not _OPENING.match(text):
         return None
@@ -28,7 +34,7 @@ def literal_rows(text: str) -> list[Row] | None:
     else:
         raise Refusal(
             "bad_word_file",
-            "The file looks like JSON, but is cut short or damaged. Write one word a line instead.",
+            "The file looks like JSON, but is cut short or damaged. Write one entry a line.",
         )
     while isinstance(value, dict) and len(value) == 1:
         (value,) = value.values()
@@ -40,17 +46,17 @@ def literal_rows(text: str) -> list[Row] | None:
         else [()]
     )
     records: list[Any] = [
-        {"word": entry} if entry is None or _is_plain(entry) else entry for entry in entries
+        {main_column: entry} if entry is None or _is_plain(entry) else entry for entry in entries
     ]
     if all(isinstance(record, dict) for record in records):
-        names = [name for name in dict.fromkeys(chain(*records[:10])) if column_kind(str(name))]
-        if "word" in map(column_kind, names) or not records:
+        names = [name for name in dict.fromkeys(chain(*records[:10])) if kind_of(str(name))]
+        if kind_of(main_column) in map(kind_of, names) or not records:
             cells = ([_text(record.get(name)) for name in names] for record in records)
             return [(1, names), *enumerate(cells, 1)]
     raise Refusal(
         "ambiguous",
-        "The file is JSON with several lists or fields, and it is not clear which holds the words. "
-        "Keep just one list of words.",
+        "The file is JSON with several lists or fields, and it is not clear which to read. "
+        "Keep just one plain list.",
     )
 
 

@@ -18,7 +18,17 @@ class Title(Part):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.layout = title = markup(region="title")
-        shown = "title", "game", "phase", "heading", "simulated", "locked", "origin"
+        shown = (
+            "title",
+            "group",
+            "members_only",
+            "game",
+            "phase",
+            "heading",
+            "simulated",
+            "locked",
+            "origin",
+        )
         self.follow(
             lambda: setattr(title, "html", self.render("title")), *shown, "is_practice", "showing"
         )

@@ -12,6 +12,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.i18n import Translator, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.rooms import stamps
+from hiddenroles.web.class_lists import ListChange, ListReport
 from hiddenroles.web.components.dialogs import Debrief, Dialog, ask
 from hiddenroles.web.components.questions import ask_until_current
 from hiddenroles.web.components.screen import Pending, Screen
@@ -31,6 +32,9 @@ class RoomLink(Protocol):
 
     def use_words(self, data: bytes, pack: str) -> Pending[str]:
         """Give the room a pack, or else a list. The result is a report with no word in it."""
+
+    def change_class_list(self, change: ListChange) -> Pending[ListReport]:
+        """Change that of the room's own group."""
 
     def debrief(self) -> Debrief: ...
 

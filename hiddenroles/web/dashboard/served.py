@@ -5,6 +5,7 @@ import asyncio
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.rooms.handles import Board, Host
 from hiddenroles.web import jobs
+from hiddenroles.web.class_lists import ListChange, ListReport, change_class_list, group_id_of
 from hiddenroles.web.components.dialogs import Debrief
 from hiddenroles.web.components.screen import Pending
 from hiddenroles.web.dashboard.snapshot import take_snapshot
@@ -55,6 +56,16 @@ class ServedRoom:
         host = self._handle
         assert isinstance(host, Host)
         return asyncio.ensure_future(self._site.use_words(host, data, pack, self._state.language))
+
+    def change_class_list(self, change: ListChange) -> Pending[ListReport]:
+        host = self._handle
+        assert isinstance(host, Host)
+
+        async def changed() -> ListReport:
+            _ = self.screen.translate
+            return await change_class_list(self._site, group_id_of(host), change, _)
+
+        return asyncio.ensure_future(changed())
 
     def debrief(self) -> Debrief:
         return Debrief(url=f"/debrief/{self._state.code}")

@@ -13,6 +13,7 @@ from hiddenroles.kit.menu import MenuItem
 from hiddenroles.rooms.host_menu import HostMenu, removal_question
 from hiddenroles.rooms.lobby import MAX_TITLE_LENGTH
 from hiddenroles.rooms.season_start import EARLIEST, first_day
+from hiddenroles.web.components.class_list_form import ClassListForm
 from hiddenroles.web.components.markup import escaped, markup
 from hiddenroles.web.components.widgets import box, select, widget
 from hiddenroles.web.dashboard.menus import MenuButtons
@@ -65,11 +66,12 @@ class PlayersSheet(Sheet):
             "Type over a nickname to change it. "
             "If a phone dies, its owner scans the code on another one and asks for the seat."
         )
+        last = escaped('<p class="muted grow">{}</p>', hint)
+        if self.state.group:
+            opener = '<button data-open="class-list" style="flex: none">{}</button>'
+            last += escaped(opener, _("Class list"))
         self.layout = box(
-            "stack wide",
-            *self._adding(),
-            self._list,
-            markup(escaped('<p class="muted">{}</p>', hint)),
+            "stack wide", *self._adding(), self._list, markup(f'<div class="row">{last}</div>')
         )
         self.follow(self._draw, "players")
 
@@ -85,7 +87,12 @@ class PlayersSheet(Sheet):
                 names.value = ""
 
             self.on_change(names, add, "enter_pressed")
-            return [box("row", names, self.button(_("Add"), add, "primary"))]
+            row, absent = (
+                box("row", names, self.button(_("Add"), add, "primary")),
+                markup(sheets=("groups.css",)),
+            )
+            self.follow(lambda: setattr(absent, "html", self.render("absent")), "absent")
+            return [box("stack", row, absent) if self.state.group else row]
         if self.state.menu.levels:
             bots = self.menu(lambda menu: menu.levels, "tiles grow")
             return [box("row", markup(escaped("{}", _("Add a bot:"))), bots)]
@@ -143,6 +150,16 @@ class PlayersSheet(Sheet):
 
         remove: JsonObject = {"type": "remove_player", "player_id": player_id}
         self.desk.send_after(wording, self._player(player_id).name, remove)
+
+
+class ClassListSheet(Sheet):
+    """The class list of the room's group, for when someone is missing from it."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        form = ClassListForm(desk.screen, self.state.members_only, desk.link.change_class_list)
+        self.keep_draft("class list", form.paste)
+        self.layout = form.layout
 
 
 class RoomSheet(Sheet):

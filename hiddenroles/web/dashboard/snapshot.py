@@ -61,6 +61,8 @@ class Snapshot(Struct, frozen=True, kw_only=True):
 
     code: str
     title: str
+    group: str
+    members_only: bool
     season: str
     game: str
     language: str
@@ -94,6 +96,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     suggested_folder: str
     deck: Deck | None
     packs: tuple[str, ...]
+    absent: tuple[str, ...]
 
 
 def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None = None) -> Snapshot:
@@ -108,13 +111,16 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
     estimate = None if isinstance(handle, Console) else _estimate(site, handle)
     unreachable = site.addresses.warning_about(origin)
     stage, aside, players, heatmap = draw_board(handle, _, origin, unreachable, estimate)
-    heading = handle.heading(_)
+    heading, group = handle.heading(_), handle.roster.group
+    absent = handle.roster.to_pick_from if host and lobby.at_table else []
     if handle.showing.kind == "standings" and not isinstance(handle, Console):
         stage, heatmap = draw_standings(handle, site.seasons.table(handle), _), None
         heading = _("Standings")
     return Snapshot(
         code=lobby.code,
         title=lobby.title,
+        group=group.name if group else "",
+        members_only=bool(group and group.members_only),
         season=lobby.season,
         game=lobby.game,
         language=_.language,
@@ -148,6 +154,7 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
         suggested_folder=str(site.rooms.storage.suggested_folder or "") if host else "",
         deck=lobby.deck if picks_words else None,
         packs=tuple(packs_in(site.rooms.folder / PACKS)) if picks_words else (),
+        absent=tuple(person.name for person in absent),
     )
 
 

@@ -15,6 +15,8 @@ class DashboardState(param.Parameterized):
 
     code = param.String(doc="The room's code.")
     title = param.String(doc="The room's title, if it has one.")
+    group = param.String(doc="The name of its group, if it has one.")
+    members_only = param.Boolean(doc="Whether its group admits members only.")
     season = param.String(doc="When the season of its standings begins.")
     game = param.String(doc="The name of the game.")
     language = param.String(doc="The language of every text here.")
@@ -51,6 +53,7 @@ class DashboardState(param.Parameterized):
     suggested_folder = param.String(doc="Where to save, once the data folder has disappeared.")
     deck = param.Parameter(doc="The `Deck`, which holds no word, while it can be chosen.")
     packs = param.Parameter(default=(), doc="The names of the word packs in the data folder.")
+    absent = param.Parameter(default=(), doc="The members whom the host can seat at a table.")
 
     def show(self, snapshot: Snapshot, time_left: TimeLeft | None) -> None:
         """Set what has changed. Param takes any two structs for different, so compare here."""

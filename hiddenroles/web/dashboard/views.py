@@ -36,7 +36,7 @@ class BoardView(pn.viewable.Viewer):
     def __init__(self, state: DashboardState, link: RoomLink) -> None:
         super().__init__()
         self.state, self.screen = state, Screen(state.language)
-        state.param.watch(self._close_outdated_sheet, ["step", "running", "language"])
+        state.param.watch(self._close_outdated_sheet, ["step", "running", "language", "group"])
         state.param.watch(self._follow_the_hosts_phone, "showing")
         state.param.watch(self._close_season_sheet, "season")
         self._turn_debrief_to: Callable[[str], None] = lambda tab: None
@@ -134,6 +134,8 @@ class BoardView(pn.viewable.Viewer):
         sheet, changed = self._desk.sheet, {event.name for event in events}
         if sheet.kind in ("debrief", "settings", "words", "season"):
             outdated = self.state.running
+        elif sheet.kind == "class-list":
+            outdated = "group" in changed
         else:
             outdated = sheet.kind == "submenu"
         if sheet.showing and (outdated or "language" in changed):
@@ -149,6 +151,7 @@ class HostDashboard(BoardView):
         "settings": (N_("Game and settings"), SettingsSheet),
         "words": (N_("Words"), WordsSheet),
         "players": (N_("Players"), sheets.PlayersSheet),
+        "class-list": (N_("Class list"), sheets.ClassListSheet),
         "room": (N_("Room"), sheets.RoomSheet),
         "season": (N_("The season's start"), sheets.SeasonSheet),
     }

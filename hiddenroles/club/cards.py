@@ -1,0 +1,50 @@
+"""What the host's first page tells of each group. It holds counts and no member's name."""
+
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.json import decode
+
+from hiddenroles.store.club import Group, Person, select
+from hiddenroles.store.damage import DAMAGE
+from hiddenroles.store.reader import reading
+
+
+class GroupCard(NamedTuple):
+    group: Group
+    members: int
+    last_played: date | None
+    game: str | None
+    """The one that its next room opens with. None until it has had a room."""
+
+
+class _KeptGame(Struct):
+    game: str
+
+
+def read_cards(folder: Path) -> list[GroupCard]:
+    """One for each group, oldest first. It reads no match's events, so it is quick."""
+    with reading(folder) as db:
+        members = dict(db.execute("SELECT home, COUNT(*) FROM people WHERE NOT erased GROUP BY 1"))
+        played = db.execute(
+            "SELECT home, MAX(started_at) FROM deals JOIN matches USING (match_id) GROUP BY 1"
+        )
+        days, games = {}, {}
+        for home, started_at in played:
+            with suppress(OSError, *DAMAGE):
+                days[home] = date.fromtimestamp(started_at)
+        for group_id, setup in db.execute("SELECT group_id, CAST(setup AS BLOB) FROM setups"):
+            with suppress(*DAMAGE):
+                games[group_id] = decode(setup, type=_KeptGame).game
+        return [
+            GroupCard(group, members.get(key := group.group_id, 0), days.get(key), games.get(key))
+            for group in select(db, Group)
+        ]
+
+
+def member_names(folder: Path, group_id: str) -> list[str]:
+    with reading(folder) as db:
+        return [each.name for each in select(db, Person, "home = ? AND NOT erased", group_id)]

@@ -1,0 +1,236 @@
+"""Where the names stand in a class list: under a header, in one or two columns, or in a row."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import plain
+from hiddenroles.words.files import Row
+from hiddenroles.words.labels import bare_label, by_name
+from hiddenroles.words.literals import literal_rows
+from hiddenroles.words.rows import (
+    filled,
+    first_column_as_text,
+    split,
+    split_at_any,
+    without_fences,
+    without_wrapping,
+)
+
+_HEADER_WITHIN_ROWS = 10
+_LONGEST_CELL = 200
+_KINDS = by_name(
+    {
+        "name": "name names jmeno jmena meno firstname givenname forename krestnijmeno krestni "
+        "jmenozaka jmenostudenta jmenoditete studentname pupilname",
+        "surname": "surname lastname familyname prijmeni priezvisko prijmenizaka",
+        "whole": "fullname celejmeno jmenoaprijmeni prijmeniajmeno jmenoprijmeni prijmenijmeno "
+        "menoapriezvisko priezviskoameno nameandsurname surnameandname prijmeniajmenozaka "
+        "jmenoaprijmenizaka",
+        "person": "zak zaci zakyne student students studenti pupil pupils dite deti clen clenove "
+        "member members hrac hraci player players",
+        "nickname": "nickname nick prezdivka",
+        "class": "class trida trieda form",
+        "other": "c cislo no nr number id poradi poradovecislo porc pc email note notes poznamka "
+        "datumnarozeni narozen dateofbirth pohlavi gender telefon phone",
+    }
+)
+_BULLET = re.compile(r"\A(\d{1,4}([.)]|\s+[-\u2013])\s*|\d{1,4}\s+|[-\u2013*•]\s*)(?=[^\W\d]\S)")
+_NO_NAME = re.compile(r"\S+@\S+\.\w+|(\d+\.?|[IVX]+\.) ?[A-Za-z]|#N/A|#[\w/]+[!?]")
+"""An e-mail address, a class such as 4.A, or a spreadsheet's error."""
+_SURNAMES_FIRST = re.compile(r"(\d+\.?;)?[^,;]+,[^,;]+(;[^,;]+,[^,;]+)*;?")
+_TITLE = re.compile(
+    r":|\A#|\b(seznam|zoznam|trida|tridy|trieda|skola|skolni|celkem|class|school|total|roster)\b"
+    r"|\Alist of\b"
+)
+
+
+class Listed(NamedTuple):
+    """A name as it was typed, or with a `remark` a text that was read otherwise."""
+
+    line: int
+    text: str
+    remark: str = ""
+
+
+def names_in_text(text: str) -> Iterator[Listed]:
+    text = without_fences(text)
+    if (rows := literal_rows(text, _kind, "name")) is not None:
+        return _under_header(rows[0], rows[1:])
+    text = without_wrapping(text)
+    separators = [each for each in "\t;|," if each in text]
+    for separator in separators:
+        top = list(islice(split(text, separator), _HEADER_WITHIN_ROWS))
+        if (header := _header_position(top)) is not None and len(top[header][1]) > 1:
+            return _names_in_rows(list(split(text, separator)))
+    # The comma of "Novák, Jan" is no separator in a table that has another.
+    lines = [line for line in text.split("\n") if line.strip()]
+    is_run_on = len(lines) == 1 and not _SURNAMES_FIRST.fullmatch(lines[0][:2000].strip())
+    for separator in () if is_run_on and "\t" not in text else separators:
+        if separator != "," and len(lines) < 2 * sum(separator in line for line in lines):
+            return _names_in_rows(list(split(text, separator)))
+    return _names_in_rows(list(split_at_any(text)), is_typed=bool(re.search(r",\s*? ", text)))
+
+
+def names_in_sheets(sheets: list[list[Row]]) -> Iterator[Listed]:
+    if len(sheets) > 1:
+        sheets = [rows for rows in sheets if _header_position(rows) is not None]
+        if len(sheets) != 1:
+            raise Refusal(
+                "ambiguous",
+                "The workbook has several sheets, and it is not clear which holds this group. "
+                "Keep only that one, or copy its names and paste them.",
+            )
+    rows = sheets[0] if sheets else []
+    if all(len(cells) == 1 for _, cells in rows):  # It may be a CSV that Excel failed to split.
+        return names_in_text(first_column_as_text(rows))
+    return _names_in_rows(rows)
+
+
+def _kind(cell: str) -> str | None:
+    return _KINDS.get(bare_label(cell))
+
+
+def _names_in_rows(rows: list[Row], is_typed: bool = False) -> Iterator[Listed]:
+    """`is_typed` rows were parted at a comma and a space, as people write and programs do not."""
+    header = _header_position(rows)
+    if header is None:
+        yield from _without_header(rows, is_typed)
+    else:
+        yield from (Listed(line, filled(cells)[0], "title") for line, cells in rows[:header])
+        yield from _under_header(rows[header], rows[header + 1 :], is_typed)
+
+
+def _header_position(rows: list[Row]) -> int | None:
+    below_titles_only = True
+    for position, (_, cells) in enumerate(rows[:_HEADER_WITHIN_ROWS]):
+        kinds = [_kind(cell) for cell in filled(cells)[:100]]
+        if {"name", "surname", "whole"} & set(kinds):
+            return position
+        # Žák is a surname too, and Nick a name.
+        is_clear = len(set(kinds) - {None}) > 1
+        is_alone = below_titles_only and kinds == ["person"]
+        if ({"person", "nickname"} & set(kinds) and is_clear) or is_alone:
+            return position
+        below_titles_only &= _is_title(filled(cells)[0])
+    return None
+
+
+def _under_header(header: Row, rows: list[Row], is_typed: bool = False) -> Iterator[Listed]:
+    header_line, headings = header
+    kinds = [_kind(heading) for heading in headings]
+    choices = [["name", "surname"], ["whole"], ["name"], ["person"], ["surname"], ["nickname"]]
+    wanted = next((each for each in choices if set(each) <= set(kinds)), ["name"])
+    rivals = kinds.count("person") + kinds.count("whole") if wanted == ["name"] else 0
+    if rivals or any(kinds.count(kind) > 1 for kind in wanted):
+        raise Refusal(
+            "ambiguous",
+            "Line {line}: the header names more than one column of names. Keep only one.",
+            line=header_line,
+        )
+    if len(headings) == 1:  # "Novák, Jan" may have been parted at its comma.
+        yield from _without_header(rows, is_typed)
+        return
+    classes = set()
+    for line, cells in rows:
+        row = {kind: cell.strip() for kind, cell in zip(kinds, cells, strict=False)}
+        name = " ".join(filter(None, (row.get(kind) for kind in wanted)))
+        if filled(cells) == filled(headings) or _is_title(name):
+            yield Listed(line, name, "title")
+        elif not name:
+            yield Listed(line, "", "no_name")
+        else:
+            if filled(cells[len(headings) :]):
+                raise Refusal(
+                    "ambiguous",
+                    "Line {line} has more cells than the header. Look for a comma in a name.",
+                    line=line,
+                )
+            classes.add(row.get("class", "")[:20])
+            yield Listed(line, _first_name_first(_BULLET.sub("", name)))
+    if len({bare_label(each) for each in classes} - {""}) > 1:
+        raise Refusal(
+            "ambiguous",
+            "The list holds several classes: {classes}. Keep the rows of one. "
+            "If they do play together, delete the column of classes.",
+            classes=", ".join(sorted(classes - {""})[:10]),
+        )
+
+
+def _without_header(rows: list[Row], is_typed: bool) -> Iterator[Listed]:
+    named: list[Row] = []
+    for position, (line, cells) in enumerate(rows):
+        texts = [_BULLET.sub("", cell) for cell in filled(cells)]
+        texts = [text for text in texts if _could_be_a_name(text)]
+        is_set_apart = not named and len(rows) > position + 1 and rows[position + 1][0] > line + 1
+        if not texts:
+            yield Listed(line, "", "no_name")
+        elif _is_title(texts[0]) or (is_set_apart and len(texts) == 1 and _is_phrase(texts[0])):
+            yield Listed(line, ", ".join(texts), "title")
+        else:
+            named.append((line, texts))
+    widths = Counter(len(texts) for _, texts in named)
+    if len(named) > 1 and 2 * widths[2] > len(named) and max(widths) == 2:
+        yield from _one_person_a_row(named, is_typed)
+        return
+    is_table = len(named) > 1 and max(widths) > 1 and (len(widths) == 1 or not is_typed)
+    for line, texts in named:
+        if is_table and len(texts) > 1:
+            raise _unclear_columns(line)
+        if len(texts) == 2 and max(widths) == 2 and not any(" " in text for text in texts):
+            raise Refusal(
+                "ambiguous",
+                "Line {line}: “{text}” could be one person or two. "
+                "Write one name a line, with no comma.",
+                line=line,
+                text=", ".join(texts)[:60],
+            )
+        yield from (Listed(line, _first_name_first(text)) for text in texts)
+
+
+def _one_person_a_row(rows: list[Row], is_typed: bool) -> Iterator[Listed]:
+    """Two columns are a first name and a surname, unless one holds whole names or labels."""
+    pairs = [(line, texts) for line, texts in rows if len(texts) == 2]
+    for column in zip(*(texts for _, texts in pairs), strict=True):
+        is_whole = 2 * sum(" " in text for text in column) > len(column)
+        is_label = len(set(column)) <= min(2, len(column) / 2) and len(column) > 3
+        is_note = all(text.islower() for text in column) != all(
+            "".join(texts).islower() for _, texts in pairs
+        )
+        if is_whole or is_label or is_note or all(len(text) == 1 for text in column):
+            raise _unclear_columns(pairs[0][0])
+    yield Listed(pairs[0][0], ", ".join(pairs[0][1]), "joined")
+    for line, texts in rows:
+        yield Listed(line, " ".join(texts[::-1] if is_typed else texts))
+
+
+def _could_be_a_name(text: str) -> bool:
+    start = text[:_LONGEST_CELL]
+    return any(char.isalpha() for char in start) and not _NO_NAME.fullmatch(start)
+
+
+def _is_title(text: str) -> bool:
+    return bool(_TITLE.search(plain(text[:_LONGEST_CELL])))
+
+
+def _is_phrase(text: str) -> bool:
+    """Such as "Kroužek her". A name's last word has a capital, if its first has."""
+    return " " in text and text[0].isupper() and not text.split()[-1][0].isupper()
+
+
+def _first_name_first(name: str) -> str:
+    """Jan Novák for "Novák, Jan"."""
+    surname, *rest = name.split(",")
+    return " ".join(filled([*rest, surname]))
+
+
+def _unclear_columns(line: int) -> Refusal:
+    return Refusal(
+        "ambiguous",
+        "Line {line} has several columns, and no header says which hold the names. "
+        "Write one name a line, or give the columns the headings “Name” and “Surname”.",
+        line=line,
+    )
