@@ -69,7 +69,7 @@ class GroupDialogs:
         form.paste.param.watch(
             lambda event: self._drafts.update({group.group_id: event.new}), ["value", "value_input"]
         )
-        about = _("The list is optional. With one, players tap their name instead of typing it.")
+        about = _("The list is optional. It lets players tap their name instead of typing it.")
         last = box(
             "row",
             markup(escaped('<p class="muted">{}</p>', about), "grow"),

@@ -8,7 +8,6 @@ import msgspec
 import panel as pn
 
 from hiddenroles.analysis.archive import Archive
-from hiddenroles.club.names import MAX_NAME_LENGTH
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, check_language
@@ -74,7 +73,7 @@ def served_explorer(folder: Path, language: str, beside_rooms: bool = False) -> 
     def draw_address(*events: object) -> None:
         nonlocal drawn
         before, drawn = drawn, kept | store.address
-        person = store.profile[:MAX_NAME_LENGTH] if store.tab == "season" else ""
+        person = store.profile_name if store.tab == "season" else ""
         screen.tab_title = " · ".join(
             filter(None, (person, _(TABS[store.tab]), _("Analysis"), "hiddenroles"))
         )
@@ -100,7 +99,7 @@ def served_explorer(folder: Path, language: str, beside_rooms: bool = False) -> 
         (go_back if body.get("type") == "went_back" else explorer.handle_tap)(body)
 
     draw_address()
-    store.param.watch(draw_address, ["query", *ADDRESSED])
+    store.param.watch(draw_address, ["query", "profile_name", *ADDRESSED])
     screen.on_command, screen.on_pulse = receive, lambda: start_after("pulse")
     return screen
 
