@@ -154,22 +154,23 @@ def export(
 
 
 @commands.command()
+@click.option("--group", metavar="NAME", help="Only this group. Needed where a name is in several.")
 @click.option("--merge", nargs=2, metavar="NAME INTO", help="These two are one person.")
 @click.option("--rename", nargs=2, metavar="NAME NEW", help="Give a person another name.")
 @click.option(
     "--split", nargs=3, metavar="NAME VISITS NEW", help="These visits, such as 2,5, were NEW's."
 )
 @click.option("--visits", metavar="NAME", help="List a person's visits, with their numbers.")
-@click.option("--undo", is_flag=True, help="Take back the last merge, split or rename.")
+@click.option("--undo", is_flag=True, help="Take back the last correction.")
 @click.option("--data-dir", type=FOLDER, help="The data folder.")
-def people(data_dir: Path | None, **wishes: Any) -> None:
+def people(data_dir: Path | None, group: str | None, **wishes: Any) -> None:
     """List who has played, and who may be one person. Or correct that."""
     from hiddenroles.club.command import people_command
 
     given = {name: value for name, value in wishes.items() if value}
     if len(given) > 1:
         raise click.UsageError(f"Give only one of --{', --'.join(given)}.")
-    click.echo(people_command(_folder_to_read(data_dir), **given))
+    click.echo(people_command(_folder_to_read(data_dir), group, **given))
 
 
 @commands.command()

@@ -1,6 +1,5 @@
 """The host's corrections to who is who. Each is checked, stored and undone in one transaction."""
 
-import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -9,7 +8,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hiddenroles.club import names
-from hiddenroles.club.row_changes import RowChanges
+from hiddenroles.club.row_changes import RowChanges, new_id
+from hiddenroles.club.undo import is_in_use, take_back
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity, short_text
 from hiddenroles.i18n import N_, Translator
@@ -28,7 +28,6 @@ from hiddenroles.store.club import (
 )
 from hiddenroles.store.edits import Edit, delete_edit, read_edits
 from hiddenroles.store.folder import FORGETTING
-from hiddenroles.store.places import HAS_NO_SEAT
 from hiddenroles.store.writer import Database
 
 BUSY_SECONDS = 5
@@ -40,13 +39,16 @@ SENTENCES = {
     "add": N_("Added: {new}"),
     "remove": N_("Removed: {old}"),
     "apart": N_("Two people: {old} and {new}"),
-    "group": N_("Group changed: {new}"),
+    "confirm": N_("Confirmed as one group: {new}"),
+    "group": N_("Changed who may join: {new}"),
 }
 
 
 def in_words(edit: Edit, _: Translator) -> str:
-    no_group = _("Just tonight")
-    return _(SENTENCES[edit.kind], old=edit.old or no_group, new=edit.new or no_group)
+    old, new = (name or _("Just tonight") for name in (edit.old, edit.new))
+    if edit.count > 1:
+        return _("Evenings moved ({count}): {old} → {new}", count=edit.count, old=old, new=new)
+    return _(SENTENCES[edit.kind], old=old, new=new)
 
 
 def last_edit(db: sqlite3.Connection, home: str | None = None) -> tuple[int, Edit] | None:
@@ -82,19 +84,12 @@ class Editor:
 
     def add_group(self, name: str) -> Group:
         """It is not an edit: an unwanted group is removed instead."""
-        if len(select(self.db, Group)) >= names.MAX_GROUPS:
-            raise Refusal(
-                "too_many", "There can be {limit} groups at most.", limit=names.MAX_GROUPS
-            )
-        group = Group(_new_id(), self._free_group_name(name))
-        put(self.db, [group])
+        put(self.db, [group := self._new_group(name)])
         return group
 
     def group_called(self, name: str) -> Group:
         """The group of this name in any letter case, or else a new one."""
-        wanted = identity(short_text(name, names.MAX_GROUP_NAME_LENGTH))
-        found = (group for group in select(self.db, Group) if identity(group.name) == wanted)
-        return next(found, None) or self.add_group(name)
+        return self._group_called(name) or self.add_group(name)
 
     def change_group(
         self,
@@ -112,18 +107,20 @@ class Editor:
             group.confirmed if confirmed is None else confirmed,
         )
         rows.put(changed)
-        return rows.stored("group" if name is None else "rename", group.name, changed.name)
+        if changed.name != group.name:
+            return rows.stored("rename", group.name, changed.name)
+        return rows.stored("confirm" if confirmed else "group", group.name, group.name)
 
     def remove_group(self, group_id: str) -> Edit:
         """Only one with no match and no open room. `forget` erases any other."""
         db, group, rows = self.db, self._group(group_id), RowChanges(self.db)
-        rooms = select(db, RoomGroup, "group_id = ?", group_id)
-        if rooms or select(db, Deal, "home = ?", group_id):
+        if is_in_use(db, group):
             raise Refusal(
                 "not_allowed", "“{name}” has matches or an open room, so it stays.", name=group.name
             )
-        members = select(db, Person, "home = ?", group_id)
-        rows.drop(*members, *select(db, Setup, "group_id = ?", group_id), group)
+        for member in select(db, Person, "home = ?", group_id):
+            rows.drop_person(member)
+        rows.drop(*select(db, Setup, "group_id = ?", group_id), group)
         return rows.stored("remove", group.name, "")
 
     def add_members(self, group_id: str, typed: Iterable[str]) -> Edit:
@@ -132,7 +129,7 @@ class Editor:
         members = select(self.db, Person, "home = ?", self._group(group_id).group_id)
         known = {identity(member.name): member for member in members}
         for name in (short_text(text, names.MAX_NAME_LENGTH) for text in typed):
-            member = known.get(identity(name)) or Person(_new_id(), group_id, name)
+            member = known.get(identity(name)) or Person(new_id(), group_id, name)
             if member.erased:
                 raise names.member_has(name)
             if identity(name) not in known:
@@ -146,13 +143,13 @@ class Editor:
     def remove_member(self, person_id: str) -> Edit:
         """Only one who has never played, such as a slip in a class list."""
         person, rows = self._person(person_id), RowChanges(self.db)
-        if not select(self.db, Person, f"person_id = ? AND {HAS_NO_SEAT}", person_id):
+        if not rows.is_unseated(person):
             raise Refusal(
                 "not_allowed",
                 "{name} has matches, or is in a room. Merge or erase that person instead.",
                 name=person.name,
             )
-        rows.drop(*select(self.db, Place, "person_id = ?", person_id), person)
+        rows.drop_person(person)
         return rows.stored("remove", person.name, "")
 
     def rename(self, person_id: str, name: str) -> Edit:
@@ -185,54 +182,88 @@ class Editor:
         members = select(db, Person, "home = ?", giver.home)
         taker = next((each for each in members if identity(each.name) == identity(name)), None)
         if not taker:
-            rows.put(taker := Person(_new_id(), giver.home, name))
+            rows.put(taker := Person(new_id(), giver.home, name, named_by_host=True))
         self._pair(giver.person_id, taker.person_id)
         latest = {seating.player_id: seating for seating in own}
         places = select(db, Place, "person_id = ?", giver.person_id)
         handed = [place for place in places if latest.get(place.player_id) in seatings]
         rows.reseat([*seatings, *handed], taker.person_id)
+        rows.put(Apart(*sorted([giver.person_id, taker.person_id])))
         rows.drop_if_unseated(giver)
         return rows.stored("give", giver.name, taker.name)
 
-    def move_evening(self, evening_id: str, group_id: str | None) -> Edit:
-        """Each of its people becomes the member of their name there. None takes it out of a group.
+    def move_evenings(self, evening_ids: Iterable[str], group_name: str | None) -> Edit:
+        """Move them into the group of this name, or a new one. None takes them out of any group.
 
+        Each of their people becomes the member of that name there, or a new one.
         An open room goes along with its latest evening.
         """
-        db, rows = self.db, RowChanges(self.db)
-        deals = select(db, Deal, "evening_id = ?", evening_id)
-        if not deals:
-            raise _has_changed()
-        session_id, is_open, latest = db.execute(
-            "SELECT session_id, session_id IN (SELECT session_id FROM rooms),"
-            " (SELECT match_id FROM matches AS later WHERE later.session_id = matches.session_id"
-            " ORDER BY id DESC LIMIT 1) FROM matches WHERE match_id = ?",
-            [deals[0].match_id],
-        ).fetchone()
-        old, new = lookup(db, Group, deals[0].home), self._group(group_id) if group_id else None
-        if old == new:
-            raise Refusal("bad_request", "That evening is there already.")
-        rows.put(*(replace(deal, home=group_id or session_id) for deal in deals))
-        if is_open and any(deal.match_id == latest for deal in deals):
-            rows.drop(*select(db, RoomGroup, "session_id = ?", session_id))
-            rows.put(*([RoomGroup(session_id, group_id)] if group_id else []))
-        rows.bring_people_home(evening_id, session_id)
-        return rows.stored("move", old.name if old else "", new.name if new else "")
+        db, rows, group = self.db, RowChanges(self.db), None
+        if group_name is not None:
+            rows.put(group := self._group_called(group_name) or self._new_group(group_name))
+        moved: list[Deal] = []
+        origins: dict[str, str] = {}
+        rooms = []
+        for evening_id in dict.fromkeys(evening_ids):
+            deals, session_id, is_going_on = self._evening(evening_id)
+            if (old := lookup(db, Group, deals[0].home)) == group:
+                raise Refusal("bad_request", "That evening is there already.")
+            origins[evening_id] = old.name if old else ""
+            moved += [replace(deal, home=group.group_id if group else session_id) for deal in deals]
+            if is_going_on:
+                rooms.append(session_id)
+                rows.drop(*select(db, RoomGroup, "session_id = ?", session_id))
+                rows.put(*([RoomGroup(session_id, group.group_id)] if group else []))
+        if not moved:
+            raise Refusal("bad_request", "Tick at least one evening.")
+        rows.put(*moved)
+        rows.bring_people_home(moved, rooms)
+        old_names = names.listed(filter(None, set(origins.values())))
+        return rows.stored("move", old_names, group.name if group else "", len(origins))
 
     def keep_apart(self, person_id: str, other_id: str) -> Edit:
         """Dismiss a likely pair."""
         (one, other), rows = self._pair(person_id, other_id), RowChanges(self.db)
         rows.put(Apart(*sorted([person_id, other_id])))
-        return rows.stored("apart", one.name, other.name, one.home)
+        return rows.stored("apart", one.name, other.name)
 
     def undo(self, home: str | None = None, expected: int | None = None) -> Edit:
         """Take back the last edit. With its number `expected`, a second tap takes back no other."""
         number, edit = last_edit(self.db, home) or (None, None)
         if not edit or number is None or expected not in (None, number):
             raise Refusal("not_allowed", "There is no such change to take back.")
-        RowChanges(self.db).take_back(edit)
+        for later in (each for n, each in read_edits(self.db).items() if n > number):
+            if shared := set(later.homes) & set(edit.homes):
+                raise _builds_on_it(lookup(self.db, Group, min(shared)))
+        take_back(self.db, edit)
         delete_edit(self.db, number)
         return edit
+
+    def _evening(self, evening_id: str) -> tuple[list[Deal], str, bool]:
+        """Its deals, its room, and whether that is open and has had no later evening."""
+        deals = select(self.db, Deal, "evening_id = ?", evening_id)
+        found = self.db.execute(
+            "SELECT session_id, session_id IN (SELECT session_id FROM rooms),"
+            " (SELECT match_id FROM matches AS later WHERE later.session_id = matches.session_id"
+            " ORDER BY id DESC LIMIT 1) FROM matches JOIN deals USING (match_id)"
+            " WHERE evening_id = ?",
+            [evening_id],
+        ).fetchone()
+        if not deals or not found:
+            raise _has_changed()
+        session_id, is_open, latest = found
+        return deals, session_id, is_open and any(deal.match_id == latest for deal in deals)
+
+    def _group_called(self, name: str) -> Group | None:
+        wanted = identity(short_text(name, names.MAX_GROUP_NAME_LENGTH))
+        return next((g for g in select(self.db, Group) if identity(g.name) == wanted), None)
+
+    def _new_group(self, name: str) -> Group:
+        if len(select(self.db, Group)) >= names.MAX_GROUPS:
+            raise Refusal(
+                "too_many", "There can be {limit} groups at most.", limit=names.MAX_GROUPS
+            )
+        return Group(new_id(), self._free_group_name(name))
 
     def _group(self, group_id: str) -> Group:
         if group := lookup(self.db, Group, group_id):
@@ -264,14 +295,22 @@ class Editor:
 
     def _free_group_name(self, text: str, keeper: Group | None = None) -> str:
         name = short_text(text, names.MAX_GROUP_NAME_LENGTH)
-        if any(identity(g.name) == identity(name) for g in select(self.db, Group) if g != keeper):
+        if self._group_called(name) not in (None, keeper):
             raise Refusal("name_taken", "“{name}”: another group has that name.", name=name)
         return name
 
 
-def _new_id() -> str:
-    return os.urandom(8).hex()
-
-
 def _has_changed() -> Refusal:
     return Refusal("stale", "Nothing was changed: the people have changed meanwhile. Try again.")
+
+
+def _builds_on_it(group: Group | None) -> Refusal:
+    if not group:
+        return Refusal(
+            "not_allowed", "A later change builds on this one. Undo it first, under All groups."
+        )
+    return Refusal(
+        "not_allowed",
+        "A later change builds on this one. Undo it first, in the group “{name}”.",
+        name=group.name,
+    )

@@ -1,31 +1,25 @@
-"""The rows that one edit changes, and the rules that hold after every edit and every undo."""
+"""The rows that one edit changes, and the rules that hold after every edit."""
 
 import os
 import sqlite3
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from hiddenroles.club.names import MAX_MEMBERS, called, member_has, too_many_members
+from hiddenroles.club import names
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 from hiddenroles.store import club
-from hiddenroles.store.club import (
-    AnyRow,
-    Deal,
-    Group,
-    Person,
-    Place,
-    RoomGroup,
-    Seating,
-    lookup,
-    select,
-)
+from hiddenroles.store.club import AnyRow, Deal, Group, Person, Place, Seating, lookup, select
 from hiddenroles.store.edits import Edit, EditKind, RowChange, add_edit
 from hiddenroles.store.places import HAS_NO_SEAT, home_of_room, unused_name
 
-_IN_EVENING = "match_id IN (SELECT match_id FROM deals WHERE evening_id = ?)"
+Seat = Seating | Place
+
+
+def new_id() -> str:
+    return os.urandom(8).hex()
 
 
 class RowChanges:
@@ -37,7 +31,7 @@ class RowChanges:
 
     def put(self, *rows: AnyRow) -> None:
         for row in rows:
-            if (before := self._as_stored(row)) != row:
+            if (before := self.as_stored(row)) != row:
                 club.put(self._db, [row])
                 self._changes.append(RowChange(before, row))
 
@@ -45,165 +39,112 @@ class RowChanges:
         club.drop(self._db, rows)
         self._changes += [RowChange(row, None) for row in rows]
 
-    def reseat(self, seats: Sequence[Seating | Place], person_id: str) -> None:
+    def as_stored(self, row: AnyRow) -> AnyRow | None:
+        return lookup(self._db, type(row), *row.key.values())
+
+    def reseat(self, seats: Iterable[Seat], person_id: str) -> None:
         self.put(*(replace(seat, person_id=person_id) for seat in seats))
+
+    def is_unseated(self, person: Person) -> bool:
+        """Whether they have never played, and are in no room."""
+        return bool(select(self._db, Person, f"person_id = ? AND {HAS_NO_SEAT}", person.person_id))
+
+    def drop_person(self, person: Person) -> None:
+        self.drop(*select(self._db, Place, "person_id = ?", person.person_id), person)
 
     def drop_if_unseated(self, person: Person) -> None:
         """Someone whose last seat has gone goes too, unless the host has put them on a roster."""
         group = lookup(self._db, Group, person.home)
         is_listed = person.named_by_host and group and group.confirmed and not person.erased
-        if not is_listed and self._is_unseated(person):
-            self.drop(*select(self._db, Place, "person_id = ?", person.person_id), person)
+        if not is_listed and self.is_unseated(person):
+            self.drop_person(person)
+        elif not select(self._db, Seating, "person_id = ?", person.person_id):
+            # They will be deleted on leaving their room, and an undo needs them.
+            self._changes.append(RowChange(person, person))
 
-    def bring_people_home(self, evening_id: str, session_id: str) -> None:
-        """Give each seat of an evening, and of its open room, to a person of its own home."""
+    def bring_people_home(self, deals: Iterable[Deal], session_ids: Iterable[str]) -> None:
+        """Give each seat of these matches and open rooms to a person of its own home."""
         db = self._db
-        seats: dict[str, list[Seating | Place]] = {}
-        for deal in select(db, Deal, "evening_id = ?", evening_id)[:1]:
-            seats[deal.home] = [*select(db, Seating, _IN_EVENING, evening_id)]
-        places = select(db, Place, "session_id = ?", session_id)
-        seats.setdefault(home_of_room(db, session_id), []).extend(places)
+        seats: dict[str, list[Seat]] = defaultdict(list)
+        for deal in deals:
+            seats[deal.home] += select(db, Seating, "match_id = ?", deal.match_id)
+        for session_id in session_ids:
+            seats[home_of_room(db, session_id)] += select(db, Place, "session_id = ?", session_id)
+        moved: list[Person] = []
         for home, rows in seats.items():
-            self._bring_home(rows, home)
-
-    def _bring_home(self, seats: Sequence[Seating | Place], home: str) -> None:
-        db = self._db
-        members = select(db, Person, "home = ?", home)
-        seated = [lookup(db, Person, each) for each in dict.fromkeys(s.person_id for s in seats)]
-        free = [member for member in members if member not in seated and not member.erased]
-        exact = {identity(member.name) for member in free}
-        strangers = [person for person in seated if person and person.home != home]
-        # Or Sarka could take the place of a Šárka who is at the same table.
-        for person in sorted(strangers, key=lambda each: identity(each.name) not in exact):
-            own = [seat for seat in seats if seat.person_id == person.person_id]
-            namesakes = [] if person.erased else called(person.name, free)
-            if len(namesakes) == 1:
-                free.remove(member := namesakes[0])
-            else:
-                name = unused_name(person.name, (each.name for each in members))
-                member = replace(person, person_id=os.urandom(8).hex(), home=home, name=name)
-                if len(members) >= MAX_MEMBERS:
-                    raise too_many_members()
-                members.append(member)
-            self.put(member)
-            self.reseat(own, member.person_id)
+            by_person: dict[str, list[Seat]] = defaultdict(list)
+            for seat in rows:
+                by_person[seat.person_id].append(seat)
+            by_origin: dict[str, dict[Person, list[Seat]]] = defaultdict(dict)
+            for person_id, own in by_person.items():
+                if (person := lookup(db, Person, person_id)) and person.home != home:
+                    by_origin[person.home][person] = own
+            for strangers in by_origin.values():
+                self._make_members(strangers, home)
+                moved += strangers
+        for person in dict.fromkeys(moved):
             self.drop_if_unseated(person)
 
-    def take_back(self, edit: Edit) -> None:
-        """Restore each row that is still as the edit left it. Later matches stay recorded."""
-        db = self._db
-        for before, after in ((change.before, change.after) for change in edit.changes[::-1]):
-            row = after or before
-            if not row or self._as_stored(row) != after:
-                continue
-            if before and not self._has_lost_its_room(before):
-                self.put(before)
-            elif after and not (isinstance(after, Person) and not self._is_unseated(after)):
-                self.drop(after)
-        moved = [change.after for change in edit.changes if isinstance(change.after, Deal)]
-        for deal in moved[:1]:
-            self._bring_later_matches_back(deal)
-        for change in edit.changes:
-            added = change.after if change.before is None else None
-            if isinstance(added, Person) and self._as_stored(added) and self._is_unseated(added):
-                self.drop(added)
-        db.execute("DELETE FROM places WHERE person_id NOT IN (SELECT person_id FROM people)")
-        self._check()
+    def _make_members(self, strangers: dict[Person, list[Seat]], home: str) -> None:
+        """Each becomes the member of their name, or a new one. Two never become one."""
+        members = select(self._db, Person, "home = ?", home)
+        free = {member.person_id: member for member in members if not member.erased}
+        exact = {identity(member.name) for member in free.values()}
+        # Or Sarka could take the place of a Šárka who is at the same table.
+        for person in sorted(strangers, key=lambda each: identity(each.name) not in exact):
+            seats = strangers[person]
+            namesakes = [] if person.erased else names.called(person.name, free.values())
+            if len(namesakes) == 1 and self.can_take(namesakes[0].person_id, seats):
+                member = free.pop(namesakes[0].person_id)
+            else:
+                name = unused_name(person.name, (each.name for each in members))
+                member = replace(person, person_id=new_id(), home=home, name=name)
+                members.append(member)
+                self.put(member)
+            self.reseat(seats, member.person_id)
 
-    def _bring_later_matches_back(self, moved: Deal) -> None:
-        """An evening may have gone on after its move."""
-        db = self._db
-        deals = select(db, Deal, "evening_id = ?", moved.evening_id)
-        found = db.execute(
-            "SELECT session_id FROM matches JOIN deals USING (match_id)"
-            " WHERE evening_id = ? LIMIT 1",
-            [moved.evening_id],
-        ).fetchone()
-        if not found:
-            return
-        restored = [c.after for c in self._changes if isinstance(c.after, Deal)] or deals
-        self.put(*(replace(deal, home=restored[0].home) for deal in deals))
-        was = {
-            (change.before.player_id, change.before.person_id): change.after.person_id
-            for change in self._changes
-            if isinstance(change.before, Seating | Place)
-            and isinstance(change.after, Seating | Place)
-        }
-        for seating in select(db, Seating, _IN_EVENING, moved.evening_id):
-            if person_id := was.get((seating.player_id, seating.person_id)):
-                self.put(replace(seating, person_id=person_id))
-        self.bring_people_home(moved.evening_id, found[0])
+    def can_take(self, person_id: str, seats: Sequence[Seat] = ()) -> bool:
+        """Whether they would still have one seat at most in each match and room."""
+        seatings = select(self._db, Seating, "person_id = ?", person_id)
+        held = {*seats, *seatings, *select(self._db, Place, "person_id = ?", person_id)}
+        tables = [each.match_id for each in held if isinstance(each, Seating)]
+        tables += [each.session_id for each in held if isinstance(each, Place) and each.present]
+        return len(set(tables)) == len(tables)
 
-    def stored(self, kind: EditKind, old: str, new: str, *homes: str) -> Edit:
+    def stored(self, kind: EditKind, old: str, new: str, count: int = 1) -> Edit:
         """Check what has been written, and keep it as one edit."""
         self._check()
-        edit = Edit(kind, old, new, tuple(sorted({*homes, *self._homes()})), tuple(self._changes))
+        edit = Edit(kind, old, new, tuple(sorted({*self._homes()})), tuple(self._changes), count)
         if self._changes:
             add_edit(self._db, edit)
         return edit
 
     def _check(self) -> None:
-        """Names differ within a home, a home exists, and nobody has two seats at once."""
+        """Names differ within a home, no home is too big, and nobody has two seats at once."""
         db, written = self._db, [change.after for change in self._changes]
-        for row in written:
-            if isinstance(row, Group):
-                self._check_name(row, select(db, Group))
-        for home in {row.home for row in written if isinstance(row, Person | Deal)}:
-            members = select(db, Person, "home = ?", home)
-            alike = Counter(identity(member.name) for member in members)
-            for row in written:
-                if isinstance(row, Person) and row.home == home and alike[identity(row.name)] > 1:
-                    raise member_has(row.name)
-            if not self._exists(home):
-                raise Refusal("not_allowed", "That group no longer exists.")
-        for person_id in {row.person_id for row in written if isinstance(row, Seating | Place)}:
-            self._check_seats(person_id)
-
-    def _check_name(self, group: Group, groups: Sequence[Group]) -> None:
-        if sum(identity(each.name) == identity(group.name) for each in groups) > 1:
-            raise Refusal("name_taken", "“{name}”: another group has that name.", name=group.name)
-
-    def _check_seats(self, person_id: str) -> None:
-        db = self._db
-        matches = [each.match_id for each in select(db, Seating, "person_id = ?", person_id)]
-        rooms = [p.session_id for p in select(db, Place, "person_id = ? AND present", person_id)]
-        person = lookup(db, Person, person_id)
-        if not person and (matches or rooms):
-            raise Refusal("not_allowed", "That person no longer exists.")
-        if person and len({*matches, *rooms}) < len(matches) + len(rooms):
-            raise Refusal(
-                "not_allowed",
-                "These are two people: {name} would have two seats in one match or room.",
-                name=person.name,
-            )
+        people = [row for row in written if isinstance(row, Person)]
+        grown = {
+            c.after.home for c in self._changes if isinstance(c.after, Person) and not c.before
+        }
+        for home in {person.home for person in people}:
+            alike = Counter(identity(each.name) for each in select(db, Person, "home = ?", home))
+            for person in people:
+                if person.home == home and alike[identity(person.name)] > 1:
+                    raise names.member_has(person.name)
+            if home in grown and alike.total() > names.MAX_MEMBERS:
+                raise names.too_many_members()
+        for person_id in {row.person_id for row in written if isinstance(row, Seat)}:
+            if not self.can_take(person_id) and (twice := lookup(db, Person, person_id)):
+                raise Refusal(
+                    "not_allowed",
+                    "These are two people: {name} would have two seats in one match or room.",
+                    name=twice.name,
+                )
 
     def _homes(self) -> Iterator[str]:
-        for row in (row for change in self._changes for row in (change.before, change.after)):
-            if isinstance(row, Person | Deal):
-                yield row.home
-            elif isinstance(row, Group):
-                yield row.group_id
-            elif isinstance(row, Seating) and (deal := lookup(self._db, Deal, row.match_id)):
-                yield deal.home
-
-    def _exists(self, home: str) -> bool:
-        query = " UNION ALL ".join(
-            f"SELECT 1 FROM {table} = :home"
-            for table in (
-                "groups WHERE group_id",
-                "matches WHERE session_id",
-                "rooms WHERE session_id",
-            )
-        )
-        return bool(self._db.execute(query, {"home": home}).fetchone())
-
-    def _has_lost_its_room(self, row: AnyRow) -> bool:
-        query = "SELECT 1 FROM rooms WHERE session_id = ?"
-        is_of_a_room = isinstance(row, Place | RoomGroup)
-        return is_of_a_room and not self._db.execute(query, [row.session_id]).fetchone()  # type: ignore[union-attr]
-
-    def _is_unseated(self, person: Person) -> bool:
-        return bool(select(self._db, Person, f"person_id = ? AND {HAS_NO_SEAT}", person.person_id))
-
-    def _as_stored(self, row: AnyRow) -> AnyRow | None:
-        return lookup(self._db, type(row), *row.key.values())
+        rows = [row for change in self._changes for row in (change.before, change.after)]
+        yield from (row.home for row in rows if isinstance(row, Person | Deal))
+        yield from (row.group_id for row in rows if isinstance(row, Group))
+        for person_id in {row.person_id for row in rows if isinstance(row, Seat | club.Apart)}:
+            if person := lookup(self._db, Person, person_id):
+                yield person.home

@@ -11,7 +11,7 @@ from hiddenroles.store.club import AnyRow
 from hiddenroles.store.damage import DAMAGE, readable_rows
 from hiddenroles.store.rows import to_json
 
-EditKind = Literal["rename", "merge", "give", "move", "add", "remove", "apart", "group"]
+EditKind = Literal["rename", "merge", "give", "move", "add", "remove", "apart", "confirm", "group"]
 
 
 class RowChange(Struct, frozen=True, array_like=True):
@@ -31,6 +31,8 @@ class Edit(Struct, frozen=True):
     homes: tuple[str, ...]
     """Those that it changed."""
     changes: tuple[RowChange, ...]
+    count: int = 1
+    """How many evenings it moved."""
 
 
 def read_edits(db: sqlite3.Connection) -> dict[int, Edit]:
