@@ -16,9 +16,12 @@ from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.kit.bot_match import BotMatch
 from hiddenroles.kit.bots import RandomBot
 from hiddenroles.kit.record import Header, Participant
+from hiddenroles.store.club import Group, Person, Place, RoomGroup, put
+from hiddenroles.store.places import close_places
 from hiddenroles.store.writer import Database
 
 ANIMALS = "Fox Owl Lynx Wolf Hare Bear Stork Otter Badger Mole Crow Deer Boar Swan Frog Moth"
+GROUP = "Simulated club"
 FIRST_EVENING = 1_767_376_800  # 2026-01-02 18:00 UTC
 WEEK = 7 * 86_400
 SPREAD = 0.75
@@ -40,13 +43,21 @@ class SimulatedClub:
         self._keenness = {name: self.rng.uniform(0.45, 0.95) for name in names}
 
     def record(self, folder, evenings, matches_a_table=6):
+        group = Group(f"club{self.seed}", GROUP)
+        ids = {name: f"{group.group_id}-{name.split()[1].lower()}" for name in self.strengths}
         with closing(Database(Path(folder))) as database, database.transaction():
+            db = database.connection
+            put(db, [group, *(Person(ids[name], group.group_id, name, True) for name in ids)])
             for week in range(evenings):
                 for number, table in enumerate(self._tables()):
+                    session = f"club{self.seed}-{week}-{number}"
+                    put(db, [RoomGroup(session, group.group_id)])
+                    put(db, (Place(f"{session}-{n}", session, ids[p]) for n, p in enumerate(table)))
                     for turn in range(matches_a_table):
-                        header, entries = self._play(week, number, turn, table)
-                        database.add_match(header)
+                        header, entries = self._play(session, week, number, turn, table)
+                        database.add_match(header, f"{session}-1")
                         database.add_entries(header.match_id, 0, entries)
+                    close_places(db, session)
         return self
 
     def _tables(self):
@@ -60,8 +71,8 @@ class SimulatedClub:
         cut = rng.randint(4, len(here) - 4)
         return [here[:cut], here[cut:]]
 
-    def _play(self, week, number, turn, names):
-        rng, session = self.rng, f"club{self.seed}-{week}-{number}"
+    def _play(self, session, week, number, turn, names):
+        rng = self.rng
         game = GAMES["rozvrat" if turn % 3 == 2 else "insider"]
         settings = game.rules.settings(**rng.choice(SETTINGS[game.name]))
         players = [Participant(name, f"{session}-{n}", n) for n, name in enumerate(names)]
