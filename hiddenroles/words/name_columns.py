@@ -42,6 +42,7 @@ _BULLET = re.compile(r"\A(\d{1,4}([.)]|\s+[-\u2013])\s*|\d{1,4}\s+|[-\u2013*•]
 _NO_NAME = re.compile(r"\S+@\S+\.\w+|(\d+\.?|[IVX]+\.) ?[A-Za-z]|#N/A|#[\w/]+[!?]")
 """An e-mail address, a class such as 4.A, or a spreadsheet's error."""
 _SURNAMES_FIRST = re.compile(r"(\d+\.?;)?[^,;]+,[^,;]+(;[^,;]+,[^,;]+)*;?")
+_SURNAME_ENDINGS = "á", "ý", "Á", "Ý"  # As in Nováková and Černý, and in no Czech first name.
 _TITLE = re.compile(
     r":|\A#|\b(seznam|zoznam|trida|tridy|trieda|skola|skolni|celkem|class|school|total|roster)\b"
     r"|\Alist of\b"
@@ -202,9 +203,12 @@ def _one_person_a_row(rows: list[Row], is_typed: bool) -> Iterator[Listed]:
         )
         if is_whole or is_label or is_note or all(len(text) == 1 for text in column):
             raise _unclear_columns(pairs[0][0])
-    yield Listed(pairs[0][0], ", ".join(pairs[0][1]), "joined")
+    left, right = (sum(texts[at].endswith(_SURNAME_ENDINGS) for _, texts in pairs) for at in (0, 1))
+    order = -1 if left > right or (left == right and is_typed) else 1
+    yield Listed(pairs[0][0], " ".join(pairs[0][1][::order]), "joined")
     for line, texts in rows:
-        yield Listed(line, " ".join(texts[::-1] if is_typed else texts))
+        is_above_table = line < pairs[0][0] and not is_typed
+        yield Listed(line, " ".join(texts[::order]), "title" if is_above_table else "")
 
 
 def _could_be_a_name(text: str) -> bool:

@@ -47,6 +47,8 @@ SAVED = {
     "quoted": 'No.,Student\n1,"Žák, Jan"\n2,"Černá, Šárka"\n3,"Dvořáková, Eva Marie"',
     "number column": "1;Žák, Jan\n2;Černá, Šárka\n3;Dvořáková, Eva Marie",
     "copied cells": "1\tJan\tŽák\t4.A\n2\tŠárka\tČerná\t4.A\n3\tEva Marie\tDvořáková\t4.A",
+    "surnames on the left": "Páťáci\nŽák\tJan\nČerná\tŠárka\nDvořáková\tEva Marie",
+    "first names on the left": "Jan, Žák\nŠárka, Černá\nEva Marie, Dvořáková",
     "addresses": "Jan Žák,j@zs.cz\nŠárka Černá,s@zs.cz\nEva Marie Dvořáková,e@zs.cz",
     "english": "Last name,First name\nŽák,Jan\nČerná,Šárka\nDvořáková,Eva Marie",
     "json": '["Jan Žák", "Šárka Černá", "Eva Marie Dvořáková"]',
