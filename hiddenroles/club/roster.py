@@ -4,9 +4,15 @@ import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from hiddenroles.club.names import MAX_MEMBERS, called, member_has, too_many_members
+from hiddenroles.club.names import (
+    MAX_MEMBERS,
+    MAX_NAME_LENGTH,
+    called,
+    member_has,
+    too_many_members,
+)
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.text import MAX_LENGTH, identity
+from hiddenroles.engine.text import MAX_LENGTH, identity, short_text
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.store.club import ClubRow, Group, Person, Place, RoomGroup, lookup, select
 from hiddenroles.store.places import home_of_room
@@ -36,35 +42,47 @@ class Roster:
         return [p for p in self.people.values() if p.person_id not in seated and not p.erased]
 
     @property
+    def is_public(self) -> bool:
+        """Whether a page may name those who are absent."""
+        return bool(self.group and self.group.confirmed)
+
+    @property
+    def admits_members_only(self) -> bool:
+        return bool(self.group and self.group.members_only)
+
+    @property
     def to_pick_from(self) -> list[Person]:
         """The absent members whom a page may name, in alphabetical order."""
-        shown = self.absent if self.group and self.group.confirmed else []
+        shown = self.absent if self.is_public else []
         return sorted(shown, key=lambda person: alphabetical(person.name))
 
     def meant_by(self, name: str) -> Person | None:
         """The absent person of this name in any letter case, or the only one but for accents."""
-        if self.owner_of(name) not in (None, *(absent := self.absent)):
+        absent, owner = self.absent, self.owner_of(name)
+        if owner and owner not in absent:
             return None
         found = called(name, absent)
         return found[0] if len(found) == 1 else None
 
     def owner_of(self, name: str) -> Person | None:
-        wanted = identity(name)
-        return next((each for each in self.people.values() if identity(each.name) == wanted), None)
+        alike = called(name, self.people.values())
+        return next((each for each in alike if identity(each.name) == identity(name)), None)
 
-    def newcomer(self, person_id: str, name: str, by_host: bool = False) -> Person:
+    def newcomer(self, person_id: str, text: str, by_host: bool = False) -> Person:
         """A new person of its home, or a refusal."""
-        if self.owner_of(name):
+        name = short_text(text, max(len(text), MAX_LENGTH))  # Its length is the last objection.
+        if len(name) <= MAX_NAME_LENGTH and self.owner_of(name):
             raise member_has(name)
-        if self.group and self.group.members_only and not by_host:
+        if self.admits_members_only and not by_host:
             raise Refusal(
                 "not_listed",
-                "“{name}” is not on this group's list. Pick your name, or ask the host to add it.",
-                name=name,
+                "“{name}” is not on this group's list. "
+                "Check the spelling, or ask the host to add it.",
+                name=name[:MAX_NAME_LENGTH],
             )
         if len(self.people) >= MAX_MEMBERS:
             raise too_many_members()
-        return Person(person_id, self.home, name)
+        return Person(person_id, self.home, short_text(name))
 
     def with_rows(self, rows: Sequence[ClubRow]) -> "Roster":
         people = {**self.people, **{r.person_id: r for r in rows if isinstance(r, Person)}}
@@ -95,6 +113,13 @@ def read_roster(db: sqlite3.Connection, session_id: str, evening_id: str) -> Ros
         {place.player_id: place for place in select(db, Place, "session_id = ?", session_id)},
         frozenset(person_id for (person_id,) in known),
     )
+
+
+def people_of_seats(db: sqlite3.Connection, player_ids: Sequence[str]) -> dict[str, str]:
+    """The `person_id` of each seat's latest match, after the host's corrections."""
+    marks = ", ".join("?" * len(player_ids))
+    query = f"SELECT player_id, person_id FROM seatings WHERE player_id IN ({marks}) ORDER BY rowid"
+    return dict(db.execute(query, player_ids))
 
 
 def nicknames_for(name: str) -> Iterator[str]:

@@ -1,9 +1,11 @@
 """Handles: a room as one viewer may read it and command it. A page holds nothing else."""
 
+import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import get_args
 
-from hiddenroles.club.roster import Roster
+from hiddenroles.club.roster import Roster, people_of_seats
 from hiddenroles.engine.messages import GAME_MASTER, HOST, Event
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, hosts_only, not_allowed, stale
@@ -169,6 +171,20 @@ class Board:
         """Whom `join` would seat for a name, or None for a newcomer."""
         self._room.follow_roster()
         return seating.person_meant(self._room.state, name)
+
+    def members_behind(self, seats: Mapping[str, str]) -> list[Person]:
+        """Those of `to_pick_from` who had these seats, given as `player_id` to `person_id`.
+
+        A seat that has played follows the host's corrections since, such as a merge.
+        """
+        if not seats or not self.roster.is_public:
+            return []
+        corrected = {}
+        with suppress(sqlite3.Error):  # Joining must not depend on a suggestion.
+            corrected = people_of_seats(self._room.database.connection, list(seats))
+        absent = {person.person_id: person for person in self.roster.absent}
+        person_ids = dict.fromkeys({**seats, **corrected}.values())
+        return [absent[person_id] for person_id in person_ids if person_id in absent]
 
     def join(self, name: str, is_new: bool = False) -> str:
         """Seat the person of a name or a new one, and return their token."""

@@ -49,12 +49,15 @@ class Player(Struct, frozen=True):
     knows: tuple[str, ...] = ()
     """The games for which they get no hints any more."""
     named_by_host: bool = False
+    has_returned: bool = False
+    """They left and joined again. Anyone can do that in their name."""
 
     def returning(self, has_phone: bool) -> "Player":
         """This leaver, back in the room with their score."""
         return Player(
             self.player_id, self.name, self.colour, has_phone=has_phone, played=self.played,
             wins=self.wins, led=self.led, knows=self.knows, named_by_host=self.named_by_host,
+            has_returned=True,
         )  # fmt: skip
 
     def knowing(self, game: str) -> "Player":

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import get_args
 
 from hiddenroles.engine.messages import HOST, Command, Signed
@@ -10,7 +11,7 @@ from hiddenroles.engine.refusal import Refusal, hosts_only, not_allowed, stale
 from hiddenroles.engine.rules import Move, State
 from hiddenroles.i18n import Translator, translator
 from hiddenroles.kit.menu import MenuItem, commands_in
-from hiddenroles.rooms import stamps
+from hiddenroles.rooms import seating, stamps
 from hiddenroles.rooms.commands import base, devices, players
 from hiddenroles.rooms.handles import Board, Host
 from hiddenroles.rooms.host_menu import phone_menu
@@ -74,6 +75,10 @@ class Seat(Board):
     @property
     def player(self) -> Player:
         return self.lobby.player(self.player_id)
+
+    @property
+    def is_named_by_host(self) -> bool:
+        return seating.is_named_by_host(self._room.state, self.player_id)
 
     @property
     def seat(self) -> int | None:
@@ -145,6 +150,15 @@ class Seat(Board):
         if address != self.player.phone_address:
             with suppress(Refusal):  # The page must open even while nothing can be saved.
                 self._room.handle_command(players.NotePhoneAddress(self.player_id, address))
+
+    def hand_over(self, name: str, is_new: bool = False) -> str:
+        """Leave, and seat another person as `join` does. If they are refused, this player stays."""
+        room = self._room
+        room.follow_roster()
+        vacated = replace(room.state, lobby=self.lobby.without(self.player_id))
+        players.Join(name, "", is_new).decide(vacated, room.clock())
+        room.handle_command(players.Leave(self.player_id))
+        return self.join(name, is_new)
 
     def connect(self, listener: Callable[[], None], sharing: Sequence[str] = ()) -> None:
         """`sharing` has the other players of the same phone, who are then online too."""

@@ -8,7 +8,7 @@ from hiddenroles.club.names import MAX_NAME_LENGTH, member_has
 from hiddenroles.club.roster import nicknames_for
 from hiddenroles.engine.messages import EVERYONE, Fact, Renamed
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.text import identity, short_text
+from hiddenroles.engine.text import identity
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.rooms.state import Change, RoomState
@@ -18,11 +18,13 @@ from hiddenroles.store.edits import Edit, RowChange
 
 def person_meant(room: RoomState, text: str) -> Person | None:
     """Whom a typed name would seat: an absent member, or someone who left under that nickname."""
-    roster = room.roster
+    roster, wanted = room.roster, identity(text)
+    if len(wanted) > 4 * MAX_NAME_LENGTH:  # Folding the case can lengthen a name.
+        return None
     if not roster.owner_of(text):
         for player in reversed(room.lobby.former):
             person = roster.person(player.player_id)
-            if identity(player.name) == identity(text) and person in roster.absent:
+            if identity(player.name) == wanted and person in roster.absent:
                 return person
     return roster.meant_by(text)
 
@@ -35,44 +37,44 @@ def seated(
     With `is_new`, they have said that they are not the member whose name is like theirs.
     Someone with no phone is seated by the host.
     """
-    lobby, roster, name = room.lobby, room.roster, short_text(text, MAX_NAME_LENGTH)
-    person = None if is_new else person_meant(room, name)
+    lobby, roster = room.lobby, room.roster
+    player = Player(now.new_id(), "", 0, has_phone=has_phone)
+    person = None if is_new else person_meant(room, text)
     if not person:
-        name = lobby.free_name(name, room.names_in_play)
-        player_id = now.new_id()
-        person = roster.newcomer(player_id, name, by_host=not has_phone)
-        player = Player(player_id, name, 0, has_phone=has_phone)
+        person = roster.newcomer(player.player_id, text, by_host=not has_phone)
+        name = lobby.free_name(person.name, room.names_in_play)
     else:
         left = (p for p in reversed(lobby.former) if roster.person(p.player_id) == person)
-        before = next(left, None)
-        player = Player(now.new_id(), "", 0, has_phone=has_phone)
-        if before:
+        if before := next(left, None):
             player = before.returning(has_phone)
-        keeps_nickname = before and (
-            before.named_by_host or identity(before.name) == identity(name)
-        )
-        wanted = [player.name] if keeps_nickname else []
-        player = replace(player, name=free_nickname(room, player.player_id, person, *wanted))
+        keeps_nickname = player.named_by_host or identity(player.name) == identity(text)
+        name = free_nickname(room, player.player_id, person, *[player.name] * keeps_nickname)
     place = Place(player.player_id, lobby.session_id, person.person_id)
-    return lobby.joined_by(player), (person, place)
+    return lobby.joined_by(replace(player, name=name)), (person, place)
+
+
+def is_named_by_host(room: RoomState, player_id: str) -> bool:
+    """Whether the host has named this seat or its person, so that its player cannot rename it."""
+    person = room.roster.person(player_id)
+    return room.lobby.player(player_id).named_by_host or bool(person and person.named_by_host)
 
 
 def renamed(room: RoomState, player_id: str, text: str, by_host: bool) -> Change:
     """A seat gets another nickname. Its person follows only where that cannot rename another."""
     roster, player = room.roster, room.lobby.player(player_id)
     person = roster.person(player_id)
-    if not by_host and (player.named_by_host or (person and person.named_by_host)):
+    if not by_host and is_named_by_host(room, player_id):
         raise Refusal("not_allowed", "The host has set your name, and only the host can change it.")
     name = room.lobby.free_name(text, _other_names(room, player_id), keeper=player_id)
     if roster.owner_of(name) not in (None, person):
         raise member_has(name)
     change = with_nickname(room, player_id, name, named_by_host=by_host)
-    if not person or person.erased:
+    if not person or person.erased or (player.has_returned and not by_host):
         return change
     after = replace(person, name=name, named_by_host=by_host)
     if not roster.group or not (person.named_by_host or person.person_id in roster.known_elsewhere):
         return with_parts(change, people=(after,))
-    if by_host and player.name == next(nicknames_for(person.name)):  # It is the member's name.
+    if by_host and player.name == person.name:  # Not a nickname, nor a shortened name.
         edit = Edit("rename", person.name, name, (person.home,), (RowChange(person, after),))
         return with_parts(change, people=(after,), edit=edit)
     return change

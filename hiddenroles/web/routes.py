@@ -7,19 +7,20 @@ from hiddenroles.web.assets import PHONE_BUNDLES, Assets
 from hiddenroles.web.base import Missing
 from hiddenroles.web.limits import limit_requests
 from hiddenroles.web.panel_routes import use_own_routes
-from hiddenroles.web.phone import joining, reading, seat
+from hiddenroles.web.phone import asking, joining, reading, seat
 from hiddenroles.web.site import Site
 
 ROUTES = {
     "/": joining.Home,
     "/j/CODE": joining.Join,
-    "/ask/CODE": joining.Ask,
-    "/console/CODE": joining.AskForConsole,
+    "/ask/CODE": asking.Ask,
+    "/console/CODE": asking.AskForConsole,
     "/rules/GAME": reading.Rules,
     "/slides/GAME": reading.Slides,
     "/p/TOKEN": seat.SeatPage,
     "/p/TOKEN/history": seat.History,
     "/p/TOKEN/renamed": seat.Renamed,
+    "/p/TOKEN/returned": seat.Returned,
     "/p/TOKEN/live": seat.LivePhone,
     "/api/rooms": api.Rooms,
     "/api/rooms/CODE": api.HostedRoom,

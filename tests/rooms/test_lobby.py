@@ -110,7 +110,7 @@ def test_a_leaver_who_returns_in_mid_match_does_not_get_the_seat_or_its_secrets(
     with pytest.raises(Refusal, match="has that nickname"):
         evening.command("rename_player", player_id=evening.seats[1].player_id, name="a")
     back = evening.rooms.seat(evening.host.join("a"))
-    assert (back.player.name, back.seat, back.view.seat, back.options) == ("a", None, None, ())
+    assert (back.player.name, back.seat, back.view.seat, back.options) == ("A", None, None, ())
 
 
 def test_bots_sit_zasvecenec_out_and_never_start_alone(evening):

@@ -117,7 +117,8 @@ def test_a_lost_rename_is_sent_again_and_a_heard_one_is_not(devices, relay, serv
     player = server.open_room("rozvrat", NAMES).players[0]
     phone = connected_phone(devices, relay, player)
     relay.swallow()
-    tap(phone, "More")
+    for label in "More", "Rename", "Change my nickname":
+        tap(phone, label)
     phone.fill("#name", "Zora")
     tap(phone, "Rename")
     relay.restore()

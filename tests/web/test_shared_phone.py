@@ -304,10 +304,3 @@ def test_a_phone_that_only_opened_a_friends_link_can_become_someone_else(server,
     phone.goto(room.link("join_url"))
     expect(phone.locator("#me")).to_have_text("Ada")
     until(lambda: len(room.players[0].view["players"]) == 2)
-
-
-def test_a_phone_with_the_first_releases_cookie_returns_to_its_seat(server):
-    room = server.open_room("insider", ["Ada"])
-    token = room.players[0].token
-    reply = server.request("GET", f"/j/{room.code}", headers={"Cookie": f"seat={token}"})
-    assert reply.headers["Location"] == f"/p/{token}"

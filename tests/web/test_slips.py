@@ -61,12 +61,16 @@ def test_a_refused_nickname_stays_and_the_question_of_leaving_outlasts_a_round(s
     ada = room.players[0]
     phone = devices.open("phone", ada.url)
     tap(phone, "More")
+    tap(phone, "Rename")
+    tap(phone, "Change my nickname")
     phone.get_by_label("A new nickname").fill("dana")
     tap(phone, "Rename")
     expect(phone.locator("#toast")).to_contain_text("“dana”")
     expect(phone.get_by_label("A new nickname")).to_have_value("dana")
     room.start()
-    tap(phone, "Leave the room")
+    expect(phone.get_by_role("button", name="Rename")).to_be_disabled()
+    for label in "Back", "More", "Leave the room":
+        tap(phone, label)
     expect(phone.locator("#leaving")).to_contain_text("counts as being out")
     room.send("carry_on")
     expect(phone.locator("h1")).to_have_text("Round 2")

@@ -17,12 +17,13 @@ class AddPlayers(RoomCommand, frozen=True):
     """Players at a table, who need no phone."""
 
     reads_roster: ClassVar[bool] = True
-    names: str
-    """Separated by commas."""
+    names: str | list[str]
+    """A list, or one text with commas between them."""
 
     def decide(self, room: RoomState, now: Now) -> Change:
         people: list[Person | Place] = []
-        for text in [name for name in self.names.split(",") if name.strip()] or [""]:
+        typed = self.names.split(",") if isinstance(self.names, str) else self.names
+        for text in [name for name in typed if name.strip()] or [""]:
             try:
                 lobby, rows = seating.seated(room, text, now, has_phone=False)
             except Refusal as refusal:

@@ -1,15 +1,16 @@
 """The seats that one phone holds in a room, kept in its cookies."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
+from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.base import Guarded
-from hiddenroles.web.phone.last_names import LastNames
+from hiddenroles.web.phone.last_names import PHONE_PATHS, LastNames
 
 SEATS_COOKIE = "seats_{code}"
 HOLDER_COOKIE = "holder_{code}"
-ONE_SEAT_COOKIE = "seat"
-"""What the first release kept. A phone that joined before an upgrade still has it."""
+BORROWED_COOKIE = "borrowed_{code}"
 
 
 class Device:
@@ -17,9 +18,8 @@ class Device:
 
     def __init__(self, route: Guarded, code: str) -> None:
         self._route, self._code = route, code
-        self.names = LastNames(route)
-        kept = route.get_cookie(SEATS_COOKIE.format(code=code)) or route.get_cookie(ONE_SEAT_COOKIE)
-        found = ((token, route.site.rooms.seat(token)) for token in (kept or "").split(".")[:24])
+        kept = route.get_cookie(SEATS_COOKIE.format(code=code)) or ""
+        found = ((token, route.site.rooms.seat(token)) for token in kept.split(".")[:24])
         self.seats = {token: seat for token, seat in found if seat and seat.lobby.code == code}
         self._holder = route.get_cookie(HOLDER_COOKIE.format(code=code)) or ""
 
@@ -34,18 +34,47 @@ class Device:
         at = tokens.index(token)
         return [self.seats[other] for other in tokens[at + 1 :] + tokens[:at]]
 
-    def keep(self, *new_tokens: str, instead_of: str | None = None) -> None:
+    def keep(self, *new_tokens: str, instead_of: str = "", drops_owner: bool = False) -> None:
         """Add seats, and forget the one of the player `instead_of`."""
         tokens = [t for t, seat in self.seats.items() if seat.player_id != instead_of]
         kept = dict.fromkeys([*tokens, *new_tokens])
         self.seats = {t: seat for t in kept if (seat := self._route.site.rooms.seat(t))}
-        self.names.keep((seat.player for seat in self.seats.values()), without=[instead_of])
-        # Not for the whole site: Panel would repeat it in the source of a projected page.
-        for path in f"/j/{self._code}", f"/ask/{self._code}", "/p/":
+        seats = list(self.seats.values())
+        LastNames(self._route, seats[0]).keep(seats, instead_of, drops_owner)
+        for path in PHONE_PATHS:
             self._route.remember(SEATS_COOKIE.format(code=self._code), ".".join(kept), path)
 
+    def borrow(self, token: str) -> None:
+        """Keep the seat of a link that was only opened here, and so may be a friend's."""
+        self.keep(token)
+        name, player_id = BORROWED_COOKIE.format(code=self._code), self.seats[token].player_id
+        for path in "/j/", "/ask/":
+            self._route.remember(name, player_id, path)
+
+    @property
+    def leaver(self) -> Seat | None:
+        """The seat to leave for the next one. “I am not…” only forgets a borrowed seat."""
+        route = self._route
+        player_id = route.query("leaving") or route.query("instead")
+        is_borrowed = player_id == route.get_cookie(BORROWED_COOKIE.format(code=self._code))
+        if is_borrowed and not route.query("leaving"):
+            return None
+        return self.seats.get(self.token_of(player_id) or "")
+
+    def sit_out_elsewhere(self) -> None:
+        """The phone is in this room now, so no other room should wait for any of its seats."""
+        prefix = SEATS_COOKIE.format(code="")
+        held = {n.removeprefix(prefix) for n in self._route.cookie_values if n.startswith(prefix)}
+        others = {board.lobby.code for board in self._route.site.rooms.boards()} - {self._code}
+        for code in held & others:
+            for seat in Device(self._route, code).seats.values():
+                with suppress(Refusal):  # The other room's trouble must not cost the seat here.
+                    if not seat.player.away:
+                        seat.submit({"type": "sit_out"})
+
     def note_names(self) -> None:
-        self.names.update(seat.player for seat in self.seats.values())
+        if seats := list(self.seats.values()):
+            LastNames(self._route, seats[0]).update(seats)
 
     def must_ask_for(self, token: str) -> bool:
         """Whether the phone may be in other hands than this seat's, even if those have left since.

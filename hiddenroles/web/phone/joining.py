@@ -1,19 +1,17 @@
-"""From a room's code to a seat or the console."""
+"""From a room's code to a seat."""
 
-from collections.abc import Collection
 from urllib.parse import urlencode
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.rules import MAX_PLAYERS
-from hiddenroles.games import GAMES
+from hiddenroles.engine.text import identity
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.handles import Board
-from hiddenroles.rooms.requests import Request
 from hiddenroles.web.base import STATUS, Page
 from hiddenroles.web.phone.device import Device
-from hiddenroles.web.site import CONSOLE_COOKIE
+from hiddenroles.web.phone.last_names import LastNames
+from hiddenroles.web.phone.name_list import NameList
 
-ASKING_COOKIE = "asking"
+WISHES = "add", "instead", "leaving"
 
 
 class Home(Page):
@@ -25,7 +23,11 @@ class Home(Page):
 
 
 class Join(Page):
-    """The join page. A phone with a seat returns to it, unless it adds, replaces or chooses one."""
+    """The join page. A phone with a seat returns to it, unless it adds, replaces or chooses one.
+
+    Its forms post a `name`, and may add an `answer` to “Are you…?”, which is `yes` for a tapped
+    name too. After a `no`, they repeat the name that was asked about as `declined`.
+    """
 
     def get(self, code: str) -> None:
         device = Device(self, code)
@@ -33,9 +35,11 @@ class Join(Page):
             self.redirect(f"/p/{token}", status=303)
         elif not self._returns(device):
             board = self.board(code)
-            if code != board.lobby.code:  # The seats' cookie goes to the exact path alone.
+            if code != board.lobby.code:  # The seats' cookie is named by the exact code.
                 self.redirect(f"/j/{board.lobby.code}")
-            elif not self._wishes and (people := self.site.stranded(board.lobby, self.seen_as)):
+            elif self._wishes or self.query("letter"):
+                self._show_form(board, device)
+            elif people := self.site.stranded(board.lobby, self.seen_as):
                 self.show(
                     "phone/returning.html", board.game, lobby=board.lobby, people=people, again=""
                 )
@@ -43,23 +47,62 @@ class Join(Page):
                 self._show_form(board, device)
 
     def post(self, code: str) -> None:
-        device, name = Device(self, code), self.form("name")
+        board, name = self.board(code), self.form("name")
+        device = Device(self, board.lobby.code)
         if self._returns(device):
             return
-        board = self.board(code)
+        is_new = bool(name) and identity(name) == identity(self.form("declined"))
         try:
-            token = board.join(name)
+            if self.form("answer") == "no":
+                self._show_form(board, device, name, declined=name)
+            elif is_new or board.lobby.locked or not self._asks(board, name):
+                self._join(board, device, name, is_new)
         except Refusal as refusal:
-            self.set_status(STATUS.get(refusal.code, 400))
-            self._show_form(board, device, refusal.text(translator(self.language)), name)
-            return
-        device = Device(self, board.lobby.code)
-        if not device.seats:
-            device.names.drop_owner_for(name)
-        device.keep(token, instead_of=self.query("instead"))
+            self._refuse_name(board, device, name, refusal)
+
+    def _asks(self, board: Board, name: str) -> bool:
+        """Ask “Are you…?”, if the name is or may be someone's and the player has yet to say so."""
+        person, roster = board.person_meant(name), board.roster
+        is_sure = self.form("answer") == "yes"
+        if not person:
+            if is_sure:
+                raise Refusal("stale", "“{name}” is no longer on offer.", name=name[:40])
+            names = [] if roster.owner_of(name) else NameList(roster).like(name)
+        elif roster.is_public:
+            names = [] if is_sure and person.name == name else [person.name]
+        else:  # Their own spelling would name someone who is absent.
+            names = [] if is_sure or LastNames(self, board).has_been(person) else [name]
+        if names:
+            self._show(
+                "phone/are_you.html", board, names=names, typed=name, is_meant=person is not None
+            )
+        return bool(names)
+
+    def _join(self, board: Board, device: Device, name: str, is_new: bool) -> None:
+        leaver, is_first = device.leaver, not device.seats
+        token = leaver.hand_over(name, is_new) if leaver else board.join(name, is_new)
+        replaced = self.query("instead") or self.query("leaving")
+        device.keep(token, instead_of=replaced, drops_owner=is_first)
         device.hand_to(self.site.seat(token))
-        language = self._unkept_language
-        self.redirect(f"/p/{token}?{urlencode(language)}".rstrip("?"), status=303)
+        device.sit_out_elsewhere()
+        self.redirect(f"/p/{token}?{urlencode(self._unkept_language)}".rstrip("?"), status=303)
+
+    def _refuse_name(self, board: Board, device: Device, name: str, refusal: Refusal) -> None:
+        """For a member who is seated already, the way on may be to ask for that seat."""
+        roster, declined = board.roster, self.form("declined")
+        owner = roster.owner_of(name) if refusal.code in ("name_taken", "stale") else None
+        is_seated = bool(roster.group and owner and not owner.erased and owner not in roster.absent)
+        if is_seated:
+            refusal = Refusal(
+                "name_taken",
+                "“{name}” is in this room already. If that is you, ask for your seat. "
+                "If not, pick another name.",
+                name=name,
+            )
+        self.set_status(STATUS.get(refusal.code, 400))
+        problem = refusal.text(translator(self.language))
+        typed = "" if self.form("answer") else name
+        self._show_form(board, device, typed, problem, declined, is_seated)
 
     @property
     def _unkept_language(self) -> dict[str, str]:
@@ -69,7 +112,7 @@ class Join(Page):
 
     @property
     def _wishes(self) -> dict[str, str]:
-        return {wish: self.query(wish) for wish in ("add", "instead") if self.query(wish)}
+        return {wish: self.query(wish) for wish in WISHES if self.query(wish)}
 
     def _returns(self, device: Device) -> bool:
         if not device.seats or self._wishes:
@@ -83,84 +126,31 @@ class Join(Page):
         return True
 
     def _show_form(
-        self, board: Board, device: Device, problem: str | None = None, name: str = ""
+        self,
+        board: Board,
+        device: Device,
+        typed: str = "",
+        problem: str | None = None,
+        declined: str = "",
+        is_seated: bool = False,
     ) -> None:
-        owner, others = device.names.offers(board.lobby)
+        is_locked = board.lobby.locked
+        owner, others = ("", []) if is_locked else LastNames(self, board).offers()
         is_passed_on = bool(device.seats) and "add" in self._wishes
         if is_passed_on:  # The guest who types a nickname must not get Back to the owner's card.
             device.hand_to(None)
-        if device.seats:  # The owner's name is no likelier than the rest for a second seat.
+        if device.seats or board.roster.group:  # Then no name is likely enough to be filled in.
             owner, others = "", [*filter(None, [owner]), *others]
-        self.show(
-            "phone/join.html", board.game, lobby=board.lobby, problem=problem, name=name or owner,
-            offers=others, is_passed_on=is_passed_on, unkept_language=self._unkept_language,
-            wishes=self._wishes, own=[seat.player_id for seat in device.seats.values()],
+        self._show(
+            "phone/join.html", board, problem=problem, name=typed or owner, offers=others,
+            is_passed_on=is_passed_on, own=[seat.player_id for seat in device.seats.values()],
+            leaver=device.leaver, declined=declined, is_seated=is_seated,
+            listed=None if is_locked else NameList(board.roster), letter=self.query("letter"),
         )  # fmt: skip
 
-
-class Ask(Page):
-    """A device that has asked waits here, with its number on show. A shared one has several."""
-
-    def post(self, code: str) -> None:
-        board, player_id = self.board(code), self.form("player_id") or None
-        waiting, path = self._waiting(board), f"/ask/{board.lobby.code}"
-        query = self.request.query
-        if self.form("no_cookies"):  # The address keeps the token, as a personal link does.
-            query = urlencode({"token": board.ask(player_id), "lang": self.language})
-        elif self.form("also"):
-            if all(request.player_id != player_id for request in waiting.values()):
-                self.remember(ASKING_COOKIE, ".".join([*self._tokens, board.ask(player_id)]), path)
-        else:  # A wrong or a second tap must not stay on as a claim.
-            self.remember(ASKING_COOKIE, board.ask(player_id, instead_of=waiting), path)
-        self.redirect(f"{path}?{query}".rstrip("?"), status=303)
-
-    def get(self, code: str) -> None:
-        board = self.board(code)
-        code, waiting = board.lobby.code, self._waiting(board)
-        if not waiting and (approved := self._approved()):
-            if not self.query("token"):  # Or a link could add a seat to someone's phone.
-                Device(self, code).keep(*approved, instead_of=self.query("instead"))
-            self.redirect(f"/p/{approved[-1]}")
-        elif not self.query("token") and self.site.rooms.console(code, self._tokens[-1]):
-            self.remember(CONSOLE_COOKIE.format(code=code), self._tokens[-1])
-            self.redirect(f"/host?console={code}")
-        else:
-            self._show_numbers(board, waiting.values())
-
-    @property
-    def _tokens(self) -> list[str]:
-        tokens = self.query("token") or self.get_cookie(ASKING_COOKIE) or ""
-        return tokens.split(".")[-MAX_PLAYERS:]
-
-    def _waiting(self, board: Board) -> dict[str, Request]:
-        return {token: asked for token in self._tokens if (asked := board.request_of(token))}
-
-    def _approved(self) -> list[str]:
-        return [token for token in self._tokens if self.site.rooms.seat(token)]
-
-    def _show_numbers(self, board: Board, requests: Collection[Request]) -> None:
-        lobby, asked = board.lobby, {request.player_id for request in requests}
-        names = {player.player_id: player.name for player in lobby.players}
-        stranded = [] if None in asked else self.site.stranded(lobby, self.seen_as)
+    def _show(self, template: str, board: Board, **context: object) -> None:
+        query = urlencode(self._wishes | self._unkept_language)
         self.show(
-            "phone/ask.html", board.game, lobby=lobby, again="", also=True,
-            token=self.query("token"),
-            requests=[(names.get(each.player_id or ""), each.number) for each in requests],
-            people=[player for player in stranded if player.player_id not in asked],
+            template, board.game, lobby=board.lobby, group=board.roster.group, wishes=self._wishes,
+            again=f"?{query}".rstrip("?"), **context,
         )  # fmt: skip
-
-
-class AskForConsole(Page):
-    def get(self, code: str) -> None:
-        lobby = self.board(code).lobby
-        token = self.get_cookie(CONSOLE_COOKIE.format(code=lobby.code)) or ""
-        if self.site.rooms.console(lobby.code, token):
-            self.redirect(f"/host?console={lobby.code}")
-        else:
-            is_host = self.site.hosts(lobby, self.cookie_values)
-            self.show("phone/console.html", GAMES[lobby.game], lobby=lobby, is_host=is_host)
-
-    def post(self, code: str) -> None:
-        host = self.site.host(code, self.cookie_values, self.client)
-        self.remember(CONSOLE_COOKIE.format(code=host.lobby.code), host.open_console())
-        self.redirect(f"/host?console={host.lobby.code}", status=303)

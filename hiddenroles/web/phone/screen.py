@@ -75,7 +75,8 @@ class PhoneScreen:
         screens, view = seat.game.screens, seat.view if public.running else None
         regions = dict(public.regions)
         beside = public.teaches, seat.signed, seat.request_number, self.record, self._weighed()
-        moment = lobby, public.phase, stamp, beside, self._sharing and public.version
+        shared = self._sharing and public.version
+        moment = lobby, public.phase, stamp, beside, shared, seat.is_named_by_host
         if is_passing := self._must_ask():
             regions |= self._pass_screen()
         elif moment != self._moment:
@@ -173,7 +174,7 @@ class PhoneScreen:
         regions = self._own_region("main", (lobby, phase, beside, stamp if menu is None else menu))
         regions |= self._own_region("me", lobby) | self._own_region("remote", lobby)
         regions["tab"] = escape(tab_title(lobby.label, lobby.game))
-        regions |= self._own_region("more", (lobby, phase, cost))
+        regions |= self._own_region("more", (lobby, phase, cost, seat.is_named_by_host))
         turn = lobby, phase, beside, self._hint(), self._sharing and seat.version
         regions |= self._own_region("turn", turn)
         has_card = view and view.seat is not None

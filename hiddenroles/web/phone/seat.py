@@ -45,7 +45,7 @@ class SeatPage(OwnPage):
 
     def show_own(self, token: str, seat: Seat, device: Device) -> None:
         if not device.seats:  # A friend's link, opened on a phone with a seat, changes nothing.
-            device.keep(token)
+            device.borrow(token)
             device.hand_to(seat)
         device.note_names()
         screen = PhoneScreen(seat, self.language, device.sharing_with(token))
@@ -69,6 +69,16 @@ class Renamed(Route):
 
     def get(self, token: str) -> None:
         Device(self, self.site.seat(token).lobby.code).note_names()
+        self.set_status(204)
+
+
+class Returned(Route):
+    """A page posts this when its player stops sitting out. Its socket may have older cookies."""
+
+    def post(self, token: str) -> None:
+        device = Device(self, self.site.seat(token).lobby.code)
+        if token in device.seats:
+            device.sit_out_elsewhere()
         self.set_status(204)
 
 

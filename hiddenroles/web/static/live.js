@@ -9,7 +9,7 @@ const setHourglass = $("#hourglass") && runHourglass($("#hourglass")).set;
 function showFrame(frame) {
   const name = frame.regions.me && $("#me").textContent;
   for (const [id, html] of Object.entries(frame.regions)) if ($("#" + id)) morph($("#" + id), html);
-  if (frame.regions.main && $(".passing")) $("#menu")?.close(); // It is the last holder's.
+  if (frame.regions.main && $(".passing")) for (const menu of all("#more dialog")) menu.close(); // They are the last holder's.
   // The phone's last name is kept in a cookie, which a socket cannot set.
   if (frame.regions.me && name !== $("#me").textContent) fetch(`${seatPath}/renamed`, { keepalive: true }).catch(() => {});
   if (live.step && frame.step !== live.step) beginStep(frame);

@@ -85,13 +85,17 @@ addEventListener("click", (event) => {
     setTimeout(() => ($("#spoken").textContent = ""), 10000);
   }
   if (event.target.matches("[data-history]")) location.assign(`${seatPath}/history`);
+  if (event.target.matches("[data-returns]") && !event.defaultPrevented) {
+    fetch(`${seatPath}/returned`, { method: "POST", keepalive: true }).catch(() => {});
+  }
 });
 
 addEventListener("submit", ({ target, submitter }) => {
   if (target.method !== "post" || !submitter) return;
   // A second submit would drop the first one's answer, and with it the seat.
-  setTimeout(() => (submitter.disabled = true));
-  setTimeout(() => (submitter.disabled = false), 5000);
+  const buttons = all("form[method=post] button");
+  setTimeout(() => buttons.forEach((button) => (button.disabled = true)));
+  setTimeout(() => buttons.forEach((button) => (button.disabled = false)), 5000);
 });
 
 if ("waiting" in document.body.dataset) {
