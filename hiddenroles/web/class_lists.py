@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from hiddenroles.club.editor import Editor, in_words, last_edit
-from hiddenroles.club.names import MAX_MEMBERS, MAX_NAME_LENGTH, listed
+from hiddenroles.club.names import MAX_MEMBERS, MAX_NAME_LENGTH
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 from hiddenroles.i18n import Translator
@@ -64,16 +64,18 @@ async def change_class_list(
 
 
 def _add(editor: Editor, group_id: str, read: ClassList, _: Translator) -> Iterator[str]:
-    members = {identity(member.name): member.name for member in _members(editor, group_id)}
+    members = {identity(member.name) for member in _members(editor, group_id)}
     editor.add_members(group_id, read.names)
     new = [name for name in read.names if identity(name) not in members]
-    yield _("New members ({count}): {names}", count=len(new), names=_in_a_line(new))
-    if known := [name for name in read.names if identity(name) in members]:
-        yield _("Members already ({count}): {names}", count=len(known), names=listed(known))
+    yield _("Names read: {count}. New members: {new}.", count=len(read.names), new=len(new))
     remarks = read.remarks_in_words(_)
     yield from remarks[:SHOWN_REMARKS]
     if len(remarks) > SHOWN_REMARKS:
         yield _("More remarks: {count}.", count=len(remarks) - SHOWN_REMARKS)
+    if new:
+        yield _("Added: {new}", new=_in_a_line(new))
+    if known := [name for name in read.names if identity(name) in members]:
+        yield _("Members already: {names}", names=_in_a_line(known))
 
 
 def _switch(editor: Editor, group_id: str, members_only: bool, _: Translator) -> str:
@@ -92,4 +94,4 @@ def _members(editor: Editor, group_id: str) -> list[Person]:
 
 def _in_a_line(names: Sequence[str]) -> str:
     """In the order of the list, so that the host can check it against theirs."""
-    return ", ".join(names[:SHOWN_NAMES]) + ", …" * (len(names) > SHOWN_NAMES) or "–"
+    return ", ".join(names[:SHOWN_NAMES]) + ", …" * (len(names) > SHOWN_NAMES)

@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-import panel as pn
-
 from hiddenroles.club.cards import GroupCard, member_names
 from hiddenroles.club.names import MAX_GROUP_NAME_LENGTH
 from hiddenroles.engine.refusal import Refusal
@@ -15,7 +13,7 @@ from hiddenroles.web.components.class_list_form import ClassListForm
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.markup import Markup, escaped, markup
 from hiddenroles.web.components.screen import Pending, Screen
-from hiddenroles.web.components.widgets import box, button, widget
+from hiddenroles.web.components.widgets import box, button
 from hiddenroles.web.site import Site
 from hiddenroles.web.templating import render
 
@@ -31,27 +29,14 @@ class GroupDialogs:
         self._drafts: dict[str, str] = {}
 
     def ask_for_name(self) -> None:
-        _, screen = self._, self._screen
-        name = widget(
-            pn.widgets.TextInput, "grow unlabelled", label=_("The group's name"),
-            placeholder=_("Its name, such as “4.A” or “Thursday club”"),
-            max_length=MAX_GROUP_NAME_LENGTH,
-        )  # fmt: skip
+        form = self._markup("new", limit=MAX_GROUP_NAME_LENGTH)
+        self.dialog.open("new-group", self._("New group"), form)
 
-        def create() -> None:
-            if self.dialog.showing and self.dialog.kind == "new-group":  # Or it is a second tap.
-                with self._site.rooms.editing() as editor:
-                    group = editor.add_group(name.value or "")
-                self.show_class_list(GroupCard(group, 0, None, None))
-
-        name.param.watch(lambda event: screen.run(create), "enter_pressed")
-        about = _("A group is a class, a club or a family. It has its own members and standings.")
-        self.dialog.open(
-            "new-group",
-            _("New group"),
-            box("row", name, button(_("Create"), partial(screen.run, create), "primary")),
-            markup(escaped('<p class="muted">{}</p>', about)),
-        )
+    def create(self, name: str) -> None:
+        if self.dialog.showing and self.dialog.kind == "new-group":  # Or it is a second tap.
+            with self._site.rooms.editing() as editor:
+                group = editor.add_group(name)
+            self.show_class_list(GroupCard(group, 0, None, None))
 
     def show_class_list(self, card: GroupCard) -> None:
         _, screen, group = self._, self._screen, card.group

@@ -49,6 +49,10 @@ class OpenGroupsRoom(Command, frozen=True):
     settings: JsonObject | None = None
 
 
+class CreateGroup(Command, frozen=True):
+    name: str
+
+
 class ShowGroup(Command, frozen=True):
     group_id: str
     part: Literal["members", "class_list"]
@@ -68,7 +72,14 @@ class DismissNotices(Command, frozen=True):
 
 
 AnyCommand = (
-    OpenRoom | OpenGroupsRoom | ShowGroup | FindGroups | CloseRoom | DismissNotices | OpenDialog
+    OpenRoom
+    | OpenGroupsRoom
+    | CreateGroup
+    | ShowGroup
+    | FindGroups
+    | CloseRoom
+    | DismissNotices
+    | OpenDialog
 )
 
 
@@ -151,6 +162,9 @@ class Overview:
         match convert(body, AnyCommand):
             case OpenDialog("new_group"):
                 self._groups.ask_for_name()
+            case CreateGroup(name):
+                self._groups.create(name)
+                self._draw()
             case OpenDialog():
                 suggested = str(self._site.rooms.storage.suggested_folder or "")
                 ask_for_folder(self._question, self.screen, suggested, self._save_to)

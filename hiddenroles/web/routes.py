@@ -39,6 +39,7 @@ ROUTES = {
     "/notebook/folder": notebook_routes.DataFolder,
     "/notebook/rooms": notebook_routes.OpenRooms,
     "/notebook/rooms/CODE": notebook_routes.RoomSnapshot,
+    "/notebook/rooms/CODE/class-list": notebook_routes.ClassList,
     "/ping": host_routes.Ping,
 }
 

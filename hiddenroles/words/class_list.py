@@ -103,7 +103,7 @@ def _shortened(name: str, limit: int) -> str:
 
 def _check(names: Sequence[str], repeats: int, most_names: int) -> None:
     if not names:
-        raise Refusal("no_names", "The list holds no name. Write one a line.")
+        raise Refusal("bad_text", "The list holds no name. Write one a line.")
     if len(names) > most_names:
         raise _too_many(most_names)
     if repeats > 1 and 2 * repeats >= len(names):

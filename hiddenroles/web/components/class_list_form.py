@@ -46,9 +46,9 @@ class ClassListForm:
             self.paste,
             box("row", add, self._upload, box("grow"), self._undo),
             box(
-                "row card sunken spaced",
+                "stack card sunken",
                 self._switch,
-                markup(escaped('<p class="help">{}</p>', about), "grow"),
+                markup(escaped('<p class="help">{}</p>', about)),
             ),
             self._report,
         )

@@ -39,5 +39,7 @@ export function render({ model, el }) {
     el.dispatchEvent(new CustomEvent("command", { bubbles: true, composed: true, detail: { form, fields } }));
   });
   model.on(["html", "variant"], draw);
+  // A dialog opens before its content is there, so the browser would not do it.
+  model.on("after_render", () => requestAnimationFrame(() => el.querySelector("[autofocus]")?.focus()));
   draw();
 }
