@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from hiddenroles.club import names
 from hiddenroles.club.row_changes import RowChanges, new_id
-from hiddenroles.club.undo import is_in_use, take_back
+from hiddenroles.club.undo import going_on, is_in_use, take_back
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity, short_text
 from hiddenroles.i18n import N_, Translator
@@ -205,12 +205,12 @@ class Editor:
         origins: dict[str, str] = {}
         rooms = []
         for evening_id in dict.fromkeys(evening_ids):
-            deals, session_id, is_going_on = self._evening(evening_id)
+            deals, session_id = self._evening(evening_id)
             if (old := lookup(db, Group, deals[0].home)) == group:
                 raise Refusal("bad_request", "That evening is there already.")
             origins[evening_id] = old.name if old else ""
             moved += [replace(deal, home=group.group_id if group else session_id) for deal in deals]
-            if is_going_on:
+            if going_on(db, session_id) == evening_id:
                 rooms.append(session_id)
                 rows.drop(*select(db, RoomGroup, "session_id = ?", session_id))
                 rows.put(*([RoomGroup(session_id, group.group_id)] if group else []))
@@ -239,20 +239,13 @@ class Editor:
         delete_edit(self.db, number)
         return edit
 
-    def _evening(self, evening_id: str) -> tuple[list[Deal], str, bool]:
-        """Its deals, its room, and whether that is open and has had no later evening."""
-        deals = select(self.db, Deal, "evening_id = ?", evening_id)
-        found = self.db.execute(
-            "SELECT session_id, session_id IN (SELECT session_id FROM rooms),"
-            " (SELECT match_id FROM matches AS later WHERE later.session_id = matches.session_id"
-            " ORDER BY id DESC LIMIT 1) FROM matches JOIN deals USING (match_id)"
-            " WHERE evening_id = ?",
-            [evening_id],
-        ).fetchone()
-        if not deals or not found:
+    def _evening(self, evening_id: str) -> tuple[list[Deal], str]:
+        """Its deals, and its room's `session_id`."""
+        query = "SELECT session_id FROM matches JOIN deals USING (match_id) WHERE evening_id = ?"
+        room = self.db.execute(query, [evening_id]).fetchone()
+        if not room or not (deals := select(self.db, Deal, "evening_id = ?", evening_id)):
             raise _has_changed()
-        session_id, is_open, latest = found
-        return deals, session_id, is_open and any(deal.match_id == latest for deal in deals)
+        return deals, room[0]
 
     def _group_called(self, name: str) -> Group | None:
         wanted = identity(short_text(name, names.MAX_GROUP_NAME_LENGTH))

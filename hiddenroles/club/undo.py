@@ -26,10 +26,13 @@ from hiddenroles.store.places import home_of_room, unused_name
 def take_back(db: sqlite3.Connection, edit: Edit) -> None:
     """Restore what is still as the edit left it. No later match is lost."""
     rows = RowChanges(db)
+    moved = {c.before.evening_id: c.before.home for c in edit.changes if isinstance(c.before, Deal)}
     for change in reversed(edit.changes):
+        row = change.before or change.after
+        if isinstance(row, RoomGroup) and going_on(db, row.session_id) not in moved:
+            continue  # A room stays with its latest evening.
         if not (isinstance(change.before, Place) and change.after):
             _restore(db, rows, change)
-    moved = {c.before.evening_id: c.before.home for c in edit.changes if isinstance(c.before, Deal)}
     deals = [
         replace(deal, home=home)
         for evening_id, home in moved.items()
@@ -51,6 +54,16 @@ def take_back(db: sqlite3.Connection, edit: Edit) -> None:
                 _drop_if_unused(db, rows, back)
 
 
+def going_on(db: sqlite3.Connection, session_id: str) -> str | None:
+    """The latest evening of a room, while that is open."""
+    latest = db.execute(
+        "SELECT evening_id FROM rooms JOIN matches USING (session_id) JOIN deals USING (match_id)"
+        " WHERE session_id = ? ORDER BY matches.id DESC LIMIT 1",
+        [session_id],
+    ).fetchone()
+    return latest[0] if latest else None
+
+
 def is_in_use(db: sqlite3.Connection, group: Group) -> bool:
     """Whether it has a match or an open room."""
     rooms = select(db, RoomGroup, "group_id = ?", group.group_id)
@@ -69,7 +82,7 @@ def _restore(db: sqlite3.Connection, rows: RowChanges, change: RowChange) -> Non
         before = replace(now, **{f: was[f] for f, value in asdict(now).items() if value == left[f]})
     elif now or after not in (None, before):
         return
-    if isinstance(before, Place | RoomGroup) and not _is_open(db, before.session_id):
+    if isinstance(before, Place) and not _is_open(db, before.session_id):
         return
     if isinstance(before, Seating) and not lookup(db, Person, before.person_id):
         raise Refusal("not_allowed", "That person no longer exists.")

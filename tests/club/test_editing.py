@@ -215,6 +215,16 @@ def test_an_open_room_goes_with_its_evening_and_comes_back_with_the_matches_sinc
     assert matches(school) == before[0] | {"Anna": 3, "Bob": 4, "Cyril": 4, "Dana": 1}
 
 
+def test_a_room_that_has_begun_another_evening_stays_where_it_was_moved(school):
+    table = school.table("Anna", "Bob", "Cyril", group=A).won_by("Anna")
+    edit(school, "move_evenings", evenings(school)[-1:], B)
+    school.now += DAY
+    table.won_by("Bob")
+    edit(school, "undo")
+    assert table.host.roster.group.name == B
+    assert (matches(school)["Bob"], matches(school, B)["Bob"]) == (3, 1)
+
+
 def test_a_new_group_outlasts_the_undo_of_its_move_once_it_has_played(school):
     edit(school, "move_evenings", evenings(school)[:1], "5.A")
     school.evening("Anna", "Bob", "Hana", group="5.A")
@@ -418,7 +428,8 @@ def test_random_edits_undos_and_matches_keep_the_rules_and_can_all_be_undone(clu
                     editor.undo()
                     kinds = Group, Person, Deal, Seating, Apart
                     assert {row for kind in kinds for row in select(editor.db, kind)} == before
-        assert played <= (played := check_rules(club))
+        earlier, played = played, check_rules(club)
+        assert earlier <= played
     with reading(club.folder) as db:
         while last_edit(db):
             edit(club, "undo")
