@@ -72,6 +72,30 @@ def test_the_table_has_a_row_a_person_best_first_for_each_game_and_overall(tmp_p
             archive.standings(game)
 
 
+def test_each_group_and_each_room_with_none_is_rated_and_ranked_by_itself(club):
+    for group in None, "Zebry", "Čápi", None:
+        club.evening("Anna", "Bob", "Cyril", group=group)
+    club.evening("Bob", "Anna", "Cyril", group="Zebry")
+    table = club.archive.standings()
+    assert rows(table, "group")[::3] == [("Čápi",), ("Zebry",), (None,), (None,)]
+    assert list(table["rank"][::3]) == [1] * 4
+    assert table.person.is_unique
+    assert table.rating[0] == table.rating[6] == table.rating[9]
+    for group, own in table.groupby("group"):
+        assert club.archive.filter(group=group).standings().equals(own.reset_index(drop=True))
+
+
+def test_a_newcomer_who_wins_their_only_match_is_provisional_and_last(club):
+    for winner in "Anna", "Bob", "Cyril", "Anna":
+        club.evening(winner, *{"Anna", "Bob", "Cyril"} - {winner}, group="Club")
+    assert club.archive.standings().provisional.all()
+    club.evening("Nela", "Anna", "Bob", "Cyril", group="Club")
+    table = club.archive.standings()
+    assert list(table.provisional) == [False, False, False, True]
+    assert rows(table, "rank", "person")[-1] == (4, "Nela")
+    assert table.rating[3] == table.rating.max()
+
+
 def test_an_empty_archive_has_an_empty_table_with_the_same_types(tmp_path):
     Database(tmp_path / "empty").close()
     won_by_first(tmp_path, "Ana", "Ben", "Cyril")

@@ -2,7 +2,8 @@
 
 import json
 import re
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 from zipfile import ZipFile
@@ -11,18 +12,27 @@ import pandas as pd
 import pytest
 from msgspec import Struct
 
-from hiddenroles import Bot, load, simulate
+from hiddenroles import Bot, Refusal, load, simulate
 from hiddenroles.analysis.columns import TABLES, TEXT, TIME
 from hiddenroles.engine.messages import Event
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.kit.event_values import with_open_values
+from hiddenroles.kit.record import Participant
 from tests.support.archives import START, Script
 from tests.support.club import Club
 from tests.support.forgetting import rename_in_match
 from tests.support.rooms import DAY
 
 FRIENDS = ("Alžběta", "Bohumil", "Ctirad", "Drahoslava")
-TYPED = (*FRIENDS, "Bětuška", "Zdislava", "Gymnázium", "Zahrádka", "Tajemství", "bear")
+GROUP = "Sokolovna"
+TYPED = (*FRIENDS, GROUP, "Bětuška", "Zdislava", "Gymnázium", "Zahrádka", "Tajemství", "bear")
+
+
+@pytest.fixture
+def club(tmp_path):
+    made = Club(tmp_path / "data")
+    yield made
+    made.rooms.close()
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +40,7 @@ def archive(tmp_path_factory):
     club = Club(folder := tmp_path_factory.mktemp("club") / "data")
     for week in range(4):
         club.now += 7 * DAY + 0.137
-        table = club.table(*FRIENDS[week:], *FRIENDS[:week], title="Gymnázium")
+        table = club.table(*FRIENDS[week:], *FRIENDS[:week], title="Gymnázium", group=GROUP)
         for number in range(3):
             table.start()
             club.now += 3.21 + 7.7 * number + 1.3 * week
@@ -51,8 +61,9 @@ def archive(tmp_path_factory):
     return load(folder)
 
 
-def exported(archive, folder, anonymous=True):
-    return {f.stem: pd.read_parquet(f) for f in archive.export(folder, "parquet", anonymous)}
+def exported(archive, folder, anonymous=True, **options):
+    files = archive.export(folder, "parquet", anonymous, **options)
+    return {file.stem: pd.read_parquet(file) for file in files}
 
 
 @pytest.fixture(scope="module")
@@ -109,8 +120,62 @@ def test_the_order_of_rows_and_the_colours_tell_nothing(tmp_path):
     assert list(tables["seats"].colour) == list(tables["seats"].seat)
 
 
-def test_a_researcher_keeps_the_columns_the_joins_the_people_and_the_evenings(exports):
-    named, anonymous, _other = exports
+def evenings_of_each_text(tables):
+    """How many evenings hold each id and pseudonym, in any column or inside an event."""
+    evening = tables["matches"].set_index("match_id").evening_id
+    found = {
+        (text, evening[row.match_id])
+        for table in tables.values()
+        for row in table.itertuples(index=False)
+        for text in re.findall(r"[a-z]+-[0-9a-f]{10,}", str(row))
+    }
+    return Counter(text for text, _evening in found)
+
+
+def test_no_id_or_pseudonym_links_two_evenings_even_of_one_open_room(club, tmp_path):
+    table = club.table(*FRIENDS, group=GROUP).command("add_bot", kind="casual")
+    for _evening in range(3):
+        club.now += DAY
+        table.start().command("end_match")
+        token = table.send("Ctirad", "sit_out").tokens.pop("Ctirad")
+        table.start().tokens["Ctirad"] = token
+        table.send("Ctirad", "predict", question="wins", player="Bohumil").command("end_match")
+    tables = exported(club.archive, tmp_path / "apart")
+    assert set(evenings_of_each_text(tables).values()) == {1}
+    matches, seats = tables["matches"], tables["seats"].merge(tables["matches"], on="match_id")
+    assert list(matches.groupby(["evening_id", "session_id", "room", "group"]).size()) == [2] * 3
+    assert seats.person.nunique() == seats.person_id.nunique() == 3 * len(FRIENDS)
+    predicted = tables["events"].query("type == 'predicted'").data.map(json.loads)
+    assert len({each["name"] for each in predicted} & set(seats.person)) == 3
+
+    linked = evenings_of_each_text(exported(club.archive, tmp_path / "linked", link_people=True))
+    assert {text.partition("-")[0] for text, evenings in linked.items() if evenings == 3} == {
+        "player", "person", "seat", "bot", "session", "room", "group",
+    }  # fmt: skip
+
+
+def test_a_bot_of_ones_own_does_not_mark_a_clubs_evenings(tmp_path):
+    for evening in "ab":
+        script = Script("insider", session_id=evening)
+        own, *others = script.header.players
+        script.header = replace(
+            script.header, players=(Participant("Bot", own.player_id, 0, "Novakuv"), *others)
+        )
+        script.abort().save(tmp_path)
+    assert exported(load(tmp_path), tmp_path / "out")["seats"].bot.nunique() == 2
+
+
+def test_linking_is_refused_for_an_export_with_names(archive, tmp_path):
+    with pytest.raises(Refusal, match="would have names"):
+        archive.export(tmp_path / "out", link_people=True)
+    assert not (tmp_path / "out").exists()
+
+
+def test_with_linking_a_researcher_keeps_the_joins_the_people_and_the_evenings(
+    archive, exports, tmp_path
+):
+    named, anonymous = exports[0], exported(archive, tmp_path, link_people=True)
+    assert not {*named["seats"].person_id, GROUP} & values(anonymous, TEXT)
     for name in TABLES:
         assert anonymous[name].dtypes.astype(str).equals(named[name].dtypes.astype(str))
         assert len(anonymous[name]) == len(named[name])
@@ -118,14 +183,14 @@ def test_a_researcher_keeps_the_columns_the_joins_the_people_and_the_evenings(ex
     assert len(anonymous["actions"].merge(seats, on=["match_id", "player"])) == len(
         named["actions"]
     )
-    assert seats.person.nunique() == len(FRIENDS)
+    assert seats.person_id.nunique() == named["seats"].person_id.nunique() == 2 * len(FRIENDS)
     assert list(seats.person) == list(seats.player) == list(seats.started_as)
     (renamed,) = anonymous["events"].query("type == 'renamed'").data
     assert json.loads(renamed)["name"] in set(seats.person)
 
     def figures(tables):
         seats = tables["seats"].merge(tables["matches"], on="match_id")
-        evenings = tables["matches"].groupby(["session_id", "room"]).abandoned.agg(["size", "sum"])
+        evenings = tables["matches"].groupby(["evening_id", "room"]).abandoned.agg(["size", "sum"])
         people = seats.groupby("person").agg({"won": "sum", "player_id": "nunique"})
         return sorted(people.to_numpy().tolist()), sorted(evenings.to_numpy().tolist())
 
