@@ -24,7 +24,7 @@ from hiddenroles.analysis.columns import NUMBER, TABLES, TEXT, TIME
 from hiddenroles.club.people import People
 from hiddenroles.engine.messages import Event, Renamed, Signed
 from hiddenroles.kit.event_values import with_open_values
-from hiddenroles.kit.record import Header, Participant, Record, never_going_back
+from hiddenroles.kit.record import Header, Participant, Record
 from hiddenroles.store.club import Person
 from hiddenroles.store.reader import read_record, reading
 from hiddenroles.store.sources import Source
@@ -52,7 +52,6 @@ class Disguise:
         self._last_seated: dict[str, Person] = {}
         self._groups: dict[str, str] = {}
         self._person_ids: dict[str, str] = {}
-        self._abandoned: dict[str, bool] = {}
         self._starts: dict[str, int] = {}
         self._ends: dict[str, int] = {}
 
@@ -86,9 +85,8 @@ class Disguise:
                 table[column] = (values / STEP_SECONDS).round() * STEP_SECONDS
             elif kind == TEXT:
                 table[column] = values.mask(values.str.fullmatch(_STAND_IN.pattern))
-        # The copy stores no groups or members, and its matches have lost their order.
+        # The copy stores no groups or members.
         if name == "matches":
-            table["abandoned"] = table.match_id.map(self._abandoned).astype("boolean")
             table["group"] = table.match_id.map(self._groups).astype(TEXT)
         if name == "seats":
             table["person"] = table.player.str.rstrip("+").where(table.bot.isna())
@@ -103,14 +101,12 @@ class Disguise:
             entry._replace(at=max(0.0, entry.at + shift), event=events.disguised(entry.event))
             for entry in record.entries
         ]
-        times = never_going_back(real.started_at, (entry.at for entry in record.entries))
-        minutes = round((times[-1] - real.started_at) / 60)
+        minutes = round((record.entries[-1].at - real.started_at) / 60)
         self._starts[header.match_id] = round(header.started_at)
         self._ends[header.match_id] = round(header.started_at) + 60 * minutes
-        self._abandoned[header.match_id] = record.match.referee.abandoned
         if group := self._people.group_of(real):
             self._groups[header.match_id] = self._id("group", (self._scope(real), group.group_id))
-        return Record(header, entries)
+        return Record(header, entries, abandoned=record.abandoned)
 
     def _header(self, header: Header) -> Header:
         built_in = {bot.name for bot in header.game.bots.built_in}

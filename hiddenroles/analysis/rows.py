@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain
 from typing import Annotated
 
 import msgspec
@@ -19,11 +18,9 @@ from hiddenroles.engine.messages import (
 from hiddenroles.engine.rules import State
 from hiddenroles.games import GAMES
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.kit.record import Header, never_going_back
 from hiddenroles.kit.tables import Excerpt, Milliseconds, Row, Table
-from hiddenroles.store.abandoned import was_abandoned
-from hiddenroles.store.reader import EventRow
-from hiddenroles.store.rows import LAST_TIME, check_time
+from hiddenroles.store.reader import EventRow, is_abandoned
+from hiddenroles.store.rows import check_time
 from hiddenroles.store.sources import (
     ALWAYS_READ,
     Source,
@@ -103,14 +100,13 @@ def _match_row(
     rows: list[EventRow],
 ) -> Iterator[tuple[object, ...]]:
     header, match = source.header, excerpt(source, rows)
-    ended_at = match.ended_at if header.simulated else _steady_end(db, header, rows)
     row = MatchRow(
         match_id=header.match_id,
         session_id=header.session_id,
         room=header.room,
         game=header.game.name,
         started_at=_milliseconds(header.started_at),
-        ended_at=_milliseconds(ended_at),
+        ended_at=_milliseconds(match.ended_at),
         players=len(header.players),
         bots=sum(player.bot is not None for player in header.players),
         simulated=header.simulated,
@@ -118,26 +114,14 @@ def _match_row(
         rounds=match.state.rounds_played(),
     )
     settings = (getattr(header.settings, name, None) for name in SETTINGS)
-    abandoned = was_abandoned(db, header, match.outcome.ending)
     group = people.group_of(header)
     end = MatchRowEnd(
-        abandoned=abandoned,
+        abandoned=is_abandoned(db, header.match_id),
         title=titles[header.session_id],
         group=group.name if group else None,
         evening_id=people.deal(header).evening_id,
     )
     yield *astuple(row), *settings, *astuple(end)
-
-
-def _steady_end(db: sqlite3.Connection, header: Header, rows: list[EventRow]) -> float:
-    """When a match ended. A clock that was set back can show in any event before that."""
-    last = max(row[0] for row in rows if row[4] == "ended")
-    times = db.execute(
-        "SELECT at FROM events WHERE match = (SELECT id FROM matches WHERE match_id = ?)"
-        " AND seq <= ? AND at BETWEEN 0 AND ? ORDER BY seq",
-        [header.match_id, last, LAST_TIME],
-    )
-    return check_time(never_going_back(header.started_at, chain.from_iterable(times))[-1])
 
 
 def seats(sources: Sequence[Source], people: People) -> Iterator[SeatRow]:
@@ -175,8 +159,7 @@ def _event_rows(
     names = excerpt(source, [row for row in rows if row[4] in ALWAYS_READ]).names
     match_id = source.header.match_id
     rows = msgspec.convert(rows, list[EventRow])
-    times = never_going_back(source.header.started_at, (check_time(row[1]) for row in rows))
-    for (seq, _stored, actor, audience, kind, data), at in zip(rows, times, strict=True):
+    for seq, at, actor, audience, kind, data in rows:
         player = None if actor is None or actor in ACTORS else names[actor]
         by, when = ACTORS.get(actor, "player"), _milliseconds(check_time(at))
         yield EventLogRow(match_id, seq, when, kind, by, player, audience, data)

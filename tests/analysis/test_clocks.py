@@ -7,9 +7,8 @@ import pandas as pd
 import pytest
 
 from hiddenroles import Refusal, load
-from hiddenroles.games.rozvrat.rules.messages import Choice
 from hiddenroles.web.explorer.query import Query
-from tests.support.archives import Script, rows
+from tests.support.archives import Script
 from tests.support.club import Club
 from tests.support.rooms import DAY
 
@@ -49,7 +48,7 @@ def test_a_day_or_a_time_with_no_zone_is_this_computers(tmp_path, live_in):
         assert found(archive, since=since) == []
     assert found(archive, since=date.min, until=date.max) == [0, 1]
     assert "2026-09-01" in archive._repr_html_()
-    assert found(archive, **Query(until=date(2026, 8, 31), zone="UTC").conditions()) == [0, 1]
+    assert found(archive, **Query(until=date(2026, 8, 31), zone="UTC").conditions({})) == [0, 1]
     with pytest.raises(Refusal, match="“2026” is not a date"):
         archive.filter(since=2026)
 
@@ -117,23 +116,3 @@ def test_a_restart_counts_as_time_unless_the_clock_was_set_back_meanwhile(club, 
     assert lengths(club.archive.matches) == [length]
     record = club.archive.match(club.host.lobby.match_id)
     assert record.entries[-1].at - record.header.started_at == length
-
-
-@pytest.mark.parametrize("jump", [-HOUR, -30])
-def test_a_stored_match_whose_clock_was_set_back_keeps_its_length(tmp_path, jump):
-    script = Script("rozvrat").round()
-    script.now += 60
-    script.do(0, Choice("save"))
-    script.now += jump
-    for seat in 1, 2, 3:
-        script.do(seat, Choice("save"))
-    script.now += 60
-    script.abort().save(tmp_path)
-    archive, length = load(tmp_path), script.now - jump - script.header.started_at - 1
-    assert lengths(archive.matches) == [length]
-    assert archive.events["at"].is_monotonic_increasing
-    assert archive.events["at"].max() == archive.matches.ended_at[0]
-    thought = rows(archive.actions.query("round == 2").sort_values("player"), "think_seconds")
-    assert thought == [(61,), (None,), (None,), (None,)]
-    archive.export(tmp_path / "out", "parquet", anonymous=True)
-    assert lengths(pd.read_parquet(tmp_path / "out" / "matches.parquet")) == [120]

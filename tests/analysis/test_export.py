@@ -225,6 +225,36 @@ def test_the_command_names_the_format_for_excel_only_after_csv(tmp_path):
         assert sum("Excel" in line and "xlsx" in line for line in told) == (format == "csv")
 
 
+def test_the_command_exports_one_group_whose_name_stays_text(tmp_path):
+    odd = '=1+1 <b>"'
+    for number, group in enumerate([odd, "4.B", odd, None]):
+        Script("rozvrat", session_id=str(number), group=group).abort().save(tmp_path)
+
+    def run(out, *flags):
+        words = ["export", str(tmp_path / out), "--data-dir", str(tmp_path), *flags]
+        return CliRunner().invoke(commands, words)
+
+    def column(out, table, name):
+        return list(pd.read_csv(tmp_path / out / f"{table}.csv")[name])
+
+    run("named", "--group", odd)
+    assert column("named", "matches", "group") == [f"'{odd}"] * 2
+    assert "4.B" not in contents(list((tmp_path / "named").iterdir()))
+    run("named", "--group", odd, "--format", "xlsx")
+    cells = [
+        cell for row in load_workbook(tmp_path / "named" / WORKBOOK)["matches"] for cell in row
+    ]
+    assert [cell.data_type for cell in cells if cell.value == odd] == ["s", "s"]
+
+    run("apart", "--group", odd, "--anonymous")
+    run("linked", "--group", odd, "--anonymous", "--link-people")
+    assert [len(set(column(out, "seats", "person"))) for out in ("apart", "linked")] == [8, 4]
+    for flags, cause in (["--group", "4.C"], "4.B"), (["--link-people"], "would have names"):
+        refused = run("refused", *flags)
+        assert cause in str(refused.exception)
+    assert not (tmp_path / "refused").exists()
+
+
 def test_a_bad_format_or_folder_is_refused(archive, tmp_path):
     with pytest.raises(Refusal, match="csv, parquet, xlsx"):
         export(archive, tmp_path, "pdf")

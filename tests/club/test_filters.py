@@ -84,7 +84,7 @@ def test_an_unknown_or_ambiguous_group_is_refused_with_the_candidates(school):
     for name in "Míla", "Mílá":
         school.table(group=name)
     for name in "4.C", "", 4:
-        with pytest.raises(Refusal, match="Choose from: 4.A, 4.B, Míl"):
+        with pytest.raises(Refusal, match=r"Choose from: 4.A, 4.B, Míl"):
             school.archive.filter(group=name)
     with pytest.raises(Refusal, match=r"Choose from: Míl., Míl.\.$"):
         school.archive.filter(group="mila")

@@ -133,7 +133,7 @@ def evenings_of_each_text(tables):
 
 
 def test_no_id_or_pseudonym_links_two_evenings_even_of_one_open_room(club, tmp_path):
-    table = club.table(*FRIENDS, group=GROUP).command("add_bot", kind="casual")
+    table = club.table(*FRIENDS, group=GROUP).command("add_bot", bot="casual")
     for _evening in range(3):
         club.now += DAY
         table.start().command("end_match")
