@@ -147,8 +147,7 @@ class Archive:
         """One match, for the chart functions. In a notebook it draws its debrief."""
         for source in self._sources:
             if source.header.match_id == match_id:
-                persons = self._people.names_in(source.header)
-                return display.archived_match(source, self._evening_of(source), persons)
+                return display.archived_match(source, self._evening_of(source), self._people)
         raise Refusal("unknown_match", "No ended match has the id “{id}”.", id=match_id)
 
     def filter(
@@ -295,4 +294,4 @@ class Archive:
     def _repr_html_(self) -> str:
         latest = self._part(self._sources[-LATEST_SHOWN:])
         headers = [source.header for source in self._sources]
-        return display.overview(headers, latest.matches, latest.seats)
+        return display.overview(headers, self._people, latest.matches, latest.seats)

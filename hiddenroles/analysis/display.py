@@ -1,7 +1,7 @@
 """How an archive and a match draw themselves in a notebook."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from html import escape
@@ -9,6 +9,8 @@ from html import escape
 import pandas as pd
 
 from hiddenroles.analysis.columns import TABLES
+from hiddenroles.club.people import People
+from hiddenroles.club.results import person_ids
 from hiddenroles.kit.chances import win_chances
 from hiddenroles.kit.lineup import Bots
 from hiddenroles.kit.record import Header, Record
@@ -20,12 +22,13 @@ from hiddenroles.store.sources import Source, gone, warn_of_skipped
 
 @dataclass(frozen=True, repr=False)
 class ArchivedMatch(Record):
-    _earlier: Sequence[Source]
+    _earlier: Sequence[tuple[Source, Mapping[str, str]]]
+    """The evening's earlier matches, each with its `persons`."""
 
     @cached_property
     def evening(self) -> list[Record]:
         """The matches of the same room and evening, up to and including this one."""
-        records = [(source, _read(source)) for source in self._earlier]
+        records = [(source, _read(source, persons)) for source, persons in self._earlier]
         for source, record in records:
             if not record:
                 warn_of_skipped(source.path, [source.header.match_id])
@@ -74,39 +77,36 @@ class ArchivedMatch(Record):
         )
 
 
-def archived_match(
-    source: Source, archive: Sequence[Source], persons: Mapping[str, str]
-) -> ArchivedMatch:
-    header = source.header
-    evening = [other for other in archive if other.header.session_id == header.session_id]
-    record = _read(source)
+def archived_match(source: Source, evening: Sequence[Source], people: People) -> ArchivedMatch:
+    record = _read(source, person_ids(people, source.header))
     if not record:
         raise gone(source)
-    earlier = evening[: evening.index(source)]
-    return ArchivedMatch(
-        header, record.entries, earlier, abandoned=record.abandoned, persons=persons
-    )
+    earlier = [(each, person_ids(people, each.header)) for each in evening[: evening.index(source)]]
+    return ArchivedMatch(source.header, record.entries, earlier, persons=record.persons)
 
 
-def _read(source: Source) -> Record | None:
+def _read(source: Source, persons: Mapping[str, str]) -> Record | None:
     with reading(source.path) as db:
-        return whole_record(db, source.header.match_id)
+        record = whole_record(db, source.header.match_id)
+    return record and replace(record, persons=persons)
 
 
-def overview(headers: Sequence[Header], latest: pd.DataFrame, seats: pd.DataFrame) -> str:
+def overview(
+    headers: Sequence[Header], people: People, latest: pd.DataFrame, seats: pd.DataFrame
+) -> str:
     """Counts from the headers alone, and the `latest` matches with their `seats`."""
     if not headers:
         return "<p>This archive holds no ended match.</p>"
     listed = pd.DataFrame(
         [
-            (h.game.name, h.simulated, h.session_id, date.fromtimestamp(h.started_at))
+            (h.game.name, h.simulated, people.deal(h).evening_id, date.fromtimestamp(h.started_at))
             for h in headers
         ],
-        columns=["game", "simulated", "session_id", "day"],
+        columns=["game", "simulated", "evening_id", "day"],
     )
     counts = listed.groupby(["game", "simulated"], as_index=False).agg(
         matches=("day", "size"),
-        evenings=("session_id", "nunique"),
+        evenings=("evening_id", "nunique"),
         first=("day", "min"),
         last=("day", "max"),
     )

@@ -45,8 +45,9 @@ def debrief_page(
     game = match.header.game
     cast = Cast(match, lang, game)
     _ = cast._
-    by_id = {record.header.match_id: record for record in (*evening, match)}
-    evening = sorted(by_id.values(), key=lambda record: record.header.started_at)
+    others = (record for record in evening if record.header.match_id != match.header.match_id)
+    # The last match names the players, so that the Evening tab calls them as the other tabs do.
+    evening = [*sorted(others, key=lambda record: record.header.started_at), match]
     page = _templates(game).select_template(PAGE)
     return page.render(
         _=_,

@@ -7,17 +7,17 @@ from typing import NamedTuple
 from bokeh.plotting import figure
 
 from hiddenroles import theme
+from hiddenroles.engine.rules import State
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import Translator, translator
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.charts import canvas as c
 from hiddenroles.kit.charts.cast import colour_of, label_of, marked
-from hiddenroles.kit.record import Participant, Record
+from hiddenroles.kit.record import Record
+from hiddenroles.store.places import unused_name
 
 
 class SeatResult(NamedTuple):
-    player: Participant
-    name: str
     role: str | None
     won: bool
 
@@ -30,42 +30,46 @@ class Score(NamedTuple):
 
 
 def seat_results(evening: Sequence[Record]) -> Iterator[SeatResult]:
-    """One for each seat of each match that counts. It folds few events: an evening can be long."""
-    for match in evening:
-        header, game = match.header, match.header.game
-        needed = {*game.tables.seat_events, "renamed", "abandoned", "ended"}
-        state = header.blank_state()
-        for entry in match.entries:
-            if entry.event.type in needed:
-                game.rules.evolve(state, entry.event)
-        if state.outcome and state.counts and not match.abandoned:
-            for seat, player in enumerate(header.players):
-                won = seat in state.outcome.winners
-                yield SeatResult(player, state.names[seat], state.role_of(seat), won)
+    """One for each seat of each match that counts."""
+    for state in map(_last_state, evening):
+        if state.outcome and state.counts:
+            for seat in range(len(state.names)):
+                yield SeatResult(state.role_of(seat), seat in state.outcome.winners)
+
+
+def _last_state(match: Record) -> State:
+    """The names, the roles and the end. It folds few events: an evening can be long."""
+    game, state = match.header.game, match.header.blank_state()
+    needed = {*game.tables.seat_events, "renamed", "abandoned", "ended"}
+    for entry in match.entries:
+        if entry.event.type in needed:
+            game.rules.evolve(state, entry.event)
+    return state
 
 
 def wins_by_player(evening: Sequence[Record], lang: str = "en") -> figure:
-    """Each person's wins and matches, under their latest name."""
+    """Each person's wins and matches, under their nickname in their last one."""
     _ = translator(lang)
     return _bars(evening, _("Wins by player"), _("Player"), player_scores(evening, _), _)
 
 
 def player_scores(evening: Sequence[Record], _: Translator) -> list[Score]:
-    """The best first."""
-    seats = list(seat_results(evening))
-    persons = {key: name for match in evening for key, name in match.persons.items()}
-    nicknames = {seat.player.player_id: seat.name for seat in seats}
-
-    def who(player: Participant) -> tuple[str, str | None]:
-        return persons.get(player.player_id) or nicknames[player.player_id], player.bot
-
-    played = Counter(who(seat.player) for seat in seats)
-    wins = Counter(who(seat.player) for seat in seats if seat.won)
-    scores = [
-        Score(label_of(key[0], player, _), colour_of(player), wins[key], played[key])
-        for key, player in {who(seat.player): seat.player for seat in seats}.items()
-    ]
-    return sorted(scores, key=lambda score: (-score.wins, score.played, alphabetical(score.label)))
+    """The best first. Of two people with one nickname, the one who had it earlier gets a number."""
+    scores: dict[tuple[str, str | None], Score] = {}
+    for match in reversed(evening):
+        state = _last_state(match)
+        winners = state.outcome.winners if state.outcome and state.counts else None
+        for seat, (player, name) in enumerate(zip(match.header.players, state.names, strict=True)):
+            person_id = match.persons.get(player.player_id, player.player_id)
+            who = name if player.bot else person_id, player.bot
+            if who not in scores:
+                label = unused_name(label_of(name, player, _), (s.label for s in scores.values()))
+                scores[who] = Score(label, colour_of(player), 0, 0)
+            if winners is not None:
+                label, colour, wins, played = scores[who]
+                scores[who] = Score(label, colour, wins + (seat in winners), played + 1)
+    listed = (score for score in scores.values() if score.played)
+    return sorted(listed, key=lambda score: (-score.wins, score.played, alphabetical(score.label)))
 
 
 def wins_by_role(evening: Sequence[Record], lang: str = "en") -> figure:

@@ -1,8 +1,8 @@
 """A season's ratings: the table that some matches give, and each person's way through it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from math import inf, log, sqrt
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from math import log, sqrt
 from typing import NamedTuple
 
 from hiddenroles.club.results import MatchResult
@@ -53,23 +53,37 @@ class Season:
         """Oldest first."""
         self._history: dict[str, list[tuple[MatchResult, bool, Strength]]] = defaultdict(list)
         self._strengths = Strengths()
+        self._strengths_before: list[dict[Hashable, Strength]] = []
         for result in results:
             self.add(result)
 
     def add(self, result: MatchResult) -> None:
         self.results.append(result)
-        self._strengths.rate(result)
+        self._strengths_before.append(self._strengths.rate(result))
         for seat in result.seats:
             if person_id := seat.person_id:
                 self._history[person_id].append((result, seat.won, self._strengths.of[person_id]))
 
-    def table(self, names: Mapping[str, str], before: float = inf) -> list[Standing]:
-        """Best first and the provisional last, after the matches that began before a time."""
+    def change_to(self, results: Sequence[MatchResult]) -> None:
+        """Become the season of these matches, rating only those from the first that differs."""
+        pairs = enumerate(zip(self.results, results, strict=False))
+        kept = next((n for n, (old, new) in pairs if old != new), len(results))
+        while len(self.results) > kept:
+            self._strengths.of |= self._strengths_before.pop()
+            for seat in self.results.pop().seats:
+                if seat.person_id:
+                    self._history[seat.person_id].pop()
+        for result in results[len(self.results) :]:
+            self.add(result)
+
+    def table(self, names: Mapping[str, str]) -> list[Standing]:
+        """Best first and the provisional last. Someone who is not in `names` has the name ""."""
         rows = []
-        for person_id, history in self._history.items():
-            if played := [each for each in history if each[0].started_at < before]:
-                wins, points = sum(each[1] for each in played), _in_points(played[-1][2])
-                rows.append(Standing(0, names[person_id], len(played), wins, *points, person_id))
+        for person_id, played in self._history.items():
+            if played:
+                name, points = names.get(person_id, ""), _in_points(played[-1][2])
+                wins = sum(each[1] for each in played)
+                rows.append(Standing(0, name, len(played), wins, *points, person_id))
         rows.sort(key=lambda r: (r.provisional, -r.rating, -r.wins, alphabetical(r.person)))
         ranks: dict[tuple[bool, float], int] = {}  # Equal ratings share one.
         return [

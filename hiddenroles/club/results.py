@@ -1,6 +1,9 @@
 """The matches that count for ratings, as who sat where and how they fared."""
 
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -8,8 +11,14 @@ from msgspec import Struct
 from hiddenroles.club.people import People
 from hiddenroles.engine.rules import State
 from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.record import Header
 from hiddenroles.kit.tables import Excerpt
-from hiddenroles.store.sources import Source, from_excerpts
+from hiddenroles.store.club import Deal
+from hiddenroles.store.damage import DAMAGE
+from hiddenroles.store.reader import reading
+from hiddenroles.store.rows import read_header
+from hiddenroles.store.selections import ended_at_home
+from hiddenroles.store.sources import SkippedMatches, Source, from_excerpts
 
 
 class SeatResult(Struct, frozen=True, gc=False):
@@ -31,13 +40,56 @@ class MatchResult(NamedTuple):
 
 def read_results(sources: Iterable[Source], people: People) -> list[MatchResult]:
     """Those with a person at the table, but for the abandoned, the void and the unrecorded."""
+    return _read(sources, lambda header: (people.deal(header), person_ids(people, header)))
+
+
+def person_ids(people: People, header: Header) -> dict[str, str]:
+    """The `person_id` behind each `player_id` of a match."""
+    seated = {p.player_id: people.seated(header.match_id, p.player_id) for p in header.players}
+    return {player_id: person.person_id for player_id, person in seated.items() if person}
+
+
+class HomeResults:
+    """The results of one home. Each `read` decodes only the matches that are new or corrected."""
+
+    def __init__(self, folder: Path, home: str) -> None:
+        self._folder, self._home = folder, home
+        self._who_played: dict[str, tuple[Deal, Mapping[str, str]]] = {}
+        self._results: dict[str, MatchResult] = {}
+
+    def read(self) -> list[MatchResult]:
+        """As `read_results` gives them now, oldest first. Simulated matches are left out."""
+        with reading(self._folder) as db:
+            db.execute("BEGIN")  # An edit comes before all of its rows, or after.
+            stored = ended_at_home(db, self._home)
+        who_played, results, unread = {}, {}, []
+        for deal, seated, row in stored:
+            key = deal.match_id
+            who_played[key] = deal, seated
+            if who_played[key] != self._who_played.get(key):
+                with suppress(*DAMAGE):
+                    unread.append(Source(self._folder, read_header(row)))
+            elif key in self._results:
+                results[key] = self._results[key]
+        # The Explorer tells of damaged matches.
+        with warnings.catch_warnings(action="ignore", category=SkippedMatches):
+            results |= {r.match_id: r for r in _read(unread, lambda h: who_played[h.match_id])}
+        self._who_played, self._results = who_played, results
+        return sorted((results[k] for k in who_played if k in results), key=lambda r: r.started_at)
+
+
+def _read(
+    sources: Iterable[Source], who_played: Callable[[Header], tuple[Deal, Mapping[str, str]]]
+) -> list[MatchResult]:
+    """`who_played` gives a match's deal, and the `person_id` behind each `player_id`."""
 
     def result(match: Excerpt[State]) -> Iterator[MatchResult]:
         header, state, winners = match.header, match.state, match.outcome.winners
         if state.counts:
+            deal, seated = who_played(header)
             seats = tuple(
                 SeatResult(
-                    getattr(people.seated(header.match_id, player.player_id), "person_id", None),
+                    seated.get(player.player_id),
                     player.bot,
                     state.role_of(seat),
                     seat in winners,
@@ -45,7 +97,6 @@ def read_results(sources: Iterable[Source], people: People) -> list[MatchResult]
                 )
                 for seat, player in enumerate(header.players)
             )
-            deal = people.deal(header)
             yield MatchResult(
                 deal.match_id, deal.evening_id, deal.home, header.started_at, header.game, seats
             )

@@ -47,7 +47,8 @@ class Strengths:
         # They are set anew for each comparison, since a new one takes as long as that does.
         self._ratings = [self._model.rating() for _side in range(MAX_PLAYERS)]
 
-    def rate(self, result: MatchResult) -> None:
+    def rate(self, result: MatchResult) -> dict[Hashable, Strength]:
+        """Returns the strengths that it has changed, as they were before."""
         seats = _sides(result)
         sides = [self._side(_team(result, name, each, len(seats))) for name, each in seats.items()]
         lasted = [max(map(_lasted, each)) for each in seats.values()]
@@ -61,6 +62,7 @@ class Strengths:
             self._compare(sides, [0] * len(sides), share=4 / len(sides) ** 2)
         for side in sides:
             self._share_out(side)
+        return {key: before for side in sides for key, _weight, before in side.members}
 
     def _side(self, team: Team) -> _Side:
         members, mean, variance = [], 0.0, 0.0

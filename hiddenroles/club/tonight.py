@@ -1,188 +1,175 @@
-"""The season as one open room sees it: a table for its board, and a record for each phone."""
+"""A home's season as an open room sees it: a table for its board, and a record for each phone."""
 
-from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import lru_cache
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
-from hiddenroles.club.people import People, Person
-from hiddenroles.club.ratings import FIRST_RATING, Season, Standing
-from hiddenroles.club.results import MatchResult, read_results
-from hiddenroles.engine.text import identity
-from hiddenroles.store.sources import find
+from hiddenroles.club.people import People
+from hiddenroles.club.ratings import FIRST_RATING, RATED_MATCHES, Season, Standing
+from hiddenroles.club.results import HomeResults, MatchResult
+from hiddenroles.club.roster import Roster
+from hiddenroles.games import GAMES
+from hiddenroles.i18n.alphabet import alphabetical
 
-MOST_ROWS = 16
-LEADERS = 3
-NIGHT_SECONDS = 8 * 3600
-"""A room can stay open for weeks. After a break this long, it is another evening."""
-
-
-class Present(NamedTuple):
-    player_id: str
-    name: str
-    session_id: str
+REMEMBERED_HOMES = 1_000
+"""More than there can be open rooms."""
+REMEMBERED_STARTS = 3
 
 
-class Gathering(NamedTuple):
-    """An open room. It has no bots among its `players`."""
+class Score(NamedTuple):
+    """What a screen may show of a person in one table. Someone new has only wins and matches."""
 
-    session_id: str
-    players: tuple[Present, ...]
-    since: float
-    """When its season began."""
-
-
-class Place(NamedTuple):
-    """Someone's standing now, and as the evening began if they had one then."""
-
-    now: Standing
-    before: Standing | None
-    climb: int
-    """The places gained among those who had one then. Nobody falls because newcomers came."""
+    wins: int
+    matches: int
+    rank: int | None = None
+    rating: int | None = None
+    margin: int | None = None
+    """Half the width of the rating's 95% interval."""
+    gain: int | None = None
+    """The points won tonight, for one who has played tonight and had a rating before."""
+    rank_before: int | None = None
+    """Without tonight's matches."""
+    climb: int = 0
+    """The places gained among those who had one before. Nobody falls because others got one."""
 
     @property
-    def gain(self) -> int:
-        return round(self.now.rating) - round(self.before.rating if self.before else FIRST_RATING)
-
-    @property
-    def has_played_tonight(self) -> bool:
-        return not self.before or self.before.matches < self.now.matches
+    def matches_to_rating(self) -> int:
+        return max(0, RATED_MATCHES - self.matches)
 
 
-class Row(NamedTuple):
-    name: str
-    """A nickname of this room, another person's name, or "" for one whom it may not name."""
-    player_id: str | None
-    """Only those in the room have it."""
-    place: Place | None
-    """None for a player with no match in this table."""
-
-
-class Table(NamedTuple):
-    """The part of a table that a board shows, best first."""
-
-    rows: tuple[Row, ...]
-    people: int
+class Ranking(NamedTuple):
+    scores: Mapping[str, Score]
+    """By `person_id`."""
+    rated: int
     matches: int
 
 
-class OwnRecord(NamedTuple):
-    places: Mapping[str, tuple[Place, int]]
-    """A player's place and the number of people, overall under "" and in each of their games."""
-    is_new: bool
-    """Whether they have no match in any season."""
-
-
 class Report(NamedTuple):
-    tables: Mapping[str, Table]
+    """A home's season. It has no names, so a page can get one only from its room's roster."""
+
+    rankings: Mapping[str, Ranking]
     """Overall under "", and for each game."""
-    records: Mapping[str, OwnRecord]
-    """By `player_id`."""
+    have_played: Collection[str]
+    """The people with a match in any season."""
 
 
-def reports(
-    folder: Path, gatherings: Sequence[Gathering], games: Sequence[str], now: float
-) -> list[Report]:
-    """One for each room. The matches are read once for all, and simulated ones are left out."""
-    sources = [source for source in find([folder])[0] if not source.header.simulated]
-    people = read_people(sources, [player for room in gatherings for player in room.players])
-    results = read_results(sources, people)
-    rated = {seat.person for result in results for seat in result.seats}
-
-    @cache
-    def season(since: float, game: str) -> Season:
-        return Season(r for r in results if r.started_at >= since and game in ("", r.game.name))
-
-    def report(room: Gathering) -> Report:
-        here, began = _persons(room, people), _evening_began(room, results, now)
-        known = _known_to(room, here.values(), people)
-        tables: dict[str, Table] = {}
-        own: dict[str, dict[str, tuple[Place, int]]] = {each.player_id: {} for each in room.players}
-        for game in "", *games:
-            ratings = season(room.since, game)
-            places = _places(_by_person(ratings.table()), _by_person(ratings.table(before=began)))
-            rows = _rows(room, here, places, known)
-            tables[game] = Table(rows, len(places), len(ratings.results))
-            for row in rows:
-                if row.player_id and row.place:
-                    own[row.player_id][game] = row.place, len(places)
-        old_hands = {player_id for player_id, person in here.items() if person.name in rated}
-        return Report(tables, {i: OwnRecord(own[i], i not in old_hands) for i in own})
-
-    return [report(room) for room in gatherings]
+class TableRow(NamedTuple):
+    name: str
+    """The person's, whatever their seat is called."""
+    player_id: str | None
+    """Only those in the room have it."""
+    score: Score | None
+    """None for a player with no match in this table."""
 
 
-def _by_person(table: Iterable[Standing]) -> dict[str, Standing]:
-    """The rows lose their names, so that no page can get one but through `Row.name`."""
-    return {row.person: row._replace(person="") for row in table}
+class OwnRecord(NamedTuple):
+    scores: Mapping[str, tuple[Score, int]]
+    """A player's score and how many have a rank, overall under "" and in each of their games."""
+    has_played: bool
+    """Whether they have a match in any season."""
 
 
-def _places(now: Mapping[str, Standing], before: Mapping[str, Standing]) -> dict[str, Place]:
-    regulars = [row.rank for name, row in now.items() if name in before]
+def season_report(folder: Path, home: str, since: float, evening_id: str | None) -> Report:
+    """The season from a time on, and what one evening has changed in it.
 
-    def climb(name: str) -> int:
-        rank_among_regulars = 1 + bisect_left(regulars, now[name].rank)
-        return before[name].rank - rank_among_regulars if name in before else 0
-
-    return {name: Place(row, before.get(name), climb(name)) for name, row in now.items()}
-
-
-def _persons(room: Gathering, people: People) -> dict[str, Person]:
-    """By `player_id`. Until Šárka and Sarka have played together, both can pass for one person."""
-    claims: dict[Person, list[tuple[bool, bool, str]]] = {}
-    for player_id, name, _session_id in room.players:
-        if person := people.of(player_id):
-            played = [visit for visit in person.visits if visit.match_ids]
-            has_played = any(visit.player_id == player_id for visit in played)
-            used = {identity(nickname) for visit in played for nickname in visit.nicknames}
-            claims.setdefault(person, []).append((has_played, identity(name) in used, player_id))
-    return {max(rivals)[-1]: person for person, rivals in claims.items()}
-
-
-def _evening_began(room: Gathering, results: Sequence[MatchResult], now: float) -> float:
-    began = inf
-    for result in reversed(results):
-        if result.session_id == room.session_id:
-            if min(began, now) - result.started_at > NIGHT_SECONDS:
-                break
-            began = result.started_at
-    return began
-
-
-def _known_to(room: Gathering, here: Iterable[Person], people: People) -> set[str]:
-    """Whom the board may name: who has played in this room, or with half of those in it.
-
-    Anyone with the code can join under any nickname, so one acquaintance is never enough.
+    A process remembers the homes that it has read, so the next call rates only what is new.
     """
-    evenings = {p.name: {v.session_id for v in p.visits if v.match_ids} for p in people.all}
-    company = [evenings[person.name] - {room.session_id} for person in here]
-    met = Counter(
-        name for name, theirs in evenings.items() for ours in company if not theirs.isdisjoint(ours)
+    stored, season_of = _remembered(folder, home)
+    results, rankings = stored.read(), {}
+    for game in "", *GAMES:
+        counted = [r for r in results if r.started_at >= since and game in ("", r.game.name)]
+        season = season_of(since, game)
+        season.change_to(counted)
+        rankings[game] = _ranking(season, [r for r in counted if r.evening_id == evening_id])
+    return Report(rankings, _people_in(results))
+
+
+def group_table(folder: Path, group_id: str, since: float) -> list[TableRow]:
+    """All who have a match in a group's season, in the board's order. It is for the host alone."""
+    scores = season_report(folder, group_id, since, None).rankings[""].scores
+    people = People([folder], group_id).by_id
+    return _in_order(TableRow(people[i].name, None, s) for i, s in scores.items() if i in people)
+
+
+def room_table(ranking: Ranking, roster: Roster, player_ids: Iterable[str]) -> list[TableRow]:
+    """A room's players, and the rest of its home unless that may be several groups."""
+    here = {person.person_id: i for i in player_ids if (person := roster.person(i))}
+    names_absent = not roster.group or roster.group.confirmed
+    return _in_order(
+        TableRow(person.name, here.get(person_id), ranking.scores.get(person_id))
+        for person_id, person in roster.people.items()
+        if person_id in here or (names_absent and person_id in ranking.scores)
     )
-    enough = max(2, len(company) / 2)
-    return {
-        name
-        for name, theirs in evenings.items()
-        if room.session_id in theirs or met[name] >= enough
+
+
+def own_record(report: Report, person_id: str) -> OwnRecord:
+    scores = {
+        game: (ranking.scores[person_id], ranking.rated)
+        for game, ranking in report.rankings.items()
+        if person_id in ranking.scores
     }
+    return OwnRecord(scores, person_id in report.have_played)
 
 
-def _rows(
-    room: Gathering, here: Mapping[str, Person], places: Mapping[str, Place], known: set[str]
-) -> tuple[Row, ...]:
-    """Everyone in the room, the leaders, and then the best of those whom it may name."""
-    rows = [
-        Row(name, player_id, places.get(here[player_id].name) if player_id in here else None)
-        for player_id, name, _session_id in room.players
-    ]
-    listed = {person.name for person in here.values()}
-    others = [
-        Row(name if name in known else "", None, place)
-        for name, place in places.items()
-        if name not in listed and (name in known or place.now.rank <= LEADERS)
-    ]
-    rows += others[: MOST_ROWS - len(rows)]
-    return tuple(sorted(rows, key=lambda row: row.place.now.rank if row.place else inf))
+@lru_cache(REMEMBERED_HOMES)
+def _remembered(folder: Path, home: str) -> tuple[HomeResults, Callable[[float, str], Season]]:
+    """A home's results, and its season for a start and a game."""
+    seasons = lru_cache(REMEMBERED_STARTS * (1 + len(GAMES)))(lambda since, game: Season())
+    return HomeResults(folder, home), seasons
+
+
+def _people_in(results: Iterable[MatchResult]) -> set[str]:
+    return {seat.person_id for result in results for seat in result.seats if seat.person_id}
+
+
+def _ranking(season: Season, tonight: Collection[MatchResult]) -> Ranking:
+    table, played_tonight = season.table({}), _people_in(tonight)
+    match_ids = {result.match_id for result in tonight}
+    rated = {row.person_id: row for row in table if not row.provisional}
+    earlier = (
+        _without(match_ids, row, season) if person_id in played_tonight else row
+        for person_id, row in rated.items()
+    )
+    before = {row.person_id: row.rating for row in earlier if not row.provisional}
+    ranks_before, ranks_now = _ranks(before), _ranks({i: rated[i].rating for i in before})
+    scores = {row.person_id: Score(row.wins, row.matches) for row in table if row.provisional}
+    for person_id, row in rated.items():
+        margin = round((row.high - row.low) / 2)
+        score = Score(row.wins, row.matches, row.rank, round(row.rating), margin)
+        if person_id in before:
+            gain = round(row.rating) - round(before[person_id])
+            score = score._replace(
+                gain=gain if person_id in played_tonight else None,
+                rank_before=ranks_before[person_id],
+                climb=ranks_before[person_id] - ranks_now[person_id],
+            )
+        scores[person_id] = score
+    return Ranking(scores, len(rated), len(season.results))
+
+
+def _without(match_ids: Collection[str], row: Standing, season: Season) -> Standing:
+    """A row less some matches, and less the points that these have brought."""
+    matches, rating, last = row.matches, row.rating, float(FIRST_RATING)
+    for point in season.history(row.person_id):
+        if point.match_id in match_ids:
+            matches, rating = matches - 1, rating - (point.rating - last)
+        last = point.rating
+    return row._replace(matches=matches, rating=round(rating, 1))
+
+
+def _ranks(ratings: Mapping[str, float]) -> dict[str, int]:
+    rising = sorted(ratings.values())
+    return {key: 1 + len(rising) - bisect_right(rising, each) for key, each in ratings.items()}
+
+
+def _in_order(rows: Iterable[TableRow]) -> list[TableRow]:
+    """The new follow by their wins, since their ratings are not to be shown."""
+
+    def order(row: TableRow) -> tuple[object, ...]:
+        score = row.score or Score(0, 0)
+        return score.rank or inf, -score.wins, not row.score, score.matches, alphabetical(row.name)
+
+    return sorted(rows, key=order)

@@ -4,9 +4,9 @@ import gc
 from dataclasses import replace
 from pathlib import Path
 
-from hiddenroles.club.people import People
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.store.reader import ended_in_evening, reading, whole_record
+from hiddenroles.store.reader import reading, whole_record
+from hiddenroles.store.selections import evening_up_to, person_ids_in
 
 
 def warm_up() -> None:
@@ -24,15 +24,18 @@ def debrief(
     language: str,
     offline: bool,
 ) -> str:
-    """The debrief page of an evening's `number`th match, counted from 1."""
+    """The debrief page of a room's `number`th match, counted from 1."""
     from hiddenroles.charts.debrief import debrief_page
 
     with reading(folder) as db:
-        records = [whole_record(db, each) for each in ended_in_evening(db, session_id, number)]
-    if not records or not records[-1]:
+        match_ids = evening_up_to(db, session_id, number)
+        evening = [
+            replace(record, persons=person_ids_in(db, match_id))
+            for match_id in match_ids
+            if (record := whole_record(db, match_id))
+        ]
+    if not evening or evening[-1].header.match_id != match_ids[-1]:
         raise Refusal("not_found", "This match's record is damaged, so it has no debrief.")
-    evening = [record for record in records if record]
-    match = replace(evening[-1], persons=People([folder]).names_in(evening[-1].header))
     bokeh_url = None if offline else "/static/js/bokeh.min.js"
     review_url = "" if offline else f"?part=review&match={number}&lang={language}"
-    return debrief_page(match, evening, language, bokeh_url=bokeh_url, review_url=review_url)
+    return debrief_page(evening[-1], evening, language, bokeh_url=bokeh_url, review_url=review_url)

@@ -14,7 +14,8 @@ from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.rooms.seat import Seat
-from hiddenroles.store.reader import ended_in_evening, reading, whole_record
+from hiddenroles.store.reader import reading, whole_record
+from hiddenroles.store.selections import evening_up_to
 from hiddenroles.web.workers import Worker
 
 log = logging.getLogger(__name__)
@@ -107,7 +108,7 @@ async def _run(worker: Worker, job: Callable[..., T], *arguments: object) -> T |
 
 def _chart(folder: Path, session_id: str, number: int, language: str) -> str:
     with reading(folder) as db:
-        match_ids = ended_in_evening(db, session_id, number)
+        match_ids = evening_up_to(db, session_id, number)
     return chart_of(folder, match_ids[-1], language) if match_ids else ""
 
 

@@ -2,55 +2,76 @@
 
 import asyncio
 import logging
+import sqlite3
 import time
-import warnings
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from hiddenroles.club.tonight import Gathering, OwnRecord, Present, Report, Table, reports
+from msgspec.json import decode
+
+from hiddenroles.club import tonight
+from hiddenroles.club.tonight import OwnRecord, Ranking, Report, TableRow
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import GAMES
 from hiddenroles.rooms.handles import Board
-from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.lobby import KeptSetup
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.rooms.season_start import first_day
 from hiddenroles.rooms.seat import Seat
-from hiddenroles.store.sources import SkippedMatches
+from hiddenroles.store.club import Setup, lookup
+from hiddenroles.store.damage import DAMAGE
+from hiddenroles.store.reader import reading
+from hiddenroles.store.selections import corrections_mark
 from hiddenroles.web.workers import Worker
 
-REST_FACTOR = 3
-"""Between two readings that only phones wait for, the worker rests this many times as long."""
+LOOK_SECONDS = 0.5
+"""How often it looks for corrections."""
 
 log = logging.getLogger(__name__)
 
 
-class Question(NamedTuple):
-    """All that makes a room's report out of date."""
+class ShownTable(NamedTuple):
+    rows: list[TableRow]
+    ranking: Ranking
+    seconds: float
+    """How long it has been on show."""
 
-    gathering: Gathering
-    matches: int
-    today: date
+
+class Basis(NamedTuple):
+    """What a room's report rests on. With another, it would be wrong."""
+
+    home: str
+    since: float
+    ended_matches: int
+
+
+class Occasion(NamedTuple):
+    """All that asks for a new report. With the same `basis`, the last one stands meanwhile."""
+
+    basis: Basis
+    evening_id: str | None
+    corrections: object
+    player_ids: list[str]
     shown_at: float | None
-    """Each showing reads anew, for the sake of other rooms' matches and of corrected names."""
+    """An arrival and a showing read anew for the sake of the matches in the group's other rooms."""
 
 
 @dataclass
 class _Followed:
     board: Board
-    lobby: Lobby
-    asked: Question
-    answered: Question | None = None
+    asked: Occasion
+    answered: Occasion | None = None
     answer: Report | Refusal | None = None
+    records: dict[str, OwnRecord] = field(default_factory=dict)
+    """Those made from the answer, by `person_id`. A phone draws each once."""
+    on_show: tuple[object, float] = None, 0.0
+    """What tells one showing of a table from the next, and when that table appeared."""
 
     @property
     def current(self) -> Report | Refusal | None:
-        """It stands while the worker looks at who has come or gone."""
-        old, new = self.answered, self.asked
-        holds = old and (old.matches, old.gathering.since) == (new.matches, new.gathering.since)
-        return self.answer if holds else None
+        return self.answer if self.answered and self.answered.basis == self.asked.basis else None
 
 
 class Seasons:
@@ -60,24 +81,50 @@ class Seasons:
         self._rooms, self._worker = rooms, Worker()
         self._followed: dict[str, _Followed] = {}
         self._task: asyncio.Task[None] | None = None
-        self._hurry = asyncio.Event()
+        self._corrections: object = None
+        self._next_look = 0.0
         self._is_closed = False
 
     def record(self, seat: Seat) -> OwnRecord | None:
-        if seat.running or seat.lobby.simulated:
+        """During a match it is None, but the worker starts up and reads the earlier matches."""
+        if seat.lobby.simulated or (seat.running and seat.lobby.session_id in self._followed):
             return None
-        report = self._follow(seat).current
-        return report.records.get(seat.player_id) if isinstance(report, Report) else None
+        room, person = self._follow(seat), seat.roster.person(seat.player_id)
+        if seat.running or not person or not isinstance(report := room.current, Report):
+            return None
+        if person.person_id not in room.records:
+            room.records[person.person_id] = tonight.own_record(report, person.person_id)
+        return room.records[person.person_id]
 
-    def table(self, board: Board) -> Table | Refusal | None:
+    def table(self, board: Board) -> ShownTable | Refusal | None:
         """The one that the host has put on show, why there is none, or None until it is ready."""
         if board.showing.kind != "standings":
             return None
         room = self._follow(board)
         if not room.answered or room.answered.shown_at != room.asked.shown_at:
             return None
-        report = room.current
-        return report.tables[board.showing.tab] if isinstance(report, Report) else report
+        if not isinstance(report := room.current, Report):
+            return report
+        if room.on_show[0] != (shown := (board.showing, room.asked.basis)):
+            room.on_show = shown, time.monotonic()
+        ranking, players = report.rankings[board.showing.tab], board.lobby.players
+        rows = tonight.room_table(ranking, board.roster, (each.player_id for each in players))
+        return ShownTable(rows, ranking, time.monotonic() - room.on_show[1])
+
+    def tick(self) -> None:
+        if self._followed and (now := time.monotonic()) >= self._next_look:
+            self._next_look = now + LOOK_SECONDS
+            self.follow_corrections()
+
+    def follow_corrections(self) -> object:
+        """Take in the host's edits, which another program may make. Returns their present mark."""
+        before = self._corrections
+        with suppress(sqlite3.Error):  # The next call tries again.
+            self._corrections = corrections_mark(self._rooms.storage.held.database.connection)
+        if self._corrections != before:
+            for room in list(self._followed.values()):
+                self._follow(room.board)
+        return self._corrections
 
     def forget_results(self) -> None:
         """For when the stored matches have changed."""
@@ -92,64 +139,56 @@ class Seasons:
         self._worker.close()
 
     def _follow(self, board: Board) -> _Followed:
-        lobby, showing, today = board.lobby, board.showing, date.today()
+        lobby, showing = board.lobby, board.showing
         room = self._followed.get(lobby.session_id)
         shown_at = room.asked.shown_at if room else None
-        if showing.kind == "standings":
-            shown_at = showing.since
-        if room and room.lobby is lobby and room.asked[2:] == (today, shown_at):
-            return room
-        asked = Question(_gathering(lobby, today), lobby.matches, today, shown_at)
-        room = self._followed.setdefault(lobby.session_id, _Followed(board, lobby, asked))
-        room.lobby, room.asked = lobby, asked
-        if asked != room.answered and not self._is_closed:
-            if showing.kind == "standings":
-                self._hurry.set()
-            if not self._task or self._task.done():
-                self._task = asyncio.ensure_future(self._answer_all())
+        is_playing = board.running and not lobby.is_practice
+        asked = Occasion(
+            Basis(board.roster.home, _began(lobby.season), lobby.matches - is_playing),
+            None if lobby.played_at is None else lobby.evening_id,
+            self._corrections,
+            [player.player_id for player in lobby.players],
+            showing.since if showing.kind == "standings" else shown_at,
+        )
+        room = room or self._followed.setdefault(lobby.session_id, _Followed(board, asked))
+        room.asked = asked
+        if asked != room.answered and not self._is_closed and (not self._task or self._task.done()):
+            self._task = asyncio.ensure_future(self._answer_all())
         return room
 
     async def _answer_all(self) -> None:
-        while waiting := self._waiting():
-            self._hurry.clear()
-            questions = [room.asked for room in waiting]
-            answers, seconds = await self._read([each.gathering for each in questions])
-            for room, question, answer in zip(waiting, questions, answers, strict=True):
-                room.answered, room.answer = question, answer
-                room.board.tell_listeners()
-                await asyncio.sleep(0)  # Other rooms' taps go in between.
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._hurry.wait(), seconds * REST_FACTOR)
+        while room := self._most_urgent():
+            asked = room.asked
+            answer = await self._read(asked)
+            room.answered, room.answer, room.records = asked, answer, {}
+            room.board.tell_listeners()
 
-    def _waiting(self) -> list[_Followed]:
+    def _most_urgent(self) -> _Followed | None:
+        """First the rooms that have nothing to show."""
         self._followed = {key: room for key, room in self._followed.items() if room.board.is_open}
-        return [room for room in self._followed.values() if room.asked != room.answered]
+        waiting = (room for room in self._followed.values() if room.asked != room.answered)
+        return min(waiting, key=lambda room: room.current is not None, default=None)
 
-    async def _read(self, gatherings: list[Gathering]) -> tuple[list[Report | Refusal], float]:
+    async def _read(self, asked: Occasion) -> Report | Refusal:
+        wanted = self._rooms.folder, asked.basis.home, asked.basis.since, asked.evening_id
         try:
-            return await self._worker.run(_timed_reports, self._rooms.folder, gatherings)
+            return await self._worker.run(tonight.season_report, *wanted)
         except Refusal as refusal:
-            problem = refusal
+            return refusal
         except Exception:
             log.exception("The season could not be worked out")
-            problem = Refusal("internal", "Something went wrong on the server. Try again.")
-        return [problem] * len(gatherings), 1.0
+            return Refusal("internal", "Something went wrong on the server. Try again.")
 
 
-def _gathering(lobby: Lobby, today: date) -> Gathering:
-    people = (player for player in lobby.players if not player.bot)
-    day = first_day(lobby.season, today)
-    return Gathering(
-        lobby.session_id,
-        tuple(Present(player.player_id, player.name, lobby.session_id) for player in people),
-        datetime.combine(day, datetime.min.time()).timestamp() if day else 0.0,
-    )
+def group_standings(folder: Path, group_id: str) -> list[TableRow]:
+    """A group's table for the season that it has kept. It is a job for a worker."""
+    since = 0.0
+    with reading(folder) as db, suppress(*DAMAGE):
+        if stored := lookup(db, Setup, group_id):
+            since = _began(decode(stored.setup, type=KeptSetup).season)
+    return tonight.group_table(folder, group_id, since)
 
 
-def _timed_reports(
-    folder: Path, gatherings: list[Gathering]
-) -> tuple[list[Report | Refusal], float]:
-    started = time.process_time()
-    with warnings.catch_warnings(action="ignore", category=SkippedMatches):  # The Explorer tells.
-        made = reports(folder, gatherings, list(GAMES), time.time())
-    return [*made], time.process_time() - started
+def _began(season: str) -> float:
+    day = first_day(season, date.today())
+    return datetime.combine(day, datetime.min.time()).timestamp() if day else 0.0

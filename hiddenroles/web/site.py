@@ -54,6 +54,7 @@ class Site:
         self.seasons = Seasons(rooms)
         self.commands = Allowance(burst=1000, per_second=200)
         self._wrong_codes = Allowance(burst=120, per_second=1)
+        self._debriefs_corrections: object = None
         self.loop = server_loop()
         self._ticker = self.loop.call_soon(self._tick)
 
@@ -61,6 +62,7 @@ class Site:
         # Not a PeriodicCallback: that follows the wall clock, and stops when it is set back.
         self._ticker = self.loop.call_later(TICK_SECONDS, self._tick)
         self.rooms.tick()
+        self.seasons.tick()
 
     def close(self) -> None:
         """End the ticker and the worker. Whoever opened the rooms closes them, after this."""
@@ -152,6 +154,9 @@ class Site:
         lobby = board.lobby
         if board.running or not lobby.matches:
             raise Refusal("not_found", "The debrief opens when a match has ended.")
+        if (corrections := self.seasons.follow_corrections()) != self._debriefs_corrections:
+            self._debriefs_corrections = corrections
+            self.worker.forget_results()
         return self.worker.remembered(
             jobs.debrief,
             self.rooms.folder,
