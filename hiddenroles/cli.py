@@ -174,21 +174,37 @@ def people(data_dir: Path | None, group: str | None, **wishes: Any) -> None:
 
 
 @commands.command()
+@click.argument("name", required=False)
+@click.option("--person", metavar="NAME", help="The same as NAME.")
+@click.option("--group", metavar="NAME", help="The person's group, if several have that name.")
+@click.option("--everyone", is_flag=True, help="Erase that whole group, with its matches.")
 @click.option("--match", metavar="MATCH_ID", help="Delete this match.")
-@click.option("--person", metavar="NAME", help="Erase this person's names. Their seats stay.")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 @click.option("--data-dir", type=FOLDER, help="The data folder.")
-def forget(match: str | None, person: str | None, yes: bool, data_dir: Path | None) -> None:
-    """Delete a match or erase a person for good, from the backups too."""
-    if (match is None) == (person is None):
-        raise click.UsageError("Give either --match MATCH_ID or --person NAME.")
-    from hiddenroles.forgetting.erasure import Wish
-    from hiddenroles.web.forgetting import forget, what_will_go
+def forget(everyone: bool, yes: bool, data_dir: Path | None, **typed: str | None) -> None:
+    """Erase the person NAME or a group, or delete a match: for good, from the backups too."""
+    from hiddenroles.forgetting.erasure import ErasureRequest
 
     # Bytes that are no text reach Python as lone surrogates, which no file can hold.
-    text = (match or person or "").strip().encode(errors="replace").decode()
+    given = {
+        k: v.strip().encode(errors="replace").decode() for k, v in typed.items() if v is not None
+    }
+    group = given.pop("group", None)
+    match [*given.items()], everyone:
+        case [], True if group is not None:
+            request = ErasureRequest("group", group)
+        case [("name" | "person", name)], False:
+            request = ErasureRequest("person", name, group)
+        case [("match", match_id)], False if group is None:
+            request = ErasureRequest("match", match_id)
+        case _:
+            raise click.UsageError(
+                "Give one of: NAME [--group NAME], --group NAME --everyone, --match MATCH_ID."
+            )
+    from hiddenroles.web.forgetting import forget, progress_bar, what_will_go
+
     folder = _folder_to_read(data_dir).absolute()
-    preview = what_will_go(folder, Wish("person" if match is None else "match", text), "en")
+    preview = what_will_go(folder, request, "en")
     click.echo("\n".join([f"Data folder: {folder}", *preview.lines]))
     if not yes:
         if not (sys.stdin and sys.stdin.isatty()):
@@ -197,7 +213,9 @@ def forget(match: str | None, person: str | None, yes: bool, data_dir: Path | No
             )
         if not click.confirm(preview.question):
             raise click.ClickException("Nothing was changed.")
-    click.echo("\n".join(forget(folder, preview.erasure, "en")))
+    with progress_bar(folder):
+        told = forget(folder, preview.erasure, "en")
+    click.echo("\n".join(told))
 
 
 @commands.command()

@@ -1,1 +1,1 @@
-"""Deleting a match or erasing a person, from every file of a data folder."""
+"""Deleting a match, or erasing a person or a group, from every file of a data folder."""

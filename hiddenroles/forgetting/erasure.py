@@ -9,65 +9,69 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from hiddenroles.engine.text import identity
-from hiddenroles.store.folder import FORGETTING, FORGOTTEN
+from hiddenroles.engine.text import plain
+from hiddenroles.store.folder import FORGETTING
 
 
-class Wish(Struct, frozen=True, forbid_unknown_fields=True):
-    """What was asked for: a match by its id, or a person by a name."""
+class ErasureRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """A match by its id, or a person or a group by an id or a name."""
 
     kind: Literal["match", "person", "group"]
     text: str
-
-    def repeats(self, other: "Wish") -> bool:
-        return (self.kind, identity(self.text)) == (other.kind, identity(other.text))
-
-
-class Namesake(Struct, frozen=True):
-    """Another's name that is, or contains, one of the erased names."""
-
-    name: str
-    session_ids: frozenset[str]
+    group: str | None = None
+    """The name of the group in which to look for the person."""
 
 
 class Erasure(Struct, frozen=True):
-    """A wish as ids and names. It means the same however much of it is already done."""
+    """A request as ids and names. It means the same however much of it is already done."""
 
-    wish: Wish
-    person: str = ""
-    player_ids: frozenset[str] = frozenset()
+    request: ErasureRequest
+    target: str
+    """The id of the match, person or group. It is empty if only a name's bytes are left."""
+    home: str = ""
     names: tuple[str, ...] = ()
+    """The present one first."""
     label: str = ""
     """What stands in the place of those names."""
-    namesakes: tuple[Namesake, ...] = ()
-    people: dict[str, tuple[str, ...]] = {}
-    """Everyone's `player_id`s beforehand. Who is who must not change."""
-
-    @property
-    def match_id(self) -> str | None:
-        return self.wish.text if self.wish.kind == "match" else None
+    ids: frozenset[str] = frozenset()
+    """The ids of the people, with those merged into them, and of a group's matches."""
+    player_ids: frozenset[str] = frozenset()
+    namesakes: dict[str, list[str]] = {}
+    """Others' names that are, or contain, one of the erased names, by their home."""
 
     @property
     def fingerprint(self) -> str:
-        """Changes if the wish comes to mean other players."""
-        return sha256(" ".join(sorted(self.player_ids)).encode()).hexdigest()
+        """Changes if the request comes to mean other people, seats or matches."""
+        ids = [self.target, *sorted(self.ids), *sorted(self.player_ids)]
+        return sha256(" ".join(ids).encode()).hexdigest()
+
+    def answers(self, request: ErasureRequest) -> bool:
+        """Whether it was asked for in these words, which by now may mean nobody."""
+        asked = [
+            (each.kind, each.text.casefold(), plain(each.group or ""))
+            for each in (self.request, request)
+        ]
+        return asked[0] == asked[1]
 
 
-def note_beginning(folder: Path, erasure: Erasure) -> None:
-    """Before the first change. Afterwards the name may mean nobody, or a namesake."""
-    with (folder / FORGETTING).open("wb") as file:
-        file.write(msgspec.json.encode(erasure))
+def note(folder: Path, line: Erasure | float) -> None:
+    """Add to the note: the erasure before its first change, and then each share that is done."""
+    with (folder / FORGETTING).open("wb" if isinstance(line, Erasure) else "ab") as file:
+        file.write(msgspec.json.encode(line) + b"\n")
         file.flush()
         os.fsync(file.fileno())
 
 
 def unfinished(folder: Path) -> Erasure | None:
-    """A note that is not whole was cut off before anything had changed."""
-    with suppress(FileNotFoundError, NotADirectoryError, msgspec.DecodeError, UnicodeDecodeError):
-        return msgspec.json.decode((folder / FORGETTING).read_bytes(), type=Erasure)
+    """The erasure of the note. One that is not whole was cut off before anything had changed."""
+    with suppress(FileNotFoundError, NotADirectoryError, ValueError):
+        first = (folder / FORGETTING).read_bytes().partition(b"\n")[0]
+        return msgspec.json.decode(first, type=Erasure)
     return None
 
 
-def note_end(folder: Path) -> None:
-    (folder / FORGOTTEN).write_text(os.urandom(8).hex())
-    (folder / FORGETTING).unlink(missing_ok=True)
+def share_done(folder: Path) -> float:
+    """How far the erasure has come, in whichever process it runs."""
+    with suppress(OSError, ValueError, IndexError):
+        return float((folder / FORGETTING).read_bytes().splitlines()[-1])
+    return 0.0

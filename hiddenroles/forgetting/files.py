@@ -2,19 +2,23 @@
 
 import json
 import os
+import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO
 from zipfile import BadZipFile, ZipFile
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting.erasure import Erasure
-from hiddenroles.store.backups import DRAFT, SIDE_FILES, by_own_date
-from hiddenroles.store.damage import broken_structure
+from hiddenroles.store.backups import DRAFT, SIDE_FILES
+from hiddenroles.store.damage import DAMAGE, broken_structure
 from hiddenroles.store.faults import unreadable
 from hiddenroles.store.folder import BACKUPS, DATABASE, FORGETTING, FORGOTTEN, LOCK, NOTE
-from hiddenroles.store.reader import reading
+from hiddenroles.store.migration import migrate
+from hiddenroles.store.reader import reading_as_stored
+from hiddenroles.store.schema import FORMAT
 
 PIECE_BYTES = 1 << 22
 _SQLITE = b"SQLite format 3\0"
@@ -22,21 +26,22 @@ _SQLITE = b"SQLite format 3\0"
 
 class Files:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.databases = [folder / DATABASE]
-        """The main one, and then its sound copies, the newest first."""
-        self.unsound: list[Path] = []
+        self.folder, self.main = folder, folder / DATABASE
+        paths = self.beside([self.main])
+        with ThreadPoolExecutor() as threads:  # SQLite lets them check their pages at once.
+            found = threads.map(self._kind, paths)
+            with reading_as_stored(folder) as db:
+                if complaint := broken_structure(db):
+                    raise unreadable(self.main, complaint)
+        kinds = dict(zip(paths, found, strict=True))
+        self.copies = [path for path in paths if kinds[path] in ("copy", "outdated")]
+        """The sound ones."""
+        self.outdated = [path for path in paths if kinds[path] == "outdated"]
+        """Those of them that have an earlier format, and so are slow to read."""
+        rest = [path for path in paths if _without_side(path) not in self.copies]
+        self.unsound = [path for path in rest if kinds[path] == "unsound"]
         """Damaged and unfinished copies with their side files. They cannot be rewritten."""
-        self.others: list[Path] = []
-        with reading(folder) as db:
-            if complaint := broken_structure(db):
-                raise unreadable(self.databases[0], complaint)
-        copies: list[Path] = []
-        for path in self.beside(self.databases):
-            if _without_side(path) not in copies:
-                kinds = {"copy": copies, "unsound": self.unsound, "other": self.others}
-                kinds[self._kind(path)].append(path)
-        self.databases += sorted(copies, key=by_own_date, reverse=True)
+        self.others = [path for path in rest if kinds[path] == "other"]
 
     def beside(self, databases: Sequence[Path]) -> list[Path]:
         """The files as of now, but for those databases and the server's own small files."""
@@ -45,7 +50,8 @@ class Files:
 
     def spoilt_by(self, erasure: Erasure) -> list[Path]:
         """The unsound files that must go. A database and its side files go together."""
-        needles = [*traces(erasure, any_case=True), *(each.encode() for each in erasure.player_ids)]
+        ids = (each.encode() for each in {*erasure.ids, *erasure.player_ids} if each)
+        needles = [*traces(erasure, any_case=True), *ids]
         holding = {_without_side(path) for path in self.unsound if holds(path, needles)}
         return [path for path in self.unsound if _without_side(path) in holding]
 
@@ -58,18 +64,29 @@ class Files:
             return "unsound"
         if is_near and _start_of(path) == _SQLITE:
             try:
-                with reading(path) as db:
+                with reading_as_stored(path) as db:
                     if not broken_structure(db):
-                        return "copy"
+                        (version,) = db.execute("PRAGMA user_version").fetchone()
+                        return "copy" if version == FORMAT else "outdated"
             except Refusal as refusal:
                 if refusal.code in ("newer_database", "storage"):  # It may well be sound.
                     return "other"
         return "unsound" if is_backup else "other"
 
 
+def can_be_migrated(path: Path) -> bool:
+    """It is tried in memory, so that a full disk is not taken for a bad copy."""
+    with reading_as_stored(path) as db, closing(sqlite3.connect(":memory:")) as copy:
+        db.backup(copy)
+        with suppress(*DAMAGE):
+            migrate(copy)
+            return True
+    return False
+
+
 def traces(erasure: Erasure, any_case: bool = False) -> list[bytes]:
-    """The match's id, or the person's names, as files can hold them."""
-    texts = {erasure.match_id} if erasure.match_id else set(erasure.names)
+    """The match's id, or the erased names, as files can hold them."""
+    texts = set(erasure.names or [erasure.target])
     if any_case:
         texts |= {case(text) for text in texts for case in (str.casefold, str.upper, str.title)}
     texts |= {json.dumps(t, ensure_ascii=only)[1:-1] for t in texts for only in (True, False)}

@@ -1,73 +1,204 @@
-"""Working out which ids and names a wish means."""
+"""Working out which ids and names a request means."""
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
-from hiddenroles.club.people import People, Person
+from msgspec.structs import astuple, replace
+
+from hiddenroles.club.names import called, group_named
+from hiddenroles.club.people import People, several_people
 from hiddenroles.engine.messages import Renamed, Signed
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity, plain, tidy
-from hiddenroles.forgetting.erasure import Erasure, Namesake, Wish
+from hiddenroles.forgetting.erasure import Erasure, ErasureRequest
 from hiddenroles.forgetting.files import Files, holds
-from hiddenroles.forgetting.stored import matches_in, rooms_in, texts_in
+from hiddenroles.forgetting.stored import WhoIsWho, rooms_in, texts_in
+from hiddenroles.store.club import Group, Person, Place, Seating, select
 from hiddenroles.store.edits import read_edits
-from hiddenroles.store.reader import ended_headers, has_match, reading
+from hiddenroles.store.reader import has_match, read_only, reading
 from hiddenroles.store.rows import to_json
-from hiddenroles.store.sources import Source
 
 ID_LENGTH = 16
 LABELS = ("Anonym {}", "Incognito {}", "#{}")
 """The first reads well in both languages. The others are for people whose name is in it."""
 
 
-class Mention(NamedTuple):
-    """A name that some `player_id` has gone by."""
-
-    player_id: str
-    name: str
-    session_id: str
-    is_bot: bool = False
-
-
-def find_erasure(files: Files, wish: Wish) -> Erasure:
-    sources = ended_matches(files.folder)
-    people = read_people(sources)
-    everyone = {person.name: person.player_ids for person in people.all}
-    if wish.kind == "match":
-        _check_match(files, wish.text)
-        return Erasure(wish, people=everyone)
-
-    mentions: dict[Mention, None] = {}
-    for path in files.databases[::-1]:  # The backups first, so that the latest name comes last.
-        with reading(path) as db:
-            for mention in _mentions(db):
-                mentions.pop(mention, None)
-                mentions[mention] = None
-    person, ids = _whom(wish.text, people, sources, [m for m in mentions if not m.is_bot])
-    if not ids and not _has_left_traces(files, person):
-        raise Refusal("unknown_person", "Nobody here is called “{name}”.", name=wish.text[:40])
-    names = tuple(dict.fromkeys([person, *(m.name for m in mentions if m.player_id in ids)]))
-    others = [mention for mention in mentions if mention.player_id not in ids]
-    label = _label(names, {plain(mention.name) for mention in mentions})
-    if person in everyone and ids.issuperset(everyone[person]):
-        everyone[label] = everyone.pop(person)
-    return Erasure(wish, person, ids, names, label, _namesakes(names, others), everyone)
+def find_erasure(files: Files, request: ErasureRequest) -> Erasure:
+    if request.kind == "match":
+        _check_match(files, request.text)
+        return Erasure(request, request.text)
+    with reading(files.folder) as db:
+        db.execute("BEGIN")  # An edit comes before all of this, or after.
+        finder = _Finder(files, db, request)
+        return finder.group() if request.kind == "group" else finder.person()
 
 
-def ended_matches(folder: Path) -> list[Source]:
-    """Oldest first. Unlike an archive, it does not warn of the damaged ones."""
-    with reading(folder) as db:
-        headers = sorted(ended_headers(db)[0], key=lambda header: header.started_at)
-    return [Source(folder, header) for header in headers]
+class _Finder:
+    def __init__(self, files: Files, db: sqlite3.Connection, request: ErasureRequest) -> None:
+        self._files, self._db, self._request, self._now = files, db, request, WhoIsWho(db)
+        self._edits = list(read_edits(db).values())
+        self._past = [row for edit in self._edits for c in edit.changes for row in astuple(c)]
+        """The rows of the edits, and the groups and people of the backups."""
+        self._read_past(path for path in files.copies if path not in files.outdated)
+        self._became = self._merges()
+
+    def _read_past(self, copies: Iterable[Path]) -> None:
+        for path in copies:
+            with suppress(Refusal), reading(path) as copy:
+                self._past += [*select(copy, Group), *select(copy, Person)]
+
+    def group(self) -> Erasure:
+        group, now = self._group(self._request.text), self._now
+        key, names = group.group_id, (group.name,)
+        members = [person.person_id for person in now.people.values() if person.home == key]
+        ids = self._with_merged(members) | {each for each, home in now.homes.items() if home == key}
+        others = [(each.group_id, each.name) for each in now.groups.values() if each != group]
+        return self._erasure(key, key, names, ids, (), others)
+
+    def person(self) -> Erasure:
+        (person, name), now = self._whom(), self._now
+        key, ids = person.person_id, self._with_merged([person.person_id])
+        seats = {seat for seat, owner in now.seated.items() if owner == key}
+        held = {player_id for player_id, owner in now.holders.items() if owner == key}
+        names = [
+            name,
+            *(p.name for p in self._past if isinstance(p, Person) and p.person_id in ids),
+        ]
+        names += (
+            n
+            for owner, n in self._nicknames({match_id for match_id, _ in seats})
+            if owner.person_id == key
+        )
+        others = [(each.home, each.name) for each in now.people.values() if each.person_id != key]
+        theirs = {identity(other) for home, other in others if home == person.home}
+        names = [n for n in dict.fromkeys([person.name, *names]) if identity(n) not in theirs]
+        names = names[person.erased :] or [name]
+        erasure = self._erasure(key, person.home, names, ids, held | {p for _, p in seats}, others)
+        return replace(erasure, label=person.name) if person.erased else erasure
+
+    def _whom(self) -> tuple[Person, str]:
+        """The person, and their name that was asked for. They may be in the backups alone."""
+        text, people = self._request.text, People([self._files.folder])
+        group = None if self._request.group is None else self._group(self._request.group)
+        if people.find(text, [group.group_id] if group else None):
+            person = people.named(text, group)
+            if not person.erased:
+                return person, person.name
+            if identity(person.name) == identity(text) or person.person_id == text:
+                raise Refusal(
+                    "not_allowed", "{name} is an erased person, and stays so.", name=person.name
+                )
+        self._read_past(p for p in self._files.outdated if holds(p, [to_json(text).encode()]))
+        past = (row for row in self._past if isinstance(row, Person) and not row.erased)
+        known = [
+            *(
+                (self._now.people.get(self._became.get(p.person_id, p.person_id), p), p.name)
+                for p in past
+            ),
+            *self._nicknames(self._now.homes),
+        ]
+        found = {
+            (person.home, person.name): (person, name)
+            for person, name in known
+            if plain(name) == plain(text) and (not group or person.home == group.group_id)
+        }
+        if len(found) > 1:
+            raise several_people(text, (self._told_apart(person) for person, _ in found.values()))
+        if found:
+            return next(iter(found.values()))
+        if group or not _has_left_traces(self._files, tidy(text)):
+            people.named(text, group)  # It refuses, with the candidates.
+        return Person("", "", tidy(text)), tidy(text)
+
+    def _told_apart(self, person: Person) -> str:
+        group = self._now.groups.get(person.home)
+        return f"{person.name} ({group.name if group else person.person_id})"
+
+    def _group(self, text: str) -> Group:
+        """One that was renamed or removed can still be in the edits and the backups."""
+        groups = self._now.groups
+        past = {row.group_id: row for row in self._past if isinstance(row, Group)}
+        gone = [group for key, group in past.items() if key not in groups]
+        among = (
+            [*groups.values()] if called(text, groups.values()) or not called(text, gone) else gone
+        )
+        return groups.get(text) or group_named(text, among)
+
+    def _nicknames(self, match_ids: Collection[str]) -> Iterator[tuple[Person, str]]:
+        """Those of these matches and of the open rooms, each with whose it is."""
+        now, used = self._now, []
+        for match in (each for each in now.matches if each.match_id in match_ids):
+            if header := match.header():
+                players = header.players
+                used += [(match.match_id, p.player_id, p.name) for p in players if not p.bot]
+                for _seq, _data, event in texts_in(self._db, match.key, header):
+                    if isinstance(event, Renamed) and event.seat in range(len(players)):
+                        used.append((match.match_id, players[event.seat].player_id, event.name))
+                    elif isinstance(event, Signed):
+                        used.append((match.match_id, event.player_id, event.name))
+        for _key, session_id, _row, parts in rooms_in(self._db):
+            players_here = (*parts.lobby.former, *parts.lobby.players) if parts else ()
+            used += [(session_id, p.player_id, p.name) for p in players_here if not p.bot]
+        for where, player_id, name in used:
+            owner = now.people.get(
+                now.seated.get((where, player_id)) or now.holders.get(player_id, "")
+            )
+            yield owner or Person(player_id, now.homes.get(where, where), name), name
+
+    def _merges(self) -> dict[str, str]:
+        """The present id of each person whom a merge, a give or a move has made part of another."""
+        became: dict[str, str] = {}
+        named = {(p.home, p.name): p.person_id for p in self._now.people.values()}
+        for edit in self._edits[::-1]:
+            takers = {
+                change.before.person_id: change.after.person_id
+                for change in edit.changes
+                if isinstance(change.before, Seating | Place)
+                and isinstance(change.after, Seating | Place)
+            }
+            for before, after in map(astuple, edit.changes):
+                if isinstance(before, Person):
+                    into = named.get((before.home, edit.new)) if edit.kind == "merge" else None
+                    if not after and (into := takers.get(before.person_id, into)):
+                        became[before.person_id] = became.get(into, into)
+                    named[before.home, before.name] = before.person_id
+        return became
+
+    def _with_merged(self, ids: Collection[str]) -> set[str]:
+        return {*ids, *(old for old, new in self._became.items() if new in ids)}
+
+    def _erasure(
+        self, target: str, home: str, names: Sequence[str], ids: Iterable[str],
+        player_ids: Iterable[str], others: Iterable[tuple[str, str]],
+    ) -> Erasure:  # fmt: skip
+        namesakes, rows = (
+            defaultdict(list),
+            (*self._now.people.values(), *self._now.groups.values(), *self._past),
+        )
+        for at, other in others:
+            if any(plain(name) in plain(other) for name in names):
+                namesakes[at].append(other)
+        taken = [row.name for row in rows if isinstance(row, Person | Group)]
+        label = _label(names, set(map(plain, [*taken, *(name for _, name in self._nicknames(()))])))
+        return Erasure(
+            self._request,
+            target,
+            home,
+            tuple(names),
+            label,
+            frozenset(ids),
+            frozenset(player_ids),
+            dict(namesakes),
+        )
 
 
 def _check_match(files: Files, match_id: str) -> None:
-    for path in files.databases:
-        with reading(path) as db:
+    for path in files.main, *files.copies:
+        with read_only(path) as db:
             if has_match(db, match_id):
                 return
     is_whole = len(match_id) >= ID_LENGTH  # A part of one would be found in any damaged file.
@@ -75,70 +206,10 @@ def _check_match(files: Files, match_id: str) -> None:
         raise Refusal("unknown_match", "No ended match has the id “{id}”.", id=match_id[:60])
 
 
-def _mentions(db: sqlite3.Connection) -> Iterator[Mention]:
-    sessions: dict[str, str] = {}
-    seen: list[Mention] = []
-    for match in matches_in(db):
-        if (header := match.header) and not all(player.bot for player in header.players):
-            at = header.session_id
-            seated = [Mention(p.player_id, p.name, at, bool(p.bot)) for p in header.players]
-            seen += seated
-            sessions |= dict.fromkeys((player.player_id for player in header.players), at)
-            for _seq, _data, event in texts_in(db, match):
-                if isinstance(event, Renamed) and event.seat in range(len(seated)):
-                    seen.append(seated[event.seat]._replace(name=event.name))
-                elif isinstance(event, Signed):
-                    seen.append(Mention(event.player_id, event.name, at))
-    edits = read_edits(db).values()
-    pins = {each: pin.name for edit in edits for pin in edit.after for each in pin.player_ids}
-    renamed = [edit.after[0] for edit in edits if edit.kind == "rename"]
-    given = [(each, pin.name) for pin in renamed for each in pin.player_ids]
-    for player_id, name in [*given, *pins.items()]:
-        yield Mention(player_id, name, sessions.get(player_id, player_id))
-    yield from seen
-    for player_id, name in read_nicknames(db).items():
-        yield Mention(player_id, name, sessions.get(player_id, player_id))
-    for _key, _row, parts in rooms_in(db):
-        if parts:
-            for each in (*parts.lobby.former, *parts.lobby.players):
-                yield Mention(each.player_id, each.name, parts.lobby.session_id, bool(each.bot))
-
-
-def _whom(
-    text: str, people: People, sources: Sequence[Source], mentions: Sequence[Mention]
-) -> tuple[str, frozenset[str]]:
-    """The person's name and ids. An id with no ended match is placed as if it played now."""
-    unseated = [Present(*each[:3]) for each in mentions if not people.of(each.player_id)]
-    with_unseated = read_people(sources, unseated)
-
-    def person_of(player_id: str) -> Person | None:
-        group = with_unseated.of(player_id)
-        seated = (people.of(each) for each in (player_id, *(group.player_ids if group else ())))
-        return next(filter(None, seated), group)
-
-    owners = {m.player_id: owner for m in mentions if (owner := person_of(m.player_id))}
-    everyone = list(dict.fromkeys([*people.all, *owners.values()]))
-    found = (
-        [person for person in everyone if identity(person.name) == identity(text)][:1]
-        or [person for person in everyone if plain(person.name) == plain(text)]
-        or list({owners[m.player_id]: None for m in mentions if plain(m.name) == plain(text)})
-    )
-    if len(found) > 1:
-        raise Refusal(
-            "unknown_person",
-            "“{name}” could be several people. Choose from: {valid}.",
-            name=text[:60],
-            valid=", ".join(person.name for person in found),
-        )
-    if not found:
-        return tidy(text), frozenset()
-    return found[0].name, frozenset(each for each, owner in owners.items() if owner is found[0])
-
-
 def _has_left_traces(files: Files, name: str) -> bool:
     """A visitor to a room that has closed can still be in free pages, or in a damaged file."""
     as_stored = f'"name":{to_json(name)}'.encode()
-    paths = [*files.databases, *files.unsound, Path(f"{files.databases[0]}-wal")]
+    paths = [files.main, Path(f"{files.main}-wal"), *files.copies, *files.unsound]
     return bool(plain(name)) and any(holds(path, [as_stored]) for path in paths)
 
 
@@ -147,17 +218,5 @@ def _label(names: Sequence[str], taken: set[str]) -> str:
         return not any(plain(name) in plain(label) for name in names)
 
     form = next((form for form in LABELS if is_neutral(form.format(""))), LABELS[-1])
-    digits = {plain(name) for name in names if name.isdigit()}
-    numbers = (number for number in count(1) if str(number) not in digits)
+    numbers = (number for number in count(1) if str(number) not in map(plain, names))
     return next(label for n in numbers if plain(label := form.format(n)) not in taken)
-
-
-def _namesakes(names: Sequence[str], others: Sequence[Mention]) -> tuple[Namesake, ...]:
-    erased, evenings = set(map(plain, names)), defaultdict(set)
-    for other in others:
-        evenings[other.name].add(other.session_id)
-    return tuple(
-        Namesake(name, frozenset(session_ids))
-        for name, session_ids in evenings.items()
-        if any(each in plain(name) for each in erased)
-    )

@@ -1,27 +1,36 @@
 """What an erasure will do, and what it has left, in words. The command and the Explorer show it."""
 
+import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.forgetting.erasure import Erasure, Wish, unfinished
+from hiddenroles.forgetting.deleting import Deleting
+from hiddenroles.forgetting.erasing import Erasing
+from hiddenroles.forgetting.erasure import Erasure, ErasureRequest, unfinished
 from hiddenroles.forgetting.files import Files, holds, traces
 from hiddenroles.forgetting.finding import find_erasure
 from hiddenroles.forgetting.rewriting import Rewriting
-from hiddenroles.forgetting.stored import MatchRow
+from hiddenroles.forgetting.stored import MatchRow, WhoIsWho
 from hiddenroles.forgetting.typed_files import packs_to_check, variants_to_change
-from hiddenroles.i18n import Translator
+from hiddenroles.i18n import N_, Translator
 from hiddenroles.store.reader import reading
+from hiddenroles.store.titles import read_titles
 
 LISTED = 12
+PACKS = N_(
+    "Word packs are never changed. These hold the name, or a word with its letters, "
+    "so check them yourself: {files}"
+)
+FOREIGN = N_("These files hold it too, and only you can change or delete them: {files}")
+SPOILT = N_("Damaged or unfinished copies cannot be changed, so they are deleted: {files}")
 
 
-@dataclass(frozen=True)
-class Preview:
+class Preview(NamedTuple):
     """It shows no word of any match or list, since the host plays too."""
 
     erasure: Erasure
@@ -30,34 +39,36 @@ class Preview:
 
 
 class Remains(Struct, frozen=True):
-    """The files that still hold a name's letters, or the match's id, afterwards."""
+    """The files that still hold a name's letters or the match's id, and those that were deleted."""
 
-    ours: tuple[str, ...] = ()
-    foreign: tuple[str, ...] = ()
-    packs: tuple[str, ...] = ()
+    ours: Sequence[str]
+    foreign: Sequence[str]
+    packs: Sequence[str]
+    deleted: Sequence[str]
 
 
-def preview(folder: Path, wish: Wish, _: Translator, is_served: bool) -> Preview:
+def rewriting_of(
+    db: sqlite3.Connection, erasure: Erasure, now: WhoIsWho | None = None
+) -> Rewriting:
+    return (Erasing if erasure.request.kind == "person" else Deleting)(db, erasure, now)
+
+
+def preview(folder: Path, request: ErasureRequest, _: Translator, is_served: bool) -> Preview:
     """It changes nothing."""
     files, earlier = Files(folder), unfinished(folder)
-    is_repeated = earlier is not None and earlier.wish.repeats(wish)
-    erasure = earlier if earlier and is_repeated else find_erasure(files, wish)
-    rewritings = []
-    for path in files.databases:
-        with reading(path) as db:
-            rewritings.append(Rewriting(db, erasure))
-    main = rewritings[0]
+    is_repeated = earlier is not None and earlier.answers(request)
+    erasure = earlier if earlier and is_repeated else find_erasure(files, request)
+    with reading(folder) as db:
+        main = rewriting_of(db, erasure)
+        describe = {"match": _of_match, "person": _of_person, "group": _of_group}[request.kind]
+        question, *lines = describe(main, _)
     for match in main.matches if is_served else ():
-        if match.header and not match.has_ended and match.header.room in main.rooms:
-            raise still_playing(match.header.room)
-
-    if erasure.match_id:
-        question = _("Delete this match for good?")
-        found = [match for rewriting in rewritings for match in rewriting.matches]
-        lines = list(_of_match(erasure.match_id, found[:1], main, _))
-    else:
-        question = _("Erase this person for good: {name}?", name=erasure.person)
-        lines = list(_of_person(erasure, main, _))
+        if not match.has_ended and (header := match.header()) and header.room in main.rooms:
+            raise still_playing(header.room)
+    titles = [f"{before} → {after}" for before, after in main.titles.items()]
+    lines += [_("Titles that change: {titles}", titles=_listed(titles, "; "))] * bool(titles)
+    if main.lost_edits:
+        lines.append(_("Corrections that can no longer be undone: {count}", count=main.lost_edits))
     lines += _of_files(files, erasure, _)
     if is_repeated:
         lines.insert(0, _("This was begun earlier and interrupted. It will now be finished."))
@@ -67,27 +78,31 @@ def preview(folder: Path, wish: Wish, _: Translator, is_served: bool) -> Preview
 
 
 def report(erasure: Erasure, remains: Remains, _: Translator) -> list[str]:
-    if erasure.match_id:
-        lines = [_("The match is deleted.")]
-    else:
-        lines = [_("Erased. The name is now: {label}", label=erasure.label), *_kept(erasure, _)]
-        if remains.ours and not erasure.namesakes:
-            lines.append(
-                _(
-                    "The same letters remain as a part of other data, such as a longer word or "
-                    "a word of the built-in deck, in: {files}",
-                    files=_listed(remains.ours),
-                )
-            )
-    return [*lines, *_packs(remains.packs, _), *_foreign(remains.foreign, _)]
+    done = {
+        "match": _("The match is deleted."),
+        "group": _("The group is erased."),
+        "person": _("Erased. Any seats of theirs are now called: {label}", label=erasure.label),
+    }
+    ours = N_(
+        "The same letters remain in other data, such as a longer word, a word of the built-in "
+        "deck or another group's texts, in: {files}"
+    )
+    told = {
+        SPOILT: remains.deleted,
+        ours: remains.ours,
+        PACKS: remains.packs,
+        FOREIGN: remains.foreign,
+    }
+    return [done[erasure.request.kind], *_with_files(told, _)]
 
 
-def remains_in(files: Files, erasure: Erasure) -> Remains:
-    needles = traces(erasure)
-    ours = [path for path in files.databases if holds(path, needles)]
+def remains_in(files: Files, erasure: Erasure, deleted: Sequence[Path]) -> Remains:
+    """With a namesake, the name is sure to be in the databases."""
+    databases, needles = [files.main, *files.copies], traces(erasure)
+    ours = [p for p in databases if erasure.names and not erasure.namesakes and holds(p, needles)]
     packs = packs_to_check(files.folder, erasure)
-    foreign = _holding((p for p in files.beside(files.databases) if p not in packs), erasure)
-    return Remains(_named(files, ours), _named(files, foreign), _named(files, packs))
+    foreign = _holding((p for p in files.beside(databases) if p not in packs), erasure)
+    return Remains(*(_named(files, paths) for paths in (ours, foreign, packs, deleted)))
 
 
 def still_playing(code: str) -> Refusal:
@@ -99,10 +114,9 @@ def still_playing(code: str) -> Refusal:
     )
 
 
-def _of_match(
-    match_id: str, found: Sequence[MatchRow], main: Rewriting, _: Translator
-) -> Iterator[str]:
-    for header in filter(None, (match.header for match in found)):
+def _of_match(main: Rewriting, _: Translator) -> Iterator[str]:
+    yield _("Delete this match for good?")
+    for header in filter(None, (match.header() for match in main.matches)):
         yield _(
             "{game}, room {code}, {time} UTC. Players: {names}",
             game=header.game.title,
@@ -110,69 +124,93 @@ def _of_match(
             time=f"{datetime.fromtimestamp(header.started_at, UTC):%Y-%m-%d %H:%M}",
             names=", ".join(player.name for player in header.players),
         )
-    yield _("Its whole record goes, and no table or rating counts it any more: {id}", id=match_id)
+    yield _(
+        "Its whole record goes, and no table or rating counts it any more: {id}",
+        id=main.erasure.target,
+    )
     if main.rooms:
         yield _("The open room {code} goes on, without it in its score.", code=main.rooms[0])
 
 
-def _of_person(erasure: Erasure, main: Rewriting, _: Translator) -> Iterator[str]:
+def _of_person(main: Rewriting, _: Translator) -> Iterator[str]:
+    erasure, now = main.erasure, main.now
+    played = {match_id for (match_id, _id), owner in now.seated.items() if owner == erasure.target}
+    group = now.groups.get(erasure.home)
+    yield _("Erase this person for good: {name}?", name=erasure.names[0])
+    yield _("Group: {name}", name=group.name) if group else _("They are in no group.")
+    yield from _evenings(main, [m for m in now.matches if m.match_id in played], _)
     yield _("These names go: {names}", names=", ".join(erasure.names))
-    if seats := main.counts["seats"]:
+    if played:
         yield _.plural(
             "Their seat in {n} match stays as “{label}”, so the others' results hold.",
             "Their seats in {n} matches stay as “{label}”, so the others' results hold.",
-            seats,
+            len(played),
             label=erasure.label,
         )
-    if texts := main.counts["texts"]:
+    if texts := sum(match.match_id not in played for match in main.matches):
         yield _("Other matches with the name in a prediction or a word: {count}", count=texts)
     if main.rooms:
-        yield _("Open rooms in which the name is replaced: {codes}", codes=_listed(main.rooms))
-        yield _("Whoever still holds that seat can rename it, and so name those matches again.")
-    if titles := [f"{before} → {after}" for before, after in main.titles.items()]:
-        yield _("Titles that change: {titles}", titles=_listed(titles, "; "))
-    yield from _kept(erasure, _)
+        yield _(
+            "Open rooms that forget them, and end their link: {codes}", codes=_listed(main.rooms)
+        )
+    if kept := [
+        f"{name} ({now.groups[home].name})" if home in now.groups and home != erasure.home else name
+        for home, names in erasure.namesakes.items()
+        for name in names
+    ]:
+        yield _("Other people with the same or a longer name keep it: {names}", names=_listed(kept))
+
+
+def _of_group(main: Rewriting, _: Translator) -> Iterator[str]:
+    erasure = main.erasure
+    members = [person.name for person in main.now.people.values() if person.home == erasure.target]
+    yield _("Erase this whole group for good: {name}?", name=erasure.names[0])
+    yield _(
+        "Its members, matches, titles and settings all go. Matches: {count}",
+        count=len(main.matches),
+    )
+    if members:
+        yield _("Members ({count}): {names}", count=len(members), names=_listed(members))
+    yield from _evenings(main, main.matches, _)
+    if main.rooms:
+        yield _("Open rooms that close: {codes}", codes=_listed(main.rooms))
+
+
+def _evenings(main: Rewriting, matches: Sequence[MatchRow], _: Translator) -> Iterator[str]:
+    """The latest first, each by its day and its room."""
+    titles, deals = read_titles(main.db), main.now.deals
+    firsts = {deals[m.match_id].evening_id: m for m in matches[::-1] if m.match_id in deals}
+    if told := [
+        f"{date.fromtimestamp(each.started_at)} {titles.get(each.session_id) or each.room}"
+        for each in filter(None, (match.header() for match in firsts.values()))
+    ]:
+        yield _("Evenings ({count}): {evenings}", count=len(told), evenings=_listed(told, "; "))
 
 
 def _of_files(files: Files, erasure: Erasure, _: Translator) -> Iterator[str]:
-    packs = packs_to_check(files.folder, erasure)
-    yield from _packs(_named(files, packs), _)
     if variants := [name for name, _change in variants_to_change(files.folder, erasure)]:
         yield _("Saved variants that are renamed: {names}", names=_listed(variants))
-    if copies := [path.name for path in files.databases[1:]]:
-        yield _("Backups that are changed too, and stay usable: {files}", files=_listed(copies))
-    if spoilt := _named(files, files.spoilt_by(erasure)):
-        yield _(
-            "Damaged or unfinished copies cannot be changed, so they are deleted: {files}",
-            files=", ".join(spoilt),
-        )
-    # Variants are renamed, and the report names any that could not be.
+    packs = packs_to_check(files.folder, erasure)
+    # Variants are renamed, and the report names any that were not.
     unknown = (p for p in files.others if p not in packs and not p.match("variants/*/*.json"))
-    yield from _foreign(_named(files, _holding(unknown, erasure)), _)
+    copies = N_("Backups that are changed too, and stay usable: {files}")
+    outdated = N_(
+        "Backups of an earlier format are upgraded first, and deleted if that fails: {files}"
+    )
+    told = {
+        copies: files.copies, outdated: files.outdated, SPOILT: files.spoilt_by(erasure),
+        PACKS: packs, FOREIGN: _holding(unknown, erasure),
+    }  # fmt: skip
+    yield from _with_files({text: _named(files, paths) for text, paths in told.items()}, _)
 
 
-def _kept(erasure: Erasure, _: Translator) -> Iterator[str]:
-    if names := [other.name for other in erasure.namesakes]:
-        yield _(
-            "Other people with the same or a longer name keep it: {names}", names=_listed(names)
-        )
-
-
-def _packs(names: Sequence[str], _: Translator) -> Iterator[str]:
-    if names:
-        yield _(
-            "Word packs are never changed. These hold the name, or a word with its letters, "
-            "so check them yourself: {files}",
-            files=_listed(names),
-        )
-
-
-def _foreign(names: Sequence[str], _: Translator) -> Iterator[str]:
-    if names:
-        yield _(
-            "These files hold it too, and only you can change or delete them: {files}",
-            files=_listed(names),
-        )
+def _with_files(told: dict[str, Sequence[str]], _: Translator) -> list[str]:
+    """Each sentence that has files to name. None that is deleted is left out."""
+    return [
+        _(text, files=", ".join(names) if text == SPOILT else _listed(names))
+        for text, names in told.items()
+        if names
+    ]
 
 
 def _holding(paths: Iterable[Path], erasure: Erasure) -> list[Path]:

@@ -1,4 +1,4 @@
-"""The rows of a database of any format that can hold a name. Damaged ones come as they are."""
+"""The rows that can hold a name, and whose they are. Damaged ones come as they are."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -13,6 +13,7 @@ from hiddenroles.kit.record import Header
 from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.secrets import Secrets
+from hiddenroles.store.club import Deal, Group, Person, Place, RoomGroup, Seating, select
 from hiddenroles.store.damage import DAMAGE, readable_rows
 from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS, event_decoder, read_header
 
@@ -28,14 +29,45 @@ class RoomParts(NamedTuple):
 
 class MatchRow(NamedTuple):
     key: int
-    players: bytes
-    header: Header | None
     has_ended: bool
+    match_id: str
+    session_id: str
+    columns: Sequence[bytes]
+
+    def header(self) -> Header | None:
+        with suppress(*DAMAGE):
+            return read_header(self.columns)
+        return None
 
 
-def rooms_in(db: sqlite3.Connection) -> Iterator[tuple[int, list[bytes], RoomParts | None]]:
-    """Each room's rowid, its parts as they are stored, and what they say."""
-    for key, *row in readable_rows(db, "rooms", ", ".join(map(_as_bytes, ROOM_PARTS)))[0]:
+class WhoIsWho:
+    """One database's people and matches, running ones too. A seat is a match and a player's id."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.groups = {each.group_id: each for each in select(db, Group)}
+        self.people = {each.person_id: each for each in select(db, Person)}
+        self.deals = {each.match_id: each for each in select(db, Deal)}
+        self.seated = {(s.match_id, s.player_id): s.person_id for s in select(db, Seating)}
+        self.places = select(db, Place)
+        self.holders = {player_id: person_id for (_, player_id), person_id in self.seated.items()}
+        """The person who had each `player_id` last."""
+        self.holders |= {place.player_id: place.person_id for place in self.places}
+        self.matches = [
+            MatchRow(key, ended_at is not None, as_text(row[0]), as_text(row[1]), row)
+            for key, ended_at, *row in readable_rows(db, "matches", f"ended_at, {HEADER_COLUMNS}")[
+                0
+            ]
+        ]
+        self.homes = {match_id: deal.home for match_id, deal in self.deals.items()}
+        """By `match_id`. And by `session_id`, the latest home of that room."""
+        self.homes |= {m.session_id: self.homes.get(m.match_id, m.session_id) for m in self.matches}
+        self.homes |= {each.session_id: each.group_id for each in select(db, RoomGroup)}
+
+
+def rooms_in(db: sqlite3.Connection) -> Iterator[tuple[int, str, list[bytes], RoomParts | None]]:
+    """Each room's rowid, its `session_id`, its parts as they are stored, and what they say."""
+    columns = ", ".join(["session_id", *ROOM_PARTS])
+    for key, session_id, *row in readable_rows(db, "rooms", columns)[0]:
         lobby, secrets, clock, words = row
         parts = None
         with suppress(*DAMAGE):
@@ -45,47 +77,23 @@ def rooms_in(db: sqlite3.Connection) -> Iterator[tuple[int, list[bytes], RoomPar
                 decode(clock, type=Hourglass) if clock else None,
                 decode(words or b"[]", type=list[str]),
             )
-        yield key, row, parts
+        yield key, as_text(session_id), row, parts
 
 
-def matches_in(db: sqlite3.Connection, session_id: str | None = None) -> Iterator[MatchRow]:
-    """Running ones too, of one evening or of all."""
-    columns = ", ".join(map(_as_bytes, HEADER_COLUMNS.split(", ")[:-2]))
-    where, values = ("TRUE", []) if session_id is None else ("session_id = ?", [session_id])
-    rows = db.execute(
-        f"SELECT id, ended_at NOT NULL, {columns}, simulated, started_at FROM matches"
-        f" WHERE {where} ORDER BY id",
-        values,
-    )
-    for key, has_ended, *row in rows.fetchall():
-        header = None
-        with suppress(*DAMAGE):
-            header = read_header(row)
-        yield MatchRow(key, row[5], header, bool(has_ended))
-
-
-def texts_in(db: sqlite3.Connection, match: MatchRow) -> Iterator[tuple[int, bytes, Event | None]]:
-    """The events that can hold text: each one's `seq`, its data, and what that says."""
-    game = match.header and match.header.game
-    types = types_with_text(game) if game else ()
-    wanted = f"type IN ({', '.join('?' * len(types))})" if game else "TRUE"
-    rows = db.execute(
-        f"SELECT seq, {_as_bytes('data')} FROM events WHERE match = ? AND {wanted} ORDER BY seq",
-        [match.key, *types],
-    )
-    for seq, data in rows.fetchall():
+def texts_in(
+    db: sqlite3.Connection, key: int, header: Header | None
+) -> Iterator[tuple[int, bytes, Event | None]]:
+    """A match's events that can hold text: each one's `seq`, its data, and what that says."""
+    types = types_with_text(header.game) if header else ()
+    wanted = f"type IN ({', '.join('?' * len(types))})" if header else "TRUE"
+    query = f"SELECT seq, CAST(data AS BLOB) FROM events WHERE match = ? AND {wanted} ORDER BY seq"
+    for seq, data in db.execute(query, [key, *types]).fetchall():
         event = None
         with suppress(*DAMAGE):
-            event = event_decoder(game).decode(data) if game else None
+            event = event_decoder(header.game).decode(data) if header else None
         yield seq, data, event
 
 
-def side_rows(db: sqlite3.Connection, table: str, *columns: str) -> list[tuple[int, bytes, bytes]]:
-    """The rowids, keys and texts of a table that older formats lack."""
-    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [table]).fetchone():
-        return []
-    return db.execute(f"SELECT rowid, {', '.join(map(_as_bytes, columns))} FROM {table}").fetchall()
-
-
-def _as_bytes(column: str) -> str:
-    return f"coalesce(CAST({column} AS BLOB), x'')"
+def as_text(stored: object) -> str:
+    """Any stored value as text. Bytes that are not UTF-8 can be encoded again as they were."""
+    return stored.decode(errors="surrogateescape") if isinstance(stored, bytes) else ""

@@ -1,35 +1,41 @@
-"""Taking a person's names out of typed text, whatever its letter case and accents."""
+"""Taking erased names out of typed text, whatever its letter case and accents."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cache
 
 from hiddenroles.engine.text import plain
 from hiddenroles.forgetting.erasure import Erasure
+from hiddenroles.store.rows import to_json
 from hiddenroles.words.builtin import builtin_words
 
 
 class NameRemover:
-    def __init__(self, erasure: Erasure) -> None:
-        self._erasure = erasure
-        self._names = {plain(name) for name in erasure.names}
-        self._in_evening = cache(self._pattern)
+    def __init__(self, erasure: Erasure, groups: Collection[str] = ()) -> None:
+        """The texts of those groups stay as they are, but for the erasure's own."""
+        self._erasure, self._others = erasure, set(groups) - {erasure.home}
+        self._names = {plain(form) for n in erasure.names for form in (n, to_json(n)[1:-1])}
+        self.without_names = cache(self._without_names)
 
     def is_name(self, text: str) -> bool:
         return plain(text) in self._names
 
-    def without_names(self, text: str, session_id: str | None = None) -> str:
+    def reaches(self, home: str | None) -> bool:
+        return bool(self._names) and home not in self._others
+
+    def _without_names(self, text: str, home: str | None = None) -> str:
         """The text with the label for each whole name: "Petr's", but not "Petržel".
 
-        In a namesake's own evenings, the name is theirs and stays.
+        In a namesake's home the name is theirs, and stays. A text with no home may be anyone's.
         """
-        if not self._names:
+        if not self.reaches(home):
             return text
+        namesakes = self._erasure.namesakes
+        kept = {plain(n) for at in ([home] if home else namesakes) for n in namesakes.get(at, ())}
         letters = [" " if letter.isspace() else plain(letter) for letter in text]
         places = [place for place, folded in enumerate(letters) for _ in folded] + [len(text)]
-        pattern, kept = self._in_evening(session_id)
         parts, done = [], 0
-        for found in pattern.finditer("".join(letters)):
+        for found in _any_of(self._names | kept).finditer("".join(letters)):
             start = places[found.start()]
             end = max(places[found.end()], start + 1)
             if found[0] not in kept and not self._is_common_noun(text[start:end]):
@@ -42,16 +48,8 @@ class NameRemover:
         is_noun = written.islower() and written in builtin_words()
         return is_noun and written not in self._erasure.names
 
-    def _pattern(self, session_id: str | None) -> tuple[re.Pattern[str], set[str]]:
-        kept = {
-            plain(other.name)
-            for other in self._erasure.namesakes
-            if session_id in other.session_ids or not self.is_name(other.name)
-        }
-        return _any_of(self._names | kept), kept
 
-
-def _any_of(plain_names: Iterable[str]) -> re.Pattern[str]:
+def _any_of(plain_names: Collection[str]) -> re.Pattern[str]:
     """Finds them as whole words of `plain` text, the longest first."""
 
     def whole(name: str) -> str:

@@ -1,19 +1,23 @@
 """Forgetting beside a server or with none. Only a server can change what its rooms remember."""
 
 import asyncio
-from contextlib import closing
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
+from threading import Event, Thread
 from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Struct
+from tqdm import tqdm
 
 from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.forgetting.carrying_out import Done, as_shown, carry_out, forget_unserved
-from hiddenroles.forgetting.erasure import Erasure, Wish, unfinished
-from hiddenroles.forgetting.open_rooms import forget_in_rooms
+from hiddenroles.forgetting import erase
+from hiddenroles.forgetting.erase import Done
+from hiddenroles.forgetting.erasure import Erasure, ErasureRequest, share_done, unfinished
 from hiddenroles.forgetting.preview import Preview, preview, report
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.keys import same
@@ -28,20 +32,20 @@ ANSWER_SECONDS = 3600
 _AS_IT_CAME = "{message}"
 
 
-class Request(Struct, forbid_unknown_fields=True):
-    wish: Wish
+class Confirmed(Struct, forbid_unknown_fields=True):
+    request: ErasureRequest
     shown: str
     """The fingerprint of the erasure that the user has agreed to."""
 
 
-def what_will_go(folder: Path, wish: Wish, language: str) -> Preview:
-    return preview(folder, wish, translator(language), is_served=bool(running_server(folder)))
+def what_will_go(folder: Path, request: ErasureRequest, language: str) -> Preview:
+    return preview(folder, request, translator(language), is_served=bool(running_server(folder)))
 
 
 def forget(folder: Path, shown: Erasure, language: str) -> list[str]:
     """Do what a preview has shown, and say how it went. It blocks, so no server's loop calls it."""
     try:
-        done = forget_unserved(folder, shown.wish, shown.fingerprint)
+        done = erase.forget_unserved(folder, shown.request, shown.fingerprint)
     except Refusal as refusal:
         if refusal.code != "folder_in_use":
             raise
@@ -53,17 +57,36 @@ def forget(folder: Path, shown: Erasure, language: str) -> list[str]:
                 "not answer. Wait a moment or stop it, and try again.",
                 path=folder,
             ) from None
-        done = _ask_server(server, Request(shown.wish, shown.fingerprint), language)
+        done = _ask_server(server, Confirmed(shown.request, shown.fingerprint), language)
     return report(*done, translator(language))
 
 
-def _ask_server(server: Note, request: Request, language: str) -> Done:
+@contextmanager
+def progress_bar(folder: Path) -> Iterator[None]:
+    """On a terminal. It follows the erasure's note, since a server may be doing the work."""
+    is_done, look = Event(), "Erasing: {percentage:3.0f}%|{bar}| {elapsed}"
+
+    def follow() -> None:
+        with tqdm(total=1, bar_format=look, leave=False, disable=not sys.stderr.isatty()) as bar:
+            while not is_done.wait(0.2):
+                bar.n = max(bar.n, share_done(folder))
+                bar.refresh()
+
+    (follower := Thread(target=follow)).start()
+    try:
+        yield
+    finally:
+        is_done.set()
+        follower.join()
+
+
+def _ask_server(server: Note, confirmed: Confirmed, language: str) -> Done:
     headers = {"Authorization": f"Bearer {owners_key(server.secret)}", "Accept-Language": language}
     try:
         with closing(
             HTTPConnection(urlsplit(server.origin).netloc, timeout=ANSWER_SECONDS)
         ) as link:
-            link.request("POST", FORGET_PATH, msgspec.json.encode(request), headers)
+            link.request("POST", FORGET_PATH, msgspec.json.encode(confirmed), headers)
             reply = link.getresponse()
             answer = reply.read()
     except (OSError, HTTPException) as error:
@@ -102,12 +125,12 @@ class Forget(Route):
             raise Refusal("unauthorized", "Use “hiddenroles forget” on the host's computer.")
 
     async def post(self) -> None:
-        request = convert(read_object(self.body), Request)
+        confirmed = convert(read_object(self.body), Confirmed)
         async with self._turn:
-            self.answer(await _forget(self.site, request.wish, request.shown))
+            self.answer(await _forget(self.site, confirmed.request, confirmed.shown))
 
 
-async def _forget(site: Site, wish: Wish, shown: str) -> Done:
+async def _forget(site: Site, request: ErasureRequest, shown: str) -> Done:
     held = site.rooms.storage.held
 
     def forget_results() -> None:
@@ -115,10 +138,10 @@ async def _forget(site: Site, wish: Wish, shown: str) -> Done:
             remembering.forget_results()
 
     async def finish(erasure: Erasure) -> Done:
-        forget_in_rooms(held, site.rooms.all(), erasure)
+        erase.forget_in_database(held.database, site.rooms.all(), erasure)
         forget_results()
         try:
-            return await worker.run(carry_out, held.path, erasure)
+            return await worker.run(erase.forget_in_files, held.path, erasure)
         finally:
             forget_results()  # Those too that were worked out meanwhile.
 
@@ -127,6 +150,7 @@ async def _forget(site: Site, wish: Wish, shown: str) -> Done:
         await asyncio.wrap_future(last_backup)
         if earlier := unfinished(held.path):
             done = await finish(earlier)
-            if earlier.wish.repeats(wish):
+            if earlier.answers(request):
                 return done
-        return await finish(await worker.run(as_shown, held.path, wish, shown))
+        with erase.edits_refused(held.path):
+            return await finish(await worker.run(erase.as_shown, held.path, request, shown))

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from hiddenroles import Refusal, load
-from hiddenroles.forgetting import open_rooms
-from hiddenroles.forgetting.erasure import Wish
+from hiddenroles.forgetting import erase
+from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.forgetting.files import Files
 from hiddenroles.forgetting.finding import find_erasure
 from hiddenroles.store.folder import BACKUPS, FORGETTING
@@ -54,13 +54,15 @@ def test_open_rooms_forget_at_once_and_play_on(club):
             forget(club.folder, "--person", "Dana")
         with pytest.raises(Refusal, match=f"room {busy.code} is playing"):
             forget(club.folder, "--match", running_match(club.folder))
-        wish = {"wish": {"kind": "person", "text": "Bob"}, "shown": ""}
-        assert server.request("POST", "/forget", wish, room.bearer).status == 401
+        request = {"request": {"kind": "person", "text": "Bob"}, "shown": ""}
+        assert server.request("POST", "/forget", request, room.bearer).status == 401
 
         forget(club.folder, "--person", "Ludmila")
         assert files_with(club.folder, "Ludmila") == []
         assert "Ludmila" not in debrief(room).text + str(room.players[1].document)
         assert scoreboard(debrief(room).text)["Anonym 1"] == (1, 2)
+        hers = room.players.pop(0)
+        assert server.request("GET", hers.path).status == 404
 
         forget(club.folder, "--match", second)
         assert scoreboard(debrief(room).text) == {
@@ -69,13 +71,14 @@ def test_open_rooms_forget_at_once_and_play_on(club):
             "Cyril": (0, 1),
         }
         finish(busy, 0)
+        room.join("Gita")
         room.send("change_settings", settings={"round_seconds": 600})
         room.start().send("add_time", seconds=60)
         forget(club.folder, "--match", first)  # While its room plays the next.
         assert room.players[0].seconds_left > 600
-        finish(room, 2)
+        finish(room, 1)
         assert scoreboard(debrief(room).text) == {
-            "Anonym 1": (0, 1),
+            "Gita": (0, 1),
             "Bob": (0, 1),
             "Cyril": (1, 1),
         }
@@ -85,17 +88,17 @@ def test_open_rooms_forget_at_once_and_play_on(club):
 
 
 def test_a_practice_round_or_a_large_database_beside_play_is_a_reason_to_wait(club, monkeypatch):
-    def erase(name):
-        erasure = find_erasure(Files(club.folder), Wish("person", name))
-        open_rooms.forget_in_rooms(club.rooms.storage.held, club.rooms.all(), erasure)
+    def begin(name):
+        erasure = find_erasure(Files(club.folder), ErasureRequest("person", name))
+        erase.forget_in_database(club.rooms.storage.held.database, club.rooms.all(), erasure)
 
     club.evening("Ludmila", "Bob", "Cyril")
     club.table("Dana", "Emil", "Filip").command("practise")
     with pytest.raises(Refusal, match="is playing"):
-        erase("Dana")
-    monkeypatch.setattr(open_rooms, "LARGEST_BESIDE_PLAY", 1000)
+        begin("Dana")
+    monkeypatch.setattr(erase, "LARGEST_BESIDE_PLAY", 1000)
     with pytest.raises(Refusal, match="so large"):
-        erase("Ludmila")
+        begin("Ludmila")
     assert not (club.folder / FORGETTING).exists()
 
 
@@ -132,8 +135,11 @@ def test_on_a_terminal_it_asks_and_finds_the_server_under_panel_serve(club, monk
         shown = on_a_terminal(*command, typed="\n")
         assert "Erase this person for good: Ludmila? [y/N]" in shown
         assert "Ludmila" in club.wins
-        assert "Erased." in on_a_terminal(*command, typed="y\n")
-        assert reopened(server, table).call().json["players"][0]["name"] == "Anonym 1"
+        shown = on_a_terminal(*command, typed="y\n")
+        assert "%|" in shown
+        assert "Erased." in shown
+        players = reopened(server, table).call().json["players"]
+        assert [player["name"] for player in players] == ["Bob", "Cyril"]
     assert files_with(club.folder, "Ludmila") == []
 
 

@@ -8,23 +8,26 @@ from datetime import date
 from pathlib import Path
 
 import pytest
-from hiddenroles.club.editing import edit_people, undo_edit
 from pandas.testing import assert_frame_equal
 
 from hiddenroles import Refusal, load
-from hiddenroles.forgetting import carrying_out
+from hiddenroles.club.editor import editing
+from hiddenroles.forgetting import erase
 from hiddenroles.games import GAMES
 from hiddenroles.games.insider.rules.messages import SetWord
 from hiddenroles.store.backups import back_up_day
 from hiddenroles.store.folder import BACKUPS, DATABASE, PACKS
+from hiddenroles.store.schema import FORMAT
 from hiddenroles.store.variants import Variants
 from tests.support.archives import START, Script
 from tests.support.club import scoreboard
 from tests.support.forgetting import (
+    back_up,
     contents,
     files_with,
     forget,
     leave_in_free_pages,
+    person_id,
     rename_in_match,
     standings,
 )
@@ -39,17 +42,15 @@ RELEASE = Path(__file__).parents[1] / "store" / "format_1.sql"
 def folder(club):
     """Ludmila has left her names wherever a name can be."""
     folder = club.folder
-    club.evening("Ludmila", "Bob", "Cyril")
-    with club.rooms.storage.held.being_rewritten() as last_backup:
-        last_backup.result()  # The rooms' own would use the same draft.
-        back_up_day(folder, date(2030, 1, 1))
+    club.evening("Ludmila", "Bob", "Cyril", group="Club")
+    back_up(club, 1)
     club.now += DAY
-    table = club.table("Bob", "Ludmila", "Cyril", title="Ludmila's birthday").start()
+    table = club.table("Bob", "Ludmila", "Cyril", title="Ludmila's birthday", group="Club").start()
     rename_in_match(table, "Ludmila", "Mezitím")
     rename_in_match(table, "Mezitím", "Liduška").finish("Bob").won_by("Liduška")
     table.leave("Liduška").host.use_own_words(["bear", "Teta LIDUSKA"], "Ludmila.txt")
     club.now += DAY
-    watched = club.table("Bob", "Cyril", "Dana").start().join("Liduška")
+    watched = club.table("Bob", "Cyril", "Dana", group="Club").start().join("Liduška")
     watched.send("Liduška", "predict", question="wins", player="Bob")
     del watched.tokens["Liduška"]  # She only watches.
     watched.finish("Dana")
@@ -57,7 +58,8 @@ def folder(club):
 
     typed = Script("insider", ("Bob", "Cyril", "Dana"), custom_word=True)
     typed.lead(SetWord("ludmila's cat")).abort().save(folder)
-    edit_people(folder, lambda people: people.rename("Liduška", "Paní Nováková"))
+    with editing(folder) as editor:
+        editor.rename(person_id(folder, "Liduška"), "Paní Nováková")
     leave_in_free_pages(folder, "Ludmila")
     back_up_day(folder, date(2030, 1, 2))
     backups = folder / BACKUPS
@@ -95,9 +97,8 @@ def test_an_erased_person_is_in_no_byte_and_every_result_holds(folder, club):
     assert "deleted: backups/damaged-1.sqlite3, backups/damaged-1.sqlite3-wal" in told
     assert "cat" not in told  # The host may yet have to guess it.
 
-    undo_edit(folder)
-    assert files_with(folder, *HERS) == []
-    assert_frame_equal(standings(folder), before[0])
+    with pytest.raises(Refusal, match="no such change"), editing(folder) as editor:
+        editor.undo()
     club.rooms = type(club.rooms)(folder, "en", club.clock)
     assert (len(club.rooms.boards()), club.rooms.notices) == (2, [])
 
@@ -111,19 +112,19 @@ def test_without_a_terminal_or_a_yes_nothing_goes(folder):
     assert contents(folder) == before
 
 
-@pytest.mark.parametrize(
-    "step", ["_rewrite", "_empty_the_log", "rewrite_copy", "variants_to_change", "note_end"]
-)
+@pytest.mark.parametrize("step", ["_empty_the_log", "rewrite_copy", "variants_to_change"])
 def test_an_interrupted_run_is_finished_by_the_next(folder, monkeypatch, step):
     def fail(*arguments):
         raise OSError("No space left")
 
     before = standings(folder, **{"Paní Nováková": "Anonym 1"})
     with monkeypatch.context() as patch:
-        patch.setattr(carrying_out, step, fail)
+        patch.setattr(erase, step, fail)
         with pytest.raises(Refusal, match="not finished: No space left"):
             forget(folder, "--person", "Ludmila")
     assert len(load(folder).seats) == 15
+    with pytest.raises(Refusal, match="an erasure is under way"), editing(folder):
+        pass
     assert "interrupted" in forget(folder, "--person", "Ludmila")
     assert files_with(folder, *HERS) == []
     assert_frame_equal(standings(folder), before)
@@ -135,8 +136,10 @@ def test_namesakes_keep_their_names_and_stay_who_they_were(club):
     first.finish("Adam").close()
     second.finish("Dana").close()
     club.rooms.close()
-    before = standings(club.folder, **{"Adam": "Anonym 1", "Adam (2)": "Adam"})
-    assert "keep it: Adamec, Adam" in forget(club.folder, "--person", "Adam")
+    with pytest.raises(Refusal, match=r"Choose from: Adam \(1\), Adam \(2\)"):
+        forget(club.folder, "Adam")
+    before = standings(club.folder, **{"Adam (1)": "Anonym 1", "Adam (2)": "Adam"})
+    assert "keep it: Adamec, Adam" in forget(club.folder, "Adam (1)")
     assert_frame_equal(standings(club.folder).drop(columns="rank"), before.drop(columns="rank"))
     assert list(club.archive.matches.title) == ["Anonym 1 and Adamec", "At Adam's"]
 
@@ -147,19 +150,8 @@ def test_a_newcomer_keeps_a_nickname_that_the_erased_person_had_dropped(club):
     forget(club.folder, "--person", "Anička")
     club.rooms = type(club.rooms)(club.folder, "en", club.clock)
     names = [player.name for player in club.rooms.board(table.host.lobby.code).lobby.players]
-    assert names == ["Anonym 1", "Bob", "Cyril", "Anna"]
+    assert names == ["Bob", "Cyril", "Anna"]
     assert club.wins == {"Anonym 1": 1, "Bob": 0, "Cyril": 0}
-
-
-def test_two_namesakes_stay_two_when_the_match_that_parted_them_goes(club):
-    club.evening("Adam", "Bob", "Cyril")
-    club.now += DAY
-    first, second = club.table("Adam", "Bob", "Cyril").start(), club.table("Adam", "Dana", "Emil")
-    second.won_by("Adam")
-    first.finish("Bob")
-    club.rooms.close()
-    forget(club.folder, "--match", first.host.lobby.match_id)
-    assert club.people("Adam") == ["Adam", "Adam (2)"]
 
 
 def test_each_erased_person_gets_a_label_of_their_own_that_lacks_their_name(club):
@@ -236,10 +228,9 @@ def test_someone_who_never_played_can_be_erased_even_once_the_room_has_closed(cl
 
 
 def test_a_name_in_a_damaged_match_or_room_goes_too(club):
-    club.evening("Ludmila", "Bob", "Cyril")
-    rename_in_match(club.table("Ludmila", "Bob", "Cyril").start(), "Ludmila", "LUDMILA").finish(
-        "Bob"
-    )
+    club.evening("Ludmila", "Bob", "Cyril", group="Club")
+    table = club.table("Ludmila", "Bob", "Cyril", group="Club").start()
+    rename_in_match(table, "Ludmila", "LUDMILA").finish("Bob")
     club.rooms.close()
     with closing(sqlite3.connect(club.folder / DATABASE)) as db, db:
         db.execute("UPDATE matches SET players = substr(players, 2) WHERE id = 2")
@@ -277,7 +268,7 @@ def test_a_deleted_match_leaves_the_backups_and_its_room_goes_on(club):
     assert scoreboard(table.debrief()) == {"Ada": (0, 2), "Bob": (1, 2), "Cyril": (1, 2)}
 
 
-def test_the_releases_folder_keeps_its_format_and_its_open_rooms(tmp_path, club):
+def test_the_releases_folder_is_migrated_with_its_backups_and_keeps_its_open_rooms(tmp_path, club):
     folder = tmp_path / "old"
     (folder / BACKUPS).mkdir(parents=True)
     for path in folder / DATABASE, folder / BACKUPS / "format-1.sqlite3":
@@ -292,7 +283,7 @@ def test_the_releases_folder_keeps_its_format_and_its_open_rooms(tmp_path, club)
     for path in folder / DATABASE, folder / BACKUPS / "format-1.sqlite3":
         assert len(load(path)) == 5
         with closing(sqlite3.connect(path)) as db:
-            assert db.execute("PRAGMA user_version").fetchone() == (1,)
+            assert db.execute("PRAGMA user_version").fetchone() == (FORMAT,)
     with closing(type(club.rooms)(folder, "en", club.clock, club.rooms._try_out)) as rooms:
         assert (len(rooms.boards()), rooms.notices) == (4, [])
 
@@ -307,7 +298,7 @@ def test_the_releases_folder_keeps_its_format_and_its_open_rooms(tmp_path, club)
         (["--match", "match"], "No ended match has the id"),
     ],
 )
-def test_a_wish_that_means_nobody_or_several_changes_nothing(tmp_path, flags, cause):
+def test_a_request_that_means_nobody_or_several_changes_nothing(tmp_path, flags, cause):
     Script("rozvrat", ("Ana", "Jiří", "Jíři"), started_at=START).abort().save(tmp_path)
     before = contents(tmp_path)
     with pytest.raises(Refusal, match=cause):

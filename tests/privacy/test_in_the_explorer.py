@@ -9,6 +9,7 @@ from zipfile import ZipFile
 import pytest
 
 from hiddenroles import load
+from hiddenroles.club.people import People
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.web.explorer import downloads
 from hiddenroles.web.explorer.forgetting import ask_to_forget_person
@@ -32,7 +33,9 @@ def folder(tmp_path):
 def asked_to_erase(archive, name):
     explorer = NotebookExplorer(archive)
     store = ExplorerStore(KernelAnswers(archive, "en"), explorer.screen)
-    ask_to_forget_person(store, explorer.screen.parts[1], name)
+    ask_to_forget_person(
+        store, explorer.screen.parts[1], People(archive._recipe.paths).named(name).person_id
+    )
     return explorer
 
 
@@ -48,7 +51,7 @@ def test_back_erases_nobody_and_two_taps_erase_once(folder):
     button = explorer.widget("Erase for good")
     button.clicks += 1
     button.clicks += 1
-    until(lambda: "The name is now: Anonym 1" in explorer.text)
+    until(lambda: "now called: Anonym 1" in explorer.text)
     assert list(load(folder).seats.player) == ["Anonym 1", "Bob", "Cyril", "<b>Dana</b>"]
     assert files_with(folder, "Ludmila") == []
 
@@ -74,13 +77,13 @@ def test_a_page_that_was_open_already_no_longer_gets_the_name(folder):
 def test_a_download_shows_its_progress_and_its_zip_has_no_date(folder, monkeypatch):
     seen, files = Event(), Queue()
 
-    def export_with_a_pause(*arguments, export=downloads.export):
+    def export_with_a_pause(*arguments, export=downloads.export, **options):
         def progress(share):
             arguments[-1](share)
             if share >= 0.6:
                 seen.wait(30)
 
-        return export(*arguments[:-1], progress)
+        return export(*arguments[:-1], progress, **options)
 
     monkeypatch.setattr(downloads, "export", export_with_a_pause)
     explorer = NotebookExplorer(load(folder)).open("Downloads")

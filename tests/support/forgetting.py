@@ -2,18 +2,32 @@
 
 import sqlite3
 from contextlib import closing
+from datetime import date
 
 from click.testing import CliRunner
 
 from hiddenroles import load
 from hiddenroles.cli import commands
-from hiddenroles.store.folder import DATABASE
+from hiddenroles.club.people import People
+from hiddenroles.store.backups import back_up_day
+from hiddenroles.store.folder import BACKUPS, DATABASE
 
 
 def forget(folder, *flags, yes=True):
     """What the command prints. A refusal is raised."""
     arguments = ["forget", *flags, *["--yes"] * yes, "--data-dir", str(folder)]
     return CliRunner().invoke(commands, arguments, catch_exceptions=False).output
+
+
+def person_id(folder, name):
+    return People([folder]).named(name).person_id
+
+
+def back_up(club, day):
+    with club.rooms.storage.held.being_rewritten() as last_backup:
+        last_backup.result()  # The rooms' own would use the same draft.
+        back_up_day(club.folder, date(2030, 1, day))
+    return club.folder / BACKUPS / f"day-2030-01-{day:02}.sqlite3"
 
 
 def rename_in_match(table, old, new):

@@ -1,11 +1,11 @@
-"""The dialogs that delete a match or erase a person: what will go, the question, and the result."""
+"""The dialogs that delete a match, or erase a person or a group: the preview, and the result."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.forgetting.erasure import Wish
+from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.forgetting.preview import Preview
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.web.base import as_refusal
@@ -20,28 +20,32 @@ from hiddenroles.web.templating import render
 
 
 def ask_to_forget_match(store: ExplorerStore, dialog: Dialog, match_id: str) -> None:
-    _Forgetting(store, dialog, Wish("match", match_id)).begin()
+    _Forgetting(store, dialog, ErasureRequest("match", match_id)).begin()
 
 
 def ask_to_forget_person(store: ExplorerStore, dialog: Dialog, person_id: str) -> None:
-    _Forgetting(store, dialog, Wish("person", person_id)).begin()
+    _Forgetting(store, dialog, ErasureRequest("person", person_id)).begin()
 
 
 def ask_to_forget_group(store: ExplorerStore, dialog: Dialog, group_id: str) -> None:
-    _Forgetting(store, dialog, Wish("group", group_id)).begin()
+    _Forgetting(store, dialog, ErasureRequest("group", group_id)).begin()
 
 
 class _Forgetting:
-    def __init__(self, store: ExplorerStore, dialog: Dialog, wish: Wish) -> None:
-        self._store, self._dialog, self._wish, self._ = store, dialog, wish, store._
+    def __init__(self, store: ExplorerStore, dialog: Dialog, request: ErasureRequest) -> None:
+        self._store, self._dialog, self._request, self._ = store, dialog, request, store._
         _ = self._
-        self._heading = _("Delete a match") if wish.kind == "match" else _("Erase a person")
+        self._heading = {
+            "match": _("Delete a match"),
+            "person": _("Erase a person"),
+            "group": _("Erase a group"),
+        }[request.kind]
         self._is_open = self._is_confirmed = False
 
     def begin(self) -> None:
         _, answers = self._, self._store.answers
         self._show(self._heading, self._lines([_("Finding out what will go…")], busy=True))
-        preview = answers.ask(_preview, answers.folder, self._wish, _.language)
+        preview = answers.ask(_preview, answers.folder, self._request, _.language)
         self._store.wait_for(preview, self._ask)
 
     def _ask(self, result: Callable[[], Preview]) -> None:
@@ -53,7 +57,7 @@ class _Forgetting:
             self._show_refusal(error)
             return
         _, run = self._, self._store.screen.run
-        verb = _("Delete for good") if self._wish.kind == "match" else _("Erase for good")
+        verb = _("Delete for good") if self._request.kind == "match" else _("Erase for good")
         answers = box(
             "row even",
             button(_("Back"), partial(run, self._dialog.close)),
@@ -95,7 +99,7 @@ class _Forgetting:
         self._is_open = False
 
 
-def _preview(index: MatchIndex, folder: Path, wish: Wish, language: str) -> Preview:
+def _preview(index: MatchIndex, folder: Path, request: ErasureRequest, language: str) -> Preview:
     """A notebook's archive can come from anywhere, and only its own folder may be changed."""
     paths = index.recipe.paths
     if not paths or not {folder.resolve(), folder.resolve() / DATABASE}.issuperset(paths):
@@ -104,4 +108,4 @@ def _preview(index: MatchIndex, folder: Path, wish: Wish, language: str) -> Prev
             "This archive was not loaded from one data folder. "
             "Load that folder alone, or run “hiddenroles forget” for each.",
         )
-    return what_will_go(folder, wish, language)
+    return what_will_go(folder, request, language)

@@ -1,0 +1,150 @@
+"""Erasing a person in one database. Their seats stay, under a label."""
+
+import os
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from hiddenroles.club.roster import nicknames_for
+from hiddenroles.engine.messages import Event, Renamed, Signed
+from hiddenroles.forgetting.rewriting import Rewriting
+from hiddenroles.forgetting.stored import MatchRow, RoomParts, as_text, texts_in
+from hiddenroles.kit.event_values import with_open_values
+from hiddenroles.kit.record import Header
+from hiddenroles.rooms.lobby import Player
+from hiddenroles.store.club import Apart, Person, Seating, select
+from hiddenroles.store.rows import to_json
+
+
+class Erasing(Rewriting):
+    def change_matches_and_people(self) -> None:
+        erasure, now, stored = self.erasure, self.now, self.stored
+        self.seats = {seat for seat, owner in now.seated.items() if owner == erasure.target}
+        held = {key for key, owner in now.holders.items() if owner == erasure.target}
+        self._player_ids = {*erasure.player_ids, *held, *(key for _, key in self.seats)}
+        self._links = held | (self._player_ids - set(now.holders))
+        """Those `player_id`s that have not been given to someone else since."""
+        seats, player_ids = defaultdict(list), defaultdict(set)
+        for seat, person_id in stored.seated.items():
+            seats[person_id].append(seat)
+            player_ids[person_id].add(seat[1])
+        for place in stored.places:
+            player_ids[place.person_id].add(place.player_id)
+        for key, person in stored.people.items():
+            # A member who left before any deal, and came again, had another id the first time.
+            is_gone = key not in now.people and erasure.home in ("", self.home(person.home))
+            is_named = is_gone and self.names.is_name(person.name)
+            if key in erasure.ids or is_named or player_ids[key] & self._player_ids:
+                self._erase(person, seats[key], player_ids[key])
+        self.dropped += (a for a in select(self.db, Apart) if {a.person_id, a.other_id} & self.ids)
+
+        running = {match.match_id for match in stored.matches if not match.has_ended}
+        self._in_play = {key for match_id, key in self.seats if match_id in running}
+        self.dropped += (p for p in stored.places if p.player_id in self._links - self._in_play)
+        played = {match_id for match_id, _ in self.seats}
+        for match in stored.matches:
+            if match.match_id in played:  # Even if the room has gone on in another group.
+                self.homes[match.session_id] = erasure.home
+            if match.match_id in played or self.names.reaches(self.home(match.match_id)):
+                self._erase_in_match(match)
+
+    def _erase(self, person: Person, seats: list[tuple[str, str]], player_ids: set[str]) -> None:
+        """In a backup, one row can be theirs and another's, who were parted later."""
+        label, heir = self.erasure.label, self.heir(person, seats)
+        if not heir:
+            self.seats.update(seats)
+            self._links |= player_ids - {
+                k for k, p in self.stored.holders.items() if p != person.person_id
+            }
+            self.ids.add(person.person_id)
+            if not seats:
+                self.dropped.append(person)
+            elif not person.erased:
+                self.rename(replace(person, named_by_host=False, erased=True), label)
+            return
+        if own := self.seats.intersection(seats):
+            self.rename(erased := Person(os.urandom(8).hex(), person.home, "", erased=True), label)
+            self.changed += (Seating(*seat, erased.person_id) for seat in own)
+        if person.name != heir.name and self.names.is_name(person.name):
+            self.ids.add(person.person_id)
+            self.rename(person, heir.name)
+
+    def change_room(self, parts: RoomParts) -> RoomParts:
+        """They leave, and cannot return. A seat of a running match stays, with no link."""
+        lobby, secrets, label = parts.lobby, parts.secrets, self.erasure.label
+
+        def without_them(players: tuple[Player, ...]) -> tuple[Player, ...]:
+            return tuple(
+                Player(p.player_id, label, p.colour, named_by_host=True)
+                if name == label
+                else replace(p, name=name)
+                for p in players
+                for name in [self._nickname(lobby.session_id, p.player_id, p.name)]
+                if name != label or p.player_id in self._in_play
+            )
+
+        players, former = without_them(lobby.players), without_them(lobby.former)
+        for player_id in set(secrets.seats.values()) - {
+            p.player_id for p in players if p.name != label
+        }:
+            secrets = secrets.without_seat(player_id, "removed")
+        return parts._replace(lobby=replace(lobby, players=players, former=former), secrets=secrets)
+
+    def _nickname(self, where: str, player_id: str, name: str) -> str:
+        """What a player is called afterwards in a match or a room."""
+        seat = where, player_id
+        if seat in self.seats or (seat not in self.stored.seated and player_id in self._links):
+            return self.erasure.label
+        if not self.names.is_name(name):
+            return name
+        owner = self.now.people.get(
+            self.now.seated.get(seat) or self.now.holders.get(player_id, "")
+        )
+        if owner and player_id in self._player_ids:  # One of the two has handed the other a phone.
+            return next(nicknames_for(owner.name))
+        # Of someone who only watched and has left, nothing is stored but the name.
+        is_nobodys = not owner and player_id not in self.stored.holders
+        return (
+            self.erasure.label
+            if is_nobodys and self.erasure.home in ("", self.home(where))
+            else name
+        )
+
+    def _erase_in_match(self, match: MatchRow) -> None:
+        header, home, before = match.header(), self.home(match.match_id), len(self.statements)
+        if header:
+            players = [
+                p if p.bot else replace(p, name=self._nickname(match.match_id, p.player_id, p.name))
+                for p in header.players
+            ]
+            self.update("matches", "players", match.key, to_json(header.players), to_json(players))
+        else:
+            self.update_text("matches", "players", match.key, match.columns[5], home)
+        for seq, data, event in texts_in(self.db, match.key, header):
+            if header and event:
+                text, after = to_json(event), to_json(self._event(event, header, home))
+            else:
+                text, after = as_text(data), self.names.without_names(as_text(data), home)
+            if after != text:
+                update = "UPDATE events SET data = CAST(? AS TEXT) WHERE match = ? AND seq = ?"
+                self.statements.append(
+                    (update, [after.encode(errors="surrogateescape"), match.key, seq])
+                )
+        if len(self.statements) > before:
+            self.matches.append(match)
+
+    def _event(self, event: Event, header: Header, home: str) -> Event:
+        if isinstance(event, Renamed) and event.seat in range(len(header.players)):
+            player_id = header.players[event.seat].player_id
+            return Renamed(event.seat, self._nickname(header.match_id, player_id, event.name))
+        own_texts = header.game.tables.own_texts(header.settings)
+
+        def value(found: object) -> object:
+            is_typed = isinstance(found, str) and found not in own_texts
+            return self.names.without_names(found, home) if is_typed else found
+
+        changed = with_open_values(event, value)
+        if isinstance(event, Signed):
+            name = self._nickname(header.match_id, event.player_id, event.name)
+            return replace(changed, player_id=event.player_id, name=name)
+        return changed
