@@ -97,6 +97,23 @@ def test_the_dashboard_is_made_of_widgets_and_follows_the_room(hosted, folder):
     until(lambda: "zavřená" in shown(czech))
 
 
+def test_a_cell_opens_a_groups_room_and_gives_it_a_class_list(hosted, folder):
+    hosted.open_room("rozvrat", group="4.B").send({"type": "close"})
+    room = hosted.open_room(group="4.b")
+    dashboard = room.dashboard()
+    assert "4.B" in shown(dashboard)
+    dashboard.on_command({"type": "open", "dialog": "class-list"})
+    dashboard.select(pn.widgets.TextAreaInput)[0].value = "Ada\nBořek"
+    click(dashboard, "Add these names")
+    assert "Added: Ada, Bořek" in shown(dashboard)
+    dashboard.select(pn.widgets.CheckBoxGroup)[0].value = [True]
+    assert "Only members can join" in shown(dashboard)
+    assert room.send({"type": "close"})["game"] == "rozvrat"
+    assert hosted.open_room("insider").send({"type": "close"})["group"] is None
+    with pytest.raises(hiddenroles.Refusal, match="at most 60"):
+        hosted.open_room("insider", group="x" * 61)
+
+
 def test_a_cells_dashboard_shows_the_standings(hosted, folder):
     room = hosted.open_room("rozvrat", {"base_faces": 20, "first_strike": True})
     table = scripted(hosted, room, folder)

@@ -349,6 +349,11 @@ def test_a_big_screen_refuses_nonsense(server, page):
     elif page == "overview":
         path = "/host"
         commands = [{"type": "open_room", "game": "x"}, {"type": "close_room", "code": "AAAA"}]
+        commands += [
+            {"type": "open_groups_room", "group_id": "x", "rooms_seen": 0},
+            {"type": "show_group", "group_id": "x", "part": "members"},
+            {"type": "find_groups", "text": "x"},
+        ]
     stream, errors = Random(page), []
     with big_screen(server, path, cookie) as screen:
         for odd in [*ODD_VALUES, {1}]:
