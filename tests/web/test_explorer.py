@@ -198,8 +198,8 @@ def test_the_host_reads_summaries_and_downloads(party, devices):
 def test_every_summary_can_be_grouped_every_way_that_is_offered():
     explorer = hiddenroles.load(ROOT / "data" / "sample").dashboard("cs")
     explorer.select(pn.Tabs)[0].active = 1
-    explorer.select(pn.widgets.Select)[5].value = "with"
-    kind, by = explorer.select(pn.Tabs)[0][1].select(pn.widgets.Select)[6:]
+    explorer.select(pn.widgets.Select)[6].value = "with"
+    kind, by = explorer.select(pn.Tabs)[0][1].select(pn.widgets.Select)[7:]
     for summary in list(kind.values):
         kind.value, tables = summary, set()
         for grouping in list(by.values):

@@ -149,7 +149,7 @@ def test_a_page_says_nothing_that_few_matches_cannot_tell(original):
     explorer = explore("Season", original)
     explorer.tap("Anička")
     assert rows(explorer)[1:] == ["Civilian Wins: 1 of 1 too few"]
-    assert "Anička · Club new" in explorer.text
+    assert "Anička new · Club" in explorer.text
     assert not re.search("Best ally|Nemesis|Habits|Rating|Rank|interval", explorer.text)
 
 

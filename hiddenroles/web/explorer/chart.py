@@ -54,4 +54,6 @@ class RangesChart:
 
 
 def _clipped(label: str) -> str:
-    return label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…"
+    """In the middle, since it is often the end that tells two classes or namesakes apart."""
+    head, tail = label[: LONGEST_LABEL - 11], label[-10:]
+    return label if len(label) <= LONGEST_LABEL else f"{head}…{tail}"
