@@ -204,10 +204,10 @@ class Studio:
         self.shoot("console", console)
 
     def standings(self):
-        """Two evenings of two matches, so that someone has risen."""
+        """A rating takes five matches. On the second evening someone rises, and someone is new."""
         sure_hit = {"base_faces": 20, "first_strike": True}
-        for names, winners in (self.names[:-1], [0, 1]), (self.names, [3, 3]):
-            room = self.server.open_room("rozvrat", names, **sure_hit)
+        for names, winners in (self.names[:-1], [0, 1, 0, 2, 1]), (self.names, [3, 3]):
+            room = self.server.open_room("rozvrat", names, group="7.B", **sure_hit)
             for winner in winners:
                 room.start().players[winner].play("rozvrat")
                 room.send("carry_on")

@@ -107,9 +107,9 @@ class Server:
     def socket(self, path, **options):
         return connect(f"ws://127.0.0.1:{self.port}{path}", proxy=None, **options)
 
-    def open_room(self, game, names=(), **settings):
-        body, key = {"game": game, "settings": settings}, {"Authorization": f"Bearer {HOST_KEY}"}
-        reply = self.request("POST", "/api/rooms", body, key)
+    def open_room(self, game, names=(), group=None, **settings):
+        body = {"game": game, "settings": settings} | ({"group": group} if group else {})
+        reply = self.request("POST", "/api/rooms", body, {"Authorization": f"Bearer {HOST_KEY}"})
         assert reply.status == 201, reply.text
         room = Room(self, reply.json)
         for name in names:
