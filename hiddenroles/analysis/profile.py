@@ -65,22 +65,24 @@ class Profile(NamedTuple):
 class HabitCounts:
     """For each habit, how often each person had the chance in each match, and took it.
 
-    A game's tables are read when its habits are first asked for.
+    A game's tables are read for one home, when its habits are first asked for.
     """
 
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
-        self._counts: dict[AnyGame, Mapping[Habit, pd.DataFrame]] = {}
+        self._counts: dict[tuple[AnyGame, str], Mapping[Habit, pd.DataFrame]] = {}
 
-    def of(self, game: AnyGame) -> Mapping[Habit, pd.DataFrame]:
-        if game not in self._counts:
-            played = self._archive._part(
+    def of(self, game: AnyGame, home: str) -> Mapping[Habit, pd.DataFrame]:
+        if (game, home) not in self._counts:
+            archive = self._archive
+            played = archive._part(
                 each
-                for each in self._archive._sources
-                if each.header.game is game and not all(p.bot for p in each.header.players)
+                for each in archive._sources
+                if each.header.game is game and archive._people.deal(each.header).home == home
+                if not all(player.bot for player in each.header.players)
             )
-            self._counts[game] = {habit: _counted(habit, played) for habit in game.habits}
-        return self._counts[game]
+            self._counts[game, home] = {habit: _counted(habit, played) for habit in game.habits}
+        return self._counts[game, home]
 
 
 def _counted(habit: Habit, archive: Archive) -> pd.DataFrame:
@@ -102,8 +104,7 @@ def profile_of(
     ]
     roles = list(_roles(person_id, season.results))
     games = dict.fromkeys(role.game for role in roles)
-    match_ids = [each.match_id for each in season.results]
-    habits = [share for game in games for share in _habits(person_id, game, counts, match_ids)]
+    habits = [share for game in games for share in _habits(person_id, game, counts, season.results)]
     return Profile(
         season.history(person_id), roles, habits, _ally(own, names), _nemesis(own, names)
     )
@@ -128,13 +129,14 @@ def _roles(person_id: str, results: Sequence[MatchResult]) -> Iterator[RoleResul
 
 
 def _habits(
-    person_id: str, game: AnyGame, counts: HabitCounts, match_ids: Sequence[str]
+    person_id: str, game: AnyGame, counts: HabitCounts, results: Sequence[MatchResult]
 ) -> Iterator[HabitShare]:
     def share(rows: pd.DataFrame) -> float | None:
         enough = rows.match_id.nunique() >= FEW_MATCHES
         return float(rows.did.sum() / rows.chances.sum()) if enough else None
 
-    for habit, every in counts.of(game).items():
+    match_ids = [each.match_id for each in results]
+    for habit, every in counts.of(game, results[0].home).items():
         rows = every[every.match_id.isin(match_ids)]
         if (own := share(rows[rows.person_id == person_id])) is not None:
             others = share(rows[rows.person_id != person_id])

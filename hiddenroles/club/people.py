@@ -72,11 +72,6 @@ class People:
     def seated(self, match_id: str, player_id: str) -> Person | None:
         return self.by_id.get(self._seated.get((match_id, player_id), ""))
 
-    def names_in(self, header: Header) -> dict[str, str]:
-        """The name of the person behind each `player_id` of a match."""
-        seated = {p.player_id: self.seated(header.match_id, p.player_id) for p in header.players}
-        return {key: self.names[person.person_id] for key, person in seated.items() if person}
-
     def match_ids(self, person_ids: Collection[str]) -> set[str]:
         """The matches that any of these people were dealt into."""
         return {key[0] for key, person_id in self._seated.items() if person_id in person_ids}

@@ -122,7 +122,12 @@ def _rated(
     season = Season(each for each in index.archive._results if each.match_id in wanted)
     seated = (seat.person_id for each in season.results for seat in each.seats)
     names = index.archive._people.names_among(filter(None, seated))
-    return season, names, season.table(names)
+    table = season.table(names)
+    # The order of the new must not tell the rating that is not shown.
+    new = sorted(
+        (r for r in table if r.provisional), key=lambda r: (-r.wins, alphabetical(r.person))
+    )
+    return season, names, [*(row for row in table if not row.provisional), *new]
 
 
 class Listed(NamedTuple):
