@@ -1,7 +1,7 @@
 """In Chromium: how soon each page loads and answers, and recovers from an outage.
 
 Run it on an idle machine: python -m benchmarks.pages [PART...]
-The parts are cold_load, dashboard, explorer, debrief and recovery.
+The parts are cold_load, join_page, dashboard, explorer, debrief and recovery.
 `recovery` takes over ten minutes, since one of its outages does.
 `explorer` spends some minutes on simulating its matches.
 """
@@ -18,6 +18,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.clients import rooms_of_twelve
 from hiddenroles import simulate
+from hiddenroles.club.editor import editing
+from hiddenroles.club.names import MAX_MEMBERS
 from tools.evening import LONG_NAMES, NAMES, expect_live, open_screens
 from tools.pages import Devices, launch_chromium, open_tab, tap
 from tools.relay import Relay
@@ -34,6 +36,22 @@ def cold_load(server: Server, devices: Devices) -> None:
             phone = devices.open("phone", relay.to(player.url), locale="cs-CZ")
             phone.wait_for_timeout(1500)
             print(f"{game}, 12 long names: {relay.downloaded / 1000:.1f} kB (target: at most 25)")
+
+
+def join_page(server: Server, devices: Devices) -> None:
+    """A cold load of a group's join page. For a long list, that of its fullest letter."""
+    rng, key = Random(0), {"Authorization": f"Bearer {HOST_KEY}"}
+    for size in 30, 600, MAX_MEMBERS:
+        group = f"{size} members"
+        names = [f"J{''.join(rng.choices('aábcčdeéěfghií', k=39))}" for _ in range(size)]
+        with editing(server.folder) as editor:
+            editor.add_members(editor.add_group(group).group_id, names)
+        code = server.request("POST", "/api/rooms", {"group": group}, key).json["code"]
+        with Relay(server) as relay:
+            url = relay.to(f"{server.url}/j/{code}?letter=J")
+            devices.open("phone", url, locale="cs-CZ").wait_for_timeout(1500)
+            kilobytes = relay.downloaded / 1000
+            print(f"{size} names of 40 random letters: {kilobytes:.1f} kB (target: at most 25)")
 
 
 def dashboard(server: Server, devices: Devices) -> None:
@@ -154,7 +172,8 @@ def recovery(server: Server, devices: Devices) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cold_load, dashboard, explorer, debrief, recovery)}
+    steps = cold_load, join_page, dashboard, explorer, debrief, recovery
+    parts = {part.__name__: part for part in steps}
     with sync_playwright() as playwright:
         browser = launch_chromium(playwright)
         for name in sys.argv[1:] or parts:

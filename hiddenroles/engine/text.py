@@ -23,7 +23,7 @@ def identity(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)  # More than a group has members.
 def plain(name: str) -> str:
     """A name without letter case or accents."""
     letters = unicodedata.normalize("NFD", identity(name)).translate(_STROKED)

@@ -10,7 +10,7 @@ from hiddenroles.engine.messages import UNDECIDED, Ended
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.engine.settings import GameSettings, SettingValue, read_settings
-from hiddenroles.engine.text import identity, short_text
+from hiddenroles.engine.text import identity, short_text, tidy
 from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import Language
 from hiddenroles.kit.record import BREAK_SECONDS, Participant
@@ -199,12 +199,17 @@ class Lobby(Struct, frozen=True):
 
     def free_name(self, text: str, also_taken: Sequence[str] = (), keeper: str = "") -> str:
         name = short_text(text)
+        self.refuse_if_taken(name, also_taken, keeper)
+        return name
+
+    def refuse_if_taken(self, name: str, also_taken: Sequence[str] = (), keeper: str = "") -> None:
         taken = [*also_taken, *(p.name for p in self.players if p.player_id != keeper)]
         if identity(name) in map(identity, taken):
             raise Refusal(
-                "name_taken", "“{name}”: someone here has that nickname. Pick another.", name=name
+                "name_taken",
+                "“{name}”: someone here has that nickname. Pick another.",
+                name=tidy(name),
             )
-        return name
 
     def joined_by(self, player: Player) -> "Lobby":
         """With one more player, who keeps their colour if it is free."""

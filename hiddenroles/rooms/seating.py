@@ -41,8 +41,9 @@ def seated(
     player = Player(now.new_id(), "", 0, has_phone=has_phone)
     person = None if is_new else person_meant(room, text)
     if not person:
+        lobby.refuse_if_taken(text, room.names_in_play)
         person = roster.newcomer(player.player_id, text, by_host=not has_phone)
-        name = lobby.free_name(person.name, room.names_in_play)
+        name = person.name
     else:
         left = (p for p in reversed(lobby.former) if roster.person(p.player_id) == person)
         if before := next(left, None):

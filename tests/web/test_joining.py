@@ -189,6 +189,7 @@ def test_each_of_600_names_is_two_taps_away_on_a_small_page(server):
         found += phone.buttons
     assert "More names: 30" in phone.visit(room, "?letter=J").text
     assert set(names) - set(found) <= {name for name in names if name.startswith("Jiří")}
+    assert "More names: 450" in phone.visit(room, name="nov").text
     assert phone.visit(room, name="jir nov 59").buttons == ["Jiří Nováková 59"]
     assert phone.visit(room, f"?letter={quote('<b>')}").buttons == []
 

@@ -63,18 +63,23 @@ class Join(Page):
     def _asks(self, board: Board, name: str) -> bool:
         """Ask “Are you…?”, if the name is or may be someone's and the player has yet to say so."""
         person, roster = board.person_meant(name), board.roster
-        is_sure = self.form("answer") == "yes"
+        is_sure, more = self.form("answer") == "yes", 0
         if not person:
             if is_sure:
                 raise Refusal("stale", "“{name}” is no longer on offer.", name=name[:40])
-            names = [] if roster.owner_of(name) else NameList(roster).like(name)
+            names, more = ([], 0) if roster.owner_of(name) else NameList(roster).like(name)
         elif roster.is_public:
             names = [] if is_sure and person.name == name else [person.name]
         else:  # Their own spelling would name someone who is absent.
             names = [] if is_sure or LastNames(self, board).has_been(person) else [name]
         if names:
             self._show(
-                "phone/are_you.html", board, names=names, typed=name, is_meant=person is not None
+                "phone/are_you.html",
+                board,
+                names=names,
+                more=more,
+                typed=name,
+                is_meant=bool(person),
             )
         return bool(names)
 

@@ -1,11 +1,11 @@
 """The members whom a join page lists. However large the group, the page stays small."""
 
+from hiddenroles.club.names import MAX_NAME_LENGTH
 from hiddenroles.club.roster import Roster
 from hiddenroles.engine.text import plain
 
 MOST_AT_ONCE = 48
-MOST_OF_A_LETTER = 150
-MOST_LIKE_A_NAME = 24
+MOST_FOUND = 150
 
 
 class NameList:
@@ -20,20 +20,23 @@ class NameList:
         return list(dict.fromkeys(map(_first_letter, self.names)))[:MOST_AT_ONCE]
 
     def starting_with(self, letter: str) -> tuple[list[str], int]:
-        """A letter's first names, and how many more it has."""
-        names = [name for name in self.names if _first_letter(name) == letter]
-        return names[:MOST_OF_A_LETTER], len(names[MOST_OF_A_LETTER:])
+        return _cut([name for name in self.names if _first_letter(name) == letter])
 
-    def like(self, typed: str) -> list[str]:
+    def like(self, typed: str) -> tuple[list[str], int]:
         """The names with each typed word: “Anna Malá” for “anna”, and in a long list for “an”."""
-        wanted = _words(typed)
+        wanted = set(_words(typed[: 2 * MAX_NAME_LENGTH]))
         fits = str.startswith if self.is_long else str.__eq__
 
         def is_like(name: str) -> bool:
             words = _words(name)
             return all(any(fits(word, part) for word in words) for part in wanted)
 
-        return list(filter(is_like, self.names))[:MOST_LIKE_A_NAME] if wanted else []
+        return _cut(list(filter(is_like, self.names)) if wanted else [])
+
+
+def _cut(names: list[str]) -> tuple[list[str], int]:
+    """Those that a page shows, and how many more there are."""
+    return names[:MOST_FOUND], len(names[MOST_FOUND:])
 
 
 def _first_letter(name: str) -> str:
