@@ -6,17 +6,21 @@ from functools import partial
 
 from hiddenroles.club.cards import GroupCard, member_names
 from hiddenroles.club.names import MAX_GROUP_NAME_LENGTH
+from hiddenroles.club.tonight import TableRow
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n.alphabet import alphabetical
+from hiddenroles.web.base import as_refusal
 from hiddenroles.web.class_lists import ListChange, ListReport, change_class_list
 from hiddenroles.web.components.class_list_form import ClassListForm
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.markup import Markup, escaped, markup
 from hiddenroles.web.components.screen import Pending, Screen
 from hiddenroles.web.components.widgets import box, button
+from hiddenroles.web.seasons import group_standings
 from hiddenroles.web.site import Site
 from hiddenroles.web.templating import render
 
+LEADERS = 10
 SHEETS = "board.css", "groups.css"
 
 
@@ -70,14 +74,25 @@ class GroupDialogs:
     def show_members(self, card: GroupCard, rooms_seen: int) -> None:
         site, group = self._site, card.group
         names = sorted(member_names(site.rooms.folder, group.group_id), key=alphabetical)
-        standings = self._markup("standings", table=None)
+        standings = self._markup("standings", table=None, problem="")
         self.dialog.open(
             "group",
             group.name,
             box("pairs", standings, self._markup("members", names=names)),
             self._markup("links", group=group, rooms_seen=rooms_seen),
         )
-        # STANDINGS
+
+        def draw(result: Callable[[], list[TableRow]]) -> None:
+            try:
+                standings.html = self._render("standings", table=result()[:LEADERS], problem="")
+            except Exception as error:
+                standings.html = self._render("standings", problem=as_refusal(error).text(self._))
+
+        table = site.worker.run(group_standings, site.rooms.folder, group.group_id)
+        self._screen.after(asyncio.ensure_future(table), draw)
 
     def _markup(self, template: str, **context: object) -> Markup:
-        return markup(render(f"groups/{template}.html", self._.language, **context), sheets=SHEETS)
+        return markup(self._render(template, **context), sheets=SHEETS)
+
+    def _render(self, template: str, **context: object) -> str:
+        return render(f"groups/{template}.html", self._.language, **context)
