@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import hiddenroles
+from hiddenroles.engine.messages import EVERYONE, Abandoned
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.rozvrat.rules.messages import Choice
 from hiddenroles.store.writer import Database
@@ -19,6 +20,7 @@ from tools.server import HOST_KEY, Server
 pytestmark = pytest.mark.big_screen
 
 DAY = 86_400
+ABANDONED = [(EVERYONE, Abandoned())]
 ODD = "<img src=//x.org/a>"
 
 
@@ -52,7 +54,7 @@ def original(tmp_path_factory):
     stopped = Script(
         "rozvrat", ("Dana", "Ben", "Eva"), session_id="e4", started_at=START + 4 * DAY, group="Club"
     )
-    stopped.abort().save(folder)
+    stopped.happen(ABANDONED).abort().save(folder)
     database = Database(folder)
     database.save_title("e1", "7.B, <b>window</b>")
     database.close()
@@ -169,7 +171,7 @@ def test_the_filters_go_by_person_and_tell_rooms_apart(original):
 
 
 def test_a_word_guessed_in_an_abandoned_match_is_in_no_summary(tmp_path):
-    Script("insider").guessed_by("insider").abort().save(tmp_path)
+    Script("insider").guessed_by("insider").happen(ABANDONED).abort().save(tmp_path)
     explorer = explore("Summaries", tmp_path)
     for summary in explorer.widget("Summary").options:
         explorer.choose("Summary", summary)
