@@ -36,7 +36,7 @@ class ClassListForm:
         self._switch = checkboxes({_("Admit members only"): True}, value=[True] * members_only)
         self._undo = button(_("Undo"), partial(screen.run, self._take_back), "quiet")
         self._undo.disabled = True
-        self._report = markup(region="list-report", sheets=("groups.css",))
+        self._report = markup(region="list-report", sheets=("board.css", "groups.css"))
         self._upload.param.watch(lambda event: screen.run(self._add_uploaded), "value")
         self._switch.param.watch(lambda event: screen.run(self._switched), "value")
         add = button(_("Add these names"), partial(screen.run, self._add_pasted), "primary")

@@ -89,7 +89,7 @@ class PlayersSheet(Sheet):
             self.on_change(names, add, "enter_pressed")
             row, absent = (
                 box("row", names, self.button(_("Add"), add, "primary")),
-                markup(sheets=("groups.css",)),
+                markup(sheets=("board.css", "groups.css")),
             )
             self.follow(lambda: setattr(absent, "html", self.render("absent")), "absent")
             return [box("stack", row, absent) if self.state.group else row]
