@@ -96,6 +96,7 @@ class Overview:
         self._groups = GroupDialogs(site, self.screen, lambda key: self._play(OpenGroupsRoom(key)))
         self._cards: list[GroupCard] = []
         self._sought: str | None = None
+        self._opened: tuple[OpenRoom, Board] | None = None
         self._drawn_cards: tuple[object, str] = None, ""
         self.screen.parts = [self._stage, self._groups.dialog, self._question]
         self.screen.on_command, self.screen.on_pulse = self._handle_command, self._draw_when_due
@@ -171,9 +172,8 @@ class Overview:
             case DismissNotices():
                 self._site.rooms.notices.clear()
                 self._draw()
-            case OpenRoom(game, title, settings):
-                host = self._site.rooms.open_room(game, settings, self._language, title=title)
-                self._go_to(host.lobby.code)
+            case OpenRoom() as tonight:
+                self._play_tonight(tonight)
             case OpenGroupsRoom() as wanted:
                 self._play(wanted)
             case ShowGroup(group_id, "class_list"):
@@ -186,6 +186,17 @@ class Overview:
                 self._draw()
             case CloseRoom(code):
                 self._ask_to_close(self._site.rooms.board(code))
+
+    def _play_tonight(self, wanted: OpenRoom) -> None:
+        """A second click, while the dashboard still loads, leads to the first one's room."""
+        if not self._opened or self._opened[0] != wanted or not self._opened[1].is_open:
+            self._opened = (
+                wanted,
+                self._site.rooms.open_room(
+                    wanted.game, wanted.settings, self._language, title=wanted.title
+                ),
+            )
+        self._go_to(self._opened[1].lobby.code)
 
     def _play(self, wanted: OpenGroupsRoom) -> None:
         codes = self._codes_by_group().get(wanted.group_id, [])

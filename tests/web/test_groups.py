@@ -152,9 +152,11 @@ def test_an_old_page_gets_the_open_room_and_another_only_on_purpose(server):
             page.post({"type": "open_groups_room", **wanted, "rooms_seen": 1})
             assert room.code not in page.next_with('"go"')
         assert len(rooms_of(server, "Twice")) == 2
-        page.post({"type": "open_room", "game": "insider"})
-        page.next_with('"go"')
-        assert len(rooms_of(server, "Twice")) == 2
+        with_no_group = len(rooms_of(server, None))
+        for _ in "ab":
+            page.post({"type": "open_room", "game": "insider"})
+            page.next_with('"go"')
+        assert len(rooms_of(server, None)) == with_no_group + 1
         assert page.refusal_of({"type": "open_groups_room", "group_id": "x"}) == "unknown_group"
         page.post({"type": "open", "dialog": "new_group"})
         assert page.refusal_of({"type": "create_group", "name": "twice"}) == "name_taken"
