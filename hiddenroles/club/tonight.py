@@ -1,7 +1,7 @@
 """A home's season as an open room sees it: a table for its board, and a record for each phone."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import inf
 from pathlib import Path
@@ -72,24 +72,31 @@ class OwnRecord(NamedTuple):
     """Whether they have a match in any season."""
 
 
-def season_report(folder: Path, home: str, since: float, evening_id: str | None) -> Report:
-    """The season from a time on, and what one evening has changed in it.
+def season_reports(
+    folder: Path, home: str, since: float, evening_ids: Sequence[str | None]
+) -> list[Report]:
+    """The season from a time on. Each report says what one of the evenings has changed in it.
 
     A process remembers the homes that it has read, so the next call rates only what is new.
     """
     stored, season_of = _remembered(folder, home)
-    results, rankings = stored.read(), {}
+    results = stored.read()
+    rankings: list[dict[str, Ranking]] = [{} for _each in evening_ids]
     for game in "", *GAMES:
         counted = [r for r in results if r.started_at >= since and game in ("", r.game.name)]
         season = season_of(since, game)
         season.change_to(counted)
-        rankings[game] = _ranking(season, [r for r in counted if r.evening_id == evening_id])
-    return Report(rankings, _people_in(results))
+        table = season.table({})
+        for by_game, evening_id in zip(rankings, evening_ids, strict=True):
+            tonight = [result for result in counted if result.evening_id == evening_id]
+            by_game[game] = _ranking(season, table, tonight)
+    have_played = _people_in(results)
+    return [Report(by_game, have_played) for by_game in rankings]
 
 
 def group_table(folder: Path, group_id: str, since: float) -> list[TableRow]:
     """All who have a match in a group's season, in the board's order. It is for the host alone."""
-    scores = season_report(folder, group_id, since, None).rankings[""].scores
+    scores = season_reports(folder, group_id, since, [None])[0].rankings[""].scores
     people = People([folder], group_id).by_id
     return _in_order(TableRow(people[i].name, None, s) for i, s in scores.items() if i in people)
 
@@ -125,9 +132,8 @@ def _people_in(results: Iterable[MatchResult]) -> set[str]:
     return {seat.person_id for result in results for seat in result.seats if seat.person_id}
 
 
-def _ranking(season: Season, tonight: Collection[MatchResult]) -> Ranking:
-    table, played_tonight = season.table({}), _people_in(tonight)
-    match_ids = {result.match_id for result in tonight}
+def _ranking(season: Season, table: Sequence[Standing], tonight: Sequence[MatchResult]) -> Ranking:
+    match_ids, played_tonight = {result.match_id for result in tonight}, _people_in(tonight)
     rated = {row.person_id: row for row in table if not row.provisional}
     earlier = (
         _without(match_ids, row, season) if person_id in played_tonight else row

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import sqlite3
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -157,27 +158,33 @@ class Seasons:
         return room
 
     async def _answer_all(self) -> None:
-        while room := self._most_urgent():
-            asked = room.asked
-            answer = await self._read(asked)
-            room.answered, room.answer, room.records = asked, answer, {}
-            room.board.tell_listeners()
+        while rooms := self._next_to_answer():
+            occasions = [room.asked for room in rooms]
+            answers = await self._read(occasions)
+            for room, asked, answer in zip(rooms, occasions, answers, strict=True):
+                room.answered, room.answer, room.records = asked, answer, {}
+            for room in rooms:
+                room.board.tell_listeners()
+                await asyncio.sleep(0)  # Other rooms' taps go in between.
 
-    def _most_urgent(self) -> _Followed | None:
-        """First the rooms that have nothing to show."""
+    def _next_to_answer(self) -> list[_Followed]:
+        """The waiting rooms of one season. First comes one in which a room has nothing to show."""
         self._followed = {key: room for key, room in self._followed.items() if room.board.is_open}
-        waiting = (room for room in self._followed.values() if room.asked != room.answered)
-        return min(waiting, key=lambda room: room.current is not None, default=None)
+        waiting = [room for room in self._followed.values() if room.asked != room.answered]
+        waiting.sort(key=lambda room: room.current is not None)
+        return [room for room in waiting if room.asked.basis[:2] == waiting[0].asked.basis[:2]]
 
-    async def _read(self, asked: Occasion) -> Report | Refusal:
-        wanted = self._rooms.folder, asked.basis.home, asked.basis.since, asked.evening_id
+    async def _read(self, occasions: list[Occasion]) -> Sequence[Report | Refusal]:
+        home, since, _matches = occasions[0].basis
+        wanted = self._rooms.folder, home, since, [each.evening_id for each in occasions]
         try:
-            return await self._worker.run(tonight.season_report, *wanted)
+            return await self._worker.run(tonight.season_reports, *wanted)
         except Refusal as refusal:
-            return refusal
+            problem = refusal
         except Exception:
             log.exception("The season could not be worked out")
-            return Refusal("internal", "Something went wrong on the server. Try again.")
+            problem = Refusal("internal", "Something went wrong on the server. Try again.")
+        return [problem] * len(occasions)
 
 
 def group_standings(folder: Path, group_id: str) -> list[TableRow]:

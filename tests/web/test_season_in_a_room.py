@@ -1,24 +1,39 @@
-"""The projected standings, a phone's own record, and the name that a returning phone offers."""
+"""The projected standings, a phone's own record and the debrief, on a real server."""
 
 import json
 import re
-from http.cookiejar import CookieJar
-from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+from html import unescape
 
 import pytest
+from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from tests.support.club import SURE_HIT
+from hiddenroles.cli import commands
+from hiddenroles.club.tonight import Ranking, Score, TableRow
+from hiddenroles.i18n import translator
+from hiddenroles.web.dashboard.standings import OPENING_SECONDS, PAGE_SECONDS, draw_standings
+from hiddenroles.web.seasons import ShownTable
+from tests.support.club import SURE_HIT, Club, scoreboard
+from tests.support.forgetting import forget
 from tools.evening import expect_live
 from tools.pages import next_step, tap
 from tools.server import Server, until
 
+PUPILS = [f"Pupil {number}" for number in range(18)]
+
 
 @pytest.fixture(scope="module")
-def club_server(tmp_path_factory):
-    """Of its own, since everyone who has played on a server is in its season."""
-    with Server(tmp_path_factory.mktemp("club") / "data") as server:
+def school(tmp_path_factory):
+    """A server on which 4.A has 21 people with a match, and three of them with a rating."""
+    club = Club(tmp_path_factory.mktemp("school") / "data")
+    club.date_is_off_by = -5 * 365 * 86_400
+    for winner in "Zora", "Zora", "Zora", "Bob", "Anna":
+        club.evening(winner, *{"Zora", "Anna", "Bob"} - {winner}, group="4.A")
+    for names in PUPILS[:9], PUPILS[9:]:
+        club.evening(*names, group="4.A")
+    club.evening("Anička", "Ludmila", "Bob", group="Club")
+    club.rooms.close()
+    with Server(club.folder) as server:
         yield server
     assert "Traceback" not in server.log.read_text(), server.log.read_text()
 
@@ -30,40 +45,47 @@ def win(room, winner):
     room.send("stop_showing")
 
 
+def text_of(html):
+    return " ".join(unescape(re.sub("<[^>]*>", " ", html)).split())
+
+
+def board_of(room):
+    reply = room.server.request("GET", f"/notebook/rooms/{room.code}", None, room.bearer)
+    return text_of(json.dumps(reply.json, ensure_ascii=False).replace("\\n", " "))
+
+
+def wait_for_record(socket, text):
+    until(lambda: text in text_of(json.loads(socket.recv(20))["regions"].get("main", "")))
+
+
 @pytest.mark.big_screen
-def test_the_host_projects_the_season_and_each_phone_has_its_own_record(club_server, devices):
-    earlier = club_server.open_room("rozvrat", ["Zora", "Anna", "Bob"], **SURE_HIT)
-    win(earlier, earlier.players[0])
-    earlier.send("close")
-    room = club_server.open_room("rozvrat", ["Anna", "<b>Cyril", "Dana"], **SURE_HIT)
-    anna, cyril, _dana = room.players
+def test_the_host_projects_the_season_and_each_phone_has_its_own_record(school, devices):
+    room = school.open_room("rozvrat", ["Anna", "Bob", "<b>Cyril"], "4.A", **SURE_HIT)
+    anna, _bob, cyril = room.players
     host = devices.open("projector", room.link("host_url"), reduced_motion="reduce")
     phone = devices.open("phone", anna.url)
-    expect(phone.locator("#record")).to_contain_text("0/1")
-    with club_server.socket(f"/p/{cyril.token}/live") as socket:
-        until(
-            lambda: "Your record starts" in json.loads(socket.recv(20))["regions"].get("main", "")
-        )
-
-    win(room, anna)
-    expect(phone.locator("#record")).to_contain_text("1/2")
-    expect(phone.locator("#record")).to_contain_text(re.compile(r"\+\d+ tonight"))
+    expect(phone.locator("#record")).to_contain_text("1/5")
+    with school.socket(f"/p/{cyril.token}/live") as socket:
+        wait_for_record(socket, "Your record starts")
+        win(room, cyril)
+        wait_for_record(socket, "new 4 more matches to a rating 1/1 matches won")
+    expect(phone.locator("#record")).to_contain_text(re.compile(r"of 3.*−\d+ tonight.*1/6", re.S))
     assert "Zora" not in phone.content()
     expect_live(host)
     expect(host.get_by_role("button", name="Show the lobby")).to_be_visible()
     tap(host, "Standings")
-    rows = host.locator(".standings li")
-    expect(rows.filter(has_text="Anna")).to_contain_text("1/2")
-    expect(rows.filter(has_text="<b>Cyril")).to_contain_text("new")
-    expect(rows.filter(has_text="someone from another table").first).to_be_visible()
-    board = club_server.request("GET", f"/notebook/rooms/{room.code}", None, room.bearer).text
-    assert "someone from another table" in board
-    assert "Zora" not in board
+    rows, page = host.locator(".standings li"), host.locator(".standings .page")
+    expect(page).to_have_text("Page 1 of 2")
+    first, medals = rows.all_inner_texts(), host.locator(".standings [class*=medal] bdi")
+    assert set(medals.all_inner_texts()) == {"Zora", "Anna", "Bob"}
+    assert first[3].split() == ["<b>Cyril", "1/1", "new"]
+    expect(page).to_have_text("Page 2 of 2")
+    assert len(first) + rows.count() == 22
 
     tap(host, "The season's start")
     host.get_by_label("Or from this day:").fill("2020-09-01")
     tap(host, "Count from it")
-    expect(host.locator(".standings")).to_contain_text("Since 2020-09-01 · 2 matches · 5 people")
+    expect(host.locator(".standings")).to_contain_text("Since 2020-09-01 · 8 matches · 22 people")
     expect(phone.locator("#record")).to_contain_text("Since 2020-09-01")
     with next_step(host):
         room.start()
@@ -71,59 +93,66 @@ def test_the_host_projects_the_season_and_each_phone_has_its_own_record(club_ser
     expect(phone.locator("#record")).to_have_count(0)
 
 
-def test_a_phone_offers_its_last_name_in_another_room_after_a_rename(server, devices):
-    first, second = server.open_room("insider"), server.open_room("rozvrat")
-    phone = devices.open("phone", first.link("join_url"))
-    phone.get_by_label("Your nickname").fill("Anna")
-    tap(phone, "Join")
-    tap(phone, "More")
-    phone.get_by_label("A new nickname").fill('Anička; "|:')
-    with phone.expect_response("**/renamed"):
-        tap(phone, "Rename")
-    phone.goto("about:blank")
-    first.send("close")
-    phone.goto(second.link("join_url"))
-    expect(phone.get_by_label("Your nickname")).to_have_value('Anička; "|:')
-    tap(phone, "Join")
-    expect(phone.locator("#me")).to_have_text('Anička; "|:')
+def test_another_class_is_greeted_as_new_and_its_board_names_nobody_of_the_first(school):
+    room = school.open_room("rozvrat", ["Anna", "Bob", "Tereza"], "4.B", **SURE_HIT)
+    with school.socket(f"/p/{room.players[0].token}/live") as socket:
+        wait_for_record(socket, "Welcome! Your record starts")
+    win(room, room.players[0])
+    room.send("show_standings")
+    until(lambda: "1 match · 3 people" in board_of(room))
+    assert "Anna 1/1 new Bob 0/1 new Tereza 0/1 new" in board_of(room)
+    assert not re.search(r"Zora|Pupil|4\.A", board_of(room))
 
 
-class PlainPhone:
-    def __init__(self, server):
-        self.origin = f"http://127.0.0.1:{server.port}"
-        self.opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
+def test_the_table_a_record_and_the_debrief_follow_the_command_line(school):
+    def people(*flags):
+        arguments = ["people", "--group", "Club", *flags, "--data-dir", str(school.folder)]
+        assert CliRunner().invoke(commands, arguments, catch_exceptions=False).exit_code == 0
 
-    def page(self, room, query="", **form):
-        body = urlencode(form).encode() or None
-        with self.opener.open(f"{self.origin}/j/{room.code}{query}", body) as reply:
-            return reply.read().decode()
+    def evening_tab():
+        return scoreboard(school.request("GET", f"/debrief/{room.code}").text)
 
-    def offers(self, room, query=""):
-        """What its field holds, and the names on its buttons."""
-        page = self.page(room, query)
-        field, *buttons = (part.partition('"')[0] for part in page.split('name="name" value="')[1:])
-        return field, buttons
+    room = school.open_room("rozvrat", ["Anna", "Bob", "Cyril"], "Club", **SURE_HIT)
+    win(room, room.players[0])
+    assert room.players.pop().post({"type": "leave"}).status < 300
+    win(room, room.join("Cyrda"))
+    room.send("show_standings")
+    assert (evening_tab()["Cyril"], evening_tab()["Cyrda"]) == ((0, 1), (1, 1))
+    with school.socket(f"/p/{room.players[0].token}/live") as socket:
+        wait_for_record(socket, "1/2 matches won")
+        people("--merge", "Anička", "Anna")
+        wait_for_record(socket, "2/3 matches won")
+        people("--undo")
+        wait_for_record(socket, "1/2 matches won")
+    people("--merge", "Cyril", "Cyrda")
+    assert evening_tab() == {"Anna": (1, 2), "Cyrda": (1, 2), "Bob": (0, 2)}
+    people("--rename", "Anička", "Anežka")
+    until(lambda: "Anežka 1/1" in board_of(room) and "Cyrda 1/2" in board_of(room))
+
+    for name in "Ludmila", "Cyrda":  # One has never been in this room, and one is there.
+        forget(school.folder, "--person", name)
+        assert name not in board_of(room)
+        until(lambda: "Anežka 1/1" in board_of(room))
+        assert name not in board_of(room) + str(evening_tab())
 
 
-def test_a_shared_phone_offers_its_owner_first_and_its_guests_beside(server):
-    phone, rooms = PlainPhone(server), [server.open_room("insider") for _ in range(4)]
-    assert phone.offers(rooms[0]) == ("", [])
-    phone.page(rooms[0], name="Anna")
-    assert phone.offers(rooms[0], "?add=1") == ("", [])
-    phone.page(rooms[0], "?add=1", name="Bob")
+@pytest.mark.parametrize(
+    ("people", "pages"), [(1, 1), (16, 1), (17, 2), (30, 2), (33, 4), (600, 39)]
+)
+def test_the_pages_of_a_table_name_everyone_in_order_and_begin_again(tmp_path, people, pages):
+    club = Club(tmp_path)
+    board = club.table("Anna").command("show_standings").host
+    rows = [TableRow(f"P{n}", None, Score(0, 5, n, 1500, 100)) for n in range(1, people)]
+    rows.append(TableRow("Anna", board.lobby.players[0].player_id, Score(1, 1)))
+    ranking = Ranking({row.name: row.score for row in rows}, people - 1, 9)
 
-    assert phone.offers(rooms[1]) == ("Anna", ["Bob"])
-    phone.page(rooms[1], name="Anča")
-    assert phone.offers(rooms[1], "?add=1") == ("", ["Bob"])
-    assert phone.offers(rooms[2]) == ("Anča", ["Bob"])
-    rooms[3].join("anča")
-    assert phone.offers(rooms[3]) == ("", ["Bob"])
+    def names_on(turn):
+        table = ShownTable(rows, ranking, OPENING_SECONDS + PAGE_SECONDS * turn + 1)
+        return re.findall("<bdi[^>]*>(.*?)</bdi>", draw_standings(board, table, translator("en")))
 
-
-def test_a_damaged_cookie_offers_nothing(server):
-    room = server.open_room("insider")
-    reply = server.request(
-        "GET", f"/j/{room.code}", None, {"Cookie": "names=|:|a:%00|b:" + "x" * 99}
-    )
-    assert reply.status == 200
-    assert 'name="name" value=""' in reply.text
+    shown = [names_on(turn) for turn in range(pages)]
+    in_the_room_first = ["Anna"] * (pages > 2)
+    assert [n for page in shown for n in page] == in_the_room_first + [row.name for row in rows]
+    assert all(1 <= len(page) <= 16 for page in shown)
+    assert names_on(pages) == shown[0]
+    club.rooms.close()
