@@ -54,7 +54,7 @@ class HomeResults:
 
     def __init__(self, folder: Path, home: str) -> None:
         self._folder, self._home = folder, home
-        self._who_played: dict[str, tuple[Deal, Mapping[str, str]]] = {}
+        self._who_played: dict[str, tuple[Deal, dict[str, str]]] = {}
         self._results: dict[str, MatchResult] = {}
 
     def read(self) -> list[MatchResult]:

@@ -1,18 +1,22 @@
 """The projected standings, a phone's own record and the debrief, on a real server."""
 
+import asyncio
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from html import unescape
 
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
+from hiddenroles import load
 from hiddenroles.cli import commands
 from hiddenroles.club.tonight import Ranking, Score, TableRow
 from hiddenroles.i18n import translator
 from hiddenroles.web.dashboard.standings import OPENING_SECONDS, PAGE_SECONDS, draw_standings
-from hiddenroles.web.seasons import ShownTable
+from hiddenroles.web.seasons import Seasons, ShownTable
 from tests.support.club import SURE_HIT, Club, scoreboard
 from tests.support.forgetting import forget
 from tools.evening import expect_live
@@ -134,6 +138,33 @@ def test_the_table_a_record_and_the_debrief_follow_the_command_line(school):
         assert name not in board_of(room)
         until(lambda: "Anežka 1/1" in board_of(room))
         assert name not in board_of(room) + str(evening_tab())
+    forget(school.folder, "--match", load(school.folder).matches.match_id.iloc[-2])
+    until(lambda: "Anna 0/1" in board_of(room))
+    assert evening_tab()["Anna"] == (0, 1)
+
+
+def test_a_phone_has_no_gain_of_tonight_once_the_evening_is_over(tmp_path):
+    async def gain():
+        while not (record := seasons.record(club.rooms.seat(table.tokens["Anna"]))):
+            await asyncio.sleep(0.02)
+        return record.scores[""][0].gain
+
+    async def a_week_passes():
+        assert await gain() > 0
+        club.now += 7 * 86_400
+        club.wait(1)
+        while await gain() is not None:
+            await asyncio.sleep(0.02)
+
+    club = Club(tmp_path)
+    table = club.table("Anna", "Bob", "Cyril")
+    for days in 0, 0, 0, 0, 0, 7:
+        club.now += days * 86_400
+        table.won_by("Anna")
+    seasons = Seasons(club.rooms)
+    # In a thread, since the browser's driver may have this one's loop.
+    with closing(club.rooms), closing(seasons), ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, asyncio.wait_for(a_week_passes(), 60)).result()
 
 
 @pytest.mark.parametrize(
