@@ -14,8 +14,9 @@ from playwright.sync_api import expect
 from hiddenroles.club.editor import editing
 from hiddenroles.store.club import Person, select
 from tests.support.club import SURE_HIT
+from tests.support.forgetting import forget
 from tools.pages import scrollbars, tap
-from tools.server import HOST_KEY, Player, Room, Server, until
+from tools.server import Player, Server, until
 
 LONG = "Anna Marie Nováková-Dvořáková z Olomouce"
 NUMBERS = count()
@@ -41,12 +42,7 @@ class Group:
                 editor.change_group(self.group_id, **changes)
 
     def room(self, *names):
-        body = {"game": "rozvrat", "settings": SURE_HIT, "group": self.name}
-        key = {"Authorization": f"Bearer {HOST_KEY}"}
-        room = Room(self.server, self.server.request("POST", "/api/rooms", body, key).json)
-        for name in names:
-            room.join(name)
-        return room
+        return self.server.open_room("rozvrat", names, group=self.name, **SURE_HIT)
 
     @property
     def members(self):
@@ -244,7 +240,7 @@ def test_a_tablet_suggests_to_each_class_only_its_own(server):
     assert not re.search("Anna|Zora", str(tablet.cookies))
 
 
-def test_a_suggestion_follows_a_rename_a_merge_and_a_removal(server):
+def test_a_suggestion_follows_a_rename_a_merge_a_removal_and_an_erasure(server):
     group, phone, other = Group(server, ["Josef", "Eva"]), Phone(server), Phone(server)
     room = group.room("Bob", "Cyril")
     play_a_match(room, phone.visit(room, name="Pepa"))
@@ -259,6 +255,8 @@ def test_a_suggestion_follows_a_rename_a_merge_and_a_removal(server):
         editor.merge(members["Pepa"], members["Josef"])
     assert phone.visit(group.room()).suggested == ["Josef"]
     assert "Eva" not in other.visit(group.room()).text
+    forget(server.folder, "Josef", "--group", group.name)
+    assert (phone.visit(group.room()).suggested, phone.buttons) == ([], ["Bob", "Cyril"])
 
 
 def test_with_no_group_a_shared_phone_offers_its_owner_first_and_its_guests_beside(server):
