@@ -19,6 +19,7 @@ from hiddenroles.web.dashboard.standings import OPENING_SECONDS, PAGE_SECONDS, d
 from hiddenroles.web.seasons import Seasons, ShownTable
 from tests.support.club import SURE_HIT, Club, scoreboard
 from tests.support.forgetting import forget
+from tests.support.rooms import DAY
 from tools.evening import expect_live
 from tools.pages import next_step, tap
 from tools.server import Server, until
@@ -30,7 +31,7 @@ PUPILS = [f"Pupil {number}" for number in range(18)]
 def school(tmp_path_factory):
     """A server on which 4.A has 21 people with a match, and three of them with a rating."""
     club = Club(tmp_path_factory.mktemp("school") / "data")
-    club.date_is_off_by = -5 * 365 * 86_400
+    club.date_is_off_by = -5 * 365 * DAY
     for winner in "Zora", "Zora", "Zora", "Bob", "Anna":
         club.evening(winner, *{"Zora", "Anna", "Bob"} - {winner}, group="4.A")
     for names in PUPILS[:9], PUPILS[9:]:
@@ -144,27 +145,27 @@ def test_the_table_a_record_and_the_debrief_follow_the_command_line(school):
 
 
 def test_a_phone_has_no_gain_of_tonight_once_the_evening_is_over(tmp_path):
-    async def gain():
-        while not (record := seasons.record(club.rooms.seat(table.tokens["Anna"]))):
+    async def gain(seasons, seat):
+        while not (record := seasons.record(seat)):
             await asyncio.sleep(0.02)
         return record.scores[""][0].gain
 
-    async def a_week_passes():
-        assert await gain() > 0
-        club.now += 7 * 86_400
-        club.wait(1)
-        while await gain() is not None:
-            await asyncio.sleep(0.02)
+    async def three_weeks():
+        club = Club(tmp_path)
+        table = club.table("Anna", "Bob", "Cyril")
+        for days in 0, 0, 0, 0, 0, 7:
+            club.now += days * DAY
+            table.won_by("Anna")
+        with closing(club.rooms), closing(Seasons(club.rooms)) as seasons:
+            seat = club.rooms.seat(table.tokens["Anna"])
+            assert await gain(seasons, seat) > 0
+            club.now += 7 * DAY
+            club.wait(1)
+            while await gain(seasons, seat) is not None:
+                await asyncio.sleep(0.02)
 
-    club = Club(tmp_path)
-    table = club.table("Anna", "Bob", "Cyril")
-    for days in 0, 0, 0, 0, 0, 7:
-        club.now += days * 86_400
-        table.won_by("Anna")
-    seasons = Seasons(club.rooms)
-    # In a thread, since the browser's driver may have this one's loop.
-    with closing(club.rooms), closing(seasons), ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, asyncio.wait_for(a_week_passes(), 60)).result()
+    with ThreadPoolExecutor(1) as thread:  # The browser's driver may have this thread's loop.
+        thread.submit(asyncio.run, asyncio.wait_for(three_weeks(), 60)).result()
 
 
 @pytest.mark.parametrize(
