@@ -42,16 +42,16 @@ def take_back(db: sqlite3.Connection, edit: Edit) -> None:
     for change in reversed(edit.changes):
         if isinstance(change.before, Place) and isinstance(change.after, Place):
             _hand_seat_back(db, rows, change.before, change.after.person_id)
-    touched = (row for change in edit.changes for row in (change.before, change.after))
+    touched = [row for change in edit.changes for row in (change.before, change.after)]
     rooms = (row.session_id for row in touched if isinstance(row, Place | RoomGroup))
     rows.bring_people_home(deals, dict.fromkeys(rooms))
     for change in reversed(edit.changes):
         if not change.before and change.after and (added := rows.as_stored(change.after)):
             _drop_if_unused(db, rows, added)
-        elif isinstance(change.before, Person) and edit.kind != "remove":
-            back = lookup(db, Person, change.before.person_id)
-            if back and not back.named_by_host:  # They may have left without ever playing.
-                _drop_if_unused(db, rows, back)
+    reseated = {row.person_id for row in touched if isinstance(row, Seat)}
+    for person in (lookup(db, Person, person_id) for person_id in reseated):
+        if person and not person.named_by_host:  # They may have left without ever playing.
+            _drop_if_unused(db, rows, person)
 
 
 def going_on(db: sqlite3.Connection, session_id: str) -> str | None:

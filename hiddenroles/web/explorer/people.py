@@ -1,139 +1,206 @@
-"""The tab that lists the people, and suggests which of them are one."""
+"""The tab that lists a group's members and evenings, and corrects who is who."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
-import panel as pn
+from msgspec.structs import replace
 
-from hiddenroles.club.editor import in_words
-from hiddenroles.club.people import People
+from hiddenroles.club.editor import Editor, editing
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.text import plain
-from hiddenroles.store.edits import Edit
+from hiddenroles.store.club import Group
+from hiddenroles.web.base import as_refusal
 from hiddenroles.web.components.dialogs import Dialog
-from hiddenroles.web.components.widgets import widget
-from hiddenroles.web.explorer.club import Choices, Roster, choices_for, roster_of
-from hiddenroles.web.explorer.pager import Pager
-from hiddenroles.web.explorer.parts import SHEETS, View, box, club_text, show
+from hiddenroles.web.components.markup import escaped
+from hiddenroles.web.explorer.edit_forms import GroupForm
+from hiddenroles.web.explorer.forgetting import ask_to_forget_group
+from hiddenroles.web.explorer.members import GroupPage, group_page
+from hiddenroles.web.explorer.parts import View, box, club_text
+from hiddenroles.web.explorer.people_lists import EveningList, MemberList, drawn
 from hiddenroles.web.explorer.person_form import PersonForm
+from hiddenroles.web.explorer.query import Query
 from hiddenroles.web.explorer.season import OpenPerson
 from hiddenroles.web.explorer.store import ExplorerStore
-from hiddenroles.web.templating import render
 
-PAGE_PEOPLE = 25
-PAGE_PAIRS = 5
+
+class OpenGroup(Command, frozen=True):
+    group_id: str
+    """Empty for the list of groups."""
+
+
+class ActOnGroup(Command, frozen=True):
+    group_id: str
+    act: Literal["rename", "confirm", "remove", "export", "erase"]
 
 
 class EditPerson(Command, frozen=True):
-    name: str
+    person_id: str
 
 
-class MergePair(Command, frozen=True):
-    name: str
-    into: str
+class SettlePair(Command, frozen=True):
+    person_id: str
+    other_id: str
+    merge: bool
+
+
+class TickEvening(Command, frozen=True):
+    evening_id: str
+    on: bool
+
+
+class TickEvenings(Command, frozen=True):
+    which: Literal["found", "alike", "none"]
+
+
+class MoveEvenings(Command, frozen=True):
+    """The ticked ones."""
 
 
 class UndoEdit(Command, frozen=True):
-    edits: int
-    """How many there were when the button was drawn, so that a second tap takes back no more."""
+    number: int
+    """That of the edit beside the button, so that a second tap takes back no other."""
+
+
+Tap = (
+    OpenPerson | OpenGroup | ActOnGroup | EditPerson | SettlePair
+    | TickEvening | TickEvenings | MoveEvenings | UndoEdit
+)  # fmt: skip
 
 
 class PeopleView(View):
-    """Everyone in the data folder, whatever the filters are."""
+    """The group of the filter, whatever the other filters are."""
 
     def __init__(self, store: ExplorerStore, dialog: Dialog) -> None:
         super().__init__(store)
-        self._dialog, self._roster = dialog, Roster([], [], [], Path())
+        self._dialog = dialog
+        self._page: GroupPage | None = None
         self._asked: object = None
-        self._saving = False
-        self._search = widget(pn.widgets.TextInput, "search", SHEETS, label=self._("Find a name"))
-        self._search.param.watch(lambda event: store.screen.run(self._draw_found), "value_input")
-        self._status, self._list, self._pairs = club_text("stuck"), club_text(), club_text()
-        self._pager = Pager(store, PAGE_PEOPLE, self._draw_list)
-        self._pairs_pager = Pager(store, PAGE_PAIRS, self._draw_pairs)
-        self._suggestions = box("stack card", self._pairs, self._pairs_pager.layout)
-        everyone = box("stack card", self._search, self._list, self._pager.layout)
-        self.layout = box("stack", self._status, self._suggestions, everyone)
-        show(self.layout, False)
-        self.follow(self._ask, "tab", "selection")
+        self._saving = self._archive_is_behind = False
+        self._heading, self._status, self._advice = club_text(), club_text("stuck"), club_text()
+        self._members, self._evenings = MemberList(store), EveningList(store)
+        self._lists = box("halves")
+        self.layout = box("stack", self._heading, self._status, self._advice, self._lists)
+        self.follow(self._follow, "tab", "selection", "unreadable")
 
     def handle_tap(self, body: JsonObject) -> None:
-        store, edits = self.store, self._roster.edits
-        match convert(body, OpenPerson | EditPerson | MergePair | UndoEdit):
-            case OpenPerson(name):
-                store.param.update(tab="season", profile=name)
-            case EditPerson(name):
-                choices = store.answers.ask(choices_for, name, store.query.zone)
-                store.wait_for(choices, partial(self._open_form, name))
-            case MergePair(name, into):
-                self._edit(partial(People.merge, name=name, into=into))
-            case UndoEdit(number) if edits and number == len(edits):
-                self._save(partial(undo_edit, expected=edits[-1]))
+        store, page, evenings = self.store, self._page, self._evenings
+        tap = convert(body, Tap)
+        if not page:
+            return
+        match tap:
+            case OpenPerson(person_id):
+                self._catch_up()
+                store.open_season(page.group.group_id if page.group else "", person_id)
+            case OpenGroup(group_id):
+                store.set_filters(group=group_id, session_id="", room="", person="")
+            case ActOnGroup(group_id, act) if page.group and page.group.group_id == group_id:
+                self._act_on(page, page.group, act)
+            case EditPerson(person_id):
+                for member in (m for m in page.members if m.person.person_id == person_id):
+                    PersonForm(store, self._dialog, page, self._save).ask_about(member)
+            case SettlePair(person_id, other_id, True):
+                self._save(partial(Editor.merge, person_id=person_id, into=other_id))
+            case SettlePair(person_id, other_id, False):
+                self._save(partial(Editor.keep_apart, person_id=person_id, other_id=other_id))
+            case TickEvening(evening_id, on):
+                evenings.tick([evening_id], on)
+            case TickEvenings("none"):
+                evenings.tick(list(evenings.ticked), False)
+            case TickEvenings(which):
+                evenings.tick(evenings.found if which == "found" else evenings.alike, True)
+            case MoveEvenings() if evenings.ticked:
+                oldest_first = (each.evening_id for each in reversed(page.evenings))
+                ids = [each for each in oldest_first if each in evenings.ticked]
+                GroupForm(store, self._dialog, page, self._save).ask_where_to_move(ids)
+            case UndoEdit(number) if number == page.last_edit_number:
+                home = page.group.group_id if page.group and store.query.group else None
+                self._save(partial(Editor.undo, home=home, expected=number))
+
+    def _act_on(self, page: GroupPage, group: Group, act: str) -> None:
+        store, group_id = self.store, group.group_id
+        match act:
+            case "rename":
+                GroupForm(store, self._dialog, page, self._save).ask_for_a_name()
+            case "confirm":
+                self._save(partial(Editor.change_group, group_id=group_id, confirmed=True))
+            case "remove":
+                self._save(partial(Editor.remove_group, group_id=group_id))
+            case "export":
+                store.set_query(Query(group=group_id, simulated="with", zone=store.query.zone))
+                store.tab = "downloads"
+            case "erase":
+                ask_to_forget_group(store, self._dialog, group_id)
+
+    def _follow(self) -> None:
+        store = self.store
+        answered = store.selection or store.unreadable
+        if store.tab != "people":
+            self._catch_up()
+        elif answered and answered is not self._asked:
+            self._asked = answered
+            self._ask()
+
+    def _catch_up(self) -> None:
+        """The other tabs need the whole archive read again, which is too slow for each edit."""
+        if self._archive_is_behind:
+            self._archive_is_behind = False
+            self.store.read_again()
 
     def _ask(self) -> None:
-        store = self.store
-        if store.tab == "people" and store.selection and store.selection is not self._asked:
-            self._asked = store.selection
-            store.wait_for(store.answers.ask(roster_of, store.query.zone), self._draw)
+        store, wanted = self.store, self.store.query.group
+        answer = store.answers.ask(group_page, wanted, store.query.zone)
+        store.wait_for(answer, partial(self._draw, wanted))
 
-    def _draw(self, result: Callable[[], Roster]) -> None:
+    def _draw(self, wanted: str | None, result: Callable[[], GroupPage]) -> None:
         self._saving = False
-        roster = self._roster = result()
-        self._status.html = self._drawn(
-            "people_status",
-            refusal=roster.folder if isinstance(roster.folder, Refusal) else None,
-            last_edit=in_words(roster.edits[-1], self._) if roster.edits else None,
-            edits=len(roster.edits),
-        )
-        self._draw_pairs()
-        self._draw_list()
-        show(self.layout, True)
+        before = self._page and self._page.group
+        if wanted != self.store.query.group:  # A later answer is on its way.
+            return
+        try:
+            page = result()
+        except Exception as error:
+            why = as_refusal(error).text(self._)
+            self._heading.html = escaped('<p class="notice" role="alert">{}</p>', why)
+            return
+        if before and wanted in (before.group_id, before.name) and page.not_found:
+            is_renamed = any(each.group_id == before.group_id for each in page.groups)
+            self.store.set_filters(group=before.group_id if is_renamed else "")
+            return
+        self._page, language = page, self._.language
+        self._heading.html = drawn("group_heading", page, language, is_chosen=bool(wanted))
+        self._status.html = drawn("people_status", page, language)
+        self._advice.html = drawn("group_advice", page, language)
+        is_another = (before and before.group_id) != (page.group and page.group.group_id)
+        lists = [self._members, self._evenings]
+        for each in lists:
+            each.turn_to(page, is_another)
+        if not (page.group and page.group.confirmed):  # The evenings are what needs a look.
+            lists.reverse()
+        shown = [each.layout for each in lists] if page.group or page.evenings else []
+        if self._lists.objects != shown:
+            self._lists[:] = shown
 
-    def _draw_pairs(self) -> None:
-        pairs = self._pairs_pager.cut(self._roster.pairs)
-        self._pairs.html = self._drawn("pairs", pairs=pairs)
-        show(self._suggestions, bool(pairs))
-
-    def _draw_found(self) -> None:
-        self._pager.page = 0
-        self._draw_list()
-
-    def _draw_list(self) -> None:
-        sought, everyone = plain(self._search.value_input or ""), self._roster.people
-        found = [p for p in everyone if any(sought in plain(n) for n in (p.name, *p.nicknames))]
-        self._list.html = self._drawn("people", rows=self._pager.cut(found), total=len(everyone))
-
-    def _drawn(self, template: str, **context: object) -> str:
-        editable = isinstance(self._roster.folder, Path)
-        return render(f"explorer/{template}.html", self._.language, editable=editable, **context)
-
-    def _open_form(self, name: str, choices: Callable[[], Choices]) -> None:
-        pairs = ({one.name, other.name} for one, other in self._roster.pairs)
-        likely = [other for pair in pairs if name in pair for other in pair - {name}]
-        PersonForm(self.store, self._dialog, name, choices(), likely, self._edit).open()
-
-    def _edit(self, make: Callable[[People], Edit]) -> None:
-        self._save(partial(edit_people, make=make))
-
-    def _save(self, change: Callable[[Path], object]) -> None:
-        """Until the list shows the change, taps are ignored: they were aimed at the old one."""
-        store, folder = self.store, self._roster.folder
+    def _save(self, edit: Callable[[Editor], object]) -> None:
+        """Until the lists show the change, taps are ignored: they were aimed at the old ones."""
+        assert self._page
+        store, folder, group = self.store, self._page.folder, self._page.group
         if isinstance(folder, Refusal):
             raise folder
+        if group and not store.query.group:  # The only group stays open when it is divided.
+            store.query = replace(store.query, group=group.group_id)
         if not self._saving:
-            self._saving = True
-            store.wait_for(store.answers.write(partial(change, folder)), self._saved)
+            self._saving = self._archive_is_behind = True
+            store.wait_for(store.answers.write(partial(_store, folder, edit)), self._saved)
 
     def _saved(self, result: Callable[[], object]) -> None:
-        try:
-            result()
-        except Exception:
-            self._saving = False
-            if not self._dialog.showing:  # Another page may have changed the people meanwhile.
-                self.store.read_again()
-            raise
+        self._ask()  # After a refusal too: another page may have changed the people.
+        result()
         self._dialog.close()
-        self.store.read_again()
+
+
+def _store(folder: Path, edit: Callable[[Editor], object]) -> None:
+    with editing(folder) as editor:
+        edit(editor)

@@ -1,53 +1,35 @@
-"""The dialog that renames, merges, splits or erases one person."""
+"""The dialog that renames, merges, removes or erases one person, or gives their matches away."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import panel as pn
 
+from hiddenroles.club.editor import Editor
 from hiddenroles.club.names import MAX_NAME_LENGTH
-from hiddenroles.club.people import People
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.store.edits import Edit
-from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.widgets import select, widget
-from hiddenroles.web.explorer.club import Choices
+from hiddenroles.web.explorer.edit_forms import NEW, UNCHOSEN, EditForm, help_text, typed
 from hiddenroles.web.explorer.forgetting import ask_to_forget_person
-from hiddenroles.web.explorer.parts import SHEETS, View, box, text
-from hiddenroles.web.explorer.store import ExplorerStore
+from hiddenroles.web.explorer.members import Member
+from hiddenroles.web.explorer.parts import SHEETS, box, text
 
 
-class PersonForm(View):
-    """`save` stores an edit, and then closes the dialog. A refused one leaves it open."""
-
-    def __init__(
-        self,
-        store: ExplorerStore,
-        dialog: Dialog,
-        name: str,
-        choices: Choices,
-        likely: Sequence[str],
-        save: Callable[[Callable[[People], Edit]], None],
-    ) -> None:
-        super().__init__(store)
-        _, self._dialog, self._name, self._save = self._, dialog, name, save
-        self._choices, self._likely, self._is_open = choices, likely, True
-        forms = {
-            _("Rename"): self._renaming,
-            _("Merge"): self._merging,
-            _("Split"): self._splitting,
-            _("Erase"): self._erasing,
-        }
+class PersonForm(EditForm):
+    def ask_about(self, member: Member) -> None:
+        _, self._member, self._person_id = self._, member, member.person.person_id
+        forms = {_("Rename"): self._renaming, _("Merge"): self._merging}
+        if member.visits:
+            forms[_("Give matches")] = self._giving
+        else:
+            forms[_("Remove")] = self._removing
+        forms[_("Erase")] = self._erasing
         self._modes = {
             form: self.button(label, partial(self._turn_to, form)) for label, form in forms.items()
         }
         self._form = box("stack wide")
-        self.layout = box("stack wide", box("row wrap", *self._modes.values()), self._form)
         self._turn_to(self._renaming)
-
-    def open(self) -> None:
-        closed = partial(setattr, self, "_is_open", False)
-        self._dialog.open("person", self._name, self.layout, on_close=closed)
+        self.open(member.name, box("row wrap", *self._modes.values()), self._form)
 
     def _turn_to(self, form: Callable[[], list[object]]) -> None:
         for each, button in self._modes.items():
@@ -56,45 +38,75 @@ class PersonForm(View):
 
     def _renaming(self) -> list[object]:
         def rename() -> None:
-            if _typed(field).strip() == self._name:
-                self._dialog.close()
+            if typed(field).strip() == name:
+                self.dialog.close()
             else:
-                self._submit(People.rename, new_name=_typed(field))
+                self.submit(Editor.rename, person_id=self._person_id, name=typed(field))
 
-        _ = self._
-        field = self._name_field(_("New name"), self._name, rename)
+        _, name = self._, self._member.person.name
+        field = self.name_field(_("New name"), MAX_NAME_LENGTH, rename, name)
         about = _("The tables and the season will use it. Nicknames in past matches stay.")
-        return [field, _help(about), self.button(_("Save the name"), rename, "primary")]
+        return [field, help_text(about), self.button(_("Save the name"), rename, "primary")]
 
     def _merging(self) -> list[object]:
         def merge() -> None:
             if not into.value:
                 raise Refusal("bad_request", "Choose the other person first.")
-            self._submit(People.merge, into=into.value)
+            self.submit(Editor.merge, person_id=self._person_id, into=into.value)
 
-        _, others = self._, self._choices.others
+        _, member = self._, self._member
+        others = [each for each in self._others() if each.match_ids.isdisjoint(member.match_ids)]
         if not others:
-            return [_help(_("Everyone else has been in a match with this person."))]
-        names = [*(name for name in self._likely if name in others), *others]
-        # Options are keyed by label, and no name ends in a space.
-        into = select(_("Merge into"), {_("Choose…") + " ": ""} | {name: name for name in names})
+            alone = _("Nobody here can be the same person: the others have played with them.")
+            apart = _("To merge people of different evenings, first move those into one group.")
+            return [help_text(alone if self.page.group else apart)]
+        likely = [each for pair in self.page.pairs if member in pair for each in pair]
+        others.sort(key=lambda each: each not in likely)
+        options = {each.name: each.person.person_id for each in others}
+        into = select(_("Merge into"), {_("Choose…") + " ": UNCHOSEN} | options)
         about = _(
             "The chosen person keeps their name, and gets the matches of both. "
             "Two who have been in one match cannot be merged."
         )
-        return [into, _help(about), self.button(_("Merge the two"), merge, "primary")]
+        return [into, help_text(about), self.button(_("Merge the two"), merge, "primary")]
 
-    def _splitting(self) -> list[object]:
-        def split() -> None:
-            self._submit(People.split, player_ids=list(visits.value), new_name=_typed(field))
+    def _giving(self) -> list[object]:
+        def give() -> None:
+            if not ticked.value:
+                raise Refusal("bad_request", "Tick the matches that were somebody else's.")
+            seatings = [seat for number in ticked.value for seat in visits[number].seatings]
+            self.submit(Editor.give, seatings=seatings, name=chosen())
 
+        _, visits = self._, self._member.visits
+        evenings = {each.evening_id: each for each in self.page.evenings}
+        labels = {}
+        for number, visit in reversed(list(enumerate(visits))):
+            evening = evenings[visit.evening_id]
+            played = _.plural("{n} match", "{n} matches", len(visit.seatings))
+            parts = f"{number + 1}. {visit.nickname}", evening.began, evening.title, played
+            labels[" · ".join(parts)] = number
+        ticked = widget(
+            pn.widgets.CheckBoxGroup,
+            "visits",
+            SHEETS,
+            options=labels,
+            value=[0][: len(visits) == 1],
+        )
+        field = self.name_field(_("The other person's name"), MAX_NAME_LENGTH, give)
+        takers = {each.name: each.person.name for each in self._others()}
+        choice, chosen = self.name_choice(
+            _("Give them to"), {_("Someone new") + " ": NEW} | takers, field
+        )
+        about = text("<p>{}</p>", _("Tick the matches that were somebody else's."))
+        return [about, ticked, choice, self.button(_("Give the matches"), give, "primary")]
+
+    def _removing(self) -> list[object]:
         _ = self._
-        if len(self._choices.visits) < 2:
-            return [_help(_("This person has come only once, so there is nothing to split."))]
-        visits = widget(pn.widgets.CheckBoxGroup, "visits", SHEETS, options=self._choices.visits)
-        field = self._name_field(_("The other person's name"), "", split)
-        about = text("<p>{}</p>", _("Tick the visits that were somebody else's."))
-        return [about, visits, field, self.button(_("Split them off"), split, "primary")]
+        remove = partial(self.submit, Editor.remove_member, person_id=self._person_id)
+        about = _(
+            "This member has never played. Their name leaves the list, and you can undo that."
+        )
+        return [help_text(about), self.button(_("Remove from the group"), remove, "primary")]
 
     def _erasing(self) -> list[object]:
         _ = self._
@@ -102,28 +114,11 @@ class PersonForm(View):
             "Their names leave the data folder for good. "
             "You will first see what will go, and be asked."
         )
-        ask = partial(ask_to_forget_person, self.store, self._dialog, self._name)
-        return [_help(about), self.button(_("Erase this person…"), ask, "quiet danger")]
+        ask = partial(ask_to_forget_person, self.store, self.dialog, self._person_id)
+        return [help_text(about), self.button(_("Erase this person…"), ask, "quiet danger")]
 
-    def _name_field(self, label: str, name: str, enter: Callable[[], None]) -> pn.widgets.TextInput:
-        field = widget(
-            pn.widgets.TextInput,
-            label=label,
-            value=name,
-            value_input=name,
-            max_length=MAX_NAME_LENGTH,
-        )
-        field.param.watch(lambda event: self.store.screen.run(enter), "enter_pressed")
-        return field
-
-    def _submit(self, make: Callable[..., Edit], **wishes: object) -> None:
-        if self._is_open:  # Or this is a second tap.
-            self._save(partial(make, name=self._name, **wishes))
-
-
-def _typed(field: pn.widgets.TextInput) -> str:
-    return field.value_input or ""
-
-
-def _help(words: str) -> object:
-    return text('<p class="muted">{}</p>', words)
+    def _others(self) -> Iterable[Member]:
+        own = self._member.person
+        for each in self.page.members:
+            if each.person.home == own.home and each.person != own and not each.person.erased:
+                yield each
