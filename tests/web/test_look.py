@@ -58,7 +58,15 @@ def test_the_pages_around_a_match_pass_axe(server, phone):
     expect(phone.locator(".number")).to_be_visible()
     audit(phone)
     audit(phone, room.players[0].url)
-    tap(phone, "More")
+    for label in "More", "Rename", "Change my nickname":
+        tap(phone, label)
+        audit(phone)
+    first, second = (server.open_room("insider", group="Axe") for _ in range(2))
+    first.join("Míla")
+    audit(phone, second.link("join_url"))
+    phone.get_by_label("Your nickname").fill("mila")
+    tap(phone, "Join")
+    expect(phone.locator("h1")).to_have_text("Are you Míla?")
     audit(phone)
 
 
