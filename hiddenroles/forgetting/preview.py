@@ -1,7 +1,7 @@
 """What an erasure will do, and what it has left, in words. The command and the Explorer show it."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -53,7 +53,7 @@ def rewriting_of(
     return (Erasing if erasure.request.kind == "person" else Deleting)(db, erasure, now)
 
 
-def preview(folder: Path, request: ErasureRequest, _: Translator, is_served: bool) -> Preview:
+def preview(folder: Path, request: ErasureRequest, _: Translator, is_served: Callable[[], bool]) -> Preview:
     """It changes nothing."""
     files, earlier = Files(folder), unfinished(folder)
     is_repeated = earlier is not None and earlier.answers(request)
@@ -62,8 +62,8 @@ def preview(folder: Path, request: ErasureRequest, _: Translator, is_served: boo
         main = rewriting_of(db, erasure)
         describe = {"match": _of_match, "person": _of_person, "group": _of_group}[request.kind]
         question, *lines = describe(main, _)
-    for match in main.matches if is_served else ():
-        if not match.has_ended and (header := match.header()) and header.room in main.rooms:
+    for header in (match.header() for match in main.matches if not match.has_ended):
+        if header and header.room in main.rooms and is_served():
             raise still_playing(header.room)
     titles = [f"{before} → {after}" for before, after in main.titles.items()]
     lines += [_("Titles that change: {titles}", titles=_listed(titles, "; "))] * bool(titles)

@@ -39,7 +39,7 @@ class Confirmed(Struct, forbid_unknown_fields=True):
 
 
 def what_will_go(folder: Path, request: ErasureRequest, language: str) -> Preview:
-    return preview(folder, request, translator(language), is_served=bool(running_server(folder)))
+    return preview(folder, request, translator(language), lambda: bool(running_server(folder)))
 
 
 def forget(folder: Path, shown: Erasure, language: str) -> list[str]:

@@ -198,8 +198,7 @@ def divided(club):
     back_up(club, 1)
     first, _, third = (deal.evening_id for deal in rows(club.folder, Deal))
     with club.rooms.editing() as editor:
-        for evening_id in first, third:
-            editor.move_evening(evening_id, editor.group_called("7.B").group_id)
+        editor.move_evenings([first, third], "7.B")
     club.rooms.close()
 
 
@@ -230,7 +229,7 @@ def test_a_whole_group_leaves_no_byte_and_the_other_is_untouched(club, two_janas
     family, school = (table.host.lobby for table in two_janas)
     with editing(club.folder) as editor:
         editor.add_members(key := group_id(club.folder, "Family"), ["Strýček"])
-    before = load(club.folder).filter(group="7.B").seats.reset_index(drop=True)
+    before = load(club.folder).filter(group="7.B").seats.drop(columns="person")
 
     told = forget(club.folder, "--group", "Family", "--everyone")
 
@@ -239,7 +238,8 @@ def test_a_whole_group_leaves_no_byte_and_the_other_is_untouched(club, two_janas
     traces = "Family", "Děda", "Strýček", key, family.session_id, family.match_id
     assert files_with(club.folder, *traces) == []
     for source in everywhere(club):
-        assert_frame_equal(load(source).seats, before, check_categorical=False)
+        seats = load(source).seats.drop(columns="person")
+        assert_frame_equal(seats, before.reset_index(drop=True), check_categorical=False)
     restart(club)
     assert [board.lobby.title for board in club.rooms.boards()] == [school.title]
 
@@ -263,7 +263,8 @@ def test_a_deleted_match_takes_its_deal_its_seatings_and_its_edits(club):
     with editing(club.folder) as editor:
         editor.give([seating], "Vendelín")
     forget(club.folder, "--match", seating.match_id)
-    assert files_with(club.folder, seating.match_id, "Kvido", "Vendelín") == []
+    assert files_with(club.folder, seating.match_id, "Kvido") == []
+    assert rows(club.folder, Person)[-1].name == "Vendelín"  # The host has listed him.
     assert club.wins == {"Ada": 1, "Bob": 0, "Cyril": 0}
 
 
