@@ -184,6 +184,7 @@ def people(data_dir: Path | None, group: str | None, **wishes: Any) -> None:
 def forget(everyone: bool, yes: bool, data_dir: Path | None, **typed: str | None) -> None:
     """Erase the person NAME or a group, or delete a match: for good, from the backups too."""
     from hiddenroles.forgetting.erasure import ErasureRequest
+    from hiddenroles.forgetting.preview import preview as what_will_go
 
     # Bytes that are no text reach Python as lone surrogates, which no file can hold.
     given = {
@@ -201,10 +202,14 @@ def forget(everyone: bool, yes: bool, data_dir: Path | None, **typed: str | None
             raise click.UsageError(
                 "Give one of: NAME [--group NAME], --group NAME --everyone, --match MATCH_ID."
             )
-    from hiddenroles.web.forgetting import forget, progress_bar, what_will_go
-
     folder = _folder_to_read(data_dir).absolute()
-    preview = what_will_go(folder, request, "en")
+
+    def is_served() -> bool:
+        from hiddenroles.web.running import running_server  # Slow to import, and rarely needed.
+
+        return bool(running_server(folder))
+
+    preview = what_will_go(folder, request, translator("en"), is_served)
     click.echo("\n".join([f"Data folder: {folder}", *preview.lines]))
     if not yes:
         if not (sys.stdin and sys.stdin.isatty()):
@@ -213,6 +218,8 @@ def forget(everyone: bool, yes: bool, data_dir: Path | None, **typed: str | None
             )
         if not click.confirm(preview.question):
             raise click.ClickException("Nothing was changed.")
+    from hiddenroles.web.forgetting import forget, progress_bar
+
     with progress_bar(folder):
         told = forget(folder, preview.erasure, "en")
     click.echo("\n".join(told))

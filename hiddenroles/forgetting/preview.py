@@ -53,7 +53,9 @@ def rewriting_of(
     return (Erasing if erasure.request.kind == "person" else Deleting)(db, erasure, now)
 
 
-def preview(folder: Path, request: ErasureRequest, _: Translator, is_served: Callable[[], bool]) -> Preview:
+def preview(
+    folder: Path, request: ErasureRequest, _: Translator, is_served: Callable[[], bool]
+) -> Preview:
     """It changes nothing."""
     files, earlier = Files(folder), unfinished(folder)
     is_repeated = earlier is not None and earlier.answers(request)

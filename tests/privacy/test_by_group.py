@@ -1,5 +1,6 @@
 """Erasing one member or one group, whatever was corrected before, or is corrected meanwhile."""
 
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -32,7 +33,7 @@ from tests.support.forgetting import (
     standings,
 )
 from tests.support.rooms import DAY
-from tools.server import Server, until
+from tools.server import Room, Server, until
 
 RELEASE = Path(__file__).parents[1] / "store" / "format_1.sql"
 
@@ -130,6 +131,28 @@ def test_an_erased_player_cannot_put_a_name_back(club, group, has_left):
     table.won_by("Bob").rename("Ludmila", "Lída")
     assert club.wins == {"Anonym 1": 1, "Bob": 1, "Cyril": 0, "Lída": 0}
     assert club.archive.seats.player[0] == "Anonym 1"
+
+
+@pytest.mark.slow
+def test_an_erased_players_phone_is_offered_no_seat_and_joins_as_a_newcomer(club, devices):
+    club.evening("Ludmila", "Bob", "Cyril", group="Club")
+    code = club.table("Bob", group="Club").host.lobby.code
+    club.rooms.close()
+    with Server(club.folder) as server:
+        phone, door = devices.phone(), f"{server.url}/j/{code}"
+        phone.goto(door)
+        phone.get_by_role("button", name="Ludmila").click()
+        phone.wait_for_url("**/p/*")
+        link = phone.url
+
+        forget(club.folder, "Ludmila")
+
+        assert phone.goto(link).status == 404
+        phone.goto(door)
+        assert "Cyril" in phone.content()
+        assert not re.search("Ludmila|Anonym", phone.content())
+        Room(server, {"code": code}).join("Ludmila")
+    assert club.wins == {"Anonym 1": 1, "Bob": 0, "Cyril": 0}
 
 
 def test_a_match_that_was_running_goes_on_once_the_host_removes_the_erased_seat(club):
