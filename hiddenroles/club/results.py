@@ -13,11 +13,10 @@ from hiddenroles.engine.rules import State
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
 from hiddenroles.kit.tables import Excerpt
-from hiddenroles.store.club import Deal
+from hiddenroles.store.club import Deal, lookup
 from hiddenroles.store.damage import DAMAGE
 from hiddenroles.store.reader import reading
-from hiddenroles.store.rows import read_header
-from hiddenroles.store.selections import ended_at_home
+from hiddenroles.store.selections import ended_at_home, header_at, person_ids_in
 from hiddenroles.store.sources import SkippedMatches, Source, from_excerpts
 
 
@@ -54,28 +53,28 @@ class HomeResults:
 
     def __init__(self, folder: Path, home: str) -> None:
         self._folder, self._home = folder, home
-        self._who_played: dict[str, tuple[Deal, dict[str, str]]] = {}
-        self._results: dict[str, MatchResult] = {}
+        self._results: dict[tuple[object, ...], MatchResult | None] = {}
+        """By each match's mark. One that does not count has None."""
 
     def read(self) -> list[MatchResult]:
         """As `read_results` gives them now, oldest first. Simulated matches are left out."""
+        unread, who_played = {}, {}
         with reading(self._folder) as db:
             db.execute("BEGIN")  # An edit comes before all of its rows, or after.
-            stored = ended_at_home(db, self._home)
-        who_played, results, unread = {}, {}, []
-        for deal, seated, row in stored:
-            key = deal.match_id
-            who_played[key] = deal, seated
-            if who_played[key] != self._who_played.get(key):
+            results = {mark: self._results.get(mark) for mark in ended_at_home(db, self._home)}
+            for mark in (mark for mark in results if mark not in self._results):
                 with suppress(*DAMAGE):
-                    unread.append(Source(self._folder, read_header(row)))
-            elif key in self._results:
-                results[key] = self._results[key]
+                    header = header_at(db, mark[0])
+                    if deal := lookup(db, Deal, header.match_id):
+                        who_played[deal.match_id] = deal, person_ids_in(db, deal.match_id)
+                        unread[deal.match_id] = mark, Source(self._folder, header)
         # The Explorer tells of damaged matches.
         with warnings.catch_warnings(action="ignore", category=SkippedMatches):
-            results |= {r.match_id: r for r in _read(unread, lambda h: who_played[h.match_id])}
-        self._who_played, self._results = who_played, results
-        return sorted((results[k] for k in who_played if k in results), key=lambda r: r.started_at)
+            sources = (source for _mark, source in unread.values())
+            for result in _read(sources, lambda header: who_played[header.match_id]):
+                results[unread[result.match_id][0]] = result
+        self._results = results
+        return sorted(filter(None, results.values()), key=lambda result: result.started_at)
 
 
 def _read(

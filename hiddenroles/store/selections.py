@@ -1,11 +1,11 @@
 """Reading the ended matches of one evening or of one home, and no others."""
 
 import sqlite3
-from collections.abc import Sequence
 
-from hiddenroles.store.club import Deal, Seating, select
+from hiddenroles.kit.record import Header
+from hiddenroles.store.club import Seating, select
 from hiddenroles.store.damage import readable_rows
-from hiddenroles.store.rows import HEADER_COLUMNS
+from hiddenroles.store.rows import HEADER_COLUMNS, read_header
 
 
 def evening_up_to(db: sqlite3.Connection, session_id: str, number: int) -> list[str]:
@@ -24,21 +24,24 @@ def person_ids_in(db: sqlite3.Connection, match_id: str) -> dict[str, str]:
     return {s.player_id: s.person_id for s in select(db, Seating, "match_id = ?", match_id)}
 
 
-def ended_at_home(
-    db: sqlite3.Connection, home: str
-) -> list[tuple[Deal, dict[str, str], Sequence[object]]]:
-    """Each real match's deal, its `person_ids_in`, and its row for `read_header`."""
-    at_home = "match_id IN (SELECT match_id FROM deals WHERE home = ?)"
-    deals = {deal.match_id.encode(): deal for deal in select(db, Deal, "home = ?", home)}
-    seated: dict[str, dict[str, str]] = {deal.match_id: {} for deal in deals.values()}
-    for seating in select(db, Seating, at_home, home):
-        seated.get(seating.match_id, {})[seating.player_id] = seating.person_id
-    where = f"{at_home} AND ended_at NOT NULL AND NOT simulated"
-    return [
-        (deal, seated[deal.match_id], row)
-        for _key, *row in readable_rows(db, "matches", HEADER_COLUMNS, where, [home])[0]
-        if (deal := deals.get(row[0]))
-    ]
+def ended_at_home(db: sqlite3.Connection, home: str) -> list[tuple[object, ...]]:
+    """A mark for each real match, its rowid first. It changes when the match is corrected."""
+    own = "WHERE match_id = matches.match_id"
+    marks = (
+        f"match_id, (SELECT evening_id FROM deals {own}),"
+        f" (SELECT group_concat(player_id || ' ' || person_id) FROM seatings {own})"
+    )
+    where = (
+        "match_id IN (SELECT match_id FROM deals WHERE home = ?)"
+        " AND ended_at NOT NULL AND NOT simulated"
+    )
+    return readable_rows(db, "matches", marks, where, [home])[0]
+
+
+def header_at(db: sqlite3.Connection, rowid: object) -> Header:
+    """A damaged one raises one of `DAMAGE`."""
+    query = f"SELECT {HEADER_COLUMNS} FROM matches WHERE id = ?"
+    return read_header(db.execute(query, [rowid]).fetchone())
 
 
 def corrections_mark(db: sqlite3.Connection) -> tuple[object, ...]:
