@@ -123,9 +123,11 @@ def test_a_cells_dashboard_shows_the_standings(hosted, folder):
     room.send({"type": "carry_on"})
     dashboard = room.dashboard()
     click(dashboard, "Standings")
-    until(lambda: "Wanda" in shown(dashboard).partition("medal-1")[2].partition("</li>")[0])
+    until(
+        lambda: "Wanda" in shown(dashboard).partition('<li class="cells')[2].partition("</li>")[0]
+    )
     click(dashboard, "Close the standings")
-    assert "medal-1" not in shown(dashboard)
+    assert '<li class="cells' not in shown(dashboard)
 
 
 def test_the_dashboard_sets_a_number_under_its_fold_and_picks_a_variant(hosted, folder):
