@@ -1,6 +1,6 @@
 """A recorded match: who played it, and its events with their times."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -60,20 +60,6 @@ class Entry(NamedTuple):
     event: Event
 
 
-def never_going_back(start: float, times: Iterable[float]) -> list[float]:
-    """A match's times, as if its clock had never been set back. Older releases stored such jumps.
-
-    The one step in which it happened counts as no time.
-    """
-    steady, last, lost = [], start, 0.0
-    for at in times:
-        if at < last:
-            lost += last - at
-        steady.append(at + lost)
-        last = at
-    return steady
-
-
 @dataclass(frozen=True)
 class Record:
     """A match as it is stored."""
@@ -82,7 +68,7 @@ class Record:
     entries: list[Entry]
     _: KW_ONLY
     abandoned: bool = False
-    """Whether the reader found it abandoned. An old match has no event that says so."""
+    """Whether the host ended it or closed its room, as the database says."""
     persons: Mapping[str, str] = field(default_factory=dict)
     """The name of each `player_id`'s person, where that has been worked out."""
 

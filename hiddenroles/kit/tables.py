@@ -58,5 +58,3 @@ class GameTables(Generic[S]):
     """The types of event from which its state answers `rounds_played`."""
     seat_events: tuple[str, ...] = ()
     """The types from which it answers `role_of`, `round_eliminated` and `has_left`."""
-    event_before_a_draw: str | None = None
-    """The type that comes just before a played draw, if a stopped match is a draw too."""

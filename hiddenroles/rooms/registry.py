@@ -16,7 +16,6 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import Language
 from hiddenroles.rooms.clock import Clock, WakingClock, system_clock
-from hiddenroles.rooms.commands.players import RecordLeaver
 from hiddenroles.rooms.commands.roster import AddBot
 from hiddenroles.rooms.commands.setup import Close
 from hiddenroles.rooms.deck import Deck
@@ -70,6 +69,7 @@ class RoomRegistry:
         self._next_checkpoint, self._outside_version = 0.0, 0
         self._variants = SavedVariants()
         self.read_variants()
+        self._database.translate_names(language)
         for notice in self.storage.held.notices:
             self.tell_host(notice)
         self._restore()
@@ -130,7 +130,7 @@ class RoomRegistry:
         title: str = "",
         group: str | None = None,
     ) -> Host:
-        """A new name makes a `group`. Its room starts as its last one was, but for what is given."""
+        """A new name makes a `group`. Its room starts as its last one, but for what is given."""
         if len(self._rooms) >= MAX_ROOMS:
             raise Refusal("too_many", "{limit} rooms are open. Close some first.", limit=MAX_ROOMS)
         now = self._clock()
@@ -264,10 +264,8 @@ class RoomRegistry:
 
     def _reopen(self, room: Room) -> None:
         self._try_out(Host(room), [Seat(room, key) for key in room.state.secrets.seats])
-        with suppress(Refusal):  # With a full disk, the next start does it.
-            while (seat := room.state.unrecorded_leaver()) is not None:
-                room.handle_command(RecordLeaver(seat))
-            if room.state.lobby.simulated:  # A demo lasts as long as its server.
+        if room.state.lobby.simulated:  # A demo lasts as long as its server.
+            with suppress(Refusal):  # With a full disk, the next start does it.
                 room.handle_command(Close())
         if not room.state.closed:
             self._adopt(room)

@@ -4,7 +4,7 @@ import logging
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 import msgspec
@@ -15,7 +15,7 @@ from hiddenroles.kit.game import Preset
 from hiddenroles.kit.record import Entry, Record
 from hiddenroles.rooms.clock import Clock, MatchClock, Now, start_after
 from hiddenroles.rooms.commands.base import RoomCommand, decide
-from hiddenroles.rooms.commands.clock import due_command
+from hiddenroles.rooms.commands.clock import EndEvening, due_command
 from hiddenroles.rooms.commands.roster import TakeMembersName
 from hiddenroles.rooms.deck import PlayedWords
 from hiddenroles.rooms.hourglass import Hourglass
@@ -140,7 +140,8 @@ class Room:
 
     def tick(self) -> None:
         while not self.state.closed and (command := due_command(self.state, self.clock())):
-            self._carry_out(command)
+            with self.database.housekeeping() if isinstance(command, EndEvening) else nullcontext():
+                self._carry_out(command)
 
     def _carry_out(self, command: RoomCommand) -> None:
         now = self.clock()._replace(played_words=self._played_words, variants=self.variants)

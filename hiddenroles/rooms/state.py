@@ -146,14 +146,6 @@ class RoomState:
             return None
         return self.game.screens.cost_of_leaving(match.public, seat)
 
-    def unrecorded_leaver(self) -> int | None:
-        """A seat that was left with no event, as the first release let a fallen player do."""
-        if not self.running:
-            return None
-        view, here = self.running.public, {player.player_id for player in self.lobby.players}
-        absent = (seat for seat, who in enumerate(self.cast) if who.player_id not in here)
-        return next((s for s in absent if s not in view.gone and not view.has_left(s)), None)
-
     def run_rule(
         self, rule: Callable[[Moment], Iterable[Fact]], now: Now
     ) -> tuple[list[Fact], Secrets | None]:

@@ -10,13 +10,14 @@ import msgspec
 from filelock import FileLock
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n import Language
 from hiddenroles.kit.record import Entry, Header, Record
 from hiddenroles.store import rows, schema
 from hiddenroles.store.backups import back_up_before_migration
 from hiddenroles.store.damage import DAMAGE, broken_structure, readable_rows
 from hiddenroles.store.faults import not_saved, unreadable
 from hiddenroles.store.folder import DATABASE, MIGRATION_LOCK
-from hiddenroles.store.migration import migrate
+from hiddenroles.store.migration import migrate, translate_names
 from hiddenroles.store.places import close_places, record_deal
 from hiddenroles.store.reader import read_only, read_record
 from hiddenroles.store.rows import ROOM_PARTS, to_json
@@ -54,6 +55,7 @@ class Database:
         # The default wait for a lock is short, because every room waits with it.
         self.path = folder / DATABASE
         self._busy_ms, self._locked_out = round(busy_seconds * 1000), False
+        self._uncounted = 0
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise Refusal(
                 "storage",
@@ -111,8 +113,22 @@ class Database:
 
     @property
     def changes(self) -> int:
-        """How many rows have been written since it was opened."""
-        return self._db.total_changes
+        """How many rows have been written since it was opened, but for `housekeeping`."""
+        return self._db.total_changes - self._uncounted
+
+    @contextmanager
+    def housekeeping(self) -> Iterator[None]:
+        """What is written meanwhile is no play, and so earns the day no backup."""
+        before = self._db.total_changes
+        try:
+            yield
+        finally:
+            self._uncounted += self._db.total_changes - before
+
+    def translate_names(self, language: Language) -> None:
+        """Those that the store itself has given."""
+        with suppress(sqlite3.Error), self.housekeeping():  # The next start tries again.
+            translate_names(self._db, language)
 
     def merge_log(self) -> None:
         """Move the latest commits into the main file, so that a copy of it alone is whole."""

@@ -1,18 +1,14 @@
 """A match that the host ends, or whose room is closed, counts for nothing."""
 
-import sqlite3
-from contextlib import closing
-
 import pandas as pd
 import pytest
 
 from hiddenroles import load
 from hiddenroles.engine.messages import HOST
 from hiddenroles.games.rozvrat.rules.messages import Choice
-from hiddenroles.store.folder import DATABASE
-from tests.store.test_frozen import DUMP
 from tests.support.archives import START, Script, rows
 from tests.support.club import scoreboard
+from tests.support.formats import rewrite_in_format, thaw
 
 
 def test_it_is_marked_and_left_out_of_scores_rates_lengths_and_ratings(club):
@@ -75,6 +71,7 @@ def test_the_first_releases_endings_are_told_apart(tmp_path, game, end, is_last,
     end(script).save(tmp_path)
     if not is_last:
         Script(game, started_at=START + 100).save(tmp_path)
+    rewrite_in_format(tmp_path, 1)
     archive = load(tmp_path)
     assert list(archive.matches.abandoned) == [abandoned]
     assert archive.seats.won.isna().all() == (end is not all_fall)
@@ -82,6 +79,5 @@ def test_the_first_releases_endings_are_told_apart(tmp_path, game, end, is_last,
 
 
 def test_the_frozen_database_has_one_closed_room(tmp_path):
-    with closing(sqlite3.connect(tmp_path / DATABASE)) as db:
-        db.executescript(DUMP.read_text(encoding="utf-8"))
+    thaw(1, tmp_path)
     assert list(load(tmp_path).matches.abandoned) == [False] * 5 + [True]

@@ -19,7 +19,7 @@ from hiddenroles.games.insider.rules import messages as insider
 from hiddenroles.games.rozvrat.rules import messages as rozvrat
 from hiddenroles.games.rozvrat.rules import table
 from hiddenroles.games.rozvrat.rules.options import choices
-from hiddenroles.kit.record import Entry, Header, Participant, Record
+from hiddenroles.kit.record import Entry, Header, Participant
 from hiddenroles.store.writer import Database
 from tests.support.matches import NAMES, Play, unentered
 
@@ -222,8 +222,7 @@ def test_stored_events_fold_to_the_same_state_for_every_viewer(store, game, data
     with store.transaction():
         store.add_match(header)
         store.add_entries(header.match_id, 0, [Entry(1.0, None, *f) for f in play.match.facts])
-    # Its aborts have no event that says so, as in the first release, and the reader marks those.
-    stored = Record(header, store.record(header.match_id).entries).match
+    stored = store.record(header.match_id).match
     assert stored.facts == play.match.facts
     assert snapshot(stored) == snapshot(play.match)
 

@@ -110,7 +110,7 @@ def test_commands_that_open_an_old_or_a_new_folder_at_once_all_succeed(first_for
         barrier = Barrier(4)
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(open_with_others, [folder] * 4, [barrier] * 4))
-        assert dump(folder / DATABASE)[0] == 3
+        assert dump(folder / DATABASE)[0] == 4
         assert is_new or dump(folder / BACKUPS / "format-1.sqlite3") == before
 
 

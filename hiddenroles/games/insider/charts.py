@@ -1,7 +1,7 @@
 """Zasvěcenec: how the time went, what was answered, and who voted for whom."""
 
 from collections import Counter
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from bokeh.plotting import figure
 
@@ -71,9 +71,7 @@ def timeline(match: Record, lang: str = "en") -> figure:
     """The phases by the clock, pauses included, with the moment of the guess."""
     cast = Cast(match, lang, GAME)
     _ = cast._
-    # Only forward steps count, so a clock that was set back cannot turn a phase inside out.
-    steps = (max(0, after.at - before.at) for before, after in pairwise(match.entries))
-    times = list(accumulate(steps, initial=0.0))
+    times = [entry.at - match.entries[0].at for entry in match.entries]
     events = [(at, entry.event) for at, entry in zip(times, match.entries, strict=True)]
     began = [
         (at, event_in_words(e, cast.names, _) or "")

@@ -126,5 +126,4 @@ TABLES = GameTables(
     ),
     match_events=_ROUNDS,
     seat_events=("eliminated", "left", "left_room", "round_undone"),
-    event_before_a_draw="eliminated",
 )

@@ -17,17 +17,16 @@ def think_seconds(
     """By round and seat. It is None for a default, and where the record cannot tell.
 
     A restart or a sleeping laptop leaves no event. So a choice carries the hourglass's reading if
-    there is one. For an older choice, such a pause can only be noticed, and not measured.
+    there is one. Without it, such a pause can only be noticed, and not measured.
     """
     rounds: dict[int, dict[int, float | None]] = {}
     seats: dict[int, float | None] = {}
     start, limit, paused_at = 0.0, inf, None
-    for event, at, before in zip(events, times, [-inf, *times], strict=False):
-        if at < before:
-            limit = -inf  # An older release's clock was set back.
+    for event, at in zip(events, times, strict=True):
         if type(event) is Chose:
             seconds = event.seconds or (at if paused_at is None else paused_at) - start
-            is_known = not event.default and (event.seconds or 0 <= seconds <= limit)
+            is_sound = event.seconds or (event.seconds is not None and 0 <= seconds <= limit)
+            is_known = is_sound and not event.default
             seats[event.seat] = round(seconds, 3) if is_known else None
         elif type(event) is RoundBegan:  # After a leaver it begins again, and all choose anew.
             seats = rounds[event.round] = {}

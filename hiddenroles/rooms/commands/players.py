@@ -132,12 +132,3 @@ def without_player(room: RoomState, player_id: str, why: LinkEnd) -> Change:
 def _leaving(room: RoomState, seat: int) -> list[m.Fact]:
     match = running_match(room)
     return [(EVERYONE, m.LeftRoom(seat)), *match.rules.leave(match.referee, seat)]
-
-
-class RecordLeaver(RoomCommand, frozen=True):
-    """Tells a match of the first release that one of its players is no longer in the room."""
-
-    seat: int
-
-    def decide(self, room: RoomState, now: Now) -> Change:
-        return Change(_leaving(room, self.seat))

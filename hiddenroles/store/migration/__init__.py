@@ -2,7 +2,13 @@
 
 import sqlite3
 
+from msgspec.structs import replace
+
+from hiddenroles.engine.text import identity
+from hiddenroles.i18n import Language, translator
+from hiddenroles.store.club import Group, lookup, put, select
 from hiddenroles.store.migration import matches, seating
+from hiddenroles.store.migration.seating import EARLIER
 from hiddenroles.store.schema import APPLICATION_ID, FORMAT, MIGRATIONS
 
 FIRST_WITH_PEOPLE = 4
@@ -38,3 +44,11 @@ def _store_what_was_inferred(db: sqlite3.Connection) -> None:
     matches.steady_times(db, old_matches)  # Last, since people were guessed by the times as stored.
     db.execute("DROP TABLE old_nicknames")
     db.execute("DROP TABLE old_edits")
+
+
+def translate_names(db: sqlite3.Connection, language: Language) -> None:
+    """Name the earlier evenings' group in a server's language, until the host has seen to it."""
+    if lookup(db, Group, EARLIER.group_id) == EARLIER:
+        name = translator(language)(EARLIER.name)
+        if identity(name) not in (identity(group.name) for group in select(db, Group)):
+            put(db, [replace(EARLIER, name=name)])

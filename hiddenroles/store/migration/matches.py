@@ -18,11 +18,9 @@ from hiddenroles.store.rows import (
     event_decoder,
     read_entries,
     read_header,
+    to_json,
     write_entries,
 )
-
-EVENT_BEFORE_A_DRAW = {"rozvrat": "eliminated"}
-"""For a game whose stopped match is a draw too, the type that comes just before a played one."""
 
 
 class OldMatch(NamedTuple):
@@ -125,8 +123,8 @@ def _was_abandoned(db: sqlite3.Connection, match: OldMatch) -> bool:
         return False
     if "abandoned" in types:
         return True
-    if end.ending == "draw":
-        return EVENT_BEFORE_A_DRAW.get(match.header.game.name) not in (None, *types[1:2])
+    if end.ending == "draw":  # A stopped match was a draw too, but a played one felled the last.
+        return "eliminated" not in types[1:2]
     return "left_room" not in types and (HOST in actors[:2] or _ended_its_room(db, match.header))
 
 
@@ -143,17 +141,35 @@ def steady_times(db: sqlite3.Connection, matches: Sequence[OldMatch]) -> None:
     """Date events as if the clock had never been set back. That one step counts as no time."""
     query = "SELECT seq, at FROM events WHERE match = ? AND at BETWEEN 0 AND ? ORDER BY seq"
     for match in matches:
-        last, lost, later = match.header.started_at, 0.0, []
+        last, lost, later, set_back = match.header.started_at, 0.0, [], []
         with suppress(*DAMAGE):
             for seq, at in db.execute(query, [match.key, LAST_TIME]).fetchall():
                 if at < last:
                     lost += last - at
+                    set_back.append(seq)
                 if lost:
                     later.append((at + lost, match.key, seq))
                 last = at
         if later:
             db.executemany("UPDATE events SET at = ? WHERE match = ? AND seq = ?", later)
             db.execute("UPDATE matches SET ended_at = ended_at + ? WHERE id = ?", [lost, match.key])
+            _distrust_choices(db, match, set_back)
+
+
+def _distrust_choices(db: sqlite3.Connection, match: OldMatch, set_back: Sequence[int]) -> None:
+    """For the rest of that round, nobody can tell how long a choice took."""
+    query = "SELECT seq, type, data FROM events WHERE match = ? AND seq >= ? ORDER BY seq"
+    for first in set_back:
+        with suppress(*DAMAGE):
+            for seq, kind, data in db.execute(query, [match.key, first]).fetchall():
+                if kind == "round_began":
+                    break
+                if kind == "chose":
+                    chose = msgspec.json.decode(data, type=dict[str, Any])
+                    db.execute(
+                        "UPDATE events SET data = ? WHERE match = ? AND seq = ?",
+                        [to_json(chose | {"seconds": chose.get("seconds")}), match.key, seq],
+                    )
 
 
 def _is_time(value: object) -> bool:

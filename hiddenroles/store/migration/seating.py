@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from hiddenroles.engine.messages import UNDECIDED, Ended
 from hiddenroles.i18n import N_
 from hiddenroles.kit.record import BREAK_SECONDS, Header
@@ -53,7 +55,8 @@ def store_people(
     put(db, rows(people, set(people)))
     edits = []
     for number in range(len(old_edits))[::-1][:UNDOABLE_EDITS]:
-        before = people | people_of(visits, old_edits[:number], EARLIER.group_id)
+        guessed = people_of(visits, old_edits[:number], EARLIER.group_id)
+        before = people | _with_later_ids(guessed, people, number)
         changed = {each for each in people if people[each] != before[each]}
         if any(state[each].erased for state in (before, people) for each in changed):
             break
@@ -80,6 +83,19 @@ def _visits(
                 visit = Visit(player.player_id, table.session_id, LAST_TIME)
                 waiting.setdefault(player.player_id, visit).goes_by(player.name)
     return Visits([*played.values()], [*waiting.values()], together)
+
+
+def _with_later_ids(before: People, after: People, number: int) -> dict[str, Person]:
+    """Whoever keeps their name through an edit keeps their id, so that an undo frees no name."""
+    later = {person.name: person.person_id for person in after.values()}
+    ids = {person.name: later[person.name] for person in before.values() if person.name in later}
+    taken = set(ids.values())
+    for person in before.values():
+        if person.name not in ids:
+            became = after[person.person_id].person_id
+            ids[person.name] = f"{person.person_id}-{number}" if became in taken else became
+            taken.add(ids[person.name])
+    return {each: replace(person, person_id=ids[person.name]) for each, person in before.items()}
 
 
 def _changes(

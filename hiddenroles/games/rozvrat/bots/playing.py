@@ -1,6 +1,6 @@
 """How a simulation plays a match of Rozvrat."""
 
-from hiddenroles.engine.messages import HOST
+from hiddenroles.engine.messages import EVERYONE, HOST, Abandoned
 from hiddenroles.games.rozvrat.rules.messages import Choice, Move
 from hiddenroles.games.rozvrat.rules.rules import finish_round, resolve, rolled_by
 from hiddenroles.games.rozvrat.rules.state import RozvratState
@@ -24,7 +24,7 @@ def play_out(simulated: BotMatch[RozvratState, Move]) -> None:
         pause = pace / len(alive)
         while state.alive is alive and not state.outcome:
             if state.round > last_round:
-                simulated.happen(HOST, match.rules.abort(state))
+                simulated.happen(HOST, [(EVERYONE, Abandoned()), *match.rules.abort(state)])
             elif simulated.is_recorded:
                 for seat, move in [(seat, ask(seat, options)) for seat, _view, options in turns]:
                     simulated.seconds += pause

@@ -84,8 +84,11 @@ class Chose(Event, frozen=True):
     seat: int
     choice: Choice
     default: bool = False
-    seconds: float | UnsetType = UNSET
-    """How long the round's hourglass had run, if it had. A restart would spoil the clock's time."""
+    seconds: float | UnsetType | None = UNSET
+    """How long the round's hourglass had run, if it had. A restart would spoil the clock's time.
+
+    None says that the clock's time is no use either.
+    """
 
 
 class Committed(Event, frozen=True):
