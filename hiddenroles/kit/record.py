@@ -70,7 +70,7 @@ class Record:
     abandoned: bool = False
     """Whether the host ended it or closed its room, as the database says."""
     persons: Mapping[str, str] = field(default_factory=dict)
-    """The name of each `player_id`'s person, where that has been worked out."""
+    """The `person_id` behind each `player_id`, where that has been read."""
 
     @cached_property
     def match(self) -> AnyMatch:

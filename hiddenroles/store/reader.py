@@ -99,16 +99,6 @@ def whole_record(db: sqlite3.Connection, match_id: str) -> Record | None:
     return None
 
 
-def ended_in_evening(db: sqlite3.Connection, session_id: str, most: int) -> list[str]:
-    """The ids of an evening's first matches."""
-    rows = db.execute(
-        "SELECT CAST(match_id AS BLOB) FROM matches"
-        " WHERE session_id = ? AND ended_at NOT NULL ORDER BY id LIMIT ?",
-        [session_id, most],
-    )
-    return [match_id.decode(errors="replace") for (match_id,) in rows]
-
-
 def has_match(db: sqlite3.Connection, match_id: str) -> bool:
     """Even if damage has changed the type of its id."""
     query = "SELECT 1 FROM matches WHERE match_id IN (:id, CAST(:id AS BLOB))"

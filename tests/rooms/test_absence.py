@@ -6,8 +6,10 @@ from contextlib import closing
 import pytest
 
 from hiddenroles import Refusal, load
+from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.web.phone.screen import PhoneScreen
+from tests.support.formats import rewrite_in_format
 from tests.support.rooms import phone_text
 
 
@@ -218,11 +220,13 @@ def test_so_does_one_whose_removal_the_first_release_did_not_record(
     table = remove_the_fallen(evening)
     if undone_before_the_upgrade:
         table.send("undo_round")
+    evening.rooms.close()
+    rewrite_in_format(evening.folder, 1)
     with closing(sqlite3.connect(evening.folder / DATABASE)) as db, db:
         (at,) = db.execute("SELECT seq FROM events WHERE type = 'left_room'").fetchone()
         db.execute("DELETE FROM events WHERE type = 'left_room'")
         db.execute("UPDATE events SET seq = seq - 1 WHERE seq > ?", [at])
-    evening.restart()
+    evening.rooms = RoomRegistry(evening.folder, "en", evening.clock)
     evening.restart()
     if not undone_before_the_upgrade:
         table.send("undo_round")

@@ -15,6 +15,7 @@ import pytest
 from hiddenroles import Refusal, load
 from hiddenroles.club.editor import editing
 from hiddenroles.club.people import People
+from hiddenroles.games.rozvrat.rules.messages import Choice
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store import migration
 from hiddenroles.store.folder import BACKUPS, DATABASE
@@ -22,7 +23,7 @@ from hiddenroles.store.migration import copies
 from hiddenroles.store.reader import reading
 from hiddenroles.store.sources import SkippedMatches, undamaged
 from tests.store.test_damage import PAGE, damage_at_random, overwrite, page_with, run_sql
-from tests.support.archives import rows
+from tests.support.archives import Script, rows
 from tests.support.club import Club, Table
 from tests.support.formats import FROZEN, rewrite_in_format, thaw
 from tests.support.rooms import DAY, NOON, Evening, phone_text
@@ -233,6 +234,26 @@ def test_evenings_are_parted_as_a_room_parts_them(tmp_path, pause, evenings, in_
     assert list(club.archive.matches.evening_id) == ids
     with closing(RoomRegistry(tmp_path, "en", club.clock)) as rooms:
         assert rooms.board(lobby.code).lobby == lobby
+
+
+@pytest.mark.parametrize("jump", [-3600, -30])
+def test_a_match_whose_clock_was_set_back_keeps_its_length(tmp_path, jump):
+    script = Script("rozvrat").round()
+    script.now += 60
+    script.do(0, Choice("save"))
+    script.now += jump
+    for seat in 1, 2, 3:
+        script.do(seat, Choice("save"))
+    script.now += 60
+    script.abort().save(tmp_path)
+    rewrite_in_format(tmp_path, 3)
+    archive, length = load(tmp_path), script.now - jump - script.header.started_at - 1
+    matches = archive.matches
+    assert list((matches.ended_at - matches.started_at).dt.total_seconds()) == [length]
+    assert archive.events["at"].is_monotonic_increasing
+    assert archive.events["at"].max() == matches.ended_at[0]
+    thought = rows(archive.actions.query("round == 2").sort_values("player"), "think_seconds")
+    assert thought == [(61,), (None,), (None,), (None,)]
 
 
 def test_a_damaged_row_costs_only_itself(folder):
