@@ -28,7 +28,6 @@ OPENING_SECONDS = 5
 REMEMBERED_MATCHES = 2_000
 """More than a built-in deck has words, and few enough to search at each deal."""
 FIRST_ACTIVITY = 1_767_225_600  # The start of 2026, before any room recorded one.
-Statement = tuple[str, Sequence[object]]
 
 
 class StoredRoom(NamedTuple):
@@ -166,10 +165,6 @@ class Database:
             self._busy_ms = usual
             with suppress(sqlite3.ProgrammingError):  # It has been closed meanwhile.
                 self._db.execute(f"PRAGMA busy_timeout = {usual}")
-
-    def run(self, statements: Sequence[Statement]) -> None:
-        for statement in statements:
-            self._db.execute(*statement)
 
     def add_match(self, header: Header, evening_id: str = "") -> bool:
         """False if the match is already there. With no evening, its whole session is one."""

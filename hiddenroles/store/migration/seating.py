@@ -8,6 +8,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from hiddenroles.engine.messages import UNDECIDED, Ended
+from hiddenroles.engine.text import identity
 from hiddenroles.i18n import N_
 from hiddenroles.kit.record import BREAK_SECONDS, Header
 from hiddenroles.store.club import AnyRow, Deal, Group, Person, Place, RoomGroup, Seating, put
@@ -87,15 +88,14 @@ def _visits(
 
 def _with_later_ids(before: People, after: People, number: int) -> dict[str, Person]:
     """Whoever keeps their name through an edit keeps their id, so that an undo frees no name."""
-    later = {person.name: person.person_id for person in after.values()}
-    ids = {person.name: later[person.name] for person in before.values() if person.name in later}
+    later = {identity(person.name): person.person_id for person in after.values()}
+    names = {person.person_id: identity(person.name) for person in before.values()}
+    ids = {own: later[name] for own, name in names.items() if name in later}
     taken = set(ids.values())
-    for person in before.values():
-        if person.name not in ids:
-            became = after[person.person_id].person_id
-            ids[person.name] = f"{person.person_id}-{number}" if became in taken else became
-            taken.add(ids[person.name])
-    return {each: replace(person, person_id=ids[person.name]) for each, person in before.items()}
+    for own in (each for each in names if each not in ids):
+        ids[own] = f"{own}-{number}" if after[own].person_id in taken else after[own].person_id
+        taken.add(ids[own])
+    return {each: replace(p, person_id=ids[p.person_id]) for each, p in before.items()}
 
 
 def _changes(
