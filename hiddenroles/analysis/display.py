@@ -82,7 +82,9 @@ def archived_match(source: Source, evening: Sequence[Source], people: People) ->
     if not record:
         raise gone(source)
     earlier = [(each, person_ids(people, each.header)) for each in evening[: evening.index(source)]]
-    return ArchivedMatch(source.header, record.entries, earlier, persons=record.persons)
+    return ArchivedMatch(
+        source.header, record.entries, earlier, abandoned=record.abandoned, persons=record.persons
+    )
 
 
 def _read(source: Source, persons: Mapping[str, str]) -> Record | None:

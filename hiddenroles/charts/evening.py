@@ -44,6 +44,7 @@ def _last_state(match: Record) -> State:
     for entry in match.entries:
         if entry.event.type in needed:
             game.rules.evolve(state, entry.event)
+    state.abandoned |= match.abandoned
     return state
 
 
