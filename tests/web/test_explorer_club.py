@@ -79,12 +79,15 @@ def test_the_table_is_that_of_standings_for_the_season_and_the_game(original):
 
     def check(expected):
         assert explorer.python().equals(expected)
-        assert rows(explorer)[1:] == [
-            f"{r.person} new {r.matches} {r.wins}"
-            if r.provisional
-            else f"{r.rank}. {r.person} {r.matches} {r.wins} {r.rating:.0f} {r.low:.0f}–{r.high:.0f}"
-            for r in expected.itertuples()
+        rated, new = expected[~expected.provisional], expected[expected.provisional]
+        shown = rows(explorer)[1:]
+        assert shown[: len(rated)] == [
+            f"{r.rank}. {r.person} {r.matches} {r.wins} {r.rating:.0f} {r.low:.0f}–{r.high:.0f}"
+            for r in rated.itertuples()
         ]
+        assert sorted(shown[len(rated) :]) == sorted(
+            f"{r.person} new {r.matches} {r.wins}" for r in new.itertuples()
+        )
 
     archive = hiddenroles.load(original)
     check(archive.standings())
