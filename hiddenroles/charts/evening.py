@@ -45,7 +45,6 @@ def _last_state(match: Record) -> State:
         if entry.event.type in needed:
             game.rules.evolve(state, entry.event)
     state.abandoned |= match.abandoned
-    state.abandoned |= match.abandoned
     return state
 
 
