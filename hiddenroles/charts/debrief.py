@@ -125,7 +125,7 @@ def _embedded(plot: figure) -> object:
 
 def _replay(cast: Cast[State]) -> dict[str, object]:
     facts = [(entry.audience, entry.event) for entry in cast.record.entries]
-    if cast.state.abandoned:  # Its stored ending was not played out, and an old one has no event.
+    if cast.state.abandoned:  # Its stored ending was not played out.
         facts = [fact for fact in facts if not isinstance(fact[1], Abandoned | Ended)]
         facts.append((EVERYONE, Abandoned()))
     dealt = [player.name for player in cast.header.players]
