@@ -14,6 +14,7 @@ from hiddenroles.club.editor import editing, in_words, last_edit
 from hiddenroles.club.pairs import MOST_PAIRS, likely_pairs
 from hiddenroles.club.people import People
 from hiddenroles.i18n import translator
+from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store.club import (
     Apart,
     Deal,
@@ -29,6 +30,7 @@ from hiddenroles.store.folder import FORGETTING
 from hiddenroles.store.places import home_of_room
 from hiddenroles.store.reader import reading
 from hiddenroles.store.writer import Database
+from tests.support.forgetting import files_with, forget
 from tests.support.rooms import DAY
 
 A, B = "4.A", "4.B"
@@ -268,6 +270,28 @@ def test_nothing_is_edited_or_undone_during_an_erasure(school):
         with pytest.raises(Refusal, match="erasure is under way"):
             edit(school, *wish)
     assert everything(school) == before
+
+
+def test_no_edit_that_was_chosen_before_an_erasure_brings_the_name_back(school):
+    erased, other = id_of(school, "Anička"), id_of(school, "Anna")
+    seatings = visit(school, "Anička", 0)
+    edit(school, "rename", erased, "Anička Malá")
+    school.rooms.close()
+    forget(school.folder, "--person", erased)
+    school.rooms = RoomRegistry(school.folder, "en", school.clock)
+    for method, *arguments in (
+        ("merge", erased, other),
+        ("merge", other, erased),
+        ("rename", erased, "Anička"),
+        ("give", seatings, "Anička"),
+    ):
+        with pytest.raises(Refusal, match="erased person"), editing(school.folder) as editor:
+            getattr(editor, method)(*arguments)
+    with editing(school.folder) as editor:
+        editor.move_evenings(evenings(school)[1:2], B)
+        while last_edit(editor.db):
+            editor.undo()
+    assert files_with(school.folder, "Anička") == []
 
 
 def test_an_open_room_follows_the_edits_of_another_program(school):

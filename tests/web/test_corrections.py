@@ -69,7 +69,7 @@ def test_each_group_lists_only_its_own_and_namesakes_with_no_group_look_differen
     assert members(explorer) == ["anna (1)", "Anna (2)", "Bob", "Filip", "Gita", "Hana"]
     explorer.tap(ODD_GROUP)
     assert set(members(explorer)) == {"Anna", "Dana", ODD}
-    assert not re.search("<img|<b>\"|Bob", explorer.html)
+    assert not re.search('<img|<b>"|Bob', explorer.html)
     explorer.tap("Export the group")
     assert len(explorer.python()) == 1
     assert explorer.widget("Download the tables")
@@ -203,6 +203,11 @@ def test_a_group_with_no_match_is_searched_renamed_and_removed(tmp_path):
     explorer.tap("Undo")
     explorer.tap("← All groups")
     assert ("5.A 59 members" in explorer.text, explorer.refusals) == (True, [])
+
+
+def test_with_no_data_folder_yet_it_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr("hiddenroles.analysis.archive.data_folder", lambda: tmp_path / "none")
+    assert "Nothing has been played yet" in explore().text
 
 
 def erase(explorer, *labels):

@@ -8,6 +8,7 @@ import panel as pn
 from hiddenroles.club.editor import Editor
 from hiddenroles.club.names import MAX_GROUP_NAME_LENGTH
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.store.club import Group
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.widgets import select, widget
 from hiddenroles.web.explorer.members import GroupPage
@@ -63,12 +64,11 @@ class EditForm(View):
 
 
 class GroupForm(EditForm):
-    def ask_for_a_name(self) -> None:
+    def ask_for_a_name(self, group: Group) -> None:
         def rename() -> None:
             self.submit(Editor.change_group, group_id=group.group_id, name=typed(field))
 
-        _, group = self._, self.page.group
-        assert group
+        _ = self._
         field = self.name_field(_("New name"), MAX_GROUP_NAME_LENGTH, rename, group.name)
         self.open(group.name, field, self.button(_("Save the name"), rename, "primary"))
 

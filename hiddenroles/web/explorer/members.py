@@ -70,7 +70,7 @@ class GroupPage(NamedTuple):
 
 def group_page(index: MatchIndex, wanted: str | None, zone: str) -> GroupPage:
     """`wanted` is a group's id or name. With none, a group opens only if there is nothing else."""
-    paths = [path for path in index.recipe.paths if path.is_file() or (path / DATABASE).exists()]
+    paths = index.recipe.paths
     people, group, not_found = People(paths), None, None
     by_home: dict[str | None, list[Person]] = defaultdict(list)
     for person in people.by_id.values():
@@ -87,9 +87,9 @@ def group_page(index: MatchIndex, wanted: str | None, zone: str) -> GroupPage:
     members = _members(index, people, by_home[group.group_id if group else None], zone)
     ordered = sorted(people.groups.values(), key=lambda each: alphabetical(each.name))
     sizes = {each: sum(not p.erased for p in by_home[each.group_id]) for each in ordered}
-    evenings, folder = _evenings(index, paths, members, zone), _editable(index.recipe.paths)
+    evenings, folder = _evenings(index, paths, members, zone), _editable(paths)
     page = GroupPage(group, sizes, members, evenings, folder, not_found, has_others)
-    if isinstance(folder, Refusal) or not paths:
+    if isinstance(folder, Refusal):
         return page
     by_id = {member.person.person_id: member for member in members}
     with reading(folder) as db:
@@ -163,8 +163,9 @@ def _editable(paths: Collection[Path]) -> Path | Refusal:
             "People cannot be edited here, since these matches come from several places. "
             "Open one data folder at a time.",
         )
-    folder = next(iter(places), None)
-    if not folder or not folder.is_dir():
+    if not places:
+        return Refusal("not_allowed", "Nothing has been played yet, so there is nobody to edit.")
+    if not (folder := places.pop()).is_dir():
         return Refusal(
             "not_allowed",
             "People cannot be edited here, since these matches come from a lone file, "

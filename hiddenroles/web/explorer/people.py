@@ -123,7 +123,7 @@ class PeopleView(View):
         store, group_id = self.store, group.group_id
         match act:
             case "rename":
-                GroupForm(store, self._dialog, page, self._save).ask_for_a_name()
+                GroupForm(store, self._dialog, page, self._save).ask_for_a_name(group)
             case "confirm":
                 self._save(partial(Editor.change_group, group_id=group_id, confirmed=True))
             case "remove":

@@ -6,7 +6,6 @@ from pathlib import Path
 import panel as pn
 
 from hiddenroles.engine.text import plain
-from hiddenroles.i18n import Language
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.widgets import widget
 from hiddenroles.web.explorer.members import Evening, GroupPage
@@ -80,7 +79,7 @@ class EveningList(_SearchedList):
     def __init__(self, store: ExplorerStore) -> None:
         super().__init__(store, store._("Find an evening by title, day or player"), PAGE_EVENINGS)
         self.ticked: set[str] = set()
-        self._actions = club_text("remarks")
+        self._actions = club_text()
         self.layout.append(self._actions)
 
     def tick(self, evening_ids: Sequence[str], on: bool) -> None:
@@ -109,6 +108,7 @@ class EveningList(_SearchedList):
         self.ticked &= {each.evening_id for each in page.evenings}
         heading = _("Evenings") if page.group else _("“Just tonight” evenings")
         self._show("evenings", heading, len(page.evenings), self._found(), ticked=self.ticked)
+        self._actions.css_classes = ["remarks"] if self.ticked else []  # It then stays in sight.
         self._actions.html = drawn(
             "evening_actions",
             page,
@@ -122,6 +122,6 @@ class EveningList(_SearchedList):
         return [e for e in self.page.evenings if self._is_sought(e.began, e.title, *e.names)]
 
 
-def drawn(template: str, page: GroupPage, language: Language, **context: object) -> str:
+def drawn(template: str, page: GroupPage, language: str, **context: object) -> str:
     editable = isinstance(page.folder, Path)
     return render(f"explorer/{template}.html", language, page=page, editable=editable, **context)
