@@ -77,7 +77,11 @@ class RowChanges:
                 by_person[seat.person_id].append(seat)
             by_origin: dict[str, dict[Person, list[Seat]]] = defaultdict(dict)
             for person_id, own in by_person.items():
-                if (person := lookup(db, Person, person_id)) and person.home != home:
+                if not (person := lookup(db, Person, person_id)) or person.home == home:
+                    continue
+                if all(isinstance(seat, Place) and not seat.present for seat in own):
+                    self.drop(*own)  # They had left the room before this evening.
+                else:
                     by_origin[person.home][person] = own
             for strangers in by_origin.values():
                 self._make_members(strangers, home)

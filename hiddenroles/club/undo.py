@@ -48,8 +48,10 @@ def take_back(db: sqlite3.Connection, edit: Edit) -> None:
     for change in reversed(edit.changes):
         if not change.before and change.after and (added := rows.as_stored(change.after)):
             _drop_if_unused(db, rows, added)
-    reseated = {row.person_id for row in touched if isinstance(row, Seat)}
-    for person in (lookup(db, Person, person_id) for person_id in reseated):
+    concerned = {row.person_id for row in touched if isinstance(row, Seat | Person)}
+    for person in (
+        lookup(db, Person, person_id) for person_id in concerned if edit.kind != "remove"
+    ):
         if person and not person.named_by_host:  # They may have left without ever playing.
             _drop_if_unused(db, rows, person)
 

@@ -217,6 +217,14 @@ def test_an_open_room_goes_with_its_evening_and_comes_back_with_the_matches_sinc
     assert matches(school) == before[0] | {"Anna": 3, "Bob": 4, "Cyril": 4, "Dana": 1}
 
 
+def test_a_moved_room_brings_nobody_who_had_left_it_before_that_evening(school):
+    table = school.table("Anna", "Bob", "Cyril", "Zita", group=A).won_by("Anna").leave("Zita")
+    school.now += DAY
+    table.won_by("Bob")
+    edit(school, "move_evenings", evenings(school)[-1:], "5.A")
+    assert matches(school, "5.A") == {"Anna": 1, "Bob": 1, "Cyril": 1}
+
+
 def test_a_room_that_has_begun_another_evening_stays_where_it_was_moved(school):
     table = school.table("Anna", "Bob", "Cyril", group=A).won_by("Anna")
     edit(school, "move_evenings", evenings(school)[-1:], B)
@@ -397,6 +405,7 @@ def check_rules(club):
     held = [(each.match_id, each.person_id) for each in seatings]
     held += [(each.session_id, each.person_id) for each in places if each.present]
     assert len(set(held)) == len(held)
+    assert {key for key, each in people.items() if not each.named_by_host} <= {p for _, p in held}
     assert len({(each.home, each.name.casefold()) for each in people.values()}) == len(people)
     for room in club.rooms.boards():
         assert all(room.roster.person(player.player_id) for player in room.lobby.players)
