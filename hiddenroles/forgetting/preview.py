@@ -182,8 +182,9 @@ def _evenings(main: Rewriting, matches: Sequence[MatchRow], _: Translator) -> It
     """The latest first, each by its day and its room."""
     titles, deals = read_titles(main.db), main.now.deals
     firsts = {deals[m.match_id].evening_id: m for m in matches[::-1] if m.match_id in deals}
+    form = "{0.day}.\u00a0{0.month}.\u00a0{0.year} ({1})" if _.language == "cs" else "{0} ({1})"
     if told := [
-        f"{date.fromtimestamp(each.started_at)} {titles.get(each.session_id) or each.room}"
+        form.format(date.fromtimestamp(each.started_at), titles.get(each.session_id) or each.room)
         for each in filter(None, (match.header() for match in firsts.values()))
     ]:
         yield _("Evenings ({count}): {evenings}", count=len(told), evenings=_listed(told, "; "))
@@ -195,12 +196,13 @@ def _of_files(files: Files, erasure: Erasure, _: Translator) -> Iterator[str]:
     packs = packs_to_check(files.folder, erasure)
     # Variants are renamed, and the report names any that were not.
     unknown = (p for p in files.others if p not in packs and not p.match("variants/*/*.json"))
-    copies = N_("Backups that are changed too, and stay usable: {files}")
+    if copies := [path.name for path in files.copies]:
+        yield _("Backups that are changed too, and stay usable: {files}", files=_listed(copies))
     outdated = N_(
         "Backups of an earlier format are upgraded first, and deleted if that fails: {files}"
     )
     told = {
-        copies: files.copies, outdated: files.outdated, SPOILT: files.spoilt_by(erasure),
+        outdated: files.outdated, SPOILT: files.spoilt_by(erasure),
         PACKS: packs, FOREIGN: _holding(unknown, erasure),
     }  # fmt: skip
     yield from _with_files({text: _named(files, paths) for text, paths in told.items()}, _)

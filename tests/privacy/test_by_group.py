@@ -86,7 +86,7 @@ def test_a_jana_of_the_family_goes_and_a_jana_of_a_class_stays(club, two_janas):
     told = forget(club.folder, "Jana", "--group", "family")
 
     assert "Group: Family\nEvenings (1): " in told
-    assert " Jana's day, Family\n" in told
+    assert " (Jana's day, Family)\n" in told
     assert "keep it: Jana (7.B)" in told
     for source in everywhere(club):
         archive = load(source)
