@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 
@@ -35,13 +35,16 @@ class HeldFolder:
         except Refusal:
             self._lock.release()
             raise
-        if (path / FORGETTING).exists():
+        if (note := path / FORGETTING).exists():
             self.notices.append(
                 Notice(
                     "Deleting a match or erasing a person was interrupted. "
                     "To finish it, ask “hiddenroles forget” for the same again."
                 )
             )
+            with suppress(OSError):
+                if b"\n" not in note.read_bytes():  # Nothing had changed, so corrections can go on.
+                    note.unlink()
         self._file, self._log = self.database.path.stat(), Path(f"{self.database.path}-wal")
         self._has_log = self._log.exists()  # Some file systems allow none.
         self._backups = ThreadPoolExecutor(1)  # SQLite lets other threads run while it copies.

@@ -341,6 +341,15 @@ def test_a_merge_during_an_erasure_is_refused(club, shown, monkeypatch, step):
     assert club.wins == {"Anonym 1": 1, "Liduška": 1, "Bob": 0, "Cyril": 0}
 
 
+def test_an_erasure_that_was_killed_before_it_began_does_not_hold_up_corrections(club, shown):
+    (club.folder / FORGETTING).touch()
+    with closing(type(club.rooms)(club.folder, "en", club.clock)) as rooms:
+        assert "was interrupted" in str(*rooms.notices)
+        with rooms.editing() as editor:
+            shown[1](editor)
+    assert club.wins == {"Liduška": 2, "Bob": 0, "Cyril": 0}
+
+
 def test_a_copy_that_is_put_back_later_can_be_erased_under_the_same_label(club, shown, tmp_path):
     kept = shutil.copy(club.folder / DATABASE, tmp_path / "kept")
     forget(club.folder, "Ludmila")

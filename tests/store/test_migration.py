@@ -157,6 +157,36 @@ def test_an_erased_person_stays_erased_and_the_hosts_names_stay_the_hosts(folder
     assert "Zdislava" not in "".join(dump(folder))
 
 
+@pytest.mark.parametrize("is_playing", [False, True])
+def test_a_player_whom_the_release_erased_cannot_put_their_name_back(tmp_path, is_playing):
+    club = Club(tmp_path)
+    table = club.table("Anonym 1", "Bob", "Cyril", "Dana").won_by("Anonym 1")
+    if is_playing:
+        table.start()
+    club.rooms.close()
+    rewrite_in_format(tmp_path, 3)
+    club.rooms = RoomRegistry(tmp_path, "en", club.clock)
+    table.host = club.rooms.host(table.host.lobby.code)
+    if is_playing:
+        with pytest.raises(Refusal, match="only the host can change it"):
+            table.finish("Bob").rename("Anonym 1", "Zdislava")
+    else:
+        assert club.rooms.seat(table.tokens.pop("Anonym 1")) is None
+        table.join("Zdislava").won_by("Bob")
+        assert club.people("Zdislava") == ["Zdislava"]
+    club.rooms.close()
+    assert (club.wins["Anonym 1"], club.wins["Bob"]) == (1, 1)
+
+
+def test_two_laptops_earlier_evenings_are_two_groups(folder, tmp_path):
+    other = thaw(1, tmp_path / "other")
+    for laptop, name in (folder, "4.A"), (other, "Family"):
+        with editing(laptop) as editor:
+            editor.change_group(*People([laptop]).groups, name=name)
+    both = load(folder, other, other / BACKUPS / "format-1.sqlite3")
+    assert Counter(both.matches.group) == {"4.A": len(load(folder)), "Family": len(load(other))}
+
+
 def test_a_running_match_goes_on_and_counts_for_the_right_people(club):
     tokens = {name: f"{CLUB}-{number}" for number, name in enumerate(AT_THE_CLUB)}
     table = club.old_table(CLUB, tokens).finish("Tereza")

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from hiddenroles.engine.text import identity
 from hiddenroles.i18n import Language, translator
-from hiddenroles.store.club import Group, lookup, put, select
-from hiddenroles.store.migration import matches, seating
+from hiddenroles.store.club import Group, put, select
+from hiddenroles.store.migration import matches, people, seating
 from hiddenroles.store.migration.seating import EARLIER
 from hiddenroles.store.schema import APPLICATION_ID, FORMAT, MIGRATIONS
 
@@ -40,7 +40,8 @@ def _store_what_was_inferred(db: sqlite3.Connection) -> None:
     old_matches, rooms = matches.read_matches(db), matches.read_rooms(db)
     matches.record_leavers(db, old_matches, rooms)
     matches.mark_abandoned(db, old_matches)
-    seating.store_people(db, old_matches, rooms)
+    people.dismiss_erased(db, old_matches, rooms)
+    seating.store_people(db, old_matches, matches.read_rooms(db))
     matches.steady_times(db, old_matches)  # Last, since people were guessed by the times as stored.
     db.execute("DROP TABLE old_nicknames")
     db.execute("DROP TABLE old_edits")
@@ -48,7 +49,7 @@ def _store_what_was_inferred(db: sqlite3.Connection) -> None:
 
 def translate_names(db: sqlite3.Connection, language: Language) -> None:
     """Name the earlier evenings' group in a server's language, until the host has seen to it."""
-    if lookup(db, Group, EARLIER.group_id) == EARLIER:
-        name = translator(language)(EARLIER.name)
-        if identity(name) not in (identity(group.name) for group in select(db, Group)):
-            put(db, [replace(EARLIER, name=name)])
+    name = translator(language)(EARLIER)
+    if identity(name) not in (identity(group.name) for group in select(db, Group)):
+        untouched = select(db, Group, "name = ? AND NOT confirmed", EARLIER)
+        put(db, [replace(group, name=name) for group in untouched[:1]])

@@ -4,7 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -12,8 +12,10 @@ from msgspec import Struct
 from hiddenroles.store.club import Person
 from hiddenroles.store.damage import DAMAGE, readable_rows
 from hiddenroles.store.migration.guessing import Guess, guess_people
+from hiddenroles.store.migration.matches import OldMatch, OldRoom
 from hiddenroles.store.migration.visits import Visit
 from hiddenroles.store.places import unused_name
+from hiddenroles.store.rows import to_json
 
 ERASED = re.compile(r"(Anonym|Incognito) \d+( \(\d+\))?")
 """What an erasure left of a name."""
@@ -52,6 +54,36 @@ def read_old_edits(db: sqlite3.Connection) -> list[OldEdit]:
             edit = msgspec.json.decode(text, type=OldEdit)
             edits += [edit] if edit.before and edit.after else []
     return edits
+
+
+def dismiss_erased(
+    db: sqlite3.Connection, matches: Sequence[OldMatch], rooms: Mapping[str, OldRoom]
+) -> None:
+    """Format 3 left an erased player their link, by which they could put their name back.
+
+    One who is in a running match plays on, and cannot rename their seat.
+    """
+    playing = {p.player_id for m in matches if not m.has_ended for p in m.header.players}
+    for session_id, room in rooms.items():
+        erased = {p.player_id for p in room.players if not p.bot and ERASED.fullmatch(p.name)}
+        if not erased:
+            continue
+        gone = erased - playing
+        players = [
+            player | {"named_by_host": True} if player["player_id"] in erased else player
+            for player in room.whole["players"]
+            if player["player_id"] not in gone
+        ]
+        with suppress(*DAMAGE):
+            query = "SELECT coalesce(secrets, '{}') FROM rooms WHERE session_id = ?"
+            (stored,) = db.execute(query, [session_id]).fetchone()
+            secrets = msgspec.json.decode(stored, type=dict[str, Any])
+            links = msgspec.convert(secrets.get("seats", {}), dict[str, str])
+            secrets["seats"] = {key: owner for key, owner in links.items() if owner not in gone}
+            db.execute(
+                "UPDATE rooms SET lobby = ?, secrets = ? WHERE session_id = ?",
+                [to_json(room.whole | {"players": players}), to_json(secrets), session_id],
+            )
 
 
 def people_of(visits: Visits, edits: Iterable[OldEdit], home: str) -> dict[str, Person]:

@@ -4,6 +4,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from hashlib import sha256
 
 from msgspec.structs import replace
 
@@ -19,8 +20,7 @@ from hiddenroles.store.migration.people import OldEdit, Visits, people_of, read_
 from hiddenroles.store.migration.visits import Visit, read_visits
 from hiddenroles.store.rows import LAST_TIME, to_json
 
-EARLIER = Group("0000000000000001", N_("Earlier evenings"), confirmed=False)
-"""Its id is the same in every database, so that one agrees with its backups."""
+EARLIER = N_("Earlier evenings")
 UNDOABLE_EDITS = 10
 KINDS: Mapping[str, EditKind] = {"merge": "merge", "split": "give", "rename": "rename"}
 People = Mapping[str, Person]
@@ -33,13 +33,16 @@ def store_people(
     """A room of bots alone has no group. Nor has any room, if no person was ever dealt in."""
     seats = [(m.header, p.player_id) for m in matches for p in m.header.players if not p.bot]
     grouped = {header.session_id for header, _player_id in seats}
+    # The first match makes its id the same as in the backups, and unlike another laptop's.
+    group_id = sha256(seats[0][0].match_id.encode()).hexdigest()[:16] if seats else ""
     if grouped:
         grouped |= {session_id for session_id, room in rooms.items() if not room.simulated}
-        put(db, [EARLIER, *(RoomGroup(s, EARLIER.group_id) for s in rooms if s in grouped)])
-    _store_evenings(db, matches, rooms, grouped)
+        put(db, [Group(group_id, EARLIER, confirmed=False)])
+        put(db, (RoomGroup(session_id, group_id) for session_id in rooms if session_id in grouped))
+    _store_evenings(db, matches, rooms, dict.fromkeys(grouped, group_id))
 
     old_edits, visits = read_old_edits(db), _visits(db, matches, rooms, grouped)
-    people = people_of(visits, old_edits, EARLIER.group_id)
+    people = people_of(visits, old_edits, group_id)
     for room in (room for room in rooms.values() if room.session_id not in grouped):
         here = (player for player in room.players if not player.bot)
         people |= {p.player_id: Person(p.player_id, room.session_id, p.name) for p in here}
@@ -56,13 +59,13 @@ def store_people(
     put(db, rows(people, set(people)))
     edits = []
     for number in range(len(old_edits))[::-1][:UNDOABLE_EDITS]:
-        guessed = people_of(visits, old_edits[:number], EARLIER.group_id)
+        guessed = people_of(visits, old_edits[:number], group_id)
         before = people | _with_later_ids(guessed, people, number)
         changed = {each for each in people if people[each] != before[each]}
         if any(state[each].erased for state in (before, people) for each in changed):
             break
         if changes := _changes(before, people, [*rows(before, changed)], [*rows(people, changed)]):
-            edits.append(_edit(old_edits[number], changes))
+            edits.append(_edit(old_edits[number], group_id, changes))
         people = before
     for edit in reversed(edits):
         add_edit(db, edit)
@@ -113,15 +116,15 @@ def _changes(
     return tuple(change for change in changes if change.before != change.after)
 
 
-def _edit(old: OldEdit, changes: tuple[RowChange, ...]) -> Edit:
-    return Edit(KINDS[old.kind], old.before[0], old.after[-1].name, (EARLIER.group_id,), changes)
+def _edit(old: OldEdit, group_id: str, changes: tuple[RowChange, ...]) -> Edit:
+    return Edit(KINDS[old.kind], old.before[0], old.after[-1].name, (group_id,), changes)
 
 
 def _store_evenings(
     db: sqlite3.Connection,
     matches: Sequence[OldMatch],
     rooms: Mapping[str, OldRoom],
-    grouped: set[str],
+    group_ids: Mapping[str, str],
 ) -> None:
     evenings: dict[str, list[list[OldMatch]]] = defaultdict(list)
     for match in matches:
@@ -131,7 +134,7 @@ def _store_evenings(
         if not last or _lay_open(last) or match.header.started_at - last.ended_at > BREAK_SECONDS:
             own.append([])
         own[-1].append(match)
-        home = EARLIER.group_id if session_id in grouped else session_id
+        home = group_ids.get(session_id, session_id)
         put(db, [Deal(match.header.match_id, f"{session_id}-{len(own)}", home)])
     for session_id, room in rooms.items():
         if own := evenings[session_id]:
