@@ -13,7 +13,7 @@ from hiddenroles.store.reader import whole_record
 
 class Deleting(Rewriting):
     def change_matches_and_people(self) -> None:
-        stored, target = self.stored, self.erasure.target
+        stored = self.stored
         self.ids |= {key for key in self.homes if self.goes(key)}
         self.matches = [match for match in stored.matches if match.match_id in self.ids]
         for match in self.matches:
@@ -26,9 +26,9 @@ class Deleting(Rewriting):
         self.dropped += (row for row in select(self.db, RoomGroup) if self.goes(row.session_id))
         self.dropped += (row for row in stored.places if self.goes(row.session_id))
         self._drop_people()
-        if group := stored.groups.get(target):
+        for group in (each for key, each in stored.groups.items() if self.goes(key)):
             # In a backup it can still have evenings that were moved into another group later.
-            keeps = any(home == target and not self.goes(key) for key, home in stored.homes.items())
+            keeps = group.group_id in (h for key, h in stored.homes.items() if not self.goes(key))
             self.dropped.append(group)
             self.changed += [replace(group, name=self.erasure.label)] * keeps
 

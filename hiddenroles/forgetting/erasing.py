@@ -100,7 +100,12 @@ class Erasing(Rewriting):
         owner = self.now.people.get(
             self.now.seated.get(seat) or self.now.holders.get(player_id, "")
         )
-        if owner and player_id in self._player_ids:  # One of the two has handed the other a phone.
+        # One of the two has handed the other a phone, or a backup's room has them as one person.
+        was_theirs = (
+            seat not in self.stored.seated
+            and self.stored.holders.get(player_id) in self.erasure.ids
+        )
+        if owner and (was_theirs or player_id in self._player_ids):
             return next(nicknames_for(owner.name))
         # Of someone who only watched and has left, nothing is stored but the name.
         is_nobodys = not owner and player_id not in self.stored.holders

@@ -9,7 +9,8 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from hiddenroles.engine.text import plain
+from hiddenroles.engine.text import identity, plain
+from hiddenroles.store.club import Group
 from hiddenroles.store.folder import FORGETTING
 
 
@@ -38,12 +39,21 @@ class Erasure(Struct, frozen=True):
     player_ids: frozenset[str] = frozenset()
     namesakes: dict[str, list[str]] = {}
     """Others' names that are, or contain, one of the erased names, by their home."""
+    group: Group | None = None
+    """That of `home`."""
 
     @property
     def fingerprint(self) -> str:
         """Changes if the request comes to mean other people, seats or matches."""
         ids = [self.target, *sorted(self.ids), *sorted(self.player_ids)]
         return sha256(" ".join(ids).encode()).hexdigest()
+
+    def is_of(self, lost: Group) -> bool:
+        """Whether a group that only backups have is its own, from before a database was lost."""
+        if not self.group:
+            return False
+        are_both_migrated = not (lost.confirmed or self.group.confirmed)
+        return are_both_migrated or identity(lost.name) == identity(self.group.name)
 
     def answers(self, request: ErasureRequest) -> bool:
         """Whether it was asked for in these words, which by now may mean nobody."""

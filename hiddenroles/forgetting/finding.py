@@ -57,7 +57,7 @@ class _Finder:
         members = [person.person_id for person in now.people.values() if person.home == key]
         ids = self._with_merged(members) | {each for each, home in now.homes.items() if home == key}
         others = [(each.group_id, each.name) for each in now.groups.values() if each != group]
-        return self._erasure(key, key, names, ids, (), others)
+        return replace(self._erasure(key, key, names, ids, (), others), group=group)
 
     def person(self) -> Erasure:
         (person, name), now = self._whom(), self._now
@@ -78,7 +78,8 @@ class _Finder:
         names = [n for n in dict.fromkeys([person.name, *names]) if identity(n) not in theirs]
         names = names[person.erased :] or [name]
         erasure = self._erasure(key, person.home, names, ids, held | {p for _, p in seats}, others)
-        return replace(erasure, label=person.name) if person.erased else erasure
+        label = person.name if person.erased else erasure.label
+        return replace(erasure, label=label, group=now.groups.get(person.home))
 
     def _whom(self) -> tuple[Person, str]:
         """The person, and their name that was asked for. They may be in the backups alone."""

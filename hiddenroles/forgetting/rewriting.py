@@ -37,7 +37,10 @@ class Rewriting(ABC):
     ) -> None:
         self.db, self.erasure, self.stored = db, erasure, WhoIsWho(db)
         self.now = now or self.stored
-        self.homes = self.stored.homes | self.now.homes
+        lost = (each for key, each in self.stored.groups.items() if key not in self.now.groups)
+        own = {group.group_id: erasure.home for group in lost if erasure.is_of(group)}
+        self.homes = {key: own.get(home, home) for key, home in self.stored.homes.items()}
+        self.homes |= own | self.now.homes
         if erasure.request.kind == "group":  # The main database may have forgotten its matches.
             self.homes |= dict.fromkeys(erasure.ids, erasure.target)
         self.names = NameRemover(erasure, [*self.stored.groups, *self.now.groups])
@@ -71,7 +74,7 @@ class Rewriting(ABC):
         club.put(self.db, self.changed)
 
     def home(self, key: str) -> str:
-        """That of a match or a room."""
+        """That of a match or a room, or the id that a lost group has now."""
         return self.homes.get(key, key)
 
     def goes(self, key: str) -> bool:
@@ -131,12 +134,13 @@ class Rewriting(ABC):
         for key, session_id, stored in readable_rows(self.db, "titles", "session_id, title")[0]:
             title, home = as_text(stored), self.home(as_text(session_id))
             self.update("titles", "title", key, title, self._title(title, home))
-        for kept in select(self.db, Setup, "group_id = ?", self.erasure.home):
-            home, after = kept.group_id, None
+        home = self.erasure.home
+        for kept in (each for each in select(self.db, Setup) if self.home(each.group_id) == home):
+            after = None
             with suppress(*DAMAGE):
                 setup = self._setup(decode(kept.setup, type=KeptSetup), home)
                 words = self._words(decode(kept.words, type=list[str]), home)
-                after = Setup(home, to_json(setup), to_json(words))
+                after = Setup(kept.group_id, to_json(setup), to_json(words))
             self.dropped.append(kept)
             self.changed += [after] if after and home != self.erasure.target else []
 
@@ -147,7 +151,8 @@ class Rewriting(ABC):
             if edit := edits.get(number):  # A damaged one goes, since it could hold anything.
                 rows = (row for change in edit.changes for row in astuple(change) if row)
                 told, home = f"{edit.old} {edit.new}", self.erasure.home
-                is_named = home in edit.homes and self.names.without_names(told, home) != told
+                is_there = home in map(self.home, edit.homes)
+                is_named = is_there and self.names.without_names(told, home) != told
                 if not is_named and all(
                     map(self.ids.isdisjoint, (edit.homes, *map(astuple, rows)))
                 ):

@@ -91,6 +91,7 @@ class RoomRegistry:
     def save_to(self, folder: str) -> Notice:
         """Go on in another data folder, after the first has disappeared."""
         self.storage.save_to(folder, self._rooms.values())
+        self._follow_rosters()
         if self.folder == self._first_folder:
             return Notice("Everything is saved in {path} again.", path=self.folder)
         notice = Notice(

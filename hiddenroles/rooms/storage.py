@@ -14,6 +14,7 @@ from hiddenroles.rooms.keys import Keys
 from hiddenroles.rooms.room import Room
 from hiddenroles.store.folder import DATABASE, user_path
 from hiddenroles.store.held_folder import HeldFolder, unwritable
+from hiddenroles.store.salvage import number_namesakes
 
 log = logging.getLogger(__name__)
 
@@ -109,6 +110,7 @@ class Storage:
                     new.database.delete_room(closed)  # The folder may be the lost one, put back.
                 for room in rooms:
                     room.write_whole(new.database)
+                number_namesakes(new.database.connection)
         except (Refusal, OSError) as error:
             new.close(self._today)
             raise error if isinstance(error, Refusal) else unwritable(folder, error) from None

@@ -1,12 +1,17 @@
 """Copying what can still be read of one database into another."""
 
 import sqlite3
+from collections import defaultdict
 from contextlib import suppress
 from typing import get_args
 
-from hiddenroles.store.club import AnyRow, put, select
+from msgspec.structs import replace
+
+from hiddenroles.engine.text import identity
+from hiddenroles.store.club import AnyRow, Group, Person, put, select
 from hiddenroles.store.damage import readable_rows, text_as_bytes
 from hiddenroles.store.edits import add_edit, read_edits
+from hiddenroles.store.places import unused_name
 from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS
 from hiddenroles.store.titles import read_titles
 
@@ -37,6 +42,18 @@ def copy_readable(source: sqlite3.Connection, target: sqlite3.Connection) -> int
             target.executemany(_ADD_EVENT, [(new_key, *event) for event in events])
             copied += 1
     return copied
+
+
+def number_namesakes(db: sqlite3.Connection) -> None:
+    """Two databases that were put together can each have had a group or a member of one name."""
+    taken: dict[str, set[str]] = defaultdict(set)
+    rows: list[Group | Person] = [*select(db, Group), *select(db, Person)]
+    for row in rows:
+        name, names = row.name, taken[row.home if isinstance(row, Person) else ""]
+        if identity(name) in names:
+            name = unused_name(name, names)
+            put(db, [replace(row, name=name)])
+        names.add(identity(name))
 
 
 def _copy_side_tables(source: sqlite3.Connection, target: sqlite3.Connection) -> None:

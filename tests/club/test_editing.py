@@ -32,6 +32,7 @@ from hiddenroles.store.reader import reading
 from hiddenroles.store.writer import Database
 from tests.support.forgetting import files_with, forget
 from tests.support.rooms import DAY
+from tools.server import delete_in_use
 
 A, B = "4.A", "4.B"
 
@@ -326,6 +327,19 @@ def test_edits_move_with_the_data_folder(school, tmp_path):
     with editing(tmp_path / "new") as editor:
         editor.undo()
     assert "Anička" in set(load(tmp_path / "new").seats.person)
+
+
+def test_a_lost_folders_group_gets_a_number_beside_another_of_its_name(club, tmp_path_factory):
+    other = type(club)(tmp_path_factory.mktemp("other"), seed=5)
+    other.evening("Anna", "Bob", "Cyril", group=A)
+    other.rooms.close()
+    table = club.table("Anna", "Bob", "Eva", group=A).won_by("Eva")
+    delete_in_use(club.folder)
+    club.wait(3)
+    club.rooms.save_to(str(other.folder))
+    assert table.host.roster.group.name == f"{A} (2)"
+    assert list(other.archive.filter(group=A).seats.player) == ["Anna", "Bob", "Cyril"]
+    assert list(other.archive.filter(group=f"{A} (2)").seats.player) == ["Anna", "Bob", "Eva"]
 
 
 def test_groups_and_members_have_limits(school, monkeypatch):

@@ -278,6 +278,41 @@ def test_a_server_closes_an_erased_groups_rooms_and_writes_nothing_back(club, tw
     assert "Traceback" not in server.log.read_text()
 
 
+@pytest.mark.parametrize(
+    ("flag", "traces"), [("Ludmila", ["Ludmila"]), ("--everyone", ["Ludmila", "Cyril", "Skauti"])]
+)
+def test_a_group_that_was_made_again_after_a_loss_is_erased_in_the_older_backups(
+    club, flag, traces
+):
+    club.evening("Jana", "Oskar", "Pavel", group="7.B")
+    table = club.table("Ludmila", "Bob", "Cyril", title="Ludmila's day", group="Skauti")
+    table.host.use_own_words(["teta Ludmila", "les"], "words.txt")
+    table.won_by("Bob")
+    backup = back_up(club, 1)
+    club.rooms.close()
+    (club.folder / DATABASE).unlink()
+    club.rooms = type(club.rooms)(club.folder, "en", club.clock)
+    club.evening("Ludmila", "Bob", "Cyril", group="Skauti")
+    club.rooms.close()
+    forget(club.folder, flag, "--group", "Skauti")
+    assert files_with(club.folder, *traces) == []
+    assert list(load(backup).seats.person[:3]) == ["Jana", "Oskar", "Pavel"]
+
+
+def test_a_backups_room_loses_a_name_that_an_undone_merge_gave_another_seat(club):
+    club.evening("Ludmila", "Bob", "Cyril", group="Club")
+    club.table("Zora", "Bob", "Cyril", group="Club").won_by("Zora")
+    with club.rooms.editing() as editor:
+        editor.merge(*(person_id(club.folder, name) for name in ("Zora", "Ludmila")))
+    back_up(club, 1)
+    with club.rooms.editing() as editor:
+        editor.undo()
+    club.rooms.close()
+    forget(club.folder, "Ludmila")
+    assert files_with(club.folder, "Ludmila") == []
+    assert standings(everywhere(club)[1]).wins[["Anonym 1", "Zora"]].tolist() == [1, 1]
+
+
 def test_a_deleted_match_takes_its_deal_its_seatings_and_its_edits(club):
     club.evening("Ada", "Bob", "Cyril", group="Club")
     club.evening("Ada", "Bob", "Kvido", group="Club")
