@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting.deleting import Deleting
-from hiddenroles.forgetting.erasing import Erasing
 from hiddenroles.forgetting.erasure import Erasure, ErasureRequest, unfinished
 from hiddenroles.forgetting.files import Files, holds, traces
 from hiddenroles.forgetting.finding import find_erasure
+from hiddenroles.forgetting.relabelling import Relabelling
 from hiddenroles.forgetting.rewriting import Rewriting
 from hiddenroles.forgetting.stored import MatchRow, WhoIsWho
 from hiddenroles.forgetting.typed_files import packs_to_check, variants_to_change
@@ -50,7 +50,7 @@ class Remains(Struct, frozen=True):
 def rewriting_of(
     db: sqlite3.Connection, erasure: Erasure, now: WhoIsWho | None = None
 ) -> Rewriting:
-    return (Erasing if erasure.request.kind == "person" else Deleting)(db, erasure, now)
+    return (Relabelling if erasure.request.kind == "person" else Deleting)(db, erasure, now)
 
 
 def preview(

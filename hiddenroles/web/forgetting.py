@@ -15,8 +15,8 @@ from tqdm import tqdm
 
 from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.forgetting import erase
-from hiddenroles.forgetting.erase import Done
+from hiddenroles.forgetting import carrying_out
+from hiddenroles.forgetting.carrying_out import Done
 from hiddenroles.forgetting.erasure import Erasure, ErasureRequest, share_done, unfinished
 from hiddenroles.forgetting.preview import Preview, preview, report
 from hiddenroles.i18n import translator
@@ -45,7 +45,7 @@ def what_will_go(folder: Path, request: ErasureRequest, language: str) -> Previe
 def forget(folder: Path, shown: Erasure, language: str) -> list[str]:
     """Do what a preview has shown, and say how it went. It blocks, so no server's loop calls it."""
     try:
-        done = erase.forget_unserved(folder, shown.request, shown.fingerprint)
+        done = carrying_out.forget_unserved(folder, shown.request, shown.fingerprint)
     except Refusal as refusal:
         if refusal.code != "folder_in_use":
             raise
@@ -138,10 +138,10 @@ async def _forget(site: Site, request: ErasureRequest, shown: str) -> Done:
             remembering.forget_results()
 
     async def finish(erasure: Erasure) -> Done:
-        erase.forget_in_database(held.database, site.rooms.all(), erasure)
+        carrying_out.forget_in_database(held.database, site.rooms.all(), erasure)
         forget_results()
         try:
-            return await worker.run(erase.forget_in_files, held.path, erasure)
+            return await worker.run(carrying_out.forget_in_files, held.path, erasure)
         finally:
             forget_results()  # Those too that were worked out meanwhile.
 
@@ -152,5 +152,5 @@ async def _forget(site: Site, request: ErasureRequest, shown: str) -> Done:
             done = await finish(earlier)
             if earlier.answers(request):
                 return done
-        with erase.edits_refused(held.path):
-            return await finish(await worker.run(erase.as_shown, held.path, request, shown))
+        with carrying_out.edits_refused(held.path):
+            return await finish(await worker.run(carrying_out.as_shown, held.path, request, shown))

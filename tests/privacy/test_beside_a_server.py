@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from hiddenroles import Refusal, load
-from hiddenroles.forgetting import erase
+from hiddenroles.forgetting import carrying_out
 from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.forgetting.files import Files
 from hiddenroles.forgetting.finding import find_erasure
@@ -90,13 +90,13 @@ def test_open_rooms_forget_at_once_and_play_on(club):
 def test_a_practice_round_or_a_large_database_beside_play_is_a_reason_to_wait(club, monkeypatch):
     def begin(name):
         erasure = find_erasure(Files(club.folder), ErasureRequest("person", name))
-        erase.forget_in_database(club.rooms.storage.held.database, club.rooms.all(), erasure)
+        carrying_out.forget_in_database(club.rooms.storage.held.database, club.rooms.all(), erasure)
 
     club.evening("Ludmila", "Bob", "Cyril")
     club.table("Dana", "Emil", "Filip").command("practise")
     with pytest.raises(Refusal, match="is playing"):
         begin("Dana")
-    monkeypatch.setattr(erase, "LARGEST_BESIDE_PLAY", 1000)
+    monkeypatch.setattr(carrying_out, "LARGEST_BESIDE_PLAY", 1000)
     with pytest.raises(Refusal, match="so large"):
         begin("Ludmila")
     assert not (club.folder / FORGETTING).exists()

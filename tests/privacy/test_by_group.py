@@ -15,7 +15,7 @@ from hiddenroles import Refusal, load
 from hiddenroles.cli import commands
 from hiddenroles.club.editor import editing
 from hiddenroles.club.people import People
-from hiddenroles.forgetting import erase
+from hiddenroles.forgetting import carrying_out
 from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.games import GAMES
 from hiddenroles.store.club import Deal, Person, Seating, select
@@ -359,7 +359,7 @@ def test_a_merge_that_is_under_way_stops_an_erasure_before_it_changes_anything(c
 @pytest.mark.parametrize("step", ["find_erasure", "rewriting_of", "rewrite_copy"])
 def test_a_merge_during_an_erasure_is_refused(club, shown, monkeypatch, step):
     erasure, merge = shown
-    original, tried = getattr(erase, step), []
+    original, tried = getattr(carrying_out, step), []
 
     def after_a_merge(*arguments):
         with pytest.raises(Refusal, match="erasure is under way"), editing(club.folder) as editor:
@@ -367,7 +367,7 @@ def test_a_merge_during_an_erasure_is_refused(club, shown, monkeypatch, step):
         tried.append(step)
         return original(*arguments)
 
-    monkeypatch.setattr(erase, step, after_a_merge)
+    monkeypatch.setattr(carrying_out, step, after_a_merge)
     forgetting.forget(club.folder, erasure, "en")
     assert tried
     with pytest.raises(Refusal, match="erased person"), editing(club.folder) as editor:

@@ -12,7 +12,7 @@ from pandas.testing import assert_frame_equal
 
 from hiddenroles import Refusal, load
 from hiddenroles.club.editor import editing
-from hiddenroles.forgetting import erase
+from hiddenroles.forgetting import carrying_out
 from hiddenroles.games import GAMES
 from hiddenroles.games.insider.rules.messages import SetWord
 from hiddenroles.store.backups import back_up_day
@@ -119,7 +119,7 @@ def test_an_interrupted_run_is_finished_by_the_next(folder, monkeypatch, step):
 
     before = standings(folder, **{"Paní Nováková": "Anonym 1"})
     with monkeypatch.context() as patch:
-        patch.setattr(erase, step, fail)
+        patch.setattr(carrying_out, step, fail)
         with pytest.raises(Refusal, match="not finished: No space left"):
             forget(folder, "--person", "Ludmila")
     assert len(load(folder).seats) == 15

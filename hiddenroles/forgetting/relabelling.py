@@ -16,7 +16,7 @@ from hiddenroles.store.club import Apart, Person, Seating, select
 from hiddenroles.store.rows import to_json
 
 
-class Erasing(Rewriting):
+class Relabelling(Rewriting):
     def change_matches_and_people(self) -> None:
         erasure, now, stored = self.erasure, self.now, self.stored
         self.seats = {seat for seat, owner in now.seated.items() if owner == erasure.target}
