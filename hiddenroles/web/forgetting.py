@@ -21,6 +21,7 @@ from hiddenroles.forgetting.erasure import Erasure, ErasureRequest, share_done, 
 from hiddenroles.forgetting.preview import Preview, preview, report
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.keys import same
+from hiddenroles.store.held_folder import lock_folder
 from hiddenroles.web.base import Route
 from hiddenroles.web.limits import read_object
 from hiddenroles.web.running import PROOF_PATH, Note, Proof, owners_key, running_server
@@ -44,6 +45,8 @@ def what_will_go(folder: Path, request: ErasureRequest, language: str) -> Previe
 
 def forget(folder: Path, shown: Erasure, language: str) -> list[str]:
     """Do what a preview has shown, and say how it went. It blocks, so no server's loop calls it."""
+    if running_server(folder):
+        _refuse_if_lost(folder)
     try:
         done = carrying_out.forget_unserved(folder, shown.request, shown.fingerprint)
     except Refusal as refusal:
@@ -59,6 +62,20 @@ def forget(folder: Path, shown: Erasure, language: str) -> list[str]:
             ) from None
         done = _ask_server(server, Confirmed(shown.request, shown.fingerprint), language)
     return report(*done, translator(language))
+
+
+def _refuse_if_lost(folder: Path) -> None:
+    """A server that no longer holds its folder has a copy, and would write it all back."""
+    try:
+        lock_folder(folder).release()
+    except Refusal:
+        return
+    raise Refusal(
+        "folder_in_use",
+        "Nothing was changed: the running server lost the data folder {path}, and keeps a copy "
+        "elsewhere. Stop it, and try again.",
+        path=folder,
+    )
 
 
 @contextmanager

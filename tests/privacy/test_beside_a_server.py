@@ -19,7 +19,7 @@ from hiddenroles.store.folder import BACKUPS, FORGETTING
 from hiddenroles.store.reader import reading
 from tests.support.club import SURE_HIT, scoreboard
 from tests.support.forgetting import files_with, forget, leave_in_free_pages
-from tools.server import PanelServe, Player, Room, Server
+from tools.server import PanelServe, Player, Room, Server, until
 
 ROOT = Path(__file__).parents[2]
 
@@ -146,3 +146,17 @@ def test_on_a_terminal_it_asks_and_finds_the_server_under_panel_serve(club, monk
 @pytest.mark.slow
 def test_an_export_shows_its_progress_on_a_terminal(tmp_path):
     assert "%|" in on_a_terminal("export", tmp_path, "--data-dir", ROOT / "data" / "sample")
+
+
+@pytest.mark.slow
+def test_a_server_that_has_lost_the_folder_is_stopped_first_or_it_would_write_the_name_back(club):
+    club.evening("Ludmila", "Bob", "Cyril", group="Club")
+    club.rooms.close()
+    with Server(club.folder) as server:
+        unplugged = club.folder.rename(club.folder.with_name(f"{club.folder.name}-unplugged"))
+        until(lambda: "temporary folder" in server.log.read_text())
+        unplugged.rename(club.folder)
+        with pytest.raises(Refusal, match="lost the data folder"):
+            forget(club.folder, "Ludmila")
+    forget(club.folder, "Ludmila")
+    assert files_with(club.folder, "Ludmila") == []
