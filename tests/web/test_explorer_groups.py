@@ -12,7 +12,7 @@ import hiddenroles
 from hiddenroles.club.people import People
 from tests.support.club import Club
 from tests.support.explorer import NotebookExplorer, words
-from tools.pages import tap
+from tools.pages import expect_chart, tap
 from tools.server import HOST_KEY, Server, until
 
 pytestmark = pytest.mark.big_screen
@@ -145,6 +145,12 @@ def test_an_address_names_a_group_or_a_person_by_id_or_by_name(school, devices):
         page.go_back()
         expect(page.get_by_role("heading", name=f"Anna · {ODD}")).to_be_visible()
 
+        visit(f"tab=people&group={group}", "Export the group")
+        tap(page, "Export the group")
+        expect(page.get_by_role("button", name="Download the tables")).to_be_visible()
+        page.go_back()
+        assert page.url.endswith(f"tab=people&group={group}")
+
         visit("group=4.a&person=anna", "6 matches")
         expect_group("4.A")
         visit(f"tab=season&group={empty}", "No match meets these filters")
@@ -153,4 +159,12 @@ def test_an_address_names_a_group_or_a_person_by_id_or_by_name(school, devices):
         visit("group=4.C", "“4.C” is not the name of one group.")
         page.get_by_label("Group", exact=True).select_option(label="All ")
         expect(page.locator(".count")).to_have_text("12 matches")
+
+        page.set_viewport_size({"width": 360, "height": 640})
+        visit("tab=summaries&by=player", "Rozvrat · Nela")
+        bars_width = """() => Bokeh.index.roots.flatMap((root) => [...root.model.references()])
+            .find((model) => model.type === "Figure").inner_width"""
+        assert expect_chart(page).evaluate(bars_width) > 250
+        cut = "(cells) => cells.filter((cell) => cell.scrollWidth > cell.clientWidth).length"
+        assert page.locator(".tabulator-cell:not(.empty)").evaluate_all(cut) == 0
     assert "Traceback" not in server.log.read_text()

@@ -78,7 +78,7 @@ def figures(
         frame,
         titles=dict(zip(frame.columns, headings, strict=True)),
         widths={"c0": label_width},
-        formatters={"c0": {"type": "textarea"}},
+        formatters={name: {"type": "textarea"} for name in frame.columns},  # These wrap.
         text_align=right,
         header_align=right,
         sortable=False,

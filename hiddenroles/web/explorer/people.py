@@ -21,7 +21,6 @@ from hiddenroles.web.explorer.members import GroupPage, group_page
 from hiddenroles.web.explorer.parts import View, box, club_text
 from hiddenroles.web.explorer.people_lists import EveningList, MemberList, drawn
 from hiddenroles.web.explorer.person_form import PersonForm
-from hiddenroles.web.explorer.query import Query
 from hiddenroles.web.explorer.season import OpenPerson
 from hiddenroles.web.explorer.store import ExplorerStore
 
@@ -129,8 +128,7 @@ class PeopleView(View):
             case "remove":
                 self._save(partial(Editor.remove_group, group_id=group_id))
             case "export":
-                store.set_query(Query(group=group_id, simulated="with", zone=store.query.zone))
-                store.tab = "downloads"
+                store.open_downloads(group_id)
             case "erase":
                 ask_to_forget_group(store, self._dialog, group_id)
 

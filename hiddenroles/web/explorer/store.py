@@ -183,6 +183,12 @@ class ExplorerStore(param.Parameterized):
             self.set_filters(group=group_id, session_id="", room="", person="")
             self.param.update(tab="season", profile=profile)
 
+    def open_downloads(self, group_id: str) -> None:
+        """Offer all of a group's matches, whatever the filters were."""
+        with param.parameterized.batch_call_watchers(self):
+            self.set_query(Query(group=group_id, simulated="with", zone=self.query.zone))
+            self.tab = "downloads"
+
     def select(self) -> None:
         """Ask for the matches that meet the query."""
         self.wait_for(
