@@ -349,6 +349,14 @@ def test_only_a_seats_own_phone_can_hand_it_over_and_its_other_seats_stay(server
     assert re.findall("Ada|Bob|Cyril|Dana", phone.visit(room).text) == ["Ada", "Dana"]
 
 
+def test_back_after_a_hand_over_leads_to_the_new_seat_and_adds_no_other(server):
+    room, phone = server.open_room("insider"), Phone(server)
+    leaving = f"?leaving={phone.visit(room, name='Marek').player_id}"
+    seat = phone.visit(room, leaving, name="Lucie").url
+    assert phone.visit(room, leaving).url == phone.visit(room, leaving, name="Lucka").url == seat
+    assert nicknames(room) == ["Lucie"]
+
+
 def test_all_seats_of_a_phone_sit_out_once_it_has_joined_another_room(server):
     first, second = server.open_room("rozvrat", ["Cyril", "Dana"]), Group(server, ["Eva"]).room()
     phone = Phone(server)

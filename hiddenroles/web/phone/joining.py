@@ -120,7 +120,9 @@ class Join(Page):
         return {wish: self.query(wish) for wish in WISHES if self.query(wish)}
 
     def _returns(self, device: Device) -> bool:
-        if not device.seats or self._wishes:
+        leaving = self.query("leaving")
+        is_handed_over = leaving and not device.token_of(leaving)  # Back has led here again.
+        if not device.seats or (self._wishes and not is_handed_over):
             return False
         (token, seat), *others = device.seats.items()
         if others or self.query("choose"):
