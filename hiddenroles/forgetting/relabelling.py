@@ -87,7 +87,7 @@ class Relabelling(Rewriting):
         for player_id in set(secrets.seats.values()) - {
             p.player_id for p in players if p.name != label
         }:
-            secrets = secrets.without_seat(player_id, "removed")
+            secrets = secrets.without_seat(player_id, "erased")
         return parts._replace(lobby=replace(lobby, players=players, former=former), secrets=secrets)
 
     def _nickname(self, where: str, player_id: str, name: str) -> str:

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-LinkEnd = Literal["left", "removed", "moved"]
+LinkEnd = Literal["left", "removed", "moved", "erased"]
 MOST_ENDED_LINKS = 50
 
 

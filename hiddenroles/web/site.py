@@ -37,6 +37,9 @@ LINK_ENDS = {
         "Join again under the same nickname, and you get your score back."
     ),
     "moved": N_("This link no longer works: the seat has moved to another phone."),
+    "erased": N_(
+        "This link no longer works: the host has erased your name. You can join as a new player."
+    ),
     None: N_(
         "This link no longer works: its room is closed, or it was mistyped. "
         "Scan the QR code again, or type the room's code."

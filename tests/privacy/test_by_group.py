@@ -125,6 +125,7 @@ def test_an_erased_player_cannot_put_a_name_back(club, group, has_left):
     restart(club, table)
 
     assert club.rooms.seat(link) is None
+    assert club.rooms.ended_link(link)[1] == ("left" if has_left else "erased")
     with pytest.raises(Refusal, match="another person has that name"):
         table.join("Anonym 1")
     newcomer = table.join("Ludmila").host.lobby.player_named("Ludmila")
