@@ -67,7 +67,15 @@ def renamed(room: RoomState, player_id: str, text: str, by_host: bool) -> Change
     if not by_host and is_named_by_host(room, player_id):
         raise Refusal("not_allowed", "The host has set your name, and only the host can change it.")
     name = room.lobby.free_name(text, _other_names(room, player_id), keeper=player_id)
-    if roster.owner_of(name) not in (None, person):
+    owner = roster.owner_of(name)
+    if owner not in (None, person):
+        if by_host and owner in roster.to_pick_from:
+            raise Refusal(
+                "name_taken",
+                "“{name}” is another member. If that is this player, remove them, "
+                "and let them tap their name.",
+                name=name,
+            )
         raise member_has(name)
     change = with_nickname(room, player_id, name, named_by_host=by_host)
     if not person or person.erased or (player.has_returned and not by_host):

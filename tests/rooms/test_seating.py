@@ -202,7 +202,7 @@ def test_another_members_name_is_refused_to_a_player_and_to_the_host(club):
     for name in "Bob", "Dana":
         with pytest.raises(Refusal, match="another person has that name"):
             table.rename(name, "MAREK")
-        with pytest.raises(Refusal, match="another person has that name"):
+        with pytest.raises(Refusal, match="remove them, and let them tap their name"):
             host_renames(table, name, "Marek")
     table.rename("Bob", "Bobek")
     with pytest.raises(Refusal, match="another person has that name"):
