@@ -239,6 +239,7 @@ class Studio:
         page.get_by_text("hiddenroles.load(").evaluate(shorten)  # A scratch folder's long path.
         self.shoot("explorer", page)
         open_tab(page, self.translate("Season"))
+        page.get_by_role("button", name="7.B").click()
         page.locator(".standings").wait_for()
         page.get_by_text("hiddenroles.load(").evaluate(shorten)
         self.shoot("explorer-season", page, full_page=True)

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.text import plain
+from hiddenroles.engine.text import plain, tidy
 from hiddenroles.words.files import Row
 from hiddenroles.words.labels import bare_label, by_name
 from hiddenroles.words.literals import literal_rows
@@ -203,7 +203,9 @@ def _one_person_a_row(rows: list[Row], is_typed: bool) -> Iterator[Listed]:
         )
         if is_whole or is_label or is_note or all(len(text) == 1 for text in column):
             raise _unclear_columns(pairs[0][0])
-    left, right = (sum(texts[at].endswith(_SURNAME_ENDINGS) for _, texts in pairs) for at in (0, 1))
+    left, right = (
+        sum(tidy(texts[at]).endswith(_SURNAME_ENDINGS) for _, texts in pairs) for at in (0, 1)
+    )
     order = -1 if left > right or (left == right and is_typed) else 1
     yield Listed(pairs[0][0], " ".join(pairs[0][1][::order]), "joined")
     for line, texts in rows:

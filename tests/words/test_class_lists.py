@@ -1,6 +1,7 @@
 """Class lists, as teachers have them."""
 
 from io import BytesIO
+from unicodedata import normalize
 
 import pytest
 from openpyxl import Workbook
@@ -48,6 +49,7 @@ SAVED = {
     "number column": "1;Žák, Jan\n2;Černá, Šárka\n3;Dvořáková, Eva Marie",
     "copied cells": "1\tJan\tŽák\t4.A\n2\tŠárka\tČerná\t4.A\n3\tEva Marie\tDvořáková\t4.A",
     "surnames on the left": "Páťáci\nŽák\tJan\nČerná\tŠárka\nDvořáková\tEva Marie",
+    "decomposed accents": normalize("NFD", "Žák,Jan\nČerná,Šárka\nDvořáková,Eva Marie"),
     "first names on the left": "Jan, Žák\nŠárka, Černá\nEva Marie, Dvořáková",
     "addresses": "Jan Žák,j@zs.cz\nŠárka Černá,s@zs.cz\nEva Marie Dvořáková,e@zs.cz",
     "english": "Last name,First name\nŽák,Jan\nČerná,Šárka\nDvořáková,Eva Marie",
