@@ -79,7 +79,7 @@ class GroupDialogs:
             "group",
             group.name,
             box("pairs", standings, self._markup("members", names=names)),
-            self._markup("links", group=group, rooms_seen=rooms_seen),
+            self._markup("links", group=group, has_played=card.last_played, rooms_seen=rooms_seen),
         )
 
         def draw(result: Callable[[], list[TableRow]]) -> None:

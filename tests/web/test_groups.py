@@ -130,6 +130,7 @@ def test_a_card_names_nobody_until_it_is_opened_and_opens_one_room_as_it_was(ser
     rows = page.locator(".leaders tbody tr")
     expect(rows.first.locator("td")).to_contain_text(["1", "Zdislava", "4/5"])
     expect(rows.last.locator("td")).to_have_text(["", "Hubert", "1/1", "new"])
+    assert "tab=season" in page.get_by_text("The whole season").get_attribute("href")
     page.keyboard.press("Escape")
 
     last.send("close")
