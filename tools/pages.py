@@ -107,8 +107,13 @@ def two_taps(button, gap_ms):
 def expect_chart(place):
     """The place's first chart has ink on it. A blank canvas is visible too."""
     canvas = place.locator("canvas:visible").first
-    has_ink = """(canvas) => canvas.width > 1 && canvas.getContext("2d")
-        .getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)"""
+    # A copy is read, since Chromium warns of a canvas that is read twice.
+    has_ink = """(canvas) => {
+        if (canvas.width < 2 || !canvas.height) return false;
+        const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+        copy.drawImage(canvas, 0, 0);
+        return copy.getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
+    }"""
     until(lambda: canvas.evaluate(has_ink))
     return canvas
 

@@ -148,6 +148,7 @@ def test_an_erased_players_phone_is_offered_no_seat_and_joins_as_a_newcomer(club
 
         forget(club.folder, "Ludmila")
 
+        phone.get_by_text("the host has erased your name").wait_for()  # It reloads by itself.
         assert phone.goto(link).status == 404
         phone.goto(door)
         assert "Cyril" in phone.content()
