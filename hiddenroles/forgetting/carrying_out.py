@@ -67,7 +67,7 @@ def edits_refused(folder: Path) -> Iterator[None]:
 
 def as_shown(folder: Path, request: ErasureRequest, shown: str) -> Erasure:
     """The erasure as of now, if it still has the fingerprint of the one that was shown."""
-    with _interruptions(), closing(sqlite3.connect(folder / DATABASE, BUSY_SECONDS)) as db:
+    with _interruptions(), closing(sqlite3.connect(folder / DATABASE, timeout=BUSY_SECONDS)) as db:
         db.execute("BEGIN IMMEDIATE")  # It waits for an edit that began before the note.
     erasure = find_erasure(Files(folder), request)
     if erasure.fingerprint != shown:
@@ -115,7 +115,7 @@ def forget_in_files(folder: Path, erasure: Erasure) -> Done:
             rewriting_of(copy, erasure, now).run()
 
     with _interruptions():
-        with closing(sqlite3.connect(folder / DATABASE, BUSY_SECONDS)) as db:
+        with closing(sqlite3.connect(folder / DATABASE, timeout=BUSY_SECONDS)) as db:
             db.execute("PRAGMA synchronous = FULL")
             db.execute("VACUUM")  # Old rows lie on in free pages, and in the gaps of used ones.
             _empty_the_log(db)
