@@ -222,6 +222,7 @@ def test_a_screen_that_has_fallen_behind_jumps_to_the_present(devices, server):
 def test_a_socket_repeats_the_page_only_if_that_is_outdated(server):
     room = server.open_room("rozvrat", NAMES)
     link = f"/p/{room.players[0].token}"
+    until(lambda: 'id="record"' in server.request("GET", link).text)  # A worker adds it.
     fingerprint = re.search(r'"fingerprint": ?"(\w+)"', server.request("GET", link).text)[1]
     sent = []
     for newcomer in "Zora", "Žofie":
