@@ -178,7 +178,7 @@ class Editor:
         giver, name = self._person(seatings[0].person_id), short_text(name, names.MAX_NAME_LENGTH)
         own = select(db, Seating, "person_id = ?", giver.person_id)
         if not set(seatings) <= set(own):
-            raise _has_changed()
+            raise names.people_have_changed()
         members = select(db, Person, "home = ?", giver.home)
         taker = next((each for each in members if identity(each.name) == identity(name)), None)
         if not taker:
@@ -244,7 +244,7 @@ class Editor:
         query = "SELECT session_id FROM matches JOIN deals USING (match_id) WHERE evening_id = ?"
         room = self.db.execute(query, [evening_id]).fetchone()
         if not room or not (deals := select(self.db, Deal, "evening_id = ?", evening_id)):
-            raise _has_changed()
+            raise names.people_have_changed()
         return deals, room[0]
 
     def _group_called(self, name: str) -> Group | None:
@@ -261,12 +261,12 @@ class Editor:
     def _group(self, group_id: str) -> Group:
         if group := lookup(self.db, Group, group_id):
             return group
-        raise _has_changed()
+        raise names.people_have_changed()
 
     def _person(self, person_id: str) -> Person:
         person = lookup(self.db, Person, person_id)
         if not person:
-            raise _has_changed()
+            raise names.people_have_changed()
         if person.erased:
             raise Refusal(
                 "not_allowed", "{name} is an erased person, and stays so.", name=person.name
@@ -291,10 +291,6 @@ class Editor:
         if self._group_called(name) not in (None, keeper):
             raise Refusal("name_taken", "“{name}”: another group has that name.", name=name)
         return name
-
-
-def _has_changed() -> Refusal:
-    return Refusal("stale", "Nothing was changed: the people have changed meanwhile. Try again.")
 
 
 def _builds_on_it(group: Group | None) -> Refusal:

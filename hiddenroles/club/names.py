@@ -48,5 +48,9 @@ def member_has(name: str) -> Refusal:
     return Refusal("name_taken", "“{name}”: another person has that name. Pick another.", name=name)
 
 
+def people_have_changed() -> Refusal:
+    return Refusal("stale", "Nothing was changed: the people have changed meanwhile. Try again.")
+
+
 def too_many_members() -> Refusal:
     return Refusal("too_many", "A group can have {limit} members at most.", limit=MAX_MEMBERS)

@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
+from hiddenroles.club.names import people_have_changed
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting.erasure import Erasure, ErasureRequest, note, unfinished
 from hiddenroles.forgetting.files import Files, can_be_migrated
@@ -71,7 +72,7 @@ def as_shown(folder: Path, request: ErasureRequest, shown: str) -> Erasure:
         db.execute("BEGIN IMMEDIATE")  # It waits for an edit that began before the note.
     erasure = find_erasure(Files(folder), request)
     if erasure.fingerprint != shown:
-        raise Refusal("stale", "Nothing was changed: the people have changed meanwhile. Try again.")
+        raise people_have_changed()
     return erasure
 
 

@@ -1,11 +1,11 @@
 """Erasing a person in one database. Their seats stay, under a label."""
 
-import os
 from collections import defaultdict
 
 from msgspec.structs import replace
 
 from hiddenroles.club.roster import nicknames_for
+from hiddenroles.club.row_changes import new_id
 from hiddenroles.engine.messages import Event, Renamed, Signed
 from hiddenroles.forgetting.rewriting import Rewriting
 from hiddenroles.forgetting.stored import MatchRow, RoomParts, as_text, texts_in
@@ -63,7 +63,7 @@ class Relabelling(Rewriting):
                 self.rename(replace(person, named_by_host=False, erased=True), label)
             return
         if own := self.seats.intersection(seats):
-            self.rename(erased := Person(os.urandom(8).hex(), person.home, "", erased=True), label)
+            self.rename(erased := Person(new_id(), person.home, "", erased=True), label)
             self.changed += (Seating(*seat, erased.person_id) for seat in own)
         if person.name != heir.name and self.names.is_name(person.name):
             self.ids.add(person.person_id)
