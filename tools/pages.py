@@ -77,6 +77,16 @@ def tap_and_confirm(page, name, exact=True):
     page.locator("#confirm[open]").get_by_role("button", name=CONFIRM).click()
 
 
+def finish_drawing(page):
+    """Wait for the rest of a big screen's drawing, once one part of it is on show.
+
+    Each part comes in a message of its own, and the server's next pulse follows the last.
+    """
+    page.wait_for_function("""() => new Promise((heard) => {
+        Bokeh.index.roots[0].on_event(() => heard(true));
+    })""")
+
+
 @contextmanager
 def next_step(page):
     """Then wait, as a person does, until a big screen has caught up and takes the next tap."""

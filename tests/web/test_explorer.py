@@ -13,7 +13,7 @@ import hiddenroles
 from hiddenroles.store.folder import DATABASE
 from tests.support.archives import START, Script
 from tools.evening import expect_live
-from tools.pages import expect_chart, open_tab, tap
+from tools.pages import expect_chart, finish_drawing, open_tab, tap
 from tools.server import HOST_KEY, PanelServe, Server, until
 
 pytestmark = pytest.mark.big_screen
@@ -59,6 +59,7 @@ def choices(page, label):
 
 
 def selected_by_its_python(page):
+    finish_drawing(page)
     return eval(page.locator(".python code").inner_text(), {"hiddenroles": hiddenroles})
 
 

@@ -235,7 +235,8 @@ def test_a_refused_setting_or_nickname_says_why_and_goes_back(server, devices):
 def test_a_double_click_on_the_dashboard_acts_once(server, devices):
     room = server.open_room("rozvrat", NAMES, round_seconds=600).start()
     dashboard = devices.open("projector", room.link("host_url"))
-    with two_taps(dashboard.get_by_role("button", name="Pause"), gap_ms=150):
+    pause = dashboard.get_by_role("button", name="Pause")
+    with next_step(dashboard), two_taps(pause, gap_ms=150):
         expect(dashboard.get_by_role("button", name="Resume")).to_be_visible()
     tap(dashboard, "Carry on")
     dashboard.get_by_role("button", name="Confirm").dblclick()

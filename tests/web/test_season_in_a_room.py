@@ -21,7 +21,7 @@ from tests.support.club import SURE_HIT, Club, scoreboard
 from tests.support.forgetting import forget
 from tests.support.rooms import DAY
 from tools.evening import expect_live
-from tools.pages import next_step, tap
+from tools.pages import finish_drawing, next_step, tap
 from tools.server import Server, until
 
 PUPILS = [f"Pupil {number}" for number in range(18)]
@@ -78,6 +78,7 @@ def test_the_host_projects_the_season_and_each_phone_has_its_own_record(school, 
     assert "Zora" not in phone.content()
     expect_live(host)
     expect(host.get_by_role("button", name="Show the lobby")).to_be_visible()
+    finish_drawing(host)
     tap(host, "Standings")
     rows, page = host.locator(".standings li"), host.locator(".standings .page")
     expect(page).to_have_text("Page 1 of 2")
