@@ -136,7 +136,8 @@ def test_the_host_notebook_runs_an_evening_and_saves_no_key(lab, devices):
     expect(dashboard.locator("#roster .name")).to_have_text(["casual-1 bot", "racer-1 bot", "Ada"])
 
     page.keyboard.press("g")
-    page.get_by_label("Round limit").press_sequentially("2")  # Keys that JupyterLab would take.
+    page.get_by_label("Round limit").click()
+    page.keyboard.type("2")  # A key that JupyterLab would take.
     page.get_by_label("Open table").check()
     until(lambda: ada.view["settings"]["open_table"] and ada.view["settings"]["round_cap"] == 2)
     tap(page, "Close")

@@ -161,7 +161,10 @@ def test_a_room_opens_by_the_book_or_as_a_party_and_keys_run_it(server, devices)
     expect(dashboard.locator("dialog[open]")).to_contain_text("Practice round")
     press("Escape")
     press("g")
-    dashboard.get_by_label("Round limit").press("h")  # Typing is no shortcut.
+    limit = dashboard.get_by_label("Round limit")
+    limit.click()
+    press("h")  # Typing is no shortcut.
+    expect(limit).to_have_value("h")
     expect(dashboard.get_by_role("button", name="Allow the start")).to_have_count(0)
 
     room = server.open_room("rozvrat", NAMES).start()
