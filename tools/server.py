@@ -100,7 +100,9 @@ class Server:
         try:
             connection.request(method, path, body, headers or {})
             reply = connection.getresponse()
-            return Reply(reply.status, reply.headers, reply.read().decode())
+            # To malformed HTTP, Tornado sends only a status, and may then reset the connection.
+            text = reply.read().decode() if reply.headers else ""
+            return Reply(reply.status, reply.headers, text)
         finally:
             connection.close()
 
