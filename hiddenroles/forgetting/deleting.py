@@ -33,8 +33,10 @@ class Deleting(Rewriting):
             self.changed += [replace(group, name=self.erasure.label)] * keeps
 
     def _drop_people(self) -> None:
-        """Whoever has no seat left goes too, unless they are listed in a group that stays."""
-        stored, target, concerned, left = self.stored, self.erasure.target, set(), defaultdict(list)
+        """Whoever has no seat left goes too, unless they are listed or still in a room."""
+        stored, target, left = self.stored, self.erasure.target, defaultdict(list)
+        seated = self.erasure.seated
+        concerned = {*seated.values(), *map(stored.holders.get, seated)}
         for seat, person_id in stored.seated.items():
             if seat[0] in self.ids:
                 self.dropped.append(Seating(*seat, person_id))
@@ -42,6 +44,8 @@ class Deleting(Rewriting):
             else:
                 left[person_id].append(seat)
         in_rooms = {place.person_id for place in stored.places if not self.goes(place.session_id)}
+        in_rooms -= concerned - self.now.people.keys()  # A backup's room has closed since.
+        gone = set()
         for key, person in stored.people.items():
             is_member = key in self.ids or self.home(person.home) == target
             is_listed = (
@@ -52,19 +56,29 @@ class Deleting(Rewriting):
                     self.rename(person, heir.name)
             elif is_member or (key in concerned and not is_listed):
                 self.dropped.append(person)
-                self.ids.add(key)
+                gone.add(key)
+        self.ids |= gone
+        self._leavers = {player_id for player_id, key in stored.holders.items() if key in gone}
+        self.dropped += (place for place in stored.places if place.person_id in gone)
         self.dropped += (a for a in select(self.db, Apart) if {a.person_id, a.other_id} & self.ids)
 
     def change_room(self, parts: RoomParts) -> RoomParts:
-        """It goes on, without the deleted matches in its count and its score."""
-        lobby, hourglass = parts.lobby, parts.hourglass
+        """It goes on, without the deleted matches in its score, or the people who go."""
+        lobby, secrets, hourglass = parts.lobby, parts.secrets, parts.hourglass
         for match in self.matches[::-1]:
             if match.session_id == lobby.session_id:
                 lobby = self._without(lobby, match)
         if hourglass and hourglass.step.startswith(f"{parts.lobby.matches}."):
             step = hourglass.step.partition(".")[2]  # Or a running one would start afresh.
             hourglass = replace(hourglass, step=f"{lobby.matches}.{step}")
-        return parts._replace(lobby=lobby, hourglass=hourglass)
+        for player_id in self._leavers.intersection(secrets.seats.values()):
+            secrets = secrets.without_seat(player_id, "erased")
+        players, former = (
+            tuple(player for player in each if player.player_id not in self._leavers)
+            for each in (lobby.players, lobby.former)
+        )
+        lobby = replace(lobby, players=players, former=former)
+        return parts._replace(lobby=lobby, secrets=secrets, hourglass=hourglass)
 
     def _without(self, lobby: Lobby, match: MatchRow) -> Lobby:
         own = (each for each in self.stored.matches if each.session_id == match.session_id)

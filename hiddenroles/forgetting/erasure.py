@@ -41,6 +41,8 @@ class Erasure(Struct, frozen=True):
     """Others' names that are, or contain, one of the erased names, by their home."""
     group: Group | None = None
     """That of `home`."""
+    seated: dict[str, str] = {}
+    """The person of each `player_id` of a match, since a backup can be older than its deal."""
 
     @property
     def fingerprint(self) -> str:

@@ -30,9 +30,11 @@ LABELS = ("Anonym {}", "Incognito {}", "#{}")
 def find_erasure(files: Files, request: ErasureRequest) -> Erasure:
     if request.kind == "match":
         _check_match(files, request.text)
-        return Erasure(request, request.text)
     with reading(files.folder) as db:
         db.execute("BEGIN")  # An edit comes before all of this, or after.
+        if request.kind == "match":
+            seats = (each for each in select(db, Seating) if each.match_id == request.text)
+            return Erasure(request, request.text, seated={s.player_id: s.person_id for s in seats})
         finder = _Finder(files, db, request)
         return finder.group() if request.kind == "group" else finder.person()
 

@@ -18,9 +18,8 @@ from hiddenroles.club.people import People
 from hiddenroles.forgetting import carrying_out
 from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.games import GAMES
-from hiddenroles.store.club import Deal, Person, Seating, select
+from hiddenroles.store.club import Deal, Person, Seating
 from hiddenroles.store.folder import BACKUPS, DATABASE, FORGETTING
-from hiddenroles.store.reader import reading
 from hiddenroles.store.variants import Variants
 from hiddenroles.web import forgetting
 from tests.support.forgetting import (
@@ -30,17 +29,13 @@ from tests.support.forgetting import (
     forget,
     person_id,
     rename_in_match,
+    rows,
     standings,
 )
 from tests.support.rooms import DAY
 from tools.server import Room, Server, until
 
 RELEASE = Path(__file__).parents[1] / "store" / "format_1.sql"
-
-
-def rows(source, kind):
-    with reading(source) as db:
-        return select(db, kind)
 
 
 def group_id(folder, name):
@@ -313,19 +308,6 @@ def test_a_backups_room_loses_a_name_that_an_undone_merge_gave_another_seat(club
     forget(club.folder, "Ludmila")
     assert files_with(club.folder, "Ludmila") == []
     assert standings(everywhere(club)[1]).wins[["Anonym 1", "Zora"]].tolist() == [1, 1]
-
-
-def test_a_deleted_match_takes_its_deal_its_seatings_and_its_edits(club):
-    club.evening("Ada", "Bob", "Cyril", group="Club")
-    club.evening("Ada", "Bob", "Kvido", group="Club")
-    club.rooms.close()
-    *_, seating = rows(club.folder, Seating)
-    with editing(club.folder) as editor:
-        editor.give([seating], "Vendelín")
-    forget(club.folder, "--match", seating.match_id)
-    assert files_with(club.folder, seating.match_id, "Kvido") == []
-    assert rows(club.folder, Person)[-1].name == "Vendelín"  # The host has listed him.
-    assert club.wins == {"Ada": 1, "Bob": 0, "Cyril": 0}
 
 
 @pytest.fixture

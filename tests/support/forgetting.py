@@ -10,7 +10,9 @@ from hiddenroles import load
 from hiddenroles.cli import commands
 from hiddenroles.club.people import People
 from hiddenroles.store.backups import back_up_day
+from hiddenroles.store.club import select
 from hiddenroles.store.folder import BACKUPS, DATABASE
+from hiddenroles.store.reader import reading
 
 
 def forget(folder, *flags, yes=True):
@@ -21,6 +23,11 @@ def forget(folder, *flags, yes=True):
 
 def person_id(folder, name):
     return People([folder]).named(name).person_id
+
+
+def rows(source, kind):
+    with reading(source) as db:
+        return select(db, kind)
 
 
 def back_up(club, day):
