@@ -46,7 +46,7 @@ def _folder_to_read(given: Path | None) -> Path:
 
 
 def _run_server(**options: Any) -> None:
-    from hiddenroles.web.server import run
+    from hiddenroles.web.server.main import run
 
     source = click.get_current_context().get_parameter_source("port")
     run(port_chosen=source != click.core.ParameterSource.DEFAULT, **options)
@@ -205,7 +205,9 @@ def forget(everyone: bool, yes: bool, data_dir: Path | None, **typed: str | None
     folder = _folder_to_read(data_dir).absolute()
 
     def is_served() -> bool:
-        from hiddenroles.web.running import running_server  # Slow to import, and rarely needed.
+        from hiddenroles.web.server.running import (
+            running_server,  # Slow to import, and rarely needed.
+        )
 
         return bool(running_server(folder))
 
@@ -218,7 +220,7 @@ def forget(everyone: bool, yes: bool, data_dir: Path | None, **typed: str | None
             )
         if not click.confirm(preview.question):
             raise click.ClickException("Nothing was changed.")
-    from hiddenroles.web.forgetting import forget, progress_bar
+    from hiddenroles.web.server.forgetting import forget, progress_bar
 
     with progress_bar(folder):
         told = forget(folder, preview.erasure, "en")

@@ -9,8 +9,8 @@ import msgspec
 import hiddenroles
 from hiddenroles.cli import commands
 from hiddenroles.games import GAMES
-from hiddenroles.web.base import STATUS
-from hiddenroles.web.routes import ROUTES
+from hiddenroles.web.server.base import STATUS
+from hiddenroles.web.server.routes import ROUTES
 from tools.evening import NAMES
 
 ROOT = Path(__file__).parents[1]

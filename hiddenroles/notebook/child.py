@@ -11,9 +11,9 @@ import msgspec
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.notebook.client import Failed, Listening, Options
-from hiddenroles.web.addresses import Addresses
-from hiddenroles.web.server import serve_until_stopped
-from hiddenroles.web.site import Site
+from hiddenroles.web.server.addresses import Addresses
+from hiddenroles.web.server.main import serve_until_stopped
+from hiddenroles.web.server.site import Site
 
 
 def main() -> None:

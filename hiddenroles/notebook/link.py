@@ -17,7 +17,6 @@ from hiddenroles.notebook.client import Client, stopped
 from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.rooms.hourglass import TimeLeft
 from hiddenroles.rooms.showing import NOTHING
-from hiddenroles.web.class_lists import ListChange, ListReport
 from hiddenroles.web.components.dialogs import Debrief, save_debrief
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.notebook import prepare_notebook
@@ -25,6 +24,7 @@ from hiddenroles.web.components.screen import Pending, finished
 from hiddenroles.web.dashboard.snapshot import Snapshot
 from hiddenroles.web.dashboard.state import DashboardState
 from hiddenroles.web.dashboard.views import HostDashboard
+from hiddenroles.web.overview.class_lists import ListChange, ListReport
 
 POLL_SECONDS = 0.25
 HOURGLASS_SECONDS = 2.0

@@ -6,14 +6,14 @@ import panel as pn
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Language, first_language
-from hiddenroles.web import compat
 from hiddenroles.web.components.page import page_or_refusal, query_arguments
 from hiddenroles.web.components.screen import Screen
 from hiddenroles.web.dashboard.served import ServedRoom
 from hiddenroles.web.dashboard.views import BoardView, ConsoleView, HostDashboard
-from hiddenroles.web.limits import client_address
-from hiddenroles.web.overview import Overview
-from hiddenroles.web.site import CONSOLE_COOKIE, Site, needs_host_link
+from hiddenroles.web.overview.page import Overview
+from hiddenroles.web.server import compat
+from hiddenroles.web.server.limits import client_address
+from hiddenroles.web.server.site import CONSOLE_COOKIE, Site, needs_host_link
 
 
 def open_page(site: Site) -> pn.Template:

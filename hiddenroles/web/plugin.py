@@ -12,12 +12,12 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.rooms.secrets import new_token
 from hiddenroles.store.moving import folder_to_serve
-from hiddenroles.web.addresses import Addresses
-from hiddenroles.web.forgetting import owners_routes
-from hiddenroles.web.routes import patterns
-from hiddenroles.web.running import leave_note
-from hiddenroles.web.site import Site
-from hiddenroles.web.try_out import draw_every_page
+from hiddenroles.web.server.addresses import Addresses
+from hiddenroles.web.server.forgetting import owners_routes
+from hiddenroles.web.server.routes import patterns
+from hiddenroles.web.server.running import leave_note
+from hiddenroles.web.server.site import Site
+from hiddenroles.web.server.try_out import draw_every_page
 
 
 def _flags() -> Namespace:

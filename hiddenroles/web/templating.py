@@ -14,9 +14,9 @@ from hiddenroles.i18n import LANGUAGE_NAMES, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.narration import outcome_in_words, result_in_words
 from hiddenroles.kit.templates import template_environment
-from hiddenroles.web.addresses import qr_image
 from hiddenroles.web.assets import BOOT_SCRIPT
-from hiddenroles.web.tab_title import tab_title
+from hiddenroles.web.components.tab_title import tab_title
+from hiddenroles.web.server.addresses import qr_image
 
 
 def render(template: str, language: str, game: AnyGame | None = None, /, **context: object) -> str:

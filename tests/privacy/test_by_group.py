@@ -21,7 +21,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.store.club import Deal, Person, Seating
 from hiddenroles.store.folder import BACKUPS, DATABASE, FORGETTING
 from hiddenroles.store.variants import Variants
-from hiddenroles.web import forgetting
+from hiddenroles.web.server import forgetting
 from tests.support.forgetting import (
     back_up,
     contents,

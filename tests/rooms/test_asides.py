@@ -8,8 +8,8 @@ import hiddenroles
 from hiddenroles.analysis.export import export
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games.rozvrat.narration.prophets import prophets
-from hiddenroles.web.document import Documents
 from hiddenroles.web.phone.screen import PhoneScreen
+from hiddenroles.web.server.document import Documents
 from tests.support.rooms import phone_text
 
 

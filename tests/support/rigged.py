@@ -77,7 +77,7 @@ def _fork_servers():
     faults, real_time = dict(NO_FAULTS), time.time
     time.time = lambda: real_time() + faults["clock_offset"]  # Before anything imports it.
 
-    import hiddenroles.web.server  # noqa: F401
+    import hiddenroles.web.server.main  # noqa: F401
 
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     for line in sys.stdin:
@@ -91,7 +91,7 @@ def _fork_servers():
 def _serve(order, faults):
     from hiddenroles import cli
     from hiddenroles.rooms import state
-    from hiddenroles.web import addresses, screen_queue
+    from hiddenroles.web.server import addresses, screen_queue
 
     def read_faults(*_, most_screens=screen_queue.MAX_SCREENS_OF_A_ROOM):
         path = Path(order["faults"])

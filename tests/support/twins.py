@@ -25,12 +25,12 @@ from hiddenroles.games.rozvrat.rules.options import choices
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.registry import RoomRegistry
-from hiddenroles.web.addresses import Addresses
 from hiddenroles.web.dashboard.served import ServedRoom
 from hiddenroles.web.dashboard.views import BoardView, HostDashboard
-from hiddenroles.web.document import Documents
 from hiddenroles.web.phone.screen import PhoneScreen
-from hiddenroles.web.site import Site
+from hiddenroles.web.server.addresses import Addresses
+from hiddenroles.web.server.document import Documents
+from hiddenroles.web.server.site import Site
 from tests.support.matches import NAMES, unentered
 
 STEPS = 36

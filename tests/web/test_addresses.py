@@ -9,8 +9,8 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from hiddenroles.web import addresses
-from hiddenroles.web.addresses import Addresses
+from hiddenroles.web.server import addresses
+from hiddenroles.web.server.addresses import Addresses
 from tests.support.rigged import RiggedServer
 from tools.evening import LONG_NAMES, NAMES, expect_live, open_screens, stored
 from tools.pages import tap, tap_and_confirm

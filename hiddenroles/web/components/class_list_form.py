@@ -6,10 +6,10 @@ from functools import partial
 import panel as pn
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.web.class_lists import ListChange, ListReport
 from hiddenroles.web.components.markup import escaped, markup
 from hiddenroles.web.components.screen import Pending, Screen
 from hiddenroles.web.components.widgets import box, button, checkboxes, widget
+from hiddenroles.web.overview.class_lists import ListChange, ListReport
 from hiddenroles.words.reader import MAX_BYTES
 
 

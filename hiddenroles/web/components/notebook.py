@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import panel as pn
 
-from hiddenroles.web import compat
 from hiddenroles.web.components.markup import escaped
+from hiddenroles.web.server import compat
 
 HEARTBEAT_SECONDS = 1.0
 

@@ -6,9 +6,9 @@ import panel as pn
 
 from hiddenroles.i18n import translator
 from hiddenroles.web.assets import page_style, script
-from hiddenroles.web.base import as_refusal
-from hiddenroles.web.compat import skip_busy_timer
 from hiddenroles.web.components.screen import Screen
+from hiddenroles.web.server.base import as_refusal
+from hiddenroles.web.server.compat import skip_busy_timer
 from hiddenroles.web.templating import render
 
 _TEMPLATE = """{% extends base %}

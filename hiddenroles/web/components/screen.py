@@ -16,11 +16,11 @@ from panel.viewable import Children
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import hosts_only
 from hiddenroles.i18n import N_, translator
-from hiddenroles.web import compat
 from hiddenroles.web.assets import component_style, script
-from hiddenroles.web.base import as_refusal
 from hiddenroles.web.components import notebook
-from hiddenroles.web.limits import plain_object, too_large
+from hiddenroles.web.server import compat
+from hiddenroles.web.server.base import as_refusal
+from hiddenroles.web.server.limits import plain_object, too_large
 from hiddenroles.words.reader import MAX_BYTES
 
 T = TypeVar("T")

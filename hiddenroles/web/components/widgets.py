@@ -10,8 +10,8 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import Setting, SettingValue
 from hiddenroles.i18n import Translator
 from hiddenroles.web.assets import component_style
-from hiddenroles.web.compat import report_changes_at_once
 from hiddenroles.web.components.numbers import NumberField
+from hiddenroles.web.server.compat import report_changes_at_once
 
 W = TypeVar("W", bound=pn.widgets.Widget)
 

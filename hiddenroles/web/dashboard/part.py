@@ -12,12 +12,12 @@ from hiddenroles.games import GAMES
 from hiddenroles.i18n import Translator, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.rooms import stamps
-from hiddenroles.web.class_lists import ListChange, ListReport
 from hiddenroles.web.components.dialogs import Debrief, Dialog, ask
 from hiddenroles.web.components.questions import ask_until_current
 from hiddenroles.web.components.screen import Pending, Screen
 from hiddenroles.web.components.widgets import button
 from hiddenroles.web.dashboard.state import DashboardState
+from hiddenroles.web.overview.class_lists import ListChange, ListReport
 from hiddenroles.web.templating import render
 
 

@@ -5,13 +5,18 @@ import asyncio
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.rooms.handles import Board, Host
 from hiddenroles.web import jobs
-from hiddenroles.web.class_lists import ListChange, ListReport, change_class_list, group_id_of
 from hiddenroles.web.components.dialogs import Debrief
 from hiddenroles.web.components.screen import Pending
 from hiddenroles.web.dashboard.snapshot import take_snapshot
 from hiddenroles.web.dashboard.state import DashboardState
 from hiddenroles.web.dashboard.views import BoardView
-from hiddenroles.web.site import Site, needs_host_link
+from hiddenroles.web.overview.class_lists import (
+    ListChange,
+    ListReport,
+    change_class_list,
+    group_id_of,
+)
+from hiddenroles.web.server.site import Site, needs_host_link
 
 COALESCE_SECONDS = 0.08
 REFRESH_SECONDS = 1.4

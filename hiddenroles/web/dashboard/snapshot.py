@@ -22,7 +22,7 @@ from hiddenroles.simulation.estimate import Estimate, expected_rounds
 from hiddenroles.store.folder import PACKS
 from hiddenroles.web.dashboard.prompt import board_prompt, spoken_prompt
 from hiddenroles.web.dashboard.standings import draw_standings
-from hiddenroles.web.site import Site
+from hiddenroles.web.server.site import Site
 from hiddenroles.web.templating import render
 from hiddenroles.words.packs import packs_in
 

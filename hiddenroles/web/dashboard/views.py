@@ -13,6 +13,7 @@ from hiddenroles.web.components.dialogs import OpenDialog, Question, show_debrie
 from hiddenroles.web.components.folder_form import ask_for_folder
 from hiddenroles.web.components.markup import Markup
 from hiddenroles.web.components.screen import Screen
+from hiddenroles.web.components.tab_title import tab_title
 from hiddenroles.web.dashboard import board, menus, sheets
 from hiddenroles.web.dashboard.alerts import Alerts
 from hiddenroles.web.dashboard.part import Desk, Part, RoomLink
@@ -20,7 +21,6 @@ from hiddenroles.web.dashboard.settings import SettingsSheet
 from hiddenroles.web.dashboard.sheets import Sheet
 from hiddenroles.web.dashboard.state import DashboardState
 from hiddenroles.web.dashboard.words import WordsSheet
-from hiddenroles.web.tab_title import tab_title
 
 
 class BoardView(pn.viewable.Viewer):

@@ -8,14 +8,14 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.forgetting.preview import Preview
 from hiddenroles.store.folder import DATABASE
-from hiddenroles.web.base import as_refusal
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.markup import Markup
 from hiddenroles.web.components.widgets import button
 from hiddenroles.web.explorer.index import MatchIndex
 from hiddenroles.web.explorer.parts import box, text
 from hiddenroles.web.explorer.store import ExplorerStore
-from hiddenroles.web.forgetting import forget, what_will_go
+from hiddenroles.web.server.base import as_refusal
+from hiddenroles.web.server.forgetting import forget, what_will_go
 from hiddenroles.web.templating import render
 
 

@@ -13,7 +13,6 @@ from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, check_language
 from hiddenroles.i18n import first_language
 from hiddenroles.store.folder import data_folder
-from hiddenroles.web import compat
 from hiddenroles.web.components.notebook import prepare_notebook
 from hiddenroles.web.components.page import page_or_refusal, query_arguments
 from hiddenroles.web.components.screen import Screen
@@ -25,7 +24,8 @@ from hiddenroles.web.explorer.store import (
     WorkerAnswers,
 )
 from hiddenroles.web.explorer.tabs import Explorer
-from hiddenroles.web.limits import LOOPBACK, client_address
+from hiddenroles.web.server import compat
+from hiddenroles.web.server.limits import LOOPBACK, client_address
 from hiddenroles.web.templating import render
 
 

@@ -8,10 +8,10 @@ import panel as pn
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.web import compat
 from hiddenroles.web.components import widgets
 from hiddenroles.web.components.markup import Markup, escaped, markup
 from hiddenroles.web.explorer.store import ExplorerStore
+from hiddenroles.web.server import compat
 
 SHEETS = ("explorer.css",)
 box = partial(widgets.box, sheets=SHEETS)

@@ -12,7 +12,6 @@ from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store.club import Group
-from hiddenroles.web.base import as_refusal
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.explorer.edit_forms import GroupForm
@@ -23,6 +22,7 @@ from hiddenroles.web.explorer.people_lists import EveningList, MemberList, drawn
 from hiddenroles.web.explorer.person_form import PersonForm
 from hiddenroles.web.explorer.season import OpenPerson
 from hiddenroles.web.explorer.store import ExplorerStore
+from hiddenroles.web.server.base import as_refusal
 
 
 class OpenGroup(Command, frozen=True):

@@ -7,9 +7,9 @@ from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.games import GAMES
 from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.requests import Request
-from hiddenroles.web.base import Page
 from hiddenroles.web.phone.device import Device
-from hiddenroles.web.site import CONSOLE_COOKIE
+from hiddenroles.web.server.base import Page
+from hiddenroles.web.server.site import CONSOLE_COOKIE
 
 ASKING_COOKIE = "asking"
 

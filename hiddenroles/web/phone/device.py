@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms.seat import Seat
-from hiddenroles.web.base import Guarded
 from hiddenroles.web.phone.last_names import PHONE_PATHS, LastNames
+from hiddenroles.web.server.base import Guarded
 
 SEATS_COOKIE = "seats_{code}"
 HOLDER_COOKIE = "holder_{code}"

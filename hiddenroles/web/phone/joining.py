@@ -6,10 +6,10 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.handles import Board
-from hiddenroles.web.base import STATUS, Page
 from hiddenroles.web.phone.device import Device
 from hiddenroles.web.phone.last_names import LastNames
 from hiddenroles.web.phone.name_list import NameList
+from hiddenroles.web.server.base import STATUS, Page
 
 WISHES = "add", "instead", "leaving"
 

@@ -10,7 +10,7 @@ from hiddenroles.engine.text import MAX_LENGTH, identity, short_text
 from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.store.club import Person
-from hiddenroles.web.base import Guarded
+from hiddenroles.web.server.base import Guarded
 
 NAMES_COOKIE = "names"
 MEMBERS_COOKIE = "members"

@@ -6,7 +6,7 @@ from hiddenroles.i18n import translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.web.assets import script
-from hiddenroles.web.base import Page
+from hiddenroles.web.server.base import Page
 
 
 class Reading(Page):

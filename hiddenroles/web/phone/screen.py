@@ -16,8 +16,8 @@ from hiddenroles.rooms import stamps
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.season_start import season_in_words
 from hiddenroles.rooms.seat import Seat
+from hiddenroles.web.components.tab_title import tab_title
 from hiddenroles.web.reviews import Weighed
-from hiddenroles.web.tab_title import tab_title
 from hiddenroles.web.templating import render
 
 CARD_LINES = "<!--card lines-->"

@@ -8,11 +8,11 @@ from msgspec.json import encode
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import stale
 from hiddenroles.rooms.seat import Seat
-from hiddenroles.web.base import Page, Route
 from hiddenroles.web.phone.device import Device
 from hiddenroles.web.phone.screen import PhoneScreen
 from hiddenroles.web.reviews import Weighed
-from hiddenroles.web.sockets import SeatSocket
+from hiddenroles.web.server.base import Page, Route
+from hiddenroles.web.server.sockets import SeatSocket
 
 
 class OwnPage(Page):

@@ -12,12 +12,12 @@ from hiddenroles.rooms.registry import TICK_SECONDS, RoomRegistry
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.store.folder import PACKS
 from hiddenroles.web import jobs
-from hiddenroles.web.addresses import Addresses, host_and_port
-from hiddenroles.web.compat import server_loop
-from hiddenroles.web.limits import Allowance
 from hiddenroles.web.reviews import Reviews
-from hiddenroles.web.screen_queue import ScreenQueue
 from hiddenroles.web.seasons import Seasons
+from hiddenroles.web.server.addresses import Addresses, host_and_port
+from hiddenroles.web.server.compat import server_loop
+from hiddenroles.web.server.limits import Allowance
+from hiddenroles.web.server.screen_queue import ScreenQueue
 from hiddenroles.web.workers import Worker
 from hiddenroles.words.packs import packs_in
 from hiddenroles.words.reader import read_file, read_words

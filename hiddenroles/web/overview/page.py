@@ -26,8 +26,8 @@ from hiddenroles.web.components.markup import markup
 from hiddenroles.web.components.questions import ask_until_current
 from hiddenroles.web.components.screen import Screen
 from hiddenroles.web.dashboard.served import REFRESH_SECONDS
-from hiddenroles.web.group_dialogs import SHEETS, GroupDialogs
-from hiddenroles.web.site import Site
+from hiddenroles.web.overview.group_dialogs import SHEETS, GroupDialogs
+from hiddenroles.web.server.site import Site
 from hiddenroles.web.templating import render
 
 SHOWN_CARDS = 12

@@ -9,11 +9,11 @@ from hiddenroles.rooms.handles import Board, Host
 from hiddenroles.rooms.keys import same
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.seat import Seat
-from hiddenroles.web.base import Route
-from hiddenroles.web.document import Documents
-from hiddenroles.web.limits import read_object
-from hiddenroles.web.site import Site, needs_key
-from hiddenroles.web.sockets import SeatSocket
+from hiddenroles.web.server.base import Route
+from hiddenroles.web.server.document import Documents
+from hiddenroles.web.server.limits import read_object
+from hiddenroles.web.server.site import Site, needs_key
+from hiddenroles.web.server.sockets import SeatSocket
 
 
 class NewRoom(Struct, forbid_unknown_fields=True):

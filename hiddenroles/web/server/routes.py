@@ -2,13 +2,13 @@
 
 import re
 
-from hiddenroles.web import api, host_routes, notebook_routes
 from hiddenroles.web.assets import PHONE_BUNDLES, Assets
-from hiddenroles.web.base import Missing
-from hiddenroles.web.limits import limit_requests
-from hiddenroles.web.panel_routes import use_own_routes
 from hiddenroles.web.phone import asking, joining, reading, seat
-from hiddenroles.web.site import Site
+from hiddenroles.web.server import api, host_routes, notebook_routes
+from hiddenroles.web.server.base import Missing
+from hiddenroles.web.server.limits import limit_requests
+from hiddenroles.web.server.panel_routes import use_own_routes
+from hiddenroles.web.server.site import Site
 
 ROUTES = {
     "/": joining.Home,

@@ -11,7 +11,7 @@ from hiddenroles.engine.text import identity
 from hiddenroles.i18n import Translator
 from hiddenroles.rooms.handles import Host
 from hiddenroles.store.club import Group, Person, lookup, select
-from hiddenroles.web.site import SHOWN_REMARKS, Site
+from hiddenroles.web.server.site import SHOWN_REMARKS, Site
 from hiddenroles.words.class_list import ClassList, read_class_list
 
 SHOWN_NAMES = 100

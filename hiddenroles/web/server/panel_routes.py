@@ -8,11 +8,11 @@ from tornado.web import HTTPError
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import translator
-from hiddenroles.web import compat
-from hiddenroles.web.base import wished_language
-from hiddenroles.web.limits import client_address
-from hiddenroles.web.screen_queue import Viewer
-from hiddenroles.web.site import CONSOLE_COOKIE, Site
+from hiddenroles.web.server import compat
+from hiddenroles.web.server.base import wished_language
+from hiddenroles.web.server.limits import client_address
+from hiddenroles.web.server.screen_queue import Viewer
+from hiddenroles.web.server.site import CONSOLE_COOKIE, Site
 from hiddenroles.web.templating import render
 
 REFUSAL_SECONDS = 1

@@ -11,9 +11,9 @@ from hiddenroles.kit.review_slot import awaits_review, with_review
 from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.keys import same
 from hiddenroles.store.backups import backup_without_secrets
-from hiddenroles.web.base import Page, Route
-from hiddenroles.web.site import HOST_COOKIE, ROOM_COOKIE, needs_host_link
-from hiddenroles.web.tab_title import with_room_in_tab
+from hiddenroles.web.components.tab_title import with_room_in_tab
+from hiddenroles.web.server.base import Page, Route
+from hiddenroles.web.server.site import HOST_COOKIE, ROOM_COOKIE, needs_host_link
 
 
 class Enter(Page):

@@ -9,7 +9,7 @@ from time import monotonic
 from typing import NamedTuple, Protocol
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.web.limits import MAX_UNSENT_BYTES, Allowance
+from hiddenroles.web.server.limits import MAX_UNSENT_BYTES, Allowance
 
 MAX_SCREENS_OF_A_ROOM = 20
 MAX_VISITORS_SCREENS = 200

@@ -8,12 +8,12 @@ from hiddenroles.engine.parsing import convert
 from hiddenroles.i18n import first_language, translator
 from hiddenroles.kit.record import BREAK_SECONDS
 from hiddenroles.rooms.keys import same
-from hiddenroles.web.api import room_links
-from hiddenroles.web.base import Route
-from hiddenroles.web.class_lists import ListChange, change_class_list, group_id_of
 from hiddenroles.web.dashboard.snapshot import take_snapshot
-from hiddenroles.web.limits import read_object
-from hiddenroles.web.site import needs_key
+from hiddenroles.web.overview.class_lists import ListChange, change_class_list, group_id_of
+from hiddenroles.web.server.api import room_links
+from hiddenroles.web.server.base import Route
+from hiddenroles.web.server.limits import read_object
+from hiddenroles.web.server.site import needs_key
 from hiddenroles.words.reader import MAX_BYTES
 
 

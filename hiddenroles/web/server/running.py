@@ -17,8 +17,8 @@ import msgspec
 from hiddenroles.rooms.keys import known_key, same
 from hiddenroles.rooms.secrets import new_token
 from hiddenroles.store.folder import NOTE
-from hiddenroles.web.base import Route
-from hiddenroles.web.site import Site
+from hiddenroles.web.server.base import Route
+from hiddenroles.web.server.site import Site
 
 PROOF_PATH = "/proof"
 ANSWER_SECONDS = 3

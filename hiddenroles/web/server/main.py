@@ -19,15 +19,15 @@ from hiddenroles.i18n import Language, translator
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.rooms.secrets import new_token
 from hiddenroles.store.moving import folder_to_serve
-from hiddenroles.web.addresses import Addresses
 from hiddenroles.web.app import open_page
-from hiddenroles.web.compat import PanelServer
-from hiddenroles.web.forgetting import owners_routes
-from hiddenroles.web.routes import patterns
-from hiddenroles.web.running import leave_note, running_server
-from hiddenroles.web.site import Site
-from hiddenroles.web.stop_requests import on_stop_request
-from hiddenroles.web.try_out import draw_every_page
+from hiddenroles.web.server.addresses import Addresses
+from hiddenroles.web.server.compat import PanelServer
+from hiddenroles.web.server.forgetting import owners_routes
+from hiddenroles.web.server.routes import patterns
+from hiddenroles.web.server.running import leave_note, running_server
+from hiddenroles.web.server.site import Site
+from hiddenroles.web.server.stop_requests import on_stop_request
+from hiddenroles.web.server.try_out import draw_every_page
 
 OTHER_SERVER_SECONDS = 10
 """How long a second start waits for a server that is still starting, or already stopping."""

@@ -12,9 +12,14 @@ from hiddenroles.i18n import LANGUAGES, first_language, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.rooms.handles import Board
 from hiddenroles.web.assets import BOOT_HASH
-from hiddenroles.web.compat import UnloggedAddress, allow_body
-from hiddenroles.web.limits import MAX_DISCARDED_BYTES, MAX_MESSAGE_BYTES, client_address, too_large
-from hiddenroles.web.site import Site
+from hiddenroles.web.server.compat import UnloggedAddress, allow_body
+from hiddenroles.web.server.limits import (
+    MAX_DISCARDED_BYTES,
+    MAX_MESSAGE_BYTES,
+    client_address,
+    too_large,
+)
+from hiddenroles.web.server.site import Site
 from hiddenroles.web.templating import render
 
 STATUS = {

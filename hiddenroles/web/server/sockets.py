@@ -9,9 +9,9 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms.seat import Seat
-from hiddenroles.web.base import Guarded, as_refusal, refusal_body
-from hiddenroles.web.compat import drop_if_stuck
-from hiddenroles.web.limits import MAX_UNSENT_BYTES, read_object
+from hiddenroles.web.server.base import Guarded, as_refusal, refusal_body
+from hiddenroles.web.server.compat import drop_if_stuck
+from hiddenroles.web.server.limits import MAX_UNSENT_BYTES, read_object
 
 LINK_DEAD, TOO_MANY = 4404, 4429
 

@@ -9,15 +9,15 @@ from hiddenroles.club.names import MAX_GROUP_NAME_LENGTH
 from hiddenroles.club.tonight import TableRow
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n.alphabet import alphabetical
-from hiddenroles.web.base import as_refusal
-from hiddenroles.web.class_lists import ListChange, ListReport, change_class_list
 from hiddenroles.web.components.class_list_form import ClassListForm
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.markup import Markup, escaped, markup
 from hiddenroles.web.components.screen import Pending, Screen
 from hiddenroles.web.components.widgets import box, button
+from hiddenroles.web.overview.class_lists import ListChange, ListReport, change_class_list
 from hiddenroles.web.seasons import group_standings
-from hiddenroles.web.site import Site
+from hiddenroles.web.server.base import as_refusal
+from hiddenroles.web.server.site import Site
 from hiddenroles.web.templating import render
 
 LEADERS = 10

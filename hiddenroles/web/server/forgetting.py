@@ -22,10 +22,10 @@ from hiddenroles.forgetting.preview import Preview, preview, report
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.keys import same
 from hiddenroles.store.held_folder import lock_folder
-from hiddenroles.web.base import Route
-from hiddenroles.web.limits import read_object
-from hiddenroles.web.running import PROOF_PATH, Note, Proof, owners_key, running_server
-from hiddenroles.web.site import Site
+from hiddenroles.web.server.base import Route
+from hiddenroles.web.server.limits import read_object
+from hiddenroles.web.server.running import PROOF_PATH, Note, Proof, owners_key, running_server
+from hiddenroles.web.server.site import Site
 from hiddenroles.web.workers import Worker
 
 FORGET_PATH = "/forget"

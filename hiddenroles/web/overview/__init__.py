@@ -1,0 +1,1 @@
+"""The host's first page, with its groups and rooms."""

@@ -1,0 +1,1 @@
+"""The server: its routes, limits and start, and what all of its pages share."""
