@@ -18,7 +18,7 @@ _HOMES = {
     "new_match": "stepping",
     "rozvrat_chance": "games.rozvrat.rules.odds",
     "serve": "notebook.server",
-    "show": "charts.showing",
+    "show": "notebook.showing",
     "simulate": "simulation",
     "snoop_gain": "games.rozvrat.rules.odds",
     "sweep": "simulation.lab",

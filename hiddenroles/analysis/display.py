@@ -36,7 +36,7 @@ class ArchivedMatch(Record):
 
     def debrief(self, lang: str = "en") -> str:
         """The debrief as one HTML page, which opens offline."""
-        from hiddenroles.charts.debrief import debrief_page, review_part  # Bokeh is slow to import.
+        from hiddenroles.debrief.page import debrief_page, review_part  # Bokeh is slow to import.
 
         page = debrief_page(self, self.evening, lang)
         return with_review(page, review_part(self, lang)) if awaits_review(page) else page

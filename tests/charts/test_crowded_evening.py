@@ -2,7 +2,7 @@ import pytest
 from bokeh.embed import file_html
 
 from hiddenroles import charts
-from hiddenroles.charts.debrief import debrief_page
+from hiddenroles.debrief.page import debrief_page
 from hiddenroles.games.insider.rules.messages import Reveal
 from tests.support.debriefs import crowded_evening
 from tests.support.matches import InsiderPlay

@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from hiddenroles.charts.debrief import debrief_page, review_part
+from hiddenroles.debrief.page import debrief_page, review_part
 from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, Abandoned
 from hiddenroles.games.insider.rules import messages as insider
 from hiddenroles.games.rozvrat.rules import messages as rozvrat

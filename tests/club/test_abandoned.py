@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from hiddenroles import load
-from hiddenroles.charts.evening import seat_results
+from hiddenroles.debrief.evening import seat_results
 from hiddenroles.engine.messages import HOST
 from hiddenroles.games.rozvrat.rules.messages import Choice
 from tests.support.archives import START, Script, rows

@@ -8,13 +8,13 @@ import pytest
 
 from benchmarks.school_year import record_school_year
 from hiddenroles import load
+from hiddenroles.background.seasons import group_standings
 from hiddenroles.club.people import People
 from hiddenroles.club.tonight import Score, own_record, room_table, season_reports
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.season_start import first_day
 from hiddenroles.store.folder import DATABASE
-from hiddenroles.web.seasons import group_standings
 from tests.support.club import scoreboard
 from tests.support.rooms import DAY
 

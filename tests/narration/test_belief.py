@@ -1,7 +1,7 @@
 import pytest
 
 from hiddenroles import charts
-from hiddenroles.charts.debrief import debrief_page
+from hiddenroles.debrief.page import debrief_page
 from hiddenroles.games.rozvrat.narration import belief, highlights
 from hiddenroles.games.rozvrat.narration.belief import Slip
 from hiddenroles.i18n import translator

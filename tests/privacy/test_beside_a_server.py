@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from hiddenroles import Refusal, load
-from hiddenroles.forgetting import carrying_out
+from hiddenroles.forgetting import erase as carrying_out
 from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.forgetting.files import Files
 from hiddenroles.forgetting.finding import find_erasure

@@ -15,7 +15,7 @@ from hiddenroles import Refusal, load
 from hiddenroles.cli import commands
 from hiddenroles.club.editor import editing
 from hiddenroles.club.people import People
-from hiddenroles.forgetting import carrying_out
+from hiddenroles.forgetting import erase as carrying_out
 from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.games import GAMES
 from hiddenroles.store.club import Deal, Person, Seating

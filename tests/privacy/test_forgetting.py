@@ -12,7 +12,7 @@ from pandas.testing import assert_frame_equal
 
 from hiddenroles import Refusal, load
 from hiddenroles.club.editor import editing
-from hiddenroles.forgetting import carrying_out
+from hiddenroles.forgetting import erase as carrying_out
 from hiddenroles.games import GAMES
 from hiddenroles.games.insider.rules.messages import SetWord
 from hiddenroles.store.backups import back_up_day

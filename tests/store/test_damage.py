@@ -14,10 +14,10 @@ import pytest
 from hiddenroles import Refusal, load
 from hiddenroles.analysis.columns import TABLES
 from hiddenroles.analysis.export import export
+from hiddenroles.background import jobs
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store.folder import BACKUPS, DATABASE
 from hiddenroles.store.sources import SkippedMatches, undamaged
-from hiddenroles.web import jobs
 from tests.support.rooms import DAY, Evening, phone_text
 
 PAGE = 4096

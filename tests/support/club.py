@@ -4,7 +4,7 @@ import json
 import re
 
 from hiddenroles import load
-from hiddenroles.web import jobs
+from hiddenroles.background import jobs
 from tests.support.rooms import DAY, Evening
 
 SURE_HIT = {"base_faces": 20, "first_strike": True}

@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-from hiddenroles.charts.debrief import debrief_page
+from hiddenroles.debrief.page import debrief_page
 from hiddenroles.games.insider import GAME
 from hiddenroles.i18n import translator
 from hiddenroles.store.folder import DATABASE

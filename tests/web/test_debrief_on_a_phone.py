@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from hiddenroles.charts.debrief import debrief_page, review_part
+from hiddenroles.debrief.page import debrief_page, review_part
 from hiddenroles.games.rozvrat.rules.messages import Noted, Predicted
 from hiddenroles.kit.review_slot import with_review
 from tests.charts.test_debrief import HOSTILE, insider_match, rozvrat_match, shown_panel

@@ -12,11 +12,11 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from hiddenroles import load
+from hiddenroles.background.seasons import Seasons, ShownTable
 from hiddenroles.cli import commands
 from hiddenroles.club.tonight import Ranking, Score, TableRow
 from hiddenroles.i18n import translator
 from hiddenroles.web.dashboard.standings import OPENING_SECONDS, PAGE_SECONDS, draw_standings
-from hiddenroles.web.seasons import Seasons, ShownTable
 from tests.support.club import SURE_HIT, Club, scoreboard
 from tests.support.forgetting import forget
 from tests.support.rooms import DAY

@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from hiddenroles import Refusal
-from hiddenroles.web import workers
-from hiddenroles.web.workers import Worker
+from hiddenroles.background import workers
+from hiddenroles.background.workers import Worker
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 import asyncio
 
+from hiddenroles.background import jobs
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.rooms.handles import Board, Host
-from hiddenroles.web import jobs
 from hiddenroles.web.components.dialogs import Debrief
 from hiddenroles.web.components.screen import Pending
 from hiddenroles.web.dashboard.snapshot import take_snapshot

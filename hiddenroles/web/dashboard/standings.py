@@ -5,13 +5,13 @@ from datetime import date
 from math import ceil, inf
 from typing import NamedTuple
 
+from hiddenroles.background.seasons import ShownTable
 from hiddenroles.club.ratings import RATED_MATCHES
 from hiddenroles.club.tonight import TableRow
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Translator
 from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.season_start import season_in_words
-from hiddenroles.web.seasons import ShownTable
 from hiddenroles.web.templating import render
 
 COLUMN_ROWS = 8

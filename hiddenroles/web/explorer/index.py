@@ -13,6 +13,7 @@ import pandas as pd
 from hiddenroles.analysis.archive import Archive, load
 from hiddenroles.analysis.filtering import person_meant
 from hiddenroles.analysis.profile import HabitCounts
+from hiddenroles.background.reviews import chart_of
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 from hiddenroles.games import GAMES
@@ -26,7 +27,6 @@ from hiddenroles.store.sources import excerpts
 from hiddenroles.web.explorer import days, groups
 from hiddenroles.web.explorer.query import FIELDS, NO_GROUP, Query
 from hiddenroles.web.explorer.rooms import Room, rooms_of
-from hiddenroles.web.reviews import chart_of
 
 T = TypeVar("T")
 LISTED = ("started", "title", "room", "players", "winners")
@@ -182,7 +182,7 @@ class MatchIndex:
 
     def debrief(self, match_id: str, bokeh_url: str | None) -> MatchPage:
         """With `bokeh_url` the page is small, and without it opens offline."""
-        from hiddenroles.charts.debrief import debrief_page  # Bokeh is slow to import.
+        from hiddenroles.debrief.page import debrief_page  # Bokeh is slow to import.
 
         match = self.archive.match(match_id)
         page = debrief_page(match, match.evening, self.translate.language, bokeh_url=bokeh_url)

@@ -13,6 +13,7 @@ import msgspec
 import param
 
 from hiddenroles.analysis.archive import Archive
+from hiddenroles.background.workers import Worker
 from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
@@ -23,7 +24,6 @@ from hiddenroles.web.explorer.groups import SUMMARIES
 from hiddenroles.web.explorer.index import MatchIndex, Reading, Selection, answer
 from hiddenroles.web.explorer.query import Query
 from hiddenroles.web.server.base import as_refusal
-from hiddenroles.web.workers import Worker
 
 T = TypeVar("T")
 TABS = {

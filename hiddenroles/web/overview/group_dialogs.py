@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
+from hiddenroles.background.seasons import group_standings
 from hiddenroles.club.cards import GroupCard, member_names
 from hiddenroles.club.names import MAX_GROUP_NAME_LENGTH
 from hiddenroles.club.tonight import TableRow
@@ -15,7 +16,6 @@ from hiddenroles.web.components.markup import Markup, escaped, markup
 from hiddenroles.web.components.screen import Pending, Screen
 from hiddenroles.web.components.widgets import box, button
 from hiddenroles.web.overview.class_lists import ListChange, ListReport, change_class_list
-from hiddenroles.web.seasons import group_standings
 from hiddenroles.web.server.base import as_refusal
 from hiddenroles.web.server.site import Site
 from hiddenroles.web.templating import render

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from html import escape
 from typing import NamedTuple
 
+from hiddenroles.background.reviews import Weighed
 from hiddenroles.club.tonight import OwnRecord
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.rules import State
@@ -17,7 +18,6 @@ from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.season_start import season_in_words
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.components.tab_title import tab_title
-from hiddenroles.web.reviews import Weighed
 from hiddenroles.web.templating import render
 
 CARD_LINES = "<!--card lines-->"

@@ -5,12 +5,12 @@ from functools import partial
 
 from msgspec.json import encode
 
+from hiddenroles.background.reviews import Weighed
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import stale
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.phone.device import Device
 from hiddenroles.web.phone.screen import PhoneScreen
-from hiddenroles.web.reviews import Weighed
 from hiddenroles.web.server.base import Page, Route
 from hiddenroles.web.server.sockets import SeatSocket
 

@@ -13,10 +13,11 @@ import msgspec
 from msgspec import Struct
 from tqdm import tqdm
 
+from hiddenroles.background.workers import Worker
 from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.forgetting import carrying_out
-from hiddenroles.forgetting.carrying_out import Done
+from hiddenroles.forgetting import erase as carrying_out
+from hiddenroles.forgetting.erase import Done
 from hiddenroles.forgetting.erasure import Erasure, ErasureRequest, share_done, unfinished
 from hiddenroles.forgetting.preview import Preview, preview, report
 from hiddenroles.i18n import translator
@@ -26,7 +27,6 @@ from hiddenroles.web.server.base import Route
 from hiddenroles.web.server.limits import read_object
 from hiddenroles.web.server.running import PROOF_PATH, Note, Proof, owners_key, running_server
 from hiddenroles.web.server.site import Site
-from hiddenroles.web.workers import Worker
 
 FORGET_PATH = "/forget"
 ANSWER_SECONDS = 3600

@@ -3,6 +3,10 @@
 import asyncio
 from collections.abc import Mapping
 
+from hiddenroles.background import jobs
+from hiddenroles.background.reviews import Reviews
+from hiddenroles.background.seasons import Seasons
+from hiddenroles.background.workers import Worker
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import N_, translator
 from hiddenroles.rooms.handles import Board, Host
@@ -11,14 +15,10 @@ from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.rooms.registry import TICK_SECONDS, RoomRegistry
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.store.folder import PACKS
-from hiddenroles.web import jobs
-from hiddenroles.web.reviews import Reviews
-from hiddenroles.web.seasons import Seasons
 from hiddenroles.web.server.addresses import Addresses, host_and_port
 from hiddenroles.web.server.compat import server_loop
 from hiddenroles.web.server.limits import Allowance
 from hiddenroles.web.server.screen_queue import ScreenQueue
-from hiddenroles.web.workers import Worker
 from hiddenroles.words.packs import packs_in
 from hiddenroles.words.reader import read_file, read_words
 

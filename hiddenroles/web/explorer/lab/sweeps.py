@@ -6,11 +6,11 @@ from math import prod
 import pandas as pd
 import panel as pn
 
-from hiddenroles.charts.sweep import SweepChart
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import GameSettings
 from hiddenroles.games import BOT_GAME
 from hiddenroles.i18n import N_, Translator
+from hiddenroles.simulation.lab.chart import SweepChart
 from hiddenroles.simulation.lab.sweeping import sweep_table, sweep_trials
 from hiddenroles.simulation.lab.trials import Trial
 from hiddenroles.web.components.numbers import NumberField

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from hiddenroles.background.workers import Worker
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Move
 from hiddenroles.kit.record import Record
@@ -16,7 +17,6 @@ from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.store.reader import reading, whole_record
 from hiddenroles.store.selections import evening_up_to
-from hiddenroles.web.workers import Worker
 
 log = logging.getLogger(__name__)
 
@@ -113,7 +113,7 @@ def _chart(folder: Path, session_id: str, number: int, language: str) -> str:
 
 
 def chart_of(path: Path, match_id: str, language: str) -> str:
-    from hiddenroles.charts.debrief import review_part  # Bokeh is slow to import.
+    from hiddenroles.debrief.page import review_part  # Bokeh is slow to import.
 
     record = _record(path, match_id)
     is_due = has_review(record.header.game, record.match.referee)

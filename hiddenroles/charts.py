@@ -1,7 +1,6 @@
 """Every chart of the debrief and the lab, as a function that returns a Bokeh figure."""
 
-from hiddenroles.charts.evening import wins_by_player, wins_by_role
-from hiddenroles.charts.sweep import sweep_curves
+from hiddenroles.debrief.evening import wins_by_player, wins_by_role
 from hiddenroles.games.insider.charts import answers, timeline, votes
 from hiddenroles.games.rozvrat.charts.actions import action_mix, attempts, eliminations, targets
 from hiddenroles.games.rozvrat.charts.secrets import (
@@ -9,6 +8,7 @@ from hiddenroles.games.rozvrat.charts.secrets import (
     secrets_heatmap,
     secrets_over_time,
 )
+from hiddenroles.simulation.lab.chart import sweep_curves
 
 __all__ = [
     "action_mix",

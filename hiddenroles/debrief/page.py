@@ -10,8 +10,8 @@ from bokeh.resources import Resources
 from jinja2 import Environment
 
 from hiddenroles import theme
-from hiddenroles.charts import evening as evening_charts
-from hiddenroles.charts.chances import chances_over_time, compact_chances, percent
+from hiddenroles.debrief import evening as evening_charts
+from hiddenroles.debrief.chances_chart import chances_over_time, compact_chances, percent
 from hiddenroles.engine.messages import EVERYONE, Abandoned, Ended
 from hiddenroles.engine.rules import State
 from hiddenroles.games import GAMES
@@ -96,10 +96,10 @@ def load_templates() -> None:
 
 @cache
 def _templates(game: AnyGame) -> Environment:
-    templates = template_environment(__package__, "page", game)
+    templates = template_environment(__package__, "templates", game)
     # Unsorted, since BokehJS must meet each model before any reference to it.
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    folder = files(__package__) / "page"
+    folder = files(__package__) / "templates"
     sheets = ((folder / name).read_text("utf-8") for name in SHEETS)
     scripts = ((folder / name).read_text("utf-8") for name in ("debrief.js", "review.js"))
     style = "".join(sheets) + game.asset("debrief.css")

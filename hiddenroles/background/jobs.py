@@ -11,7 +11,7 @@ from hiddenroles.store.selections import evening_up_to, person_ids_in
 
 def warm_up() -> None:
     """Load Bokeh and the templates while the match is still on."""
-    from hiddenroles.charts.debrief import load_templates
+    from hiddenroles.debrief.page import load_templates
 
     load_templates()
     gc.freeze()
@@ -25,7 +25,7 @@ def debrief(
     offline: bool,
 ) -> str:
     """The debrief page of a room's `number`th match, counted from 1."""
-    from hiddenroles.charts.debrief import debrief_page
+    from hiddenroles.debrief.page import debrief_page
 
     with reading(folder) as db:
         match_ids = evening_up_to(db, session_id, number)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from msgspec.json import decode
 
+from hiddenroles.background.workers import Worker
 from hiddenroles.club import tonight
 from hiddenroles.club.tonight import OwnRecord, Ranking, Report, TableRow
 from hiddenroles.engine.refusal import Refusal
@@ -25,7 +26,6 @@ from hiddenroles.store.club import Setup, lookup
 from hiddenroles.store.damage import DAMAGE
 from hiddenroles.store.reader import reading
 from hiddenroles.store.selections import corrections_mark
-from hiddenroles.web.workers import Worker
 
 LOOK_SECONDS = 0.5
 """How often it looks for corrections."""
