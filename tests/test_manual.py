@@ -15,7 +15,7 @@ from tools.server import HOST_KEY
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("*.md"), ROOT / "data" / "README.md", *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), ROOT / "data" / "README.md", *ROOT.glob("docs/*/*.md")])
 NOTEBOOKS = sorted((ROOT / "dashboards").glob("*.ipynb"))
 
 

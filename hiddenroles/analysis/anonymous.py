@@ -1,4 +1,4 @@
-"""Disguising matches for an anonymous export. `docs/privacy.md` says what stays, and why.
+"""Disguising matches for an anonymous export. `docs/analysis/privacy.md` says what stays, and why.
 
 The tables are read from a disguised copy of the matches, so that no game's table can hold a name,
 an id or a typed text. Times are made coarse afterwards, since some are worked out from others.

@@ -1,4 +1,4 @@
-"""Rozvrat as a PettingZoo environment. `docs/stepping.md` has its actions and observations."""
+"""Rozvrat as a PettingZoo environment. `docs/analysis/stepping.md` has its actions and observations."""
 
 from importlib.util import find_spec
 

@@ -1,4 +1,4 @@
-"""docs/data-dictionary.md against the frames of the sample."""
+"""docs/analysis/data-dictionary.md against the frames of the sample."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ from hiddenroles import load
 from hiddenroles.analysis.columns import TABLES
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs" / "data-dictionary.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "analysis" / "data-dictionary.md").read_text(encoding="utf-8")
 SECTIONS = dict(re.findall(r"^## `(\w+)`$(.*?)(?=^## |\Z)", PAGE, re.MULTILINE | re.DOTALL))
 DTYPES = {
     "text": "str",

@@ -1,4 +1,4 @@
-"""Small samples on fixed seeds. docs/champion.md has the large ones."""
+"""Small samples on fixed seeds. docs/analysis/champion.md has the large ones."""
 
 from collections import Counter
 from random import Random

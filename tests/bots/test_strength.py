@@ -1,4 +1,4 @@
-"""Small samples on fixed seeds. docs/bots.md has the large ones."""
+"""Small samples on fixed seeds. docs/analysis/bots.md has the large ones."""
 
 import pytest
 

@@ -11,7 +11,7 @@ from hiddenroles.engine.settings import read_settings
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import translator
 
-MANUAL = Path(__file__).parents[2] / "docs" / "rules.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "analysis" / "rules.md"
 MARKS = ("ruling", "house rule", "on in this room")
 
 

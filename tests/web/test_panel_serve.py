@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_panel_serve_runs_the_dashboard_the_phones_and_the_debrief(tmp_path, monkeypatch, devices):
-    manual = (ROOT / "docs" / "hosting.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "developing" / "server.md").read_text("utf-8")
     command = re.search(r"^panel serve dashboards/host\.py.*", manual, re.MULTILINE)[0].split()
     server = PanelServe(tmp_path / "data", *command[2:])
     monkeypatch.chdir(ROOT)

@@ -1,4 +1,4 @@
-"""The nginx configuration in docs/tls-proxy.md works as it is printed."""
+"""The nginx configuration in docs/developing/tls-proxy.md works as it is printed."""
 
 import http.client
 import os
@@ -19,7 +19,7 @@ from tools.evening import PATIENCE_MS, expect_live, expect_round, save_on
 from tools.pages import Devices, tap
 from tools.server import HOST_KEY, free_port, until
 
-PAGE = Path(__file__).parents[2] / "docs" / "tls-proxy.md"
+PAGE = Path(__file__).parents[2] / "docs" / "developing" / "tls-proxy.md"
 
 # In place of Debian's nginx.conf: one process, with all its files in one folder.
 MAIN = """

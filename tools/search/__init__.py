@@ -1,1 +1,1 @@
-"""The search for the champion's strategies. `docs/champion.md` explains it."""
+"""The search for the champion's strategies. `docs/analysis/champion.md` explains it."""

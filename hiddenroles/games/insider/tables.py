@@ -1,4 +1,4 @@
-"""Zasvěcenec's tables. `docs/data-dictionary.md` says what their columns mean."""
+"""Zasvěcenec's tables. `docs/analysis/data-dictionary.md` says what their columns mean."""
 
 from collections.abc import Collection, Iterator
 from functools import cache

@@ -4,7 +4,10 @@ from hiddenroles.games.rozvrat.rules import RULES
 from hiddenroles.i18n import N_
 from hiddenroles.kit.game import Game, Preset
 
-SHORT = {"first_strike": True, "leaks_from": 15}  # `docs/findings.md` has the evidence for it.
+SHORT = {
+    "first_strike": True,
+    "leaks_from": 15,
+}  # `docs/analysis/findings.md` has the evidence for it.
 
 GAME = Game(
     package=__name__,

@@ -1,4 +1,4 @@
-"""Rozvrat's tables. `docs/data-dictionary.md` says what their columns mean."""
+"""Rozvrat's tables. `docs/analysis/data-dictionary.md` says what their columns mean."""
 
 from collections.abc import Iterator
 from functools import cache, partial

@@ -1,4 +1,4 @@
-"""Limits on what a client may send. `docs/security.md` lists them."""
+"""Limits on what a client may send. `docs/developing/security.md` lists them."""
 
 import json
 from collections.abc import Mapping

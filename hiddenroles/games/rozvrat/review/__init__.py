@@ -1,4 +1,4 @@
-"""Rozvrat's review. `docs/review.md` has the method and its limits."""
+"""Rozvrat's review. `docs/analysis/review.md` has the method and its limits."""
 
 from collections.abc import Sequence
 
