@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from hiddenroles.simulation import simulate
+from hiddenroles.simulation.run import simulate
 from hiddenroles.store.folder import DATABASE
 
 REPEATS = 3

@@ -12,7 +12,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 import hiddenroles
-from hiddenroles.kit.intervals import Z
+from hiddenroles.intervals import Z
 from tools.rating_checks import log_losses, try_club
 from tools.simulated_club import SimulatedClub
 

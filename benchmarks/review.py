@@ -15,15 +15,15 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from hiddenroles.debrief.review.chances import chances_to_draw, win_chances
 from hiddenroles.engine.messages import EVERYONE, HOST, Abandoned, Ended
 from hiddenroles.games import GAMES
 from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.games.rozvrat.rules.messages import RoundBegan
-from hiddenroles.kit.bot_match import BotMatch
-from hiddenroles.kit.chances import chances_to_draw, win_chances
-from hiddenroles.kit.intervals import Z
+from hiddenroles.intervals import Z
 from hiddenroles.kit.record import Entry, Record
-from hiddenroles.kit.stepping.match import position_after
+from hiddenroles.kit.review import position_after
+from hiddenroles.simulation.bot_match import BotMatch
 from hiddenroles.simulation.plan import make_plan
 from tools.evening import TWELVE
 from tools.server import Server, until

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from hiddenroles.games import GAMES
 from hiddenroles.games.rozvrat.bots.simple import Casual
-from hiddenroles.kit.bot_match import BotMatch
 from hiddenroles.kit.bots import RandomBot
 from hiddenroles.kit.record import Entry, Header, Participant
+from hiddenroles.simulation.bot_match import BotMatch
 from hiddenroles.store.club import Group, Person, Place, RoomGroup, put
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.writer import Database

@@ -11,14 +11,15 @@ from random import Random
 
 from hiddenroles.games import GAMES
 from hiddenroles.games.rozvrat.bots import ROUND_CAP
-from hiddenroles.simulation import Simulation, simulate
 from hiddenroles.simulation.plan import make_plan
+from hiddenroles.simulation.results import Simulation
+from hiddenroles.simulation.run import simulate
 
 PLAYERS = 5
 ATTACK_AT = (7, 11, 13, 14)
 MEASURE_MEMORY = """
 import resource, sys
-from hiddenroles.simulation import simulate
+from hiddenroles import simulate
 run = simulate("rozvrat", players=5, bots="racer", matches=int(sys.argv[1]), seed=1)
 scale = 2**20 if sys.platform == "darwin" else 2**10
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / scale)

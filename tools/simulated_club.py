@@ -13,9 +13,9 @@ from statistics import NormalDist, mean
 
 from hiddenroles.games import GAMES
 from hiddenroles.games.rozvrat.bots.simple import Casual
-from hiddenroles.kit.bot_match import BotMatch
 from hiddenroles.kit.bots import RandomBot
 from hiddenroles.kit.record import Header, Participant
+from hiddenroles.simulation.bot_match import BotMatch
 from hiddenroles.store.club import Group, Person, Place, RoomGroup, put
 from hiddenroles.store.places import close_places
 from hiddenroles.store.writer import Database

@@ -11,11 +11,11 @@ import pandas as pd
 from hiddenroles.analysis.columns import TABLES
 from hiddenroles.club.people import People
 from hiddenroles.club.results import person_ids
-from hiddenroles.kit.chances import win_chances
-from hiddenroles.kit.lineup import Bots
+from hiddenroles.debrief.review.chances import win_chances
+from hiddenroles.debrief.review.slot import awaits_review, with_review
 from hiddenroles.kit.record import Header, Record
-from hiddenroles.kit.review_slot import awaits_review, with_review
-from hiddenroles.kit.stepping.match import SteppedMatch, branch
+from hiddenroles.simulation.lineup import Bots
+from hiddenroles.simulation.stepping.match import SteppedMatch, branch
 from hiddenroles.store.reader import reading, whole_record
 from hiddenroles.store.sources import Source, gone, warn_of_skipped
 

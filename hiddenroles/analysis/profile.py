@@ -10,9 +10,9 @@ from hiddenroles.analysis.archive import Archive
 from hiddenroles.club.ratings import RatingPoint, Season
 from hiddenroles.club.results import MatchResult, SeatResult
 from hiddenroles.games import GAMES
+from hiddenroles.intervals import wilson
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.habits import Habit
-from hiddenroles.kit.intervals import wilson
 
 FEW_MATCHES = 5
 """No share is given, and nobody is named, on fewer matches than this."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hiddenroles.club.results import MatchResult
 from hiddenroles.club.strengths import Strength, Strengths
 from hiddenroles.i18n.alphabet import alphabetical
-from hiddenroles.kit.intervals import Z
+from hiddenroles.intervals import Z
 
 FIRST_RATING = 1500
 RATED_MATCHES = 5

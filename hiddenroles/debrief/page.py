@@ -11,12 +11,12 @@ from jinja2 import Environment
 
 from hiddenroles import theme
 from hiddenroles.debrief import evening as evening_charts
-from hiddenroles.debrief.chances_chart import chances_over_time, compact_chances, percent
+from hiddenroles.debrief.review import slot as review_slot
+from hiddenroles.debrief.review.chances import chances_to_draw, turning_point
+from hiddenroles.debrief.review.chart import chances_over_time, compact_chances, percent
 from hiddenroles.engine.messages import EVERYONE, Abandoned, Ended
 from hiddenroles.engine.rules import State
 from hiddenroles.games import GAMES
-from hiddenroles.kit import review_slot
-from hiddenroles.kit.chances import chances_to_draw, turning_point
 from hiddenroles.kit.charts import compact
 from hiddenroles.kit.charts.canvas import CLEAR, MOST_ROWS, blend_in
 from hiddenroles.kit.charts.cast import Cast

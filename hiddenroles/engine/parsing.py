@@ -1,7 +1,8 @@
 """From untrusted JSON to typed values, with refusals that name the cause."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar, overload
+from numbers import Integral
+from typing import Any, SupportsInt, TypeGuard, TypeVar, overload
 
 import msgspec
 
@@ -56,3 +57,16 @@ def seat_named(name: object, names: Sequence[str]) -> int:
             if identity(known) == wanted:
                 return seat
     raise Refusal("unknown_player", "Nobody in this match has that nickname.")
+
+
+def is_whole(value: object, least: float, most: float) -> TypeGuard[SupportsInt]:
+    """NumPy's integers count, and True does not."""
+    return type(value) is not bool and isinstance(value, Integral) and least <= int(value) <= most
+
+
+def read_seed(seed: object) -> int | None:
+    if seed is None:
+        return None
+    if not is_whole(seed, float("-inf"), float("inf")):
+        raise Refusal("bad_request", "A seed is a whole number, not {given}.", given=shown(seed))
+    return int(seed)

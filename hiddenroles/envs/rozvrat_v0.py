@@ -1,5 +1,6 @@
-"""Rozvrat as a PettingZoo environment. `docs/analysis/stepping.md` has its actions and observations."""
+"""Rozvrat as a PettingZoo environment. The manual lists its actions and observations."""
 
+from collections.abc import Mapping
 from importlib.util import find_spec
 
 if not find_spec("pettingzoo"):
@@ -9,6 +10,32 @@ if not find_spec("pettingzoo"):
         name="pettingzoo",
     )
 
-from hiddenroles.games.rozvrat.environment.env import env, parallel_env
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+from hiddenroles.engine.match import AnyMatch
+from hiddenroles.games.rozvrat import GAME
+from hiddenroles.games.rozvrat.environment.env import InTurn, RozvratEnv
+from hiddenroles.simulation.arguments import read_game_settings, read_player_count
 
 __all__ = ["env", "parallel_env"]
+
+
+def parallel_env(
+    players: int = 5, settings: Mapping[str, object] | None = None, render_mode: str | None = None
+) -> RozvratEnv:
+    """Rozvrat with all agents choosing at once. It has a simulation's `round_cap` unless told."""
+    chosen = read_game_settings(GAME, settings, GAME.bots.simulation_settings)
+    return RozvratEnv(read_player_count(GAME, chosen, players), chosen, render_mode, _as_text)
+
+
+def env(
+    players: int = 5, settings: Mapping[str, object] | None = None, render_mode: str | None = None
+) -> OrderEnforcingWrapper[str, object, object]:
+    """The same with the agents choosing in turn, each unseen until the round resolves."""
+    return OrderEnforcingWrapper(InTurn(parallel_env(players, settings, render_mode)))
+
+
+def _as_text(match: AnyMatch) -> str:
+    from hiddenroles.simulation.stepping.drawing import Position  # Jinja is slow to import.
+
+    return Position.of(GAME, match).as_text()

@@ -1,20 +1,19 @@
 """What a bot is, the one bot that can play any game, and what a game says of its bots."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, Protocol
 
+from hiddenroles.engine.match import Match
+from hiddenroles.engine.messages import Fact
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.rules import M, S
+from hiddenroles.engine.rules import M, Moment, S
 from hiddenroles.engine.settings import SettingValue
 from hiddenroles.i18n import N_
-
-if TYPE_CHECKING:
-    from hiddenroles.kit.bot_match import BotMatch
 
 
 class Bot(ABC, Generic[S, M]):
@@ -52,6 +51,30 @@ AnyBot = Bot[Any, Any]
 """For code that serves every game."""
 
 
+class BotTable(Protocol[S, M]):
+    """A simulated match, as a game's `play_out` drives it."""
+
+    match: Match[S, M]
+    moment: Moment
+    seconds: float
+    """The made-up time since the deal."""
+    is_recorded: bool
+    most_rounds: int | None
+    """How many more rounds to play at most, before the match is abandoned."""
+
+    def ask(self, seat: int, options: Sequence[M]) -> M:
+        """Return the checked choice of a seat's bot, without playing it."""
+
+    def make(self, seat: int, move: M) -> None:
+        """Play a move that `ask` has returned."""
+
+    def move(self, seat: int, options: Sequence[M]) -> None:
+        """Ask a seat's bot, and play its move."""
+
+    def happen(self, actor: int | None, happening: Iterable[Fact]) -> None:
+        """Add facts that no move has caused, such as those of a timeout."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class GameBots(Generic[S, M]):
     """A game's bots, and how they play it. Its module `bots` holds one as `BOTS`."""
@@ -73,7 +96,7 @@ class GameBots(Generic[S, M]):
     """The bot that plays most like people. With one, the lobby estimates a match's length."""
     caveat: str = ""
     """The last line of a simulation's report."""
-    play_out: "Callable[[BotMatch[S, M]], None] | None" = None
+    play_out: Callable[[BotTable[S, M]], None] | None = None
     """Plays a simulated match to its end. Without it, the awaited bots move in seat order."""
     fill_in: Callable[[M, Callable[[], str]], M] | None = None
     """Completes a move that needs a typed word, with one that it draws."""

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from hiddenroles.kit.review import Review
     from hiddenroles.kit.screens import Screens
     from hiddenroles.kit.slides import Slide
-    from hiddenroles.kit.stepping.hooks import Stepping
+    from hiddenroles.kit.stepping import Stepping
     from hiddenroles.kit.summaries import Summary
     from hiddenroles.kit.tables import GameTables
 
@@ -125,7 +125,7 @@ class Game(Generic[S, M, C]):
 
     @cached_property
     def stepping(self) -> "Stepping[S, C]":
-        from hiddenroles.kit.stepping.hooks import Stepping
+        from hiddenroles.kit.stepping import Stepping
 
         return self._part("stepping", "STEPPING", Stepping())
 

@@ -9,7 +9,7 @@ import pandas as pd
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import N_
 from hiddenroles.i18n.alphabet import alphabetical
-from hiddenroles.kit.intervals import clustered_median_interval, clustered_wilson
+from hiddenroles.intervals import clustered_median_interval, clustered_wilson
 
 By = str | Sequence[str]
 _TYPED_BY_PEOPLE = ("player", "person", "started_as", "title", "word", "group")

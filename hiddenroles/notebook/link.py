@@ -10,9 +10,9 @@ from urllib.parse import urlencode
 
 import msgspec
 
+from hiddenroles.debrief.review.slot import awaits_review
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.kit.review_slot import awaits_review
 from hiddenroles.notebook.client import Client, stopped
 from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.rooms.hourglass import TimeLeft

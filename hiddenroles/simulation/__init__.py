@@ -1,6 +1,1 @@
-"""Bots play the real rules, many times over."""
-
-from hiddenroles.simulation.results import Simulation
-from hiddenroles.simulation.run import simulate
-
-__all__ = ["Simulation", "simulate"]
+"""Matches with no room: played by bots, stepped through by hand, or run for the lab."""

@@ -10,8 +10,8 @@ from inspect import isabstract
 from pathlib import Path
 from types import ModuleType
 
-from hiddenroles.kit.bot_faults import error_and_line
 from hiddenroles.kit.bots import AnyBot, Bot
+from hiddenroles.simulation.bot_faults import error_and_line
 
 
 class BadBot(ValueError):

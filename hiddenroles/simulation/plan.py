@@ -11,12 +11,12 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Move, State
 from hiddenroles.engine.settings import GameSettings, given_settings, read_settings
 from hiddenroles.engine.text import MAX_LENGTH
-from hiddenroles.kit.bot_match import BotMatch
 from hiddenroles.kit.bots import AnyBot
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.kit.lineup import Bots as Bots
-from hiddenroles.kit.lineup import distinct_names, read_lineup
 from hiddenroles.kit.record import Header, Participant
+from hiddenroles.simulation.bot_match import BotMatch
+from hiddenroles.simulation.lineup import Bots as Bots
+from hiddenroles.simulation.lineup import distinct_names, read_lineup
 from hiddenroles.store.rows import to_json
 
 MATCHES_AN_EVENING = 10

@@ -9,8 +9,8 @@ import msgspec
 
 from hiddenroles.engine.settings import changed_settings
 from hiddenroles.i18n import translator
-from hiddenroles.kit.bot_match import MatchResult
-from hiddenroles.kit.intervals import wilson
+from hiddenroles.intervals import wilson
+from hiddenroles.simulation.bot_match import MatchResult
 from hiddenroles.simulation.plan import Plan
 from hiddenroles.store.rows import to_json
 

@@ -12,8 +12,8 @@ from typing import TypeVar
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
-from hiddenroles.kit.bot_match import MatchResult
 from hiddenroles.kit.record import Entry
+from hiddenroles.simulation.bot_match import MatchResult
 from hiddenroles.simulation.limits import check_size
 from hiddenroles.simulation.plan import Bots, Plan, make_plan
 from hiddenroles.simulation.results import Simulation

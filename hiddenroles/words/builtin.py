@@ -3,6 +3,7 @@
 import csv
 from functools import cache
 from importlib.resources import files
+from random import Random
 
 from msgspec import Struct
 
@@ -49,3 +50,8 @@ def builtin_deck(language: str, school: bool = False) -> tuple[Word, ...]:
 def builtin_words() -> frozenset[str]:
     """The words of every language's deck."""
     return frozenset(word.text for language in LANGUAGES for word in builtin_deck(language))
+
+
+def draw_word(rng: Random) -> str:
+    """A random word of the English deck, for a match that has no room."""
+    return rng.choice(builtin_deck("en")).text

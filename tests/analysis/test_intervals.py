@@ -2,7 +2,7 @@ from math import isnan
 
 import pytest
 
-from hiddenroles.kit.intervals import median_interval, wilson
+from hiddenroles.intervals import median_interval, wilson
 from tools.made_up_evenings import coverage
 
 

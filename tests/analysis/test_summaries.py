@@ -3,7 +3,7 @@ import pytest
 from hiddenroles import Refusal, load
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.rozvrat.rules.messages import Choice
-from hiddenroles.kit.intervals import wilson
+from hiddenroles.intervals import wilson
 from hiddenroles.store.writer import Database
 from tests.support.archives import Script, rows
 

@@ -5,10 +5,10 @@ import pytest
 from playwright.sync_api import expect
 
 from hiddenroles.debrief.page import debrief_page, review_part
+from hiddenroles.debrief.review.slot import with_review
 from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, Abandoned
 from hiddenroles.games.insider.rules import messages as insider
 from hiddenroles.games.rozvrat.rules import messages as rozvrat
-from hiddenroles.kit.review_slot import with_review
 from tests.support.debriefs import played_by, recorded
 from tests.support.matches import SAVE, A, B, C, InsiderPlay, RozvratPlay, attack, snoop
 from tools.pages import expect_chart

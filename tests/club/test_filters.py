@@ -7,7 +7,7 @@ import pytest
 import hiddenroles
 from hiddenroles import Refusal
 from hiddenroles.club.editor import editing
-from hiddenroles.kit.intervals import wilson
+from hiddenroles.intervals import wilson
 from tests.support.archives import Script, rows
 from tests.support.rooms import DAY
 

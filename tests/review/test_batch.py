@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from benchmarks.review import GAME, matches
+from hiddenroles.debrief.review.chances import real_wins
 from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.games.rozvrat.review import batch as b
 from hiddenroles.games.rozvrat.review.casual import Luck, choose
 from hiddenroles.games.rozvrat.review.truth import true_positions
-from hiddenroles.kit.chances import real_wins
-from hiddenroles.kit.stepping.match import position_after
+from hiddenroles.kit.review import position_after
 
 RULES = [
     {},

@@ -8,10 +8,10 @@ from joblib import parallel_config
 import hiddenroles
 from benchmarks.review import PARTY, bands, brier_gain, forecasts, matches
 from hiddenroles import Refusal
+from hiddenroles.debrief.review import chances
+from hiddenroles.debrief.review.chances import Chances, chances_to_draw, turning_point
 from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, Abandoned
 from hiddenroles.games.rozvrat.rules.messages import UndoRound
-from hiddenroles.kit import chances
-from hiddenroles.kit.chances import Chances, chances_to_draw, turning_point
 from hiddenroles.kit.record import Record
 from tests.support.archives import NAMES, Script
 from tests.support.matches import SAVE, attack, sabotage, see, snoop

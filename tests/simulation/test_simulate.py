@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal
 
 from hiddenroles import Bot, Refusal, simulate
 from hiddenroles.games.rozvrat.rules.messages import Choice
-from hiddenroles.kit.intervals import wilson
+from hiddenroles.intervals import wilson
 
 
 def racers(**changes):

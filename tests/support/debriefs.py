@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hiddenroles.kit.record import Entry, Header, Participant, Record
-from hiddenroles.simulation import simulate
+from hiddenroles.simulation.run import simulate
 from hiddenroles.store import reader
 from tests.support.matches import NAMES
 

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from hiddenroles.debrief.page import debrief_page, review_part
+from hiddenroles.debrief.review.slot import with_review
 from hiddenroles.games.rozvrat.rules.messages import Noted, Predicted
-from hiddenroles.kit.review_slot import with_review
 from tests.charts.test_debrief import HOSTILE, insider_match, rozvrat_match, shown_panel
 from tests.conftest import skip_or_fail
 from tests.support.debriefs import played_by, simulated

@@ -12,7 +12,7 @@ from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS
 from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.kit.intervals import Z
+from hiddenroles.intervals import Z
 from tools.search import arena
 from tools.search.genes import to_strategy
 from tools.search.known import FIRST_GUESS, waiting_first

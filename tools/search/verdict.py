@@ -9,7 +9,7 @@ from hiddenroles import simulate
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.bots.champion.bot import FamilyBot
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy
-from hiddenroles.kit.intervals import Z
+from hiddenroles.intervals import Z
 from tools.search.genes import at_random, to_strategy
 from tools.search.known import KNOWN_RIVALS
 from tools.search.outsiders import OUTSIDERS

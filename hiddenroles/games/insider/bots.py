@@ -6,14 +6,13 @@ from random import Random
 
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
-from hiddenroles.kit.bot_match import BotMatch
-from hiddenroles.kit.bots import GameBots
+from hiddenroles.kit.bots import BotTable, GameBots
 
 TIMEOUT_SHARE = 0.25
 LATE_TAP_SHARE = 0.1
 
 
-def play_out(simulated: BotMatch[InsiderState, m.Move]) -> None:
+def play_out(simulated: BotTable[InsiderState, m.Move]) -> None:
     match, moment = simulated.match, simulated.moment
     rules, state = match.rules, match.referee
     while not state.outcome:

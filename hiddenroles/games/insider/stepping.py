@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hiddenroles.games.insider.rules.settings import Settings
 from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.i18n import Translator
-from hiddenroles.kit.stepping.hooks import Stepping
+from hiddenroles.kit.stepping import Stepping
 
 
 class InsiderStepping(Stepping[InsiderState, Settings]):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec.structs import replace
 
 from hiddenroles.engine.messages import EVERYONE, REFEREE, Fact
-from hiddenroles.engine.parsing import shown
+from hiddenroles.engine.parsing import is_whole, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Facts
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, choice_in_words
@@ -14,8 +14,7 @@ from hiddenroles.games.rozvrat.rules import rules
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import Translator
-from hiddenroles.kit.stepping.arguments import is_whole
-from hiddenroles.kit.stepping.hooks import Stepping
+from hiddenroles.kit.stepping import Stepping
 
 
 class RozvratStepping(Stepping[RozvratState, Settings]):

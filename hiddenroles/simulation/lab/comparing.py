@@ -6,9 +6,9 @@ import pandas as pd
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import BOT_GAME
-from hiddenroles.kit.intervals import wilson
-from hiddenroles.kit.lineup import Bots, distinct_names, read_bots
+from hiddenroles.intervals import wilson
 from hiddenroles.simulation.limits import check_size
+from hiddenroles.simulation.lineup import Bots, distinct_names, read_bots
 from hiddenroles.simulation.plan import make_plan
 from hiddenroles.simulation.run import simulate
 

@@ -5,7 +5,7 @@ from math import hypot, nan, sqrt
 from statistics import median
 from typing import NamedTuple
 
-from hiddenroles.kit.intervals import Z, median_interval, wilson
+from hiddenroles.intervals import Z, median_interval, wilson
 
 
 class Figure(NamedTuple):

@@ -8,9 +8,9 @@ import param
 from panel.custom import JSComponent
 from panel.viewable import Child
 
+from hiddenroles.debrief.review.slot import with_review
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject
-from hiddenroles.kit.review_slot import with_review
 from hiddenroles.web.assets import component_style, script
 from hiddenroles.web.components.markup import escaped, markup
 from hiddenroles.web.components.screen import Pending, Screen

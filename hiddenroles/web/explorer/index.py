@@ -14,6 +14,7 @@ from hiddenroles.analysis.archive import Archive, load
 from hiddenroles.analysis.filtering import person_meant
 from hiddenroles.analysis.profile import HabitCounts
 from hiddenroles.background.reviews import chart_of
+from hiddenroles.debrief.review.slot import awaits_review
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 from hiddenroles.games import GAMES
@@ -21,7 +22,6 @@ from hiddenroles.i18n import N_, translator
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.charts.cast import label_of, marked
 from hiddenroles.kit.narration import ENDINGS
-from hiddenroles.kit.review_slot import awaits_review
 from hiddenroles.store.folder import last_forgetting
 from hiddenroles.store.sources import excerpts
 from hiddenroles.web.explorer import days, groups

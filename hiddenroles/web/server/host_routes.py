@@ -5,9 +5,9 @@ from contextlib import suppress
 from datetime import date
 from importlib import import_module
 
+from hiddenroles.debrief.review.slot import awaits_review, with_review
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import LANGUAGES, first_language
-from hiddenroles.kit.review_slot import awaits_review, with_review
 from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.keys import same
 from hiddenroles.store.backups import backup_without_secrets

@@ -4,13 +4,13 @@ from hiddenroles.engine.messages import EVERYONE, HOST, Abandoned
 from hiddenroles.games.rozvrat.rules.messages import Choice, Move
 from hiddenroles.games.rozvrat.rules.rules import finish_round, resolve, rolled_by
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.kit.bot_match import BotMatch
+from hiddenroles.kit.bots import BotTable
 
 LONGEST_MATCH = 10_000
 """Rounds after which the host ends a simulated match that has no cap."""
 
 
-def play_out(simulated: BotMatch[RozvratState, Move]) -> None:
+def play_out(simulated: BotTable[RozvratState, Move]) -> None:
     """All choose before any choice is played, so a bot sees the same with or without a record."""
     match, state, rng = simulated.match, simulated.match.referee, simulated.moment.rng
     pace = min(rng.uniform(15, 35), state.settings.round_seconds or 35)

@@ -1,44 +1,28 @@
 """The PettingZoo environment. A step of the parallel form is one round under the real rules."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from random import Random
 from typing import Any
 
 import numpy as np
 from gymnasium import logger, spaces
-from pettingzoo import AECEnv, ParallelEnv
+from pettingzoo import ParallelEnv
 from pettingzoo.utils.conversions import parallel_to_aec_wrapper
-from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from hiddenroles.engine.match import Match
-from hiddenroles.engine.parsing import not_a_dict, shown
+from hiddenroles.engine.match import AnyMatch, Match
+from hiddenroles.engine.parsing import not_a_dict, read_seed, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Moment
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.environment import actions
 from hiddenroles.games.rozvrat.environment.observation import Observation, Observer, highest
 from hiddenroles.games.rozvrat.rules.messages import Choice
-from hiddenroles.kit.bot_match import draw_word
-from hiddenroles.kit.stepping import arguments
+from hiddenroles.games.rozvrat.rules.settings import Settings
+from hiddenroles.words.builtin import draw_word
 
-GivenSettings = Mapping[str, object] | None
 Infos = dict[str, dict[str, Any]]
 RENDER_MODES = ["ansi", "human"]
-
-
-def parallel_env(
-    players: int = 5, settings: GivenSettings = None, render_mode: str | None = None
-) -> "RozvratEnv":
-    """Rozvrat with all agents choosing at once. It has a simulation's `round_cap` unless told."""
-    return RozvratEnv(players, settings, render_mode)
-
-
-def env(
-    players: int = 5, settings: GivenSettings = None, render_mode: str | None = None
-) -> AECEnv[str, Any, Any]:
-    """The same with the agents choosing in turn, each unseen until the round resolves."""
-    return OrderEnforcingWrapper(InTurn(RozvratEnv(players, settings, render_mode)))
 
 
 class RozvratEnv(ParallelEnv[str, Any, Any]):
@@ -46,7 +30,13 @@ class RozvratEnv(ParallelEnv[str, Any, Any]):
 
     metadata = {"name": "rozvrat_v0", "render_modes": RENDER_MODES, "is_parallelizable": True}  # noqa: RUF012
 
-    def __init__(self, players: int, settings: GivenSettings, render_mode: str | None) -> None:
+    def __init__(
+        self,
+        players: int,
+        settings: Settings,
+        render_mode: str | None,
+        draw: Callable[[AnyMatch], str],
+    ) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise Refusal(
                 "bad_request",
@@ -54,9 +44,7 @@ class RozvratEnv(ParallelEnv[str, Any, Any]):
                 given=shown(render_mode),
                 valid=", ".join(RENDER_MODES),
             )
-        self.render_mode = render_mode
-        self._settings = arguments.read_game_settings(GAME, settings, GAME.bots.simulation_settings)
-        players = arguments.read_player_count(GAME, self._settings, players)
+        self.render_mode, self._settings, self._draw = render_mode, settings, draw
         self._seats = {f"player_{seat}": seat for seat in range(players)}
         self._choices = {
             name: actions.numbered(seat, players) for name, seat in self._seats.items()
@@ -87,7 +75,7 @@ class RozvratEnv(ParallelEnv[str, Any, Any]):
     ) -> tuple[dict[str, Observation], Infos]:
         """With no `seed`, the dice go on from the last episode's."""
         if seed is not None:
-            self._moment.rng.seed(arguments.read_seed(seed))
+            self._moment.rng.seed(read_seed(seed))
         self._deal()
         self.agents = list(self._seats)
         observations = {agent: self._observers[agent].observation() for agent in self.agents}
@@ -118,12 +106,10 @@ class RozvratEnv(ParallelEnv[str, Any, Any]):
 
     def render(self) -> str | None:
         """The referee's view, for a person to watch. It has every secret."""
-        from hiddenroles.kit.stepping.drawing import Position
-
         if self.render_mode is None:
             logger.warn("Nothing is rendered, since the environment was made with no render_mode.")
             return None
-        text = Position.of(GAME, self._match).as_text()
+        text = self._draw(self._match)
         if self.render_mode == "human":
             print(text)
             return None

@@ -13,10 +13,8 @@ from hiddenroles.games.rozvrat.rules.messages import Choice, Move
 from hiddenroles.games.rozvrat.rules.odds import snoop_gain
 from hiddenroles.games.rozvrat.rules.rules import SAVE
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.kit.chances import last_round
 from hiddenroles.kit.record import Record
-from hiddenroles.kit.review import Advice
-from hiddenroles.kit.stepping.match import position_after
+from hiddenroles.kit.review import Advice, last_round, position_after
 
 LAST_ROUND = 200
 MOST_CHOICES = 40

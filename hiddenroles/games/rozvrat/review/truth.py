@@ -10,7 +10,7 @@ from hiddenroles.games.rozvrat.review.casual import play_out
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, RoundBegan
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit.record import Record
-from hiddenroles.kit.stepping.match import retelling
+from hiddenroles.kit.review import retelling
 
 SEATS_AT_ONCE = 50_000
 """How many seats a batch holds. Larger ones are no quicker."""

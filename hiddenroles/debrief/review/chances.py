@@ -6,16 +6,13 @@ from math import ceil, sqrt
 from random import Random
 from typing import NamedTuple
 
-from hiddenroles.engine.parsing import shown
+from hiddenroles.engine.parsing import is_whole, read_seed, shown
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.rules import State
-from hiddenroles.kit.bot_match import BotMatch
 from hiddenroles.kit.bots import AnyBot
-from hiddenroles.kit.lineup import Bots, read_lineup
 from hiddenroles.kit.record import Record
-from hiddenroles.kit.review import LONGEST_PLAYOUT
-from hiddenroles.kit.stepping.arguments import is_whole, read_seed
-from hiddenroles.kit.stepping.match import position_after
+from hiddenroles.kit.review import LONGEST_PLAYOUT, last_round, position_after
+from hiddenroles.simulation.bot_match import BotMatch
+from hiddenroles.simulation.lineup import Bots, read_lineup
 
 MOST_PLAYOUTS = 1_000_000
 # The debrief's bounds: its rounds, its playouts in all, and the least and the most for a round.
@@ -62,15 +59,6 @@ def chances_to_draw(record: Record) -> Chances:
     rounds = [*range(0, last, max(1, ceil(last / DRAWN_ROUNDS))), last]
     playouts = min(most, max(least, round(DRAWN_PLAYOUTS // len(rounds), -2)))
     return _estimate(record, rounds, playouts, [record.header.game.review.bot], seed=0)
-
-
-def last_round(record: Record) -> int:
-    """It refuses a game that has no review, and a match that is still running."""
-    record.header.game.review  # noqa: B018
-    state: State = record.match.referee
-    if not state.outcome:
-        raise Refusal("not_ended", "The debrief opens once the match has ended.")
-    return state.rounds_played() or 0
 
 
 def _estimate(

@@ -12,10 +12,10 @@ from hiddenroles.engine.messages import Ending, Fact
 from hiddenroles.engine.parsing import shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import M, Moment, S
-from hiddenroles.kit.bot_faults import bot_failed
 from hiddenroles.kit.bots import Bot
 from hiddenroles.kit.record import Entry, Header
-from hiddenroles.words.builtin import builtin_deck
+from hiddenroles.simulation.bot_faults import bot_failed
+from hiddenroles.words.builtin import draw_word
 
 MOVE_SECONDS = 5
 """The made-up time of a move, in a game that does not say how its bots play."""
@@ -137,7 +137,3 @@ def _made(bot: type[Bot[S, M]]) -> Bot[S, M]:
         return bot()
     except (Exception, SystemExit) as error:
         raise bot_failed(bot.name, error) from error
-
-
-def draw_word(rng: Random) -> str:
-    return rng.choice(builtin_deck("en")).text

@@ -4,9 +4,9 @@ from babel.numbers import format_percent
 from bokeh.models.annotations.geometry import BoxAnnotation
 from bokeh.plotting import figure
 
+from hiddenroles.debrief.review.chances import Chances, Swing
 from hiddenroles.engine.rules import State
 from hiddenroles.i18n import Translator
-from hiddenroles.kit.chances import Chances, Swing
 from hiddenroles.kit.charts import canvas as c
 from hiddenroles.kit.charts import compact
 from hiddenroles.kit.charts.cast import Cast

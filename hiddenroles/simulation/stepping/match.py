@@ -9,17 +9,18 @@ from msgspec.json import decode, encode
 
 from hiddenroles.engine.match import AnyMatch, Match
 from hiddenroles.engine.messages import Ending, Fact
-from hiddenroles.engine.parsing import shown
+from hiddenroles.engine.parsing import is_whole, read_seed, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Author, Moment
-from hiddenroles.engine.settings import GameSettings
-from hiddenroles.kit.bot_match import draw_word
+from hiddenroles.games import game_named
 from hiddenroles.kit.document import ListedPlayer, match_fields, room_fields
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Record
-from hiddenroles.kit.stepping import arguments
-from hiddenroles.kit.stepping.arguments import is_whole, read_seat
-from hiddenroles.kit.stepping.dice import ChosenDice
+from hiddenroles.kit.review import position_after
+from hiddenroles.simulation import arguments
+from hiddenroles.simulation.arguments import read_seat
+from hiddenroles.simulation.stepping.dice import ChosenDice
+from hiddenroles.words.builtin import draw_word
 
 
 class SteppedMatch:
@@ -147,45 +148,40 @@ class SteppedMatch:
         self._match.adopt(facts)
 
     def __repr__(self) -> str:
-        from hiddenroles.kit.stepping.drawing import Position
+        from hiddenroles.simulation.stepping.drawing import Position
 
         return f"<{Position.of(self._game, self._match, self._bots).headline}>"
 
     def _repr_html_(self) -> str:
-        from hiddenroles.kit.stepping.drawing import Position
+        from hiddenroles.simulation.stepping.drawing import Position
 
         return Position.of(self._game, self._match, self._bots).as_html()
 
 
-def begin(
-    game: AnyGame, players: object, settings: object, seed: object, held: object
-) -> SteppedMatch:
-    names, chosen = arguments.read_names(players), arguments.read_game_settings(game, settings)
-    arguments.read_player_count(game, chosen, len(names))
-    match = Match(game.rules, names, chosen)
-    if cells := arguments.read_held(held, names):
-        match.adopt(list(game.stepping.set_held(match.referee, cells)))
-    stepped = SteppedMatch(game, match, ChosenDice(arguments.read_seed(seed)), [None] * len(names))
-    stepped._happen(partial(game.rules.begin, match.referee))
-    return stepped
-
-
-def retelling(record: Record, after_round: object) -> tuple[AnyMatch, Iterable[Fact]]:
-    """A blank match, and the facts that take it to a recorded one's position after a round."""
-    game, ended = record.header.game, record.match
-    settings: GameSettings = game.stepping.settings(record.header.settings)
-    match = Match(game.rules, ended.referee.names, settings)
-    return match, game.stepping.history(ended.referee, ended.facts, after_round)
-
-
-def position_after(record: Record, after_round: object) -> AnyMatch:
-    """A recorded match as it stood after a round. Bots can take over its seats, or a copy's."""
-    match, facts = retelling(record, after_round)
-    match.adopt(facts)
-    return match
-
-
 def branch(record: Record, after_round: object, seed: object) -> SteppedMatch:
-    rng, header = ChosenDice(arguments.read_seed(seed)), record.header
+    rng, header = ChosenDice(read_seed(seed)), record.header
     bots = [player.bot for player in header.players]
     return SteppedMatch(header.game, position_after(record, after_round), rng, bots)
+
+
+def new_match(
+    game: str,
+    players: Sequence[str],
+    settings: Mapping[str, object] | None = None,
+    seed: int | None = None,
+    held: Mapping[str, Mapping[str, int]] | None = None,
+) -> SteppedMatch:
+    """Deal a match among these nicknames. The same `seed` gives the same deal and the same dice.
+
+    In a game with a matrix of secrets, `held[holder][subject]` sets cells of it at the start.
+    No player is told of them.
+    """
+    played = game_named(str(game))
+    names, chosen = arguments.read_names(players), arguments.read_game_settings(played, settings)
+    arguments.read_player_count(played, chosen, len(names))
+    match = Match(played.rules, names, chosen)
+    if cells := arguments.read_held(held, names):
+        match.adopt(list(played.stepping.set_held(match.referee, cells)))
+    stepped = SteppedMatch(played, match, ChosenDice(read_seed(seed)), [None] * len(names))
+    stepped._happen(partial(played.rules.begin, match.referee))
+    return stepped

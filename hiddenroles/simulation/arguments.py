@@ -1,10 +1,8 @@
 """What a caller passes to set a match up, checked. Each refusal names the value."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from numbers import Integral
-from typing import SupportsInt, TypeGuard
 
-from hiddenroles.engine.parsing import not_a_dict, seat_named, shown
+from hiddenroles.engine.parsing import is_whole, not_a_dict, seat_named, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import C, M, S
 from hiddenroles.engine.settings import GameSettings, given_settings, read_settings
@@ -12,19 +10,6 @@ from hiddenroles.engine.text import identity, short_text
 from hiddenroles.kit.game import AnyGame, Game
 
 MOST_HELD = 999
-
-
-def is_whole(value: object, least: float, most: float) -> TypeGuard[SupportsInt]:
-    """NumPy's integers count, and True does not."""
-    return type(value) is not bool and isinstance(value, Integral) and least <= int(value) <= most
-
-
-def read_seed(seed: object) -> int | None:
-    if seed is None:
-        return None
-    if not is_whole(seed, float("-inf"), float("inf")):
-        raise Refusal("bad_request", "A seed is a whole number, not {given}.", given=shown(seed))
-    return int(seed)
 
 
 def read_game_settings(
