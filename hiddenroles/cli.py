@@ -84,13 +84,13 @@ def demo(game: str, **options: Any) -> None:
 @click.option("--data-dir", type=FOLDER, help="Record the matches there.")
 def simulate(game: str, bots: str | None, settings: tuple[str, ...], **options: Any) -> None:
     """Let bots play many matches, and print a summary."""
-    from hiddenroles import simulation
+    from hiddenroles.simulation.run import simulate
 
     given = {name: value for name, value in options.items() if value is not None}
     if bots is not None:
         given["bots"] = [_bot(name.strip()) for name in bots.split(",")]
     parsed = dict(map(_setting, settings))
-    result = simulation.simulate(game, settings=parsed, progress=sys.stderr.isatty(), **given)
+    result = simulate(game, settings=parsed, progress=sys.stderr.isatty(), **given)
     click.echo(result.report())
 
 
