@@ -30,4 +30,4 @@ def show(chart: UIElement) -> None:
         bokeh=Resources("inline", components=["bokeh"]).js_raw[0],
         item=htmlsafe_json_dumps(json_item(chart, target)),
     )
-    display({"text/html": html, "text/plain": repr(chart)}, raw=True)  # type: ignore[no-untyped-call]
+    display({"text/html": html, "text/plain": repr(chart)}, raw=True)
