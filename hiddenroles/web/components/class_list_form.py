@@ -14,7 +14,7 @@ from hiddenroles.words.reader import MAX_BYTES
 
 
 class ClassListForm:
-    """Each change is stored at once, and "Undo" takes them back, the latest first."""
+    """The class list's form. It stores each change at once, and "Undo" takes the latest back."""
 
     def __init__(
         self,

@@ -64,13 +64,13 @@ class Dialog(JSComponent):
 
 
 class OpenDialog(Command, frozen=True, tag="open"):
-    """From a button of a template."""
+    """A request to open a dialog, from a button of a template."""
 
     dialog: str
 
 
-class Question(Command, frozen=True, tag="ask"):
-    """From a button of a template: ask this, and then send its command."""
+class AskFirst(Command, frozen=True, tag="ask"):
+    """A command that is sent once the host confirms it, from a button of a template."""
 
     command: JsonObject
     question: str
@@ -98,6 +98,25 @@ def ask(
     dialog.open("confirm", question, *subject, answers, on_close=waiting.clear)
 
 
+def ask_until_current(
+    dialog: Dialog,
+    screen: Screen,
+    wording: Callable[[], str],
+    detail: str,
+    then: Callable[[], None],
+) -> None:
+    """Ask, and ask again if the wording has changed meanwhile, as when a match has begun."""
+    question = wording()
+
+    def confirmed() -> None:
+        if wording() == question:
+            then()
+        else:
+            ask_until_current(dialog, screen, wording, detail, then)
+
+    ask(dialog, screen, question, detail, confirmed)
+
+
 class Debrief(NamedTuple):
     """A match's debrief: the address to load it from, or else the page itself."""
 
@@ -110,7 +129,7 @@ class Debrief(NamedTuple):
 
 
 def show_debrief(dialog: Dialog, screen: Screen, debrief: Debrief) -> Callable[[str], None]:
-    """Open it, and return a function that turns to one of its tabs."""
+    """Open a debrief, and return a function that turns to one of its tabs."""
     _, frame = screen.translate, markup()
 
     shown: dict[str, str | None] = {"tab": "", "review": None}

@@ -14,7 +14,7 @@ from hiddenroles.web.components.widgets import box, button, widget
 def ask_for_folder(
     dialog: Dialog, screen: Screen, suggested: str, save: Callable[[str], str]
 ) -> None:
-    """`save` gets what was typed, and gives what to tell the host."""
+    """Open the form. `save` gets the typed path, and returns what to tell the host."""
     _ = screen.translate
     folder = widget(pn.widgets.TextInput, "grow", label=_("The folder's path"), value=suggested)
     about = _("It is made if it does not exist. Matches that are already in it stay.")

@@ -1,4 +1,4 @@
-"""Typography on a big screen: HTML that a template has drawn."""
+"""The component that shows a template's HTML on a big screen."""
 
 import markupsafe
 import param
@@ -20,7 +20,7 @@ class Markup(JSComponent):
 def markup(
     html: str = "", classes: str = "", region: str = "", sheets: tuple[str, ...] = ("board.css",)
 ) -> Markup:
-    """`classes` place it in its box. A region is placed by its own name."""
+    """Make a styled `Markup`. `classes` place it in its box, and so does a region's name."""
     style = component_style("base.css", *sheets)
     placed = [*classes.split(), *filter(None, [region])]
     return Markup(html=html, region=region, css_classes=placed, stylesheets=[style], margin=0)

@@ -40,7 +40,7 @@ class Screen(JSComponent):
 
     parts = Children()
     layout = param.String(doc="The classes that `static/screen.css` places the parts by.")
-    game = param.String(doc="Whose mood it takes.")
+    game = param.String(doc="The game whose colours it takes.")
     language = param.String(default="en")
     tab_title = param.String(doc="For the browser's tab, where the screen is a page of its own.")
     stamp = param.String(doc="Goes back with each tap, so that a late one is refused.")
@@ -91,7 +91,7 @@ class Screen(JSComponent):
         return not self._heartbeats and bool(compat.notebook_comms(self))
 
     def run(self, work: Callable[[], object]) -> None:
-        """Do it where this screen may be changed, one thing at a time, and show any refusal."""
+        """Run `work` on this screen's event loop, one thing at a time, and show any refusal."""
 
         def guarded() -> None:
             try:
@@ -166,7 +166,7 @@ def _forbid(body: JsonObject) -> None:
 
 
 def finished(work: Callable[[], T]) -> Future[T]:
-    """Work that is done here and now, for a caller who expects to wait for it."""
+    """Do `work` at once, and return its result or its error as a finished future."""
     done: Future[T] = Future()
     try:
         done.set_result(work())

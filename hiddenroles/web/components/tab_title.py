@@ -8,7 +8,7 @@ from hiddenroles.web.assets import script
 
 
 def tab_title(room: str, game: str, page: str = "") -> str:
-    """The room comes first, since a narrow tab shows only the beginning."""
+    """The tab's text. The room comes first, since a narrow tab shows only the beginning."""
     return " · ".join(filter(None, [room, GAMES[game].title, page]))
 
 

@@ -42,7 +42,7 @@ def select(label: str, options: object, classes: str = "", **params: object) -> 
 
 
 def checkboxes(options: object, classes: str = "", **params: object) -> pn.widgets.CheckBoxGroup:
-    """Also for one, since a lone Checkbox's text is no label that can be clicked or read aloud."""
+    """A group of checkboxes. Use it for one too: Panel's lone Checkbox has no real label."""
     return widget(pn.widgets.CheckBoxGroup, classes, (), options=options, **params)
 
 

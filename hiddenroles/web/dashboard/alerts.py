@@ -31,7 +31,7 @@ class Alerts(Part):
         self._arrange()
 
     def _draw_requests(self) -> None:
-        devices: Sequence[WaitingDevice] = self.state.requests
+        devices = self.state.requests
         returning = [device for device in devices if device.is_returning]
         self._rows = [self._row(device) for device in devices if not device.is_returning]
         if returning:

@@ -6,7 +6,7 @@ from panel.custom import JSComponent
 
 from hiddenroles.kit.charts.canvas import blend_in
 from hiddenroles.kit.charts.heatmap import Heatmap
-from hiddenroles.kit.screens import HeatmapLayout, LiveHeatmap
+from hiddenroles.kit.screens import HeatmapLayout
 from hiddenroles.web.assets import component_style, script
 from hiddenroles.web.components.markup import markup
 from hiddenroles.web.dashboard.part import Desk, Part
@@ -17,21 +17,9 @@ PATIENCE_SECONDS = 10
 class Title(Part):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.layout = title = markup(region="title")
-        shown = (
-            "title",
-            "group",
-            "members_only",
-            "game",
-            "phase",
-            "heading",
-            "simulated",
-            "locked",
-            "origin",
-        )
-        self.follow(
-            lambda: setattr(title, "html", self.render("title")), *shown, "is_practice", "showing"
-        )
+        room = "title", "group", "members_only", "game", "simulated", "locked", "origin"
+        moment = "phase", "heading", "is_practice", "showing"
+        self.layout = self.follow_template(markup(region="title"), "title", *room, *moment)
 
 
 class Stage(Part):
@@ -48,9 +36,8 @@ class Stage(Part):
 class Roster(Part):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.layout = roster = markup(region="roster")
         shown = "players", "phase", "reveal_seconds", "origin"
-        self.follow(lambda: setattr(roster, "html", self.render("roster")), *shown)
+        self.layout = self.follow_template(markup(region="roster"), "roster", *shown)
 
 
 class ConsoleAside(Part):
@@ -63,7 +50,7 @@ class ConsoleAside(Part):
 
 
 class SecretsHeatmap(Part):
-    """A Bokeh figure whose data changes in place.
+    """The matrix of secrets, as a Bokeh figure whose data changes in place.
 
     While the secrets are covered it is absent, since Panel sends hidden panes too.
     """
@@ -77,7 +64,7 @@ class SecretsHeatmap(Part):
         self.follow(self._draw, "heatmap")
 
     def _draw(self) -> None:
-        live: LiveHeatmap | None = self.state.heatmap
+        live = self.state.heatmap
         if not live:
             self._drawn = None
             self.layout.clear()
@@ -116,7 +103,7 @@ class Timekeeper(Part):
         self.follow(self._speak, "spoken", "step")
 
     def _speak(self) -> None:
-        """A new step is announced once the stage has shown it. Stragglers get a while longer."""
+        """Announce a new step once the stage has shown it, and later who is still awaited."""
         state, is_new = self.state, self.state.step != self._spoken_at
         wait = state.reveal_seconds if is_new else PATIENCE_SECONDS if state.running else 0
         self.layout.speech, self._spoken_at = [state.spoken, wait], state.step

@@ -31,7 +31,7 @@ class MenuButtons(Part):
         classes: str = "row wrap",
         stamped: bool = False,
     ) -> None:
-        """`stamped` commands belong to one step of a match, and are refused after it."""
+        """With `stamped`, its commands belong to one step of a match, and are refused after it."""
         super().__init__(desk)
         self.layout = box(classes)
         self._items, self._stamped = items, stamped

@@ -12,8 +12,8 @@ from hiddenroles.games import GAMES
 from hiddenroles.i18n import Translator, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.rooms import stamps
-from hiddenroles.web.components.dialogs import Debrief, Dialog, ask
-from hiddenroles.web.components.questions import ask_until_current
+from hiddenroles.web.components.dialogs import Debrief, Dialog, ask, ask_until_current
+from hiddenroles.web.components.markup import Markup
 from hiddenroles.web.components.screen import Pending, Screen
 from hiddenroles.web.components.widgets import button
 from hiddenroles.web.dashboard.state import DashboardState
@@ -34,7 +34,7 @@ class RoomLink(Protocol):
         """Give the room a pack, or else a list. The result is a report with no word in it."""
 
     def change_class_list(self, change: ListChange) -> Pending[ListReport]:
-        """Change that of the room's own group."""
+        """Change the class list of the room's group."""
 
     def debrief(self) -> Debrief: ...
 
@@ -62,13 +62,13 @@ class Desk:
             self.link.send(command)
 
     def send_after(self, wording: Callable[[], str], detail: str, command: JsonObject) -> None:
-        """As `send`, with a question that a match can change by beginning or ending."""
+        """Send a command after a question whose wording changes if a match begins or ends."""
         self._asked_at = None
         send = partial(self.link.send, command)
         ask_until_current(self.question, self.screen, wording, detail, send)
 
     def _drop_outdated_question(self, *events: object) -> None:
-        """A question about a match waits for as long as its command could be accepted."""
+        """Close a question about a match once its command would be refused."""
         is_current = self.state.running and stamps.covers(self._asked_at, self.state.stamp)
         if self._asked_at is not None and not is_current:
             self._asked_at = None
@@ -102,6 +102,11 @@ class Part(pn.viewable.Viewer):
         self.redraw(draw)
         watcher = self.state.param.watch(lambda *events: self.redraw(draw), [*names, "language"])
         self._watchers.append(watcher)
+
+    def follow_template(self, shown: Markup, template: str, *names: str) -> Markup:
+        """Keep `shown` drawn from a template that reads these parameters."""
+        self.follow(lambda: setattr(shown, "html", self.render(template)), *names)
+        return shown
 
     def redraw(self, draw: Callable[[], None]) -> None:
         self._drawing = True

@@ -30,7 +30,7 @@ def board_prompt(room: Board, _: Translator) -> Prompt:
 
 
 def spoken_prompt(room: Board, _: Translator) -> str:
-    """During a finale the voice tells the result alone."""
+    """The sentence that the voice says. During a finale it is only the result."""
     prompt = board_prompt(room, _)
     return (room.showing.kind == "finale" and prompt.shown) or prompt.spoken
 

@@ -86,7 +86,7 @@ class ServedRoom:
         """Show the room as it is now. A change that this viewer may not know of sends nothing."""
         handle, self._changed = self._handle, False
         if not handle.valid:
-            self._state.heatmap = None
+            self._state.param.update(heatmap=None)
             self.screen.tell(
                 go="/host" if self._has_host_key else "", reload=not self._has_host_key
             )

@@ -87,11 +87,9 @@ class PlayersSheet(Sheet):
                 names.value = ""
 
             self.on_change(names, add, "enter_pressed")
-            row, absent = (
-                box("row", names, self.button(_("Add"), add, "primary")),
-                markup(sheets=("board.css", "groups.css")),
-            )
-            self.follow(lambda: setattr(absent, "html", self.render("absent")), "absent")
+            row = box("row", names, self.button(_("Add"), add, "primary"))
+            absent = markup(sheets=("board.css", "groups.css"))
+            self.follow_template(absent, "absent", "absent")
             return [box("stack", row, absent) if self.state.group else row]
         if self.state.menu.levels:
             bots = self.menu(lambda menu: menu.levels, "tiles grow")
@@ -99,7 +97,7 @@ class PlayersSheet(Sheet):
         return []
 
     def _draw(self) -> None:
-        players: Sequence[RosterRow] = self.state.players
+        players = self.state.players
         before, self._names = self._names, {player.player_id: player.name for player in players}
         self._rows = {p.player_id: self._rows.get(p.player_id) or self._row(p) for p in players}
         for player in players:
@@ -141,7 +139,7 @@ class PlayersSheet(Sheet):
                 self.desk.send(
                     {"type": "rename_player", "player_id": player_id, "name": name.value}
                 )
-            finally:  # As it was tidied, or as it stays.
+            finally:  # Show the name that the room took, or the old one if it was refused.
                 name.value = self._names.get(player_id, name.value)
 
     def _remove(self, player_id: str) -> None:
@@ -167,10 +165,9 @@ class RoomSheet(Sheet):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        invite, self._links = markup(), markup()
-        commands = self.menu(lambda menu: menu.room)
+        invite = self.follow_template(markup(), "invite", "origin", "origins")
+        commands, self._links = self.menu(lambda menu: menu.room), markup()
         self.layout = box("stack wide", invite, self._naming(), commands, self._links)
-        self.follow(lambda: setattr(invite, "html", self.render("invite")), "origin", "origins")
         self.follow(self._draw_links, "has_console", "game")
 
     def _naming(self) -> pn.Column:
@@ -204,7 +201,7 @@ class RoomSheet(Sheet):
 
 
 class SeasonSheet(Sheet):
-    """From which day the standings count: one of the usual starts, or any day."""
+    """The choice of the day from which the standings count: one of the usual starts, or any."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)

@@ -31,6 +31,8 @@ Status = Literal["", "away", "waits", "out", "waited", "ready", "done"]
 
 
 class RosterRow(Struct, frozen=True):
+    """One player, as the roster shows them."""
+
     player_id: str
     name: str
     colour: int
@@ -47,6 +49,8 @@ class RosterRow(Struct, frozen=True):
 
 
 class WaitingDevice(Struct, frozen=True):
+    """A device that waits for the host's approval."""
+
     number: int
     seat: str | None
     """The nickname whose seat it asks for. None asks for the console."""
@@ -57,50 +61,52 @@ class WaitingDevice(Struct, frozen=True):
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):
-    """One moment of a room. `DashboardState` has a documented parameter for each field."""
+    """One moment of a room. `DashboardState` gets a parameter for each field."""
 
     code: str
     title: str
     group: str
     members_only: bool
-    season: str
+    season: str  # When the season of its standings begins.
     game: str
     language: str
-    phase: str
-    heading: str
+    phase: str  # As in the JSON API, or `closed`.
+    heading: str  # The phase in words.
     running: bool
-    step: str
-    stamp: str
+    step: str  # Changes with each public step of a match.
+    stamp: str  # What this viewer's next command must carry.
     simulated: bool
     locked: bool
-    at_table: bool
-    has_console: bool
+    at_table: bool  # Whether a game master runs the match.
+    has_console: bool  # Whether a game master's console is open.
     has_debrief: bool
-    origin: str
+    origin: str  # The address that the QR code leads to.
+    is_offline: bool  # Whether the server has no address that a phone could reach.
     settings: dict[str, SettingValue]
     players: tuple[RosterRow, ...]
-    hourglass: tuple[float, bool] | None
+    hourglass: tuple[float, bool] | None  # Its length, and whether it is paused.
     talking: bool
-    reveal_seconds: float
+    reveal_seconds: float  # How long the stage takes to tell the ending or the news.
     showing: Showing
     is_practice: bool
-    spoken: str
-    stage: str
-    aside: str
-    heatmap: LiveHeatmap | None
+    spoken: str  # What happens now and who acts, for the voice.
+    stage: str  # HTML.
+    aside: str  # The HTML that the console shows in place of the roster.
+    heatmap: LiveHeatmap | None  # None while the secrets are covered.
+
+    # Only the host's snapshot fills these.
     menu: HostMenu
     requests: tuple[WaitingDevice, ...]
-    origins: tuple[str, ...]
-    stranded: tuple[str, ...]
-    is_offline: bool
-    suggested_folder: str
-    deck: Deck | None
+    origins: tuple[str, ...]  # The addresses that the QR code could lead to.
+    stranded: tuple[str, ...]  # Who has yet to scan the code of a new address.
+    suggested_folder: str  # Where to save, once the data folder has disappeared.
+    deck: Deck | None  # While it can be chosen. It holds no word.
     packs: tuple[str, ...]
-    absent: tuple[str, ...]
+    absent: tuple[str, ...]  # The members whom the host can seat at a table.
 
 
 def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None = None) -> Snapshot:
-    """It holds nothing but what the handle gives, so it cannot hold a secret of another viewer."""
+    """Read the room now, through the handle alone, so that no other viewer's secret gets in."""
     lobby, game, phase, public = handle.lobby, handle.game, handle.phase, handle.public
     _, time_left = translator(language or lobby.language), handle.time_left
     origins = site.addresses.origins(seen_as)

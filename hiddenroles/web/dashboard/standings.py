@@ -20,7 +20,7 @@ PAGE_SECONDS = 8
 OPENING_SECONDS = 4
 """The first page stays this much longer, while its rows change places."""
 FEW_PAGES = 2
-"""With more, those in the room would wait long for their rows, so they get a page first."""
+"""A table with more pages begins with one for those in the room, who would otherwise wait long."""
 
 
 class Line(NamedTuple):

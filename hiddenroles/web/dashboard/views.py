@@ -9,7 +9,7 @@ import param
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import hosts_only
 from hiddenroles.i18n import N_, translator
-from hiddenroles.web.components.dialogs import OpenDialog, Question, show_debrief
+from hiddenroles.web.components.dialogs import AskFirst, OpenDialog, show_debrief
 from hiddenroles.web.components.folder_form import ask_for_folder
 from hiddenroles.web.components.markup import Markup
 from hiddenroles.web.components.screen import Screen
@@ -45,21 +45,10 @@ class BoardView(pn.viewable.Viewer):
         self._regions = [part for part in parts if isinstance(part, Markup)]
         self.screen.parts = [*parts, desk.sheet, desk.question]
         self.screen.on_command = self._handle_command
-        self._dress()
+        self._update_screen()
         # The stamp goes last, so that a tap never carries a newer one than what was on show.
-        shown = [
-            "title",
-            "game",
-            "language",
-            "stamp",
-            "running",
-            "players",
-            "heatmap",
-            "talking",
-            "hourglass",
-            "showing",
-        ]
-        state.param.watch(self._dress, shown, precedence=1)
+        shown = "title", "game", "language", "running", "players", "heatmap", "talking", "hourglass"
+        state.param.watch(self._update_screen, [*shown, "showing", "stamp"], precedence=1)
 
     def __panel__(self) -> Screen:
         return self.screen
@@ -68,7 +57,7 @@ class BoardView(pn.viewable.Viewer):
         kinds = board.Title, board.Stage, board.SecretsHeatmap, board.Roster, board.Timekeeper
         return [kind(desk) for kind in kinds]
 
-    def _dress(self, *events: object) -> None:
+    def _update_screen(self, *events: object) -> None:
         state = self.state
         flags = {
             "match-running": state.running,
@@ -93,7 +82,7 @@ class BoardView(pn.viewable.Viewer):
         if body.get("type") == "open":
             self._open_dialog(convert(body, OpenDialog).dialog)
         elif body.get("type") == "ask":
-            asked = convert(body, Question)
+            asked = convert(body, AskFirst)
             self._desk.send(asked.command, asked.question, asked.detail)
         else:
             self._desk.send(body)
@@ -126,7 +115,7 @@ class BoardView(pn.viewable.Viewer):
             sheet.close()
 
     def _close_season_sheet(self, change: param.parameterized.Event) -> None:
-        """Or it would cover the table that has just been asked for."""
+        """Close the season's dialog, which would cover the table that was just asked for."""
         if self._desk.sheet.showing and self._desk.sheet.kind == "season":
             self._desk.sheet.close()
 

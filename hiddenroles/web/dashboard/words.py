@@ -6,7 +6,6 @@ import panel as pn
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.rooms.deck import Deck
 from hiddenroles.web.components.markup import escaped, markup
 from hiddenroles.web.components.widgets import box, checkboxes, select, widget
 from hiddenroles.web.dashboard.part import Desk
@@ -95,7 +94,7 @@ class WordsSheet(Sheet):
         return [box("row", paste, self.button(_("Use these words"), use_pasted)), files]
 
     def _draw(self) -> None:
-        deck: Deck | None = self.state.deck
+        deck = self.state.deck
         if not deck:
             return
         _ = self._

@@ -20,10 +20,9 @@ from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.host_menu import closing_question
 from hiddenroles.rooms.lobby import MAX_TITLE_LENGTH
-from hiddenroles.web.components.dialogs import Dialog, OpenDialog
+from hiddenroles.web.components.dialogs import Dialog, OpenDialog, ask_until_current
 from hiddenroles.web.components.folder_form import ask_for_folder
 from hiddenroles.web.components.markup import markup
-from hiddenroles.web.components.questions import ask_until_current
 from hiddenroles.web.components.screen import Screen
 from hiddenroles.web.dashboard.served import REFRESH_SECONDS
 from hiddenroles.web.overview.group_dialogs import SHEETS, GroupDialogs
