@@ -7,6 +7,7 @@ from playwright.sync_api import Error, sync_playwright
 
 from hiddenroles.games import GAMES
 from hiddenroles.store.variants import Variants
+from tests.support.rigged import RiggedServer
 from tools.pages import Devices, launch_chromium
 from tools.server import Server
 
@@ -51,12 +52,40 @@ def browser(playwright):
     browser.close()
 
 
+@pytest.fixture
+def server(request, tmp_path):
+    """A real server, on which the test opens rooms of its own.
+
+    All tests share one. A module that is marked `rigged` gets a `RiggedServer` to itself, on its
+    `module_folder`, or with `per_test` a new one for each test, on `tmp_path / "data"`.
+    """
+    rigged = request.node.get_closest_marker("rigged")
+    if not rigged or not rigged.kwargs.get("per_test"):
+        yield request.getfixturevalue("module_server" if rigged else "shared_server")
+        return
+    with RiggedServer(tmp_path / "data") as server:
+        yield server
+    if not rigged.kwargs.get("may_log_errors"):
+        server.assert_clean_log()
+
+
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    """Shared, so each test opens rooms of its own."""
+def shared_server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("server") / "data") as server:
         yield server
-    assert "Traceback" not in server.log.read_text(), server.log.read_text()
+    server.assert_clean_log()
+
+
+@pytest.fixture(scope="module")
+def module_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("module") / "data"
+
+
+@pytest.fixture(scope="module")
+def module_server(module_folder):
+    with RiggedServer(module_folder) as server:
+        yield server
+    server.assert_clean_log()
 
 
 @pytest.fixture

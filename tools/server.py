@@ -86,6 +86,9 @@ class Server:
         self.process.kill()
         self.process.wait()
 
+    def assert_clean_log(self):
+        assert "Traceback" not in (log := self.log.read_text()), log
+
     def _answers(self):
         assert self.process.poll() is None, self.log.read_text()
         try:

@@ -84,7 +84,7 @@ def test_open_rooms_forget_at_once_and_play_on(club):
         }
     assert files_with(club.folder, "Ludmila", first, second) == []
     assert len(load(*(club.folder / BACKUPS).iterdir())) == 2
-    assert "Traceback" not in server.log.read_text()
+    server.assert_clean_log()
 
 
 def test_a_practice_round_or_a_large_database_beside_play_is_a_reason_to_wait(club, monkeypatch):

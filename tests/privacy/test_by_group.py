@@ -272,7 +272,7 @@ def test_a_server_closes_an_erased_groups_rooms_and_writes_nothing_back(club, tw
         assert server.request("GET", f"/api/seats/{family.tokens['Děda']}").status == 404
         assert server.request("GET", f"/api/seats/{school.tokens['Jana']}").status == 200
     assert files_with(club.folder, "Family", "Děda") == []
-    assert "Traceback" not in server.log.read_text()
+    server.assert_clean_log()
 
 
 @pytest.mark.parametrize(

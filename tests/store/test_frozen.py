@@ -8,9 +8,10 @@ import pytest
 
 import hiddenroles
 from hiddenroles.store.folder import DATABASE
-from tests.support.rigged import RiggedServer
 from tools.panel_client import big_screen, cookie_from
 from tools.server import Player, Room, until
+
+pytestmark = pytest.mark.rigged(per_test=True)
 
 DUMP = Path(__file__).with_name("format_1.sql")
 ENDED = {
@@ -30,19 +31,12 @@ ROOMS = {
 HOST_LINK = "/enter?room=JFNH&key=0aae74b00f86234bdb947fd1963f1cdcd1743473"
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def folder(tmp_path):
     (tmp_path / "data").mkdir()
     with closing(sqlite3.connect(tmp_path / "data" / DATABASE)) as db:
         db.executescript(DUMP.read_text(encoding="utf-8"))
     return tmp_path / "data"
-
-
-@pytest.fixture
-def server(folder):
-    with RiggedServer(folder) as server:
-        yield server
-    assert "Traceback" not in server.log.read_text()
 
 
 def old_room(server, label):

@@ -74,7 +74,7 @@ def test_one_line_adds_a_game_that_plays_is_stored_and_has_a_debrief(
         assert server.request("GET", "/slides/highcard").headers["Location"] == "/rules/highcard"
         dashboard.goto(f"{server.url}/analysis")
         expect(dashboard.get_by_role("gridcell", name="High card")).to_be_visible()
-    assert "Traceback" not in server.log.read_text(), server.log.read_text()
+    server.assert_clean_log()
 
     script = """import hiddenroles
 archive = hiddenroles.load("data")

@@ -35,9 +35,9 @@ CONTROLS = [
 
 
 @pytest.fixture(scope="module")
-def room(server):
+def room(shared_server):
     """A running match, which no test here may manage to change."""
-    return server.open_room("rozvrat", NAMES, round_seconds=3600).start()
+    return shared_server.open_room("rozvrat", NAMES, round_seconds=3600).start()
 
 
 def room_key(room):

@@ -115,7 +115,7 @@ def laptop(tmp_path):
     with RiggedServer(tmp_path / "data") as server:
         server.rig(adapters=["old.test"])
         yield server
-    assert "Traceback" not in server.log.read_text(), server.log.read_text()
+    server.assert_clean_log()
 
 
 def ask_for(room, name):

@@ -14,6 +14,8 @@ from tests.support.rigged import RiggedServer
 from tools.panel_client import big_screen, host_cookie
 from tools.server import HOST_KEY, until
 
+pytestmark = pytest.mark.rigged
+
 NAMES = ["Ada", "Bob", "Cyril"]
 BEARER = {"Authorization": f"Bearer {HOST_KEY}"}
 ODD_VALUES = [
@@ -47,13 +49,6 @@ CONSOLE_COMMANDS = [
     {"type": "roll", "player": 0, "dice": [6]},
     {"type": "resolve", "ends_match": False},
 ]
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with RiggedServer(tmp_path_factory.mktemp("input") / "data") as server:
-        yield server
-    assert "Traceback" not in server.log.read_text(), server.log.read_text()
 
 
 def spoiled(stream, body):

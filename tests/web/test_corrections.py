@@ -262,7 +262,7 @@ def test_a_link_opens_a_group_whose_evening_is_moved_in_the_browser(folder, devi
         expect(page.get_by_text(f"Evening moved: 4.A → {ODD_GROUP}")).to_be_visible()
         open_tab(page, "Matches")
         expect(page.locator(".count")).to_have_text("1 match")
-    assert "Traceback" not in server.log.read_text()
+    server.assert_clean_log()
 
 
 def test_alone_it_renames_a_person_and_takes_that_back(folder, devices):

@@ -13,7 +13,6 @@ from playwright.sync_api import expect
 
 from hiddenroles.engine.rules import Moment
 from hiddenroles.store.reader import read_record, reading
-from tests.support.rigged import RiggedServer
 from tools.evening import (
     NAMES,
     PATIENCE_MS,
@@ -27,17 +26,10 @@ from tools.evening import (
 from tools.pages import tap
 from tools.server import until
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.rigged(per_test=True)]
 
 KILLS = 50
 FEW_SECONDS = 4
-
-
-@pytest.fixture
-def server(tmp_path):
-    with RiggedServer(tmp_path / "data") as server:
-        yield server
-    assert "Traceback" not in server.log.read_text()
 
 
 class Table:

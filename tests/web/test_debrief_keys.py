@@ -34,8 +34,8 @@ def test_the_arrows_turn_the_debrief_and_escape_closes_it_wherever_it_opens(serv
 
 
 @pytest.fixture(scope="module")
-def ended(server):
-    room = server.open_room("rozvrat", ["Anna", "Bára", "Cyril"], round_cap=1).start()
+def ended(shared_server):
+    room = shared_server.open_room("rozvrat", ["Anna", "Bára", "Cyril"], round_cap=1).start()
     room.everyone_plays("save")
     return room
 

@@ -7,7 +7,6 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.rigged import RiggedServer
 from tools.evening import (
     NAMES,
     PATIENCE_MS,
@@ -22,14 +21,9 @@ from tools.pages import tap
 from tools.relay import Relay
 from tools.server import HOST_KEY, until
 
+pytestmark = pytest.mark.rigged
+
 big_screen = pytest.mark.big_screen
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with RiggedServer(tmp_path_factory.mktemp("dropped") / "data") as server:
-        yield server
-    assert "Traceback" not in server.log.read_text()
 
 
 @pytest.fixture

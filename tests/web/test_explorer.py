@@ -33,7 +33,7 @@ def party(tmp_path_factory):
         later.missed().save(folder)
     with Server(folder) as server:
         yield server
-    assert "Traceback" not in server.log.read_text(), server.log.read_text()
+    server.assert_clean_log()
 
 
 def choose(page, label, option):
@@ -134,7 +134,7 @@ def test_the_filters_and_the_tab_survive_a_reload_back_and_new_matches(tmp_path,
         expect(page.get_by_text("No match meets these filters")).to_be_visible()
         choose(page, "Player", "All ")
         expect_count(page, "4 matches")
-    assert "Traceback" not in server.log.read_text()
+    server.assert_clean_log()
 
 
 # Tabulator builds itself on a timer, which a busy laptop runs late.

@@ -228,4 +228,4 @@ def test_the_open_person_is_in_the_address_and_an_old_address_works(folder, devi
         expect(page.locator(".count")).to_have_text("11 matches")
         expect(page.get_by_role("button", name="Delete…")).to_have_count(0)
         assert "WXYZ" not in set(hiddenroles.load(folder).matches.room)
-    assert "Traceback" not in server.log.read_text()
+    server.assert_clean_log()

@@ -96,4 +96,4 @@ def test_a_browser_in_prague_keeps_its_days_and_its_language(tmp_path, devices):
         page.get_by_role("link", name="English").click()
         page.get_by_role("link", name="Analysis").click()
         expect(page.locator(".count")).to_have_text("2 matches")
-    assert "Traceback" not in server.log.read_text()
+    server.assert_clean_log()

@@ -167,4 +167,4 @@ def test_an_address_names_a_group_or_a_person_by_id_or_by_name(school, devices):
         assert expect_chart(page).evaluate(bars_width) > 250
         cut = "(cells) => cells.filter((cell) => cell.scrollWidth > cell.clientWidth).length"
         assert page.locator(".tabulator-cell:not(.empty)").evaluate_all(cut) == 0
-    assert "Traceback" not in server.log.read_text()
+    server.assert_clean_log()

@@ -21,14 +21,12 @@ from tools.pages import tap
 from tools.panel_client import big_screen, host_cookie
 from tools.server import HOST_KEY, Server, delete_in_use, until
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.rigged(per_test=True, may_log_errors=True)]
 
 
-@pytest.fixture
-def server(tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def own_temporary_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-    with RiggedServer(tmp_path / "data") as server:
-        yield server
 
 
 @contextmanager
@@ -91,7 +89,7 @@ def test_a_command_that_cannot_be_saved_is_refused_and_works_later(server, fault
     server.kill()
     server.start()
     assert [p.document for p in room.players] == played
-    assert "Traceback" not in server.log.read_text()
+    server.assert_clean_log()
 
 
 def test_taps_on_a_locked_database_do_not_stall_the_server(server):
@@ -260,7 +258,7 @@ def test_the_host_is_told_of_a_deleted_data_folder_and_saves_to_another(server, 
     room.send("end_match")
     assert server.request("GET", f"/debrief/{room.code}").status == 200
     assert len(hiddenroles.load(tmp_path / "stick").actions) == 3
-    assert "Traceback" not in server.log.read_text()
+    server.assert_clean_log()
 
 
 def test_the_folder_that_it_was_started_in_can_disappear_with_the_data(tmp_path):
@@ -330,4 +328,4 @@ def test_a_client_that_stops_reading_is_dropped_and_holds_nobody_up(server):
     assert received < sent - 1_000_000
     room.everyone_plays("save")
     assert player.view["round"] == 2
-    assert "Traceback" not in server.log.read_text()
+    server.assert_clean_log()

@@ -10,18 +10,10 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from hiddenroles.web.server.screen_queue import MAX_WAITING_IN_A_ROOM
-from tests.support.rigged import RiggedServer
 from tools.evening import NAMES, expect_live
 from tools.panel_client import PATIENT, big_screen, host_cookie, session_token
 
-pytestmark = [pytest.mark.big_screen, pytest.mark.slow]
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with RiggedServer(tmp_path_factory.mktemp("floods") / "data") as server:
-        yield server
-    assert "Traceback" not in server.log.read_text(), server.log.read_text()
+pytestmark = [pytest.mark.big_screen, pytest.mark.slow, pytest.mark.rigged]
 
 
 def test_five_boards_fit_and_one_past_the_limit_is_asked_to_wait_and_gets_in_later(server, devices):

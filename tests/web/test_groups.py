@@ -16,15 +16,16 @@ from tools.pages import tap, two_taps
 from tools.panel_client import big_screen, host_cookie
 from tools.server import HOST_KEY, Room, Server
 
+pytestmark = pytest.mark.rigged
+
 ODD_NAME = '<b>"=1+1'
 KEY = {"Authorization": f"Bearer {HOST_KEY}"}
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
+@pytest.fixture(scope="module", autouse=True)
+def earlier_evenings(module_folder):
     """4.A has played five evenings, the last with a newcomer. "Earlier" is not confirmed."""
-    folder = tmp_path_factory.mktemp("groups") / "data"
-    club = Club(folder)
+    club = Club(module_folder)
     with closing(club.rooms):
         for _ in range(4):
             club.evening("Zdislava", "Kryštof", "Matylda", group="4.A")
@@ -32,9 +33,6 @@ def server(tmp_path_factory):
         club.evening("Oldřich", "Božena", "Vilém", group="Earlier")
         with club.rooms.editing() as editor:
             editor.change_group(editor.group_called("Earlier").group_id, confirmed=False)
-    with Server(folder) as server:
-        yield server
-    assert "Traceback" not in server.log.read_text(), server.log.read_text()
 
 
 def open_room(server, **body):

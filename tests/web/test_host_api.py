@@ -8,16 +8,10 @@ from playwright.sync_api import expect
 from hiddenroles.games import GAMES
 from hiddenroles.store.variants import Variants
 from tests.support.numbers import ODD
-from tests.support.rigged import RiggedServer
 from tools.evening import NAMES, stored
 from tools.server import HOST_KEY, Room
 
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with RiggedServer(tmp_path_factory.mktemp("host") / "data") as server:
-        yield server
-    assert "Traceback" not in server.log.read_text(), server.log.read_text()
+pytestmark = pytest.mark.rigged
 
 
 def room_key(room):

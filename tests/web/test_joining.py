@@ -16,17 +16,12 @@ from hiddenroles.store.club import Person, select
 from tests.support.club import SURE_HIT
 from tests.support.forgetting import forget
 from tools.pages import scrollbars, tap
-from tools.server import Player, Server, until
+from tools.server import Player, until
+
+pytestmark = pytest.mark.rigged
 
 LONG = "Anna Marie Nováková-Dvořáková z Olomouce"
 NUMBERS = count()
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("joining") / "data") as server:
-        yield server
-    assert "Traceback" not in server.log.read_text(), server.log.read_text()
 
 
 class Group:

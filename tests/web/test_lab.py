@@ -114,7 +114,7 @@ def test_a_designer_compares_saves_sweeps_and_stops(tmp_path, devices):
         compare_and_save(page, server)
         sweep_and_stop(page)
         look_on_a_phone(page)
-    assert "Traceback" not in server.log.read_text()
+    server.assert_clean_log()
 
 
 class NotebookLab:

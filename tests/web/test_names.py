@@ -5,12 +5,11 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.rigged import RiggedServer
 from tools.evening import expect_round, open_screens
 from tools.pages import expect_chart, holding, open_tab, tap, tap_and_confirm
 from tools.panel_client import big_screen, host_cookie
 
-pytestmark = pytest.mark.big_screen
+pytestmark = [pytest.mark.big_screen, pytest.mark.rigged]
 
 TYPED = [
     "<img src=x class=x>",
@@ -24,13 +23,6 @@ WORD = "\"<u class=x>$$y$$'"
 PACK = "\"'><img src=x class=x>![a](b) $$x$$ \u202e&amp;.txt"
 MARKUP = ".x, img:not([src^='data:']), mjx-container, .katex"
 LOOK_ALIKES = ["Šárka", "šárka ", "ŠÁRKA", "S\u030ca\u0301rka", "Šár\u200bka", "\u200fŠárka\u3164"]
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with RiggedServer(tmp_path_factory.mktemp("names") / "data") as server:
-        yield server
-    assert "Traceback" not in server.log.read_text(), server.log.read_text()
 
 
 def join_by_form(room, name):

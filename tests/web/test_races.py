@@ -14,12 +14,7 @@ from tools.pages import tap, two_taps
 from tools.panel_client import big_screen, host_cookie
 from tools.server import until
 
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with RiggedServer(tmp_path_factory.mktemp("races") / "data") as server:
-        yield server
-    assert "Traceback" not in server.log.read_text()
+pytestmark = pytest.mark.rigged
 
 
 def post_at_once(taps):

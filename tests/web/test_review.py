@@ -124,7 +124,7 @@ def test_the_explorer_and_a_notebook_show_and_save_the_review(tmp_path, devices)
         assert "The turning point: round 2" in saved.value.path().read_text("utf-8")
         expect(frame.get_by_role("heading", level=1)).to_have_text("The turning point: round 2")
         expect_chart(frame.locator("#review"))
-    assert "Traceback" not in server.log.read_text()
+    server.assert_clean_log()
 
 
 @pytest.mark.slow

@@ -40,7 +40,7 @@ def school(tmp_path_factory):
     club.rooms.close()
     with Server(club.folder) as server:
         yield server
-    assert "Traceback" not in server.log.read_text(), server.log.read_text()
+    server.assert_clean_log()
 
 
 def win(room, winner):

@@ -15,19 +15,13 @@ from websockets.exceptions import WebSocketException
 from hiddenroles import load
 from hiddenroles.rooms.registry import CHECKPOINT_SECONDS
 from hiddenroles.store.folder import DATABASE
-from tests.support.rigged import RiggedServer
 from tools.evening import NAMES
 from tools.panel_client import big_screen, host_cookie
 from tools.server import until
 
+pytestmark = pytest.mark.rigged(per_test=True)
+
 GONE = OSError, HTTPException, WebSocketException
-
-
-@pytest.fixture
-def server(tmp_path):
-    with RiggedServer(tmp_path / "data") as server:
-        yield server
-    assert "Traceback" not in server.log.read_text(), server.log.read_text()
 
 
 def test_a_slow_stop_keeps_the_database_for_the_last_ticks_and_taps(server):

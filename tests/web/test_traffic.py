@@ -6,14 +6,13 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.rigged import RiggedServer
 from tests.support.wiretap import Wiretap
 from tools.evening import expect_live, expect_round
 from tools.pages import expect_chart, tap, tap_and_confirm
 from tools.panel_client import cookie_from, host_cookie
 from tools.server import HOST_KEY, until
 
-pytestmark = pytest.mark.big_screen
+pytestmark = [pytest.mark.big_screen, pytest.mark.rigged]
 
 DECK = {"markeralpha", "markerbravo", "markercharlie"}
 HELD = {"Ada": {"Bob": 2, "Cyril": 5}, "Bob": {"Ada": 3, "Cyril": 4}, "Cyril": {"Ada": 6, "Bob": 1}}
@@ -29,13 +28,6 @@ MATRIX_SIGNS = {
     "chart": r'"name": ?"ColumnDataSource"',
     "resolution": r"How round \d+ resolved",
 }
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with RiggedServer(tmp_path_factory.mktemp("traffic") / "data") as server:
-        yield server
-    assert "Traceback" not in server.log.read_text(), server.log.read_text()
 
 
 @pytest.fixture
