@@ -53,7 +53,7 @@ def _columns(row: type[Row]) -> dict[str, Kind]:
 
 
 _SETTING_COLUMNS: dict[str, Kind] = {
-    name: setting.choices or (INTEGER if setting.numbers else BOOLEAN)
+    name: TEXT if setting.lengths else setting.choices or (INTEGER if setting.numbers else BOOLEAN)
     for name, setting in rows.SETTINGS.items()
 }
 GAME_TABLES = {table.name: (game, table) for game in GAMES.values() for table in game.tables.own}

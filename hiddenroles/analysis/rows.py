@@ -113,7 +113,7 @@ def _match_row(
         ending=match.outcome.ending,
         rounds=match.state.rounds_played(),
     )
-    settings = (getattr(header.settings, name, None) for name in SETTINGS)
+    settings = (s.as_cell(getattr(header.settings, name, None)) for name, s in SETTINGS.items())
     group = people.group_of(header)
     end = MatchRowEnd(
         abandoned=is_abandoned(db, header.match_id),

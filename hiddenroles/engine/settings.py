@@ -3,6 +3,7 @@
 The lobby's and the lab's widgets, the refusals and the columns of `matches` all come from that.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -17,7 +18,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Translator
 
 Seconds = Annotated[int, Meta(ge=1, le=3600)]
-SettingValue = bool | int | str | None
+SettingValue = bool | int | str | tuple[str, ...] | None
 
 
 class GameSettings(Struct, frozen=True):
@@ -58,7 +59,7 @@ class About:
     help: str
     house_rule: bool = False
     choices: Mapping[str, str] = field(default_factory=dict)
-    """The label of each value of a `Literal`."""
+    """The label of each value of a `Literal`, also for a list of them."""
     in_seconds: bool = False
     """Whether it is a length of time."""
     quick_values: tuple[int, ...] = ()
@@ -75,7 +76,7 @@ class About:
 
 @dataclass(frozen=True)
 class Setting:
-    """One declared setting: a number, a choice of texts, or else a switch."""
+    """One declared setting: a number, a choice of texts, a list of such choices, or a switch."""
 
     name: str
     about: About
@@ -85,17 +86,43 @@ class Setting:
     choices: tuple[str, ...]
     optional: bool
     """Whether None turns it off."""
+    lengths: range | None = None
+    """For a list, such as of roles, how long it may be. A choice can be in it several times."""
 
     @property
     def valid_values(self) -> str:
         if self.numbers:
             return f"{self.numbers[0]}–{self.numbers[-1]}" + (", null" if self.optional else "")
-        return ", ".join(self.choices or ("true", "false"))
+        choices = ", ".join(self.choices or ("true", "false"))
+        return f"{self.lengths[0]}–{self.lengths[-1]} × [{choices}]" if self.lengths else choices
+
+    def read(self, given: object) -> SettingValue:
+        """A checked value. A list may be a text with commas, and is sorted as its choices are."""
+        if self.lengths and isinstance(given, str):
+            given = _split(given)
+        try:
+            value: SettingValue = msgspec.convert(given, self.annotation)
+        except (msgspec.ValidationError, UnicodeError):
+            raise Refusal(
+                "bad_settings",
+                "The setting “{name}” takes: {valid}.",
+                name=self.name,
+                valid=self.valid_values,
+            ) from None
+        return tuple(sorted(value, key=self.choices.index)) if isinstance(value, tuple) else value
+
+    def as_cell(self, value: SettingValue) -> SettingValue:
+        """The value for a table's column. A list becomes a text, which `read` takes back."""
+        return ",".join(value) if isinstance(value, tuple) else value
 
     def in_words(self, value: object, _: Translator) -> str:
         label = _(self.about.label)
         if value is True:
             return label
+        if self.lengths and isinstance(value, (str, tuple, list)):
+            counts = Counter(_split(value) if isinstance(value, str) else value)
+            parts = (f"{n}× " * (n > 1) + _(self.about.choices[c]) for c, n in counts.items())
+            return f"{label}: {', '.join(parts) or '–'}"
         if self.about.in_seconds and isinstance(value, int):
             return f"{label}: {_.duration(value)}"
         return f"{label}: {_(self.about.choices[value]) if isinstance(value, str) else value}"
@@ -129,36 +156,43 @@ def given_settings(given: object) -> dict[str, object]:
 
 
 def read_settings(kind: type[T], given: Mapping[str, object] | None) -> T:
+    """Checked settings, or a refusal. Their `__post_init__` can refuse a combination too."""
     declared, given = declared_settings(kind), given_settings(given)
-    for name, value in given.items():
-        if name not in declared:
-            raise Refusal(
-                "bad_settings",
-                "There is no setting “{name}”. Choose from: {valid}.",
-                name=name[:40],
-                valid=", ".join(declared),
-            )
-        try:
-            msgspec.convert(value, declared[name].annotation)
-        except (msgspec.ValidationError, UnicodeError):
-            raise Refusal(
-                "bad_settings",
-                "The setting “{name}” takes: {valid}.",
-                name=name,
-                valid=declared[name].valid_values,
-            ) from None
-    return msgspec.convert(given, kind)
+    if unknown := [name for name in given if name not in declared]:
+        raise Refusal(
+            "bad_settings",
+            "There is no setting “{name}”. Choose from: {valid}.",
+            name=unknown[0][:40],
+            valid=", ".join(declared),
+        )
+    return kind(**{name: declared[name].read(value) for name, value in given.items()})
+
+
+def _split(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
 
 
 def _describe(declared: msgspec.structs.FieldInfo) -> Setting:
     (about,) = (note for note in get_args(declared.type) if isinstance(note, About))
-    kind, numbers = inspect.type_info(declared.type), None
+    kind, numbers, lengths = inspect.type_info(declared.type), None, None
     optional = isinstance(kind, inspect.UnionType)
     if isinstance(kind, inspect.UnionType):
         kind = kind.types[0]
+    if isinstance(kind, inspect.VarTupleType):
+        if kind.max_length is None or optional:
+            raise TypeError(f"The list “{declared.name}” needs a max_length, and cannot be None.")
+        lengths = range(kind.min_length or 0, kind.max_length + 1)
+        kind = kind.item_type
     if isinstance(kind, inspect.IntType) and kind.ge is not None and kind.le is not None:
         numbers = range(kind.ge, kind.le + 1)
     choices = tuple(map(str, kind.values)) if isinstance(kind, inspect.LiteralType) else ()
+    name, default = declared.name, declared.default
+    if lengths:
+        if not choices or set(choices) != set(about.choices):
+            raise TypeError(f"The list “{name}” needs a Literal, with a label for each.")
+        choices = tuple(about.choices)
+        if default != tuple(sorted(default, key=choices.index)):
+            raise TypeError(f"The default of “{name}” must be sorted like its choices.")
     return Setting(
-        declared.name, about, declared.default, declared.type, numbers, choices, optional
+        declared.name, about, default, declared.type, numbers, choices, optional, lengths
     )

@@ -1,19 +1,23 @@
 """Panel's widgets and boxes in the product's look. `static/widgets.css` has the classes."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
 import panel as pn
+import param
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import Setting, SettingValue
 from hiddenroles.i18n import Translator
 from hiddenroles.web.assets import component_style
+from hiddenroles.web.components.markup import escaped, markup
 from hiddenroles.web.components.numbers import NumberField
 from hiddenroles.web.server.compat import report_changes_at_once
 
 W = TypeVar("W", bound=pn.widgets.Widget)
+STEPS = {"−": -1, "+": 1}
 
 
 def look(classes: str, sheets: Sequence[str]) -> dict[str, object]:
@@ -46,6 +50,35 @@ def checkboxes(options: object, classes: str = "", **params: object) -> pn.widge
     return widget(pn.widgets.CheckBoxGroup, classes, (), options=options, **params)
 
 
+class CountedChoices(pn.widgets.CompositeWidget):
+    """A list in which a choice can occur several times, as a row with a counter for each."""
+
+    value = param.Parameter(default=())
+    _composite_type = pn.Column
+
+    def __init__(self, label: str, choices: Mapping[str, str]) -> None:
+        super().__init__(label=label, width=None, **look("stack counted", ()))
+        self._choices = choices
+        self._counts = {choice: markup("") for choice in choices}
+        self._composite[:] = [markup(escaped("<b>{}</b>", label)), *map(self._row, choices)]
+        self.param.watch(self._draw, "value")
+        self._draw()
+
+    def _row(self, choice: str) -> pn.Column:
+        fewer, more = (button(sign, partial(self._add, choice, n)) for sign, n in STEPS.items())
+        return box("row count", self._counts[choice], fewer, more)
+
+    def _add(self, choice: str, number: int) -> None:
+        counts = Counter(self.value)
+        counts[choice] += number
+        self.value = tuple(each for each in self._choices for _ in range(counts[each]))
+
+    def _draw(self, *events: object) -> None:
+        for choice, label in self._choices.items():
+            html = '<p class="row"><span class="grow">{}</span><b>{}</b></p>'
+            self._counts[choice].html = escaped(html, label, self.value.count(choice))
+
+
 class SettingInput:
     """The widget for one declared setting, and its value as the rules take it.
 
@@ -60,6 +93,9 @@ class SettingInput:
             classes = "setting seconds" if setting.about.in_seconds else "setting"
             self.widget = text = widget(pn.widgets.TextInput, classes, label=label, placeholder=off)
             self._number = NumberField(text)
+        elif setting.lengths:
+            labels = {choice: _(text) for choice, text in setting.about.choices.items()}
+            self.widget = CountedChoices(label, labels)
         elif setting.choices:
             choices = {_(text): choice for choice, text in setting.about.choices.items()}
             self.widget = select(label, choices, "setting")
@@ -89,14 +125,19 @@ class SettingInput:
 
     @value.setter
     def value(self, value: SettingValue) -> None:
-        if self._setting.numbers:
+        if isinstance(value, (tuple, list)):
+            self.widget.value = tuple(value)
+        elif self._setting.numbers:
             self._number.value = value
         else:
             self.widget.value = [True] * bool(value) if self._is_switch else value
 
     def checked(self) -> SettingValue:
         """The value, or a refusal in the words of the dialog, and not of the API."""
-        numbers = self._setting.numbers
+        numbers, lengths = self._setting.numbers, self._setting.lengths
+        if lengths and len(self.widget.value) not in lengths:
+            limits = {"name": self._label, "least": lengths[0], "most": lengths[-1]}
+            raise Refusal("bad_settings", "“{name}” takes {least}–{most}.", **limits)
         value = self._number.checked() if numbers else self.value
         if not numbers or value in numbers or (value is None and self._setting.optional):
             return value
