@@ -48,6 +48,13 @@ class Match(Generic[S, M]):
         view = self.seats[actor] if actor > HOST else self.view(actor)
         return () if view.outcome else self.rules.options(view, actor)
 
+    def to_move(self) -> list[int]:
+        """The awaited seats that have a move to make. This can be a secret, so no page may show it.
+
+        The public hears nothing of a secret move, so it goes on awaiting all who might make one.
+        """
+        return [seat for seat in self.rules.waiting_for(self.public) if self.options(seat)]
+
     def decide(self, actor: int, move: M, moment: Moment) -> list[Fact]:
         """The gate that every move passes. It changes nothing: `adopt` does, once it is safe."""
         view = self.seats[actor] if actor > HOST else self.view(actor)

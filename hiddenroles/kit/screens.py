@@ -41,6 +41,12 @@ class Screens(Generic[S, M]):
     helpers: ClassVar[Mapping[str, object]] = {}
     """The names that the game's templates use, beyond those of every page."""
 
+    shows_moves_of_others: ClassVar[bool] = True
+    """Whether a phone is drawn anew at each event that its seat hears.
+
+    False saves time: it is then drawn only at a new step, and after its own player's move.
+    """
+
     def cost_of_leaving(self, view: S, seat: int) -> str | None:
         """What it does to the running match if a seat leaves, as a message to translate."""
         return None

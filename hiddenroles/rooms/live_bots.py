@@ -27,7 +27,7 @@ class LiveBots:
                 for seat, participant in enumerate(room.cast)
                 if participant.bot
             }
-        for seat in match.rules.waiting_for(match.public) if self._bots else ():
+        for seat in match.to_move() if self._bots else ():
             if seat in self._bots.keys() - match.public.away and self._has_thought(room, seat, now):
                 move = self._bots[seat].choose(match.view(seat), match.options(seat), now.rng)
                 if game_bots.fill_in:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import get_args
 
+from hiddenroles.engine.match import hears
 from hiddenroles.engine.messages import HOST, Command, Signed
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, hosts_only, not_allowed, stale
@@ -97,6 +98,17 @@ class Seat(Board):
     def is_awaited(self) -> bool:
         """Whether the match waits for this player, as everyone can see."""
         return self.running and not self.player.away and self.seat in self.waiting_for
+
+    @property
+    def must_move(self) -> bool:
+        """Whether this player is awaited and has a move to make. Only their own page may tell."""
+        return self.is_awaited and bool(self.options)
+
+    @property
+    def last_heard(self) -> int:
+        """A key for caches: the number of the last fact that this seat heard. No page gets it."""
+        facts, seat = self._room.state.match.facts if self._room.state.match else (), self.seat
+        return next((n for n in reversed(range(len(facts))) if hears(seat, facts[n][0])), -1)
 
     @property
     def called_in(self) -> str:

@@ -77,9 +77,14 @@ class BotMatch(Generic[S, M]):
     def _play_in_turn(self) -> None:
         match = self.match
         while not match.public.outcome:
-            self.seconds += MOVE_SECONDS
-            seat = match.rules.waiting_for(match.public)[0]
-            self.move(seat, match.options(seat))
+            if seats := match.to_move():
+                self.seconds += MOVE_SECONDS
+                self.move(seats[0], match.options(seats[0]))
+            elif seconds := match.rules.hourglass(match.public):
+                self.seconds += seconds
+                self.happen(None, match.rules.time_up(match.referee, self.moment))
+            else:
+                raise RuntimeError("The match is stuck: no seat has a move, and no hourglass runs.")
 
     def move(self, seat: int, options: Sequence[M]) -> None:
         """Let a seat's bot choose among `options`, and play its move."""

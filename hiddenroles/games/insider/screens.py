@@ -19,6 +19,7 @@ SECONDS_A_CARD = 0.45
 
 
 class InsiderScreens(Screens[InsiderState, m.Move]):
+    shows_moves_of_others = False
     helpers: ClassVar = {
         "say": sentences,
         "step_in_words": step_in_words,

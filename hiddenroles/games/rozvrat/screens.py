@@ -44,6 +44,7 @@ def _brightest(settings: Settings) -> int:
 
 
 class RozvratScreens(Screens[RozvratState, Move]):
+    shows_moves_of_others = False
     helpers: ClassVar = {
         "say": sentences,
         "ACTIONS": ACTIONS,

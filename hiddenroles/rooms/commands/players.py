@@ -26,6 +26,9 @@ class Play(RoomCommand, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         match, hourglass, lobby = running_match(room), room.hourglass, None
         facts, secrets = room.run_rule(partial(match.decide, self.actor, self.move), now)
+        if all(audience != EVERYONE for audience, _event in facts):
+            # A secret move. To end a pause or its player's sitting out would give it away.
+            return Change(facts, self.actor, secrets=secrets)
         if self.actor in match.public.away:  # Whoever moves is back.
             facts.insert(0, (EVERYONE, m.SatOut(self.actor, away=False)))
             lobby = room.lobby.with_player(room.cast[self.actor].player_id, away=False)

@@ -60,7 +60,7 @@ def _remarks(game: AnyGame, match: AnyMatch, seat: int, _: Translator) -> list[s
     state, remarks = match.referee, []
     if role := state.role_of(seat):
         remarks.append(_(game.roles[role]))
-    if not state.outcome and seat in game.rules.waiting_for(match.public):
+    if not state.outcome and seat in match.to_move():
         remarks.append(_("to move"))
     return [*remarks, *game.stepping.remarks(state, seat, _)]
 

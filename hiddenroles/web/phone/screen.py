@@ -1,4 +1,4 @@
-"""A phone's screen, in regions. One tap reaches twelve phones, so each draws only what changed."""
+"""A phone's screen, in regions. One tap reaches every phone, so each draws only what changed."""
 
 from asyncio import Task
 from collections.abc import Callable, Mapping, Sequence
@@ -76,11 +76,12 @@ class PhoneScreen:
         regions = dict(public.regions)
         beside = public.teaches, seat.signed, seat.request_number, self.record, self._weighed()
         shared = self._sharing and public.version
-        moment = lobby, public.phase, stamp, beside, shared, seat.is_named_by_host
+        moves = (stamp, seat.last_heard) if screens.shows_moves_of_others else stamp
+        moment = lobby, public.phase, moves, beside, shared, seat.is_named_by_host
         if is_passing := self._must_ask():
             regions |= self._pass_screen()
         elif moment != self._moment:
-            regions |= self._own_regions(lobby, public.phase, stamp, view, beside)
+            regions |= self._own_regions(lobby, public.phase, moves, view, beside)
             self._moment = moment
         if self.wants_host_menu or "hosting" in self._regions:
             regions["hosting"] = self._host_menu()
@@ -166,12 +167,12 @@ class PhoneScreen:
         }
 
     def _own_regions(
-        self, lobby: Lobby, phase: str, stamp: str, view: State | None, beside: object
+        self, lobby: Lobby, phase: str, moves: object, view: State | None, beside: object
     ) -> dict[str, str]:
         seat, screens = self._seat, self._seat.game.screens
         menu = view and screens.menu_depends_on(view)
         cost = seat.cost_of_leaving(seat.player_id)
-        regions = self._own_region("main", (lobby, phase, beside, stamp if menu is None else menu))
+        regions = self._own_region("main", (lobby, phase, beside, moves if menu is None else menu))
         regions |= self._own_region("me", lobby) | self._own_region("remote", lobby)
         regions["tab"] = escape(tab_title(lobby.label, lobby.game))
         regions |= self._own_region("more", (lobby, phase, cost, seat.is_named_by_host))
@@ -179,7 +180,7 @@ class PhoneScreen:
         regions |= self._own_region("turn", turn)
         has_card = view and view.seat is not None
         lines = screens.card_lines(view, translator(self._language)) if has_card else None
-        drawn = self._own_region("secret", (lobby, phase, stamp if lines is None else menu))
+        drawn = self._own_region("secret", (lobby, phase, moves if lines is None else menu))
         self._secret = drawn.get("secret", self._secret)
         return regions | {"secret": self._secret.replace(CARD_LINES, str(lines or ""))}
 
@@ -187,7 +188,7 @@ class PhoneScreen:
         if self._drawn_for.get(name) == depends_on:
             return {}
         seat, others = self._seat, self._present
-        next_up = next((o for o in others if o.is_awaited and not seat.is_awaited), None)
+        next_up = next((o for o in others if o.is_awaited and not seat.must_move), None)
         html = self._render(
             name, me=seat, view=seat.view, summary=self._summary, ending=self._ending,
             others=[other.player for other in others], next_up=next_up and next_up.player,
