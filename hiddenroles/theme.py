@@ -15,11 +15,14 @@ COLOURS = {
 }
 
 
-# From Paul Tol's colour-blind-safe schemes, the most distinct first. No twelve colours are
-# distinct for everyone, so a colour never stands without its player's name.
+# One for each of `MAX_PLAYERS`. The first two rows are from Paul Tol's colour-blind-safe schemes.
+# Each later colour is the one farthest from all before it in OKLab that reads well on "night".
+# So many are not distinct for everyone, so a colour never stands without its player's name.
 PLAYER_COLOURS = (
     "#77aadd", "#ee8866", "#eedd88", "#44bb99", "#ffaabb", "#99ddff",
     "#aaaa00", "#dddddd", "#cc6677", "#bbcc33", "#aa4499", "#33bbee",
+    "#dd77ee", "#00ffbb", "#009911", "#5577ee", "#558888", "#aa7711",
+    "#bbbb99", "#bbff66", "#ffaa00", "#9977bb", "#ccaaff", "#ff66aa",
 )  # fmt: skip
 
 FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, sans-serif'
@@ -28,7 +31,7 @@ SIZES = {"s1": ".25rem", "s2": ".5rem", "s3": "1rem", "s4": "1.5rem", "radius": 
 
 
 def css_variables(moods: Mapping[str, Mapping[str, str]], root: str = ":root") -> str:
-    """Every token as a CSS variable. `data-game` sets the mood, and `.p0` to `.p11` a player."""
+    """Every token as a CSS variable. `data-game` picks a game's colours, and `.pN` a player's."""
 
     def rule(selector: str, tokens: Mapping[str, str]) -> str:
         return selector + "{" + "".join(f"--{name}:{tokens[name]};" for name in tokens) + "}"

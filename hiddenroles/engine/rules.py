@@ -9,7 +9,8 @@ from hiddenroles.engine import messages as m
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.settings import GameSettings
 
-MAX_PLAYERS = 12
+MAX_PLAYERS = 24
+"""The most that any game may seat: the theme has as many colours, and the board as many rows."""
 
 
 @dataclass(slots=True, kw_only=True)

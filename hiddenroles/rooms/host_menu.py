@@ -13,7 +13,6 @@ from msgspec import Struct
 from hiddenroles.engine.match import AnyMatch
 from hiddenroles.engine.messages import HOST, CarryOn, Command
 from hiddenroles.engine.parsing import JsonObject
-from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGE_NAMES, N_, Translator
 from hiddenroles.kit.game import Preset
@@ -95,10 +94,9 @@ def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
     if room.showing.kind == "finale":
         yield MenuItem(_("Skip the show"), _json(presenting.StopShowing()), key="escape")
     if lobby.at_table:
-        ready = not lobby.missing_players
-        start = _json(setup.StartAtTable())
+        start, ready = _json(setup.StartAtTable()), lobby.can_deal
         yield MenuItem(_("Start the match"), start, style="primary", enabled=ready, key="s")
-    elif lobby.awaited and not lobby.missing_players:
+    elif lobby.awaited and lobby.can_deal:
         question = _("Start now? Those who are not ready are dealt in too.")
         awaited = ", ".join(player.name for player in lobby.awaited)
         yield MenuItem(_("Start now"), _json(setup.Start()), question, awaited, key="s")
@@ -122,8 +120,7 @@ def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
 
 def _practice(lobby: Lobby, _: Translator, style: Style = "") -> MenuItem:
     label = _("Practise again") if lobby.is_practice else _("Practice round")
-    is_possible = not lobby.missing_players
-    return MenuItem(label, _json(setup.Practise()), style=style, enabled=is_possible, key="x")
+    return MenuItem(label, _json(setup.Practise()), style=style, enabled=lobby.can_deal, key="x")
 
 
 def _scenes(showing: Showing, lobby: Lobby, _: Translator) -> Iterator[MenuItem]:
@@ -252,7 +249,7 @@ def _levels(room: RoomState, bots: Sequence[MenuItem], _: Translator) -> Iterato
 
 def _bots(room: RoomState, _: Translator) -> Iterator[MenuItem]:
     if room.lobby.takes_bots:
-        has_room = len(room.lobby.players) < MAX_PLAYERS
+        has_room = not room.lobby.is_full
         for bot, pitch in room.game.bots.pitches.items():
             about = pitch and _(pitch)
             yield MenuItem(

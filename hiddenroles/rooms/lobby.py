@@ -12,7 +12,7 @@ from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.engine.settings import GameSettings, SettingValue, read_settings
 from hiddenroles.engine.text import identity, short_text, tidy
 from hiddenroles.games import GAMES, game_named
-from hiddenroles.i18n import Language
+from hiddenroles.i18n import Language, Translator
 from hiddenroles.kit.record import BREAK_SECONDS, Participant
 from hiddenroles.rooms.deck import Deck
 
@@ -172,8 +172,34 @@ class Lobby(Struct, frozen=True):
         return [player for player in self.seated if not (player.ready or player.bot)]
 
     @property
+    def player_counts(self) -> range:
+        """How many players the game takes with these settings."""
+        return GAMES[self.game].rules.player_counts(self.settings)
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.players) >= self.player_counts[-1]
+
+    @property
     def missing_players(self) -> int:
-        return max(0, GAMES[self.game].rules.player_counts(self.settings).start - len(self.seated))
+        return max(0, self.player_counts[0] - len(self.seated))
+
+    @property
+    def surplus_players(self) -> int:
+        """How many must sit out or leave, after a change to a smaller game or other settings."""
+        return max(0, len(self.seated) - self.player_counts[-1])
+
+    def surplus_in_words(self, _: Translator) -> str:
+        return _.plural(
+            "This game seats {limit}. {n} player must sit out, or the host picks another game.",
+            "This game seats {limit}. {n} players must sit out, or the host picks another game.",
+            self.surplus_players,
+            limit=self.player_counts[-1],
+        )
+
+    @property
+    def can_deal(self) -> bool:
+        return len(self.seated) in self.player_counts
 
     @property
     def can_start(self) -> bool:
@@ -181,7 +207,7 @@ class Lobby(Struct, frozen=True):
         return (
             not self.held
             and not self.awaited
-            and not self.missing_players
+            and self.can_deal
             and (self.simulated or not all(player.bot for player in seated))
         )
 
@@ -213,11 +239,11 @@ class Lobby(Struct, frozen=True):
 
     def joined_by(self, player: Player) -> "Lobby":
         """With one more player, who keeps their colour if it is free."""
-        if len(self.players) >= MAX_PLAYERS:
+        if self.is_full:
             raise Refusal(
                 "room_full",
                 "This room is full: it seats {limit}. Ask the host for another room.",
-                limit=MAX_PLAYERS,
+                limit=self.player_counts[-1],
             )
         free = set(range(MAX_PLAYERS)) - {other.colour for other in self.players}
         player = player if player.colour in free else replace(player, colour=min(free))

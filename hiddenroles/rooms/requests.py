@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.rooms.clock import Now
 
-MAX_PENDING = 16
+MAX_PENDING = MAX_PLAYERS + 4
 """A whole table fits, with its game master."""
 LIFETIME_SECONDS = 300
 

@@ -193,9 +193,9 @@ def test_a_seat_may_have_16_connections(server):
         until(lambda: "phase" in first_message(ada))
 
 
-def test_16_devices_may_wait_for_the_host(server):
+def test_28_devices_may_wait_for_the_host(server):
     path = f"/ask/{server.open_room('rozvrat').code}"
-    assert [server.request("POST", path, b"").status for _ in range(16)] == [303] * 16
+    assert [server.request("POST", path, b"").status for _ in range(28)] == [303] * 28
     status, said = notice(server.request("POST", path, b""))
     assert (status, "Ask the host to answer them" in said) == (429, True)
 

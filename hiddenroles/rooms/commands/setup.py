@@ -100,7 +100,7 @@ class Start(RoomCommand, frozen=True):
     """Begins the countdown, with everyone who is seated counted as ready."""
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        if room.lobby.missing_players:
+        if not room.lobby.can_deal:
             raise not_allowed()
         if room.starts_at is not None:
             return Change()  # The host and the game master may both tap it.
@@ -122,7 +122,7 @@ class Practise(RoomCommand, frozen=True):
 
     def decide(self, room: RoomState, now: Now) -> Change:
         lobby, game = room.lobby, room.game
-        if room.running or game.practice is None or lobby.missing_players:
+        if room.running or game.practice is None or not lobby.can_deal:
             raise not_allowed()
         settings = replace(lobby.settings, **game.practice)
         header = next_header(lobby, PRACTICE_PREFIX + now.new_id(), settings, now)

@@ -12,7 +12,7 @@ def board_prompt(room: Board, _: Translator) -> Prompt:
         return Prompt(room.game.slides(lobby.settings, _)[showing.position].text)
     if showing.kind == "standings":
         return Prompt(_("Standings"))
-    if showing.kind == "offer" and not lobby.missing_players:
+    if showing.kind == "offer" and lobby.can_deal:
         return Prompt(_("A practice round first? The host decides."))
     if room.phase == "lobby" or not public:
         return Prompt(_gathering(lobby, _))
@@ -22,7 +22,7 @@ def board_prompt(room: Board, _: Translator) -> Prompt:
         return narrator.lesson(room.view, _)[showing.position]
     if lobby.is_practice:
         return Prompt(_gathering(lobby, _), _("That was practice. The real match starts afresh."))
-    is_plain = not (lobby.missing_players or lobby.held or lobby.at_table)
+    is_plain = lobby.can_deal and not (lobby.held or lobby.at_table)
     return Prompt(
         _("For another match, everyone taps “Play again”.") if is_plain else _gathering(lobby, _),
         shown=result_in_words(public, _) + ".",
@@ -38,6 +38,8 @@ def spoken_prompt(room: Board, _: Translator) -> str:
 def _gathering(lobby: Lobby, _: Translator) -> str:
     if lobby.can_start:
         return _("Everyone is ready. Here we go!")
+    if lobby.surplus_players:
+        return lobby.surplus_in_words(_)
     if lobby.at_table and lobby.missing_players:
         return _("Nobody needs a phone: the host types the names under “Players”.")
     if lobby.missing_players or all(player.bot for player in lobby.seated):

@@ -252,7 +252,7 @@ def _feed(handle: Board, _: Translator) -> list[str]:
 def _estimate(site: Site, handle: Board) -> Estimate | None:
     """The match's expected length, once the worker has it. Screens ask again within seconds."""
     lobby, game = handle.lobby, handle.game
-    if not game.bots.typical or handle.phase != "lobby" or lobby.missing_players:
+    if not game.bots.typical or handle.phase != "lobby" or not lobby.can_deal:
         return None
     task = site.worker.remembered(expected_rounds, game, len(lobby.seated), lobby.settings)
     return task.result() if task.done() else None

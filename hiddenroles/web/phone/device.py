@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.phone.last_names import PHONE_PATHS, LastNames
 from hiddenroles.web.server.base import Guarded
@@ -19,7 +20,8 @@ class Device:
     def __init__(self, route: Guarded, code: str) -> None:
         self._route, self._code = route, code
         kept = route.get_cookie(SEATS_COOKIE.format(code=code)) or ""
-        found = ((token, route.site.rooms.seat(token)) for token in kept.split(".")[:24])
+        tokens = kept.split(".")[: 2 * MAX_PLAYERS]  # Some may be of seats that have been left.
+        found = ((token, route.site.rooms.seat(token)) for token in tokens)
         self.seats = {token: seat for token, seat in found if seat and seat.lobby.code == code}
         self._holder = route.get_cookie(HOLDER_COOKIE.format(code=code)) or ""
 
