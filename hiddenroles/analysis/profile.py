@@ -79,7 +79,7 @@ class HabitCounts:
                 each
                 for each in archive._sources
                 if each.header.game is game and archive._people.deal(each.header).home == home
-                if not all(player.bot for player in each.header.players)
+                if each.header.has_person
             )
             self._counts[game, home] = {habit: _counted(habit, played) for habit in game.habits}
         return self._counts[game, home]
@@ -152,7 +152,7 @@ def _ally(own: Seats, names: Mapping[str, str]) -> Companion | None:
 
 def _teammates(result: MatchResult, seat: SeatResult) -> list[SeatResult]:
     def side(each: SeatResult) -> str | None:
-        return each.role and result.game.allies.get(each.role, each.role)
+        return each.role and result.game.side_of(each.role)
 
     others = (other for other in result.seats if other is not seat)
     return [other for other in others if other.role and side(other) == side(seat)]

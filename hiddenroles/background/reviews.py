@@ -122,7 +122,7 @@ def chart_of(path: Path, match_id: str, language: str) -> str:
 
 def _weigh(folder: Path, match_id: str, seat: int) -> Weighed:
     record = _record(folder, match_id)
-    return Weighed(record.header.game.review.costliest_move(record, seat))
+    return Weighed(record.header.game.required_review().costliest_move(record, seat))
 
 
 def _record(path: Path, match_id: str) -> Record:

@@ -100,5 +100,5 @@ def _read(
                 deal.match_id, deal.evening_id, deal.home, header.started_at, header.game, seats
             )
 
-    with_people = (each for each in sources if not all(p.bot for p in each.header.players))
+    with_people = (each for each in sources if each.header.has_person)
     return list(from_excerpts(with_people, result, lambda game: game.tables.seat_events))

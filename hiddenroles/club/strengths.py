@@ -96,7 +96,7 @@ def _sides(result: MatchResult) -> dict[str | int, list[SeatResult]]:
     """A side goes by its role's name. Where there are no roles, each seat is a side."""
     sides: dict[str | int, list[SeatResult]] = {}
     for number, seat in enumerate(result.seats):
-        name = number if seat.role is None else result.game.allies.get(seat.role, seat.role)
+        name = number if seat.role is None else result.game.side_of(seat.role)
         sides.setdefault(name, []).append(seat)
     return sides
 

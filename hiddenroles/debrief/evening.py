@@ -43,7 +43,7 @@ def _last_state(match: Record) -> State:
     needed = {*game.tables.seat_events, "renamed", "abandoned", "ended"}
     for entry in match.entries:
         if entry.event.type in needed:
-            game.rules.evolve(state, entry.event)
+            game.rules.fold(state, entry.event)
     state.abandoned |= match.abandoned
     return state
 

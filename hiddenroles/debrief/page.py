@@ -80,7 +80,8 @@ def review_part(match: Record, lang: str) -> str:
         cast=cast,
         chances=chances,
         turn=turn,
-        causes=turn and game.review.rounds_in_words(cast.state, turn.rounds, cast.labels, cast._),
+        causes=turn
+        and game.required_review().rounds_in_words(cast.state, turn.rounds, cast.labels, cast._),
         plot=chances_over_time(cast, chances, turn),
         compact_form=compact_chances(cast, chances, turn),
         percent=percent,
@@ -110,7 +111,7 @@ def _templates(game: AnyGame) -> Environment:
         CLEAR=CLEAR,
         MOST_ROWS=MOST_ROWS,
         review_slot=review_slot,
-        style=theme.css_variables({game.name: game.mood}) + style,
+        style=theme.css_variables({game.name: game.theme_colours}) + style,
         script="".join(scripts) + game.asset("debrief.js"),
         # Not `render_js`, which would add links to Panel's files wherever Panel is imported.
         bokeh_scripts=Resources("inline", components=["bokeh"], log_level="warn").js_raw,

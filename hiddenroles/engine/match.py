@@ -9,12 +9,13 @@ from hiddenroles.engine.messages import (
     HOST,
     REFEREE,
     Audience,
+    CarryOn,
     Event,
     Fact,
     Signed,
 )
 from hiddenroles.engine.refusal import not_allowed
-from hiddenroles.engine.rules import C, M, Moment, Rules, S
+from hiddenroles.engine.rules import COMMON_TYPES, C, M, Moment, Rules, S, evolve_common
 
 
 def hears(seat: int | None, audience: Audience) -> bool:
@@ -27,7 +28,7 @@ class Match(Generic[S, M]):
 
     def __init__(self, rules: Rules[S, M, C], names: Sequence[str], settings: C) -> None:
         def blank(seat: int | None) -> S:
-            return rules.new_state(names=list(names), settings=settings, seat=seat)
+            return rules.state(names=list(names), settings=settings, seat=seat)
 
         self.rules: Rules[S, M, Any] = rules
         self._dealt = tuple(names), settings
@@ -45,8 +46,10 @@ class Match(Generic[S, M]):
         return self.referee if actor == GAME_MASTER else self.public
 
     def options(self, actor: int) -> Sequence[M]:
+        """The moves that are open to an actor."""
         view = self.seats[actor] if actor > HOST else self.view(actor)
-        return () if view.outcome else self.rules.options(view, actor)
+        options = self.rules.options if actor > HOST else self.rules.host_options
+        return () if view.outcome else options(view, actor)
 
     def to_move(self) -> list[int]:
         """The awaited seats that have a move to make. This can be a secret, so no page may show it.
@@ -56,17 +59,20 @@ class Match(Generic[S, M]):
         return [seat for seat in self.rules.waiting_for(self.public) if self.options(seat)]
 
     def decide(self, actor: int, move: M, moment: Moment) -> list[Fact]:
-        """The gate that every move passes. It changes nothing: `adopt` does, once it is safe."""
+        """The facts that follow from a move, or a refusal. Nothing changes until `adopt`."""
+        if isinstance(move, CarryOn) and move in self.options(actor):
+            return list(self.rules.time_up(self.referee, moment))
         view = self.seats[actor] if actor > HOST else self.view(actor)
         if view.outcome or not self.rules.allows(view, actor, move):
             raise not_allowed()
         return list(self.rules.decide(self.referee, actor, move, moment))
 
     def adopt(self, facts: Iterable[Fact]) -> None:
-        evolve, referee, seats = self.rules.evolve, self.referee, self.seats
+        evolve_own, referee, seats = self.rules.evolve, self.referee, self.seats
         for fact in facts:
             self.facts.append(fact)
             audience, event = fact
+            evolve = evolve_common if type(event) in COMMON_TYPES else evolve_own
             if not isinstance(audience, str):
                 evolve(referee, event)
                 for seat in audience:

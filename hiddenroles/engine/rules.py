@@ -1,12 +1,16 @@
 """A game's rules as one value: its state, its messages and the functions over them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from functools import reduce
+from operator import or_
 from random import Random
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, NoReturn, Protocol, TypeVar
 
 from hiddenroles.engine import messages as m
-from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.engine.declaring import BrokenGame, Declaration
+from hiddenroles.engine.nicknames import with_nicknames, with_seat_numbers
+from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.settings import GameSettings
 
 MAX_PLAYERS = 24
@@ -15,14 +19,17 @@ MAX_PLAYERS = 24
 
 @dataclass(slots=True, kw_only=True)
 class State:
-    """The fold of the events that one viewer has heard. Only `evolve` changes it."""
+    """What one viewer knows of a match: the events that they have heard, folded by `evolve`."""
 
     names: list[str]
     settings: GameSettings
     seat: int | None = None
     """Whose view this is. None for the public's and the referee's."""
     step: int = 0
-    """Counts public steps only. Stamps and hourglasses follow it."""
+    """The number of the public step. Add 1 on the public event that begins a new turn or phase.
+
+    That redraws every phone, restarts the hourglass, and refuses taps meant for the old step.
+    """
     outcome: m.Ended | None = None
     uncovered: bool = False
     ever_uncovered: bool = False
@@ -32,6 +39,14 @@ class State:
     gone: tuple[int, ...] = ()
     """Who has left the room, in that order."""
     abandoned: bool = False
+
+    @property
+    def seats(self) -> range:
+        return range(len(self.names))
+
+    def own_fields(self) -> JsonObject:
+        """The fields that a game adds to this class, as JSON."""
+        return with_nicknames(self, self.names, without=[each.name for each in fields(State)])
 
     @property
     def counts(self) -> bool:
@@ -58,7 +73,11 @@ class State:
         return None
 
 
+COMMON_TYPES = frozenset(m.COMMON_EVENTS)
+
+
 def evolve_common(state: State, event: m.Event) -> None:
+    """Write one of the events that every game shares into a state."""
     match event:
         case m.Ended():
             state.outcome = event
@@ -117,48 +136,119 @@ C = TypeVar("C", bound=GameSettings)
 Facts = Iterator[m.Fact]
 
 
+def _void(state: State, *ignored: object) -> Facts:
+    yield m.EVERYONE, m.Ended("void")
+
+
+def _playing(view: State) -> str:
+    return "playing"
+
+
+def _no_hourglass(view: State) -> None:
+    return None
+
+
 def _no_patience(view: State) -> float:
-    """Not a lambda, so that a match can be pickled."""
     return 0
 
 
-@dataclass(frozen=True, slots=True)
-class Rules(Generic[S, M, C]):
-    """The rules of a game with the state `S`, the moves `M` and the settings `C`."""
+def _derived(*ignored: object) -> NoReturn:
+    """Stands for a default that depends on other fields: the method `_NAME` of `Rules`."""
+    raise NotImplementedError
 
-    settings: type[C]
-    events: tuple[type[m.Event], ...]
-    player_counts: Callable[[C], range]
-    new_state: Callable[..., S]
-    evolve: Callable[[S, m.Event], None]
 
-    # These read one viewer's state, so what they return cannot leak.
-    phase: Callable[[S], str]
-    waiting_for: Callable[[S], Sequence[int]]
-    hourglass: Callable[[S], int | None]
-    options: Callable[[S, int], Sequence[M]]
-    allows: Callable[[S, int, M], bool]
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Rules(Declaration, Generic[S, M, C]):
+    """The rules of a game with the state `S`, the moves `M` and the settings `C`.
 
-    # These read the referee's state, change nothing, and yield what happens.
-    begin: Callable[[S, Moment], Facts]
-    decide: Callable[[S, int, M, Moment], Facts]
-    time_up: Callable[[S, Moment], Facts]
-    leave: Callable[[S, int], Facts]
-    abort: Callable[[S], Facts]
-
-    # JSON, in which players go by nickname.
-    write_view: Callable[[S], JsonObject]
-    write_move: Callable[[M, Sequence[str]], JsonObject]
-    read_move: Callable[[Mapping[str, object], Sequence[str]], M]
-
-    patience: Callable[[S], float | None] = _no_patience
-    """The seconds after which play carries on by itself, once all who are awaited sit out.
-
-    With None it waits for the host.
+    A function that takes a `view` gets one viewer's state, so what it returns cannot leak. One
+    that yields `Facts` gets the referee's state, and must not change it.
     """
+
+    players: range | Callable[[C], range]
+    """How many can play, or a function from the settings to that."""
+    state: type[S]
+    events: tuple[type[m.Event], ...]
+    begin: Callable[[S, Moment], Facts]
+    """Deals a new match."""
+    options: Callable[[S, int], Sequence[M]]
+    """The moves that are open to a seat, from its view."""
+    decide: Callable[[S, int, M, Moment], Facts]
+    """Yields what follows from an actor's move, which is known to be allowed."""
+    evolve: Callable[[S, m.Event], None]
+    """Writes one of the game's own events into the state of a viewer who hears it."""
+    moves: tuple[type[m.Command], ...] = ()
+    """The types of move. Only a game with its own `read_move` can leave them out."""
+    settings: type[C] = GameSettings  # type: ignore[assignment]  # mypy's issue 3737
+
+    phase: Callable[[S], str] = _playing
+    """The name of the present phase, from the public's view."""
+    waiting_for: Callable[[S], Sequence[int]] = _derived
+    """The awaited seats, from the public's view. By default those with options in that view."""
+    hourglass: Callable[[S], int | None] = _no_hourglass
+    """The seconds that the present step may take, from the public's view."""
+    time_up: Callable[[S, Moment], Facts] = _void
+    """Goes on without the missing moves, when the sand runs out or the host carries on."""
+    patience: Callable[[S], float | None] = _no_patience
+    """The seconds after which play carries on when all the awaited sit out, or None for never."""
+    host_options: Callable[[S, int], Sequence[M]] = _derived
+    """The moves of `HOST` or `GAME_MASTER`. By default the host can carry on, given `time_up`."""
+    allows: Callable[[S, int, M], bool] = _derived
+    """Whether an actor may make a move, from their view. By default it must be an option."""
+    abort: Callable[[S], Facts] = _void
+    """Ends a match that the host abandons. By default it is void."""
+    leave: Callable[[S, int], Facts] = _derived
+    """Yields what follows when a seat leaves for good. By default, `abort`."""
+
+    write_view: Callable[[S], JsonObject] = _derived
+    """A view as JSON. By default, the fields that the game adds to `State`."""
+    write_move: Callable[[M, Sequence[str]], JsonObject] = with_nicknames
+    read_move: Callable[[Mapping[str, object], Sequence[str]], M] = _derived
 
     asides: Mapping[str, Callable[[S, Author, JsonObject], Facts]] = field(default_factory=dict)
     """What can be recorded beside play, such as a note, by the type of its command.
 
     Each reads its author's state alone. It is no option, changes no stamp, and decides nothing.
     """
+
+    def __post_init__(self) -> None:
+        for name, given in list(vars(self).items()):
+            # `dataclasses.replace` passes on the defaults that were derived for the original.
+            if given is _derived or isinstance(getattr(given, "__self__", None), Rules):
+                object.__setattr__(self, name, getattr(self, f"_{name}"))
+        if self.hourglass is not _no_hourglass and self.time_up is _void:
+            raise BrokenGame("Rules with an `hourglass` need a `time_up`.")
+        if not self.moves and self.read_move == self._read_move:
+            raise BrokenGame("Rules need `moves`: a tuple of the game's `Command` classes.")
+
+    def player_counts(self, settings: C) -> range:
+        return self.players if isinstance(self.players, range) else self.players(settings)
+
+    def fold(self, state: S, event: m.Event) -> None:
+        """Write any event into a state, be it a common one or the game's own."""
+        (evolve_common if type(event) in COMMON_TYPES else self.evolve)(state, event)
+
+    def _waiting_for(self, view: S) -> list[int]:
+        return [seat for seat in view.seats if self.options(view, seat)]
+
+    def _host_options(self, view: S, actor: int) -> list[m.CarryOn]:
+        return [m.CarryOn()] if actor == m.HOST and self.time_up is not _void else []
+
+    def _allows(self, view: S, actor: int, move: M) -> bool:
+        return move in (self.options if actor > m.HOST else self.host_options)(view, actor)
+
+    def _leave(self, state: S, seat: int) -> Facts:
+        return self.abort(state)
+
+    def _write_view(self, view: S) -> JsonObject:
+        return view.own_fields()
+
+    def _read_move(self, body: Mapping[str, object], names: Sequence[str]) -> M:
+        moves: list[type[m.Command]] = [*self.moves, m.CarryOn]
+        kinds = {kind.__struct_config__.tag: kind for kind in moves}
+        tag = body.get("type")
+        if isinstance(tag, str) and tag in kinds:
+            body = with_seat_numbers(body, kinds[tag], names)
+        any_kind: object = reduce(or_, moves)
+        move: M = convert(body, any_kind)
+        return move

@@ -21,6 +21,11 @@ Seconds = Annotated[int, Meta(ge=1, le=3600)]
 SettingValue = bool | int | str | tuple[str, ...] | None
 
 
+def between(lowest: int, highest: int) -> Meta:
+    """The range of a setting that is a number: `Annotated[int, between(1, 9), About(...)]`."""
+    return Meta(ge=lowest, le=highest)
+
+
 class GameSettings(Struct, frozen=True):
     """The base of each game's settings. The defaults are the rule text's."""
 

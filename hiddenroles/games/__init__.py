@@ -1,16 +1,18 @@
 """The registry of games. Nothing outside this folder names one."""
 
+from importlib import import_module
+
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import add_catalogue
-from hiddenroles.kit.game import AnyGame, game_in
+from hiddenroles.kit.game import AnyGame
 
 GAMES: dict[str, AnyGame] = {}
 
 
 def register(package: str) -> AnyGame:
-    game = game_in(package)
+    game: AnyGame = import_module(package).GAME
     GAMES[game.name] = game
-    add_catalogue(package)
+    add_catalogue(game.folder)
     return game
 
 

@@ -4,6 +4,7 @@ import locale
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from io import BytesIO
 from typing import Literal
 
@@ -13,7 +14,7 @@ Language = Literal["cs", "en"]
 LANGUAGES: tuple[Language, ...] = ("cs", "en")
 LANGUAGE_NAMES: dict[Language, str] = {"cs": "Česky", "en": "English"}
 
-_packages = [__name__]
+_folders = [files(__name__)]
 
 
 class Translator:
@@ -57,10 +58,11 @@ def system_language() -> Language:
     return "cs" if (locale.getlocale()[0] or "").lower().startswith(("cs", "cz")) else "en"
 
 
-def add_catalogue(package: str) -> None:
-    """Also translate with the catalogue in this package's folder, if it has one."""
-    _packages.append(package)
-    translator.cache_clear()
+def add_catalogue(folder: Traversable | None) -> None:
+    """Also translate with the `cs.po` in a game's folder, if it has one."""
+    if folder and folder not in _folders:
+        _folders.append(folder)
+        translator.cache_clear()
 
 
 @cache
@@ -68,8 +70,8 @@ def translator(language: str) -> Translator:
     if language not in LANGUAGES:
         raise ValueError(f"Unknown language {language!r}. Choose from: {', '.join(LANGUAGES)}.")
     catalogues = NullTranslations()
-    for package in _packages:
-        if (path := files(package) / f"{language}.po").is_file():
+    for folder in _folders:
+        if (path := folder / f"{language}.po").is_file():
             catalogues.add_fallback(_compiled(path.read_bytes(), language))
     return Translator(language, catalogues)
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -17,5 +19,5 @@ class Habit:
     out_of: str
     """What counts as a chance, in words that follow the share."""
     tables: tuple[str, ...]
-    chances: Callable[..., pd.DataFrame]
+    chances: "Callable[..., pd.DataFrame]"
     """Takes the `tables`. Gives a row a chance: `match_id`, `player`, and whether they `did`."""

@@ -1,6 +1,5 @@
 """A match in words, for every page and report. It is plain text, never markup."""
 
-from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -9,7 +8,8 @@ from typing import Generic, NamedTuple
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.match import hears
 from hiddenroles.engine.messages import Audience
-from hiddenroles.engine.rules import S, State
+from hiddenroles.engine.nicknames import with_nicknames
+from hiddenroles.engine.rules import COMMON_TYPES, Move, S, State
 from hiddenroles.engine.settings import GameSettings
 from hiddenroles.i18n import N_, Translator
 
@@ -67,20 +67,29 @@ class Prompt(NamedTuple):
         return " ".join(filter(None, [self.shown, self.before, self.now]))
 
 
-class Narrator(ABC, Generic[S]):
-    """Puts one game into words. Its module `narration` holds one as `NARRATOR`."""
+class Narrator(Generic[S]):
+    """Puts a game into words. This one reads out names and fields; subclass it to do better."""
 
-    @abstractmethod
     def pitch(self, settings: GameSettings, _: Translator) -> str:
         """What the game is about, in a sentence or two."""
+        return ""
 
-    @abstractmethod
     def heading(self, view: S, _: Translator) -> str:
-        """The name of the step that a running match is in."""
+        """The name of the step that a running match is in, from the public's state."""
+        return _("The match is on")
 
-    @abstractmethod
     def own_event(self, event: m.Event, names: Sequence[str], _: Translator) -> str | None:
         """One of the game's events in a sentence, or None if it is not worth one."""
+        return _message_in_words(event, names, _)
+
+    def move(self, move: Move, names: Sequence[str], _: Translator) -> str:
+        """The label of a move's button, in the default `phone.html`."""
+        return _message_in_words(move, names, _)
+
+    def secret(self, view: S, _: Translator) -> Iterable[str]:
+        """The lines that a player sees under their finger, in the default `secret.html`."""
+        known = ((name, _plainly(value, _)) for name, value in view.own_fields().items())
+        return [f"{_label(name)}: {text}" for name, text in known if text]
 
     def prompt(self, view: S, awaited: Sequence[int], _: Translator) -> Prompt:
         """The present step of a running match, from the public's state."""
@@ -118,7 +127,8 @@ class Narrator(ABC, Generic[S]):
     # What pages ask for. The methods above fill it in.
 
     def event(self, event: m.Event, names: Sequence[str], _: Translator) -> str | None:
-        return _common_event_in_words(event, names, _) or self.own_event(event, names, _)
+        in_words = _common_event_in_words if type(event) in COMMON_TYPES else self.own_event
+        return in_words(event, names, _)
 
     def highlights(self, state: S, _: Translator) -> list[Highlight]:
         """The best few moments, from the referee's state."""
@@ -199,6 +209,27 @@ def clear_leader(seats: Iterable[int | None]) -> list[tuple[int, int]]:
     top = Counter(seat for seat in seats if seat is not None).most_common(2)
     runner_up = top[1][1] if len(top) == 2 else 1
     return [first for first in top[:1] if first[1] > runner_up]
+
+
+def _message_in_words(message: Move, names: Sequence[str], _: Translator) -> str:
+    """A move or an event as its type and its values, such as "Voted: Ada, Bob"."""
+    values = _plainly([*with_nicknames(message, names, without=["type"]).values()], _)
+    return ": ".join(filter(None, [_label(message.type), values]))
+
+
+def _label(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def _plainly(value: object, _: Translator) -> str:
+    """A JSON value as text with no brackets or quotes."""
+    if isinstance(value, dict):
+        value = [f"{key} {_plainly(item, _)}" for key, item in value.items()]
+    if isinstance(value, list | tuple):
+        return ", ".join(filter(None, (_plainly(item, _) for item in value)))
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    return "" if value is None else str(value)
 
 
 def _renamings(

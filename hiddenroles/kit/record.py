@@ -40,10 +40,15 @@ class Header:
     started_at: float
     """Seconds since 1970 in UTC, like every stored time."""
 
+    @property
+    def has_person(self) -> bool:
+        """Whether anyone at the table is not a bot."""
+        return not all(player.bot for player in self.players)
+
     def blank_state(self) -> State:
         """The referee's state before any event."""
         names = [player.name for player in self.players]
-        state: State = self.game.rules.new_state(names=names, settings=self.settings)
+        state: State = self.game.rules.state(names=names, settings=self.settings)
         return state
 
     def new_match(self) -> AnyMatch:
@@ -79,5 +84,5 @@ class Record:
         match.adopt((entry.audience, entry.event) for entry in self.entries)
         if self.abandoned:
             for state in match.referee, match.public, *match.seats:
-                match.rules.evolve(state, Abandoned())
+                match.rules.fold(state, Abandoned())
         return match

@@ -60,7 +60,7 @@ class Review(ABC, Generic[S, M]):
 
 def last_round(record: Record) -> int:
     """It refuses a game that has no review, and a match that is still running."""
-    record.header.game.review  # noqa: B018
+    record.header.game.required_review()
     state: State = record.match.referee
     if not state.outcome:
         raise Refusal("not_ended", "The debrief opens once the match has ended.")

@@ -2,7 +2,14 @@
 
 from collections.abc import MutableMapping
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PackageLoader,
+    PrefixLoader,
+    StrictUndefined,
+)
 from jinja2.ext import Extension
 
 from hiddenroles.i18n.typography import bind_spaces_in_template
@@ -23,8 +30,13 @@ class _CzechTypography(Extension):
 
 
 def template_environment(package: str, folder: str, game: AnyGame | None) -> Environment:
-    """The templates in a package's folder, with autoescape. The game's are under `game/`."""
-    own = {"game": PackageLoader(game.package)} if game else {}
+    """The templates in a package's folder, with autoescape.
+
+    The game's are under `game/`. For those that it lacks, the ones under `default/` stand in.
+    """
+    defaults = PackageLoader("hiddenroles.kit", "default_templates")
+    folders = [str(game.folder / "templates")] if game and game.folder else []
+    own = {"game": ChoiceLoader([FileSystemLoader(folders), defaults]), "default": defaults}
     environment = _Environment(
         loader=ChoiceLoader([PrefixLoader(own), PackageLoader(package, folder)]),
         autoescape=True,

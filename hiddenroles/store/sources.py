@@ -134,7 +134,7 @@ def undamaged(sources: Iterable[Source]) -> list[Source]:
 
 def excerpt(source: Source, rows: list[EventRow]) -> Excerpt[State]:
     header = source.header
-    decode, evolve = event_decoder(header.game).decode, header.game.rules.evolve
+    decode, evolve = event_decoder(header.game).decode, header.game.rules.fold
     state = header.blank_state()
     events = [decode(row[5]) for row in rows]
     for event in events:

@@ -65,7 +65,7 @@ def page_style() -> str:
 
 
 def _tokens(root: str) -> str:
-    return css_variables({name: game.mood for name, game in GAMES.items()}, root)
+    return css_variables({name: game.theme_colours for name, game in GAMES.items()}, root)
 
 
 def _of_games(name: str) -> str:

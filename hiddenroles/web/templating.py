@@ -64,4 +64,7 @@ def _environment(language: str, game: AnyGame | None) -> Environment:
         result_in_words=result_in_words,
         tab_title=tab_title,
     )
+    if game:
+        write = game.rules.write_move
+        environment.globals["send_move"] = lambda move, names: _pick(**write(move, names))
     return environment

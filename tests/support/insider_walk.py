@@ -169,7 +169,7 @@ class InsiderTable(Evening):
         texts = [
             text for each in abouts for text in (each.label, each.help, *each.choices.values())
         ]
-        self._note("host's settings", {}, map(self._, [GAME.advice, *texts]))
+        self._note("host's settings", {}, map(self._, [GAME.players_hint, *texts]))
 
     def _is_new(self, screen, facts):
         return (screen, *facts.items()) not in self.seen

@@ -58,13 +58,13 @@ def chances_to_draw(record: Record) -> Chances:
     last, (least, most) = last_round(record), PLAYOUTS_A_ROUND
     rounds = [*range(0, last, max(1, ceil(last / DRAWN_ROUNDS))), last]
     playouts = min(most, max(least, round(DRAWN_PLAYOUTS // len(rounds), -2)))
-    return _estimate(record, rounds, playouts, [record.header.game.review.bot], seed=0)
+    return _estimate(record, rounds, playouts, [record.header.game.required_review().bot], seed=0)
 
 
 def _estimate(
     record: Record, rounds: Sequence[int], playouts: int, lineup: Sequence[type[AnyBot]], seed: int
 ) -> Chances:
-    review, state = record.header.game.review, record.match.referee
+    review, state = record.header.game.required_review(), record.match.referee
     # NumPy takes no negative seed, and Python gives one the same numbers as its opposite.
     seed = int.from_bytes(blake2b(str(seed).encode(), digest_size=8).digest())
     undecided = rounds if state.abandoned else rounds[:-1]

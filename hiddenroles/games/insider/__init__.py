@@ -1,22 +1,37 @@
 """Zasvěcenec: guess the word, then unmask who steered you to it."""
 
 from hiddenroles.games.insider.rules import RULES
-from hiddenroles.i18n import N_
-from hiddenroles.kit.game import Game
+from hiddenroles.kit import N_, Game
 
 GAME = Game(
-    package=__name__,
+    name="insider",
+    module=__name__,
     title="Zasvěcenec",
-    advice=N_("3 to 12 players, best with 4 or more"),
+    players_hint=N_("3 to 12 players, best with 4 or more"),
     rules=RULES,
     # Candlelight.
-    mood={"accent": "#ffc65c", "night": "#171219", "surface": "#241d28", "raised": "#352b3b"},
+    theme_colours={
+        "accent": "#ffc65c",
+        "night": "#171219",
+        "surface": "#241d28",
+        "raised": "#352b3b",
+    },
     roles={
         "leader": N_("Leader"),
         "insider": N_("Insider"),
         "civilian": N_("Civilian"),
         "traitor": N_("Traitor"),
     },
-    allies={"leader": "civilian"},
+    sides={"leader": "civilian"},
     word_event="word_shown",
+    takes_bots=False,
+    narrator=".narration:NARRATOR",
+    screens=".screens:SCREENS",
+    slides=".slides:slides",
+    bots=".bots:BOTS",
+    stepping=".stepping:STEPPING",
+    tables=".tables:TABLES",
+    summaries=".summaries:SUMMARIES",
+    habits=".habits:HABITS",
+    debrief_context=".charts:for_debrief",
 )

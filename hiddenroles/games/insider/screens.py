@@ -7,10 +7,10 @@ from typing import ClassVar
 from hiddenroles.engine.messages import Undo
 from hiddenroles.games.insider.narration import sentences
 from hiddenroles.games.insider.narration.prompts import step_in_words
+from hiddenroles.games.insider.rules import RULES
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.options import patience, undoable
 from hiddenroles.games.insider.rules.state import InsiderState
-from hiddenroles.games.insider.rules.wire import write_move
 from hiddenroles.i18n import N_, Translator
 from hiddenroles.kit.menu import FieldChoice, MenuItem
 from hiddenroles.kit.screens import Screens
@@ -111,12 +111,14 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
         items = [MenuItem(label, items=tuple(taps), choice=asker)] if taps else []
         if (entry := undoable(view)) in sentences.UNDO_LABELS:
             undo, question = sentences.UNDO_LABELS[entry], sentences.UNDO_QUESTIONS[entry]
-            items.append(MenuItem(_(undo), write_move(Undo(), view.names), _(question), key="u"))
+            items.append(
+                MenuItem(_(undo), RULES.write_move(Undo(), view.names), _(question), key="u")
+            )
         return items
 
 
 def _tap(move: m.Move, view: InsiderState, _: Translator) -> MenuItem:
-    item = partial(MenuItem, command=write_move(move, view.names))
+    item = partial(MenuItem, command=RULES.write_move(move, view.names))
     ask = partial(sentences.tap_question, state=view, _=_)
     match move:
         case m.Guessed(player) | m.Accuse(player) | m.BreakTie(player):

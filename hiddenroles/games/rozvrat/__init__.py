@@ -1,8 +1,7 @@
 """Rozvrat: secret simultaneous spy actions over a matrix of state secrets."""
 
 from hiddenroles.games.rozvrat.rules import RULES
-from hiddenroles.i18n import N_
-from hiddenroles.kit.game import Game, Preset
+from hiddenroles.kit import N_, Game, Preset
 
 SHORT = {
     "first_strike": True,
@@ -10,12 +9,18 @@ SHORT = {
 }  # `docs/analysis/findings.md` has the evidence for it.
 
 GAME = Game(
-    package=__name__,
+    name="rozvrat",
+    module=__name__,
     title="Rozvrat",
-    advice=N_("3 to 12 players, best with 3 to 6"),
+    players_hint=N_("3 to 12 players, best with 3 to 6"),
     rules=RULES,
     # A radar screen.
-    mood={"accent": "#62dfd0", "night": "#0b151a", "surface": "#14242c", "raised": "#1f3641"},
+    theme_colours={
+        "accent": "#62dfd0",
+        "night": "#0b151a",
+        "surface": "#14242c",
+        "raised": "#1f3641",
+    },
     presets={
         "party": Preset(N_("Party"), {**SHORT, "news": True}),
         "book": Preset(N_("By the book"), {}),
@@ -30,7 +35,15 @@ GAME = Game(
         "round_seconds": None,
         "news": False,
     },
-    takes_bots=True,
-    has_console=True,
-    has_review=True,
+    narrator=".narration:NARRATOR",
+    screens=".screens:SCREENS",
+    slides=".slides:slides",
+    bots=".bots:BOTS",
+    stepping=".stepping:STEPPING",
+    tables=".tables:TABLES",
+    summaries=".summaries:SUMMARIES",
+    habits=".habits:HABITS",
+    debrief_context=".charts:for_debrief",
+    lab=".lab:LAB",
+    review=".review:REVIEW",
 )

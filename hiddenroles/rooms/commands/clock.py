@@ -40,7 +40,7 @@ class Deal(RoomCommand, frozen=True):
             now,
         )
         for _audience, event in facts:
-            game.rules.evolve(dealt, event)
+            game.rules.fold(dealt, event)
         if dealt.leader is not None:
             lobby = lobby.with_player(header.players[dealt.leader].player_id, led=lobby.matches + 1)
         if lobby.has_console and game.has_console:

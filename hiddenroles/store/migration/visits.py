@@ -58,7 +58,7 @@ def played_at_once(some: Iterable[Visit], others: Iterable[Visit]) -> bool:
 
 def read_visits(db: sqlite3.Connection, matches: Sequence[OldMatch]) -> dict[str, Visit]:
     """Those of the ended matches, by `player_id`, oldest first."""
-    played = [m for m in matches if m.has_ended and not all(p.bot for p in m.header.players)]
+    played = [m for m in matches if m.has_ended and m.header.has_person]
     played.sort(key=lambda match: match.header.started_at)
     # The next deal shows any other match's renames, and that a leaver is back.
     last = {*{p.player_id: m.key for m in played for p in m.header.players if not p.bot}.values()}

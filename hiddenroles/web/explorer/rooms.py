@@ -21,7 +21,7 @@ def rooms_of(sources: Iterable[Source], zone: str, _: Translator) -> dict[str, R
     codes_of_people = set()
     for source in sources:
         firsts.setdefault(source.header.session_id, source)
-        if not all(player.bot for player in source.header.players):
+        if source.header.has_person:
             codes_of_people.add(source.header.room)
     own = {key: each for key, each in firsts.items() if each.header.room in codes_of_people}
     labels = {

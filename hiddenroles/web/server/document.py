@@ -29,7 +29,7 @@ class Documents:
         if stamp != self._options[0]:
             self._options = stamp, _options(seat, stamp)
         view = (None if phase == "lobby" else seat.view) or (
-            seat.game.rules.new_state(names=[], settings=lobby.settings)
+            seat.game.rules.state(names=[], settings=lobby.settings)
         )
         time_left = seat.time_left
         seen = self._room | match_fields(

@@ -5,5 +5,10 @@ from hiddenroles.kit.game import Game
 from .rules import RULES
 
 GAME = Game(
-    __name__, "High card", "2 to 12 players", RULES, mood={"accent": "#ff99cc"}, takes_bots=True
+    name="highcard",
+    module=__name__,
+    title="High card",
+    rules=RULES,
+    narrator=".narration:NARRATOR",
+    tables=".tables:TABLES",
 )

@@ -4,8 +4,7 @@ from typing import Annotated
 import msgspec
 
 from hiddenroles.engine.messages import EVERYONE, Command, Ended, Event
-from hiddenroles.engine.parsing import convert
-from hiddenroles.engine.rules import Rules, State, evolve_common
+from hiddenroles.engine.rules import Rules, State
 from hiddenroles.engine.settings import About, GameSettings
 
 
@@ -41,8 +40,6 @@ def evolve(state, event):
             state.cards[event.seat] = event.card
         case Stayed():
             state.holds[event.seat] = event.holds
-        case _:
-            evolve_common(state, event)
 
 
 def waiting_for(view):
@@ -69,27 +66,15 @@ def decide(state, actor, move, moment):
         )
 
 
-def abort(state, *ignored):
-    yield EVERYONE, Ended("void")
-
-
 RULES = Rules(
+    players=range(2, 13),
     settings=Settings,
+    state=HighCardState,
     events=(CardShown, Stayed),
-    player_counts=lambda settings: range(2, 13),
-    new_state=HighCardState,
+    moves=(Stay,),
     evolve=evolve,
-    phase=lambda view: "betting",
-    waiting_for=waiting_for,
-    hourglass=lambda view: None,
     options=options,
-    allows=lambda view, actor, move: move in options(view, actor),
     begin=begin,
     decide=decide,
-    time_up=abort,
-    leave=abort,
-    abort=abort,
     write_view=lambda view: {"card": view.cards.get(view.seat)},
-    write_move=lambda move, names: msgspec.to_builtins(move),
-    read_move=lambda body, names: convert(body, Stay),
 )

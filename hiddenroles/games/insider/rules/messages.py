@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from hiddenroles.engine.messages import CarryOn, Command, Event, Undo
+from hiddenroles.engine.nicknames import SeatNumber
 
 Role = Literal["leader", "insider", "civilian", "traitor"]
 Reply = Literal["yes", "no", "dont_know"]
@@ -31,11 +32,11 @@ class ChangeWord(Command, frozen=True):
 
 class Answer(Command, frozen=True):
     answer: Reply
-    asker: int | None = None
+    asker: SeatNumber | None = None
 
 
 class Guessed(Command, frozen=True):
-    player: int
+    player: SeatNumber
 
 
 class NotGuessed(Command, frozen=True):
@@ -55,7 +56,7 @@ class Hands(Command, frozen=True):
 
 
 class Accuse(Command, frozen=True):
-    player: int | None
+    player: SeatNumber | None
 
 
 class SkipVote(Command, frozen=True):
@@ -67,11 +68,11 @@ class RaiseHand(Command, frozen=True):
 
 
 class Vote(Command, frozen=True):
-    player: int | None
+    player: SeatNumber | None
 
 
 class BreakTie(Command, frozen=True):
-    player: int | None
+    player: SeatNumber | None
 
 
 class Reveal(Command, frozen=True):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from hiddenroles.engine.messages import EVERYONE, REFEREE, CarryOn, Ended, Ending, Undo
+from hiddenroles.engine.messages import EVERYONE, REFEREE, Ended, Ending, Undo
 from hiddenroles.engine.rules import Facts, Moment
 from hiddenroles.engine.text import short_text
 from hiddenroles.games.insider.rules import messages as m
@@ -46,8 +46,6 @@ def decide(state: InsiderState, actor: int, move: m.Move, moment: Moment) -> Fac
         case m.Vote():
             assert state.poll
             yield from cast(state, m.Ballot(actor, state.poll, move.player))
-        case CarryOn():
-            yield from carry_on(state, moment)
         case m.SkipVote():
             yield from reveal(state, "unrecorded")
         case m.Reveal():
@@ -100,8 +98,10 @@ def time_up(state: InsiderState, moment: Moment) -> Facts:
     if state.phase == "questions":
         yield EVERYONE, m.TimeRanOut(moment.seconds)
         yield EVERYONE, m.PhaseBegan("time_up")
-    else:
+    elif state.phase == "discussion":
         yield from end_discussion(state)
+    else:
+        yield from carry_on(state, moment)
 
 
 def word_guessed(state: InsiderState, guesser: int, moment: Moment) -> Facts:
@@ -257,9 +257,5 @@ def reveal(state: InsiderState, ending: Ending, winners: tuple[int, ...] = ()) -
 
 
 def abort(state: InsiderState) -> Facts:
+    """Void the match. So does any leaver: playing on would tell what their role was not."""
     return reveal(state, "void")
-
-
-def leave(state: InsiderState, seat: int) -> Facts:
-    """Void whatever the role, since playing on would tell the others what it was not."""
-    return abort(state)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from hiddenroles.engine.messages import Event
-from hiddenroles.engine.rules import State, evolve_common
+from hiddenroles.engine.rules import State
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.settings import Settings
 
@@ -145,8 +145,6 @@ def evolve(state: InsiderState, event: Event) -> None:
         case m.Revealed():
             state.roles = dict(enumerate(event.roles))
             state.discarded, state.word = event.discarded, event.word
-        case _:
-            evolve_common(state, event)
 
 
 def _note_entry(state: InsiderState, entry: m.Entry) -> None:

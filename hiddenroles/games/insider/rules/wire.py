@@ -1,15 +1,11 @@
 """Zasvěcenec as JSON, in which players go by nickname."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import get_args
 
-import msgspec
-
-from hiddenroles.engine.parsing import JsonObject, convert, with_names, with_seats
+from hiddenroles.engine.parsing import JsonObject, with_names
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
-
-_PLAYER_FIELDS = ("player", "asker")
 
 
 def phase(view: InsiderState) -> str:
@@ -39,12 +35,3 @@ def _write_ballot(ballot: m.Ballot, names: Sequence[str]) -> JsonObject:
     if ballot.poll == "hands":
         choice = "yes" if ballot.raised else "no"
     return {"vote": ballot.poll, "player": names[ballot.seat], "choice": choice}
-
-
-def write_move(move: m.Move, names: Sequence[str]) -> JsonObject:
-    return with_names(msgspec.to_builtins(move), names, *_PLAYER_FIELDS)
-
-
-def read_move(body: Mapping[str, object], names: Sequence[str]) -> m.Move:
-    move: m.Move = convert(with_seats(body, names, *_PLAYER_FIELDS), m.Move)
-    return move

@@ -18,23 +18,23 @@ def _decide(match: state.RozvratState, actor: int, move: messages.Move, moment: 
     """Where each move leads. It stands here, since the table's rules build on the phones'."""
     if isinstance(move, messages.Choice):
         return rules.choose(match, actor, move, moment)
-    if isinstance(move, CarryOn):
-        return rules.time_up(match, moment)
     if isinstance(move, messages.BecomeGhost):
         return rules.become_ghost(match, actor)
+    assert not isinstance(move, CarryOn)  # The engine turns it into `time_up`.
     return table.decide(match, move, moment)
 
 
 RULES = Rules(
     settings=settings.Settings,
     events=messages.EVENTS,
-    player_counts=options.player_counts,
-    new_state=state.RozvratState,
+    players=range(3, 13),
+    state=state.RozvratState,
     evolve=state.evolve,
     phase=wire.phase,
     waiting_for=options.waiting_for,
     hourglass=options.hourglass,
     options=options.options,
+    host_options=options.options,
     allows=options.allows,
     begin=rules.begin,
     decide=_decide,

@@ -6,12 +6,7 @@ from functools import lru_cache
 from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules import rules, table
-from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-
-
-def player_counts(settings: Settings) -> range:
-    return range(3, 13)
 
 
 def hourglass(view: RozvratState) -> int | None:

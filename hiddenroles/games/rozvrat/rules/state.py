@@ -7,8 +7,8 @@ from itertools import permutations
 
 from msgspec.structs import replace
 
-from hiddenroles.engine.messages import Ended, Event
-from hiddenroles.engine.rules import State, evolve_common
+from hiddenroles.engine.messages import Event
+from hiddenroles.engine.rules import State
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.settings import Settings
 
@@ -146,8 +146,6 @@ def evolve(state: RozvratState, event: Event) -> None:
             state.learned[event.round] = event
     elif type(event) is m.Eliminated:
         _put_out(state, event.seat, event.round)
-    elif type(event) is Ended:
-        evolve_common(state, event)
     else:
         _evolve_rare(state, event)
 
@@ -180,8 +178,6 @@ def _evolve_rare(state: RozvratState, event: Event) -> None:
                 state.pad[event.rival, event.count] = event.secrets
         case m.Predicted():
             state.predictions.append(event)
-        case _:
-            evolve_common(state, event)
 
 
 def _put_out(state: RozvratState, seat: int, round_number: int) -> None:

@@ -1,0 +1,77 @@
+"""Moves and states as JSON. The rules number the seats, and JSON has the players' nicknames."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, inspect
+
+from hiddenroles.engine.parsing import JsonObject, seat_named
+
+SeatNumber = Annotated[int, Meta(extra={"is_seat": True})]
+"""A player's seat, from 0. A field of this type has their nickname in JSON and in sentences."""
+
+
+def with_nicknames(value: object, names: Sequence[str], without: Iterable[str] = ()) -> JsonObject:
+    """A message or a dataclass as JSON, `without` some of its fields."""
+
+    def nickname(seat: object) -> object:
+        return names[seat] if isinstance(seat, int) else seat
+
+    body: JsonObject = msgspec.to_builtins(value)
+    for name in without:
+        del body[name]
+    kind: type = type(value)
+    return _in_fields(body, _field_types(kind), nickname)
+
+
+def with_seat_numbers(body: Mapping[str, object], kind: type, names: Sequence[str]) -> JsonObject:
+    """The JSON of a message of this `kind`, with a seat for each nickname. Refuses a stranger."""
+    return _in_fields(body, _field_types(kind), lambda name: seat_named(name, names))
+
+
+@cache
+def _field_types(kind: type) -> dict[str, inspect.Type]:
+    fields: Iterable[inspect.Field] = getattr(inspect.type_info(kind), "fields", ())
+    return {field.encode_name: field.type for field in fields}
+
+
+def _in_fields(
+    body: Mapping[str, object],
+    types: Mapping[str, inspect.Type],
+    change: Callable[[object], object],
+) -> JsonObject:
+    return {name: _changed(part, types.get(name), change) for name, part in body.items()}
+
+
+def _changed(
+    value: object, kind: inspect.Type | None, change: Callable[[object], object]
+) -> object:
+    """A JSON value of the declared `kind`, with `change` applied to each seat in it."""
+    if value is None or kind is None:
+        return value
+    if isinstance(kind, inspect.Metadata):
+        is_seat = kind.extra and "is_seat" in kind.extra
+        return change(value) if is_seat else _changed(value, kind.type, change)
+    if isinstance(kind, inspect.UnionType):
+        if any(value in getattr(each, "values", ()) for each in kind.types):  # A `Literal`.
+            return value
+        for each in kind.types:
+            value = _changed(value, each, change)
+    elif isinstance(value, list | tuple):
+        if isinstance(kind, inspect.CollectionType):
+            return [_changed(item, kind.item_type, change) for item in value]
+        kinds = getattr(kind, "item_types", [field.type for field in getattr(kind, "fields", ())])
+        if len(kinds) == len(value):
+            return [_changed(item, each, change) for item, each in zip(value, kinds, strict=True)]
+    elif isinstance(value, dict):
+        if isinstance(kind, inspect.DictType):
+            return {
+                _changed(key, kind.key_type, change): _changed(item, kind.value_type, change)
+                for key, item in value.items()
+            }
+        tag_field = getattr(kind, "tag_field", None)
+        if hasattr(kind, "cls") and value.get(tag_field) == getattr(kind, "tag", None):
+            return _in_fields(value, _field_types(kind.cls), change)
+    return value
