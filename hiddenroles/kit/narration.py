@@ -80,7 +80,7 @@ class Narrator(Generic[S]):
 
     def own_event(self, event: m.Event, names: Sequence[str], _: Translator) -> str | None:
         """One of the game's events in a sentence, or None if it is not worth one."""
-        return _message_in_words(event, names, _)
+        return None if type(event) in COMMON_TYPES else _message_in_words(event, names, _)
 
     def move(self, move: Move, names: Sequence[str], _: Translator) -> str:
         """The label of a move's button, in the default `phone.html`."""
@@ -127,8 +127,7 @@ class Narrator(Generic[S]):
     # What pages ask for. The methods above fill it in.
 
     def event(self, event: m.Event, names: Sequence[str], _: Translator) -> str | None:
-        in_words = _common_event_in_words if type(event) in COMMON_TYPES else self.own_event
-        return in_words(event, names, _)
+        return _common_event_in_words(event, names, _) or self.own_event(event, names, _)
 
     def highlights(self, state: S, _: Translator) -> list[Highlight]:
         """The best few moments, from the referee's state."""
