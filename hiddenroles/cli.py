@@ -11,13 +11,22 @@ from typing import Any
 import click
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import BOT_GAME, GAMES
+from hiddenroles.games import BOT_GAME, BUILT_IN, GAMES, game_named
 from hiddenroles.i18n import LANGUAGES, system_language, translator
 from hiddenroles.store.folder import data_folder, left_behind
 
-TITLES = " and ".join(game.title for game in GAMES.values())
-GAME = click.Choice(list(GAMES))
+TITLES = " and ".join(GAMES[name].title for name in BUILT_IN)
 FOLDER = click.Path(path_type=Path, readable=False)
+
+
+class GameName(click.types.StringParamType):
+    """The name of an installed game. Unlike `click.Choice`, it asks the registry only when used."""
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return f"{{{'|'.join(GAMES)}}}"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return game_named(value).name
 
 
 def _language(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -66,7 +75,7 @@ def serve(**options: Any) -> None:
 
 
 @commands.command()
-@click.argument("game", type=GAME, default=BOT_GAME.name)
+@click.argument("game", type=GameName(), default=BOT_GAME.name)
 @_server_options
 def demo(game: str, **options: Any) -> None:
     """Open a room in which bots play, with a seat for you."""
@@ -74,7 +83,7 @@ def demo(game: str, **options: Any) -> None:
 
 
 @commands.command()
-@click.argument("game", type=GAME)
+@click.argument("game", type=GameName())
 @click.option("--players", type=int, required=True)
 @click.option("--matches", type=click.IntRange(min=1), required=True)
 @click.option("--bots", metavar="NAME,...", help="Names or module:Class, cycled over the seats.")

@@ -35,7 +35,7 @@ def complaint(*arguments):
 @pytest.mark.parametrize(
     ("arguments", "named"),
     [
-        ("simulate chess --players 5 --matches 1", "'insider', 'rozvrat'"),
+        ("simulate chess --players 5 --matches 1", "insider, rozvrat"),
         ("simulate rozvrat --players 2 --matches 1", "12"),
         ("simulate rozvrat --players 5 --matches 0", "--matches"),
         ("simulate rozvrat --players 5 --matches 1 --bots genius", "strategist"),

@@ -1,10 +1,10 @@
 """Czech and English. Messages are written in English, and translated in the files `cs.po`."""
 
 import locale
+from copy import copy
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
-from importlib.resources.abc import Traversable
 from io import BytesIO
 from typing import Literal
 
@@ -14,7 +14,7 @@ Language = Literal["cs", "en"]
 LANGUAGES: tuple[Language, ...] = ("cs", "en")
 LANGUAGE_NAMES: dict[Language, str] = {"cs": "Česky", "en": "English"}
 
-_folders = [files(__name__)]
+_packages = [__name__]
 
 
 class Translator:
@@ -58,30 +58,37 @@ def system_language() -> Language:
     return "cs" if (locale.getlocale()[0] or "").lower().startswith(("cs", "cz")) else "en"
 
 
-def add_catalogue(folder: Traversable | None) -> None:
-    """Also translate with the `cs.po` in a game's folder, if it has one."""
-    if folder and folder not in _folders:
-        _folders.append(folder)
+def add_catalogue(package: str | None) -> None:
+    """Also translate with a game's catalogue, where those that came before have no answer."""
+    if package and package not in _packages:
+        _packages.append(package)
         translator.cache_clear()
 
 
 @cache
-def translator(language: str) -> Translator:
+def translator(language: str, package: str | None = None) -> Translator:
+    """Our own catalogue answers first, then that of a game's `package`, then the other games'.
+
+    So no game changes our translations, and where its pages name it, none changes another's.
+    """
     if language not in LANGUAGES:
         raise ValueError(f"Unknown language {language!r}. Choose from: {', '.join(LANGUAGES)}.")
     catalogues = NullTranslations()
-    for folder in _folders:
-        if (path := folder / f"{language}.po").is_file():
-            catalogues.add_fallback(_compiled(path.read_bytes(), language))
+    for each in dict.fromkeys([__name__, package or __name__, *_packages]):
+        if catalogue := catalogue_of(each, language):
+            catalogues.add_fallback(copy(catalogue))  # The next one becomes the copy's fallback.
     return Translator(language, catalogues)
 
 
-def _compiled(source: bytes, language: str) -> GNUTranslations:
-    """A catalogue compiled in memory, so that no build step can leave a stale one behind."""
+@cache
+def catalogue_of(package: str, language: str) -> GNUTranslations | None:
+    """A package's catalogue, compiled in memory so that no build step can leave a stale one."""
+    if not (path := files(package) / f"{language}.po").is_file():
+        return None
     from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 
-    catalogue, compiled = read_po(BytesIO(source)), BytesIO()
+    catalogue, compiled = read_po(BytesIO(path.read_bytes())), BytesIO()
     if language == "cs":  # Before any value is put in, so that users' text stays as they typed it.
         for message in catalogue:
             text = message.string or ""

@@ -215,6 +215,7 @@ class RoomRegistry:
             self.storage.look_after(self._rooms.values())
             self._save_hourglasses()
             self._close_idle_rooms()
+            GAMES.refresh()
             self.read_variants()
             self._follow_other_programs()
 

@@ -12,6 +12,7 @@ from typing import TypeVar
 from hiddenroles.engine.messages import GAME_MASTER, HOST
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import State
+from hiddenroles.games import GAMES
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
 from hiddenroles.kit.tables import Excerpt
@@ -57,6 +58,7 @@ def warn_of_skipped(path: Path, match_ids: Sequence[str]) -> None:
 
 def find(paths: Iterable[Path]) -> tuple[list[Source], int]:
     """Every ended match once, oldest first, and how many were skipped as damaged."""
+    GAMES.refresh()
     found: dict[str, Source] = {}
     damaged: dict[Path, list[str]] = {}
     for path in paths:

@@ -36,9 +36,13 @@ BOOT_SCRIPT = _COMMENT_LINE.sub("", _read("too_old.js") + _read("boot.js"))
 BOOT_HASH = "sha256-" + b64encode(sha256(BOOT_SCRIPT.encode()).digest()).decode()
 
 
-@cache
 def bundle(name: str) -> str:
     """One of the files that a phone loads."""
+    return _bundle(name, tuple(GAMES))
+
+
+@cache
+def _bundle(name: str, games: tuple[str, ...]) -> str:
     text = _COMMENT_LINE.sub("", script(*PHONE_BUNDLES[name]))
     return _tokens(":root") + text + _of_games(name) if name.endswith(".css") else text
 
@@ -48,12 +52,16 @@ def script(*parts: str) -> str:
     return "\n".join(map(_read, parts))
 
 
-@cache
 def component_style(*parts: str) -> str:
     """Styles for the shadow root of a Panel component. A game's of the same names follow them.
 
     A screen scales with its box, in a notebook too, so each `rem` becomes its own `--rem`.
     """
+    return _component_style(parts, tuple(GAMES))  # A game may have been installed meanwhile.
+
+
+@cache
+def _component_style(parts: tuple[str, ...], games: tuple[str, ...]) -> str:
     text = "\n".join([_tokens(":where(#app)"), *(_read(part) + _of_games(part) for part in parts)])
     text = re.sub(r"/\*.*?\*/", "", text, flags=re.DOTALL)
     return re.sub(r"(-?[\d.]+)rem\b", r"calc(\1*var(--rem))", text)

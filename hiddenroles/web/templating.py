@@ -45,7 +45,7 @@ def _pick(**fields: object) -> Markup:
 @cache
 def _environment(language: str, game: AnyGame | None) -> Environment:
     environment = template_environment(__package__, "templates", game)
-    _ = translator(language)
+    _ = translator(language, game and game.package)
     environment.globals.update(
         _=_,
         plural=_.plural,

@@ -32,11 +32,10 @@ def test_outside_its_folder_only_the_released_names_name_a_game():
 def test_one_line_adds_a_game_that_plays_is_stored_and_has_a_debrief(
     tmp_path, monkeypatch, devices
 ):
-    copy = shutil.copytree(PACKAGE, tmp_path / "hiddenroles")
-    shutil.copytree(Path(__file__).with_name("highcard"), copy / "games" / "highcard")
-    with (copy / "games" / "__init__.py").open("a") as registry:
-        registry.write('register("hiddenroles.games.highcard")\n')
-    monkeypatch.chdir(tmp_path)  # Python finds the copy first.
+    shutil.copytree(Path(__file__).with_name("highcard"), tmp_path / "highcard")
+    (metadata := tmp_path / "highcard-1.dist-info").mkdir()
+    (metadata / "entry_points.txt").write_text("[hiddenroles.games]\nhighcard = highcard:GAME")
+    monkeypatch.chdir(tmp_path)  # Python finds it there.
 
     with Server(tmp_path / "data") as server:
         dashboard = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")

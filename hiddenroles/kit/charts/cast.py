@@ -26,7 +26,7 @@ class Cast(Generic[S]):
                 needed=game.title,
                 given=header.game.title,
             )
-        self._, self.lang = translator(lang), lang
+        self._, self.lang = translator(lang, game.package), lang
         self.record, self.header = match, header
         self.state: S = match.match.referee
         if self.state.outcome is None:

@@ -91,7 +91,7 @@ class Part(pn.viewable.Viewer):
 
     @property
     def _(self) -> Translator:
-        return translator(self.state.language)
+        return translator(self.state.language, self.state.game and self.game.package)
 
     @property
     def game(self) -> AnyGame:

@@ -108,7 +108,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
 def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None = None) -> Snapshot:
     """Read the room now, through the handle alone, so that no other viewer's secret gets in."""
     lobby, game, phase, public = handle.lobby, handle.game, handle.phase, handle.public
-    _, time_left = translator(language or lobby.language), handle.time_left
+    _, time_left = translator(language or lobby.language, handle.game.package), handle.time_left
     origins = site.addresses.origins(seen_as)
     origin = site.origin(lobby, seen_as)
     host = handle if isinstance(handle, Host) else None

@@ -29,7 +29,7 @@ class Rules(Reading):
 class Slides(Reading):
     def get(self, name: str) -> None:
         game, settings, lobby = self.subject(name)
-        if slides := game.slides(settings, translator(self.language)):
+        if slides := game.slides(settings, translator(self.language, game.package)):
             self.show(
                 "phone/slides.html", game, settings=settings, lobby=lobby, slides=slides,
                 style=script("slides.css"),

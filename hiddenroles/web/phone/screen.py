@@ -12,7 +12,7 @@ from hiddenroles.background.reviews import Weighed
 from hiddenroles.club.tonight import OwnRecord
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.rules import State
-from hiddenroles.i18n import translator
+from hiddenroles.i18n import Translator, translator
 from hiddenroles.rooms import stamps
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.season_start import season_in_words
@@ -112,6 +112,10 @@ class PhoneScreen:
         return blake2b("\0".join(self._regions.values()).encode(), digest_size=8).hexdigest()
 
     @property
+    def _(self) -> Translator:
+        return translator(self._language, self._seat.game.package)
+
+    @property
     def _present(self) -> list[Seat]:
         return [other for other in self._sharing if other.valid]
 
@@ -122,7 +126,7 @@ class PhoneScreen:
 
     def _host_menu(self) -> str:
         seat = self._seat
-        items = seat.host_menu(translator(self._language)) if self.wants_host_menu else ()
+        items = seat.host_menu(self._) if self.wants_host_menu else ()
         stamp = partial(stamps.shortened, seat.host_stamp)
         return self._render("host_menu", items=items, stamp=stamp) if items else ""
 
@@ -139,7 +143,7 @@ class PhoneScreen:
         seat, language = self._seat, self._language
         if language not in _shared or _shared[language].version != seat.version:
             regions = {
-                "title": self._render("title", heading=seat.heading(translator(language))),
+                "title": self._render("title", heading=seat.heading(self._)),
                 "status": self._render(
                     "status",
                     lobby=seat.lobby,
@@ -179,7 +183,7 @@ class PhoneScreen:
         turn = lobby, phase, beside, self._hint(), self._sharing and seat.version
         regions |= self._own_region("turn", turn)
         has_card = view and view.seat is not None
-        lines = screens.card_lines(view, translator(self._language)) if has_card else None
+        lines = screens.card_lines(view, self._) if has_card else None
         drawn = self._own_region("secret", (lobby, phase, moves if lines is None else menu))
         self._secret = drawn.get("secret", self._secret)
         return regions | {"secret": self._secret.replace(CARD_LINES, str(lines or ""))}
@@ -202,7 +206,7 @@ class PhoneScreen:
 
     def _record_card(self) -> str:
         if self.record is not self._drawn_record[0]:
-            _ = translator(self._language)
+            _ = self._
             season = season_in_words(self._seat.lobby.season, date.today(), _)
             html = self._render("record", record=self.record, season=season) if self.record else ""
             self._drawn_record = self.record, html
@@ -212,13 +216,13 @@ class PhoneScreen:
         seat, player = self._seat, self._seat.player
         if seat.lobby.game in player.knows or player.away or not seat.running or seat.seat is None:
             return ""
-        return seat.game.narrator.hint(seat.public, seat.seat, translator(self._language))
+        return seat.game.narrator.hint(seat.public, seat.seat, self._)
 
     def _summary(self) -> list[str]:
         seat = self._seat
         if seat.seat is None:
             return []
-        return seat.game.narrator.summary(seat.hindsight, seat.seat, translator(self._language))
+        return seat.game.narrator.summary(seat.hindsight, seat.seat, self._)
 
     def _ending(self) -> list[str]:
-        return self._seat.game.narrator.ending(self._seat.hindsight, translator(self._language))
+        return self._seat.game.narrator.ending(self._seat.hindsight, self._)
