@@ -1,4 +1,4 @@
-"""How one match moves everyone's strength, by openskill. `docs/analysis/ratings.md` has the method."""
+"""How one match moves everyone's strength, by openskill. See `docs/analysis/ratings.md`."""
 
 from collections.abc import Hashable, Sequence
 from itertools import product

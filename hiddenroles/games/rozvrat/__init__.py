@@ -3,10 +3,7 @@
 from hiddenroles.games.rozvrat.rules import RULES
 from hiddenroles.kit import N_, Game, Preset
 
-SHORT = {
-    "first_strike": True,
-    "leaks_from": 15,
-}  # `docs/analysis/findings.md` has the evidence for it.
+SHORT = {"first_strike": True, "leaks_from": 15}  # See `docs/analysis/findings.md`.
 
 GAME = Game(
     name="rozvrat",
