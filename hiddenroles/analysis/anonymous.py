@@ -23,9 +23,9 @@ from hiddenroles.analysis.archive import Archive, load
 from hiddenroles.analysis.columns import NUMBER, TABLES, TEXT, TIME
 from hiddenroles.club.people import People
 from hiddenroles.engine.messages import Event, Renamed, Signed
-from hiddenroles.kit.event_values import with_open_values
 from hiddenroles.kit.record import Header, Participant, Record
 from hiddenroles.store.club import Person
+from hiddenroles.store.event_values import with_open_values
 from hiddenroles.store.reader import read_record, reading
 from hiddenroles.store.sources import Source
 from hiddenroles.store.writer import Database

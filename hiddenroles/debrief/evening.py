@@ -40,9 +40,10 @@ def seat_results(evening: Sequence[Record]) -> Iterator[SeatResult]:
 def _last_state(match: Record) -> State:
     """The names, the roles and the end. It folds few events: an evening can be long."""
     game, state = match.header.game, match.header.blank_state()
-    needed = {*game.tables.seat_events, "renamed", "abandoned", "ended"}
+    own = game.tables.seat_events
+    needed = None if own is None else {*own, "renamed", "abandoned", "ended"}
     for entry in match.entries:
-        if entry.event.type in needed:
+        if needed is None or entry.event.type in needed:
             game.rules.fold(state, entry.event)
     state.abandoned |= match.abandoned
     return state

@@ -9,10 +9,10 @@ from hiddenroles.club.row_changes import new_id
 from hiddenroles.engine.messages import Event, Renamed, Signed
 from hiddenroles.forgetting.rewriting import Rewriting
 from hiddenroles.forgetting.stored import MatchRow, RoomParts, as_text, texts_in
-from hiddenroles.kit.event_values import with_open_values
 from hiddenroles.kit.record import Header
 from hiddenroles.rooms.lobby import Player
 from hiddenroles.store.club import Apart, Person, Seating, select
+from hiddenroles.store.event_values import with_open_values
 from hiddenroles.store.rows import to_json
 
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from msgspec.json import decode
 
 from hiddenroles.engine.messages import Event
-from hiddenroles.kit.event_values import types_with_text
 from hiddenroles.kit.record import Header
 from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.secrets import Secrets
 from hiddenroles.store.club import Deal, Group, Person, Place, RoomGroup, Seating, select
 from hiddenroles.store.damage import DAMAGE, readable_rows
+from hiddenroles.store.event_values import types_with_text
 from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS, event_decoder, read_header
 
 

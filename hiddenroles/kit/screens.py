@@ -86,8 +86,8 @@ class Screens(Generic[S, M]):
 
     # Big screens
 
-    def is_talking(self, view: S) -> bool:
-        """Whether the players now talk against the hourglass, so that nobody is awaited."""
+    def runs_on_the_clock(self, view: S) -> bool:
+        """Whether this step is a talk or a night, with a large hourglass and nobody awaited."""
         return False
 
     def has_moved(self, view: S, seat: int) -> bool:

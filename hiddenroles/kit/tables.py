@@ -6,13 +6,14 @@ from typing import Generic, NewType
 
 from msgspec import Struct
 
+from hiddenroles.engine.declaring import Declaration
 from hiddenroles.engine.messages import Ended, Event
 from hiddenroles.engine.rules import S
 from hiddenroles.engine.settings import GameSettings
 from hiddenroles.kit.record import Header
 
 Milliseconds = NewType("Milliseconds", int)
-"""A time, since 1970 in UTC. It is as fine as xlsx can hold, so every format has the same."""
+"""A time since 1970 in UTC. It is no finer than xlsx can hold, so that all formats agree."""
 
 
 class Row(Struct, gc=False):
@@ -21,7 +22,7 @@ class Row(Struct, gc=False):
 
 @dataclass(frozen=True, slots=True)
 class Excerpt(Generic[S]):
-    """Some of an ended match's events, and what the referee would know from those alone."""
+    """The events of an ended match that a table asked for, and the referee's state from those."""
 
     header: Header
     events: list[Event]
@@ -38,23 +39,25 @@ class Excerpt(Generic[S]):
 
 
 @dataclass(frozen=True)
-class Table(Generic[S]):
-    """One of a game's own tables. Only the `events` of these types are read for it."""
+class Table(Declaration, Generic[S]):
+    """One of a game's own tables."""
 
     name: str
     row: type[Row]
     rows: Callable[[Excerpt[S]], Iterable[Row]]
-    events: tuple[str, ...]
+    """Gives the rows of one ended match."""
+    events: tuple[str, ...] | None = None
+    """The types of event that `rows` needs. Naming them saves reading all the others."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class GameTables(Generic[S]):
-    """A game's share of the archive. Its module `tables` holds one as `TABLES`."""
+class GameTables(Declaration, Generic[S]):
+    """What a game adds to the archive: its own tables, and what the shared ones read of it."""
 
     own: tuple[Table[S], ...] = ()
     own_texts: Callable[[GameSettings], Collection[str]] = lambda settings: ()
-    """The texts that its events take from the game itself. Any other counts as typed."""
-    match_events: tuple[str, ...] = ()
-    """The types of event from which its state answers `rounds_played`."""
-    seat_events: tuple[str, ...] = ()
+    """The texts that its events take from the game itself. All others count as typed by people."""
+    match_events: tuple[str, ...] | None = None
+    """The types of event from which its state answers `rounds_played`. By default, all."""
+    seat_events: tuple[str, ...] | None = None
     """The types from which it answers `role_of`, `round_eliminated` and `has_left`."""

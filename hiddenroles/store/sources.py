@@ -31,8 +31,8 @@ from hiddenroles.store.titles import read_titles
 T = TypeVar("T")
 LISTED_IDS = 10
 ALWAYS_READ = ("renamed", "ended")
-EventTypes = Callable[[AnyGame], Sequence[str]]
-"""Gives the types of event that a table needs from a game."""
+EventTypes = Callable[[AnyGame], Sequence[str] | None]
+"""Gives the types of event that a table needs from a game, or None for all."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,8 @@ def read_matches(
         with reading(path) as db:
             for source in neighbours:
                 match_id = source.header.match_id
-                wanted = (*types(source.header.game), *ALWAYS_READ) if types else ()
+                needed = types(source.header.game) if types else None
+                wanted = () if needed is None else (*needed, *ALWAYS_READ)
                 try:
                     made = list(read(db, source, event_rows(db, match_id, wanted)))
                 except DAMAGE:

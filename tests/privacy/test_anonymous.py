@@ -16,8 +16,8 @@ from hiddenroles import Bot, Refusal, load, simulate
 from hiddenroles.analysis.columns import TABLES, TEXT, TIME
 from hiddenroles.engine.messages import Event
 from hiddenroles.games.insider.rules import messages as m
-from hiddenroles.kit.event_values import with_open_values
 from hiddenroles.kit.record import Participant
+from hiddenroles.store.event_values import with_open_values
 from tests.support.archives import START, Script
 from tests.support.club import Club
 from tests.support.forgetting import rename_in_match

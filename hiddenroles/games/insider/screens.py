@@ -37,7 +37,7 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
         is_ballot = view.phase == "vote" and view.settings.voting == "phones"
         return view.phase == "word" or (is_ballot and view.poll != "last_chance")
 
-    def is_talking(self, view: InsiderState) -> bool:
+    def runs_on_the_clock(self, view: InsiderState) -> bool:
         return view.phase in ("questions", "discussion")
 
     def has_moved(self, view: InsiderState, seat: int) -> bool:

@@ -137,5 +137,6 @@ TABLES = GameTables(
         Table("votes", VoteRow, _votes, ("ballot_cast", "ballots_opened", "entry_undone")),
     ),
     own_texts=_own_texts,
+    match_events=(),
     seat_events=("role_dealt",),
 )

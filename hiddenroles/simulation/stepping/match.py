@@ -7,13 +7,13 @@ from typing import Any
 
 from msgspec.json import decode, encode
 
+from hiddenroles.api_view import ListedPlayer, match_fields, room_fields
 from hiddenroles.engine.match import AnyMatch, Match
 from hiddenroles.engine.messages import Ending, Fact
 from hiddenroles.engine.parsing import is_whole, read_seed, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Author, Moment
 from hiddenroles.games import game_named
-from hiddenroles.kit.document import ListedPlayer, match_fields, room_fields
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Record
 from hiddenroles.kit.review import position_after

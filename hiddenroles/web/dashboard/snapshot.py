@@ -144,7 +144,7 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
         settings=msgspec.structs.asdict(lobby.settings),
         players=players,
         hourglass=time_left and (time_left.seconds, time_left.paused),
-        talking=handle.running and game.screens.is_talking(public),
+        talking=handle.running and game.screens.runs_on_the_clock(public),
         reveal_seconds=0 if phase == "lobby" else game.screens.reveal_seconds(public),
         showing=handle.showing,
         is_practice=lobby.is_practice,
@@ -193,7 +193,7 @@ def _roster(handle: Board, _: Translator) -> Iterator[RosterRow]:
     screens, seated = handle.game.screens, handle.lobby.seated
     view = handle.public if handle.running else None
     seats = {who.player_id: seat for seat, who in enumerate(handle.cast)}
-    awaited = handle.waiting_for if view and not screens.is_talking(view) else ()
+    awaited = handle.waiting_for if view and not screens.runs_on_the_clock(view) else ()
 
     def status(player: Player, seat: int | None) -> Status:
         if view and seat is not None and view.round_eliminated(seat) is not None:

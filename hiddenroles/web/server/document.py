@@ -5,10 +5,10 @@ from functools import lru_cache
 from msgspec import Raw
 from msgspec.json import encode
 
+from hiddenroles.api_view import ListedPlayer, match_fields, room_fields
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.rules import Move
 from hiddenroles.games import GAMES
-from hiddenroles.kit.document import ListedPlayer, match_fields, room_fields
 from hiddenroles.rooms.seat import Seat
 
 
