@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.school_year import record_school_year
-from hiddenroles import load
+from hiddenroles.analysis.match_set import load_matches
 from hiddenroles.club.editor import editing
 from hiddenroles.club.pairs import likely_pairs
 from hiddenroles.store.reader import reading
@@ -30,7 +30,7 @@ def main(matches: int = 5000) -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         ((group, members),) = record_school_year(folder, matches, groups=1)
-        index = MatchIndex(load(folder), "en")
+        index = MatchIndex(load_matches([folder]), "en")
         with timed(f"the page of {len(members)} members and {matches} matches"):
             page = group_page(index, group.group_id, "UTC")
         with (

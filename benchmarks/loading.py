@@ -40,7 +40,7 @@ def bare_seconds(folder: Path, where: str) -> float:
 
 def load_actions(folder: Path) -> tuple[float, int, float]:
     """Seconds, rows and the process's peak megabytes. Importing pandas is not timed."""
-    from hiddenroles.analysis.archive import load
+    from hiddenroles.archive import load
 
     start = time.process_time()
     rows = len(load(folder).actions)

@@ -8,13 +8,13 @@ from typing import Any
 
 # Imported on first use, so that `import hiddenroles` does not wait for pandas.
 _HOMES = {
-    "Archive": "analysis.archive",
+    "Archive": "archive",
     "Bot": "kit.bots",
     "Refusal": "engine.refusal",
     "action_worth": "simulation.lab",
     "best_attack": "games.rozvrat.rules.odds",
     "compare_rules": "simulation.lab",
-    "load": "analysis.archive",
+    "load": "archive",
     "new_match": "simulation.stepping.match",
     "rozvrat_chance": "games.rozvrat.rules.odds",
     "serve": "notebook.server",

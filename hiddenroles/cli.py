@@ -142,21 +142,10 @@ def export(
     group: str | None,
 ) -> None:
     """Write the tables of all ended matches, or of one group's."""
-    from tqdm import tqdm
+    from hiddenroles.archive import load
 
-    from hiddenroles.analysis.archive import load
-    from hiddenroles.analysis.export import export
-
-    archive, look = load(_folder_to_read(data_dir)).filter(group=group), "{l_bar}{bar}| {elapsed}"
-    with tqdm(total=1, bar_format=look, leave=False, disable=not sys.stderr.isatty()) as bar:
-        export(
-            archive,
-            out_dir,
-            format,
-            anonymous,
-            lambda share: bar.update(share - bar.n),
-            link_people=link_people,
-        )
+    archive = load(_folder_to_read(data_dir)).filter(group=group)
+    archive.export(out_dir, format, anonymous, link_people=link_people)
     click.echo(f"Exported to {out_dir}")
     if format == "csv":
         click.echo("For Excel, use --format xlsx: Czech Excel opens these files as one column.")

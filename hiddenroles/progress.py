@@ -2,17 +2,18 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from io import StringIO
 from multiprocessing import current_process
 from threading import current_thread, main_thread
-from typing import TYPE_CHECKING, Never
+from typing import TYPE_CHECKING, Never, TypeVar
 
 if TYPE_CHECKING:
     from tqdm import tqdm
 
+T = TypeVar("T")
 QUIET_SECONDS = 1.0
 """Work that ends sooner shows nothing."""
 
@@ -51,6 +52,12 @@ class Progress:
 
     def advance(self, amount: float = 1) -> None:
         self.reach(self._done + amount)
+
+    def over(self, items: Iterable[T]) -> Iterator[T]:
+        """Yield the items, and advance by one after each."""
+        for item in items:
+            yield item
+            self.advance()
 
     def reach(self, done: float) -> None:
         self._done = done = min(done, self._total)

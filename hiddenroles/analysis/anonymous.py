@@ -19,10 +19,11 @@ from uuid import UUID
 import msgspec
 import pandas as pd
 
-from hiddenroles.analysis.archive import Archive, load
-from hiddenroles.analysis.columns import NUMBER, TABLES, TEXT, TIME
+from hiddenroles.analysis.columns import NUMBER, TEXT, TIME, Columns
+from hiddenroles.analysis.match_set import MatchSet, load_matches
 from hiddenroles.club.people import People
 from hiddenroles.engine.messages import Event, Renamed, Signed
+from hiddenroles.games.table_names import RELEASED
 from hiddenroles.kit.record import Header, Participant, Record
 from hiddenroles.store.club import Person
 from hiddenroles.store.event_values import with_open_values
@@ -57,7 +58,7 @@ class Disguise:
 
     def copy(
         self, sources: Sequence[Source], folder: Path, copied: Callable[[], object]
-    ) -> Archive:
+    ) -> MatchSet:
         """Store the matches in an empty folder, disguised and shuffled, and load them."""
         for header in (source.header for source in sources):
             for player in header.players:
@@ -72,19 +73,23 @@ class Disguise:
                         evening_id = self._people.deal(source.header).evening_id
                         copy.complete_match(record, self._id("evening", evening_id))
                         copied()
-        return load(folder)
+        return load_matches([folder])
 
-    def finish(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
+    def finish(self, name: str, columns: Columns, table: pd.DataFrame) -> pd.DataFrame:
         """A table of the copy, as it is exported."""
-        for column, kind in TABLES[name].items():
+        for column, kind in columns.items():
             values = table[column]
             if kind == TIME:
-                times = table.match_id.map(self._ends if column == "ended_at" else self._starts)
+                ids = table.get("match_id", pd.Series(index=table.index, dtype=TEXT))
+                times = ids.map(self._ends if column == "ended_at" else self._starts)
+                times = times.where(values.notna())
                 table[column] = pd.to_datetime(times, unit="s", utc=True).astype(TIME)
             elif kind == NUMBER and column.endswith("seconds"):
                 table[column] = (values / STEP_SECONDS).round() * STEP_SECONDS
             elif kind == TEXT:
                 table[column] = values.mask(values.str.fullmatch(_STAND_IN.pattern))
+            elif isinstance(kind, tuple):
+                table[column] = values.cat.set_categories(kind)
         # The copy stores no groups or members.
         if name == "matches":
             table["group"] = table.match_id.map(self._groups).astype(TEXT)
@@ -97,9 +102,13 @@ class Disguise:
         real, header = record.header, self._header(record.header)
         events = _Events(header, partial(self._author, real))
         shift = header.started_at - real.started_at
+        times = [max(0.0, entry.at + shift) for entry in record.entries]
+        # `finish` knows the released columns of seconds. Another game's may have any name.
+        if header.game.name not in RELEASED:
+            times = [round(at / STEP_SECONDS) * STEP_SECONDS for at in times]
         entries = [
-            entry._replace(at=max(0.0, entry.at + shift), event=events.disguised(entry.event))
-            for entry in record.entries
+            entry._replace(at=at, event=events.disguised(entry.event))
+            for entry, at in zip(record.entries, times, strict=True)
         ]
         minutes = round((record.entries[-1].at - real.started_at) / 60)
         self._starts[header.match_id] = round(header.started_at)

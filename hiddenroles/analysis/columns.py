@@ -1,26 +1,27 @@
-"""Every table's columns and their types, and reading a table as a typed frame."""
+"""The types of a table's columns, and turning its rows into typed data."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping
 from itertools import islice
-from typing import Annotated, Literal, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Annotated, Literal, Union, get_args, get_origin
 
 import msgspec
 import pandas as pd
 import pyarrow as pa
 
-from hiddenroles.analysis import rows
-from hiddenroles.club.people import People
-from hiddenroles.games import GAMES
+from hiddenroles.engine.settings import Setting
 from hiddenroles.kit.tables import Milliseconds, Row
-from hiddenroles.store.sources import Source
 
 TEXT, INTEGER, NUMBER, BOOLEAN, TIME = "str", "Int64", "float64", "boolean", "datetime64[ms, UTC]"
 Kind = str | tuple[str, ...]
 """A pandas dtype, or the values of a category."""
-Values = tuple[object, ...]
+Columns = Mapping[str, Kind]
+Values = tuple[object, ...] | dict[str, object]
+"""One row: its values in the columns' order, or by their names."""
 
-_ARROW = {
+_KINDS: dict[object, Kind] = {int: INTEGER, float: NUMBER, bool: BOOLEAN, Milliseconds: TIME}
+_ARROW: dict[Kind, pa.DataType] = {
+    TEXT: pa.large_string(),
     INTEGER: pa.int64(),
     NUMBER: pa.float64(),
     BOOLEAN: pa.bool_(),
@@ -30,72 +31,45 @@ _NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
 _BATCH_ROWS = 2_000
 
 
-_KINDS: dict[object, Kind] = {
-    str: TEXT,
-    int: INTEGER,
-    float: NUMBER,
-    bool: BOOLEAN,
-    Milliseconds: TIME,
-}
+def columns_of(row: type[Row]) -> dict[str, Kind]:
+    return {field.name: _kind(field.type) for field in msgspec.structs.fields(row)}
+
+
+def setting_kind(setting: Setting) -> Kind:
+    return TEXT if setting.lengths else setting.choices or (INTEGER if setting.numbers else BOOLEAN)
 
 
 def _kind(annotation: object) -> Kind:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        return tuple(arguments[1])
+        return arguments[1] if isinstance(arguments[1], tuple) else _kind(arguments[0])
     if origin is Literal:
-        return arguments
-    return _kind(arguments[0]) if origin else _KINDS[annotation]  # A union is one with None.
+        return arguments if isinstance(arguments[0], str) else _kind(type(arguments[0]))
+    if origin in (Union, UnionType):
+        return _kind(next(each for each in arguments if each is not NoneType))
+    return _KINDS.get(annotation, TEXT)
 
 
-def _columns(row: type[Row]) -> dict[str, Kind]:
-    return {field.name: _kind(field.type) for field in msgspec.structs.fields(row)}
+def as_arrow(columns: Columns, rows: Iterable[Values]) -> pa.Table:
+    """Convert rows a batch at a time, so that they are never all in memory as Python objects."""
+    schema = pa.schema((name, _ARROW.get(kind, pa.string())) for name, kind in columns.items())
+    batches, rest = [], iter(rows)
+    while batch := list(islice(rest, _BATCH_ROWS)):
+        batches.append(pa.RecordBatch.from_struct_array(pa.array(batch, pa.struct(schema))))
+    return pa.Table.from_batches(batches, schema)
 
 
-_SETTING_COLUMNS: dict[str, Kind] = {
-    name: TEXT if setting.lengths else setting.choices or (INTEGER if setting.numbers else BOOLEAN)
-    for name, setting in rows.SETTINGS.items()
-}
-GAME_TABLES = {table.name: (game, table) for game in GAMES.values() for table in game.tables.own}
-TABLES: dict[str, dict[str, Kind]] = {
-    "matches": _columns(rows.MatchRow) | _SETTING_COLUMNS | _columns(rows.MatchRowEnd),
-    "seats": _columns(rows.SeatRow),
-    **{name: _columns(table.row) for name, (_game, table) in GAME_TABLES.items()},
-    "events": _columns(rows.EventLogRow),
-}
-
-
-def read_table(name: str, sources: Sequence[Source], people: People) -> pd.DataFrame:
-    if name == "matches":
-        return _frame(name, rows.matches(sources, people))
-    shared: dict[str, Callable[[Sequence[Source]], Iterable[Row]]] = {
-        "seats": partial(rows.seats, people=people),
-        "events": rows.events,
-    }
-    found = shared[name](sources) if name in shared else rows.of_game(sources, *GAME_TABLES[name])
-    return _frame(name, map(msgspec.structs.astuple, found))
-
-
-def _frame(table: str, values: Iterable[Values]) -> pd.DataFrame:
-    """Rows become a typed frame a batch at a time, so they are never all in memory as tuples."""
-    columns = TABLES[table]
-    schema = pa.schema(
-        (name, _ARROW.get(kind, pa.large_string()) if isinstance(kind, str) else pa.string())
-        for name, kind in columns.items()
-    )
+def as_frame(columns: Columns, table: pa.Table) -> pd.DataFrame:
+    """Convert a table to a frame. It frees the table's columns as it goes, to lower the peak."""
     categories = {name: kind for name, kind in columns.items() if isinstance(kind, tuple)}
-    # `self_destruct` frees each column once pandas has it, which lowers the peak.
-    typed = pa.Table.from_batches(_batches(iter(values), schema), schema).to_pandas(
+    frame = table.to_pandas(
         types_mapper=_NULLABLE.get,
         categories=list(categories),
         self_destruct=True,
         use_threads=False,
     )
-    return typed.assign(
-        **{name: typed[name].cat.set_categories(values) for name, values in categories.items()}
-    )
-
-
-def _batches(values: Iterator[Values], schema: pa.Schema) -> Iterator[pa.RecordBatch]:
-    while batch := list(islice(values, _BATCH_ROWS)):
-        yield pa.RecordBatch.from_struct_array(pa.array(batch, pa.struct(schema)))
+    for name, declared in categories.items():
+        # A stored value that its game no longer declares is kept.
+        values = dict.fromkeys([*declared, *frame[name].cat.categories])
+        frame[name] = frame[name].cat.set_categories(list(values))
+    return frame

@@ -8,16 +8,17 @@ from html import escape
 
 import pandas as pd
 
-from hiddenroles.analysis.columns import TABLES
-from hiddenroles.club.people import People
+from hiddenroles.analysis.match_set import MatchSet
 from hiddenroles.club.results import person_ids
 from hiddenroles.debrief.review.chances import win_chances
 from hiddenroles.debrief.review.slot import awaits_review, with_review
-from hiddenroles.kit.record import Header, Record
+from hiddenroles.kit.record import Record
 from hiddenroles.simulation.lineup import Bots
 from hiddenroles.simulation.stepping.match import SteppedMatch, branch
 from hiddenroles.store.reader import reading, whole_record
 from hiddenroles.store.sources import Source, gone, warn_of_skipped
+
+LATEST_SHOWN = 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,7 +78,10 @@ class ArchivedMatch(Record):
         )
 
 
-def archived_match(source: Source, evening: Sequence[Source], people: People) -> ArchivedMatch:
+def archived_match(matches: MatchSet, match_id: str) -> ArchivedMatch:
+    source, people = matches.source_of(match_id), matches.people
+    evening_id = people.deal(source.header).evening_id
+    evening = [each for each in matches.loaded if people.deal(each.header).evening_id == evening_id]
     record = _read(source, person_ids(people, source.header))
     if not record:
         raise gone(source)
@@ -93,10 +97,9 @@ def _read(source: Source, persons: Mapping[str, str]) -> Record | None:
     return record and replace(record, persons=persons)
 
 
-def overview(
-    headers: Sequence[Header], people: People, latest: pd.DataFrame, seats: pd.DataFrame
-) -> str:
-    """Counts from the headers alone, and the `latest` matches with their `seats`."""
+def overview(matches: MatchSet) -> str:
+    """An archive as HTML: counts from the headers alone, and the latest matches."""
+    headers, people = [source.header for source in matches.sources], matches.people
     if not headers:
         return "<p>This archive holds no ended match.</p>"
     listed = pd.DataFrame(
@@ -112,6 +115,8 @@ def overview(
         first=("day", "min"),
         last=("day", "max"),
     )
+    last_few = matches.part(matches.sources[-LATEST_SHOWN:])
+    latest, seats = last_few.frame("matches"), last_few.frame("seats")
     winners = seats[seats.won.fillna(False)].groupby("match_id").player.agg(", ".join)
     latest = latest[["match_id", "game", "simulated", "players", "ending"]].assign(
         winners=[
@@ -124,5 +129,5 @@ def overview(
         '<div class="tex2jax_ignore mathjax_ignore" translate="no">'
         f"<p><b>Ended matches: {len(headers)}</b></p>{counts.to_html(index=False, border=0)}"
         f"<p><b>The latest</b></p>{latest.to_html(index=False, border=0)}"
-        f"<p>Tables: {', '.join(f'<code>{name}</code>' for name in TABLES)}</p></div>"
+        f"<p>Tables: {', '.join(f'<code>{name}</code>' for name in matches.tables)}</p></div>"
     )

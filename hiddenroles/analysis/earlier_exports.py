@@ -7,18 +7,21 @@ from pathlib import Path
 import pandas as pd
 
 from hiddenroles.analysis.anonymous import MATCH_ID
-from hiddenroles.analysis.columns import TABLES
+from hiddenroles.analysis.tables import SHARED
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.games import GAMES
+from hiddenroles.games.table_names import full_name
 
 LISTED = 3
-# A copy such as "seats (1).csv" counts too.
-_EXPORTED = re.compile(rf"(hiddenroles|{'|'.join(TABLES)})\b.*\.(csv|parquet|xlsx)")
 
 
 def refuse_to_mix(folder: Path, anonymous: bool) -> None:
     """Refuse if the folder holds an export of the other kind, since a folder is shared whole."""
     found = sorted(folder.rglob("*") if anonymous else folder.glob("*"))
-    exported = (file for file in found if _EXPORTED.fullmatch(file.name) and file.is_file())
+    tables = [full_name(game, table.name) for game in GAMES.values() for table in game.tables.own]
+    names = "|".join(map(re.escape, ["hiddenroles", *SHARED, *tables]))
+    pattern = re.compile(rf"({names})\b.*\.(csv|parquet|xlsx)")  # "seats (1).csv" counts too.
+    exported = (file for file in found if pattern.fullmatch(file.name) and file.is_file())
     others = [
         file.relative_to(folder).as_posix()
         for file in exported
@@ -44,7 +47,7 @@ def refuse_to_mix(folder: Path, anonymous: bool) -> None:
 
 
 def _is_anonymous(file: Path) -> bool | None:
-    """None for an empty table. One that cannot be read may hold names."""
+    """None for a table with no match's id. One that cannot be read may hold names."""
     try:
         match_id = _first_match_id(file)
     except Exception:  # A damaged file can raise nearly anything in its library.
@@ -53,11 +56,8 @@ def _is_anonymous(file: Path) -> bool | None:
 
 
 def _first_match_id(file: Path) -> object:
-    """Every table begins with that column."""
     if file.suffix == ".csv":
-        with file.open(encoding="utf-8", errors="replace") as lines:
-            next(lines, "")
-            return next(lines, "").strip()
+        return next(iter(pd.read_csv(file, nrows=1).get("match_id", ())), None)
     if file.suffix == ".parquet":
         return next(iter(pd.read_parquet(file, columns=["match_id"]).match_id), None)
     from openpyxl import load_workbook  # It is slow to import.

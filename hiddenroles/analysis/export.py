@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from hiddenroles.analysis.anonymous import Disguise
-from hiddenroles.analysis.archive import Archive
-from hiddenroles.analysis.columns import TABLES, TEXT, TIME
+from hiddenroles.analysis.columns import TEXT, TIME
 from hiddenroles.analysis.earlier_exports import refuse_to_mix
+from hiddenroles.analysis.match_set import MatchSet
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store.folder import user_path
 from hiddenroles.store.sources import Source, undamaged
@@ -28,7 +28,7 @@ Progress = Callable[[float], object]
 
 
 def export(
-    archive: Archive,
+    archive: MatchSet,
     out_dir: str | os.PathLike[str],
     format: str = "csv",
     anonymous: bool = False,
@@ -50,7 +50,7 @@ def export(
             "Nothing was written: linking people is a choice of the anonymous export, "
             "and this one would have names.",
         )
-    disguise = Disguise(archive._people, link_people) if anonymous else None
+    disguise = Disguise(archive.people, link_people) if anonymous else None
     folder, meter = user_path(out_dir), _Meter(progress)
     try:
         refuse_to_mix(folder, bool(anonymous))
@@ -90,27 +90,31 @@ class _Meter:
             self.advance(len(batch))
 
 
-def _tables(archive: Archive, disguise: Disguise | None, meter: _Meter) -> dict[str, pd.DataFrame]:
+def _tables(archive: MatchSet, disguise: Disguise | None, meter: _Meter) -> dict[str, pd.DataFrame]:
     """Fresh frames, since the archive's own may have been edited."""
-    meter.stage(0.1, len(archive))
+    meter.stage(0.1, len(archive.sources))
     # First, so that all the tables skip the same matches.
-    sound = [each for batch in meter.batches(archive._sources) for each in undamaged(batch)]
+    sound = [each for batch in meter.batches(archive.sources) for each in undamaged(batch)]
     if not disguise:
-        return _read(archive._part(sound), meter)
+        return _read(archive.part(sound), meter)
     meter.stage(0.35, len(sound))
     with TemporaryDirectory() as scratch:  # Not in the folder that is to be shared.
-        tables = _read(disguise.copy(sound, Path(scratch), meter.advance), meter)
-    return {name: disguise.finish(name, table) for name, table in tables.items()}
+        copy = disguise.copy(sound, Path(scratch), meter.advance)
+        tables = _read(copy, meter)
+    return {
+        name: disguise.finish(name, copy.tables[name].columns, table)
+        for name, table in tables.items()
+    }
 
 
-def _read(archive: Archive, meter: _Meter) -> dict[str, pd.DataFrame]:
-    meter.stage(0.6, len(archive))
+def _read(archive: MatchSet, meter: _Meter) -> dict[str, pd.DataFrame]:
+    meter.stage(0.6, len(archive.sources))
     parts = [
-        [getattr(part, name) for name in TABLES]
-        for part in map(archive._part, meter.batches(archive._sources))
+        [part.frame(name) for name in archive.tables]
+        for part in map(archive.part, meter.batches(archive.sources))
     ]
     joined = map(partial(pd.concat, ignore_index=True), zip(*parts, strict=True))
-    return dict(zip(TABLES, joined, strict=True))
+    return dict(zip(archive.tables, joined, strict=True))
 
 
 def _write(tables: dict[str, pd.DataFrame], folder: Path, format: str, meter: _Meter) -> list[Path]:
@@ -132,7 +136,7 @@ def _write(tables: dict[str, pd.DataFrame], folder: Path, format: str, meter: _M
 
 def _write_csv(name: str, table: pd.DataFrame, file: Path, meter: _Meter) -> None:
     for start in range(0, len(table) or 1, BATCH_ROWS):
-        batch = _for_csv(name, table.iloc[start : start + BATCH_ROWS])
+        batch = _for_csv(table.iloc[start : start + BATCH_ROWS])
         batch.to_csv(
             file,
             mode="a",
@@ -144,10 +148,10 @@ def _write_csv(name: str, table: pd.DataFrame, file: Path, meter: _Meter) -> Non
         meter.advance(len(batch))
 
 
-def _for_csv(name: str, table: pd.DataFrame) -> pd.DataFrame:
+def _for_csv(table: pd.DataFrame) -> pd.DataFrame:
     changed = {}
-    for column, kind in TABLES[name].items():
-        values = table[column]
+    for column, values in table.items():
+        kind = values.dtype
         if kind == TEXT:
             changed[column] = values.mask(values.str.startswith(FORMULA_STARTS), "'" + values)
         elif kind == TIME:

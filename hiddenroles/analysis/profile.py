@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from hiddenroles.analysis.archive import Archive
+from hiddenroles.analysis.match_set import MatchSet
 from hiddenroles.club.ratings import RatingPoint, Season
 from hiddenroles.club.results import MatchResult, SeatResult
 from hiddenroles.games import GAMES
@@ -68,27 +68,28 @@ class HabitCounts:
     A game's tables are read for one home, when its habits are first asked for.
     """
 
-    def __init__(self, archive: Archive) -> None:
-        self._archive = archive
+    def __init__(self, matches: MatchSet) -> None:
+        self._matches = matches
         self._counts: dict[tuple[AnyGame, str], Mapping[Habit, pd.DataFrame]] = {}
 
     def of(self, game: AnyGame, home: str) -> Mapping[Habit, pd.DataFrame]:
         if (game, home) not in self._counts:
-            archive = self._archive
-            played = archive._part(
+            deal = self._matches.people.deal
+            played = self._matches.part(
                 each
-                for each in archive._sources
-                if each.header.game is game and archive._people.deal(each.header).home == home
+                for each in self._matches.sources
+                if each.header.game is game and deal(each.header).home == home
                 if each.header.has_person
             )
-            self._counts[game, home] = {habit: _counted(habit, played) for habit in game.habits}
+            self._counts[game, home] = {each: _counted(each, game, played) for each in game.habits}
         return self._counts[game, home]
 
 
-def _counted(habit: Habit, archive: Archive) -> pd.DataFrame:
+def _counted(habit: Habit, game: AnyGame, played: MatchSet) -> pd.DataFrame:
     seat = ["match_id", "player"]
-    chances = habit.chances(*(getattr(archive, table) for table in habit.tables))[[*seat, "did"]]
-    rows = chances.astype({"did": int}).merge(archive.seats[[*seat, "person_id"]], on=seat)
+    chances = habit.chances(*(played.frame_of_game(game, table) for table in habit.tables))
+    seats = played.frame("seats")[[*seat, "person_id"]]
+    rows = chances[[*seat, "did"]].astype({"did": int}).merge(seats, on=seat)
     return rows.groupby(["match_id", "person_id"]).did.agg(did="sum", chances="size").reset_index()
 
 

@@ -4,7 +4,6 @@ from functools import partial
 
 import pandas as pd
 
-from hiddenroles.games import GAMES
 from hiddenroles.i18n import N_
 from hiddenroles.kit.summaries import BY_PLAYERS, By, Summary, by_person, group_keys, medians, rates
 
@@ -44,9 +43,6 @@ SUMMARIES = {
         compute=_wins_by_side,
         tables=("matches", "seats"),
         by={"role": N_("Role"), **BY_PLAYERS, "player": N_("Player")},
-        value_labels={
-            "role": {role: label for g in GAMES.values() for role, label in g.roles.items()}
-        },
     ),
     "minutes": Summary(
         title=N_("Match length in minutes"),

@@ -21,7 +21,7 @@ from hiddenroles.notebook.room import Room
 from hiddenroles.store.moving import folder_to_serve
 
 if TYPE_CHECKING:
-    from hiddenroles.analysis.archive import Archive
+    from hiddenroles.archive import Archive
 
 STOP_SECONDS = 15
 _START = (
@@ -126,7 +126,7 @@ class Server:
 
     def archive(self) -> "Archive":
         """The matches that have ended in the data folder."""
-        from hiddenroles.analysis.archive import load  # pandas is slow to import.
+        from hiddenroles.archive import load  # pandas is slow to import.
 
         with suppress(Refusal):  # The host may have picked another, and the server may be stopped.
             self._folder = json.loads(self._client.call("/notebook/folder"))["path"]

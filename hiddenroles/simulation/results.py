@@ -5,9 +5,8 @@ from functools import cached_property
 from statistics import fmean, quantiles
 from typing import TYPE_CHECKING
 
-import msgspec
-
 from hiddenroles.engine.settings import changed_settings
+from hiddenroles.games.table_names import setting_cells
 from hiddenroles.i18n import translator
 from hiddenroles.intervals import wilson
 from hiddenroles.simulation.bot_match import MatchResult
@@ -55,7 +54,7 @@ class Simulation:
                 "simulated": True,
                 "ending": [result.ending for result in results],
                 "rounds": pd.array([result.rounds for result in results], dtype="Int64"),
-                **msgspec.structs.asdict(plan.settings),
+                **setting_cells(plan.game, plan.settings),
             }
         )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from hiddenroles import load
-from hiddenroles.analysis.columns import TABLES
+from tests.support.archives import TABLES
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "analysis" / "data-dictionary.md").read_text(encoding="utf-8")

@@ -13,13 +13,12 @@ from openpyxl.utils.escape import unescape
 from hiddenroles import Refusal, load
 from hiddenroles.analysis import export as exporting
 from hiddenroles.analysis import workbook
-from hiddenroles.analysis.columns import TABLES
 from hiddenroles.analysis.export import FORMATS, WORKBOOK, export
 from hiddenroles.cli import commands
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.rozvrat.rules.messages import Choice
 from hiddenroles.store.writer import Database
-from tests.support.archives import START, Script, rows
+from tests.support.archives import START, TABLES, Script, rows
 
 AWKWARD = ("=1+1", "-2", "007", "NA", "@Žofka", "+420", "#N/A", "_x0041_", 'a,"b"', "True")
 
@@ -49,7 +48,7 @@ def sheets(path):
 
 
 def test_parquet_gives_the_frames_back(archive, tmp_path):
-    assert [file.stem for file in export(archive, tmp_path, "parquet")] == list(TABLES)
+    assert [file.stem for file in archive.export(tmp_path, "parquet")] == list(TABLES)
     for name in TABLES:
         read = pd.read_parquet(tmp_path / f"{name}.parquet")
         assert len(read) > 0
@@ -58,7 +57,7 @@ def test_parquet_gives_the_frames_back(archive, tmp_path):
 
 
 def test_xlsx_holds_every_value_exactly_and_no_formula(archive, tmp_path):
-    book = load_workbook(*export(archive, tmp_path, "xlsx"))
+    book = load_workbook(*archive.export(tmp_path, "xlsx"))
     assert book.sheetnames == list(TABLES)
     for sheet in book:
         table = getattr(archive, sheet.title).copy()
@@ -72,7 +71,7 @@ def test_xlsx_holds_every_value_exactly_and_no_formula(archive, tmp_path):
 
 def test_xlsx_escapes_the_characters_that_xml_cannot_hold(tmp_path):
     Script("insider", word="a\x07\rb\uffff").abort().save(tmp_path)
-    insider = sheets(*export(load(tmp_path), tmp_path / "out", "xlsx"))["insider"]
+    insider = sheets(*load(tmp_path).export(tmp_path / "out", "xlsx"))["insider"]
     assert unescape(insider[1][1]) == "a\x07\rb\uffff"
 
 
@@ -85,7 +84,7 @@ def test_xlsx_keeps_markup_and_spaces_as_text(tmp_path):
 
 def test_a_table_too_long_for_a_sheet_goes_on_in_the_next(archive, tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "SHEET_ROWS", 40)
-    book = sheets(*export(archive, tmp_path, "xlsx"))
+    book = sheets(*archive.export(tmp_path, "xlsx"))
     parts = [book[name] for name in ("holdings", "holdings_2", "holdings_3")]
     assert [len(part) for part in parts] == [41, 41, 11]
     assert [row for part in parts for row in part[1:]] == rows(archive.holdings, *parts[2][0])
@@ -93,7 +92,7 @@ def test_a_table_too_long_for_a_sheet_goes_on_in_the_next(archive, tmp_path, mon
 
 def test_csv_has_a_bom_plain_values_and_no_formula(archive, tmp_path):
     tables = {}
-    for file in export(archive, tmp_path):
+    for file in archive.export(tmp_path):
         assert file.read_bytes().startswith(b"\xef\xbb\xbfmatch_id,")
         with file.open(encoding="utf-8-sig", newline="") as lines:
             tables[file.stem] = list(csv.DictReader(lines))
@@ -110,7 +109,7 @@ def test_csv_has_a_bom_plain_values_and_no_formula(archive, tmp_path):
 @pytest.mark.parametrize("word", ["\t=1", "\r=1", "a\r=1"])
 def test_csv_keeps_a_tab_or_a_return_inside_its_cell(tmp_path, word):
     Script("insider", word=word).abort().save(tmp_path)
-    export(load(tmp_path), tmp_path)
+    load(tmp_path).export(tmp_path)
     with (tmp_path / "insider.csv").open(encoding="utf-8-sig", newline="") as lines:
         assert [row["word"] for row in csv.DictReader(lines)] == [
             word if word[0] == "a" else f"'{word}"
@@ -126,8 +125,8 @@ def test_an_anonymous_export_holds_no_nickname_and_no_export_a_secret(tmp_path, 
         store.save_room("evening", "secrets", {"host": "sesame"})
     archive = load(tmp_path)
 
-    named = contents(export(archive, tmp_path / "named", format))
-    anonymous = contents(export(archive, tmp_path / "anonymous", format, anonymous=True))
+    named = contents(archive.export(tmp_path / "named", format))
+    anonymous = contents(archive.export(tmp_path / "anonymous", format, anonymous=True))
     for nickname in (*names, "Between", "Lastly"):
         assert nickname in named
         assert nickname not in anonymous
@@ -138,7 +137,7 @@ def test_an_anonymous_export_holds_no_nickname_and_no_export_a_secret(tmp_path, 
 @pytest.mark.parametrize("format", FORMATS)
 def test_progress_rises_in_steps_to_the_whole(archive, tmp_path, format, anonymous):
     shares = []
-    export(archive, tmp_path, format, anonymous, shares.append)
+    export(archive._set, tmp_path, format, anonymous, shares.append)
     assert shares == sorted(shares)
     assert (len(set(shares)) > 5, shares[-1]) == (True, 1)
 
@@ -157,7 +156,7 @@ def test_pseudonyms_leave_text_that_merely_equals_a_nickname_alone(tmp_path):
     script = Script("insider", names, word="bear", voting="phones").guessed_by("insider")
     script.lead(m.RaiseHand(True)).abort().save(tmp_path)
     archive = load(tmp_path)
-    export(archive, tmp_path, "parquet", anonymous=True)
+    archive.export(tmp_path, "parquet", anonymous=True)
     for table, column in [
         ("events", "data"), ("events", "audience"), ("votes", "choice"),
         ("insider", "word"), ("seats", "role"),
@@ -169,13 +168,13 @@ def test_pseudonyms_leave_text_that_merely_equals_a_nickname_alone(tmp_path):
 @pytest.mark.parametrize("format", FORMATS)
 def test_an_archive_without_matches_exports_its_columns(tmp_path, format):
     Database(tmp_path).close()
-    assert "eliminated_round" in contents(export(load(tmp_path), tmp_path / "out", format))
+    assert "eliminated_round" in contents(load(tmp_path).export(tmp_path / "out", format))
 
 
 def test_a_failed_export_leaves_the_earlier_one_as_it_was(tmp_path, monkeypatch):
     Script("rozvrat").round().abort().save(tmp_path)
     archive, out = load(tmp_path), tmp_path / "out"
-    before = {file: file.read_bytes() for file in export(archive, out)}
+    before = {file: file.read_bytes() for file in archive.export(out)}
 
     def write_until_the_disk_is_full(table, path, real=pd.DataFrame.to_csv, **options):
         if path.stem == "events":
@@ -184,7 +183,7 @@ def test_a_failed_export_leaves_the_earlier_one_as_it_was(tmp_path, monkeypatch)
 
     monkeypatch.setattr(pd.DataFrame, "to_csv", write_until_the_disk_is_full)
     with pytest.raises(Refusal, match="No space left"):
-        export(archive.filter(game="insider"), out)
+        archive.filter(game="insider").export(out)
     assert {file: file.read_bytes() for file in out.iterdir()} == before
 
 
@@ -257,7 +256,7 @@ def test_the_command_exports_one_group_whose_name_stays_text(tmp_path):
 
 def test_a_bad_format_or_folder_is_refused(archive, tmp_path):
     with pytest.raises(Refusal, match="csv, parquet, xlsx"):
-        export(archive, tmp_path, "pdf")
+        archive.export(tmp_path, "pdf")
     (tmp_path / "taken").touch()
     with pytest.raises(Refusal, match=r"Cannot export to .*taken"):
-        export(archive, tmp_path / "taken")
+        archive.export(tmp_path / "taken")

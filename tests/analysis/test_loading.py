@@ -7,10 +7,9 @@ from datetime import UTC, date, datetime
 import pytest
 
 from hiddenroles import Refusal, load
-from hiddenroles.analysis.columns import TABLES
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.writer import Database
-from tests.support.archives import START, Script
+from tests.support.archives import START, TABLES, Script
 
 DAY = 86_400
 SECOND_DAY = date.fromtimestamp(START + DAY)

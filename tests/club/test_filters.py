@@ -20,7 +20,7 @@ def test_every_condition_takes_a_list_and_any_of_its_values_meets_it(club):
 
     def found(**conditions):
         chosen = archive.filter(**conditions)
-        again = eval(chosen._recipe.as_python(), {"hiddenroles": hiddenroles})
+        again = eval(chosen._set.recipe.as_python(), {"hiddenroles": hiddenroles})
         assert again.matches.equals(chosen.matches)
         return [ids.index(each) for each in chosen.matches.match_id]
 
@@ -75,7 +75,10 @@ def test_a_group_is_a_condition_like_the_others(school):
         == []
     )
     chosen = archive.filter(group=archive.matches.group[1:3])
-    assert groups(eval(chosen._recipe.as_python(), {"hiddenroles": hiddenroles})) == ["4.B", None]
+    assert groups(eval(chosen._set.recipe.as_python(), {"hiddenroles": hiddenroles})) == [
+        "4.B",
+        None,
+    ]
     school.table("Gita", group="5.A")
     assert groups(school.archive.filter(group="5.A")) == []
 

@@ -13,12 +13,12 @@ import pytest
 from msgspec import Struct
 
 from hiddenroles import Bot, Refusal, load, simulate
-from hiddenroles.analysis.columns import TABLES, TEXT, TIME
+from hiddenroles.analysis.columns import TEXT, TIME
 from hiddenroles.engine.messages import Event
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.kit.record import Participant
 from hiddenroles.store.event_values import with_open_values
-from tests.support.archives import START, Script
+from tests.support.archives import START, TABLES, Script
 from tests.support.club import Club
 from tests.support.forgetting import rename_in_match
 from tests.support.rooms import DAY

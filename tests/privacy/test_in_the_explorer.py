@@ -32,9 +32,9 @@ def folder(tmp_path):
 
 def asked_to_erase(archive, name):
     explorer = NotebookExplorer(archive)
-    store = ExplorerStore(KernelAnswers(archive, "en"), explorer.screen)
+    store = ExplorerStore(KernelAnswers(archive._set, "en"), explorer.screen)
     ask_to_forget_person(
-        store, explorer.screen.parts[1], People(archive._recipe.paths).named(name).person_id
+        store, explorer.screen.parts[1], People(archive._set.recipe.paths).named(name).person_id
     )
     return explorer
 
@@ -66,8 +66,8 @@ def test_an_archive_from_a_lone_file_cannot_erase_in_the_default_folder(
 
 def test_a_page_that_was_open_already_no_longer_gets_the_name(folder):
     def names():
-        archive = answer(Reading(folder, 0.0, "en"), MatchIndex.archive_of, Query())
-        return list(archive.seats.player)
+        matches = answer(Reading(folder, 0.0, "en"), MatchIndex.matches_of, Query())
+        return list(matches.frame("seats").player)
 
     assert "Ludmila" in names()
     forget(folder, "--person", "Ludmila")

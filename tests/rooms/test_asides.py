@@ -5,7 +5,6 @@ import json
 import pytest
 
 import hiddenroles
-from hiddenroles.analysis.export import export
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games.rozvrat.narration.prophets import prophets
 from hiddenroles.web.phone.screen import PhoneScreen
@@ -131,7 +130,7 @@ def test_the_best_prophet_is_right_soonest_and_most_often(evening, tmp_path):
     assert ranking == [("Zora", 4 + 4), ("D", 3), ("Ivo", 0)]
     assert "The best prophet: Zora" in phone_text(b)
     assert "The best prophet: Zora" in debrief(evening)
-    files = export(hiddenroles.load(evening.folder), tmp_path / "out", anonymous=True)
+    files = hiddenroles.load(evening.folder).export(tmp_path / "out", anonymous=True)
     exported = "".join(file.read_text("utf-8") for file in files)
     assert "predicted" in exported
     assert "Zora" not in exported

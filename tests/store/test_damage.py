@@ -12,12 +12,11 @@ import pandas as pd
 import pytest
 
 from hiddenroles import Refusal, load
-from hiddenroles.analysis.columns import TABLES
-from hiddenroles.analysis.export import export
 from hiddenroles.background import jobs
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store.folder import BACKUPS, DATABASE
 from hiddenroles.store.sources import SkippedMatches, undamaged
+from tests.support.archives import TABLES
 from tests.support.rooms import DAY, Evening, phone_text
 
 PAGE = 4096
@@ -89,7 +88,7 @@ def test_an_export_skips_a_damaged_match_in_every_table_and_names_it(folder, tmp
     expected = {name: [i for i in getattr(before, name).match_id if i != spoilt] for name in TABLES}
     run_sql(folder, spoil)
     with pytest.warns(SkippedMatches, match=f"Skipped 1 damaged match in .*: {spoilt}$"):
-        export(load(folder), tmp_path / "out", "parquet")
+        load(folder).export(tmp_path / "out", "parquet")
     for name, ids in expected.items():
         assert list(pd.read_parquet(tmp_path / "out" / f"{name}.parquet").match_id) == ids
     assert "Rozvrat" in jobs.debrief(folder, session_id, 3, "en", offline=False)
@@ -231,7 +230,7 @@ def outcome_of_start(folder, tokens):
     with warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always")
         try:
-            readable = {each.header.match_id for each in undamaged(load(folder)._sources)}
+            readable = {each.header.match_id for each in undamaged(load(folder)._set.sources)}
         except Refusal:
             readable = set()
         assert (folder / DATABASE).read_bytes() == damaged
@@ -251,7 +250,7 @@ def outcome_of_start(folder, tokens):
         evening.command("end_match")
         evening.rooms.close()
         warned.clear()
-        now_readable = {each.header.match_id for each in undamaged(load(folder)._sources)}
+        now_readable = {each.header.match_id for each in undamaged(load(folder)._set.sources)}
 
     assert run_sql(folder, "PRAGMA integrity_check") == [("ok",)]
     assert readable < now_readable

@@ -313,7 +313,7 @@ def test_a_file_with_a_broken_page_is_read_and_rebuilt_with_its_edits(folder):
 @pytest.mark.parametrize("version", [1, 3])
 def test_random_damage_to_an_old_file_is_never_made_worse(tmp_path, version):
     def readable():
-        return {each.header.match_id for each in undamaged(load(folder)._sources)}
+        return {each.header.match_id for each in undamaged(load(folder)._set.sources)}
 
     whole, opened = thaw(version, tmp_path / "whole"), 0
     for seed in range(SEEDS):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import count
 from random import Random
 
+from hiddenroles.analysis.match_set import load_matches
 from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, Renamed
 from hiddenroles.engine.rules import Moment
 from hiddenroles.games import GAMES
@@ -138,3 +139,7 @@ def rows(frame, *columns):
     """Plain tuples, with None for a missing value."""
     chosen = frame[list(columns)].astype(object)
     return list(chosen.where(chosen.notna(), None).itertuples(index=False, name=None))
+
+
+TABLES = {name: table.columns for name, table in load_matches([]).tables.items()}
+"""The columns of each released table."""

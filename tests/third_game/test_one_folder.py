@@ -14,7 +14,7 @@ from tools.pages import holding, tap
 from tools.server import HOST_KEY, Server
 
 PACKAGE = Path(hiddenroles.__file__).parent
-RELEASED_NAMES = {"__init__.py", "analysis/archive.py", "charts/__init__.py", "envs/rozvrat_v0.py"}
+RELEASED_NAMES = {"__init__.py", "archive.py", "charts/__init__.py", "envs/rozvrat_v0.py"}
 
 
 def test_outside_its_folder_only_the_released_names_name_a_game():
@@ -77,7 +77,8 @@ def test_one_line_adds_a_game_that_plays_is_stored_and_has_a_debrief(
 
     script = """import hiddenroles
 archive = hiddenroles.load("data")
-print(dict(zip(archive.cards.player, map(int, archive.cards.card))), *archive.matches.top_card)
+cards = archive.table("cards")
+print(dict(zip(cards.player, map(int, cards.card))), *archive.matches["highcard.top_card"])
 print(archive.seats.won.sum(), len(hiddenroles.simulate("highcard", players=4, matches=5).seats))
 match = hiddenroles.new_match("highcard", ["Ada", "Bob"], seed=1)
 for name in "Ada", "Bob":

@@ -52,7 +52,7 @@ def season_of(index: MatchIndex, query: Query, wanted: str) -> SeasonAnswer:
     asked = "" if query.simulated == "without" else "include_simulated=True"
     selection = dataclasses.replace(selection, python=f"{selection.python}.standings({asked})")
     match_ids = set(selection.rows.index)
-    results = [each for each in index.archive._results if each.match_id in match_ids]
+    results = [each for each in index.matches.results if each.match_id in match_ids]
     person_id, notice = None, None
     if wanted:
         try:
@@ -71,7 +71,7 @@ def season_of(index: MatchIndex, query: Query, wanted: str) -> SeasonAnswer:
 
 def _player_meant(index: MatchIndex, text: str, results: Sequence[MatchResult]) -> tuple[str, str]:
     """The id and the home of someone with a seat in these matches. Or a refusal."""
-    people = index.archive._people
+    people = index.matches.people
     homes = {seat.person_id: each.home for each in results for seat in each.seats}
     found = person_meant(text, people, set(homes.values()), by_group=False)
     if found and found.person_id in homes:
@@ -88,7 +88,7 @@ def _homes(index: MatchIndex, results: Sequence[MatchResult], zone: str) -> list
     by_home = defaultdict(list)
     for result in reversed(results):
         by_home[result.home].append(result)
-    sessions = {each.header.match_id: each.header.session_id for each in index.archive._sources}
+    sessions = {each.header.match_id: each.header.session_id for each in index.matches.sources}
 
     def listed(home: str, own: list[MatchResult]) -> Home:
         group, session_id = index.group_names.get(home), sessions[own[0].match_id]
@@ -114,9 +114,9 @@ def _rated(
 ) -> tuple[Season, Mapping[str, str], list[Standing]]:
     """These are of one home, so a namesake in another adds nothing to a name."""
     wanted = set(match_ids)
-    season = Season(each for each in index.archive._results if each.match_id in wanted)
+    season = Season(each for each in index.matches.results if each.match_id in wanted)
     seated = (seat.person_id for each in season.results for seat in each.seats)
-    names = index.archive._people.names_among(filter(None, seated))
+    names = index.matches.people.names_among(filter(None, seated))
     table = season.table(names)
     # The order of the new must not tell the rating that is not shown.
     new = sorted(

@@ -13,7 +13,6 @@ from threading import Thread
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from hiddenroles.analysis.columns import TABLES
 from hiddenroles.analysis.export import export
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.screen import Pending
@@ -83,7 +82,7 @@ class Downloads(View):
                 self._.language,
                 found=len(selection.rows),
                 group=selection.meant.get("group"),
-                tables=TABLES,
+                tables=selection.tables,
             )
 
     def _offer_linking(self) -> None:
@@ -125,7 +124,7 @@ def packed_tables(
     index: MatchIndex, query: Query, format: str, anonymous: bool, link_people: bool, gauge: Gauge
 ) -> File:
     stem, packed = "hiddenroles-anonymous" if anonymous else "hiddenroles", BytesIO()
-    chosen = index.archive_of(query)
+    chosen = index.matches_of(query)
     with TemporaryDirectory() as folder:
         files = export(chosen, folder, format, anonymous, gauge.set, link_people=link_people)
         if format == "xlsx":

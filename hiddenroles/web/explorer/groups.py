@@ -1,6 +1,6 @@
 """The summaries that the Explorer offers, and their rows as plain text in the reader's language."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 from math import nan
 from typing import NamedTuple
@@ -10,35 +10,69 @@ from babel.dates import format_date
 from babel.numbers import format_decimal, format_percent
 
 from hiddenroles.analysis import summaries
-from hiddenroles.analysis.rows import SETTINGS
+from hiddenroles.engine.settings import Setting
 from hiddenroles.games import GAMES
+from hiddenroles.games.table_names import full_name
 from hiddenroles.i18n import N_, Translator
+from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.summaries import Summary
 
-GAME_OF_SETTING = {name: game.name for game in GAMES.values() for name in game.settings}
 _LOCALES = {"cs": "cs", "en": "en_GB"}
+
+
+class GameSetting(NamedTuple):
+    game: AnyGame
+    setting: Setting
 
 
 class Offer(NamedTuple):
     """A summary, and the game that it is about, if it is about one."""
 
     summary: Summary
-    game: str | None = None
+    game: AnyGame | None = None
+
+    def settings(self) -> dict[str, GameSetting]:
+        """The settings that it can be grouped by, by their columns in `matches`."""
+        return {
+            full_name(game, name): GameSetting(game, setting)
+            for game in ([self.game] if self.game else GAMES.values())
+            for name, setting in game.settings.items()
+        }
 
     def groupings(self, _: Translator, chosen_game: str | None) -> dict[str, str]:
         """The columns that it can be grouped by, by their labels."""
-        game = self.game or chosen_game
-        settings = GAMES[game].settings if game else SETTINGS
-        labels = {**self.summary.by, "group": N_("Group")}
-        labels |= {name: each.about.label for name, each in settings.items()}
-        return {_(label): column for column, label in labels.items()}
+        columns = {**self.summary.by, "group": N_("Group")}
+        shared = ((_(label), column, self.game) for column, label in columns.items())
+        settings = (
+            (_(setting.about.label), column, game)
+            for column, (game, setting) in self.settings().items()
+            if self.game or chosen_game in (None, game.name)
+        )
+        return _by_label([*shared, *settings])
 
 
-SUMMARIES = {name: Offer(summary) for name, summary in summaries.SUMMARIES.items()} | {
-    name: Offer(summary, game.name)
-    for game in GAMES.values()
-    for name, summary in game.summaries.items()
-}
+def offers() -> dict[str, Offer]:
+    """The shared summaries and those of each installed game, by their full names."""
+    return {name: Offer(summary) for name, summary in summaries.SUMMARIES.items()} | {
+        full_name(game, name): Offer(summary, game)
+        for game in GAMES.values()
+        for name, summary in game.summaries.items()
+    }
+
+
+def offer_options(_: Translator) -> dict[str, str]:
+    """The names of the `offers`, by their labels."""
+    return _by_label((_(each.summary.title), name, each.game) for name, each in offers().items())
+
+
+def _by_label(options: Iterable[tuple[str, str, AnyGame | None]]) -> dict[str, str]:
+    """Each value by its label. A label that is already taken gets its game's title added."""
+    found: dict[str, str] = {}
+    for label, value, game in options:
+        while game and label in found:
+            label += f" ({game.title})"
+        found[label] = value
+    return found
 
 
 class Group(NamedTuple):
@@ -66,15 +100,22 @@ def day(when: date, _: Translator) -> str:
 
 
 def groups_of(
-    table: pd.DataFrame, summary: Summary, players: Mapping[str, str], _: Translator
+    table: pd.DataFrame, offer: Offer, players: Mapping[str, str], _: Translator
 ) -> list[Group]:
     """A summary's rows. `players` has each bot's label, which marks it as one."""
-    is_rate, found = "rate" in table, []
+    is_rate, found, settings = "rate" in table, [], offer.settings()
+    roles = [_(label) for game in GAMES.values() for label in game.roles.values()]
     for row in table.astype(object).where(table.notna(), None).to_dict("records"):
-        parts = [_part(column, value, summary, players, _) for column, value in row.items()]
-        if row.get("role"):  # A role names its game.
-            parts.remove(GAMES[row["game"]].title)
-        label = " · ".join(filter(None, parts))
+        game = offer.game or GAMES[row["game"]]
+        parts = {
+            column: _setting_part(settings[column].setting, value, _)
+            if column in settings
+            else _part(column, value, offer.summary, game, players, _)
+            for column, value in row.items()
+        }
+        if roles.count(parts.get("role") or "") == 1:  # A role of one game alone names its game.
+            parts.pop("game", None)
+        label = " · ".join(filter(None, parts.values()))
         if row["simulated"]:
             label = _("Simulated: {group}", group=label)
         values = [row["rate" if is_rate else "median"], row["low"], row["high"]]
@@ -85,26 +126,31 @@ def groups_of(
     return found
 
 
+def _setting_part(setting: Setting, value: str | int | None, _: Translator) -> str:
+    if value is None or isinstance(value, bool):
+        return f"{_(setting.about.label)}: {_('on') if value else _('off')}"
+    return setting.in_words(value, _)
+
+
 def _part(
     column: str,
     value: str | int | None,
     summary: Summary,
+    game: AnyGame,
     players: Mapping[str, str],
     _: Translator,
 ) -> str | None:
-    if setting := SETTINGS.get(column):
-        if value is None or isinstance(value, bool):
-            return f"{_(setting.about.label)}: {_('on') if value else _('off')}"
-        return setting.in_words(value, _)
     if column == "group":  # No group's name ends in a space, so the two labels never clash.
         return _("No group") + " " if value is None else str(value)
     if value is None:
-        return _("No label") if column in summary.value_labels and column != "role" else None
+        return _("No label") if column in summary.value_labels else None
     if column in summary.value_labels:
-        return _(summary.value_labels[column][str(value)])
+        return _(summary.value_labels[column].get(str(value), str(value)))
     match column:
         case "game":
-            return GAMES[str(value)].title
+            return game.title
+        case "role":
+            return _(game.roles.get(str(value), str(value)))
         case "players":
             return _.plural("{n} player", "{n} players", int(value))
         case "player":

@@ -10,8 +10,9 @@ from typing import NamedTuple, TypeVar
 
 import pandas as pd
 
-from hiddenroles.analysis.archive import Archive, load
+from hiddenroles.analysis.display import archived_match
 from hiddenroles.analysis.filtering import person_meant
+from hiddenroles.analysis.match_set import MatchSet, load_matches
 from hiddenroles.analysis.profile import HabitCounts
 from hiddenroles.background.reviews import chart_of
 from hiddenroles.debrief.review.slot import awaits_review
@@ -21,6 +22,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.i18n import N_, translator
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.charts.cast import label_of, marked
+from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.narration import ENDINGS
 from hiddenroles.store.folder import last_forgetting
 from hiddenroles.store.sources import excerpts
@@ -49,6 +51,8 @@ class Selection:
     choices: dict[str, dict[str, str]]
     """For each filter, the values that still find a match, by their labels."""
     python: str
+    tables: list[str]
+    """The names of the tables that a download holds."""
     ended: int
     simulated: int
     """`ended` and `simulated` count the whole archive."""
@@ -76,17 +80,16 @@ class File(NamedTuple):
 class MatchIndex:
     """An archive, listed once so that each filter is quick."""
 
-    def __init__(self, archive: Archive, language: str) -> None:
-        # A fresh archive, since its owner may have edited the frames of this one.
-        self.archive = archive._part(archive._sources)
-        self.recipe, self.translate = archive._recipe, translator(language)
-        self.habit_counts = HabitCounts(self.archive)
-        self._match_rows: dict[str, pd.Index] = {}
+    def __init__(self, found: MatchSet, language: str) -> None:
+        self.matches = found.part(found.sources)  # An archive's owner may have edited its frames.
+        self.recipe, self.translate = found.recipe, translator(language)
+        self.habit_counts = HabitCounts(self.matches)
+        self._tables: dict[tuple[AnyGame | None, str], tuple[pd.DataFrame, pd.Index]] = {}
         self._by_zone: dict[str, pd.DataFrame] = {}
         self._rooms_by_zone: dict[str, dict[str, Room]] = {}
         matches, seats = [], []
-        people, _ = self.archive._people, self.translate
-        for match in excerpts(archive._sources):
+        people, _ = self.matches.people, self.translate
+        for match in excerpts(found.sources):
             header, labels = match.header, []
             for name, player in zip(match.names, header.players, strict=True):
                 person = people.seated(header.match_id, player.player_id)
@@ -113,7 +116,7 @@ class MatchIndex:
                     header.simulated,
                 )
             )
-        self._damaged = archive._skipped + len(archive) - len(matches)
+        self._damaged = found.skipped + len(found.sources) - len(matches)
         columns = [
             "match_id",
             "started",
@@ -165,28 +168,30 @@ class MatchIndex:
         names = {field: each.name for field, each in meant.items()}
         python = self.recipe.filtered(query.conditions(names)).as_python()
         rows = matches.loc[meeting_all_but(), list(LISTED)]
-        simulated = len(self.simulated_ids)
+        tables, simulated = list(self.matches.tables), len(self.simulated_ids)
         return Selection(
-            rows, choices, python, len(matches), simulated, self._damaged, meant, refusal
+            rows, choices, python, tables, len(matches), simulated, self._damaged, meant, refusal
         )
 
     def summary(self, query: Query, name: str, by: str) -> list[groups.Group]:
-        offer = groups.SUMMARIES[name]
-        ids = self._ids(query, groups.GAME_OF_SETTING.get(by) or offer.game)
+        offer = groups.offers()[name]
+        setting = offer.settings().get(by)
+        ids = self._ids(query, setting.game if setting else offer.game)
         if ids.empty:
             return []
-        table = offer.summary.compute(*(self._part(each, ids) for each in offer.summary.tables), by)
+        tables = (self._part(offer.game, table, ids) for table in offer.summary.tables)
+        table = offer.summary.compute(*tables, by)
         bots = self._seats[self._seats.choice.str.startswith("player=")].drop_duplicates("name")
         labels = dict(zip(bots.name, bots.label, strict=True))
-        return groups.groups_of(table[table.n > 0], offer.summary, labels, self.translate)
+        return groups.groups_of(table[table.n > 0], offer, labels, self.translate)
 
     def debrief(self, match_id: str, bokeh_url: str | None) -> MatchPage:
         """With `bokeh_url` the page is small, and without it opens offline."""
         from hiddenroles.debrief.page import debrief_page  # Bokeh is slow to import.
 
-        match = self.archive.match(match_id)
+        match = archived_match(self.matches, match_id)
         page = debrief_page(match, match.evening, self.translate.language, bokeh_url=bokeh_url)
-        path = next(s.path for s in self.archive._sources if s.header.match_id == match_id)
+        path = self.matches.source_of(match_id).path
         review = (
             partial(chart_of, path, match_id, self.translate.language)
             if awaits_review(page)
@@ -194,18 +199,17 @@ class MatchIndex:
         )
         return MatchPage(f"{match.header.game.name}-{match_id}.html", page, review)
 
-    def archive_of(self, query: Query) -> Archive:
-        """The matches that meet a query, for questions that other modules put."""
-        ids, archive = set(self._ids(query)), self.archive
-        chosen = (each for each in archive._sources if each.header.match_id in ids)
-        return archive._part(chosen)
+    def matches_of(self, query: Query) -> MatchSet:
+        """The matches that meet a query."""
+        ids, every = set(self._ids(query)), self.matches
+        return every.part(each for each in every.sources if each.header.match_id in ids)
 
     def room_label(self, session_id: str, zone: str) -> str:
         return self._rooms(zone)[session_id].label
 
     def _rooms(self, zone: str) -> dict[str, Room]:
         if zone not in self._rooms_by_zone:
-            self._rooms_by_zone[zone] = rooms_of(self.archive._sources, zone, self.translate)
+            self._rooms_by_zone[zone] = rooms_of(self.matches.sources, zone, self.translate)
         return self._rooms_by_zone[zone]
 
     def _seen_from(self, zone: str) -> pd.DataFrame:
@@ -225,23 +229,24 @@ class MatchIndex:
             )
         return self._by_zone[zone]
 
-    def _part(self, table: str, ids: pd.Index) -> pd.DataFrame:
+    def _part(self, game: AnyGame | None, table: str, ids: pd.Index) -> pd.DataFrame:
         """A table's rows for these matches. Comparing row numbers is far quicker than ids."""
-        frame: pd.DataFrame = getattr(self.archive, table)
         rows_of = self._matches.index.get_indexer
-        if table not in self._match_rows:
-            self._match_rows[table] = pd.Index(rows_of(frame.match_id))
-        return frame[self._match_rows[table].isin(rows_of(ids))]
+        if (game, table) not in self._tables:
+            frame = self.matches.frame_of_game(game, table) if game else self.matches.frame(table)
+            self._tables[game, table] = frame, pd.Index(rows_of(frame.match_id))
+        frame, match_rows = self._tables[game, table]
+        return frame[match_rows.isin(rows_of(ids))]
 
-    def _ids(self, query: Query, game: str | None = None) -> pd.Index:
+    def _ids(self, query: Query, game: AnyGame | None = None) -> pd.Index:
         masks = list(self._masks(query, self._meant(query)[0]).values())
         if game:
-            masks.append(self._matches.game == game)
+            masks.append(self._matches.game == game.name)
         return self._matches.index[reduce(and_, masks, pd.Series(True, self._matches.index))]
 
     def _meant(self, query: Query) -> tuple[dict[str, Meant], Refusal | None]:
         """An address can hold names in place of ids. They are read as `Archive.filter` does."""
-        people, matches = self.archive._people, self._matches
+        people, matches = self.matches.people, self._matches
         meant: dict[str, Meant] = {}
         try:
             if text := query.group:
@@ -300,4 +305,4 @@ def answer(reading: Reading, question: Callable[..., T], *arguments: object) -> 
 @lru_cache(maxsize=2)
 def _index(reading: Reading, forgotten: bytes) -> MatchIndex:
     """It is read anew after an erasure, so that no open page can show or export what went."""
-    return MatchIndex(load(reading.folder), reading.language)
+    return MatchIndex(load_matches([reading.folder]), reading.language)

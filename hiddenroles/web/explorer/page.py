@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, unquote, urlencode
 import msgspec
 import panel as pn
 
-from hiddenroles.analysis.archive import Archive
+from hiddenroles.analysis.match_set import MatchSet
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, check_language
@@ -35,11 +35,11 @@ class WentBack(Command, frozen=True):
     address: str
 
 
-def notebook_explorer(archive: Archive, language: str) -> Screen:
+def notebook_explorer(matches: MatchSet, language: str) -> Screen:
     check_language(language)
     screen = Screen(language, "document")
     prepare_notebook()
-    store = ExplorerStore(KernelAnswers(archive, language), screen)
+    store = ExplorerStore(KernelAnswers(matches, language), screen)
     store.select()
     Explorer(store, lambda zone: store.set_filters(zone=zone))
     return screen

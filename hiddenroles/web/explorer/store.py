@@ -12,7 +12,7 @@ from typing import Protocol, TypeVar
 import msgspec
 import param
 
-from hiddenroles.analysis.archive import Archive
+from hiddenroles.analysis.match_set import MatchSet
 from hiddenroles.background.workers import Worker
 from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
@@ -20,7 +20,7 @@ from hiddenroles.games import game_named
 from hiddenroles.i18n import N_
 from hiddenroles.store.folder import DATABASE, NOTE, data_folder
 from hiddenroles.web.components.screen import Pending, Screen, finished
-from hiddenroles.web.explorer.groups import SUMMARIES
+from hiddenroles.web.explorer.groups import offers
 from hiddenroles.web.explorer.index import MatchIndex, Reading, Selection, answer
 from hiddenroles.web.explorer.query import Query
 from hiddenroles.web.server.base import as_refusal
@@ -36,7 +36,7 @@ TABS = {
 }
 FIRST_TAB = next(iter(TABS))
 ADDRESSED = ("tab", "summary", "by", "profile")
-FIRST_SUMMARY = next(iter(SUMMARIES))
+FIRST_SUMMARY = "wins"
 
 
 class Answers(Protocol):
@@ -98,10 +98,10 @@ class KernelAnswers:
 
     bokeh_url: str | None = None
 
-    def __init__(self, archive: Archive, language: str) -> None:
-        self._recipe, self._language = archive._recipe, language
-        self.folder = _folder_of(archive)
-        self._index = MatchIndex(archive, language)
+    def __init__(self, matches: MatchSet, language: str) -> None:
+        self._recipe, self._language = matches.recipe, language
+        self.folder = _folder_of(matches)
+        self._index = MatchIndex(matches, language)
         self._aside, self._reviewer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
 
     def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
@@ -123,14 +123,14 @@ class KernelAnswers:
         self._index = MatchIndex(self._recipe.make(), self._language)
 
 
-def _folder_of(archive: Archive) -> Path:
+def _folder_of(matches: MatchSet) -> Path:
     """Where lobbies will look: the first data folder that it was loaded from, or the default one.
 
     Nobody hosts from a backup or another lone file, nor from a sample of simulated matches.
     """
-    for path in archive._recipe.paths:
+    for path in matches.recipe.paths:
         folder = path.parent if path.name == DATABASE else path
-        kinds = {s.header.simulated for s in archive._root._sources if s.path == path}
+        kinds = {s.header.simulated for s in matches.loaded if s.path == path}
         is_sample = kinds == {True} and not (folder / NOTE).exists()
         if folder.is_dir() and not is_sample:
             return folder
@@ -142,7 +142,7 @@ class ExplorerStore(param.Parameterized):
 
     query = param.ClassSelector(class_=Query, default=Query(), doc="The filters.")
     tab = param.String(default=FIRST_TAB, doc="The open one of `TABS`.")
-    summary = param.String(default=FIRST_SUMMARY, doc="The chosen one of `SUMMARIES`.")
+    summary = param.String(default=FIRST_SUMMARY, doc="The chosen one of `offers()`.")
     by = param.String(doc="The column that it is grouped by. Empty for its first.")
     profile = param.String(doc="The id or name of the season's open person. Empty for its table.")
     profile_name = param.String(doc="That person's name, once their page is drawn.")
@@ -211,7 +211,7 @@ class ExplorerStore(param.Parameterized):
         """Open the tab that an address names, and give its query. What is not valid is left out."""
         self.param.update(
             tab=address["tab"] if address.get("tab") in TABS else FIRST_TAB,
-            summary=address["summary"] if address.get("summary") in SUMMARIES else FIRST_SUMMARY,
+            summary=address["summary"] if address.get("summary") in offers() else FIRST_SUMMARY,
             by=address.get("by", ""),
             profile=address.get("profile", ""),
         )

@@ -25,7 +25,7 @@ class Summaries(View):
     def __init__(self, store: ExplorerStore) -> None:
         super().__init__(store)
         _ = self._
-        kinds = {_(offer.summary.title): name for name, offer in groups.SUMMARIES.items()}
+        kinds = groups.offer_options(_)
         self._kind = select(_("Summary"), kinds)
         self._by = select(_("Grouped by"), [])
         self._scope, self._result = text(), box("stack")
@@ -44,7 +44,7 @@ class Summaries(View):
 
     def _ask(self) -> None:
         store, name = self.store, self.store.summary
-        groupings = groups.SUMMARIES[name].groupings(self._, store.query.game)
+        groupings = groups.offers()[name].groupings(self._, store.query.game)
         by = store.by if store.by in groupings.values() else next(iter(groupings.values()))
         self._drawing = True
         self._kind.value = name
@@ -55,7 +55,7 @@ class Summaries(View):
         if is_open and asked != self._asked:
             self._asked = asked
             found = store.answers.ask(MatchIndex.summary, store.query, name, by)
-            store.wait_for(found, partial(self._draw, groups.SUMMARIES[name].summary))
+            store.wait_for(found, partial(self._draw, groups.offers()[name].summary))
         person = store.selection.meant.get("person") if store.selection else None
         player = person.name if person else store.query.player
         whole_matches = self._(

@@ -2,77 +2,41 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from hiddenroles.analysis import display, summaries
-from hiddenroles.analysis.columns import GAME_TABLES, TABLES, read_table
-from hiddenroles.analysis.filtering import OneOrMore, given_conditions, meeting
+from hiddenroles.analysis.export import export
+from hiddenroles.analysis.filtering import OneOrMore, given_conditions
+from hiddenroles.analysis.match_set import MatchSet, load_matches
 from hiddenroles.analysis.standings import standings
-from hiddenroles.club.people import People
-from hiddenroles.club.results import MatchResult, read_results
-from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
 from hiddenroles.games.insider import summaries as insider_summaries
 from hiddenroles.games.rozvrat import summaries as rozvrat_summaries
 from hiddenroles.kit.summaries import By
+from hiddenroles.progress import progress_bar
 from hiddenroles.store.folder import DATABASE, data_folder, left_behind, user_path
-from hiddenroles.store.sources import Source, find
 
 if TYPE_CHECKING:
     from panel.viewable import Viewable
-
-LATEST_SHOWN = 5
 
 
 def load(*paths: str | os.PathLike[str]) -> "Archive":
     """Open data folders or database files, or else the default data folder.
 
     It only reads, and is safe beside a running server. A match in several of them counts once.
-    A damaged match is skipped, with a warning.
+    A damaged match is skipped with a warning, and so is one of a game that is not installed.
     """
     places = [user_path(path) for path in paths] or [data_folder()]
     for notice in [] if paths else left_behind():
         warnings.warn(str(notice), stacklevel=2)
     if not paths and not (places[0] / DATABASE).exists():  # Nothing has been played yet.
-        return Archive([])
-    sources, skipped = find(places)
-    archive = Archive(sources, recipe=Recipe(tuple(place.resolve() for place in places)))
-    archive._skipped = skipped
-    return archive
-
-
-class Recipe(NamedTuple):
-    """How an archive was made, so that it can be made again with the matches ended since."""
-
-    paths: tuple[Path, ...] = ()
-    filters: tuple[Mapping[str, Any], ...] = ()
-
-    def filtered(self, conditions: Mapping[str, object]) -> "Recipe":
-        given = {name: value for name, value in conditions.items() if value is not None}
-        return Recipe(self.paths, (*self.filters, given)) if given else self
-
-    def make(self) -> "Archive":
-        archive = load(*self.paths)
-        for conditions in self.filters:
-            archive = archive.filter(**conditions)
-        return archive
-
-    def as_python(self) -> str:
-        def written(value: object) -> str:
-            if isinstance(value, list):
-                return f"[{', '.join(map(written, value))}]"
-            return repr(str(value) if isinstance(value, date | Path) else value)
-
-        calls = [f"hiddenroles.load({', '.join(map(written, self.paths))})"]
-        for conditions in self.filters:
-            calls.append(f"filter({', '.join(f'{k}={written(v)}' for k, v in conditions.items())})")
-        return ".".join(calls)
+        places = []
+    return Archive(load_matches(places))
 
 
 class Archive:
@@ -83,72 +47,63 @@ class Archive:
     simulated matches out, or with `include_simulated` give them rows of their own.
     """
 
-    def __init__(
-        self,
-        sources: Iterable[Source],
-        whole: "Archive | None" = None,
-        recipe: Recipe | None = None,
-    ) -> None:
-        self._recipe = recipe or Recipe()
-        self._sources = tuple(sources)
-        self._whole = whole
-        """What it was filtered from. A filter changes neither an evening nor who is who."""
-        self._people: People = whole._people if whole is not None else self._read_people()
-        self._skipped = 0
+    def __init__(self, matches: MatchSet) -> None:
+        self._set = matches
 
-    @cached_property
+    @property
     def matches(self) -> pd.DataFrame:
         """One row a match, oldest first."""
-        return self._read("matches")
+        return self._set.frame("matches")
 
-    @cached_property
+    @property
     def seats(self) -> pd.DataFrame:
         """One row for each player in a match."""
-        return self._read("seats")
+        return self._set.frame("seats")
 
-    @cached_property
+    @property
     def insider(self) -> pd.DataFrame:
         """One row a match of Zasvěcenec."""
-        return self._read("insider")
+        return self._set.frame("insider")
 
-    @cached_property
+    @property
     def answers(self) -> pd.DataFrame:
         """One row for each answer that a Leader tallied."""
-        return self._read("answers")
+        return self._set.frame("answers")
 
-    @cached_property
+    @property
     def votes(self) -> pd.DataFrame:
-        """One row for each ballot cast on a phone."""
-        return self._read("votes")
+        """One row for each ballot of Zasvěcenec that was cast on a phone."""
+        return self._set.frame("votes")
 
-    @cached_property
+    @property
     def actions(self) -> pd.DataFrame:
         """One row for each Rozvrat player and round."""
-        return self._read("actions")
+        return self._set.frame("actions")
 
-    @cached_property
+    @property
     def holdings(self) -> pd.DataFrame:
         """One row for each cell of Rozvrat's matrix after each round."""
-        return self._read("holdings")
+        return self._set.frame("holdings")
 
-    @cached_property
+    @property
     def events(self) -> pd.DataFrame:
         """One row for each recorded event."""
-        return self._read("events")
+        return self._set.frame("events")
 
-    def __getattr__(self, name: str) -> pd.DataFrame:
-        """A table of any other game, under its name."""
-        if name not in GAME_TABLES:
-            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-        table = vars(self)[name] = self._read(name)
-        return table
+    def table(self, name: str, game: str | None = None) -> pd.DataFrame:
+        """Any game's table, such as `table("votes", "werewolf")` or `table("werewolf.votes")`.
+
+        With `game`, it is that game's own table, or else its part of `matches`, `seats` or
+        `events`. Without, the name of an attribute always gives that attribute's table, with a
+        warning if another game here has one so called. Any other name must fit one game alone.
+        """
+        if game is None:
+            return self._set.frame(self._set.table_meant(str(name)))
+        return self._set.frame_of_game(game_named(game), str(name))
 
     def match(self, match_id: str) -> display.ArchivedMatch:
         """One match, for the chart functions. In a notebook it draws its debrief."""
-        for source in self._sources:
-            if source.header.match_id == match_id:
-                return display.archived_match(source, self._evening_of(source), self._people)
-        raise Refusal("unknown_match", "No ended match has the id “{id}”.", id=match_id)
+        return display.archived_match(self._set, match_id)
 
     def filter(
         self,
@@ -175,9 +130,7 @@ class Archive:
             game=game, since=since, until=until, room=room, session_id=session_id,
             player=player, simulated=simulated, person=person, group=group,
         )  # fmt: skip
-        recipe = self._recipe.filtered(conditions)
-        by_group = any("group" in each for each in recipe.filters)
-        return self._part(meeting(self._sources, conditions, self._people, by_group), recipe)
+        return Archive(self._set.filter(conditions))
 
     def standings(
         self, game: str | None = None, *, include_simulated: bool = False
@@ -189,8 +142,9 @@ class Archive:
         count towards one rating. Filter by dates first for a season.
         """
         wanted = None if game is None else game_named(game)
-        results = self._summarised(include_simulated)._results
-        return standings((each for each in results if wanted in (None, each.game)), self._people)
+        results = self._summarised(include_simulated)._set.results
+        of_game = (each for each in results if wanted in (None, each.game))
+        return standings(of_game, self._set.people)
 
     def export(
         self,
@@ -206,15 +160,14 @@ class Archive:
         evening. With `link_people`, a person and a group keep theirs across evenings.
         It is refused in a folder that holds an export with names, and so is the reverse.
         """
-        from hiddenroles.analysis.export import export  # It builds on this module.
-
-        return export(self, out_dir, format, anonymous, link_people=link_people)
+        with progress_bar("Exporting") as bar:
+            return export(self._set, out_dir, format, anonymous, bar.reach, link_people=link_people)
 
     def dashboard(self, lang: str = "en") -> "Viewable":
         """The Explorer over these matches, as a Panel object. A notebook shows it."""
         from hiddenroles.web.explorer.page import notebook_explorer  # Panel is slow to import.
 
-        return notebook_explorer(self, lang)
+        return notebook_explorer(self._set, lang)
 
     def win_rates(self, by: By = "role", *, include_simulated: bool = False) -> pd.DataFrame:
         """How often a seat wins, by game and by any columns of `seats` and `matches`."""
@@ -237,7 +190,7 @@ class Archive:
         return insider_summaries.accusations(data.matches, data.insider, by)
 
     def match_lengths(self, by: By = "players", *, include_simulated: bool = False) -> pd.DataFrame:
-        """Median minutes, and rounds of Rozvrat, by game and by columns of `matches`."""
+        """Median minutes, and rounds where there are any, by game and by columns of `matches`."""
         return summaries.match_lengths(self._summarised(include_simulated).matches, by)
 
     def actions_against_winning(
@@ -246,31 +199,6 @@ class Archive:
         """Rozvrat's win rate by the share of a player's choices that went to each action."""
         data = self._summarised(include_simulated)
         return rozvrat_summaries.actions_against_winning(data.matches, data.seats, data.actions, by)
-
-    @property
-    def _root(self) -> "Archive":
-        return self if self._whole is None else self._whole
-
-    def _read_people(self) -> People:
-        """At once, so that a later edit or a later namesake changes no table of this archive."""
-        paths = self._recipe.paths or dict.fromkeys(source.path for source in self._sources)
-        return People(paths).in_matches({source.header.match_id for source in self._sources})
-
-    def _read(self, table: str) -> pd.DataFrame:
-        return read_table(table, self._sources, self._people)
-
-    def _evening_of(self, source: Source) -> list[Source]:
-        deal = self._people.deal
-        evening_id = deal(source.header).evening_id
-        return [each for each in self._root._sources if deal(each.header).evening_id == evening_id]
-
-    @cached_property
-    def _results(self) -> list[MatchResult]:
-        return read_results(self._sources, self._people)
-
-    def _part(self, sources: Iterable[Source], recipe: Recipe | None = None) -> "Archive":
-        """An archive of some of these matches, with frames of its own."""
-        return Archive(sources, self._root, recipe)
 
     def _summarised(self, include_simulated: bool) -> "Archive":
         if include_simulated or len(self._real) == len(self):
@@ -285,13 +213,11 @@ class Archive:
         return self.filter(simulated=False)
 
     def __len__(self) -> int:
-        return len(self._sources)
+        return len(self._set.sources)
 
     def __repr__(self) -> str:
-        simulated = len(self) - len(self._real)
-        return f"<Archive: {len(self)} ended, {simulated} simulated. Tables: {', '.join(TABLES)}>"
+        simulated, tables = len(self) - len(self._real), ", ".join(self._set.tables)
+        return f"<Archive: {len(self)} ended, {simulated} simulated. Tables: {tables}>"
 
     def _repr_html_(self) -> str:
-        latest = self._part(self._sources[-LATEST_SHOWN:])
-        headers = [source.header for source in self._sources]
-        return display.overview(headers, self._people, latest.matches, latest.seats)
+        return display.overview(self._set)
