@@ -14,7 +14,7 @@ from tools.pages import holding, tap
 from tools.server import HOST_KEY, Server
 
 PACKAGE = Path(hiddenroles.__file__).parent
-RELEASED_NAMES = {"__init__.py", "archive.py", "charts/__init__.py", "envs/rozvrat_v0.py"}
+RELEASED_NAMES = {"__init__.py", "archive.py", "charts.py", "envs/rozvrat_v0.py"}
 
 
 def test_outside_its_folder_only_the_released_names_name_a_game():
