@@ -11,9 +11,9 @@ _HOMES = {
     "Archive": "archive",
     "Bot": "kit.bots",
     "Refusal": "engine.refusal",
-    "action_worth": "simulation.lab",
+    "action_worth": "simulation.lab.worth",
     "best_attack": "games.rozvrat.rules.odds",
-    "compare_rules": "simulation.lab",
+    "compare_rules": "simulation.lab.comparing",
     "load": "archive",
     "new_match": "simulation.stepping.match",
     "rozvrat_chance": "games.rozvrat.rules.odds",
@@ -21,8 +21,8 @@ _HOMES = {
     "show": "notebook.showing",
     "simulate": "simulation.run",
     "snoop_gain": "games.rozvrat.rules.odds",
-    "sweep": "simulation.lab",
-    "tournament": "simulation.lab",
+    "sweep": "simulation.lab.sweeping",
+    "tournament": "simulation.lab.comparing",
 }
 __all__ = ["charts", "envs", *_HOMES]
 

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import BOT_GAME, BUILT_IN, GAMES, game_named
+from hiddenroles.games import BUILT_IN, GAMES, game_named
 from hiddenroles.i18n import LANGUAGES, system_language, translator
 from hiddenroles.store.folder import data_folder, left_behind
 
@@ -75,11 +75,13 @@ def serve(**options: Any) -> None:
 
 
 @commands.command()
-@click.argument("game", type=GameName(), default=BOT_GAME.name)
+@click.argument("game", type=GameName(), required=False)
 @_server_options
-def demo(game: str, **options: Any) -> None:
+def demo(game: str | None, **options: Any) -> None:
     """Open a room in which bots play, with a seat for you."""
-    _run_server(demo=game, **options)
+    from hiddenroles.simulation.lab.defaults import game_or_default
+
+    _run_server(demo=game_or_default(game).name, **options)
 
 
 @commands.command()
@@ -99,7 +101,7 @@ def simulate(game: str, bots: str | None, settings: tuple[str, ...], **options: 
     if bots is not None:
         given["bots"] = [_bot(name.strip()) for name in bots.split(",")]
     parsed = dict(map(_setting, settings))
-    result = simulate(game, settings=parsed, progress=sys.stderr.isatty(), **given)
+    result = simulate(game, settings=parsed, **given)
     click.echo(result.report())
 
 

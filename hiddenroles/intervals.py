@@ -10,6 +10,7 @@ Z = NormalDist().inv_cdf(1 - TAIL)
 ASSUMED_CORRELATION = 0.05
 ASSUMED_CLUSTERS = 2
 """A few clusters hardly show how much they differ, so that guess counts as this many more."""
+_EXACT_STUDENT = {1.0: 12.706, 2.0: 4.303}
 
 
 def wilson(successes: float, n: float) -> tuple[float, float]:
@@ -74,9 +75,19 @@ def _widening(shares: Sequence[float], clusters: Sequence[Hashable]) -> float:
     seen = variance / (mean * (1 - mean)) if 0 < mean < 1 else assumed
     freedom = n / typical_size - 1
     effect = (freedom * seen + ASSUMED_CLUSTERS * assumed) / (freedom + ASSUMED_CLUSTERS)
-    return max(1.0, effect * (_student(freedom + ASSUMED_CLUSTERS) / Z) ** 2)
+    return max(1.0, effect * (student(freedom + ASSUMED_CLUSTERS) / Z) ** 2)
 
 
-def _student(freedom: float) -> float:
-    """Student's counterpart of `Z`, as a series. It is 4% low at three degrees of freedom."""
-    return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
+def student(freedom: float) -> float:
+    """The 97.5th percentile of Student's t, for 1 degree of freedom or for 2 and more.
+
+    It is exact for 1 and 2. Above, a series is within 4%, and from 3 on within 1%.
+    """
+    if freedom in _EXACT_STUDENT:
+        return _EXACT_STUDENT[freedom]
+    terms = (
+        (Z**3 + Z) / 4,
+        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
+        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+    )
+    return Z + sum(term / freedom**power for power, term in enumerate(terms, 1))

@@ -163,6 +163,3 @@ def _in_words(error: BaseException) -> str:
 
 
 GAMES = Registry()
-
-BOT_GAME = GAMES["rozvrat"]
-"""The game of the lab, and of a demo that names none."""

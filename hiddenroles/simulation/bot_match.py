@@ -29,8 +29,26 @@ class MatchResult(Struct, frozen=True, gc=False, array_like=True):
     seconds: float
     rounds: int | None
     eliminated: tuple[int | None, ...]
-    """By seat, like `roles`. Each is empty in a game that has no such thing."""
+    """The round in which each seat went out. It is empty in a game that counts no rounds."""
     roles: tuple[str | None, ...]
+    """Each seat's role. It is empty in a game that deals none."""
+
+    @property
+    def unit(self) -> str:
+        return "minutes" if self.rounds is None else "rounds"
+
+    @property
+    def length(self) -> float:
+        return self.seconds / 60 if self.rounds is None else self.rounds
+
+    @property
+    def roles_dealt(self) -> set[str]:
+        """The roles in play, or none if the result is unknown."""
+        return set() if self.ending == "unrecorded" else set(filter(None, self.roles))
+
+    @property
+    def roles_won(self) -> set[str]:
+        return {role for seat, role in enumerate(self.roles) if role and seat in self.winners}
 
 
 class BotMatch(Generic[S, M]):

@@ -1,22 +1,28 @@
 """What to simulate. A plan and an index fix a whole match, in whichever process it is played."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
-from numbers import Integral
-from random import Random
+from random import Random, SystemRandom
+
+from msgspec.structs import replace
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Move, State
-from hiddenroles.engine.settings import GameSettings, given_settings, read_settings
+from hiddenroles.engine.settings import (
+    GameSettings,
+    changed_settings,
+    given_settings,
+    read_settings,
+)
 from hiddenroles.engine.text import MAX_LENGTH
 from hiddenroles.kit.bots import AnyBot
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header, Participant
+from hiddenroles.simulation.arguments import read_player_count
 from hiddenroles.simulation.bot_match import BotMatch
-from hiddenroles.simulation.lineup import Bots as Bots
-from hiddenroles.simulation.lineup import distinct_names, read_lineup
+from hiddenroles.simulation.lineup import Bots, distinct_names, read_lineup
 from hiddenroles.store.rows import to_json
 
 MATCHES_AN_EVENING = 10
@@ -96,20 +102,22 @@ class Plan:
 
 
 def make_plan(
-    game: AnyGame, players: int, bots: Bots, given: Mapping[str, object], seed: int
+    game: AnyGame, players: int, bots: Bots, given: Mapping[str, object] | None, seed: int | None
 ) -> Plan:
+    """Check a caller's arguments, and return their plan. With no seed, it draws one."""
     named = {**game.bots.simulation_settings, **given_settings(given)}
     settings = read_settings(game.rules.settings, named)
     if settings.at_table:
         raise Refusal(
-            "bad_settings", "Bots cannot play at a table with a game master. Use mode=phones."
+            "bad_settings",
+            "Bots cannot play at a table with a game master. Use {settings}.",
+            settings=", ".join(_defaults_that_leave_the_table(settings)),
         )
-    counts = game.rules.player_counts(settings)
-    if not isinstance(players, Integral) or players not in counts:
-        raise Refusal(
-            "bad_player_count",
-            "With these settings, the game takes {least} to {most} players.",
-            least=counts[0],
-            most=counts[-1],
-        )
-    return Plan(game, settings, read_lineup(game, bots, players), seed)
+    lineup = read_lineup(game, bots, read_player_count(game, settings, players))
+    return Plan(game, settings, lineup, SystemRandom().randrange(10**9) if seed is None else seed)
+
+
+def _defaults_that_leave_the_table(settings: GameSettings) -> Iterator[str]:
+    for setting, _value in changed_settings(settings):
+        if not replace(settings, **{setting.name: setting.default}).at_table:
+            yield f"{setting.name}={setting.default}"

@@ -116,17 +116,15 @@ class Simulation:
             wins = Counter(seat for result in self._results for seat in result.winners)
             players = enumerate(self._plan.players)
             return [(player.name, wins[seat], len(self._results)) for seat, player in players]
-        known = [result for result in self._results if result.ending != "unrecorded"]
-        dealt = Counter(role for result in known for role in set(result.roles))
-        won = Counter(role for r in known for role in {r.roles[seat] for seat in r.winners})
-        return [(role, won[role], dealt[role]) for role in sorted(filter(None, dealt))]
+        dealt = Counter(role for result in self._results for role in result.roles_dealt)
+        won = Counter(role for result in self._results for role in result.roles_won)
+        return [(role, won[role], dealt[role]) for role in sorted(dealt)]
 
     def _length(self) -> str:
-        in_rounds = self._results[0].rounds is not None
-        lengths = [result.rounds or result.seconds / 60 for result in self._results]
+        lengths = [result.length for result in self._results]
         low, median, high = quartiles(lengths)
         return (
-            f"Length in {'rounds' if in_rounds else 'minutes'}: mean {fmean(lengths):.1f},"
+            f"Length in {self._results[0].unit}: mean {fmean(lengths):.1f},"
             f" median {median:.0f}, middle half {low:.0f} to {high:.0f}"
         )
 

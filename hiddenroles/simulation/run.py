@@ -6,16 +6,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
-from random import SystemRandom
 from threading import current_thread, main_thread
 from typing import TypeVar
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
 from hiddenroles.kit.record import Entry
+from hiddenroles.progress import progress_bar
 from hiddenroles.simulation.bot_match import MatchResult
 from hiddenroles.simulation.limits import check_size
-from hiddenroles.simulation.plan import Bots, Plan, make_plan
+from hiddenroles.simulation.lineup import Bots
+from hiddenroles.simulation.plan import Plan, make_plan
 from hiddenroles.simulation.results import Simulation
 from hiddenroles.store.folder import LOCK, user_path
 from hiddenroles.store.writer import Database
@@ -38,17 +39,14 @@ def simulate(
     seed: int | None = None,
     jobs: int = 1,
     data_dir: str | Path | None = None,
-    progress: bool = False,
+    progress: bool | None = None,
 ) -> Simulation:
     """Let bots play, and record their matches if `data_dir` is given.
 
     `bots` holds names or subclasses of `Bot`, and is cycled over the seats. The same `seed` gives
     the same matches whatever `jobs` is; without one, a fresh seed is drawn and reported.
+    Long work shows a bar in a terminal or a notebook, unless `progress` says always or never.
     """
-    from tqdm import tqdm
-
-    if seed is None:
-        seed = SystemRandom().randrange(10**9)
     plan = make_plan(game_named(game), players, bots, settings or {}, seed)
     check_size(matches, jobs)
 
@@ -57,15 +55,13 @@ def simulate(
         store = None
         if data_dir is not None:
             store = stack.enter_context(closing(Database(user_path(data_dir), BUSY_SECONDS)))
-        bar = stack.enter_context(
-            tqdm(total=matches, unit="match", leave=False, disable=not progress)
-        )
+        bar = stack.enter_context(progress_bar("Simulating", matches, "matches", progress))
 
         def keep(batch: Batch) -> None:
             if store:
                 _save(store, plan, len(results), batch)
             results.extend(result for result, _entries in batch)
-            bar.update(len(batch))
+            bar.advance(len(batch))
 
         _share_out(plan, matches, jobs, store is not None, keep)
     return Simulation(plan, results)
@@ -76,10 +72,14 @@ def _share_out(
 ) -> None:
     from joblib import effective_n_jobs
 
-    size = RECORDED_BATCH if record else BATCH
-    tasks = [(plan, range(at, min(at + size, matches)), record) for at in range(0, matches, size)]
+    tasks = [(plan, part, record) for part in batches(matches, RECORDED_BATCH if record else BATCH)]
     # Workers do not wait for the disk, so only a few batches of events are asked for at a time.
     in_parallel(_play, tasks, jobs, keep, 2 * effective_n_jobs(jobs) if record else None)
+
+
+def batches(matches: int, size: int) -> list[range]:
+    """The indexes of the matches, in parts of at most `size`."""
+    return [range(first, min(first + size, matches)) for first in range(0, matches, size)]
 
 
 def in_parallel(
@@ -94,19 +94,19 @@ def in_parallel(
 
     at_once = at_once or len(tasks)
     jobs = min(jobs, max(2, effective_n_jobs(-1)))  # More than the cores would only take memory.
-    with _workers_that_die(), Parallel(jobs, return_as="generator") as parallel:
+    with _dead_worker_as_refusal(), Parallel(jobs, return_as="generator") as parallel:
         for first in range(0, len(tasks), at_once):
             with _ctrl_c_ignored() if first == 0 and jobs != 1 else nullcontext():
-                batches = parallel(delayed(work)(*task) for task in tasks[first : first + at_once])
+                results = parallel(delayed(work)(*task) for task in tasks[first : first + at_once])
             try:
-                for batch in batches:
-                    keep(batch)
+                for result in results:
+                    keep(result)
             except BaseException as error:
-                batches.throw(error)  # joblib stops its workers without a warning, and raises it.
+                results.throw(error)  # joblib stops its workers without a warning, and raises it.
 
 
 @contextmanager
-def _workers_that_die() -> Iterator[None]:
+def _dead_worker_as_refusal() -> Iterator[None]:
     try:
         yield
     except BrokenExecutor as error:
@@ -119,7 +119,7 @@ def _workers_that_die() -> Iterator[None]:
 
 @contextmanager
 def _ctrl_c_ignored() -> Iterator[None]:
-    """Workers that start meanwhile stay deaf to it, and so print no traceback. We stop them."""
+    """Ignore Ctrl+C while workers start. They inherit that, and so print no traceback for it."""
     handler = signal.getsignal(signal.SIGINT)
     if handler is None or current_thread() is not main_thread():
         yield

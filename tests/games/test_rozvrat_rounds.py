@@ -2,9 +2,9 @@ import pytest
 
 from hiddenroles.engine.match import hears
 from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn
+from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.rules import RULES
 from hiddenroles.games.rozvrat.rules import messages as m
-from hiddenroles.simulation.lab import PRESETS
 from tests.support.matches import (
     SAVE,
     A,
@@ -207,8 +207,8 @@ def test_an_instant_sabotage_cannot_stop_a_sabotage_of_the_same_round():
 
 
 def test_the_book_preset_has_no_house_rule_and_the_short_one_ends_a_stalled_match():
-    assert RozvratPlay(**PRESETS["book"]).public.settings == RULES.settings()
-    play = RozvratPlay(**PRESETS["short"])
-    play.round(times=PRESETS["short"]["leaks_from"] + 17)
+    assert RozvratPlay(**GAME.presets["book"].settings).public.settings == RULES.settings()
+    play = RozvratPlay(**GAME.presets["short"].settings)
+    play.round(times=GAME.presets["short"].settings["leaks_from"] + 17)
     play.round({A: attack(B)}, dice=[1])
     assert play.outcome == ("won", {A})

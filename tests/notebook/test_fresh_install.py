@@ -8,7 +8,7 @@ import pytest
 
 import hiddenroles
 from hiddenroles import Refusal
-from hiddenroles.games import BOT_GAME
+from hiddenroles.games.rozvrat import GAME
 from hiddenroles.store.variants import Variants
 from tests.support.archives import Script
 
@@ -37,7 +37,7 @@ def save_variant(explorer, name):
 
 
 def saved_in(folder):
-    return [variant.name for variant in Variants(folder, BOT_GAME).all()]
+    return [variant.name for variant in Variants(folder, GAME).all()]
 
 
 def test_a_fresh_install_has_a_lab_and_finds_its_first_match(folder):

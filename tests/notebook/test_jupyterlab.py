@@ -10,7 +10,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from hiddenroles.games import BOT_GAME
+from hiddenroles.games.rozvrat import GAME
 from hiddenroles.store.variants import Variants
 from tests.support.debrief_keys import (
     expect_keys_to_turn_a_shown_match,
@@ -105,7 +105,7 @@ def test_a_notebook_draws_its_charts_when_all_is_run_right_after_opening(lab, de
         tap(page, "Save as…")
         page.get_by_label("The variant's name").fill("From the tour")
         tap(page, "Save the variant")
-        until(Variants(lab.folder.parent / "data", BOT_GAME).all)
+        until(Variants(lab.folder.parent / "data", GAME).all)
         assert not (lab.folder / "data" / "sample" / "variants").exists()
         tap(page, "Sweep a number")
         page.get_by_label("Step", exact=True).first.fill("9")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from hiddenroles import Bot, action_worth
-from hiddenroles.games import BOT_GAME
+from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.bots.simple import Racer
 
 SHORT = {"first_strike": True, "starting_secrets": 5}
@@ -30,9 +30,7 @@ class Cornered(Racer):
 @pytest.fixture
 def table(monkeypatch):
     without = {"rozvrat": Pacifist, "see": Twin, "snoop": Cornered}
-    monkeypatch.setitem(
-        vars(BOT_GAME), "bots", replace(BOT_GAME.bots, strongest="racer", without=without)
-    )
+    monkeypatch.setitem(vars(GAME), "bots", replace(GAME.bots, strongest="racer", without=without))
     return action_worth(SHORT, players=3, matches=300, seed=2)
 
 

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import hiddenroles
-from hiddenroles.games import BOT_GAME
+from hiddenroles.games.rozvrat import GAME
 from hiddenroles.store.variants import Variant, Variants
 from hiddenroles.web.components.markup import Markup
 from tests.support.archives import Script
@@ -38,7 +38,7 @@ def compare_and_save(page, server):
     leaks.fill("40")
     leaks.blur()
     expect(page.get_by_text("Leaks never begin")).to_be_visible()
-    presets = len(BOT_GAME.simulated_presets)
+    presets = len(GAME.simulated_presets)
     simulate(page, 10 * (presets + 1))
     tap(page, "Reset")
     expect(limit).to_have_value("")
@@ -50,7 +50,7 @@ def compare_and_save(page, server):
     median = hiddenroles.compare_rules(rules, players=3, bots=BOTS, matches=10)["median"].own
     expect(row(page, "Variant 2").locator("td b").first).to_have_text(f"{median:g}")
 
-    variants = Variants(server.folder, BOT_GAME)
+    variants = Variants(server.folder, GAME)
     for label in "Variant 1", "Variant 2":
         row(page, label).get_by_role("button", name="Save…").click()
         expect(page.get_by_label("The variant's name")).to_be_focused()
@@ -209,7 +209,7 @@ def test_the_worth_of_actions_is_that_of_its_python(lab):
     lab.fill({"Matches a trial": 10, "Players": 3, "Leaks from round": 2})
     lab.simulate()
     table = lab.python()
-    assert set(table.index) == set(BOT_GAME.lab.actions)
+    assert set(table.index) == set(GAME.lab.actions)
     assert table.loc["rozvrat", "denied_rate"] <= table.loc["rozvrat", "full_rate"]
     for each in table.dropna().itertuples():
         worth, low, high = (f"{round(100 * n, 1) + 0:g}" for n in (each.worth, each.low, each.high))
@@ -222,7 +222,7 @@ def test_an_action_that_is_never_played_gets_no_verdict_from_chance(lab):
     lab.fill({"Matches a trial": 10, "Players": 3, "Round limit": 1})
     lab.simulate()
     unplayed = [name.capitalize() for name in lab.python().query("played == 0").index]
-    assert 0 < len(unplayed) < len(BOT_GAME.lab.actions)
+    assert 0 < len(unplayed) < len(GAME.lab.actions)
     assert re.findall(r"(\w+) never played", lab.text) == unplayed
     assert lab.text.count("never played The bot has nothing to lose here") == len(unplayed)
 
@@ -235,7 +235,7 @@ def test_a_notebook_saves_into_its_archives_folder_while_that_is_there(lab, tmp_
         lab.fill({"The variant's name": name})
         lab.tap("Save the variant")
     assert lab.refusals == ["Type at least one visible character."]
-    assert Variants(folder, BOT_GAME).all() == [Variant("Leaky", {"leaks_from": 3})]
+    assert Variants(folder, GAME).all() == [Variant("Leaky", {"leaks_from": 3})]
     shutil.rmtree(folder)
     lab.tap("Save as…")
     lab.fill({"The variant's name": "Late"})

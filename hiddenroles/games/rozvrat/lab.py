@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hiddenroles.games.rozvrat.bots import ROUND_CAP
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
@@ -60,11 +61,19 @@ def _remarks_on_secrets(settings: Settings, _: Translator) -> Iterator[str]:
         )
 
 
+def footnote(_: Translator) -> str:
+    return _("With no round limit, a simulated match stops after round {limit}.", limit=ROUND_CAP)
+
+
 LAB = GameLab(
+    endings=("draw", "capped"),
     actions={str(action): name for action, name in ACTION_NAMES.items()},
     chosen_actions=chosen_actions,
     remarks=remarks,
+    footnote=footnote,
+    # Released defaults: a new preset or bot must not join them.
     compared_presets=("book", "short"),
+    compared_bots=("random", "racer", "casual", "defender", "strategist"),
     limits={"round_cap": 400},
     usual_ranges={
         "leaks_from": range(5, 41, 5),

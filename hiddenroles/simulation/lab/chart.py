@@ -1,60 +1,67 @@
 """The chart of a sweep. Each measure gets a panel, and a second setting gets colours."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import isnan
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 from bokeh.models import BasicTicker, FixedTicker, LinearAxis
 from bokeh.plotting import figure
 
 from hiddenroles import theme
 from hiddenroles.engine.refusal import Refusal, check_language
-from hiddenroles.games import BOT_GAME
 from hiddenroles.i18n import N_, Translator, translator
 from hiddenroles.kit.charts import canvas as c
 from hiddenroles.kit.charts.cast import marked
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.simulation.lab.defaults import game_or_default
+from hiddenroles.simulation.lab.measures import LENGTH_LABELS, Topic, all_measures
 
 if TYPE_CHECKING:
     import pandas as pd
 
 INK = theme.COLOURS
 COLOURS = [theme.PLAYER_COLOURS[at] for at in (0, 3, 2, 1, 4, 7, 10, 6)]
-"""From cold to warm, as the second setting's values go."""
+"""The colours of the second setting's values, from cold to warm."""
 MARGIN = 0.1
 """The share of a panel's width that stays empty on each side."""
 MOST_TICKS = 24
 DOTS = "x value low high colour point shown span matches"
 
 
-class Topic(NamedTuple):
-    title: str
-    y_label: str
-    panels: Mapping[str, str]
-    """The label of each measure."""
-    in_percent: bool = True
+_AXES: dict[Topic, tuple[str, str]] = {
+    "length": (N_("Length"), ""),
+    "draws": (N_("No winner"), N_("Matches")),
+    "actions": (N_("The mix of actions"), N_("Choices")),
+    "roles": (N_("Wins by role"), N_("Win rate")),
+}
+"""The title of each topic's chart, and what its percentages are of."""
 
 
-def _topics(_: Translator) -> dict[str, Topic]:
-    endings = {"draw": _("A draw"), "capped": _("Round limit")}
-    return {
-        "length": Topic(N_("Length"), _("Median rounds"), {"rounds": ""}, in_percent=False),
-        "draws": Topic(N_("No winner"), _("Matches") + " (%)", endings),
-        "actions": Topic(N_("The mix of actions"), _("Choices") + " (%)", BOT_GAME.lab.actions),
-    }
+def sweep_curves(
+    table: "pd.DataFrame", show: str = "length", lang: str = "en", *, game: str | None = None
+) -> figure:
+    """Draw a table of `hiddenroles.sweep`, with its 95% intervals.
 
-
-def sweep_curves(table: "pd.DataFrame", show: str = "length", lang: str = "en") -> figure:
-    """A table of `hiddenroles.sweep`, with its 95% intervals: `length`, `draws` or `actions`."""
+    `show` is `length`, `draws`, `actions` or `roles`, as far as the game has those. A table knows
+    its game, so `game` is needed only for one that was read back from a file.
+    """
     check_language(lang)
-    return SweepChart(table, show, translator(lang)).figure
+    played = game_or_default(game or getattr(table, "attrs", {}).get("game"))
+    return SweepChart(played, table, show, translator(lang)).figure
+
+
+def topics_of(game: AnyGame) -> list[Topic]:
+    """The charts that a game's sweep has."""
+    measured = {"length", *(measure.topic for measure in all_measures(game))}
+    return [topic for topic in _AXES if topic in measured]
 
 
 class SweepChart:
-    """It can be given the same sweep again, with more matches."""
+    """One chart of a sweep. `show` redraws it as more matches come in."""
 
-    def __init__(self, table: "pd.DataFrame", show: str, _: Translator) -> None:
-        topics, columns = _topics(_), list(getattr(table, "columns", ()))
+    def __init__(self, game: AnyGame, table: "pd.DataFrame", show: str, _: Translator) -> None:
+        topics, columns = topics_of(game), list(getattr(table, "columns", ()))
         if show not in topics:
             raise Refusal(
                 "bad_request",
@@ -62,11 +69,18 @@ class SweepChart:
                 name=show,
                 valid=", ".join(topics),
             )
-        names = columns[: columns.index("measure")] if "measure" in columns else []
-        if not names or not {*names} <= {*BOT_GAME.settings} or table.empty:
+        swept = columns[: columns.index("measure")] if "measure" in columns else []
+        names = [str(column).removeprefix(f"{game.name}.") for column in swept]
+        if not names or not {*names} <= {*game.settings} or table.empty:
             raise Refusal("bad_request", "This chart needs a table from a sweep.")
-        self._, self._topic, self._names = _, topics[show], names[:2]
-        self._labels = [_(BOT_GAME.settings[name].about.label) for name in self._names]
+        self._, self._names, self._title = _, swept[:2], _(_AXES[show][0])
+        self._labels = [_(game.settings[name].about.label) for name in names[:2]]
+        if show == "length":
+            unit = "minutes" if (table.measure == "minutes").any() else "rounds"
+            self._panels, self._y_label, self._scale = {unit: ""}, _(LENGTH_LABELS[unit]), 1
+        else:
+            self._panels = {m.name: _(m.label) for m in all_measures(game) if m.topic == show}
+            self._y_label, self._scale = _(_AXES[show][1]) + " (%)", 100
         points = self._points(table)
         self._places = _places(list(dict.fromkeys(first for first, _second in points)))
         series = list(dict.fromkeys(second for _first, second in points))
@@ -77,15 +91,14 @@ class SweepChart:
         self._draw_marks()
         self.show(table)
 
-    def _points(self, table: "pd.DataFrame") -> list[tuple[Any, Any]]:
+    def _points(self, table: "pd.DataFrame") -> list[tuple[object, object]]:
         """Each row's two settings, with None for off, and for a second one that is not swept."""
         columns = [table[n].astype(object).where(table[n].notna(), None) for n in self._names]
         return list(zip(*[*columns, [None] * len(table)][:2], strict=True))
 
     def _canvas(self) -> figure:
-        _, topic, panels = self._, self._topic, len(self._topic.panels)
-        title = marked(_(topic.title), True, _)
-        plot = c.canvas(INK, title, self._labels[0], topic.y_label, (0, panels), (0, 1))
+        panels, title = len(self._panels), marked(self._title, True, self._)
+        plot = c.canvas(INK, title, self._labels[0], self._y_label, (0, panels), (0, 1))
         # It is read from a chair, so its type does not grow as a projector's does.
         plot.update(js_property_callbacks={}, height=300, min_border=10)
         c.heading(plot).update(text_font_size="1.3em")
@@ -102,9 +115,9 @@ class SweepChart:
         plot.xgrid.update(
             ticker=FixedTicker(ticks=[*range(1, panels)]), grid_line_color=INK["line"]
         )
-        if panels > 1:
+        if any(self._panels.values()):
             c.style_axis(above := LinearAxis())
-            c.name_ticks(above, {at + 0.5: name for at, name in enumerate(topic.panels.values())})
+            c.name_ticks(above, {at + 0.5: name for at, name in enumerate(self._panels.values())})
             plot.add_layout(above, "above")
         return plot
 
@@ -113,10 +126,10 @@ class SweepChart:
         plot.patches("round", "band", source=lines, color="colour", alpha=0.18, line_width=0)
         plot.segment("x", "low", "x", "high", source=dots, color="colour", alpha=0.45)
         plot.multi_line("xs", "ys", source=lines, color="colour", line_width=2)
-        crowded = len(self._places) * len(self._topic.panels) * len(self._colours) > 60
+        crowded = len(self._places) * len(self._panels) * len(self._colours) > 60
         marks = plot.scatter("x", "value", source=dots, color="colour", size=4 if crowded else 7)
         details = (_("95% interval"), "@span"), (_("Matches"), "@matches")
-        c.hover(plot, marks, ("", "@point"), (self._topic.y_label, "@shown"), *details)
+        c.hover(plot, marks, ("", "@point"), (self._y_label, "@shown"), *details)
         if len(self._names) > 1:
             labels = [self._written(each) for each in self._colours]
             c.legend(plot, labels, fill_color=[*self._colours.values()], size=[11] * len(labels))
@@ -131,7 +144,7 @@ class SweepChart:
             plot.height = 340
 
     def show(self, table: "pd.DataFrame") -> None:
-        scale, panels = 100 if self._topic.in_percent else 1, list(self._topic.panels)
+        scale, panels = self._scale, list(self._panels)
         curves = defaultdict(list)
         for point, row in zip(self._points(table), table.itertuples(), strict=True):
             if row.measure in panels and not isnan(row.value):
@@ -172,10 +185,12 @@ class SweepChart:
         return text.replace(".", ",") if self._.language == "cs" else text
 
 
-def _places(values: Sequence[Any]) -> dict[object, float]:
+def _places(values: Sequence[object]) -> dict[object, float]:
     """Where each value lies in a panel, from the left. Numbers are to scale."""
-    in_scale = all(type(value) is int for value in values)
-    spots = {v: v for v in sorted(values)} if in_scale else {v: n for n, v in enumerate(values)}
+    numbers = sorted(value for value in values if type(value) is int)
+    spots: dict[object, int] = {value: at for at, value in enumerate(values)}
+    if len(numbers) == len(values):
+        spots = {number: number for number in numbers}
     least, most = min(spots.values()), max(spots.values())
     if least == most:
         return dict.fromkeys(spots, 0.5)

@@ -1,89 +1,102 @@
 """Rules against rules, and bot against bot."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import product
 
 import pandas as pd
 
+from hiddenroles.engine.parsing import not_a_dict
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import BOT_GAME
-from hiddenroles.intervals import wilson
-from hiddenroles.simulation.limits import check_size
-from hiddenroles.simulation.lineup import Bots, distinct_names, read_bots
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.simulation.lab.defaults import (
+    bots_or_default,
+    game_or_default,
+    players_or_default,
+    presets_for,
+)
+from hiddenroles.simulation.lab.figures import rate
+from hiddenroles.simulation.lab.measures import outcome_measures
+from hiddenroles.simulation.lab.trials import Trial, play_all
+from hiddenroles.simulation.lineup import Bots, BotSpec, distinct_names, read_bots
 from hiddenroles.simulation.plan import make_plan
-from hiddenroles.simulation.run import simulate
-
-PRESETS = {name: BOT_GAME.presets[name].settings for name in BOT_GAME.lab.compared_presets}
 
 
 def compare_rules(
-    rules: Mapping[str, Mapping[str, object]] = PRESETS,
+    rules: Mapping[str, Mapping[str, object]] | None = None,
     *,
-    players: int = 5,
-    bots: Bots = "casual",
+    game: str | None = None,
+    players: int | None = None,
+    bots: Bots | None = None,
     matches: int = 200,
     seed: int = 0,
     jobs: int = 1,
+    progress: bool | None = None,
 ) -> pd.DataFrame:
-    """One row for each named set of settings: its length in rounds, and its share of each ending.
+    """Compare named sets of settings, by default the game's presets. Each gets a row.
 
-    `low` and `high` are the quartiles, and nine matches in ten end by round `long`.
+    It has the length in rounds (in made-up minutes, if the game counts no rounds), the share of
+    each ending, and each role's win rate as `wins_ROLE`. `low` and `high` are the length's
+    quartiles, and nine matches in ten end by `long`.
     """
-    check_size(matches, jobs, len(rules))
+    played = game_or_default(game)
+    players, bots = players_or_default(played, players), bots_or_default(played, bots)
+    if rules is None:
+        compared = {name: played.presets[name].settings for name in played.lab.compared_presets}
+        rules = compared or presets_for(played, players)
+    if not isinstance(rules, Mapping):
+        raise not_a_dict("rules", rules)
+    trials = [Trial((make_plan(played, players, bots, each, seed),)) for each in rules.values()]
     rows = {}
-    for label, settings in rules.items():
-        played = simulate(
-            BOT_GAME.name,
-            players=players,
-            matches=matches,
-            bots=bots,
-            settings=settings,
-            seed=seed,
-            jobs=jobs,
-        ).matches
-        rounds = played["rounds"]
-        low, median, high, long = rounds.quantile([0.25, 0.5, 0.75, 0.9])
-        rows[label] = {"mean": rounds.mean(), "median": median, "low": low, "high": high}
-        rows[label]["long"] = long
-        rows[label] |= {e: (played["ending"] == e).mean() for e in ("won", "draw", "capped")}
+    for label, tally in zip(rules, play_all(trials, matches, jobs, progress), strict=True):
+        lengths = pd.Series(tally.lengths.elements())
+        low, median, high, long = lengths.quantile([0.25, 0.5, 0.75, 0.9])
+        rows[label] = {"mean": lengths.mean(), "median": median, "low": low, "high": high}
+        rows[label] |= {"long": long, "won": tally.ending_share("won").value}
+        rows[label] |= {each.name: each.of(tally).value for each in outcome_measures(played)}
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("rules")
 
 
 def tournament(
-    bots: Bots = ("random", "racer", "casual", "defender", "strategist"),
+    bots: Bots | None = None,
     *,
+    game: str | None = None,
     against: Bots | None = None,
-    players: int = 5,
+    players: int | None = None,
     settings: Mapping[str, object] | None = None,
     matches: int = 100,
     seed: int = 0,
     jobs: int = 1,
+    progress: bool | None = None,
 ) -> pd.DataFrame:
-    """Each of `bots` alone at a table full of each of `against`, which defaults to `bots`.
+    """Seat each of `bots` alone at a table full of each of `against`, which defaults to `bots`.
 
     `low` and `high` enclose `win_rate` with 95% confidence. `rival_rate` is the win rate of one
     of the other seats, on average.
     """
-    challengers = read_bots(BOT_GAME, bots)
-    fields = challengers if against is None else read_bots(BOT_GAME, against)
-    if not challengers or not fields:
-        raise Refusal("bad_bots", "Name at least one bot.")
-    check_size(matches, jobs, len(challengers) * len(fields))
-    make_plan(BOT_GAME, players, challengers[0], settings or {}, seed)  # It checks `players`.
-    names, rows = distinct_names(BOT_GAME, [*challengers, *fields]), []
-    for bot in challengers:
-        for rival in fields:
-            lineup = [bot, *[rival] * (players - 1)]
-            seats = simulate(
-                BOT_GAME.name,
-                players=players,
-                matches=matches,
-                bots=lineup,
-                settings=settings,
-                seed=seed,
-                jobs=jobs,
-            ).seats
-            wins = int(seats["won"].iloc[::players].sum())
-            rival_rate = (seats["won"].sum() - wins) / (matches * (players - 1))
-            win_rate = wins / matches, *wilson(wins, matches)
-            rows.append((names[bot], names[rival], *win_rate, rival_rate))
+    played = game_or_default(game)
+    players = players_or_default(played, players)
+    usual: Bots = played.lab.compared_bots or played.bots.built_in
+    challengers = read_bots(played, usual if bots is None else bots)
+    rivals = challengers if against is None else read_bots(played, against)
+    pairs = list(product(challengers, rivals))
+    trials = duel_trials(played, pairs, players, settings, seed)
+    names, rows = distinct_names(played, [*challengers, *rivals]), []
+    for (bot, rival), tally in zip(pairs, play_all(trials, matches, jobs, progress), strict=True):
+        rival_rate = (tally.winners.part - tally.wins) / (matches * (players - 1))
+        rows.append((names[bot], names[rival], *rate(tally.wins, matches), rival_rate))
     return pd.DataFrame(rows, columns=["bot", "against", "win_rate", "low", "high", "rival_rate"])
+
+
+def duel_trials(
+    game: AnyGame,
+    pairs: Sequence[tuple[BotSpec, BotSpec]],
+    players: int,
+    settings: Mapping[str, object] | None,
+    seed: int,
+) -> list[Trial]:
+    """A trial for each pair of bots, with the first in seat 0 and the second in all the others."""
+    if not pairs:
+        raise Refusal("bad_bots", "Name at least one bot.")
+    make_plan(game, players, pairs[0], settings, seed)  # Refuse a huge table before filling it.
+    lineups = ([bot, *[rival] * (players - 1)] for bot, rival in pairs)
+    return [Trial((make_plan(game, players, lineup, settings, seed),)) for lineup in lineups]

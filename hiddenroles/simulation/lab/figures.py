@@ -5,7 +5,7 @@ from math import hypot, nan, sqrt
 from statistics import median
 from typing import NamedTuple
 
-from hiddenroles.intervals import Z, median_interval, wilson
+from hiddenroles.intervals import Z, median_interval, student, wilson
 
 
 class Figure(NamedTuple):
@@ -19,7 +19,7 @@ class Figure(NamedTuple):
 UNKNOWN = Figure(nan, nan, nan)
 
 
-def median_of(counts: Counter[int]) -> Figure:
+def median_of(counts: Counter[float]) -> Figure:
     values = list(counts.elements())
     return Figure(float(median(values)), *median_interval(values)) if values else UNKNOWN
 
@@ -40,21 +40,21 @@ def pooled_share(pairs: "ShareSums") -> Figure:
     share = part / whole
     trials = float(matches)  # With no spread to go by, a match is one trial.
     if error := pairs.standard_error():
-        trials = share * (1 - share) * (Z / (_student(matches - 1) * error)) ** 2
+        trials = share * (1 - share) * (Z / (student(matches - 1) * error)) ** 2
     return Figure(share, *wilson(share * trials, trials))
 
 
 def mean_share(pairs: "ShareSums") -> Figure:
-    """As `pooled_share`, where matches may truly be all alike, as when each has one winner."""
+    """A share whose interval may have no width, as when every match has exactly one winner."""
     if pairs.matches < 2:
         return UNKNOWN
     share = pairs.part / pairs.whole
-    half = _student(pairs.matches - 1) * pairs.standard_error()
+    half = student(pairs.matches - 1) * pairs.standard_error()
     return Figure(share, max(0, share - half), min(1, share + half))
 
 
 def difference(first: Figure, second: Figure) -> Figure:
-    """Of two figures from separate matches. Their intervals combine by Newcombe's method."""
+    """The difference of two independent figures, with its interval by Newcombe's method."""
     value = first.value - second.value
     below = hypot(first.value - first.low, second.high - second.value)
     above = hypot(first.high - first.value, second.value - second.low)
@@ -79,7 +79,7 @@ class ShareSums(NamedTuple):
         return ShareSums(*map(sum, zip(self, other, strict=True)))
 
     def standard_error(self) -> float:
-        """Of `part / whole`. The sum of squares is in whole numbers, so no spread is exactly 0."""
+        """The standard error of `part / whole`. Whole numbers make it exactly 0 with no spread."""
         matches, part, whole = self[:3]
         squares = (
             self.part_part * whole**2
@@ -87,15 +87,3 @@ class ShareSums(NamedTuple):
             + self.whole_whole * part**2
         )
         return sqrt(squares * matches / (matches - 1)) / whole**2 if squares else 0.0
-
-
-def _student(degrees: int) -> float:
-    """The 97.5th percentile of Student's t. From 3 degrees on, a series is within 1% of it."""
-    if degrees < 3:
-        return (12.706, 4.303)[degrees - 1]
-    terms = (
-        (Z**3 + Z) / 4,
-        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
-        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
-    )
-    return Z + sum(term / float(degrees**power) for power, term in enumerate(terms, 1))

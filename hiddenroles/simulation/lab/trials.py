@@ -7,23 +7,28 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hiddenroles.engine.messages import Ending
-from hiddenroles.simulation.lab.figures import Figure, ShareSums, rate
+from hiddenroles.progress import progress_bar
+from hiddenroles.simulation.lab.figures import Figure, ShareSums, pooled_share, rate
 from hiddenroles.simulation.limits import check_size
 from hiddenroles.simulation.plan import Plan
-from hiddenroles.simulation.run import BATCH, in_parallel
+from hiddenroles.simulation.run import BATCH, batches, in_parallel
 
 
 @dataclass(frozen=True)
 class Tally:
-    """What a trial's matches add up to. It is the same however they were shared out."""
+    """The sums of a trial's matches. They are the same however the matches were shared out."""
 
     matches: int = 0
-    rounds: Counter[int] = field(default_factory=Counter)
+    unit: str = "rounds"
+    """The unit of `lengths`: rounds, or minutes in a game that counts no rounds."""
+    lengths: Counter[float] = field(default_factory=Counter)
     endings: Counter[Ending] = field(default_factory=Counter)
     wins: int = 0
-    """Those of the watched seat."""
+    """The matches that the watched seat won."""
     winners: ShareSums = field(default_factory=ShareSums)
-    """Among all seats."""
+    """The winning seats among all seats."""
+    roles_dealt: Counter[str] = field(default_factory=Counter)
+    roles_won: Counter[str] = field(default_factory=Counter)
     actions: Mapping[str, ShareSums] = field(default_factory=dict)
 
     def __add__(self, other: "Tally") -> "Tally":
@@ -31,19 +36,29 @@ class Tally:
             return other
         return Tally(
             self.matches + other.matches,
-            self.rounds + other.rounds,
+            self.unit,
+            self.lengths + other.lengths,
             self.endings + other.endings,
             self.wins + other.wins,
             self.winners.plus(other.winners),
+            self.roles_dealt + other.roles_dealt,
+            self.roles_won + other.roles_won,
             {name: sums.plus(other.actions[name]) for name, sums in self.actions.items()},
         )
 
-    def share_ending(self, ending: Ending) -> Figure:
+    def ending_share(self, ending: Ending) -> Figure:
         return rate(self.endings[ending], self.matches)
+
+    def role_rate(self, role: str) -> Figure:
+        """The share that a role won of the matches in which it was dealt."""
+        return rate(self.roles_won[role], self.roles_dealt[role])
+
+    def action_share(self, action: str) -> Figure:
+        return pooled_share(self.actions.get(action, ShareSums()))
 
 
 class Trial(NamedTuple):
-    """Its plans take turns, and each watches the seat of its own number. Most have one plan."""
+    """Matches to play. Several plans take turns, and the nth plan watches the nth seat."""
 
     plans: tuple[Plan, ...]
 
@@ -58,32 +73,32 @@ class Trial(NamedTuple):
         chosen = Counter(lab.chosen_actions(simulated.match.referee))
         return Tally(
             1,
-            Counter([result.rounds or 0]),
+            result.unit,
+            Counter([round(result.length, 2)]),
             Counter([result.ending]),
             int(watched in result.winners),
             ShareSums.of_match(len(result.winners), len(plan.bots)),
+            Counter(result.roles_dealt),
+            Counter(result.roles_won),
             {name: ShareSums.of_match(chosen[name], chosen.total()) for name in lab.actions},
         )
 
 
-def play_all(trials: Sequence[Trial], matches: int, jobs: int, progress: bool) -> list[Tally]:
-    from tqdm import tqdm
-
+def play_all(
+    trials: Sequence[Trial], matches: int, jobs: int, progress: bool | None
+) -> list[Tally]:
+    """Play that many matches of each trial, under one progress bar."""
     check_size(matches, jobs, len(trials))
-    tallies = [Tally()] * len(trials)
-    batches = [
-        (number, trial, range(start, min(start + BATCH, matches)))
-        for number, trial in enumerate(trials)
-        for start in range(0, matches, BATCH)
-    ]
-    with tqdm(total=matches * len(trials), unit="match", leave=False, disable=not progress) as bar:
+    tallies, parts = [Tally()] * len(trials), batches(matches, BATCH)
+    tasks = [(number, trial, part) for number, trial in enumerate(trials) for part in parts]
+    with progress_bar("Simulating", matches * len(trials), "matches", progress) as bar:
 
         def keep(played: tuple[int, Tally]) -> None:
             number, tally = played
             tallies[number] += tally
-            bar.update(tally.matches)
+            bar.advance(tally.matches)
 
-        in_parallel(_play_batch, batches, jobs, keep)
+        in_parallel(_play_batch, tasks, jobs, keep)
     return tallies
 
 
@@ -94,7 +109,7 @@ def _play_batch(number: int, trial: Trial, indexes: range) -> tuple[int, Tally]:
 def play_a_while(
     trials: Sequence[Trial], tallies: Sequence[Tally], matches: int, seconds: float
 ) -> list[Tally]:
-    """The tallies after some more matches. They stay level, so a stop leaves a whole picture."""
+    """Play on for some seconds. The trials stay level, so a stopped run can still be compared."""
     tallies, deadline = list(tallies), time.monotonic() + seconds
     while True:
         done, number = min((tally.matches, number) for number, tally in enumerate(tallies))

@@ -6,15 +6,9 @@ import pandas as pd
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import given_settings
-from hiddenroles.games import BOT_GAME
-from hiddenroles.simulation.lab.figures import (
-    UNKNOWN,
-    ShareSums,
-    difference,
-    mean_share,
-    pooled_share,
-    rate,
-)
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.simulation.lab.defaults import game_or_default, players_or_default
+from hiddenroles.simulation.lab.figures import UNKNOWN, difference, mean_share, rate
 from hiddenroles.simulation.lab.trials import Tally, Trial, play_all
 from hiddenroles.simulation.plan import make_plan
 
@@ -24,11 +18,12 @@ NEVER_PLAYED = "The bot never played it, so no loss can be measured."
 def action_worth(
     settings: Mapping[str, object] | None = None,
     *,
-    players: int = 5,
+    game: str | None = None,
+    players: int | None = None,
     matches: int = 500,
     seed: int = 0,
     jobs: int = 1,
-    progress: bool = False,
+    progress: bool | None = None,
 ) -> pd.DataFrame:
     """One row for each action: the win rate that the strongest bot loses when it is denied that.
 
@@ -37,15 +32,29 @@ def action_worth(
     enclose their difference, `worth`, with 95% confidence. The denied bot is not trained anew.
     An action that the bot never plays has no `worth`, and `remark` says so.
     """
-    trials = worth_trials(given_settings(settings), players, seed)
-    return worth_table(play_all(trials, matches, jobs, progress))
+    played = game_or_default(game)
+    trials = worth_trials(
+        played, given_settings(settings), players_or_default(played, players), seed
+    )
+    return worth_table(played, play_all(trials, matches, jobs, progress))
 
 
-def worth_trials(settings: Mapping[str, object], players: int, seed: int) -> list[Trial]:
+def measures_worth(game: AnyGame) -> bool:
+    return bool(game.bots.strongest and game.bots.without and game.lab.actions)
+
+
+def worth_trials(
+    game: AnyGame, settings: Mapping[str, object], players: int, seed: int
+) -> list[Trial]:
     """The full table, and then one for each action, in which the denied bot tries every seat."""
-    game, strongest = BOT_GAME, BOT_GAME.bots.strongest
-    if not strongest:
-        raise Refusal("bad_bots", "This game has no bot that can be denied an action.")
+    strongest = game.bots.strongest
+    if not (strongest and measures_worth(game)):
+        raise Refusal(
+            "bad_bots",
+            "{game} does not declare what this needs: “strongest” and “without” in its bots, "
+            "and “actions” in its lab.",
+            game=game.title,
+        )
     rules = {**game.lab.limits, **settings}
     full = make_plan(game, players, strongest, rules, seed)
     trials = [Trial((full,))]
@@ -55,13 +64,14 @@ def worth_trials(settings: Mapping[str, object], players: int, seed: int) -> lis
     return trials
 
 
-def worth_table(tallies: Sequence[Tally]) -> pd.DataFrame:
-    # Not the denied bot's own rivals: they pick up what it loses, which would count that twice.
+def worth_table(game: AnyGame, tallies: Sequence[Tally]) -> pd.DataFrame:
+    # The baseline is the full table. The denied bot's rivals pick up what it loses, so measuring
+    # against them would count the loss twice.
     full, *others = tallies
     full_rate, rows = mean_share(full.winners), {}
-    for action, tally in zip(BOT_GAME.bots.without, others, strict=True):
+    for action, tally in zip(game.bots.without, others, strict=True):
         denied_rate = rate(tally.wins, tally.matches)
-        played = pooled_share(full.actions.get(action, ShareSums())).value
+        played = full.action_share(action).value
         worth = difference(full_rate, denied_rate) if played else UNKNOWN
         remark = "" if played else NEVER_PLAYED
         rows[action] = *worth, full_rate.value, denied_rate.value, played, tally.matches, remark

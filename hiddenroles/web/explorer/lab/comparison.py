@@ -8,14 +8,16 @@ from statistics import quantiles
 from typing import NamedTuple
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import BOT_GAME
 from hiddenroles.i18n import N_
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.simulation.lab.defaults import presets_for
 from hiddenroles.simulation.lab.figures import Figure, median_of
+from hiddenroles.simulation.lab.measures import LENGTH_LABELS, outcome_measures
 from hiddenroles.simulation.lab.trials import Tally, Trial
 from hiddenroles.simulation.plan import make_plan
-from hiddenroles.web.explorer.lab.question import Question, Seating
-from hiddenroles.web.explorer.lab.running import Run
-from hiddenroles.web.explorer.lab.wording import HouseRules, drawn, remarks_on, rules_in_words
+from hiddenroles.web.explorer.lab.base import HouseRules
+from hiddenroles.web.explorer.lab.question import LabQuestion, Setup
+from hiddenroles.web.explorer.lab.running import Run, Runner
 from hiddenroles.web.explorer.store import ExplorerStore
 
 MOST_ROWS = 16
@@ -29,7 +31,7 @@ class Length(NamedTuple):
 
 
 @dataclass
-class Row:
+class ComparedRules:
     """One set of rules at one table."""
 
     key: int
@@ -39,8 +41,8 @@ class Row:
     length: Length | None = None
 
 
-class Comparison(Question):
-    """A run adds a row. The first one at a table adds the presets too, to measure it against."""
+class Comparison(LabQuestion):
+    """A table of variants. Each run adds a row, and the first for some players adds the presets."""
 
     label = N_("Compare")
     heading = N_("What would a house rule change?")
@@ -49,20 +51,20 @@ class Comparison(Question):
         "and each variant gets a row of its own. Save the one that you want to play."
     )
 
-    def __init__(self, store: ExplorerStore, name_of: Callable[[HouseRules], str | None]) -> None:
-        super().__init__(store)
+    def __init__(
+        self, store: ExplorerStore, game: AnyGame, name_of: Callable[[HouseRules], str | None]
+    ) -> None:
+        super().__init__(store, game)
         self._saved_name_of = name_of
-        self._rows: list[Row] = []
+        self._rows: list[ComparedRules] = []
         self._keys, self._latest = count(), -1
         self._unnamed: list[HouseRules] = []
-        """Rules are numbered in the order in which they were first tried."""
+        """The rules that have no name. They are numbered in the order of their first run."""
 
-    def prepare(
-        self, rules: HouseRules, seating: Seating
-    ) -> Run[list[tuple[Tally, Length | None]]]:
-        table = seating.players, seating.bots
+    def start(self, rules: HouseRules, setup: Setup, runner: Runner) -> None:
+        table = setup.players, setup.bots
         rows = [row for row in self._rows if row.table == table]
-        presets = [preset.settings for preset in BOT_GAME.simulated_presets.values()]
+        presets = list(presets_for(self.game, setup.players).values())
         wanted = [] if rows else presets
         if rules not in [*wanted, *(row.rules for row in rows)]:
             wanted = [*wanted, rules]
@@ -70,17 +72,16 @@ class Comparison(Question):
             raise Refusal(
                 "bad_request", "The table holds {most} rows. Remove some first.", most=MOST_ROWS
             )
-        new = [Row(next(self._keys), each, table) for each in wanted]
+        new = [ComparedRules(next(self._keys), each, table) for each in wanted]
         rows += new
-        trials = [Trial((make_plan(BOT_GAME, *table, row.rules, seed=0),)) for row in rows]
-        tallies = [row.tally for row in rows]
-        run = Run(trials, seating.matches, _with_lengths, partial(self._update, rows), tallies)
+        trials = [Trial((make_plan(self.game, *table, row.rules, seed=0),)) for row in rows]
+        run = Run(trials, setup.matches, [row.tally for row in rows])
         self._rows += new
         self._latest = next(row.key for row in rows if row.rules == rules)
         if rules not in [*presets, *self._unnamed] and not self._saved_name_of(rules):
             self._unnamed.append(rules)
         self.draw()
-        return run
+        runner.start(run, _with_lengths, partial(self._update, rows))
 
     def rules_of(self, key: int) -> HouseRules:
         for row in self._rows:
@@ -92,36 +93,40 @@ class Comparison(Question):
         self._rows = [row for row in self._rows if row.key != key]
         self.draw()
 
-    def _update(self, rows: list[Row], results: list[tuple[Tally, Length | None]]) -> None:
+    def _update(
+        self, rows: list[ComparedRules], results: list[tuple[Tally, Length | None]]
+    ) -> None:
         for row, result in zip(rows, results, strict=True):
             row.tally, row.length = result
         self.draw()
 
     def draw(self) -> None:
-        _ = self._
         if not self._rows:
             self.invite()
             return
-        tables: dict[Table, list[Row]] = {}
+        tables: dict[Table, list[ComparedRules]] = {}
         for row in self._rows:
             tables.setdefault(row.table, []).append(row)
-        self.answer.html = drawn(
+        self.answer.html = self.render(
             "comparison",
-            _,
             tables=tables,
             longest=max([1, *(row.length.middle_half[1] for row in self._rows if row.length)]),
             latest=self._latest,
             name_of=self._name_of,
-            in_words=partial(rules_in_words, _=_),
-            remarks_on=partial(remarks_on, _=_),
+            measures=outcome_measures(self.game),
+            length_label=LENGTH_LABELS[
+                max(self._rows, key=lambda row: row.tally.matches).tally.unit
+            ],
         )
 
     def _name_of(self, rules: HouseRules) -> str:
-        for preset in BOT_GAME.presets.values():
+        for preset in self.game.presets.values():
             if preset.settings == rules:
                 return self._(preset.label)
         if saved := self._saved_name_of(rules):
             return saved
+        if not rules:
+            return self._("Default rules")
         if rules not in self._unnamed:  # Its saved variant has been deleted.
             self._unnamed.append(rules)
         return self._("Variant {number}", number=self._unnamed.index(rules) + 1)
@@ -132,5 +137,5 @@ def _with_lengths(tallies: Sequence[Tally]) -> list[tuple[Tally, Length | None]]
 
 
 def _length(tally: Tally) -> Length:
-    low, _median, high = quantiles(tally.rounds.elements(), method="inclusive")
-    return Length(median_of(tally.rounds), (low, high))
+    low, _median, high = quantiles(tally.lengths.elements(), method="inclusive")
+    return Length(median_of(tally.lengths), (low, high))

@@ -6,31 +6,31 @@ from functools import partial
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import changed_settings, read_settings
-from hiddenroles.games import BOT_GAME
+from hiddenroles.kit.game import AnyGame
 from hiddenroles.web.components.widgets import SettingInput
-from hiddenroles.web.explorer.lab.wording import HouseRules, drawn, lab_text, remarks_on
-from hiddenroles.web.explorer.parts import View, box, text
+from hiddenroles.web.explorer.lab.base import HouseRules, LabView, lab_text
+from hiddenroles.web.explorer.parts import box, text
 from hiddenroles.web.explorer.store import ExplorerStore
 
-SETTINGS = {name: each for name, each in BOT_GAME.settings.items() if each.about.affects_bots}
-NUMBERS = [name for name, each in SETTINGS.items() if each.about.advanced]
 
+class RulesForm(LabView):
+    """A field for each setting, the advanced ones under a fold, and remarks on what cancels out."""
 
-class RulesForm(View):
-    """The numbers of the rule text lie under a fold. It says at once where settings cancel out."""
-
-    def __init__(self, store: ExplorerStore, save: Callable[[HouseRules], None]) -> None:
-        super().__init__(store)
+    def __init__(
+        self, store: ExplorerStore, game: AnyGame, save: Callable[[HouseRules], None]
+    ) -> None:
+        super().__init__(store, game)
         _ = self._
-        self._inputs = {name: SettingInput(s, s.default, _) for name, s in SETTINGS.items()}
+        settings = [each for each in game.settings.values() if each.about.affects_bots]
+        self._inputs = {each.name: SettingInput(each, each.default, _) for each in settings}
+        self._folded = [each.name for each in settings if each.about.advanced]
         self._fold = self.button("", lambda: self._unfold(not self._numbers.objects), "quiet")
         self._numbers, self._remarks = box("stack"), lab_text("remarks")
         self.layout = box(
             "stack card",
             text("<h3>{}</h3>", _("Your house rules")),
-            *(each.widget for name, each in self._inputs.items() if name not in NUMBERS),
-            self._fold,
-            self._numbers,
+            *(each.widget for name, each in self._inputs.items() if name not in self._folded),
+            *([self._fold, self._numbers] if self._folded else []),
             self._remarks,
             box(
                 "row even",
@@ -44,32 +44,38 @@ class RulesForm(View):
 
     def rules(self) -> HouseRules:
         given = {name: each.checked() for name, each in self._inputs.items()}
-        changed = changed_settings(read_settings(BOT_GAME.rules.settings, given))
+        changed = changed_settings(read_settings(self.game.rules.settings, given))
         return {setting.name: value for setting, value in changed}
 
     def load(self, rules: HouseRules) -> None:
         for name, each in self._inputs.items():
-            each.value = rules.get(name, SETTINGS[name].default)
-        if not self._numbers.objects and any(name in rules for name in NUMBERS):
+            each.value = rules.get(name, self.game.settings[name].default)
+        if not self._numbers.objects and any(name in rules for name in self._folded):
             self._unfold(True)
 
     def _unfold(self, is_open: bool) -> None:
         self._numbers[:] = [
             part
-            for name in NUMBERS * is_open
+            for name in self._folded * is_open
             for part in (
                 self._inputs[name].widget,
-                text('<p class="help">{}</p>', self._(SETTINGS[name].about.help), classes="under"),
+                text(
+                    '<p class="help">{}</p>',
+                    self._(self.game.settings[name].about.help),
+                    classes="under",
+                ),
             )
         ]
         self._draw()
 
     def _draw(self) -> None:
         _, remarks = self._, []
-        changed = sum(self._inputs[name].value != SETTINGS[name].default for name in NUMBERS)
+        changed = sum(
+            self._inputs[name].value != self.game.settings[name].default for name in self._folded
+        )
         label = _("The numbers ({n} changed)", n=changed) if changed else _("The numbers")
         self._fold.label = f"{'▾' if self._numbers.objects else '▸'} {label}"
         with suppress(Refusal):  # A bad number is refused when it is used, and not while typing.
-            remarks = remarks_on(self.rules(), _)
-        self._remarks.html = drawn("remarks", _, remarks=remarks)
+            remarks = self.remarks_on(self.rules())
+        self._remarks.html = self.render("remarks", remarks=remarks)
         self._remarks.visible, self._numbers.visible = bool(remarks), bool(self._numbers.objects)

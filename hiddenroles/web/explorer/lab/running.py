@@ -4,12 +4,13 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import TypeVar
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.kit.game import AnyGame
 from hiddenroles.simulation.lab.trials import Tally, Trial, play_a_while
-from hiddenroles.web.explorer.lab.wording import drawn, lab_text
-from hiddenroles.web.explorer.parts import View, box
+from hiddenroles.web.explorer.lab.base import LabView, lab_text
+from hiddenroles.web.explorer.parts import box
 from hiddenroles.web.explorer.store import ExplorerStore
 
 T = TypeVar("T")
@@ -19,14 +20,11 @@ MOST_IN_A_RUN = 40_000
 
 
 @dataclass
-class Run(Generic[T]):
-    """Trials to play `matches` of, and what becomes of their tallies."""
+class Run:
+    """Some trials, and how many matches to play of each."""
 
     trials: Sequence[Trial]
     matches: int
-    summarise: Callable[[Sequence[Tally]], T]
-    """It runs in the worker, after each job."""
-    draw: Callable[[T], None]
     tallies: Sequence[Tally] = ()
     """What has been played so far."""
 
@@ -50,16 +48,17 @@ class Run(Generic[T]):
         return sum(min(tally.matches, self.matches) for tally in self.tallies)
 
 
-class Runner(View):
+class Runner(LabView):
     """The buttons and the progress bar. Results are drawn as they grow, and stay after a stop."""
 
-    def __init__(self, store: ExplorerStore, prepare: Callable[[], Run[Any]]) -> None:
-        super().__init__(store)
-        self._prepare = prepare
-        self._run: Run[Any] | None = None
+    def __init__(self, store: ExplorerStore, game: AnyGame, on_start: Callable[[], None]) -> None:
+        super().__init__(store, game)
+        self._run: Run | None = None
         self._undrawn: Callable[[], None] | None = None
         self._next_drawing = 0.0
-        self._start_button = self.button(self._("Simulate"), self._start, "primary")
+        self._start_button = self.button(
+            self._("Simulate"), lambda: None if self._run else on_start(), "primary"
+        )
         self._stop_button = self.button(self._("Stop"), self.stop)
         self._progress = lab_text("grow")
         self.layout = box("row", self._start_button, self._stop_button, self._progress)
@@ -74,34 +73,37 @@ class Runner(View):
                 self._show(run)
 
     def abandon(self) -> None:
-        """For a page that has closed, where nothing can be drawn."""
+        """Stop without drawing, since the page has closed."""
         self._run = None
 
-    def _start(self) -> None:
-        if not self._run:
-            self._run, self._next_drawing = self._prepare(), 0
-            self._go_on(self._run)
+    def start(
+        self, run: Run, summarise: Callable[[Sequence[Tally]], T], draw: Callable[[T], None]
+    ) -> None:
+        """Play a run. After each job the worker calls `summarise`, and `draw` shows its result."""
 
-    def _go_on(self, run: Run[T]) -> None:
-        self._show(run)
-        job = partial(_job, run.trials, run.tallies, run.matches, run.summarise)
-        self.store.screen.after(self.store.answers.simulate(job), partial(self._arrived, run))
+        def go_on() -> None:
+            self._show(run)
+            job = partial(_job, run.trials, run.tallies, run.matches, summarise)
+            self.store.screen.after(self.store.answers.simulate(job), arrived)
 
-    def _arrived(self, run: Run[T], result: Callable[[], tuple[list[Tally], T]]) -> None:
-        if run is not self._run:  # It has been stopped.
-            return
-        try:
-            run.tallies, summary = result()
-            self._undrawn = partial(run.draw, summary)
-            if run.done == run.total:
-                self.stop()
+        def arrived(result: Callable[[], tuple[list[Tally], T]]) -> None:
+            if run is not self._run:  # It has been stopped.
                 return
-            if time.monotonic() >= self._next_drawing:
-                self._draw()
-            self._go_on(run)
-        except Exception:
-            self.stop()
-            raise
+            try:
+                run.tallies, summary = result()
+                self._undrawn = partial(draw, summary)
+                if run.done == run.total:
+                    self.stop()
+                    return
+                if time.monotonic() >= self._next_drawing:
+                    self._draw()
+                go_on()
+            except Exception:
+                self.stop()
+                raise
+
+        self._run, self._next_drawing = run, 0
+        go_on()
 
     def _draw(self) -> None:
         draw, self._undrawn = self._undrawn, None
@@ -109,10 +111,10 @@ class Runner(View):
         if draw:
             draw()
 
-    def _show(self, run: Run[T] | None) -> None:
+    def _show(self, run: Run | None) -> None:
         running = self._run is not None
         self._start_button.disabled, self._stop_button.disabled = running, not running
-        self._progress.html = drawn("progress", self._, run=run, running=running)
+        self._progress.html = self.render("progress", run=run, running=running)
 
 
 def _job(

@@ -5,23 +5,23 @@ from functools import partial
 import panel as pn
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import BOT_GAME
+from hiddenroles.kit.game import AnyGame
 from hiddenroles.store.variants import LONGEST_NAME, Variants
 from hiddenroles.web.components.dialogs import Dialog, ask
 from hiddenroles.web.components.widgets import widget
-from hiddenroles.web.explorer.lab.wording import HouseRules, drawn, lab_text, rules_in_words
-from hiddenroles.web.explorer.parts import SHEETS, View, box, text
+from hiddenroles.web.explorer.lab.base import HouseRules, LabView, lab_text
+from hiddenroles.web.explorer.parts import SHEETS, box, text
 from hiddenroles.web.explorer.store import ExplorerStore
 
 
-class SavedVariants(View):
-    """Those of the Explorer's data folder, where a server's lobbies look too."""
+class SavedVariants(LabView):
+    """The game's variants in the Explorer's data folder, which a server's lobbies offer too."""
 
-    def __init__(self, store: ExplorerStore, dialog: Dialog) -> None:
-        super().__init__(store)
+    def __init__(self, store: ExplorerStore, game: AnyGame, dialog: Dialog) -> None:
+        super().__init__(store, game)
         self._dialog, self._folder = dialog, store.answers.folder
         self._had_folder = self._folder.is_dir()
-        self._variants = Variants(self._folder, BOT_GAME)
+        self._variants = Variants(self._folder, self.game)
         self._list = lab_text()
         self.layout = box("card", self._list)
         self.on_change = lambda: None
@@ -45,14 +45,14 @@ class SavedVariants(View):
         )
 
         def save() -> None:
-            if waiting:  # Or this is a second tap.
+            if waiting:  # A second tap finds the list empty.
                 self._save(field.value_input or field.value or "", rules)
 
         field.param.watch(lambda event: self.store.screen.run(save), "enter_pressed")
         self._dialog.open(
             "confirm",
             _("Save the variant"),
-            text("<p>{}</p>", rules_in_words(rules, _)),
+            text("<p>{}</p>", self.in_words(rules)),
             field,
             text('<p class="note">{}</p>', _("Data folder: {path}", path=self._folder)),
             box(
@@ -70,7 +70,7 @@ class SavedVariants(View):
             finally:
                 self._draw()
 
-        detail = f"{name} ({rules_in_words(self.rules_of(name), self._)})"
+        detail = f"{name} ({self.in_words(self.rules_of(name))})"
         ask(self._dialog, self.store.screen, self._("Delete this variant?"), detail, delete)
 
     def _save(self, name: str, rules: HouseRules, replace: bool = False) -> None:
@@ -84,7 +84,7 @@ class SavedVariants(View):
             if refusal.code != "name_taken":
                 raise
             _, older = self._, self._variants.named(name)
-            detail = f"{older.name} ({rules_in_words(older.settings, _)})"
+            detail = f"{older.name} ({self.in_words(older.settings)})"
             again = partial(self._save, name, rules, replace=True)
             ask(self._dialog, self.store.screen, _("Replace this variant?"), detail, again)
         else:
@@ -93,7 +93,9 @@ class SavedVariants(View):
 
     def _draw(self, just_saved: str = "") -> None:
         _ = self._
-        listed = {each.name: rules_in_words(each.settings, _) for each in self._variants.all()}
+        listed = {each.name: self.in_words(each.settings) for each in self._variants.all()}
         damaged = self._variants.damaged()
-        self._list.html = drawn("saved", _, listed=listed, damaged=damaged, just_saved=just_saved)
+        self._list.html = self.render(
+            "saved", listed=listed, damaged=damaged, just_saved=just_saved
+        )
         self.on_change()

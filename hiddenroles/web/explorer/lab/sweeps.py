@@ -8,31 +8,36 @@ import panel as pn
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import GameSettings
-from hiddenroles.games import BOT_GAME
-from hiddenroles.i18n import N_, Translator
-from hiddenroles.simulation.lab.chart import SweepChart
+from hiddenroles.i18n import N_
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.simulation.lab.chart import SweepChart, topics_of
 from hiddenroles.simulation.lab.sweeping import sweep_table, sweep_trials
 from hiddenroles.simulation.lab.trials import Trial
 from hiddenroles.web.components.numbers import NumberField
 from hiddenroles.web.components.widgets import select, widget
-from hiddenroles.web.explorer.lab.question import Question, Seating, as_python, check_limits
-from hiddenroles.web.explorer.lab.rules_form import NUMBERS, SETTINGS
-from hiddenroles.web.explorer.lab.running import Run
-from hiddenroles.web.explorer.lab.wording import HouseRules, drawn, rules_in_words
-from hiddenroles.web.explorer.parts import View, box
+from hiddenroles.web.explorer.lab.base import HouseRules, LabView
+from hiddenroles.web.explorer.lab.question import LabQuestion, Setup
+from hiddenroles.web.explorer.lab.running import Run, Runner
+from hiddenroles.web.explorer.parts import box
 from hiddenroles.web.explorer.store import ExplorerStore
 
-# The rule text's own numbers come first.
-RANGES = {name: each for name in (*NUMBERS, *SETTINGS) if (each := SETTINGS[name].numbers)}
+
+def sweepable(game: AnyGame) -> dict[str, range]:
+    """The range of each number that bots play by. The advanced settings come first."""
+    settings = sorted(game.settings.values(), key=lambda setting: not setting.about.advanced)
+    return {s.name: s.numbers for s in settings if s.numbers and s.about.affects_bots}
 
 
-class RangeFields(View):
+class RangeFields(LabView):
     """A number, and its range. Choosing one fills in a range of about `usual` values."""
 
-    def __init__(self, store: ExplorerStore, label: str, usual: int, most: int, none: str) -> None:
-        super().__init__(store)
+    def __init__(
+        self, store: ExplorerStore, game: AnyGame, label: str, usual: int, most: int, none: str
+    ) -> None:
+        super().__init__(store, game)
         _, self._usual, self._most = self._, usual, most
-        names = {_(SETTINGS[name].about.label): name for name in RANGES}
+        self._valid = sweepable(game)
+        names = {self.label_of(name): name for name in self._valid}
         self._name = select(label, {none: "", **names} if none else names)
         labels = _("From"), _("To"), _("Step")
         self._ends = [NumberField(widget(pn.widgets.TextInput, label=each)) for each in labels]
@@ -43,25 +48,25 @@ class RangeFields(View):
     def _suggest(self) -> None:
         name = self._name.value
         for field in self._ends:
-            field.widget.visible = name in RANGES
-        if name in RANGES:
-            usual = BOT_GAME.lab.usual_ranges.get(name, RANGES[name])
+            field.widget.visible = name in self._valid
+        if name in self._valid:
+            usual = self.game.lab.usual_ranges.get(name, self._valid[name])
             usual = usual[:: -(-len(usual) // self._usual)]
             for field, value in zip(self._ends, (usual[0], usual[-1], usual.step), strict=True):
                 field.value = value
 
     def chosen(self) -> dict[str, range]:
-        if (name := self._name.value) not in RANGES:
+        if (name := self._name.value) not in self._valid:
             return {}
         first, last, step = (field.checked() for field in self._ends)
-        label, valid = self._(SETTINGS[name].about.label), RANGES[name]
+        label, valid = self.label_of(name), self._valid[name]
         if first is None or last is None or first not in valid or last not in valid:
             bounds = {"name": label, "least": valid[0], "most": valid[-1]}
             raise Refusal("bad_settings", "“{name}” takes {least}–{most}.", **bounds)
         if step is None or step < 1:
             raise Refusal("bad_request", "The step must be a whole number from 1 up.")
         values = range(min(first, last), max(first, last) + 1, step)
-        check_limits({name: values[-1]}, self._)
+        self.check_limits({name: values[-1]})
         if len(values) > self._most:
             raise Refusal(
                 "bad_request",
@@ -72,85 +77,87 @@ class RangeFields(View):
         return {name: values}
 
 
-class Sweep(Question):
+class Sweep(LabQuestion):
     label = N_("Sweep a number")
     heading = N_("How much does a number matter?")
     invitation = N_(
-        "Bots play your house rules with each value of one number, or of two. You get the length, "
-        "the matches with no winner and the mix of actions, each with its 95% interval."
+        "Bots play your house rules with each value of one number, or of two. You get curves of "
+        "how the matches change, with 95% intervals."
     )
 
-    def __init__(self, store: ExplorerStore) -> None:
-        super().__init__(store)
+    def __init__(self, store: ExplorerStore, game: AnyGame) -> None:
+        super().__init__(store, game)
         _ = self._
         self._ranges = (
-            RangeFields(store, _("Number"), usual=8, most=20, none=""),
-            RangeFields(store, _("Second number"), usual=3, most=6, none=_("None")),
+            RangeFields(store, game, _("Number"), usual=8, most=20, none=""),
+            RangeFields(store, game, _("Second number"), usual=3, most=6, none=_("None")),
         )
         self.fields = [each.layout for each in self._ranges]
         self._table = pd.DataFrame()
 
-    def prepare(self, rules: HouseRules, seating: Seating) -> Run[pd.DataFrame]:
-        _, (first, second) = self._, (each.chosen() for each in self._ranges)
+    def start(self, rules: HouseRules, setup: Setup, runner: Runner) -> None:
+        first, second = (each.chosen() for each in self._ranges)
         if first.keys() & second.keys():
             raise Refusal("bad_request", "Pick two different numbers.")
         ranges = first | second
         fixed = {name: value for name, value in rules.items() if name not in ranges}
-        trials = sweep_trials(ranges, fixed, seating.players, seating.bots, seed=0)
-        remarks = _remarks(ranges, trials, _)
+        trials = sweep_trials(self.game, ranges, fixed, setup.players, setup.bots, seed=0)
+        remarks = self._remarks(ranges, trials)
         charts: list[SweepChart] = []
 
         def draw(table: pd.DataFrame) -> None:
             self._table, matches = table, int(table.matches.min())
-            seats = {"players": seating.players, "bots": [*seating.bots], "matches": matches}
-            self.answer.html = drawn(
+            seats = {"players": setup.players, "bots": [*setup.bots], "matches": matches}
+            self.answer.html = self.render(
                 "sweep",
-                _,
-                seating=seating,
+                setup=setup,
                 matches=matches,
-                rules=rules_in_words(fixed, _),
+                rules=fixed,
                 remarks=remarks,
-                python=as_python("sweep", ranges, settings=fixed, **seats),
+                python=self.as_python("sweep", ranges, settings=fixed, **seats),
             )
             if charts:
                 for chart in charts:
                     chart.show(table)
                 pn.io.push_notebook(self.layout)  # A served page needs no push, and gets none.
             else:
-                charts.extend(SweepChart(table, each, _) for each in ("length", "draws", "actions"))
+                charts.extend(
+                    SweepChart(self.game, table, each, self._) for each in topics_of(self.game)
+                )
                 self._lay_out(charts)
 
-        return Run(trials, seating.matches, partial(sweep_table, list(ranges), trials), draw)
+        runner.start(Run(trials, setup.matches), partial(sweep_table, list(ranges), trials), draw)
 
     def _lay_out(self, charts: list[SweepChart]) -> None:
-        length, draws, actions = (
-            pn.pane.Bokeh(chart.figure, sizing_mode="stretch_width", margin=0) for chart in charts
-        )
+        panes = [
+            pn.pane.Bokeh(each.figure, sizing_mode="stretch_width", margin=0) for each in charts
+        ]
         download = box("row", self.button(self._("Download the figures"), self._download))
-        curves, mix = box("curves", length, draws), box("sideways", actions)
-        self.layout[:] = [box("stack", curves, mix, self.answer, download)]
+        curves, wide = box("curves", *panes[:2]), (box("sideways", each) for each in panes[2:])
+        self.layout[:] = [box("stack", curves, *wide, self.answer, download)]
 
     def _download(self) -> None:
         content = self._table.to_csv(index=False).encode()
         self.store.screen.send_file("simulated-sweep.csv", content)
 
-
-def _remarks(ranges: dict[str, range], trials: list[Trial], _: Translator) -> dict[str, str]:
-    """Each remark, and where it holds. A number that makes no difference to it is not named."""
-    found: dict[str, list[GameSettings]] = {}
-    for trial in trials:
-        for remark in BOT_GAME.lab.remarks(settings := trial.plans[0].settings, _):
-            found.setdefault(remark, []).append(settings)
-    places = {}
-    for remark, points in found.items():
-        values = {name: sorted({getattr(each, name) for each in points}) for name in ranges}
-        is_block = len(points) == prod(map(len, values.values()))
-        labels = {name: _(SETTINGS[name].about.label) for name in ranges}
-        if is_block:
-            narrowed = (name for name in ranges if len(values[name]) < len(ranges[name]))
-            lists = (f"{labels[name]}: {', '.join(map(str, values[name]))}" for name in narrowed)
-            places[remark] = " · ".join(lists)
-        else:
-            pairs = (" × ".join(str(getattr(each, name)) for name in ranges) for each in points)
-            places[remark] = f"{' × '.join(labels.values())}: {', '.join(pairs)}"
-    return places
+    def _remarks(self, ranges: dict[str, range], trials: list[Trial]) -> dict[str, str]:
+        """Each remark, and where it holds. A number that makes no difference to it is not named."""
+        found: dict[str, list[GameSettings]] = {}
+        for trial in trials:
+            for remark in self.game.lab.remarks(settings := trial.plans[0].settings, self._):
+                found.setdefault(remark, []).append(settings)
+        places = {}
+        for remark, points in found.items():
+            values = {name: sorted({getattr(each, name) for each in points}) for name in ranges}
+            is_block = len(points) == prod(map(len, values.values()))
+            labels = {name: self.label_of(name) for name in ranges}
+            if is_block:
+                narrowed = (name for name in ranges if len(values[name]) < len(ranges[name]))
+                lists = (
+                    f"{labels[name]}: {', '.join(map(str, values[name]))}" for name in narrowed
+                )
+                places[remark] = " · ".join(lists)
+            else:
+                pairs = (" × ".join(str(getattr(each, name)) for name in ranges) for each in points)
+                places[remark] = f"{' × '.join(labels.values())}: {', '.join(pairs)}"
+        return places

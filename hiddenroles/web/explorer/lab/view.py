@@ -1,29 +1,33 @@
-"""The lab put together: the rules on the left, and the question and its answer on the right."""
+"""The lab's tab, put together."""
 
-from functools import partial
-from typing import Any, Literal
+from functools import cache, partial
+from typing import Literal
 
 import panel as pn
 from msgspec import Struct
 
 from hiddenroles.engine.parsing import JsonObject, convert
-from hiddenroles.games import BOT_GAME
+from hiddenroles.games import game_named
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.simulation.lab.defaults import games_with_lab, players_or_default
+from hiddenroles.simulation.lab.worth import measures_worth
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.widgets import select, widget
+from hiddenroles.web.explorer.lab.base import LabView
 from hiddenroles.web.explorer.lab.comparison import Comparison
 from hiddenroles.web.explorer.lab.duels import Duels
-from hiddenroles.web.explorer.lab.question import MATCHES, Question, Seating, check_limits
+from hiddenroles.web.explorer.lab.question import MATCHES, LabQuestion, Setup
 from hiddenroles.web.explorer.lab.rules_form import RulesForm
-from hiddenroles.web.explorer.lab.running import Run, Runner
+from hiddenroles.web.explorer.lab.running import Runner
 from hiddenroles.web.explorer.lab.saved import SavedVariants
-from hiddenroles.web.explorer.lab.sweeps import Sweep
+from hiddenroles.web.explorer.lab.sweeps import Sweep, sweepable
 from hiddenroles.web.explorer.lab.worth import Worth
 from hiddenroles.web.explorer.parts import SHEETS, View, box, text
 from hiddenroles.web.explorer.store import ExplorerStore
 
 
-class Tap(Struct, frozen=True):
-    """On a button of a row, or of a saved variant."""
+class LabTap(Struct, frozen=True):
+    """What a button of a compared row or of a saved variant sends."""
 
     type: Literal["load_row", "save_row", "remove_row", "load_variant", "delete_variant"]
     row: int = -1
@@ -31,35 +35,65 @@ class Tap(Struct, frozen=True):
 
 
 class Lab(View):
+    """The tab. It offers a choice of game if several have a lab, and keeps each one's results."""
+
     def __init__(self, store: ExplorerStore, dialog: Dialog) -> None:
         super().__init__(store)
-        _, game = self._, BOT_GAME
-        self._saved = SavedVariants(store, dialog)
-        self._form = RulesForm(store, self._saved.ask_for_a_name)
-        self._comparison = Comparison(store, self._saved.name_of)
+        games = games_with_lab()
+        self._bench_of = cache(lambda game: Bench(store, game, dialog))
+        self._bench = self._bench_of(games[0])
+        choice = select(self._("Game"), {game.title: game.name for game in games})
+        choice.param.watch(
+            lambda event: store.screen.run(partial(self._turn_to, event.new)), "value"
+        )
+        self._choice = [box("fields", choice)] if len(games) > 1 else []
+        self.layout = box("stack", *self._choice, self._bench.layout)
+
+    def handle_tap(self, body: JsonObject) -> None:
+        self._bench.handle_tap(body)
+
+    def _turn_to(self, name: str) -> None:
+        self._bench.runner.stop()
+        self._bench = self._bench_of(game_named(name))
+        self.layout[:] = [*self._choice, self._bench.layout]
+
+
+class Bench(LabView):
+    """One game's lab: its rules on the left, and a question with its answer on the right."""
+
+    def __init__(self, store: ExplorerStore, game: AnyGame, dialog: Dialog) -> None:
+        super().__init__(store, game)
+        _ = self._
+        self._saved = SavedVariants(store, game, dialog)
+        self._form = RulesForm(store, game, self._saved.ask_for_a_name)
+        self._comparison = Comparison(store, game, self._saved.name_of)
         self._saved.on_change = self._comparison.draw
-        worth = [Worth(store)] if game.bots.without else []
-        questions = self._comparison, Sweep(store), *worth, Duels(store)
+        applies = {
+            Sweep: bool(sweepable(game)),
+            Worth: measures_worth(game),
+            Duels: len(game.bots.built_in) > 1,
+        }
+        questions = [self._comparison, *(kind(store, game) for kind in applies if applies[kind])]
         self._buttons = {q: self.button(_(q.label), partial(self._turn_to, q)) for q in questions}
         self._matches = {
             each: select(_("Matches a trial"), [*MATCHES], value=each.usual_matches)
             for each in questions
         }
         counts, bots = game.rules.player_counts(game.rules.settings()), list(game.bots.pitches)
-        self._players = select(_("Players"), list(counts), value=5)
-        usual = [bot for bot in bots if bot in game.bots.demo_lineup]
+        self._players = select(_("Players"), list(counts), value=players_or_default(game, None))
+        usual = [bot for bot in bots if bot in game.bots.demo_lineup] or bots[:1]
         self._bots = widget(
             pn.widgets.CheckBoxGroup, "chips close", SHEETS, options=bots, value=usual
         )
         self._bots_field = box("stack bots", text('<p class="help">{}</p>', _("Bots")), self._bots)
-        self._runner = Runner(store, self._prepare)
+        self.runner = Runner(store, game, self._start)
         self._seating, self._fields, self._answer = box("seating"), box("ranges"), box("stack")
         asking = box(
             "stack card",
             box("questions", *self._buttons.values()),
             self._seating,
             self._fields,
-            self._runner.layout,
+            self.runner.layout,
         )
         self.layout = box(
             "aside",
@@ -67,10 +101,10 @@ class Lab(View):
             box("stack in-sight", asking, self._answer),
         )
         self._turn_to(self._comparison)
-        store.screen.on_close(self._runner.abandon)
+        store.screen.on_close(self.runner.abandon)
 
     def handle_tap(self, body: JsonObject) -> None:
-        tap = convert(body, Tap)
+        tap = convert(body, LabTap)
         match tap.type:
             case "load_row":
                 self._form.load(self._comparison.rules_of(tap.row))
@@ -83,7 +117,7 @@ class Lab(View):
             case "delete_variant":
                 self._saved.ask_to_delete(tap.name)
 
-    def _turn_to(self, question: Question) -> None:
+    def _turn_to(self, question: LabQuestion) -> None:
         self._question = question
         for each, button in self._buttons.items():
             button.css_classes = ["on"] if each is question else ["quiet"]
@@ -92,12 +126,12 @@ class Lab(View):
         self._fields.param.update(objects=list(question.fields), visible=bool(question.fields))
         self._answer[:] = [question.layout]
 
-    def _prepare(self) -> Run[Any]:
+    def _start(self) -> None:
         rules = self._form.rules()
-        check_limits(rules, self._)
+        self.check_limits(rules)
         chosen = {
             "players": self._players.value,
             "matches": self._matches[self._question].value,
             "bots": sorted(set(self._bots.value)),
         }
-        return self._question.prepare(rules, convert(chosen, Seating))
+        self._question.start(rules, convert(chosen, Setup), self.runner)

@@ -1,16 +1,17 @@
 """What each action is worth."""
 
+from functools import partial
+
 import pandas as pd
 
-from hiddenroles.games import BOT_GAME
 from hiddenroles.i18n import N_
 from hiddenroles.simulation.lab.worth import worth_table, worth_trials
-from hiddenroles.web.explorer.lab.question import Question, Seating, as_python
-from hiddenroles.web.explorer.lab.running import Run
-from hiddenroles.web.explorer.lab.wording import HouseRules, drawn, remarks_on, rules_in_words
+from hiddenroles.web.explorer.lab.base import HouseRules
+from hiddenroles.web.explorer.lab.question import LabQuestion, Setup
+from hiddenroles.web.explorer.lab.running import Run, Runner
 
 
-class Worth(Question):
+class Worth(LabQuestion):
     label = N_("Worth of actions")
     heading = N_("Is every action worth playing?")
     invitation = N_(
@@ -20,22 +21,21 @@ class Worth(Question):
     usual_matches = 500
     takes_bots = False
 
-    def prepare(self, rules: HouseRules, seating: Seating) -> Run[pd.DataFrame]:
-        _ = self._
-
+    def start(self, rules: HouseRules, setup: Setup, runner: Runner) -> None:
         def draw(table: pd.DataFrame) -> None:
             matches = int(table.matches.min())
             ends = [0, 0.01, *table.low.dropna(), *table.high.dropna()]
-            self.answer.html = drawn(
+            self.answer.html = self.render(
                 "worth",
-                _,
                 rows=list(table.itertuples()),
                 scale=(min(ends), max(ends)),
-                seating=seating,
+                setup=setup,
                 matches=matches,
-                rules=rules_in_words({**BOT_GAME.lab.limits, **rules}, _),
-                remarks=remarks_on(rules, _, BOT_GAME.lab.limits),
-                python=as_python("action_worth", rules, players=seating.players, matches=matches),
+                rules={**self.game.lab.limits, **rules},
+                python=self.as_python(
+                    "action_worth", rules, players=setup.players, matches=matches
+                ),
             )
 
-        return Run(worth_trials(rules, seating.players, seed=0), seating.matches, worth_table, draw)
+        run = Run(worth_trials(self.game, rules, setup.players, seed=0), setup.matches)
+        runner.start(run, partial(worth_table, self.game), draw)
