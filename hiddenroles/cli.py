@@ -247,6 +247,22 @@ def words(file: Path | None, lang: str, school: bool) -> None:
     click.echo("\n".join(word.text for word in deck).encode())  # UTF-8 in any locale.
 
 
+@commands.command()
+@click.argument("name")
+def new_game(name: str) -> None:
+    """Write the folder NAME: a package with a tiny game to build on."""
+    from hiddenroles.starter import BadName, write_game
+
+    try:
+        write_game(name)
+    except BadName as error:
+        raise click.UsageError(str(error)) from None
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    click.echo(f"Wrote the folder {name}. To install, test and play the game:\n\n    cd {name}")
+    for step in "pip install -e . pytest", "pytest", f"hiddenroles demo {name}":
+        click.echo(f"    {python} -m {step}")
+
+
 def main() -> None:
     """A user's mistake gets one line, and no traceback."""
     if isinstance(sys.stdout, TextIOWrapper):  # A pipe on Windows may have no letter “ě”.
