@@ -44,7 +44,7 @@ def check_parts(game: AnyGame) -> None:
     tables = game.tables
     _check_unique("Two tables are named", (table.name for table in tables.own))
     for wanted in tables.match_events, tables.seat_events, *(each.events for each in tables.own):
-        _check_names("event", wanted, _tags(game.rules.events))
+        _check_names("event", wanted or (), _tags(game.rules.events))
     game.narrator.pitch(game.rules.settings(), translator("en"))
     if game.package:
         for language in LANGUAGES:
