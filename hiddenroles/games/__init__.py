@@ -9,11 +9,11 @@ import site
 import sys
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib import import_module, invalidate_caches
 from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec
-from threading import RLock
+from threading import RLock, get_ident
 from traceback import extract_tb
 
 from hiddenroles.engine.declaring import BrokenGame
@@ -40,6 +40,7 @@ class Registry(Mapping[str, AnyGame]):
 
     def __init__(self) -> None:
         self._games: dict[str, AnyGame] = {}
+        self._stand_ins: dict[tuple[int, str], AnyGame] = {}
         self._refused: dict[tuple[str, str], Refusal] = {}
         """The cause for each entry point that failed, by its name and its target."""
         self._path_as_searched: list[tuple[str, int]] | None = None
@@ -49,6 +50,8 @@ class Registry(Mapping[str, AnyGame]):
             self._add(name, check_declaration(import_module(f"{__name__}.{name}").GAME))
 
     def __getitem__(self, name: str) -> AnyGame:
+        if self._stand_ins and (game := self._stand_ins.get((get_ident(), name))):
+            return game
         if name not in self._games:
             self.refresh()
         return self._games[name]
@@ -86,6 +89,15 @@ class Registry(Mapping[str, AnyGame]):
             new = [cause for key, cause in self._refused.items() if key not in known]
         for cause in new if not _is_worker() else ():
             warnings.warn(str(cause), RefusedGame, stacklevel=2)
+
+    @contextmanager
+    def standing_in(self, game: AnyGame) -> Iterator[None]:
+        """Let a game's name mean this game in this thread, whether it is installed or not."""
+        self._stand_ins[get_ident(), game.name] = game
+        try:
+            yield
+        finally:
+            del self._stand_ins[get_ident(), game.name]
 
     def why_missing(self, name: str) -> Refusal:
         """Why there is no game of this name: it was refused, or it is not installed."""

@@ -44,16 +44,17 @@ from hiddenroles.kit.stepping import Stepping
 from hiddenroles.kit.tables import Excerpt, GameTables, Row, Table
 
 # Imported on first use, since these need pandas or Bokeh.
-_HEAVY = {"Summary": "summaries"}
+_HEAVY = {"Summary": "kit.summaries", "check_game": "checking.check"}
 
 if TYPE_CHECKING:
+    from hiddenroles.checking.check import check_game
     from hiddenroles.kit.summaries import Summary
 else:
 
     def __getattr__(name: str) -> object:
         if name not in _HEAVY:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_HEAVY[name]}"), name)
+        return getattr(import_module(f"hiddenroles.{_HEAVY[name]}"), name)
 
 
 __all__ = [
@@ -63,5 +64,5 @@ __all__ = [
     "Highlight", "JsonObject", "Line", "Match", "MenuItem", "Meta", "Moment", "Move", "Narrator",
     "Preset", "Prompt", "RandomBot", "Refusal", "Review", "Row", "Rules", "Screens", "SeatNumber",
     "Seconds", "Signed", "Slide", "State", "Stepping", "Struct", "Summary", "Table", "Translator",
-    "Undo", "between", "short_text",
+    "Undo", "between", "check_game", "short_text",
 ]  # fmt: skip

@@ -1,6 +1,7 @@
 """Zasvěcenec: guess the word, then unmask who steered you to it."""
 
 from hiddenroles.games.insider.rules import RULES
+from hiddenroles.games.insider.rules.secrets import reveals
 from hiddenroles.kit import N_, Game
 
 GAME = Game(
@@ -9,6 +10,7 @@ GAME = Game(
     title="Zasvěcenec",
     players_hint=N_("3 to 12 players, best with 4 or more"),
     rules=RULES,
+    reveals=reveals,
     # Candlelight.
     theme_colours={
         "accent": "#ffc65c",

@@ -1,6 +1,7 @@
 """Rozvrat: secret simultaneous spy actions over a matrix of state secrets."""
 
 from hiddenroles.games.rozvrat.rules import RULES
+from hiddenroles.games.rozvrat.rules.secrets import reveals
 from hiddenroles.kit import N_, Game, Preset
 
 SHORT = {"first_strike": True, "leaks_from": 15}  # See `docs/analysis/findings.md`.
@@ -11,6 +12,7 @@ GAME = Game(
     title="Rozvrat",
     players_hint=N_("3 to 12 players, best with 3 to 6"),
     rules=RULES,
+    reveals=reveals,
     # A radar screen.
     theme_colours={
         "accent": "#62dfd0",

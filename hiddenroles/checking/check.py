@@ -1,0 +1,141 @@
+"""`check_game`: which matches it plays, and how closely it looks at each."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count, islice
+from random import Random
+from sys import maxsize
+
+from hiddenroles.checking.pages import outputs, state_as_text
+from hiddenroles.checking.play import RandomPlay, Setup
+from hiddenroles.checking.twins import Notes, Witness
+from hiddenroles.engine.declaring import BrokenGame
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.settings import Setting, SettingValue, read_settings
+from hiddenroles.games import GAMES
+from hiddenroles.i18n import LANGUAGES
+from hiddenroles.kit.declaration import check_declaration, check_parts, check_player_counts
+from hiddenroles.kit.game import AnyGame
+
+MOST_MOVES = 600
+TWINS, TWIN_MOVES = 20, 60
+"""How many twins a match gets, and how far they are played. Only their events are compared."""
+DRAWN_TWINS, DRAWN_SEATS, DRAWN_SHARE = 2, 2, 0.1
+"""Drawing pages is slow, so it is done for few twins and seats, at new steps and some moves."""
+
+
+def check_game(game: AnyGame, *, setups: int = 12, seed: int = 0) -> None:
+    """Play a game at random, and raise `BrokenGame` for a leak, a dead end or a wrong declaration.
+
+    It tries `setups` combinations of settings and numbers of players. Each has a match and its
+    twins, which differ in chance or in moves. `Game.reveals` says who may notice that. Passing is
+    no proof: more `setups`, or another `seed`, reach rarer positions.
+    """
+    check_parts(check_declaration(game))
+    if setups < 1:
+        raise ValueError(f"`setups` must be at least 1, not {setups}.")
+    with GAMES.standing_in(game):
+        endings = [_check_setup(setup) for setup in islice(_setups(game, seed), setups)]
+    if not any(endings):
+        raise BrokenGame(
+            f"Dead end: no random match of {game.name} was played to its end in {MOST_MOVES} "
+            'moves. The rules must yield an `Ended` other than "void".'
+        )
+
+
+def _setups(game: AnyGame, seed: int) -> Iterator[Setup]:
+    """The defaults with the fewest and the most players, the presets, and then random ones."""
+    rng = Random(seed)
+    named = [{}, {}, *(preset.settings for preset in game.presets.values())]
+    for number in count():
+        given = named[number] if number < len(named) else {
+            name: _any_value(setting, rng)
+            for name, setting in game.settings.items()
+            if rng.random() < 0.6
+        }  # fmt: skip
+        with suppress(Refusal):  # A game can refuse a combination.
+            settings = read_settings(game.rules.settings, given)
+            counts = check_player_counts(game, settings)
+            # Twins at a small table meet in the same public history more often.
+            players = counts[-number] if number < 2 else min(rng.choices(counts, k=3))
+            if not settings.at_table:  # A game master's moves cannot be listed.
+                yield Setup(game, settings, players, rng.getrandbits(32))
+            elif number < 2:
+                raise BrokenGame("`check_game` cannot play a game that needs a game master.")
+
+
+def _any_value(setting: Setting, rng: Random) -> SettingValue:
+    if setting.lengths:
+        return tuple(rng.choices(setting.choices, k=rng.choice(setting.lengths[:5])))
+    if setting.numbers:
+        values = [*setting.numbers[:3], setting.numbers[-1], rng.choice(setting.numbers)]
+        return None if setting.optional and rng.random() < 0.2 else rng.choice(values)
+    return rng.choice(setting.choices) if setting.choices else rng.random() < 0.5
+
+
+def _check_setup(setup: Setup) -> bool:
+    """Check a match and its twins. Returns whether any was played to its end."""
+    notes: Notes = {}
+    rng, first = Random(setup.seed), RandomPlay(setup)
+    with _naming(setup):
+        draws = _follow(first, notes, MOST_MOVES, is_drawn=True)
+        _check_replay(first)
+        plays = [first]
+        for variant in range(1, TWINS + 1):
+            # Every other twin differs in the deal, if that has any chance in it.
+            start = rng.randrange((variant % 2 and draws[0]) or draws[:TWIN_MOVES][-1] or 1)
+            length = 1 if variant <= DRAWN_TWINS else rng.choice([1, 3, 10, maxsize])
+            plays.append(RandomPlay(setup, range(start, start + length), variant))
+            _follow(plays[-1], notes, TWIN_MOVES, is_drawn=variant <= DRAWN_TWINS)
+    outcomes = (play.match.public.outcome for play in plays)
+    return any(outcome and outcome.ending != "void" for outcome in outcomes)
+
+
+def _follow(play: RandomPlay, notes: Notes, moves: int, is_drawn: bool) -> list[int]:
+    """Play a match before a witness. Returns how many draws it had made after each move."""
+    setup, public, witness = play.setup, play.match.public, Witness(play, notes)
+    rng, language = Random(setup.seed), LANGUAGES[setup.seed % len(LANGUAGES)]
+    viewers = [None, *rng.sample(public.seats, min(DRAWN_SEATS, setup.players))]
+    draws, step = list[int](), None
+    for happening in islice(play.happenings(), moves):
+        draws.append(play.chance.draws)
+        if not public.outcome:  # The ending may tell anything.
+            witness.hear(happening)
+        is_due = len(draws) <= TWIN_MOVES and (public.step != step or rng.random() < DRAWN_SHARE)
+        for viewer in viewers if is_drawn and (is_due or public.outcome) else ():
+            made = outputs(play, viewer, language)
+            witness.see(viewer, {} if public.outcome else made)
+        step = public.step
+    return draws
+
+
+def _check_replay(play: RandomPlay) -> None:
+    """A restart folds the stored events again, and a seeded simulation plays again."""
+    match, again = play.match, RandomPlay(play.setup)
+    list(islice(again.happenings(), MOST_MOVES))
+    if again.match.facts != match.facts:
+        raise BrokenGame(
+            "The same seed gave another match. Take all chance from `moment.rng`, and keep "
+            "nothing outside the state."
+        )
+    if state_as_text(match.copy().referee) != state_as_text(again.match.referee):
+        raise BrokenGame(
+            "The referee's state does not follow from the events, so a restart would lose part of "
+            "it. Only `evolve` may change a state."
+        )
+    roles = play.setup.game.roles
+    for role in map(match.referee.role_of, match.referee.seats):
+        if role is not None and role not in roles:
+            raise BrokenGame(f"The role “{role}” needs a label in `Game(roles=…)`.")
+
+
+@contextmanager
+def _naming(setup: Setup) -> Iterator[None]:
+    """Make any error a `BrokenGame` that says which setup it came in."""
+    try:
+        yield
+    except BrokenGame as error:
+        raise BrokenGame(f"{error}\n({setup})") from error.__cause__
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise BrokenGame(f"The game's code raised {cause}\n({setup})") from error
