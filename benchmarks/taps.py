@@ -43,7 +43,7 @@ async def one_room(server: Server) -> None:
         print(
             f"{name}: median {1000 * median(times):.2f} ms, p95 {p95(times):.2f} ms, {ratio:.2f}×"
         )
-    print("Target: a p95 of at most 1.5× the bare one, and 1.8× with the dashboard")
+    print("Target: a p95 of at most 1.3× the bare one for phone pages")
 
 
 async def long_match(server: Server) -> None:

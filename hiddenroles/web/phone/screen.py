@@ -1,7 +1,7 @@
 """A phone's screen, in regions. One tap reaches every phone, so each draws only what changed."""
 
 from asyncio import Task
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
 from functools import partial
 from hashlib import blake2b
@@ -13,6 +13,7 @@ from hiddenroles.club.tonight import OwnRecord
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.rules import State
 from hiddenroles.i18n import Translator, translator
+from hiddenroles.kit.game import AnyGame
 from hiddenroles.rooms import stamps
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.season_start import season_in_words
@@ -28,10 +29,35 @@ class PublicPart(NamedTuple):
 
     version: object
     regions: Mapping[str, str]
+    lobby: Lobby
+    game: AnyGame
+    translator: Translator
     phase: str
     step: str
     running: bool
     teaches: bool
+    buzzing: Collection[int]
+    """The seats whose phones buzz as this step begins."""
+    suspense: float
+    """For how many seconds the phones hold this step back, so that the board tells it first."""
+
+
+def _public_part(seat: Seat, language: str) -> PublicPart:
+    if (known := _shared.get(language)) and known.version == seat.version:
+        return known
+    lobby, game, view, phase, running = seat.lobby, seat.game, seat.public, seat.phase, seat.running
+    _, waiting = translator(language, game.package), seat.waiting_for
+    moved = [player.name for player in lobby.players if player.moved]
+    shown = {"lobby": lobby, "phase": phase, "view": view, "waiting": waiting, "moved": moved}
+    status = render("phone/status.html", language, game, **shown)
+    regions = {"title": f"<h1>{escape(seat.heading(_))}</h1>", "status": status}
+    buzzing = waiting if running and game.screens.waits_for_everyone(view) else ()
+    suspense = 0 if phase == "lobby" else game.screens.suspense_seconds(view)
+    _shared[language] = PublicPart(
+        seat.version, regions, lobby, game, _, phase, seat.step, running, seat.showing.teaches,
+        buzzing, suspense,
+    )  # fmt: skip
+    return _shared[language]
 
 
 # The latest one, by language. A room's phones hear one after another.
@@ -70,18 +96,18 @@ class PhoneScreen:
 
     def frame(self) -> JsonObject | None:
         """What has changed since the last frame, if anything has."""
-        seat, public = self._seat, self._public_part()
-        lobby, stamp, time_left = seat.lobby, seat.stamp, seat.time_left
-        screens, view = seat.game.screens, seat.view if public.running else None
+        seat, public = self._seat, _public_part(self._seat, self._language)
+        lobby, stamp, time_left = public.lobby, seat.stamp, seat.time_left
+        screens, view = public.game.screens, seat.view if public.running else None
         regions = dict(public.regions)
         beside = public.teaches, seat.signed, seat.request_number, self.record, self._weighed()
-        shared = self._sharing and public.version
+        setting = lobby, public.phase, beside, seat.is_named_by_host
         moves = (stamp, seat.last_heard) if screens.shows_moves_of_others else stamp
-        moment = lobby, public.phase, moves, beside, shared, seat.is_named_by_host
+        moment = setting, moves, self._sharing and public.version
         if is_passing := self._must_ask():
             regions |= self._pass_screen()
         elif moment != self._moment:
-            regions |= self._own_regions(lobby, public.phase, moves, view, beside)
+            regions |= self._own_regions(public, view, setting, moves)
             self._moment = moment
         if self.wants_host_menu or "hosting" in self._regions:
             regions["hosting"] = self._host_menu()
@@ -90,10 +116,7 @@ class PhoneScreen:
         marks = stamp, time_left and (time_left.seconds, time_left.paused), counters, public.step
         if not changed and marks == self._marks:
             return None
-        opening = self._step_opening(public) if public.step != self._step else {}
-        self._regions |= changed
-        self._marks, self._step = marks, public.step
-        return {
+        frame: JsonObject = {
             "regions": changed,
             "stamp": stamp,
             "hourglass": time_left,
@@ -103,8 +126,16 @@ class PhoneScreen:
             "news": public.step if view and screens.is_time_to_look(view) else "",
             "counters": counters,
             "step": public.step,
-            **opening,
         }
+        if public.step != self._step:
+            frame["suspense"] = public.suspense
+            frame["buzz"] = any(
+                each.seat in public.buzzing and not each.player.away
+                for each in (seat, *self._present)
+            )
+        self._regions |= changed
+        self._marks, self._step = marks, public.step
+        return frame
 
     @property
     def fingerprint(self) -> str:
@@ -130,33 +161,6 @@ class PhoneScreen:
         stamp = partial(stamps.shortened, seat.host_stamp)
         return self._render("host_menu", items=items, stamp=stamp) if items else ""
 
-    def _step_opening(self, public: PublicPart) -> JsonObject:
-        """How the phone marks a new step. Only the step's first frame has it."""
-        seat, screens = self._seat, self._seat.game.screens
-        calls_everyone = public.running and screens.waits_for_everyone(seat.public)
-        return {
-            "buzz": calls_everyone and any(each.is_awaited for each in (seat, *self._present)),
-            "suspense": 0 if public.phase == "lobby" else screens.suspense_seconds(seat.public),
-        }
-
-    def _public_part(self) -> PublicPart:
-        seat, language = self._seat, self._language
-        if language not in _shared or _shared[language].version != seat.version:
-            regions = {
-                "title": self._render("title", heading=seat.heading(self._)),
-                "status": self._render(
-                    "status",
-                    lobby=seat.lobby,
-                    phase=seat.phase,
-                    view=seat.public,
-                    waiting=seat.waiting_for,
-                ),
-            }
-            _shared[language] = PublicPart(
-                seat.version, regions, seat.phase, seat.step, seat.running, seat.showing.teaches
-            )
-        return _shared[language]
-
     def _pass_screen(self) -> dict[str, str]:
         """It names whom the match waits for, so that the phone changes hands least often."""
         seat, seats = self._seat, [self._seat, *self._present]
@@ -171,35 +175,37 @@ class PhoneScreen:
         }
 
     def _own_regions(
-        self, lobby: Lobby, phase: str, moves: object, view: State | None, beside: object
+        self, public: PublicPart, view: State | None, setting: object, moves: object
     ) -> dict[str, str]:
-        seat, screens = self._seat, self._seat.game.screens
+        """Those of this seat's regions whose grounds have changed, and always its card."""
+        seat, lobby, screens = self._seat, public.lobby, public.game.screens
         menu = view and screens.menu_depends_on(view)
-        cost = seat.cost_of_leaving(seat.player_id)
-        regions = self._own_region("main", (lobby, phase, beside, moves if menu is None else menu))
-        regions |= self._own_region("me", lobby) | self._own_region("remote", lobby)
-        regions["tab"] = escape(tab_title(lobby.label, lobby.game))
-        regions |= self._own_region("more", (lobby, phase, cost, seat.is_named_by_host))
-        turn = lobby, phase, beside, self._hint(), self._sharing and seat.version
-        regions |= self._own_region("turn", turn)
         has_card = view and view.seat is not None
-        lines = screens.card_lines(view, self._) if has_card else None
-        drawn = self._own_region("secret", (lobby, phase, moves if lines is None else menu))
-        self._secret = drawn.get("secret", self._secret)
-        return regions | {"secret": self._secret.replace(CARD_LINES, str(lines or ""))}
+        lines = screens.card_lines(view, public.translator) if has_card else None
+        grounds = {
+            "main": (setting, moves if menu is None else menu),
+            "me": lobby,
+            "remote": lobby,
+            "more": (setting, seat.cost_of_leaving(seat.player_id)),
+            "turn": (setting, self._hint(), self._sharing and public.version),
+            "secret": (lobby, public.phase, moves if lines is None else menu),
+        }
+        stale = (name for name, now in grounds.items() if now != self._drawn_for.get(name))
+        regions = {name: self._own_region(name) for name in stale}
+        if "me" in regions:
+            regions["tab"] = escape(tab_title(lobby.label, lobby.game))
+        self._drawn_for, self._secret = grounds, regions.get("secret", self._secret)
+        regions["secret"] = self._secret.replace(CARD_LINES, lines or "")
+        return regions
 
-    def _own_region(self, name: str, depends_on: object) -> dict[str, str]:
-        if self._drawn_for.get(name) == depends_on:
-            return {}
+    def _own_region(self, name: str) -> str:
         seat, others = self._seat, self._present
         next_up = next((o for o in others if o.is_awaited and not seat.must_move), None)
-        html = self._render(
+        return self._render(
             name, me=seat, view=seat.view, summary=self._summary, ending=self._ending,
             others=[other.player for other in others], next_up=next_up and next_up.player,
             hint=self._hint, record=self._record_card, weighed=self._weighed(),
         )  # fmt: skip
-        self._drawn_for[name] = depends_on
-        return {name: html}
 
     def _render(self, region: str, **context: object) -> str:
         return render(f"phone/{region}.html", self._language, self._seat.game, **context)

@@ -23,7 +23,7 @@ from panel.io.state import set_curdoc
 from pyviz_comms import JupyterComm  # type: ignore[import-untyped]
 from tornado.ioloop import IOLoop
 from tornado.web import RequestHandler
-from tornado.websocket import WebSocketClosedError, WebSocketHandler
+from tornado.websocket import WebSocketClosedError, WebSocketHandler, WebSocketProtocol13
 
 T = TypeVar("T")
 
@@ -144,6 +144,13 @@ def drop_if_stuck(socket: WebSocketHandler, most_unsent_bytes: int) -> bool:
     if stream and not stream.closed() and len(stream._write_buffer) > most_unsent_bytes:
         stream.close()
     return not stream or stream.closed()
+
+
+def send_text(socket: WebSocketHandler, text: bytes) -> None:
+    """Send on a socket with no compression. `write_message` would start a task for each message."""
+    connection = socket.ws_connection
+    if isinstance(connection, WebSocketProtocol13) and not connection.is_closing():
+        connection._write_frame(True, 0x1, text)
 
 
 # Sessions. From 3.10 on, Bokeh builds pages and runs all callbacks but coroutines in threads.

@@ -1,16 +1,15 @@
 """A seat's live connection. The phone page and the JSON API differ only in what they send."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import msgspec
-from tornado.websocket import WebSocketClosedError, WebSocketHandler
+from tornado.websocket import WebSocketHandler
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.server.base import Guarded, as_refusal, refusal_body
-from hiddenroles.web.server.compat import drop_if_stuck
+from hiddenroles.web.server.compat import drop_if_stuck, send_text
 from hiddenroles.web.server.limits import MAX_UNSENT_BYTES, read_object
 
 LINK_DEAD, TOO_MANY = 4404, 4429
@@ -60,10 +59,8 @@ class SeatSocket(Guarded, WebSocketHandler):
             self.send(message)
 
     def send(self, message: bytes) -> None:
-        if drop_if_stuck(self, MAX_UNSENT_BYTES):
-            return  # It gets the whole view when it reconnects.
-        with suppress(WebSocketClosedError):
-            self.write_message(message).add_done_callback(lambda sent: sent.exception())
+        if not drop_if_stuck(self, MAX_UNSENT_BYTES):  # Or it gets all anew when it reconnects.
+            send_text(self, message)
 
     def _refuse_command(self, refusal: Refusal) -> None:
         self.send(msgspec.json.encode(refusal_body(refusal, self.language)))
