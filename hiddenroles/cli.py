@@ -220,9 +220,9 @@ def forget(everyone: bool, yes: bool, data_dir: Path | None, **typed: str | None
             )
         if not click.confirm(preview.question):
             raise click.ClickException("Nothing was changed.")
-    from hiddenroles.web.server.forgetting import forget, progress_bar
+    from hiddenroles.web.server.forgetting import forget, showing_progress
 
-    with progress_bar(folder):
+    with showing_progress(folder):
         told = forget(folder, preview.erasure, "en")
     click.echo("\n".join(told))
 

@@ -60,7 +60,8 @@ class Progress:
             self.advance()
 
     def reach(self, done: float) -> None:
-        self._done = done = min(done, self._total)
+        """Move on to `done`. A bar never goes back."""
+        self._done = done = max(self._done, min(done, self._total))
         if self._bar is not None:
             self._bar.update(done - self._bar.n)
         elif self._due is not None and time.monotonic() >= self._due and done < self._total:

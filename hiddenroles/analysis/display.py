@@ -13,6 +13,7 @@ from hiddenroles.club.results import person_ids
 from hiddenroles.debrief.review.chances import win_chances
 from hiddenroles.debrief.review.slot import awaits_review, with_review
 from hiddenroles.kit.record import Record
+from hiddenroles.progress import progress_bar
 from hiddenroles.simulation.lineup import Bots
 from hiddenroles.simulation.stepping.match import SteppedMatch, branch
 from hiddenroles.store.reader import reading, whole_record
@@ -29,7 +30,8 @@ class ArchivedMatch(Record):
     @cached_property
     def evening(self) -> list[Record]:
         """The matches of the same room and evening, up to and including this one."""
-        records = [(source, _read(source, persons)) for source, persons in self._earlier]
+        with progress_bar("Reading the evening", len(self._earlier), "matches") as bar:
+            records = [(each, _read(each, persons)) for each, persons in bar.over(self._earlier)]
         for source, record in records:
             if not record:
                 warn_of_skipped(source.path, [source.header.match_id])
@@ -50,12 +52,13 @@ class ArchivedMatch(Record):
         return branch(self, after_round, seed)
 
     def win_chances(
-        self, playouts: int = 200, bots: Bots = "casual", seed: int = 0
+        self, playouts: int = 200, bots: Bots | None = None, seed: int = 0
     ) -> pd.DataFrame:
         """Each player's `chance` to win after each `round`, of which 0 is the start.
 
         It is an estimate: the share of `playouts` from the true position that the seat wins, with
-        `bots` cycled over the seats. The last round of a match that was played out is its result.
+        `bots` cycled over the seats, by default the one that plays most like people. The last round
+        of a match that was played out is its result.
         """
         chances, names = win_chances(self, playouts, bots, seed), self.match.referee.names
         rows = (

@@ -185,10 +185,6 @@ class Game(Declaration, Generic[S, M, C]):
     def folder(self) -> Traversable | None:
         return files(self.package) if self.package else None
 
-    @property
-    def has_review(self) -> bool:
-        return "review" in self.parts
-
     @cached_property
     def has_console(self) -> bool:
         """Whether a game master, or a host who uncovers them, may see the secrets during play."""

@@ -1,16 +1,19 @@
-"""What stepping through a match asks of a game, beyond its rules."""
+"""What a game declares so that a notebook can step through its matches, and branch from one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from typing import ClassVar, Generic
 
+from hiddenroles.engine.match import AnyMatch, Match
 from hiddenroles.engine.messages import Fact
+from hiddenroles.engine.parsing import seat_named, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import C, S
 from hiddenroles.i18n import Translator
+from hiddenroles.kit.record import Record
 
 
 class Stepping(Generic[S, C]):
-    """A game's own part in it. Its module `stepping`, if it has one, holds one as `STEPPING`."""
+    """A game's part of `new_match` and `branch`. `new_match` works with these defaults."""
 
     dice: ClassVar[tuple[int, ...]] = ()
     """The sides of the dice that its rules roll, each as `rng.randrange(sides) + 1`."""
@@ -18,24 +21,52 @@ class Stepping(Generic[S, C]):
     """False if the rules' `time_up` makes sense at every step, timed or not."""
 
     def settings(self, given: C) -> C:
-        """The settings under which each seat makes its own moves."""
+        """Return the settings under which each seat makes its own moves."""
         return given
 
-    def set_held(self, state: S, held: Mapping[tuple[int, int], int]) -> Iterable[Fact]:
-        """The facts that start a match with these numbers, by holder and subject."""
-        raise _no_matrix()
+    def set_held(self, state: S, given: object) -> Iterable[Fact]:
+        """Check the argument `held` of `new_match`, and return the facts that set it up."""
+        raise _no_held()
 
     def held(self, state: S, holder: int, subject: int) -> int:
-        raise _no_matrix()
+        """Answer a stepped match's `held`."""
+        raise _no_held()
 
     def history(self, state: S, facts: Iterable[Fact], after_round: object) -> Iterable[Fact]:
-        """The facts that lead to the position after a round of a recorded match."""
+        """Return the facts that lead to the position after a round of a recorded match."""
         raise Refusal("wrong_game", "This game has no rounds to branch from.")
 
     def remarks(self, state: S, seat: int, _: Translator) -> Iterable[str]:
-        """What the referee knows of a seat, beyond its role and the heatmap."""
+        """Say what the referee knows of a seat, beyond its role and the heatmap."""
         return ()
 
 
-def _no_matrix() -> Refusal:
-    return Refusal("wrong_game", "This game has no matrix of secrets, so there is no “held”.")
+def read_seat(player: object, names: Sequence[str]) -> int:
+    """Return the seat of a nickname. The refusal of an unknown one lists the others."""
+    try:
+        return seat_named(player, names)
+    except Refusal:
+        raise Refusal(
+            "unknown_player",
+            "There is no player {given}. Choose from: {valid}.",
+            given=shown(player),
+            valid=", ".join(names),
+        ) from None
+
+
+def retelling(record: Record, after_round: object) -> tuple[AnyMatch, Iterable[Fact]]:
+    """Return a blank match, and the facts that take it to a record's position after a round."""
+    game, ended = record.header.game, record.match
+    match = Match(game.rules, ended.referee.names, game.stepping.settings(record.header.settings))
+    return match, game.stepping.history(ended.referee, ended.facts, after_round)
+
+
+def position_after(record: Record, after_round: object) -> AnyMatch:
+    """Return a recorded match as it stood after a round, ready to be played on."""
+    match, facts = retelling(record, after_round)
+    match.adopt(facts)
+    return match
+
+
+def _no_held() -> Refusal:
+    return Refusal("wrong_game", "This game has no “held”.")

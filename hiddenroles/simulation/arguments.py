@@ -1,15 +1,13 @@
-"""What a caller passes to set a match up, checked. Each refusal names the value."""
+"""Checks of the arguments that set a match up. Each refusal names the bad value."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Set
 
-from hiddenroles.engine.parsing import is_whole, not_a_dict, seat_named, shown
+from hiddenroles.engine.parsing import is_whole, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import C, M, S
 from hiddenroles.engine.settings import GameSettings, given_settings, read_settings
 from hiddenroles.engine.text import identity, short_text
 from hiddenroles.kit.game import AnyGame, Game
-
-MOST_HELD = 999
 
 
 def read_game_settings(
@@ -33,7 +31,7 @@ def read_player_count(game: AnyGame, settings: GameSettings, count: object) -> i
 
 
 def read_names(players: object) -> list[str]:
-    """The nicknames by seat, under a room's rules for them."""
+    """Return the nicknames by seat, checked as a room checks them."""
     if isinstance(players, str | Set) or not isinstance(players, Iterable):
         raise Refusal(
             "bad_request", "“players” is a list of nicknames, not {given}.", given=shown(players)
@@ -55,44 +53,3 @@ def _nickname(given: object) -> str:
         raise Refusal(
             "bad_text", "{given} cannot be a nickname. {why}", given=shown(given), why=why
         ) from None
-
-
-def read_seat(player: object, names: Sequence[str]) -> int:
-    try:
-        return seat_named(player, names)
-    except Refusal:
-        raise Refusal(
-            "unknown_player",
-            "There is no player {given}. Choose from: {valid}.",
-            given=shown(player),
-            valid=", ".join(names),
-        ) from None
-
-
-def read_held(given: object, names: Sequence[str]) -> dict[tuple[int, int], int]:
-    """`given[holder][subject]`, by the two seats."""
-    cells = {}
-    for holder, row in _items("held", given):
-        seat = read_seat(holder, names)
-        for subject, count in _items(f"held[{holder!r}]", row):
-            other, cell = read_seat(subject, names), f"held[{holder!r}][{subject!r}]"
-            if not is_whole(count, 0, MOST_HELD):
-                raise Refusal(
-                    "bad_request",
-                    "{name} is a whole number from 0 to {most}, not {given}.",
-                    name=cell,
-                    most=MOST_HELD,
-                    given=shown(count),
-                )
-            if seat == other and count:
-                raise Refusal("bad_request", "{name}: nobody holds their own secrets.", name=cell)
-            cells[seat, other] = int(count)
-    return cells
-
-
-def _items(name: str, given: object) -> Iterable[tuple[object, object]]:
-    if given is None:
-        return ()
-    if not isinstance(given, Mapping):
-        raise not_a_dict(name, given)
-    return given.items()

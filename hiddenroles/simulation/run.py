@@ -23,6 +23,8 @@ from hiddenroles.store.writer import Database
 
 BATCH = 50
 RECORDED_BATCH = 10  # The events of one long match take a megabyte.
+STEPS = 200
+"""The least number of batches in a call that plays so many matches."""
 BUSY_SECONDS = 60
 
 T = TypeVar("T")
@@ -72,13 +74,15 @@ def _share_out(
 ) -> None:
     from joblib import effective_n_jobs
 
-    tasks = [(plan, part, record) for part in batches(matches, RECORDED_BATCH if record else BATCH)]
+    parts = batches(matches, matches, RECORDED_BATCH if record else BATCH)
+    tasks = [(plan, part, record) for part in parts]
     # Workers do not wait for the disk, so only a few batches of events are asked for at a time.
     in_parallel(_play, tasks, jobs, keep, 2 * effective_n_jobs(jobs) if record else None)
 
 
-def batches(matches: int, size: int) -> list[range]:
-    """The indexes of the matches, in parts of at most `size`."""
+def batches(matches: int, in_all: int, most: int = BATCH) -> list[range]:
+    """Split the indexes of some matches into parts, small enough to keep a progress bar moving."""
+    size = max(1, min(most, in_all // STEPS))
     return [range(first, min(first + size, matches)) for first in range(0, matches, size)]
 
 
@@ -94,7 +98,7 @@ def in_parallel(
 
     at_once = at_once or len(tasks)
     jobs = min(jobs, max(2, effective_n_jobs(-1)))  # More than the cores would only take memory.
-    with _dead_worker_as_refusal(), Parallel(jobs, return_as="generator") as parallel:
+    with _dead_worker_as_refusal(), Parallel(jobs, batch_size=1, return_as="generator") as parallel:
         for first in range(0, len(tasks), at_once):
             with _ctrl_c_ignored() if first == 0 and jobs != 1 else nullcontext():
                 results = parallel(delayed(work)(*task) for task in tasks[first : first + at_once])

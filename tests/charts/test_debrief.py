@@ -64,7 +64,7 @@ def open_offline(browser, tmp_path):
     page.on("request", lambda asked: asked.url != path.as_uri() and faults.append(asked.url))
 
     def open_match(match, reviewed=False):
-        review = review_part(match, "en") if reviewed and match.header.game.has_review else None
+        review = review_part(match, "en") if reviewed and match.header.game.review else None
         path.write_text(with_review(debrief_page(match, [], "en"), review), encoding="utf-8")
         page.goto(path.as_uri())
         return page

@@ -136,7 +136,6 @@ def test_on_a_terminal_it_asks_and_finds_the_server_under_panel_serve(club, monk
         assert "Erase this person for good: Ludmila? [y/N]" in shown
         assert "Ludmila" in club.wins
         shown = on_a_terminal(*command, typed="y\n")
-        assert "%|" in shown
         assert "Erased." in shown
         players = reopened(server, table).call().json["players"]
         assert [player["name"] for player in players] == ["Bob", "Cyril"]

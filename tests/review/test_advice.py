@@ -12,7 +12,7 @@ from hiddenroles.games.rozvrat.review.batch import leaked
 from hiddenroles.games.rozvrat.review.guessing import guessed_positions
 from hiddenroles.games.rozvrat.review.truth import true_positions
 from hiddenroles.kit.record import Record
-from hiddenroles.kit.review import position_after
+from hiddenroles.kit.stepping import position_after
 from tests.stepping.test_branch import released
 from tests.support.archives import NAMES, Script
 from tests.support.matches import SAVE, Dice, attack, see, snoop

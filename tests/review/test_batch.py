@@ -13,7 +13,7 @@ from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.games.rozvrat.review import batch as b
 from hiddenroles.games.rozvrat.review.casual import Luck, choose
 from hiddenroles.games.rozvrat.review.truth import true_positions
-from hiddenroles.kit.review import position_after
+from hiddenroles.kit.stepping import position_after
 
 RULES = [
     {},
@@ -91,6 +91,7 @@ def test_playouts_give_the_chances_that_the_real_rules_give(settings):
     record, playouts = next(matches(settings, players=3)), 1500
     after = record.match.referee.rounds_played() // 2
     real = np.array(real_wins(record, after, playouts, [Casual] * 3, seed=1)) / playouts
-    quick = np.array(GAME.review.wins(record, [after], 20_000, seed=1)[0]) / 20_000
+    quick = np.array(GAME.review.wins(record, [after], 20_000, 1, (ended := []).append)[0]) / 20_000
+    assert sum(ended) == 20_000
     assert quick == pytest.approx(real, abs=0.04)
     assert quick.sum() == pytest.approx(real.sum(), abs=0.04)

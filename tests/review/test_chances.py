@@ -131,7 +131,7 @@ def test_a_racer_keeps_the_count_of_the_person_whose_seat_it_takes(table):
         ({"playouts": True}, "playouts"),
         ({"bots": "kasual"}, "kasual"),
         ({"bots": []}, "1 to 4"),
-        ({"bots": None}, "None"),
+        ({"bots": 7}, "neither: 7"),
         ({"seed": "x"}, "seed"),
     ],
 )

@@ -12,7 +12,7 @@ from hiddenroles import Refusal
 from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, LeftRoom
 from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.games.rozvrat.rules.messages import BecomeGhost, UndoRound
-from hiddenroles.kit.review import position_after
+from hiddenroles.kit.stepping import position_after
 from hiddenroles.store.folder import DATABASE
 from tests.support.archives import NAMES, Script
 from tests.support.matches import SAVE, Dice, attack, sabotage, see, snoop

@@ -273,7 +273,7 @@ def test_zasvecenec_has_no_dice_and_no_matrix():
     match = new_match("insider", PLAYERS)
     with pytest.raises(Refusal, match="no dice"):
         match.next_dice(3)
-    with pytest.raises(Refusal, match="no matrix"):
+    with pytest.raises(Refusal, match="no “held”"):
         match.held("A", "B")
 
 

@@ -59,7 +59,7 @@ FAULTS = r"""(width) => {
 @pytest.fixture
 def open_file(devices):
     def open_match(match, lang="en", reviewed=False, **options):
-        review = review_part(match, lang) if reviewed and match.header.game.has_review else None
+        review = review_part(match, lang) if reviewed and match.header.game.review else None
         html = with_review(debrief_page(match, [], lang), review)
         page = devices.open("phone", **TOUCH | options)
         page.route("**", lambda route: route.fulfill(body=html, content_type="text/html"))

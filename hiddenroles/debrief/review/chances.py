@@ -1,6 +1,6 @@
 """Each player's chance to win after each round of an ended match, and its turning point."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from hashlib import blake2b
 from math import ceil, sqrt
 from random import Random
@@ -10,7 +10,9 @@ from hiddenroles.engine.parsing import is_whole, read_seed, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.kit.bots import AnyBot
 from hiddenroles.kit.record import Record
-from hiddenroles.kit.review import LONGEST_PLAYOUT, last_round, position_after
+from hiddenroles.kit.review import LONGEST_PLAYOUT, last_round
+from hiddenroles.kit.stepping import position_after
+from hiddenroles.progress import progress_bar
 from hiddenroles.simulation.bot_match import BotMatch
 from hiddenroles.simulation.lineup import Bots, read_lineup
 
@@ -22,6 +24,8 @@ CLEAR_SWING = 3
 
 
 class Chances(NamedTuple):
+    """The share of playouts that each seat won, after some rounds."""
+
     rounds: tuple[int, ...]
     by_round: tuple[tuple[float, ...], ...]
     """For each of `rounds`, each seat's chance."""
@@ -29,7 +33,7 @@ class Chances(NamedTuple):
 
 
 class Swing(NamedTuple):
-    """How one seat's chance moved in some rounds, which are one unless the match is very long."""
+    """The change of one seat's chance over a round, or over several in a very long match."""
 
     rounds: range
     seat: int
@@ -37,7 +41,8 @@ class Swing(NamedTuple):
     after: float
 
 
-def win_chances(record: Record, playouts: object, bots: Bots, seed: object) -> Chances:
+def win_chances(record: Record, playouts: object, bots: Bots | None, seed: object) -> Chances:
+    """Estimate the chances after every round. `bots` defaults to the one of the game's review."""
     last = last_round(record)
     if not is_whole(playouts, 1, MOST_PLAYOUTS):
         raise Refusal(
@@ -46,7 +51,9 @@ def win_chances(record: Record, playouts: object, bots: Bots, seed: object) -> C
             most=MOST_PLAYOUTS,
             given=shown(playouts),
         )
-    lineup = read_lineup(record.header.game, bots, len(record.header.players))
+    game = record.header.game
+    bots = game.required_review().bot if bots is None else bots
+    lineup = read_lineup(game, bots, len(record.header.players))
     chosen = read_seed(seed)
     if chosen is None:
         chosen = Random().getrandbits(64)
@@ -54,7 +61,7 @@ def win_chances(record: Record, playouts: object, bots: Bots, seed: object) -> C
 
 
 def chances_to_draw(record: Record) -> Chances:
-    """The debrief's, for which the work is bounded however long the match was."""
+    """Estimate the chances for a debrief, with bounded work however long the match was."""
     last, (least, most) = last_round(record), PLAYOUTS_A_ROUND
     rounds = [*range(0, last, max(1, ceil(last / DRAWN_ROUNDS))), last]
     playouts = min(most, max(least, round(DRAWN_PLAYOUTS // len(rounds), -2)))
@@ -68,23 +75,47 @@ def _estimate(
     # NumPy takes no negative seed, and Python gives one the same numbers as its opposite.
     seed = int.from_bytes(blake2b(str(seed).encode(), digest_size=8).digest())
     undecided = rounds if state.abandoned else rounds[:-1]
-    if undecided and set(lineup) == {review.bot}:
-        wins = review.wins(record, undecided, playouts, seed)
-    else:
-        from joblib import Parallel, delayed
-
-        tasks = (delayed(real_wins)(record, n, playouts, lineup, seed) for n in undecided)
-        wins = Parallel()(tasks)  # One process, unless the caller's `parallel_config` says more.
+    with progress_bar("Playing out", len(undecided) * playouts, "matches") as bar:
+        if undecided and set(lineup) == {review.bot}:
+            wins = review.wins(record, undecided, playouts, seed, bar.advance)
+        else:
+            wins = _wins_by_round(record, undecided, playouts, lineup, seed, bar.advance)
     by_round = [tuple(won / playouts for won in by_seat) for by_seat in wins]
     if not state.abandoned:
         by_round.append(tuple(float(s in state.outcome.winners) for s in range(len(state.names))))
     return Chances(tuple(rounds), tuple(by_round), playouts)
 
 
+def _wins_by_round(
+    record: Record,
+    rounds: Sequence[int],
+    playouts: int,
+    lineup: Sequence[type[AnyBot]],
+    seed: int,
+    advance: Callable[[int], None],
+) -> list[list[int]]:
+    """Call `real_wins` for each round, in as many processes as joblib's `parallel_config` says."""
+    from joblib import Parallel, delayed, effective_n_jobs
+
+    if effective_n_jobs(None) == 1:
+        return [real_wins(record, each, playouts, lineup, seed, advance) for each in rounds]
+    wins = []
+    tasks = (delayed(real_wins)(record, each, playouts, lineup, seed) for each in rounds)
+    for by_seat in Parallel(return_as="generator")(tasks):
+        wins.append(by_seat)
+        advance(playouts)
+    return wins
+
+
 def real_wins(
-    record: Record, after_round: int, playouts: int, lineup: Sequence[type[AnyBot]], seed: int
+    record: Record,
+    after_round: int,
+    playouts: int,
+    lineup: Sequence[type[AnyBot]],
+    seed: int,
+    advance: Callable[[int], None] = lambda playouts: None,
 ) -> list[int]:
-    """How many playouts each seat wins, for any bots, through the real rules."""
+    """Count the playouts that each seat wins, for any bots, through the real rules."""
     position, wins = position_after(record, after_round), [0] * len(lineup)
     first = seed << 64 | after_round << 8
     generators = [Random(first + number) for number in range(1 + len(lineup))]
@@ -92,11 +123,12 @@ def real_wins(
         match = BotMatch(record.header, lineup, generators, False, position.copy(), LONGEST_PLAYOUT)
         for seat in match.play().winners:
             wins[seat] += 1
+        advance(1)
     return wins
 
 
 def turning_point(chances: Chances, winners: Sequence[int]) -> Swing | None:
-    """Where a winner's chance rose most, or with no winner, where anyone's moved most.
+    """Find where a winner's chance rose most or, with no winner, where anyone's moved most.
 
     A favourite's final blow turns nothing, so it is named only if no earlier swing is clear.
     """

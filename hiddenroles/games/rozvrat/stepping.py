@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec.structs import replace
 
 from hiddenroles.engine.messages import EVERYONE, REFEREE, Fact
-from hiddenroles.engine.parsing import is_whole, shown
+from hiddenroles.engine.parsing import is_whole, not_a_dict, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Facts
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, choice_in_words
@@ -14,7 +14,9 @@ from hiddenroles.games.rozvrat.rules import rules
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import Translator
-from hiddenroles.kit.stepping import Stepping
+from hiddenroles.kit.stepping import Stepping, read_seat
+
+MOST_HELD = 999
 
 
 class RozvratStepping(Stepping[RozvratState, Settings]):
@@ -27,10 +29,13 @@ class RozvratStepping(Stepping[RozvratState, Settings]):
             return given
         return replace(given, mode="phones", ghosts=False, round_seconds=None)
 
-    def set_held(self, state: RozvratState, held: Mapping[tuple[int, int], int]) -> Facts:
+    def set_held(self, state: RozvratState, given: object) -> Facts:
         matrix = state.held_now()
-        for (holder, subject), secrets in held.items():
-            matrix[holder][subject] = secrets
+        for holder, row in _items("held", given):
+            seat = read_seat(holder, state.names)
+            for subject, count in _items(f"held[{holder!r}]", row):
+                other, cell = read_seat(subject, state.names), f"held[{holder!r}][{subject!r}]"
+                matrix[seat][other] = _read_secrets(cell, count, is_own=seat == other)
         yield REFEREE, m.MatrixSet(None, tuple(map(tuple, matrix)))
 
     def held(self, state: RozvratState, holder: int, subject: int) -> int:
@@ -58,6 +63,26 @@ class RozvratStepping(Stepping[RozvratState, Settings]):
                 if blocked == seat and until >= state.round:
                     name = ACTION_NAMES[action]
                     yield _("No {action} through round {round}", action=name, round=until)
+
+
+def _items(name: str, given: object) -> Iterable[tuple[object, object]]:
+    if given is not None and not isinstance(given, Mapping):
+        raise not_a_dict(name, given)
+    return (given or {}).items()
+
+
+def _read_secrets(cell: str, count: object, is_own: bool) -> int:
+    if not is_whole(count, 0, MOST_HELD):
+        raise Refusal(
+            "bad_request",
+            "{name} is a whole number from 0 to {most}, not {given}.",
+            name=cell,
+            most=MOST_HELD,
+            given=shown(count),
+        )
+    if is_own and count:
+        raise Refusal("bad_request", "{name}: nobody holds their own secrets.", name=cell)
+    return int(count)
 
 
 def _retold(state: RozvratState, new_ghosts: Mapping[int, int], last: int) -> Facts:

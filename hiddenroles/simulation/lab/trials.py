@@ -11,7 +11,7 @@ from hiddenroles.progress import progress_bar
 from hiddenroles.simulation.lab.figures import Figure, ShareSums, pooled_share, rate
 from hiddenroles.simulation.limits import check_size
 from hiddenroles.simulation.plan import Plan
-from hiddenroles.simulation.run import BATCH, batches, in_parallel
+from hiddenroles.simulation.run import batches, in_parallel
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def play_all(
 ) -> list[Tally]:
     """Play that many matches of each trial, under one progress bar."""
     check_size(matches, jobs, len(trials))
-    tallies, parts = [Tally()] * len(trials), batches(matches, BATCH)
+    tallies, parts = [Tally()] * len(trials), batches(matches, matches * len(trials))
     tasks = [(number, trial, part) for number, trial in enumerate(trials) for part in parts]
     with progress_bar("Simulating", matches * len(trials), "matches", progress) as bar:
 

@@ -3,22 +3,20 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import partial
-from typing import Any
 
 from msgspec.json import decode, encode
 
 from hiddenroles.api_view import ListedPlayer, match_fields, room_fields
 from hiddenroles.engine.match import AnyMatch, Match
 from hiddenroles.engine.messages import Ending, Fact
-from hiddenroles.engine.parsing import is_whole, read_seed, shown
+from hiddenroles.engine.parsing import JsonObject, is_whole, read_seed, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Author, Moment
 from hiddenroles.games import game_named
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Record
-from hiddenroles.kit.review import position_after
+from hiddenroles.kit.stepping import position_after, read_seat
 from hiddenroles.simulation import arguments
-from hiddenroles.simulation.arguments import read_seat
 from hiddenroles.simulation.stepping.dice import ChosenDice
 from hiddenroles.words.builtin import draw_word
 
@@ -45,12 +43,12 @@ class SteppedMatch:
         outcome = self._match.public.outcome
         return [self._names[seat] for seat in outcome.winners] if outcome else []
 
-    def options(self, player: str) -> list[dict[str, Any]]:
+    def options(self, player: str) -> list[JsonObject]:
         """The moves open to a player now, each ready for `play`."""
         moves = self._match.options(read_seat(player, self._names))
         return [self._game.rules.write_move(move, self._names) for move in moves]
 
-    def view(self, player: str) -> dict[str, Any]:
+    def view(self, player: str) -> JsonObject:
         """All that a player knows: the `view` of the API's seat document."""
         seat, game, winners = read_seat(player, self._names), self._game, self.winners
         view = self._match.seats[seat]
@@ -60,7 +58,7 @@ class SteppedMatch:
         )
         awaited = () if self.ending else game.rules.waiting_for(self._match.public)
         fields = room_fields(game, view.settings, self._names[seat], players)
-        seen: dict[str, Any] = decode(
+        seen: JsonObject = decode(
             encode(fields | match_fields(game, view, awaited, self._hourglass))
         )
         return seen
@@ -105,7 +103,7 @@ class SteppedMatch:
         self._happen(partial(self._game.rules.time_up, self._match.referee), self._hourglass or 0)
 
     def held(self, holder: str, subject: str) -> int:
-        """How many of the subject's secrets the holder has now, as only the referee knows."""
+        """The present value of a number that `new_match` can set. Only the referee knows it."""
         seats = read_seat(holder, self._names), read_seat(subject, self._names)
         return self._game.stepping.held(self._match.referee, *seats)
 
@@ -173,15 +171,15 @@ def new_match(
 ) -> SteppedMatch:
     """Deal a match among these nicknames. The same `seed` gives the same deal and the same dice.
 
-    In a game with a matrix of secrets, `held[holder][subject]` sets cells of it at the start.
-    No player is told of them.
+    In a game that takes it, `held[holder][subject]` sets a hidden number at the start. No player
+    is told of it.
     """
     played = game_named(str(game))
     names, chosen = arguments.read_names(players), arguments.read_game_settings(played, settings)
     arguments.read_player_count(played, chosen, len(names))
     match = Match(played.rules, names, chosen)
-    if cells := arguments.read_held(held, names):
-        match.adopt(list(played.stepping.set_held(match.referee, cells)))
+    if held is not None and (not isinstance(held, Mapping) or held):
+        match.adopt(list(played.stepping.set_held(match.referee, held)))
     stepped = SteppedMatch(played, match, ChosenDice(read_seed(seed)), [None] * len(names))
     stepped._happen(partial(played.rules.begin, match.referee))
     return stepped

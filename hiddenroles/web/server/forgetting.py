@@ -1,7 +1,6 @@
 """Forgetting beside a server or with none. Only a server can change what its rooms remember."""
 
 import asyncio
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPException
@@ -11,7 +10,6 @@ from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Struct
-from tqdm import tqdm
 
 from hiddenroles.background.workers import Worker
 from hiddenroles.engine.parsing import convert
@@ -21,6 +19,7 @@ from hiddenroles.forgetting.erase import Done
 from hiddenroles.forgetting.erasure import Erasure, ErasureRequest, share_done, unfinished
 from hiddenroles.forgetting.preview import Preview, preview, report
 from hiddenroles.i18n import translator
+from hiddenroles.progress import Progress, progress_bar
 from hiddenroles.rooms.keys import same
 from hiddenroles.store.held_folder import lock_folder
 from hiddenroles.web.server.base import Route
@@ -79,22 +78,21 @@ def _refuse_if_lost(folder: Path) -> None:
 
 
 @contextmanager
-def progress_bar(folder: Path) -> Iterator[None]:
-    """On a terminal. It follows the erasure's note, since a server may be doing the work."""
-    is_done, look = Event(), "Erasing: {percentage:3.0f}%|{bar}| {elapsed}"
+def showing_progress(folder: Path) -> Iterator[None]:
+    """Show a bar that follows the erasure's note, since a server may be doing the work."""
+    is_done = Event()
 
-    def follow() -> None:
-        with tqdm(total=1, bar_format=look, leave=False, disable=not sys.stderr.isatty()) as bar:
-            while not is_done.wait(0.2):
-                bar.n = max(bar.n, share_done(folder))
-                bar.refresh()
+    def follow(bar: Progress) -> None:
+        while not is_done.wait(0.2):
+            bar.reach(share_done(folder))
 
-    (follower := Thread(target=follow)).start()
-    try:
-        yield
-    finally:
-        is_done.set()
-        follower.join()
+    with progress_bar("Erasing") as bar:
+        (follower := Thread(target=follow, args=[bar])).start()
+        try:
+            yield
+        finally:
+            is_done.set()
+            follower.join()
 
 
 def _ask_server(server: Note, confirmed: Confirmed, language: str) -> Done:

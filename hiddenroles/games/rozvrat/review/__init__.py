@@ -1,6 +1,6 @@
 """Rozvrat's review. `docs/analysis/review.md` has the method and its limits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.games.rozvrat.narration.belief import attempts, percent
@@ -20,9 +20,14 @@ class RozvratReview(Review[RozvratState, Move]):
     bot = Casual
 
     def wins(
-        self, record: Record, rounds: Sequence[int], playouts: int, seed: int
+        self,
+        record: Record,
+        rounds: Sequence[int],
+        playouts: int,
+        seed: int,
+        advance: Callable[[int], None],
     ) -> list[list[int]]:
-        wins: list[list[int]] = casual_wins(record, rounds, playouts, seed).tolist()
+        wins: list[list[int]] = casual_wins(record, rounds, playouts, seed, advance).tolist()
         return wins
 
     def costliest_move(self, record: Record, seat: int) -> Advice[Move] | None:

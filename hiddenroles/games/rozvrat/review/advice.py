@@ -14,7 +14,8 @@ from hiddenroles.games.rozvrat.rules.odds import snoop_gain
 from hiddenroles.games.rozvrat.rules.rules import SAVE
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit.record import Record
-from hiddenroles.kit.review import Advice, last_round, position_after
+from hiddenroles.kit.review import Advice, last_round
+from hiddenroles.kit.stepping import position_after
 
 LAST_ROUND = 200
 MOST_CHOICES = 40

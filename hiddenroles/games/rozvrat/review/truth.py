@@ -1,6 +1,6 @@
 """A recorded match's true positions, and each player's chance to win from them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from hiddenroles.games.rozvrat.review.casual import play_out
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, RoundBegan
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit.record import Record
-from hiddenroles.kit.review import retelling
+from hiddenroles.kit.stepping import retelling
 
 SEATS_AT_ONCE = 50_000
 """How many seats a batch holds. Larger ones are no quicker."""
@@ -43,7 +43,9 @@ def _position(state: RozvratState, bots: Sequence[Casual]) -> Batch:
     return batch
 
 
-def casual_wins(record: Record, rounds: Sequence[int], playouts: int, seed: int) -> Array:
+def casual_wins(
+    record: Record, rounds: Sequence[int], playouts: int, seed: int, advance: Callable[[int], None]
+) -> Array:
     """How many playouts each seat wins, after each of these rounds."""
     positions = Batch.joined(list(true_positions(record, set(rounds))))
     starts, players = np.array(rounds) + 1, positions.players
@@ -56,4 +58,5 @@ def casual_wins(record: Record, rounds: Sequence[int], playouts: int, seed: int)
             rows, luck = some.repeat(len(streams)), np.tile(streams, len(some))
             won = play_out(positions.take(rows), starts[rows], luck, (seed, done))
             wins[some] += won.reshape(len(some), len(streams), players).sum(axis=1)
+            advance(len(rows))
     return wins
