@@ -1,12 +1,22 @@
-"""What the worker process does for the rooms. It reads ended matches only."""
+"""What the workers do with the rooms' ended matches. Bokeh is imported only by those that draw."""
 
 import gc
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.rules import Move
+from hiddenroles.kit.record import Record
+from hiddenroles.kit.review import Advice, has_review
 from hiddenroles.store.reader import reading, whole_record
 from hiddenroles.store.selections import evening_up_to, person_ids_in
+
+
+class Weighed(NamedTuple):
+    """What the bots have found in one player's moves."""
+
+    advice: Advice[Move] | None
 
 
 def warm_up() -> None:
@@ -14,16 +24,11 @@ def warm_up() -> None:
     from hiddenroles.debrief.page import load_templates
 
     load_templates()
-    gc.freeze()
+    if not gc.get_freeze_count():
+        gc.freeze()
 
 
-def debrief(
-    folder: Path,
-    session_id: str,
-    number: int,
-    language: str,
-    offline: bool,
-) -> str:
+def debrief(folder: Path, session_id: str, number: int, language: str, offline: bool) -> str:
     """The debrief page of a room's `number`th match, counted from 1."""
     from hiddenroles.debrief.page import debrief_page
 
@@ -35,7 +40,40 @@ def debrief(
             if (record := whole_record(db, match_id))
         ]
     if not evening or evening[-1].header.match_id != match_ids[-1]:
-        raise Refusal("not_found", "This match's record is damaged, so it has no debrief.")
+        raise _damaged()
     bokeh_url = None if offline else "/static/js/bokeh.min.js"
     review_url = "" if offline else f"?part=review&match={number}&lang={language}"
     return debrief_page(evening[-1], evening, language, bokeh_url=bokeh_url, review_url=review_url)
+
+
+def rooms_review(folder: Path, session_id: str, number: int, language: str) -> str:
+    """As `review`, for a room's `number`th match."""
+    with reading(folder) as db:
+        match_ids = evening_up_to(db, session_id, number)
+    return review(folder, match_ids[-1], language) if match_ids else ""
+
+
+def review(path: Path, match_id: str, language: str) -> str:
+    """The review's part of a debrief. It is empty for a match that has none."""
+    from hiddenroles.debrief.page import review_part
+
+    record = _record(path, match_id)
+    is_due = has_review(record.header.game, record.match.referee)
+    return review_part(record, language) if is_due else ""
+
+
+def weigh(folder: Path, match_id: str, seat: int) -> Weighed:
+    record = _record(folder, match_id)
+    return Weighed(record.header.game.required_review().costliest_move(record, seat))
+
+
+def _record(path: Path, match_id: str) -> Record:
+    with reading(path) as db:
+        record = whole_record(db, match_id)
+    if not record:
+        raise _damaged()
+    return record
+
+
+def _damaged() -> Refusal:
+    return Refusal("not_found", "This match's record is damaged, so it has no debrief.")

@@ -1,4 +1,4 @@
-"""Each open room's season, kept up to date by a worker process of its own."""
+"""Each open room's season, kept up to date by a worker."""
 
 import asyncio
 import logging
@@ -6,14 +6,14 @@ import sqlite3
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from msgspec.json import decode
 
-from hiddenroles.background.workers import Worker
+from hiddenroles.background.pool import Lane, Pool
 from hiddenroles.club import tonight
 from hiddenroles.club.tonight import OwnRecord, Ranking, Report, TableRow
 from hiddenroles.engine.refusal import Refusal
@@ -55,56 +55,63 @@ class Occasion(NamedTuple):
     evening_id: str | None
     corrections: object
     player_ids: list[str]
+    match_id: str | None
+    """A match's start reads anew, so that a worker that had left is ready for its end."""
     shown_at: float | None
     """An arrival and a showing read anew for the sake of the matches in the group's other rooms."""
+
+
+class _Answer(NamedTuple):
+    occasion: Occasion
+    report: Report | Refusal
+    records: dict[str, OwnRecord]
+    """Those made from the report, by `person_id`. A phone draws each once."""
 
 
 @dataclass
 class _Followed:
     board: Board
     asked: Occasion
-    answered: Occasion | None = None
-    answer: Report | Refusal | None = None
-    records: dict[str, OwnRecord] = field(default_factory=dict)
-    """Those made from the answer, by `person_id`. A phone draws each once."""
     on_show: tuple[object, float] = None, 0.0
     """What tells one showing of a table from the next, and when that table appeared."""
 
     @property
-    def current(self) -> Report | Refusal | None:
-        return self.answer if self.answered and self.answered.basis == self.asked.basis else None
+    def key(self) -> tuple[str, str]:
+        return "season", self.board.lobby.session_id
 
 
 class Seasons:
     """Pages get what is ready, and never wait. The room's listeners hear when there is more."""
 
-    def __init__(self, rooms: RoomRegistry) -> None:
-        self._rooms, self._worker = rooms, Worker()
+    def __init__(self, rooms: RoomRegistry, pool: Pool) -> None:
+        self._rooms, self._pool = rooms, pool
         self._followed: dict[str, _Followed] = {}
         self._task: asyncio.Task[None] | None = None
         self._corrections: object = None
         self._next_look = 0.0
-        self._is_closed = False
 
     def record(self, seat: Seat) -> OwnRecord | None:
         """During a match it is None, but the worker starts up and reads the earlier matches."""
-        if seat.lobby.simulated or (seat.running and seat.lobby.session_id in self._followed):
+        lobby = seat.lobby
+        known = self._followed.get(lobby.session_id)
+        if lobby.simulated or (seat.running and known and known.asked.match_id == lobby.match_id):
             return None
-        room, person = self._follow(seat), seat.roster.person(seat.player_id)
-        if seat.running or not person or not isinstance(report := room.current, Report):
+        answer, person = self._current(self._follow(seat)), seat.roster.person(seat.player_id)
+        if seat.running or not person or not answer or isinstance(answer.report, Refusal):
             return None
-        if person.person_id not in room.records:
-            room.records[person.person_id] = tonight.own_record(report, person.person_id)
-        return room.records[person.person_id]
+        if person.person_id not in answer.records:
+            answer.records[person.person_id] = tonight.own_record(answer.report, person.person_id)
+        return answer.records[person.person_id]
 
     def table(self, board: Board) -> ShownTable | Refusal | None:
         """The one that the host has put on show, why there is none, or None until it is ready."""
         if board.showing.kind != "standings":
             return None
         room = self._follow(board)
-        if not room.answered or room.answered.shown_at != room.asked.shown_at:
+        answer = self._current(room)
+        if not answer or answer.occasion.shown_at != room.asked.shown_at:
             return None
-        if not isinstance(report := room.current, Report):
+        if isinstance(report := answer.report, Refusal):
             return report
         if room.on_show[0] != (shown := (board.showing, room.asked.basis)):
             room.on_show = shown, time.monotonic()
@@ -127,17 +134,15 @@ class Seasons:
                 self._follow(room.board)
         return self._corrections
 
-    def forget_results(self) -> None:
-        """For when the stored matches have changed."""
-        followed, self._followed = self._followed, {}
-        for room in followed.values():
-            room.board.tell_listeners()
+    def _current(self, room: _Followed) -> _Answer | None:
+        """The last answer, unless it would be wrong by now."""
+        answer = self._pool.results.get(room.key)
+        is_right = isinstance(answer, _Answer) and answer.occasion.basis == room.asked.basis
+        return cast(_Answer, answer) if is_right else None
 
-    def close(self) -> None:
-        self._is_closed = True
-        if self._task:
-            self._task.cancel()
-        self._worker.close()
+    def _is_waiting(self, room: _Followed) -> bool:
+        answer = self._current(room)
+        return not answer or answer.occasion != room.asked
 
     def _follow(self, board: Board) -> _Followed:
         lobby, showing = board.lobby, board.showing
@@ -149,20 +154,21 @@ class Seasons:
             None if lobby.played_at is None else lobby.evening_id,
             self._corrections,
             [player.player_id for player in lobby.players],
+            lobby.match_id,
             showing.since if showing.kind == "standings" else shown_at,
         )
         room = room or self._followed.setdefault(lobby.session_id, _Followed(board, asked))
         room.asked = asked
-        if asked != room.answered and not self._is_closed and (not self._task or self._task.done()):
+        if self._is_waiting(room) and (not self._task or self._task.done()):
             self._task = asyncio.ensure_future(self._answer_all())
         return room
 
     async def _answer_all(self) -> None:
         while rooms := self._next_to_answer():
-            occasions = [room.asked for room in rooms]
-            answers = await self._read(occasions)
-            for room, asked, answer in zip(rooms, occasions, answers, strict=True):
-                room.answered, room.answer, room.records = asked, answer, {}
+            occasions, results = [room.asked for room in rooms], self._pool.results
+            reports = await self._read(occasions)
+            for room, asked, report in zip(rooms, occasions, reports, strict=True):
+                results[room.key] = _Answer(asked, report, {})
             for room in rooms:
                 room.board.tell_listeners()
                 await asyncio.sleep(0)  # Other rooms' taps go in between.
@@ -170,15 +176,15 @@ class Seasons:
     def _next_to_answer(self) -> list[_Followed]:
         """The waiting rooms of one season. First comes one in which a room has nothing to show."""
         self._followed = {key: room for key, room in self._followed.items() if room.board.is_open}
-        waiting = [room for room in self._followed.values() if room.asked != room.answered]
-        waiting.sort(key=lambda room: room.current is not None)
+        waiting = [room for room in self._followed.values() if self._is_waiting(room)]
+        waiting.sort(key=lambda room: self._current(room) is not None)
         return [room for room in waiting if room.asked.basis[:2] == waiting[0].asked.basis[:2]]
 
     async def _read(self, occasions: list[Occasion]) -> Sequence[Report | Refusal]:
         home, since, _matches = occasions[0].basis
         wanted = self._rooms.folder, home, since, [each.evening_id for each in occasions]
         try:
-            return await self._worker.run(tonight.season_reports, *wanted)
+            return await self._pool.run(Lane.SEASON, tonight.season_reports, *wanted)
         except Refusal as refusal:
             problem = refusal
         except Exception:

@@ -35,7 +35,7 @@ def _screen(site: Site, language: Language) -> Screen:
             raise needs_host_link()
         from hiddenroles.web.explorer.page import served_explorer  # Most evenings never need it.
 
-        return served_explorer(site.rooms.folder, language, beside_rooms=True)
+        return served_explorer(site.pool, site.rooms.folder, language, beside_rooms=True)
     if "board" in query:
         return ServedRoom(site, site.board(query["board"], client), seen_as, BoardView).screen
     if "room" in query:

@@ -91,7 +91,8 @@ class StillSite(Site):
 
     def __init__(self, rooms):
         self.rooms, self.addresses = rooms, Addresses(ORIGIN)
-        self.worker = SimpleNamespace(idle=False, remembered=lambda *job: Future())
+        results = SimpleNamespace(remembered=lambda key, start: Future())
+        self.pool = SimpleNamespace(is_busy_with=lambda lane: True, results=results)
 
 
 def play(folder, game, players, settings, seed, twist=None):

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from hiddenroles import load
+from hiddenroles.background.pool import Pool
 from hiddenroles.background.seasons import Seasons, ShownTable
 from hiddenroles.cli import commands
 from hiddenroles.club.tonight import Ranking, Score, TableRow
@@ -157,7 +158,8 @@ def test_a_phone_has_no_gain_of_tonight_once_the_evening_is_over(tmp_path):
         for days in 0, 0, 0, 0, 0, 7:
             club.now += days * DAY
             table.won_by("Anna")
-        with closing(club.rooms), closing(Seasons(club.rooms)) as seasons:
+        with closing(club.rooms), closing(Pool()) as pool:
+            seasons = Seasons(club.rooms, pool)
             seat = club.rooms.seat(table.tokens["Anna"])
             assert await gain(seasons, seat) > 0
             club.now += 7 * DAY

@@ -3,6 +3,7 @@
 import asyncio
 
 from hiddenroles.background import jobs
+from hiddenroles.background.pool import Lane
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.rooms.handles import Board, Host
 from hiddenroles.web.components.dialogs import Debrief
@@ -48,7 +49,7 @@ class ServedRoom:
         self.screen = kind(self._state, self).screen
         self._browser_is_ready = self._changed = self._due = False
         self._refresh_at = 0.0
-        self._prepared: str | None = None
+        self._prepared: tuple[str, bool] | None = None
         self.screen.on_pulse = self._on_pulse
         handle.subscribe(self._on_change)
         self.screen.on_close(lambda: handle.unsubscribe(self._on_change))
@@ -122,12 +123,12 @@ class ServedRoom:
 
     def _prepare_debrief(self) -> None:
         """Start on the debrief early, but only in spare time: a queue would grow without end."""
-        lobby = self._handle.lobby
-        ended = lobby.match_id if self._handle.phase == "finished" and not lobby.is_practice else ""
-        if ended == self._prepared or not self._site.worker.idle:
+        handle, pool = self._handle, self._site.pool
+        stage = handle.lobby.match_id, handle.running
+        if stage == self._prepared or pool.is_busy_with(Lane.PAGE):
             return
-        self._prepared = ended
-        if ended:
-            self._site.debrief(self._handle)
+        self._prepared = stage
+        if handle.phase == "finished" and not handle.lobby.is_practice:
+            self._site.debrief(handle)
         else:
-            self._site.worker.remembered(jobs.warm_up)
+            pool.run(Lane.ESTIMATE, jobs.warm_up)

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from hiddenroles import theme
+from hiddenroles.background.pool import Lane
 from hiddenroles.engine.settings import SettingValue
 from hiddenroles.i18n import Translator, translator
 from hiddenroles.kit.screens import LiveHeatmap
@@ -254,5 +255,6 @@ def _estimate(site: Site, handle: Board) -> Estimate | None:
     lobby, game = handle.lobby, handle.game
     if not game.bots.typical or handle.phase != "lobby" or not lobby.can_deal:
         return None
-    task = site.worker.remembered(expected_rounds, game, len(lobby.seated), lobby.settings)
-    return task.result() if task.done() else None
+    job = expected_rounds, game, len(lobby.seated), lobby.settings
+    task = site.pool.results.remembered(job, lambda: site.pool.run(Lane.ESTIMATE, *job))
+    return task.result() if task.done() and not task.cancelled() and not task.exception() else None

@@ -1,16 +1,14 @@
 """The tab that exports the chosen matches."""
 
-import os
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from io import BytesIO
-from pathlib import Path
+from multiprocessing.shared_memory import SharedMemory
 from shutil import copyfileobj
-from tempfile import TemporaryDirectory, mkstemp
+from tempfile import TemporaryDirectory
 from threading import Thread
-from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from hiddenroles.analysis.export import export
@@ -26,27 +24,22 @@ from hiddenroles.web.templating import render
 DRAW_SECONDS = 0.3
 
 
-class Gauge(NamedTuple):
-    """Carries an export's progress from its process to the page's, as the length of a file."""
+class Gauge:
+    """Carries an export's progress to the page's process. Unlike a file, no crash leaves it."""
 
-    path: Path
-
-    @classmethod
-    def new(cls) -> "Gauge":
-        handle, name = mkstemp(prefix="hiddenroles-progress-")
-        os.close(handle)
-        return cls(Path(name))
+    def __init__(self) -> None:
+        self._memory = SharedMemory(create=True, size=1)
 
     @property
     def percent(self) -> int:
-        return self.path.stat().st_size
+        return self._memory.buf[0]
 
     def set(self, share: float) -> None:
-        with suppress(OSError):  # The export matters more than its bar.
-            os.truncate(self.path, int(100 * share))
+        self._memory.buf[0] = int(100 * share)
 
     def close(self) -> None:
-        self.path.unlink(missing_ok=True)
+        self._memory.close()
+        self._memory.unlink()
 
 
 class Downloads(View):
@@ -94,7 +87,7 @@ class Downloads(View):
         if not self._gauge:
             store, anonymous = self.store, bool(self._anonymous.value)
             wishes = self._format.value, anonymous, anonymous and bool(self._linked.value)
-            gauge = self._gauge = Gauge.new()
+            gauge = self._gauge = Gauge()
             self._button.disabled = True
             self._draw_progress(gauge, 0)
             packed = store.answers.ask_aside(packed_tables, store.query, *wishes, gauge)

@@ -72,7 +72,7 @@ class _Forgetting:
             _, answers = self._, self._store.answers
             self._show(self._heading, self._lines([_("Working…")], busy=True))
             job = partial(forget, answers.folder, preview.erasure, _.language)
-            self._store.wait_for(answers.simulate(job), self._report)
+            self._store.wait_for(answers.erase(job), self._report)
 
     def _report(self, result: Callable[[], list[str]]) -> None:
         try:

@@ -14,7 +14,7 @@ from hiddenroles.analysis.display import archived_match
 from hiddenroles.analysis.filtering import person_meant
 from hiddenroles.analysis.match_set import MatchSet, load_matches
 from hiddenroles.analysis.profile import HabitCounts
-from hiddenroles.background.reviews import chart_of
+from hiddenroles.background import jobs
 from hiddenroles.debrief.review.slot import awaits_review
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
@@ -193,7 +193,7 @@ class MatchIndex:
         page = debrief_page(match, match.evening, self.translate.language, bokeh_url=bokeh_url)
         path = self.matches.source_of(match_id).path
         review = (
-            partial(chart_of, path, match_id, self.translate.language)
+            partial(jobs.review, path, match_id, self.translate.language)
             if awaits_review(page)
             else None
         )

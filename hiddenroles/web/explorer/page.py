@@ -1,6 +1,7 @@
 """Where the Explorer opens: behind the host key, alone under `panel serve`, or in a notebook."""
 
 import os
+from functools import cache
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlencode
 
@@ -8,6 +9,7 @@ import msgspec
 import panel as pn
 
 from hiddenroles.analysis.match_set import MatchSet
+from hiddenroles.background.pool import Pool
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, check_language
@@ -45,12 +47,12 @@ def notebook_explorer(matches: MatchSet, language: str) -> Screen:
     return screen
 
 
-def served_explorer(folder: Path, language: str, beside_rooms: bool = False) -> Screen:
+def served_explorer(pool: Pool, folder: Path, language: str, beside_rooms: bool = False) -> Screen:
     """The Explorer as a page, whose address holds its filters and its tab."""
     pn.extension("tabulator")
     address = query_arguments()
     screen = Screen(first_language(address.get("lang")) or language, "document")
-    store = ExplorerStore(WorkerAnswers(folder, screen.language), screen)
+    store = ExplorerStore(WorkerAnswers(pool, folder, screen.language), screen)
     store.query = store.read_address(address)
     awaited = {"pulse", "zone"}
 
@@ -104,6 +106,11 @@ def served_explorer(folder: Path, language: str, beside_rooms: bool = False) -> 
     return screen
 
 
+@cache
+def _own_pool() -> Pool:
+    return Pool()
+
+
 def open_alone() -> pn.Template:
     """The Explorer with no game server. With no key to ask for, it serves this computer only."""
     wishes = pn.state.cookies.get("lang"), os.environ.get("HIDDENROLES_LANG")
@@ -119,6 +126,6 @@ def open_alone() -> pn.Template:
                 "This page opens only on the computer that serves it, at localhost. "
                 "From elsewhere, run “hiddenroles serve” and open the host link.",
             )
-        return served_explorer(data_folder(), language)
+        return served_explorer(_own_pool(), data_folder(), language)
 
     return page_or_refusal(build, language)

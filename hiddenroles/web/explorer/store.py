@@ -13,7 +13,7 @@ import msgspec
 import param
 
 from hiddenroles.analysis.match_set import MatchSet
-from hiddenroles.background.workers import Worker
+from hiddenroles.background.pool import Lane, Pool
 from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
@@ -61,33 +61,39 @@ class Answers(Protocol):
     def write(self, job: Callable[[], T]) -> Pending[T]:
         """Change a data folder. If a worker dies, the job runs again, which must do no harm."""
 
+    def erase(self, job: Callable[[], T]) -> Pending[T]:
+        """As `write`, for a change that is slow or waits for the folder's server."""
+
     def read_again(self) -> None:
         """Let later answers include the matches that have ended since."""
 
 
 class WorkerAnswers:
-    """On a server, in a process of their own. An export must not keep a room's debrief waiting."""
+    """On a server, in the pool's workers."""
 
     bokeh_url: str | None = "static/js/bokeh.min.js"
-    _worker, _reviewer = Worker(), Worker()
 
-    def __init__(self, folder: Path, language: str) -> None:
-        self.folder = folder
+    def __init__(self, pool: Pool, folder: Path, language: str) -> None:
+        self._pool, self.folder = pool, folder
         self._reading = Reading(folder, time.time(), language)
 
     def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
-        return self.simulate(partial(answer, self._reading, question, *arguments))
+        return self._pool.run(Lane.EXPLORER, answer, self._reading, question, *arguments)
 
     ask_aside = ask
 
     def simulate(self, job: Callable[[], T]) -> Pending[T]:
-        return asyncio.ensure_future(self._worker.run(job))
+        return self._pool.run(Lane.LAB, job)
 
     def review(self, job: Callable[[], str]) -> Pending[str]:
-        return asyncio.ensure_future(self._reviewer.run(job))
+        return self._pool.run(Lane.REVIEW, job)
 
     def write(self, job: Callable[[], T]) -> Pending[T]:
-        return self.simulate(job)
+        return self._pool.run(Lane.EXPLORER, job)
+
+    def erase(self, job: Callable[[], T]) -> Pending[T]:
+        # It mostly waits for the server, and a worker that only waits is taken for hung.
+        return asyncio.get_running_loop().run_in_executor(None, job)
 
     def read_again(self) -> None:
         self._reading = self._reading._replace(started=time.time())
@@ -112,6 +118,8 @@ class KernelAnswers:
 
     def simulate(self, job: Callable[[], T]) -> Pending[T]:
         return self._aside.submit(job)
+
+    erase = simulate
 
     def review(self, job: Callable[[], str]) -> Pending[str]:
         return self._reviewer.submit(job)

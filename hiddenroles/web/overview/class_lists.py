@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from hiddenroles.background.pool import Lane
 from hiddenroles.club.editor import Editor, in_words, last_edit
 from hiddenroles.club.names import MAX_MEMBERS, MAX_NAME_LENGTH
 from hiddenroles.engine.refusal import Refusal
@@ -45,7 +46,9 @@ async def change_class_list(
 ) -> ListReport:
     read = None
     if change.names is not None:
-        read = await site.worker.run(read_class_list, change.names, MAX_MEMBERS, MAX_NAME_LENGTH)
+        read = await site.pool.run(
+            Lane.PAGE, read_class_list, change.names, MAX_MEMBERS, MAX_NAME_LENGTH
+        )
     with site.rooms.editing() as editor:
         db = editor.db
         before = last_edit(db, group_id)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
+from hiddenroles.background.pool import Lane
 from hiddenroles.background.seasons import group_standings
 from hiddenroles.club.cards import GroupCard, member_names
 from hiddenroles.club.names import MAX_GROUP_NAME_LENGTH
@@ -88,8 +89,8 @@ class GroupDialogs:
             except Exception as error:
                 standings.html = self._render("standings", problem=as_refusal(error).text(self._))
 
-        table = site.worker.run(group_standings, site.rooms.folder, group.group_id)
-        self._screen.after(asyncio.ensure_future(table), draw)
+        table = site.pool.run(Lane.SEASON, group_standings, site.rooms.folder, group.group_id)
+        self._screen.after(table, draw)
 
     def _markup(self, template: str, **context: object) -> Markup:
         return markup(self._render(template, **context), sheets=SHEETS)

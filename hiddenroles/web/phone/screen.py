@@ -1,6 +1,6 @@
 """A phone's screen, in regions. One tap reaches every phone, so each draws only what changed."""
 
-from asyncio import Task
+from asyncio import Future
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
 from functools import partial
@@ -8,7 +8,7 @@ from hashlib import blake2b
 from html import escape
 from typing import NamedTuple
 
-from hiddenroles.background.reviews import Weighed
+from hiddenroles.background.jobs import Weighed
 from hiddenroles.club.tonight import OwnRecord
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.rules import State
@@ -91,7 +91,7 @@ class PhoneScreen:
         self._drawn_record: tuple[OwnRecord | None, str] = None, ""
         self.wants_host_menu = False
         """Whether the phone has it open. It is drawn only then."""
-        self.advice: Task[Weighed | None] | None = None
+        self.advice: Future[Weighed | None] | None = None
         """The review of this player's moves, if the match that has just ended has one."""
 
     def frame(self) -> JsonObject | None:
@@ -153,7 +153,9 @@ class PhoneScreen:
     def _weighed(self) -> Weighed | bool:
         """The bots' finding, or else whether one is on its way."""
         task = self.advice
-        return task is not None and (not task.done() or task.result() or False)
+        if task is None or task.cancelled():
+            return False
+        return not task.done() or task.result() or False
 
     def _host_menu(self) -> str:
         seat = self._seat

@@ -1,11 +1,11 @@
 """A player's personal link."""
 
-from asyncio import Task
+from asyncio import Future
 from functools import partial
 
 from msgspec.json import encode
 
-from hiddenroles.background.reviews import Weighed
+from hiddenroles.background.jobs import Weighed
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import stale
 from hiddenroles.rooms.seat import Seat
@@ -49,7 +49,7 @@ class SeatPage(OwnPage):
             device.hand_to(seat)
         device.note_names()
         screen = PhoneScreen(seat, self.language, device.sharing_with(token))
-        screen.advice = self.site.reviews.advice(seat)
+        screen.advice = self.site.debriefs.advice(seat)
         screen.record = self.site.seasons.record(seat)
         frame = {**(screen.frame() or {}), "fingerprint": screen.fingerprint}
         holder = device.holder_mark(token)
@@ -117,12 +117,12 @@ class LivePhone(SeatSocket):
                 other.submit({"type": body["type"], "stamp": other.stamp})
 
     def _follow_advice(self) -> None:
-        advice = self.site.reviews.advice(self.seat)
+        advice = self.site.debriefs.advice(self.seat)
         if advice and advice is not self._screen.advice and not advice.done():
             advice.add_done_callback(self._advice_came)
         self._screen.advice = advice
 
-    def _advice_came(self, advice: "Task[Weighed | None]") -> None:
+    def _advice_came(self, advice: Future[Weighed | None]) -> None:
         if self.ws_connection and not advice.cancelled():
             self.push()
 

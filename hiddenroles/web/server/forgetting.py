@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec import Struct
 
-from hiddenroles.background.workers import Worker
+from hiddenroles.background.pool import Lane
 from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting import erase as carrying_out
@@ -148,24 +148,23 @@ class Forget(Route):
 async def _forget(site: Site, request: ErasureRequest, shown: str) -> Done:
     held = site.rooms.storage.held
 
-    def forget_results() -> None:
-        for remembering in site.worker, site.reviews, site.seasons:
-            remembering.forget_results()
-
     async def finish(erasure: Erasure) -> Done:
         carrying_out.forget_in_database(held.database, site.rooms.all(), erasure)
-        forget_results()
+        site.forget_results()
         try:
-            return await worker.run(carrying_out.forget_in_files, held.path, erasure)
+            return await site.pool.run(
+                Lane.ERASURE, carrying_out.forget_in_files, held.path, erasure
+            )
         finally:
-            forget_results()  # Those too that were worked out meanwhile.
+            site.forget_results()  # Those too that were worked out meanwhile.
 
-    # A worker of its own, so that no room's debrief waits.
-    with closing(Worker()) as worker, held.being_rewritten() as last_backup:
+    with held.being_rewritten() as last_backup:
         await asyncio.wrap_future(last_backup)
         if earlier := unfinished(held.path):
             done = await finish(earlier)
             if earlier.answers(request):
                 return done
         with carrying_out.edits_refused(held.path):
-            return await finish(await worker.run(carrying_out.as_shown, held.path, request, shown))
+            return await finish(
+                await site.pool.run(Lane.ERASURE, carrying_out.as_shown, held.path, request, shown)
+            )

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date
 from importlib import import_module
 
+from hiddenroles.background.pool import Lane
 from hiddenroles.debrief.review.slot import awaits_review, with_review
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import LANGUAGES, first_language
@@ -90,7 +91,7 @@ class Debrief(Page):
     async def _review(self, board: Board, language: str) -> str | None:
         if self.query("match") not in ("", str(board.lobby.matches)):
             raise Refusal("not_found", "The review is not available. Open the debrief again.")
-        return await asyncio.shield(self.site.reviews.chart(board, language))
+        return await self.site.debriefs.review(board, language)
 
 
 class Backup(Page):
@@ -100,7 +101,7 @@ class Backup(Page):
         site = self.site
         if not (site.has_host_key(self.cookie_values) or same(self.bearer, site.rooms.keys.host)):
             raise needs_host_link()
-        content = await site.worker.run(backup_without_secrets, site.rooms.folder)
+        content = await site.pool.run(Lane.PAGE, backup_without_secrets, site.rooms.folder)
         name = f"hiddenroles-{date.today()}.sqlite3"
         self.set_header("Content-Type", "application/vnd.sqlite3")
         self.set_header("Content-Disposition", f'attachment; filename="{name}"')

@@ -1,12 +1,12 @@
 """What all the pages of one server share, and who may open which."""
 
 import asyncio
+import time
 from collections.abc import Mapping
 
-from hiddenroles.background import jobs
-from hiddenroles.background.reviews import Reviews
+from hiddenroles.background.debriefs import Debriefs
+from hiddenroles.background.pool import Lane, Pool
 from hiddenroles.background.seasons import Seasons
-from hiddenroles.background.workers import Worker
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import N_, translator
 from hiddenroles.rooms.handles import Board, Host
@@ -23,6 +23,8 @@ from hiddenroles.words.packs import packs_in
 from hiddenroles.words.reader import read_file, read_words
 
 SHOWN_REMARKS = 50
+DESERTED_SECONDS = 600
+"""A match in which nothing has happened for so long keeps no worker waiting."""
 HOST_COOKIE = "host"
 ROOM_COOKIE = "room_{code}"
 CONSOLE_COOKIE = "console_{code}"
@@ -48,16 +50,14 @@ LINK_ENDS = {
 
 
 class Site:
-    """One running server: its rooms, its addresses, its worker and its limits."""
+    """One running server: its rooms, its addresses, its workers and its limits."""
 
     def __init__(self, rooms: RoomRegistry, addresses: Addresses) -> None:
         self.rooms, self.addresses = rooms, addresses
-        self.worker, self.screens = Worker(), ScreenQueue()
-        self.reviews = Reviews(rooms)
-        self.seasons = Seasons(rooms)
+        self.pool, self.screens = Pool(self._is_match_on), ScreenQueue()
+        self.debriefs, self.seasons = Debriefs(rooms, self.pool), Seasons(rooms, self.pool)
         self.commands = Allowance(burst=1000, per_second=200)
         self._wrong_codes = Allowance(burst=120, per_second=1)
-        self._debriefs_corrections: object = None
         self.loop = server_loop()
         self._ticker = self.loop.call_soon(self._tick)
 
@@ -67,12 +67,20 @@ class Site:
         self.rooms.tick()
         self.seasons.tick()
 
+    def _is_match_on(self) -> bool:
+        since = time.time() - DESERTED_SECONDS
+        return any(board.running and board.active_at > since for board in self.rooms.boards())
+
+    def forget_results(self) -> None:
+        """After an erasure: drop all that the workers have found, and let every page ask anew."""
+        self.pool.forget_everything()
+        for board in self.rooms.boards():
+            board.tell_listeners()
+
     def close(self) -> None:
-        """End the ticker and the worker. Whoever opened the rooms closes them, after this."""
+        """End the ticker and the workers. Whoever opened the rooms closes them, after this."""
         self._ticker.cancel()
-        self.worker.close()
-        self.seasons.close()
-        self.reviews.close()
+        self.pool.close()
 
     def board(self, code: str, client: str) -> Board:
         self._wrong_codes.check(client)
@@ -126,9 +134,9 @@ class Site:
             path = packs_in(self.rooms.folder / PACKS).get(pack)
             if not path:
                 raise Refusal("not_found", "That pack is no longer in the data folder.")
-            read = await self.worker.run(read_file, path)
+            read = await self.pool.run(Lane.PAGE, read_file, path)
         else:
-            read = await self.worker.run(read_words, data)
+            read = await self.pool.run(Lane.PAGE, read_words, data)
         host.use_own_words([word.text for word in read.words], pack)
         _ = translator(language)
         lines = [_.plural("{n} word is ready.", "{n} words are ready.", len(read.words))]
@@ -153,21 +161,9 @@ class Site:
 
     def debrief(
         self, board: Board, offline: bool = False, language: str | None = None
-    ) -> "asyncio.Task[str]":
-        lobby = board.lobby
-        if board.running or not lobby.matches:
-            raise Refusal("not_found", "The debrief opens when a match has ended.")
-        if (corrections := self.seasons.follow_corrections()) != self._debriefs_corrections:
-            self._debriefs_corrections = corrections
-            self.worker.forget_results()
-        return self.worker.remembered(
-            jobs.debrief,
-            self.rooms.folder,
-            lobby.session_id,
-            lobby.matches,
-            language or lobby.language,
-            offline,
-        )
+    ) -> asyncio.Future[str]:
+        corrections = self.seasons.follow_corrections()
+        return self.debriefs.page(board, language or board.lobby.language, offline, corrections)
 
 
 def needs_host_link() -> Refusal:
