@@ -1,4 +1,4 @@
-"""A match is an append-only list of facts, and each viewer's state is the fold of their share."""
+"""A match: an append-only list of facts, and each viewer's state from those that they hear."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Generic
@@ -37,11 +37,12 @@ class Match(Generic[S, M]):
         self.public = blank(None)
         self.seats = [blank(seat) for seat in range(len(names))]
         self.signed: dict[str, tuple[Signed, ...]] = {}
-        """What each player has signed, by their id."""
+        """The `Signed` events of each player, by their id."""
         self._everyone = [self.referee, self.public, *self.seats]
 
     def view(self, actor: int) -> S:
-        if actor >= 0:
+        """The state of a seat, of `HOST` (the public's) or of `GAME_MASTER` (the referee's)."""
+        if actor > HOST:
             return self.seats[actor]
         return self.referee if actor == GAME_MASTER else self.public
 
@@ -68,6 +69,7 @@ class Match(Generic[S, M]):
         return list(self.rules.decide(self.referee, actor, move, moment))
 
     def adopt(self, facts: Iterable[Fact]) -> None:
+        """Add facts to the match, and to the state of each viewer who hears them."""
         evolve_own, referee, seats = self.rules.evolve, self.referee, self.seats
         for fact in facts:
             self.facts.append(fact)
@@ -92,7 +94,7 @@ class Match(Generic[S, M]):
         return twin
 
     def drop(self, view: S) -> None:
-        """Stop telling a view public facts, where nobody will read it again. Simulations do."""
+        """Stop updating a view that nobody will read again, which speeds up a simulation."""
         self._everyone = [state for state in self._everyone if state is not view]
 
     def latest_public_events(self) -> Iterator[Event]:

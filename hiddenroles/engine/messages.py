@@ -33,15 +33,15 @@ class Message(Struct, frozen=True, gc=False, tag_field="type", tag=_snake_case):
 
 
 class Command(Message, frozen=True, forbid_unknown_fields=True):
-    pass
+    """The base of moves. A move's `type` in JSON is its class's name in snake case."""
 
 
 class Event(Message, frozen=True):
-    pass
+    """The base of events, which record what happened."""
 
 
 class Signed(Event, frozen=True):
-    """An event for the referee and its author, who may have no seat to be addressed by."""
+    """An event that only the referee and its author hear. The author may have no seat."""
 
     player_id: str
     name: str
@@ -56,10 +56,12 @@ class CarryOn(Command, frozen=True):
 
 
 class Undo(Command, frozen=True):
-    """Takes back the last thing that was tapped in for the whole room."""
+    """Takes back the last entry that a leader or the host made for the whole room."""
 
 
 class Ended(Event, frozen=True):
+    """The last event of a match. `winners` are seats."""
+
     ending: Ending
     winners: tuple[int, ...] = ()
 
@@ -81,13 +83,13 @@ class SatOut(Event, frozen=True):
 
 
 class LeftRoom(Event, frozen=True):
-    """A player has gone for good. What that does to the match follows."""
+    """A player has left for good. The events of `Rules.leave` come next."""
 
     seat: int
 
 
 class Abandoned(Event, frozen=True):
-    """The host ends the match, or closes its room. The ending follows."""
+    """The host ends the match, or closes its room. The events of `Rules.abort` come next."""
 
 
 class Paused(Event, frozen=True):
@@ -103,7 +105,7 @@ class TimeAdded(Event, frozen=True):
 
 
 class Uncovered(Event, frozen=True):
-    """A grant: the host dashboard reads as the referee until `Covered`."""
+    """The host's page shows the referee's state, until `Covered`."""
 
 
 class Covered(Event, frozen=True):
@@ -111,7 +113,7 @@ class Covered(Event, frozen=True):
 
 
 class ConsoleOpened(Event, frozen=True):
-    """A grant: the approved console reads as the referee until `ConsoleClosed`."""
+    """The approved console shows the referee's state, until `ConsoleClosed`."""
 
 
 class ConsoleClosed(Event, frozen=True):

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Annotated
 
-import msgspec
-from msgspec import Meta, inspect
+from msgspec import Meta, inspect, to_builtins
 
 from hiddenroles.engine.parsing import JsonObject, seat_named
 
@@ -19,7 +18,7 @@ def with_nicknames(value: object, names: Sequence[str], without: Iterable[str] =
     def nickname(seat: object) -> object:
         return names[seat] if isinstance(seat, int) else seat
 
-    body: JsonObject = msgspec.to_builtins(value)
+    body: JsonObject = to_builtins(value)
     for name in without:
         del body[name]
     kind: type = type(value)

@@ -28,6 +28,7 @@ def convert(body: object, kind: object) -> object:
 
 
 def shown(value: object) -> str:
+    """A user's value, cut short enough for a refusal."""
     return repr(value)[:120]
 
 
@@ -60,7 +61,7 @@ def seat_named(name: object, names: Sequence[str]) -> int:
 
 
 def is_whole(value: object, least: float, most: float) -> TypeGuard[SupportsInt]:
-    """NumPy's integers count, and True does not."""
+    """Whether it is a whole number in the range. NumPy's integers count, and True does not."""
     return type(value) is not bool and isinstance(value, Integral) and least <= int(value) <= most
 
 

@@ -32,8 +32,10 @@ class State:
     """
     outcome: m.Ended | None = None
     uncovered: bool = False
+    """Whether the host's page shows the secrets now."""
     ever_uncovered: bool = False
     console: bool = False
+    """Whether the game master's console is open."""
     away: frozenset[int] = frozenset()
     """Who sits out just now."""
     gone: tuple[int, ...] = ()
@@ -69,7 +71,7 @@ class State:
 
     @property
     def leader(self) -> int | None:
-        """The seat that was dealt the public lead of the match."""
+        """The seat that publicly leads the match, in a game that deals such a role."""
         return None
 
 
@@ -122,7 +124,7 @@ class Move(Protocol):
 
 
 class Author(NamedTuple):
-    """Whose aside it is: anyone in the room."""
+    """The player who sends an aside. That can be anyone in the room, seated or not."""
 
     player_id: str
     name: str
@@ -153,7 +155,7 @@ def _no_patience(view: State) -> float:
 
 
 def _derived(*ignored: object) -> NoReturn:
-    """Stands for a default that depends on other fields: the method `_NAME` of `Rules`."""
+    """Marks a default that depends on other fields. `Rules` puts its method `_NAME` there."""
     raise NotImplementedError
 
 
@@ -218,11 +220,14 @@ class Rules(Declaration, Generic[S, M, C]):
                 object.__setattr__(self, name, getattr(self, f"_{name}"))
         if self.hourglass is not _no_hourglass and self.time_up is _void:
             raise BrokenGame("Rules with an `hourglass` need a `time_up`.")
-        if not self.moves and self.read_move == self._read_move:
+        if not (self.moves and isinstance(self.moves, tuple)) and self.read_move == self._read_move:
             raise BrokenGame("Rules need `moves`: a tuple of the game's `Command` classes.")
+        # Without the decorator, a list would be one object that every viewer shares.
+        if "__dataclass_fields__" not in vars(self.state):
+            raise BrokenGame(f"Put @dataclass(kw_only=True) above the class {self.state.__name__}.")
 
     def player_counts(self, settings: C) -> range:
-        return self.players if isinstance(self.players, range) else self.players(settings)
+        return self.players(settings) if callable(self.players) else self.players
 
     def fold(self, state: S, event: m.Event) -> None:
         """Write any event into a state, be it a common one or the game's own."""

@@ -12,13 +12,13 @@ _STROKED = str.maketrans("łøđ", "lod")  # Unicode does not take these apart.
 
 
 def tidy(text: str) -> str:
-    """NFC with single spaces, and without the marks that hide or reverse text."""
+    """The text in NFC, with single spaces, and without the marks that hide or reverse text."""
     kept = (c for c in text if c in _JOINERS or unicodedata.category(c) != "Cf")
     return unicodedata.normalize("NFC", " ".join("".join(kept).split()))
 
 
 def identity(text: str) -> str:
-    """What two texts share when a person would take them for the same."""
+    """A key for comparing texts. It ignores letter case, spacing and invisible characters."""
     visible = "".join(c for c in text if not _is_invisible(c))
     return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
 

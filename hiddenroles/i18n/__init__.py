@@ -50,7 +50,7 @@ def N_(message: str) -> str:
 
 
 def first_language(*wishes: str | None) -> Language | None:
-    """The first of the wishes that the product speaks, if any."""
+    """The first of the wished languages that the product speaks, or None."""
     return next((known for wish in wishes for known in LANGUAGES if known == wish), None)
 
 
@@ -67,9 +67,9 @@ def add_catalogue(package: str | None) -> None:
 
 @cache
 def translator(language: str, package: str | None = None) -> Translator:
-    """Our own catalogue answers first, then that of a game's `package`, then the other games'.
+    """A language's translator. It asks our catalogue, then that of `package`, then the others.
 
-    So no game changes our translations, and where its pages name it, none changes another's.
+    So no game changes our translations, nor those on the pages of another game.
     """
     if language not in LANGUAGES:
         raise ValueError(f"Unknown language {language!r}. Choose from: {', '.join(LANGUAGES)}.")

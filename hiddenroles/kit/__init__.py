@@ -6,13 +6,11 @@ from typing import TYPE_CHECKING
 from msgspec import Meta, Struct
 
 from hiddenroles.engine.declaring import BrokenGame
-from hiddenroles.engine.match import Match
 from hiddenroles.engine.messages import (
     EVERYONE,
     GAME_MASTER,
     HOST,
     REFEREE,
-    Abandoned,
     Audience,
     CarryOn,
     Command,
@@ -20,23 +18,25 @@ from hiddenroles.engine.messages import (
     Ending,
     Event,
     Fact,
+    LeftRoom,
     Signed,
     Undo,
 )
 from hiddenroles.engine.nicknames import SeatNumber
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.rules import Author, Facts, Moment, Move, Rules, State
+from hiddenroles.engine.rules import Author, Facts, Moment, Rules, State
 from hiddenroles.engine.settings import About, GameSettings, Seconds, between
 from hiddenroles.engine.text import short_text
 from hiddenroles.i18n import N_, Translator
-from hiddenroles.kit.bots import Bot, GameBots, RandomBot
+from hiddenroles.kit.bots import Bot, BotTable, GameBots, RandomBot
 from hiddenroles.kit.charts.cast import Cast
 from hiddenroles.kit.game import Game, Preset
 from hiddenroles.kit.habits import Habit
 from hiddenroles.kit.lab import GameLab
-from hiddenroles.kit.menu import MenuItem
+from hiddenroles.kit.menu import FieldChoice, MenuItem
 from hiddenroles.kit.narration import Highlight, Line, Narrator, Prompt
+from hiddenroles.kit.record import Record
 from hiddenroles.kit.review import Review
 from hiddenroles.kit.screens import Screens
 from hiddenroles.kit.slides import Slide
@@ -57,12 +57,18 @@ else:
         return getattr(import_module(f"hiddenroles.{_HEAVY[name]}"), name)
 
 
-__all__ = [
-    "EVERYONE", "GAME_MASTER", "HOST", "N_", "REFEREE", "Abandoned", "About", "Audience", "Author",
-    "Bot", "BrokenGame", "CarryOn", "Cast", "Command", "Ended", "Ending", "Event", "Excerpt",
-    "Fact", "Facts", "Game", "GameBots", "GameLab", "GameSettings", "GameTables", "Habit",
-    "Highlight", "JsonObject", "Line", "Match", "MenuItem", "Meta", "Moment", "Move", "Narrator",
-    "Preset", "Prompt", "RandomBot", "Refusal", "Review", "Row", "Rules", "Screens", "SeatNumber",
-    "Seconds", "Signed", "Slide", "State", "Stepping", "Struct", "Summary", "Table", "Translator",
-    "Undo", "between", "check_game", "short_text",
+__all__ = [  # noqa: RUF022
+    # The game and its settings
+    "Game", "check_game", "BrokenGame", "GameSettings", "About", "Meta", "Seconds", "between",
+    "Preset",
+    # Rules
+    "Rules", "State", "Command", "Event", "Struct", "SeatNumber", "Moment", "Fact", "Facts",
+    "Audience", "EVERYONE", "REFEREE", "HOST", "GAME_MASTER", "Ended", "Ending", "LeftRoom",
+    "CarryOn", "Undo", "Refusal", "short_text", "JsonObject", "Author", "Signed",
+    # Words and screens
+    "Narrator", "Translator", "N_", "Prompt", "Highlight", "Line", "Screens", "MenuItem",
+    "FieldChoice", "Slide",
+    # Bots and analysis
+    "GameBots", "Bot", "RandomBot", "BotTable", "GameTables", "Table", "Row", "Excerpt", "Record",
+    "Cast", "Summary", "Habit", "Stepping", "GameLab", "Review",
 ]  # fmt: skip

@@ -1,4 +1,4 @@
-"""What a bot is, the one bot that can play any game, and what a game says of its bots."""
+"""Bots: their base class, a random one for any game, and how a game declares its own."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -21,7 +21,7 @@ class Bot(ABC, Generic[S, M]):
 
     name: ClassVar[str]
     """The class's name in lower case, unless it sets another."""
-    _pitch: ClassVar[str] = ""
+    pitch: ClassVar[str] = ""
     """How a built-in bot plays, in a few words for the lobby."""
 
     def __init_subclass__(cls) -> None:
@@ -35,10 +35,10 @@ class Bot(ABC, Generic[S, M]):
 
 
 class RandomBot(Bot[S, M]):
-    """One of the open types of move, uniformly, then one option of that type."""
+    """Picks one of the open types of move at random, then one option of that type."""
 
     name = "random"
-    _pitch = N_("plays at random")
+    pitch = N_("plays at random")
 
     def choose(self, view: S, options: Sequence[M], rng: Random) -> M:
         by_type: dict[str, list[M]] = {}
@@ -77,7 +77,7 @@ class BotTable(Protocol[S, M]):
 
 @dataclass(frozen=True, kw_only=True)
 class GameBots(Generic[S, M]):
-    """A game's bots, and how they play it. Its module `bots` holds one as `BOTS`."""
+    """A game's bots, and how they play it."""
 
     built_in: tuple[type[AnyBot], ...] = (RandomBot,)
     thinking_seconds: tuple[float, float] = (0.8, 2.5)
@@ -85,7 +85,7 @@ class GameBots(Generic[S, M]):
     demo_lineup: tuple[str, ...] = ("random",) * 4
     demo_settings: Mapping[str, SettingValue] = field(default_factory=dict)
     simulation_settings: Mapping[str, SettingValue] = field(default_factory=dict)
-    """What a simulation sets unless it is told otherwise."""
+    """The settings that a simulation uses unless it is given others."""
     levels: Mapping[str, str] = field(default_factory=dict)
     """The bots that a lobby offers first, by their labels, from the easiest."""
     strongest: str | None = None
@@ -103,7 +103,7 @@ class GameBots(Generic[S, M]):
 
     @property
     def pitches(self) -> dict[str, str]:
-        return {bot.name: bot._pitch for bot in self.built_in}
+        return {bot.name: bot.pitch for bot in self.built_in}
 
     def named(self, name: str) -> type[AnyBot]:
         for bot in self.built_in:

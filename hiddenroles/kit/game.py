@@ -115,11 +115,11 @@ class Game(Declaration, Generic[S, M, C]):
     players_hint: str = ""
     """How many players it is for, in a line. By default, the range of the rules."""
     theme_colours: Mapping[str, str] = field(default_factory=dict)
-    """The colours of the theme that it replaces."""
+    """The colours that it uses in place of the theme's, by their names in `theme.COLOURS`."""
     roles: Mapping[str, str] = field(default_factory=dict)
     """The label of each role that it deals."""
     sides: Mapping[str, str] = field(default_factory=dict)
-    """The side of each role that always wins and loses with others. Any other is its own side."""
+    """The side of each role that wins and loses with others. Other roles are their own side."""
     presets: Mapping[str, Preset] = field(default_factory=dict)
     opening_presets: tuple[str, ...] = ()
     """The names of the presets that the host's page offers to open a room with."""
@@ -211,12 +211,12 @@ class Game(Declaration, Generic[S, M, C]):
         return declared_settings(self.rules.settings)
 
     def whole_preset(self, preset: Preset) -> dict[str, SettingValue]:
-        """A preset sets every house rule, those that it does not name too."""
+        """The settings of a preset, with the default of each house rule that it leaves out."""
         book = {s.name: s.default for s in self.settings.values() if s.about.in_presets}
         return {**book, **preset.settings}
 
     def preset_in(self, settings: C) -> Preset | None:
-        """The preset that these settings play by. One that has no effect makes no difference."""
+        """The preset that these settings match, if any. Settings with no effect are ignored."""
         for preset in self.presets.values():
             if replace(settings, **self.whole_preset(preset)).in_force == settings.in_force:
                 return preset
@@ -248,7 +248,7 @@ class Game(Declaration, Generic[S, M, C]):
         return f"<Game {self.name}>"
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[object, ...]:
-        """A game goes to a worker by its address, or by value if no process could import it."""
+        """Pickle a game by its address, or by value if no other process could import it."""
         for name, value in vars(sys.modules[self.module]).items():
             if value is self and self.module != "__main__":
                 return resolve_name, (f"{self.module}:{name}",)

@@ -10,14 +10,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Habit:
-    """Something that a player does on a share of their chances.
-
-    A game's module `habits` has them as `HABITS`.
-    """
+    """Something that a player does on a share of their chances."""
 
     label: str
     out_of: str
     """What counts as a chance, in words that follow the share."""
     tables: tuple[str, ...]
     chances: "Callable[..., pd.DataFrame]"
-    """Takes the `tables`. Gives a row a chance: `match_id`, `player`, and whether they `did`."""
+    """Gives a row for each chance in the `tables`: `match_id`, `player` and whether they `did`."""

@@ -33,7 +33,7 @@ class MenuItem(Struct, frozen=True):
     items: tuple["MenuItem", ...] = ()
     choice: FieldChoice | None = None
     lasts: Lifetime = "tap"
-    """What a tap on it is meant for. After that it is refused as stale."""
+    """How long its command stays valid. After that it is refused as stale."""
     repeats: bool = False
     """Whether both halves of a double tap count."""
     key: str = ""

@@ -1,13 +1,12 @@
 """A match in words, for every page and report. It is plain text, never markup."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Generic, NamedTuple
+from typing import ClassVar, Generic, NamedTuple
 
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.match import hears
-from hiddenroles.engine.messages import Audience
 from hiddenroles.engine.nicknames import with_nicknames
 from hiddenroles.engine.rules import COMMON_TYPES, Move, S, State
 from hiddenroles.engine.settings import GameSettings
@@ -39,11 +38,11 @@ class Line(NamedTuple):
     """One line of a replay."""
 
     text: str
-    audience: Audience
+    audience: m.Audience
     heading: bool = False
     """Whether it opens a round or a phase. Those are public, so every viewer has the same."""
     echo: bool = False
-    """Whether the round's resolution tells the referee the same."""
+    """Whether it repeats another line that the referee hears, and so is left out for them."""
 
 
 class Prompt(NamedTuple):
@@ -69,6 +68,19 @@ class Prompt(NamedTuple):
 
 class Narrator(Generic[S]):
     """Puts a game into words. This one reads out names and fields; subclass it to do better."""
+
+    announcements: ClassVar[Mapping[str, str]] = {
+        "abandoned": N_("The host has ended the match."),
+        "paused": N_("The hourglass is paused."),
+        "resumed": N_("The hourglass runs again."),
+        "uncovered": N_("The host uncovers the secrets."),
+        "covered": N_("The secrets are covered again."),
+        "console_opened": N_("The game master's console is open."),
+        "console_closed": N_("The game master's console is closed."),
+    }
+    """The events that are always told in the same words, by their type."""
+    heading_events: ClassVar[tuple[type[m.Event], ...]] = ()
+    """The public events that open a round or a phase. The replay shows them as headings."""
 
     def pitch(self, settings: GameSettings, _: Translator) -> str:
         """What the game is about, in a sentence or two."""
@@ -104,7 +116,7 @@ class Narrator(Generic[S]):
         return ()
 
     def own_highlights(self, state: S, _: Translator) -> Iterable[Highlight]:
-        """The best moments first."""
+        """The moments of an ended match that are worth telling, the best first."""
         return ()
 
     def own_summary(self, state: S, seat: int, _: Translator) -> Iterable[str]:
@@ -118,7 +130,7 @@ class Narrator(Generic[S]):
     def lines(self, fact: m.Fact, names: Sequence[str], _: Translator) -> Iterator[Line]:
         """A fact as lines of the replay."""
         if text := self.event(fact[1], names, _):
-            yield Line(text, fact[0])
+            yield Line(text, fact[0], heading=isinstance(fact[1], self.heading_events))
 
     def standing_facts(self, facts: Iterable[m.Fact]) -> Iterable[m.Fact]:
         """The facts without those that were taken back."""
@@ -127,7 +139,20 @@ class Narrator(Generic[S]):
     # What pages ask for. The methods above fill it in.
 
     def event(self, event: m.Event, names: Sequence[str], _: Translator) -> str | None:
-        return _common_event_in_words(event, names, _) or self.own_event(event, names, _)
+        """Any event in a sentence, be it a common one or the game's own."""
+        match event:
+            case m.Ended():
+                return outcome_in_words(event, names, _)
+            case m.SeatMoved():
+                return _("{name} now plays on another phone.", name=names[event.seat])
+            case m.SatOut(away=True):
+                return _("{name} sits out for now.", name=names[event.seat])
+            case m.SatOut():
+                return _("{name} is back.", name=names[event.seat])
+            case m.TimeAdded():
+                return _("The host adds {seconds} s.", seconds=event.seconds)
+        text = self.announcements.get(event.type)
+        return _(text) if text else self.own_event(event, names, _)
 
     def highlights(self, state: S, _: Translator) -> list[Highlight]:
         """The best few moments, from the referee's state."""
@@ -140,7 +165,7 @@ class Narrator(Generic[S]):
         return [*self.own_ending(state, _)]
 
     def summary(self, state: S, seat: int, _: Translator) -> list[str]:
-        """A few sentences for one player. They tell secrets, so a running match gets none."""
+        """A few sentences for one player. They tell secrets, so there are none until the end."""
         if state.outcome is None:
             return []
         if state.abandoned or state.outcome.ending in m.UNDECIDED:
@@ -190,7 +215,7 @@ def outcome_in_words(outcome: m.Ended, names: Sequence[str], _: Translator) -> s
 
 
 def result_in_words(state: State, _: Translator, labels: Sequence[str] = ()) -> str:
-    """How an ended match went. An abandoned one has an ending too, but nobody played to it."""
+    """The winners or the ending of an ended match, or else that it was abandoned."""
     assert state.outcome
     if state.abandoned:
         return _("The match is abandoned")
@@ -241,32 +266,3 @@ def _renamings(
             told[number] = _("{old} is now called {new}.", old=names[event.seat], new=event.name)
             names[event.seat] = event.name
     return names, told
-
-
-def _common_event_in_words(event: m.Event, names: Sequence[str], _: Translator) -> str | None:
-    match event:
-        case m.Ended():
-            return outcome_in_words(event, names, _)
-        case m.SeatMoved():
-            return _("{name} now plays on another phone.", name=names[event.seat])
-        case m.SatOut(away=True):
-            return _("{name} sits out for now.", name=names[event.seat])
-        case m.SatOut():
-            return _("{name} is back.", name=names[event.seat])
-        case m.Abandoned():
-            return _("The host has ended the match.")
-        case m.Paused():
-            return _("The hourglass is paused.")
-        case m.Resumed():
-            return _("The hourglass runs again.")
-        case m.TimeAdded():
-            return _("The host adds {seconds} s.", seconds=event.seconds)
-        case m.Uncovered():
-            return _("The host uncovers the matrix.")
-        case m.Covered():
-            return _("The matrix is covered again.")
-        case m.ConsoleOpened():
-            return _("The game master's console is open.")
-        case m.ConsoleClosed():
-            return _("The game master's console is closed.")
-    return None

@@ -18,7 +18,7 @@ BREAK_SECONDS = 8 * 3600
 
 
 class Participant(Struct, frozen=True):
-    """Who sat in a seat. `name` is the nickname at the deal; the state has later renames."""
+    """The player in a seat. `name` is the nickname at the deal; the state has later renames."""
 
     name: str
     player_id: str
@@ -79,7 +79,7 @@ class Record:
 
     @cached_property
     def match(self) -> AnyMatch:
-        """Every viewer's last state. Folding runs no rules, so a rule fix cannot change it."""
+        """The match with every viewer's last state. Only `evolve` runs, so no rule is replayed."""
         match = self.header.new_match()
         match.adopt((entry.audience, entry.event) for entry in self.entries)
         if self.abandoned:

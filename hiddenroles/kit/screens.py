@@ -33,7 +33,7 @@ class LiveHeatmap(Struct, frozen=True):
 
 
 class Screens(Generic[S, M]):
-    """How one game shows on the screens. Its module `screens` holds one as `SCREENS`.
+    """How a game shows on the screens. Subclass it, and override what you need.
 
     Each method gets one viewer's state, so what it returns cannot leak.
     """
@@ -54,13 +54,13 @@ class Screens(Generic[S, M]):
     # Phones
 
     def menu_depends_on(self, view: S) -> object | None:
-        """All that `phone.html` is drawn from. With None, it is drawn at every new stamp."""
+        """A key whose change redraws `phone.html`. With None, every change of the view does."""
         return None
 
     def card_lines(self, view: S, _: Translator) -> Markup | None:
         """All that changes in `secret.html` during a phase, to go at its `<!--card lines-->`.
 
-        With None, the whole template is drawn at every new stamp, which takes far longer.
+        With None, the whole template is drawn at every change, which takes far longer.
         """
         return None
 
@@ -77,7 +77,7 @@ class Screens(Generic[S, M]):
         return False
 
     def suspense_seconds(self, view: S) -> float:
-        """How long every phone sends its player to the board before it shows this public step."""
+        """How long phones say “look at the board” before they show this public step."""
         return 0
 
     def counters(self, view: S) -> Mapping[str, int]:
@@ -91,6 +91,7 @@ class Screens(Generic[S, M]):
         return False
 
     def has_moved(self, view: S, seat: int) -> bool:
+        """Whether the board puts a tick beside a seat."""
         return False
 
     def crown(self, view: S, seat: int) -> str | None:
@@ -102,7 +103,7 @@ class Screens(Generic[S, M]):
         return True
 
     def reveal_seconds(self, view: S) -> float:
-        """How long the board takes to tell the ending or the news. What would spoil it waits."""
+        """How long the board takes to show an ending or news. Scores and phones wait as long."""
         return 0
 
     def finale_seconds(self, state: S) -> float:
@@ -118,7 +119,7 @@ class Screens(Generic[S, M]):
         return None
 
     def after_scene(self, state: S, scene: int) -> S:
-        """An ended practice round as far as one scene of its lesson, for the heatmap."""
+        """The state of an ended practice round after one scene of its lesson, for the heatmap."""
         return state
 
     def carrying_on(self, view: S, _: Translator) -> str:

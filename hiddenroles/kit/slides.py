@@ -1,4 +1,4 @@
-"""How to play, as a few illustrated slides. A game's module `slides` makes them."""
+"""How to play, as a few illustrated slides."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

@@ -18,7 +18,7 @@ from hiddenroles.kit.game import AnyGame
 
 class _Environment(Environment):
     def make_globals(self, own: MutableMapping[str, object] | None) -> MutableMapping[str, object]:
-        """A plain copy. Walking Jinja's chain of two mappings took a third of a phone's drawing."""
+        """Merge the globals into a dict. Jinja's `ChainMap` took a third of a phone's drawing."""
         return {**self.globals, **(own or {})}
 
 

@@ -23,7 +23,7 @@ def rivals(view: RozvratState) -> list[int]:
 class Racer(Bot[RozvratState, Choice]):
     """Snoops on one target, and attacks when that would be best against a passive one."""
 
-    _pitch = N_("rushes to attack")
+    pitch = N_("rushes to attack")
 
     def __init__(self) -> None:
         self.next_round = 1
@@ -110,7 +110,7 @@ class Counting(Bot[RozvratState, Choice]):
 class Casual(Counting):
     """A plausible human mix of all six actions. `review/casual.py` plays it on arrays."""
 
-    _pitch = N_("plays a bit of everything")
+    pitch = N_("plays a bit of everything")
     WANDERS = 0.1
     RISKS = 0.25
     MIX: tuple[Action, ...] = ("snoop", "save", "see", "steal", "sabotage")
@@ -148,7 +148,7 @@ class Casual(Counting):
 class Defender(Counting):
     """Watches who holds its secrets, takes them back, Saves often, and attacks late."""
 
-    _pitch = N_("plays it safe")
+    pitch = N_("plays it safe")
     ALARM = 4
     LATE = 16
     """The winning faces of the d20 that it waits for."""

@@ -26,7 +26,7 @@ class Strategist(Counting):
     with an empty hand, and each failure adds to the Disadvantage that guards it for good.
     """
 
-    _pitch = N_("is hard to beat")
+    pitch = N_("is hard to beat")
 
     def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
         self.catch_up(view)

@@ -1,6 +1,7 @@
 """Rozvrat in words."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import ClassVar
 
 from hiddenroles.engine.messages import Event, Fact
 from hiddenroles.engine.settings import GameSettings
@@ -16,11 +17,17 @@ from hiddenroles.games.rozvrat.narration import (
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import Translator
+from hiddenroles.i18n import N_, Translator
 from hiddenroles.kit.narration import Highlight, Line, Narrator, Prompt
 
 
 class RozvratNarrator(Narrator[RozvratState]):
+    announcements: ClassVar = {
+        **Narrator.announcements,
+        "uncovered": N_("The host uncovers the matrix."),
+        "covered": N_("The matrix is covered again."),
+    }
+
     def pitch(self, settings: GameSettings, _: Translator) -> str:
         premise = _(
             "You run a spy agency. "

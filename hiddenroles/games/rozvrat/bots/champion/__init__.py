@@ -26,7 +26,7 @@ class Found(msgspec.Struct, frozen=True):
 class Champion(FamilyBot):
     """Plays the strategy that was found under rules with the match's goal."""
 
-    _pitch = N_("is the hardest to outwit")
+    pitch = N_("is the hardest to outwit")
     _denied: ClassVar[Action | None] = None
 
     def strategy(self, settings: Settings) -> Strategy:
