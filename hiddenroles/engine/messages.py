@@ -65,6 +65,10 @@ class Ended(Event, frozen=True):
     ending: Ending
     winners: tuple[int, ...] = ()
 
+    @property
+    def is_decided(self) -> bool:
+        return self.ending not in UNDECIDED
+
 
 class Renamed(Event, frozen=True):
     seat: int

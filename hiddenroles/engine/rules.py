@@ -53,7 +53,7 @@ class State:
     @property
     def counts(self) -> bool:
         """Whether it has ended in a way that counts for scores and ratings."""
-        return bool(self.outcome and self.outcome.ending not in m.UNDECIDED and not self.abandoned)
+        return bool(self.outcome and self.outcome.is_decided and not self.abandoned)
 
     # Every game's tables and scoreboards ask these. A game answers those that apply to it.
 

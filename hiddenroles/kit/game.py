@@ -132,8 +132,8 @@ class Game(Declaration, Generic[S, M, C]):
     reveals: Callable[[S, int | None, Event | M], bool] = _reveals_nothing
     """Whether a move or an event is meant to tell something to a seat, or to the public (None).
 
-    It gets the referee's state afterwards. `check_game` takes every other move, and all chance, for a
-    secret. Only one's own role and the ending need no entry.
+    It gets the referee's state afterwards. `check_game` takes every other move, and all chance,
+    for a secret. Only one's own role and the ending need no entry.
     """
 
     narrator: "Part[Narrator[S]]" = Part("hiddenroles.kit.narration:Narrator")

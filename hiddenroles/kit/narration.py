@@ -168,7 +168,7 @@ class Narrator(Generic[S]):
         """A few sentences for one player. They tell secrets, so there are none until the end."""
         if state.outcome is None:
             return []
-        if state.abandoned or state.outcome.ending in m.UNDECIDED:
+        if not state.counts:
             return [*self.own_summary(state, seat, _)]
         verdict = _("You win.") if seat in state.outcome.winners else _("You do not win this time.")
         return [verdict, *self.own_summary(state, seat, _)]

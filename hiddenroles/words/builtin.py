@@ -7,6 +7,7 @@ from random import Random
 
 from msgspec import Struct
 
+from hiddenroles.engine.text import identity
 from hiddenroles.i18n import LANGUAGES, N_
 
 CATEGORY_LABELS = {
@@ -50,6 +51,25 @@ def builtin_deck(language: str, school: bool = False) -> tuple[Word, ...]:
 def builtin_words() -> frozenset[str]:
     """The words of every language's deck."""
     return frozenset(word.text for language in LANGUAGES for word in builtin_deck(language))
+
+
+def labels_of(text: str) -> tuple[str | None, str | None]:
+    """A word's category and difficulty. Each is None unless all decks that have it agree."""
+    same = _words_by_identity().get(identity(text), [])
+    categories, levels = {word.category for word in same}, {word.difficulty for word in same}
+    return (
+        categories.pop() if len(categories) == 1 else None,
+        levels.pop() if len(levels) == 1 else None,
+    )
+
+
+@cache
+def _words_by_identity() -> dict[str, list[Word]]:
+    found: dict[str, list[Word]] = {}
+    for language in LANGUAGES:
+        for word in builtin_deck(language):
+            found.setdefault(identity(word.text), []).append(word)
+    return found
 
 
 def draw_word(rng: Random) -> str:

@@ -6,7 +6,7 @@ from random import Random
 
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
-from hiddenroles.kit.bots import BotTable, GameBots
+from hiddenroles.kit import BotTable, GameBots
 
 TIMEOUT_SHARE = 0.25
 LATE_TAP_SHARE = 0.1

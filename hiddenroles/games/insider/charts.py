@@ -5,38 +5,23 @@ from itertools import pairwise
 
 from bokeh.plotting import figure
 
-from hiddenroles.engine.messages import Event
 from hiddenroles.games.insider import GAME
-from hiddenroles.games.insider.narration.sentences import (
-    PHASES,
-    REPLIES,
-    ROLES,
-    ballot_in_words,
-    event_in_words,
-    minutes,
-    winners_in_words,
-)
+from hiddenroles.games.insider.narration import sentences as say
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.kit import Cast, Event, Record
 from hiddenroles.kit.charts import canvas as c
 from hiddenroles.kit.charts import compact
-from hiddenroles.kit.charts.cast import Cast
 from hiddenroles.kit.narration import result_in_words
-from hiddenroles.kit.record import Record
 
 INK = GAME.colours
 MARKS = {"yes": "circle", "no": "inverted_triangle", "dont_know": "square"}
 REPLY_COLOURS = {"yes": INK["good"], "no": INK["danger"], "dont_know": INK["muted"]}
 
 VERDICT_EVENTS = (
-    m.WordMissed,
-    m.TraitorAnnounced,
-    m.HandsCounted,
-    m.CardTurned,
-    m.Tied,
-    m.Accused,
+    m.WordMissed, m.TraitorAnnounced, m.HandsCounted, m.CardTurned, m.Tied, m.Accused,
     m.TraitorMissed,
-)
+)  # fmt: skip
 ENTRIES = {
     "guesser": m.WordGuessed,
     "hands": m.HandsCounted,
@@ -57,13 +42,13 @@ def standing_events(match: Record) -> list[Event]:
 
 
 def for_debrief(cast: Cast[InsiderState]) -> dict[str, object]:
-    headline = result_in_words if cast.state.abandoned else winners_in_words
+    headline = result_in_words if cast.state.abandoned else say.winners_in_words
     events = (e for e in standing_events(cast.record) if isinstance(e, VERDICT_EVENTS))
     return {
         "charts": {chart.__name__: chart for chart in (timeline, answers, votes)},
         "compact_votes": compact_votes,
         "winning_side": headline(cast.state, cast._),
-        "verdict": [event_in_words(event, cast.names, cast._) for event in events],
+        "verdict": [say.event_in_words(event, cast.names, cast._) for event in events],
     }
 
 
@@ -73,14 +58,10 @@ def timeline(match: Record, lang: str = "en") -> figure:
     _ = cast._
     times = [entry.at - match.entries[0].at for entry in match.entries]
     events = [(at, entry.event) for at, entry in zip(times, match.entries, strict=True)]
-    began = [
-        (at, event_in_words(e, cast.names, _) or "")
-        for at, e in events
-        if isinstance(e, m.PhaseBegan)
-    ]
+    began = [(at, say.phase_in_words(e, _)) for at, e in events if isinstance(e, m.PhaseBegan)]
     phases = list(dict.fromkeys(name for _at, name in began))
     spans = [
-        (phases.index(name), start, end, name, minutes(end - start))
+        (phases.index(name), start, end, name, say.minutes(end - start))
         for (start, name), (end, _next) in pairwise([*began, (times[-1], "")])
     ]
     labels = cast.title(_("The phases of the match")), _("Time since the deal"), _("Phase")
@@ -92,11 +73,11 @@ def timeline(match: Record, lang: str = "en") -> figure:
     lengths = [
         sum(end - start for _row, start, end, n, _text in spans if n == name) for name in phases
     ]
-    c.note_rows(plot, dict(enumerate(map(minutes, lengths))))
+    c.note_rows(plot, dict(enumerate(map(say.minutes, lengths))))
     if guess := cast.state.guess:
         guessed_at = next(at for at, event in events if isinstance(event, m.WordGuessed))
-        _star(plot, guessed_at, phases.index(_(PHASES["questions"])))
-        name, time = cast.labels[guess.seat], minutes(guess.seconds)
+        _star(plot, guessed_at, phases.index(_(say.PHASES["questions"])))
+        name, time = cast.labels[guess.seat], say.minutes(guess.seconds)
         key = _("The guess: {name}, at {time} of the questions", name=name, time=time)
         c.legend(plot, [key], marker=["star"], fill_color=[INK["text"]])
     return plot
@@ -116,28 +97,18 @@ def answers(match: Record, lang: str = "en") -> figure:
     labels = cast.title(_("The Leader's answers")), _("Time on the hourglass"), _("Who asks")
     plot = c.row_canvas(INK, labels, rows, longest)
     _clock_ticks(plot, longest)
-    data = c.source(
-        "seconds row name mark colour answer time",
-        (
-            (
-                a.seconds,
-                row,
-                rows[row][0],
-                MARKS[a.answer],
-                REPLY_COLOURS[a.answer],
-                _(REPLIES[a.answer]),
-                minutes(a.seconds),
-            )
-            for a in state.answers
-            for row in [askers.index(a.asker)]
-        ),
-    )
+    points = []
+    for answer in state.answers:
+        row, reply, at = askers.index(answer.asker), answer.answer, answer.seconds
+        about = rows[row][0], _(say.REPLIES[reply]), say.minutes(at)
+        points.append((at, row, MARKS[reply], REPLY_COLOURS[reply], *about))
+    data = c.source("seconds row mark colour name answer time", points)
     marks = plot.scatter(
         "seconds", "row", source=data, marker="mark", size=22, fill_color="colour",
         line_color=INK["night"],
     )  # fmt: skip
     c.hover(plot, marks, (_("Who asks"), "@name"), (_("Answer"), "@answer"), (_("Time"), "@time"))
-    keys = [(_(REPLIES[reply]), MARKS[reply], REPLY_COLOURS[reply]) for reply in MARKS]
+    keys = [(_(say.REPLIES[reply]), MARKS[reply], REPLY_COLOURS[reply]) for reply in MARKS]
     if state.guess:
         _star(plot, state.guess.seconds, askers.index(state.guesser))
         keys.append((_("The guess"), "star", INK["text"]))
@@ -154,7 +125,7 @@ def votes(match: Record, lang: str = "en") -> figure:
     tally = Counter((ballot.poll, ballot.raised, ballot.player) for ballot in ballots)
     columns = sorted(tally, key=lambda key: (key[0] != "hands", key[1] is False, -tally[key]))
     rows = [
-        (f"{name} · {_(ROLES[cast.state.roles[seat]])}", colour)
+        (f"{name} · {_(say.ROLES[cast.state.roles[seat]])}", colour)
         for seat, (name, colour) in enumerate(cast.rows(cast.seats))
     ]
     labels = cast.title(_("Who votes for whom")), _("Choice, and its votes"), _("Voter")
@@ -163,9 +134,9 @@ def votes(match: Record, lang: str = "en") -> figure:
     cells, heads = [], {}
     for ballot in ballots:
         key = ballot.poll, ballot.raised, ballot.player
-        at, choice = columns.index(key) + 0.5, ballot_in_words(ballot, cast.labels, _)
+        at, choice = columns.index(key) + 0.5, say.ballot_in_words(ballot, cast.labels, _)
         heads[at] = f"{choice} ({tally[key]})"
-        about = cast.labels[ballot.seat], _(PHASES[f"{ballot.poll}_vote"]), choice
+        about = cast.labels[ballot.seat], _(say.PHASES[f"{ballot.poll}_vote"]), choice
         colour = INK["muted"] if ballot.player is None else cast.colours[ballot.player]
         cells.append(
             (at, ballot.seat, "square" if ballot.poll == "hands" else "circle", colour, *about)
@@ -206,5 +177,5 @@ def _star(plot: figure, seconds: float, row: int) -> None:
 def _clock_ticks(plot: figure, seconds: float) -> None:
     steps = (1, 5, 15, 30, 60, 120, 300, 600, 1800)
     step = next((step for step in steps if seconds <= 7 * step), 3600 * int(seconds / 25_000 + 1))
-    c.name_ticks(plot.xaxis[0], {at: minutes(at) for at in range(0, int(seconds) + 1, step)})
+    c.name_ticks(plot.xaxis[0], {at: say.minutes(at) for at in range(0, int(seconds) + 1, step)})
     plot.xgrid[0].update(ticker=plot.xaxis[0].ticker)

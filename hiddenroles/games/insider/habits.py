@@ -4,8 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from hiddenroles.i18n import N_
-from hiddenroles.kit.habits import Habit
+from hiddenroles.kit import N_, Habit
 
 
 def _guesses(role: str, seats: pd.DataFrame, insider: pd.DataFrame) -> pd.DataFrame:
@@ -29,18 +28,13 @@ def _votes_right(seats: pd.DataFrame, votes: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(did=rows.choice.fillna("") == rows.sought.fillna(""))
 
 
-_COURSE = ("seats", "insider")
+_TABLES = ("seats", "insider")
 _AS_CIVILIAN, _AS_INSIDER = N_("of the matches as a Civilian"), N_("of the matches as the Insider")
 
 HABITS = (
-    Habit(N_("Guesses the word"), _AS_CIVILIAN, _COURSE, partial(_guesses, "civilian")),
-    Habit(N_("Gives the word away as a guess"), _AS_INSIDER, _COURSE, partial(_guesses, "insider")),
-    Habit(
-        N_("Is wrongly accused"),
-        N_("of the verdicts as a Civilian"),
-        _COURSE,
-        _is_accused,
-    ),
+    Habit(N_("Guesses the word"), _AS_CIVILIAN, _TABLES, partial(_guesses, "civilian")),
+    Habit(N_("Gives the word away as a guess"), _AS_INSIDER, _TABLES, partial(_guesses, "insider")),
+    Habit(N_("Is wrongly accused"), N_("of the verdicts as a Civilian"), _TABLES, _is_accused),
     Habit(
         N_("Spots the Insider"),
         N_("of the phone votes as a Civilian"),

@@ -4,16 +4,12 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import ClassVar
 
-from hiddenroles.engine.messages import Undo
-from hiddenroles.games.insider.narration import sentences
-from hiddenroles.games.insider.narration.prompts import step_in_words
+from hiddenroles.games.insider.narration import prompts, sentences
 from hiddenroles.games.insider.rules import RULES
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.options import patience, undoable
 from hiddenroles.games.insider.rules.state import InsiderState
-from hiddenroles.i18n import N_, Translator
-from hiddenroles.kit.menu import FieldChoice, MenuItem
-from hiddenroles.kit.screens import Screens
+from hiddenroles.kit import N_, FieldChoice, MenuItem, Screens, Translator, Undo
 
 SECONDS_A_CARD = 0.45
 
@@ -22,7 +18,7 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
     shows_moves_of_others = False
     helpers: ClassVar = {
         "say": sentences,
-        "step_in_words": step_in_words,
+        "step_in_words": prompts.step_in_words,
         "undoable": undoable,
         "patience": patience,
     }
@@ -34,8 +30,7 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
         return view.phase in ("custom_word", "word")
 
     def waits_for_everyone(self, view: InsiderState) -> bool:
-        is_ballot = view.phase == "vote" and view.settings.voting == "phones"
-        return view.phase == "word" or (is_ballot and view.poll != "last_chance")
+        return view.phase == "word" or (view.ballots_are_open and view.poll != "last_chance")
 
     def runs_on_the_clock(self, view: InsiderState) -> bool:
         return view.phase in ("questions", "discussion")
@@ -56,11 +51,9 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
         tabs = {"result": N_("Result"), "timeline": N_("Timeline")}
         if state.answers:
             tabs["answers"] = N_("Answers")
-        is_missed = (
-            state.ran_out_at is not None and not state.is_guessed and state.phase != "time_up"
-        )
+        ran_out = state.ran_out_at is not None and state.phase != "time_up"
         is_voted = state.ballots or state.cards_shown or state.accused or state.tied
-        if is_missed or is_voted or state.announced:
+        if (ran_out and not state.is_guessed) or is_voted or state.announced:
             tabs["votes"] = N_("Votes")
         return tabs
 
@@ -76,13 +69,11 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
                 return _("The guesser stays as it was.")
             case "vote" if view.poll == "last_chance":
                 return _("The Traitor has then missed.")
+            case "vote" if view.poll == "hands" and view.ballots_are_open:
+                return f"{_('Missing ballots abstain.')} {_(sentences.GUESSERS_CARD)}"
             case "vote" if view.poll == "hands":
-                on_phones = view.settings.voting == "phones"
-                count = (
-                    _("Missing ballots abstain.") if on_phones else _("It counts as no majority.")
-                )
-                return f"{count} {_(sentences.GUESSERS_CARD)}"
-            case "vote" if view.settings.voting == "phones":
+                return f"{_('It counts as no majority.')} {_(sentences.GUESSERS_CARD)}"
+            case "vote" if view.ballots_are_open:
                 return _("Missing ballots abstain.")
             case "vote" | "tie_break":
                 return _("The pick is drawn by lot.")
@@ -103,11 +94,8 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
                 taps.append(_tap(Undo(), view, _))
         if guessers:
             taps.insert(0, MenuItem(_("The word is guessed"), style="primary", items=guessers))
-        is_players = view.phase == "tie_break" or (view.phase, view.settings.voting) == (
-            "vote",
-            "phones",
-        )
-        label = _("Tap in the pick") if is_players else _("Tap for the Leader")
+        is_players_pick = view.phase == "tie_break" or view.ballots_are_open
+        label = _("Tap in the pick") if is_players_pick else _("Tap for the Leader")
         items = [MenuItem(label, items=tuple(taps), choice=asker)] if taps else []
         if (entry := undoable(view)) in sentences.UNDO_LABELS:
             undo, question = sentences.UNDO_LABELS[entry], sentences.UNDO_QUESTIONS[entry]

@@ -1,8 +1,8 @@
 """How to play Zasvěcenec. With False trail, no sentence may take a hidden role for granted."""
 
 from hiddenroles.games.insider.rules.settings import Settings
-from hiddenroles.i18n import Translator
-from hiddenroles.kit.slides import Slide, lines, time_allowed
+from hiddenroles.kit import Slide, Translator
+from hiddenroles.kit.slides import lines, time_allowed
 
 
 def slides(settings: Settings, _: Translator) -> list[Slide]:

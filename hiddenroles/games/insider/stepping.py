@@ -1,11 +1,10 @@
-"""Zasvěcenec's part in a match that is stepped through: its drawing shows the word."""
+"""Shows the word in the drawing of a match that is stepped through."""
 
 from collections.abc import Iterator
 
 from hiddenroles.games.insider.rules.settings import Settings
 from hiddenroles.games.insider.rules.state import InsiderState
-from hiddenroles.i18n import Translator
-from hiddenroles.kit.stepping import Stepping
+from hiddenroles.kit import Stepping, Translator
 
 
 class InsiderStepping(Stepping[InsiderState, Settings]):

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from hiddenroles.i18n import N_
-from hiddenroles.kit.summaries import BY_PLAYERS, By, Summary, group_keys, in_order, medians, rates
+from hiddenroles.kit import N_, Summary
+from hiddenroles.kit.summaries import BY_PLAYERS, By, group_keys, in_order, medians, rates
 from hiddenroles.words.builtin import CATEGORY_LABELS, DIFFICULTY_LABELS
 
 

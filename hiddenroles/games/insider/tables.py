@@ -1,18 +1,12 @@
 """Zasvěcenec's tables. `docs/analysis/data-dictionary.md` says what their columns mean."""
 
 from collections.abc import Collection, Iterator
-from functools import cache
 from typing import Annotated, Literal
 
-from hiddenroles.engine.messages import UNDECIDED
-from hiddenroles.engine.settings import GameSettings
-from hiddenroles.engine.text import identity
 from hiddenroles.games.insider.rules import messages as m
-from hiddenroles.games.insider.rules.settings import Settings
 from hiddenroles.games.insider.rules.state import InsiderState
-from hiddenroles.i18n import LANGUAGES
-from hiddenroles.kit.tables import Excerpt, GameTables, Row, Table
-from hiddenroles.words.builtin import CATEGORIES, DIFFICULTIES, builtin_deck, builtin_words
+from hiddenroles.kit import Excerpt, GameSettings, GameTables, Row, Table
+from hiddenroles.words.builtin import CATEGORIES, DIFFICULTIES, builtin_words, labels_of
 
 
 class InsiderRow(Row):
@@ -49,8 +43,8 @@ class VoteRow(Row):
 def _insider(match: Excerpt[InsiderState]) -> Iterator[InsiderRow]:
     state = match.state
     missed = m.WordMissed() in match.events
-    decided = match.outcome.ending not in UNDECIDED
-    category, difficulty = _labels().get(identity(state.word or ""), (None, None))
+    decided = match.outcome.is_decided
+    category, difficulty = labels_of(state.word or "")
     yield InsiderRow(
         match_id=match.header.match_id,
         word=state.word,
@@ -80,25 +74,9 @@ def _correct(state: InsiderState) -> bool | None:
     return None
 
 
-@cache
-def _labels() -> dict[str, tuple[str | None, str | None]]:
-    """A match does not record its language, so a label on which the decks differ is unknown."""
-    labels: dict[str, tuple[str | None, str | None]] = {}
-    for language in LANGUAGES:
-        for word in builtin_deck(language):
-            key = identity(word.text)
-            category, difficulty = labels.get(key, (word.category, word.difficulty))
-            labels[key] = (
-                category if category == word.category else None,
-                difficulty if difficulty == word.difficulty else None,
-            )
-    return labels
-
-
 def _own_texts(settings: GameSettings) -> Collection[str]:
-    """A custom word was typed, even if a deck has it too."""
-    is_typed = isinstance(settings, Settings) and settings.custom_word
-    return () if is_typed else builtin_words()
+    """The deck's words, or none where the Leader types one, even if a deck has it too."""
+    return () if settings.types_words else builtin_words()
 
 
 def _answers(match: Excerpt[InsiderState]) -> Iterator[AnswerRow]:
@@ -115,24 +93,23 @@ def _votes(match: Excerpt[InsiderState]) -> Iterator[VoteRow]:
         elif event == m.EntryUndone("guesser"):
             cast.clear()
     for ballot in cast:
-        hand = "yes" if ballot.raised else "no"
         yield VoteRow(
             match_id=match.header.match_id,
             vote=ballot.poll,
             player=match.names[ballot.seat],
-            choice=hand if ballot.poll == "hands" else match.name_of(ballot.player),
+            choice=ballot.choice(match.names),
             opened=ballot in match.state.ballots,
         )
 
 
-_COURSE = (
+_DECIDING_EVENTS = (
     "revealed", "word_changed", "word_guessed", "word_missed",
     "phase_began", "hands_counted", "accused", "traitor_missed", "entry_undone",
 )  # fmt: skip
 
 TABLES = GameTables(
     own=(
-        Table("insider", InsiderRow, _insider, _COURSE),
+        Table("insider", InsiderRow, _insider, _DECIDING_EVENTS),
         Table("answers", AnswerRow, _answers, ("answered", "answer_undone")),
         Table("votes", VoteRow, _votes, ("ballot_cast", "ballots_opened", "entry_undone")),
     ),

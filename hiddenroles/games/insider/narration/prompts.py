@@ -1,19 +1,9 @@
 """What the board says in each step of Zasvěcenec, and a beginner's hints. All of it is public."""
 
-from collections.abc import Sequence
-
 from hiddenroles.games.insider.narration import sentences
 from hiddenroles.games.insider.rules.options import candidates
 from hiddenroles.games.insider.rules.state import InsiderState
-from hiddenroles.i18n import Translator
-from hiddenroles.kit.narration import MOST_NAMES_AWAITED, Prompt, waiting_in_words
-
-
-def prompt(view: InsiderState, awaited: Sequence[int], _: Translator) -> Prompt:
-    step = step_in_words(view, _)
-    if view.done and len(awaited) <= MOST_NAMES_AWAITED:
-        return Prompt(waiting_in_words(view.names, awaited, _), after=step.text)
-    return step
+from hiddenroles.kit import Prompt, Translator
 
 
 def step_in_words(view: InsiderState, _: Translator) -> Prompt:
@@ -162,7 +152,7 @@ def _name(view: InsiderState, seat: int | None, _: Translator) -> str:
 
 
 def hint(view: InsiderState, seat: int, _: Translator) -> str:
-    """Every hidden role gets the same one, since a neighbour can read it."""
+    """A beginner's advice. It is the same for every hidden role, since a neighbour can read it."""
     leads = seat == view.leader
     match view.phase:
         case "custom_word" | "word":

@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 
-from hiddenroles.engine.messages import Event, LeftRoom
 from hiddenroles.games.insider import GAME
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
-from hiddenroles.i18n import N_, Translator
+from hiddenroles.kit import N_, Event, LeftRoom, Translator
 from hiddenroles.kit.narration import ENDINGS
 
 ROLES = GAME.roles
 REPLIES = {"yes": N_("Yes"), "no": N_("No"), "dont_know": N_("Don't know")}
-
-
 PHASES = {
     "custom_word": N_("The Leader picks a word"),
     "word": N_("Roles and the word"),
@@ -49,6 +46,10 @@ GUESSERS_CARD = N_("Everyone then sees the guesser's card.")
 
 def name_or_nobody(player: int | None, names: Sequence[str], _: Translator) -> str:
     return _("Nobody") if player is None else names[player]
+
+
+def phase_in_words(event: m.PhaseBegan, _: Translator) -> str:
+    return _(PHASES[f"{event.poll}_vote" if event.poll else event.phase])
 
 
 def ballot_in_words(ballot: m.Ballot, names: Sequence[str], _: Translator) -> str:
@@ -133,7 +134,7 @@ def event_in_words(event: Event, names: Sequence[str], _: Translator) -> str | N
         case m.CardDiscarded():
             return _("Discarded card: {role}", role=_(ROLES[event.role]))
         case m.PhaseBegan():
-            return _(PHASES[f"{event.poll}_vote" if event.poll else event.phase])
+            return phase_in_words(event, _)
         case m.WordShown():
             return _("The word: {word}", word=event.word)
         case m.WordChanged():

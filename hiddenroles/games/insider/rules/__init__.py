@@ -2,8 +2,8 @@
 
 from typing import get_args
 
-from hiddenroles.engine.rules import Rules
 from hiddenroles.games.insider.rules import messages, options, rules, settings, state, wire
+from hiddenroles.kit import Rules
 
 RULES = Rules(
     settings=settings.Settings,

@@ -1,11 +1,9 @@
 """Zasvěcenec's moves and events. A `player` of None means "nobody"."""
 
+from collections.abc import Sequence
 from typing import Literal
 
-from msgspec import Struct
-
-from hiddenroles.engine.messages import CarryOn, Command, Event, Undo
-from hiddenroles.engine.nicknames import SeatNumber
+from hiddenroles.kit import CarryOn, Command, Event, SeatNumber, Struct, Undo
 
 Role = Literal["leader", "insider", "civilian", "traitor"]
 Reply = Literal["yes", "no", "dont_know"]
@@ -14,8 +12,8 @@ Phase = Literal[
     "custom_word", "word", "questions", "time_up", "announcement", "discussion",
     "vote", "tie_break", "verdict", "guesser",
 ]  # fmt: skip
-Entry = Literal["guesser", "hands", "accused"]
-"""What the Leader or the host taps in, and can take back."""
+EntryKind = Literal["guesser", "hands", "accused"]
+"""The entries that the Leader or the host taps in for the room, and can take back."""
 
 
 class SetWord(Command, frozen=True):
@@ -144,12 +142,18 @@ class TraitorAnnounced(Event, frozen=True):
 
 
 class Ballot(Struct, frozen=True):
-    """`raised` is set in the show of hands, and `player` counts in the other polls."""
+    """One seat's vote: `raised` in the show of hands, and `player` in the other polls."""
 
     seat: int
     poll: Poll
     player: int | None = None
     raised: bool | None = None
+
+    def choice(self, names: Sequence[str]) -> str | None:
+        """What it says, as the API and the table `votes` give it."""
+        if self.poll == "hands":
+            return "yes" if self.raised else "no"
+        return None if self.player is None else names[self.player]
 
 
 class BallotCast(Event, frozen=True):
@@ -188,9 +192,9 @@ class TraitorMissed(Event, frozen=True):
 
 
 class EntryUndone(Event, frozen=True):
-    """The entry, and all that followed from it, no longer counts. What was shown stays shown."""
+    """An entry is taken back, with all that followed from it. What was shown stays shown."""
 
-    entry: Entry
+    entry: EntryKind
 
 
 class Revealed(Event, frozen=True):

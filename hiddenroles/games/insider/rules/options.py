@@ -2,10 +2,10 @@
 
 from typing import Literal, get_args
 
-from hiddenroles.engine.messages import HOST, CarryOn, Undo
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.settings import Settings
 from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.kit import HOST, CarryOn, Undo
 
 READING_SECONDS = 10
 
@@ -30,25 +30,24 @@ def candidates(view: InsiderState) -> list[int | None]:
         excluded.add(view.guesser)
     elif view.poll == "last_chance":
         excluded.add(view.holder("traitor"))
-    players: list[int | None] = [seat for seat in range(len(view.names)) if seat not in excluded]
+    players: list[int | None] = [seat for seat in view.seats if seat not in excluded]
     return [*players, None] if view.settings.false_trail else players
 
 
 def voters(view: InsiderState) -> list[int]:
-    seats = range(len(view.names))
     match view.poll:
         case "hands":
-            return [seat for seat in seats if seat != view.guesser]
+            return [seat for seat in view.seats if seat != view.guesser]
         case "last_chance":
-            return [seat for seat in seats if seat == view.holder("traitor")]
-    return [seat for seat in seats if candidates(view) != [seat]]
+            return [seat for seat in view.seats if seat == view.holder("traitor")]
+    return [seat for seat in view.seats if candidates(view) != [seat]]
 
 
 def waiting_for(view: InsiderState) -> list[int]:
     seats: list[int | None]
     if view.phase == "word":
-        seats = list(range(len(view.names)))
-    elif _ballots_are_open(view):
+        seats = list(view.seats)
+    elif view.ballots_are_open:
         seats = list(voters(view))
     elif view.phase == "tie_break":
         seats = [view.tie_breaker]
@@ -58,10 +57,10 @@ def waiting_for(view: InsiderState) -> list[int]:
 
 
 def patience(view: InsiderState) -> float | None:
-    """What the room saw, only the host can tap in. A screen that tells news stays a while."""
+    """The seconds to wait for players who sit out, or None where the host must tap in for them."""
     if view.undone:  # Or the entry would come straight back.
         return None
-    if view.phase in ("custom_word", "word", "tie_break") or _ballots_are_open(view):
+    if view.phase in ("custom_word", "word", "tie_break") or view.ballots_are_open:
         return 0
     return READING_SECONDS if view.phase in ("time_up", "announcement", "verdict") else None
 
@@ -90,7 +89,7 @@ def allows(view: InsiderState, actor: int, move: m.Move) -> bool:
     return move in listed
 
 
-def undoable(view: InsiderState) -> m.Entry | Literal["answer"] | None:
+def undoable(view: InsiderState) -> m.EntryKind | Literal["answer"] | None:
     """What an undo would take back."""
     if view.phase == "questions":
         return "answer" if view.answers else None
@@ -104,7 +103,7 @@ def _own_moves(view: InsiderState, seat: int) -> list[m.Move]:
             return [m.SetWord()]
         case "word":
             return [m.Confirm()]
-        case "vote" if _ballots_are_open(view):
+        case "vote" if view.ballots_are_open:
             if view.poll == "hands":
                 return [m.RaiseHand(True), m.RaiseHand(False)]
             return [m.Vote(player) for player in candidates(view) if player != seat]
@@ -114,7 +113,7 @@ def _own_moves(view: InsiderState, seat: int) -> list[m.Move]:
 
 
 def _public_taps(view: InsiderState) -> list[m.Move]:
-    """The Leader's record of what the whole room saw. The host may tap these too."""
+    """The moves that record what the whole room saw. The Leader and the host have them."""
     match view.phase:
         case "questions":
             return [*map(m.Guessed, _askers(view)), *map(m.Answer, get_args(m.Reply))]
@@ -126,7 +125,7 @@ def _public_taps(view: InsiderState) -> list[m.Move]:
             return [m.Proceed()]
         case "discussion":
             return [m.EndDiscussion()]
-        case "vote" if not _ballots_are_open(view):
+        case "vote" if not view.ballots_are_open:
             if view.poll == "hands":
                 return [m.Hands(True), m.Hands(False), m.SkipVote()]
             return [*map(m.Accuse, candidates(view)), m.SkipVote()]
@@ -136,17 +135,13 @@ def _public_taps(view: InsiderState) -> list[m.Move]:
 
 
 def _said_aloud(view: InsiderState) -> list[m.Move]:
-    """One player's pick, which the host can tap in for them."""
+    """The picks that one player says aloud, and the host taps in for them."""
     if view.phase == "tie_break":
         return [*map(m.BreakTie, view.tied)]
-    if _ballots_are_open(view) and view.poll == "last_chance":
+    if view.ballots_are_open and view.poll == "last_chance":
         return [*map(m.Accuse, candidates(view))]
     return []
 
 
 def _askers(view: InsiderState) -> list[int]:
-    return [seat for seat in range(len(view.names)) if seat != view.leader]
-
-
-def _ballots_are_open(view: InsiderState) -> bool:
-    return view.phase == "vote" and view.settings.voting == "phones"
+    return [seat for seat in view.seats if seat != view.leader]

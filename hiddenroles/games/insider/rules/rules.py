@@ -4,12 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from hiddenroles.engine.messages import EVERYONE, REFEREE, Ended, Ending, Undo
-from hiddenroles.engine.rules import Facts, Moment
-from hiddenroles.engine.text import short_text
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.options import candidates, voters, waiting_for
 from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.kit import EVERYONE, REFEREE, Ended, Ending, Facts, Moment, Undo, short_text
 
 T = TypeVar("T")
 GROUP: set[m.Role] = {"leader", "civilian"}
@@ -78,7 +76,7 @@ def draw_lot(among: Sequence[T], moment: Moment) -> T:
 
 
 def show_word(word: str, roles: Mapping[int, m.Role]) -> Facts:
-    """Everyone confirms each new word, or the Leader could watch who looks down."""
+    """Show a word to those who know it. All confirm, or the Leader would see who looks down."""
     yield tuple(seat for seat, role in roles.items() if role != "civilian"), m.WordShown(word)
     yield EVERYONE, m.PhaseBegan("word")
 
@@ -94,7 +92,7 @@ def confirm(state: InsiderState, seats: list[int], default: bool = False) -> Fac
 
 
 def time_up(state: InsiderState, moment: Moment) -> Facts:
-    """The clock reveals nothing: a guess at 4:59 may be tapped at 5:01."""
+    """Go on when the sand runs out. That shows no word: a guess at 4:59 may be tapped at 5:01."""
     if state.phase == "questions":
         yield EVERYONE, m.TimeRanOut(moment.seconds)
         yield EVERYONE, m.PhaseBegan("time_up")
@@ -179,7 +177,7 @@ def open_ballots(state: InsiderState, sealed: Mapping[int, m.Ballot]) -> Facts:
         yield EVERYONE, m.PhaseBegan("tie_break")
 
 
-# Slips and silences
+# Undoing and carrying on
 
 
 def take_back(state: InsiderState) -> Facts:
@@ -197,7 +195,7 @@ def take_back(state: InsiderState) -> Facts:
 
 
 def carry_on(state: InsiderState, moment: Moment) -> Facts:
-    """The step as it goes when those who are awaited say nothing."""
+    """Finish a step without the players who are awaited."""
     match state.phase:
         case "custom_word":
             yield EVERYONE, m.WordDrawn()
@@ -214,7 +212,7 @@ def carry_on(state: InsiderState, moment: Moment) -> Facts:
         case "vote" if state.poll == "last_chance":
             yield EVERYONE, m.TraitorMissed()
             yield EVERYONE, m.PhaseBegan("verdict")
-        case "vote" if state.settings.voting == "phones":
+        case "vote" if state.ballots_are_open:
             yield from open_ballots(state, state.sealed)
         case "vote" if state.poll == "hands":
             yield from count_hands(state, majority=False)
@@ -233,7 +231,7 @@ def turn_all_cards(state: InsiderState) -> Facts:
 
 
 def find_winners(state: InsiderState) -> tuple[int, ...]:
-    """A win that goes to a discarded role goes to nobody, and "nobody" is right about one."""
+    """The winning seats, none if the winner was discarded. "Nobody" rightly names such a role."""
     insider, traitor = state.holder("insider"), state.holder("traitor")
     accused = state.accused.player if state.accused else None
     sides: set[m.Role]

@@ -2,10 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
-
-from hiddenroles.engine.settings import About, GameSettings, Seconds
-from hiddenroles.i18n import N_
+from hiddenroles.kit import N_, About, GameSettings, Seconds, between
 
 USUAL_SECONDS = (180, 300, 420)
 
@@ -31,7 +28,7 @@ class Settings(GameSettings, frozen=True):
     ] = 300
     word_changes: Annotated[
         int,
-        Meta(ge=0, le=20),
+        between(0, 20),
         About(
             N_("Word changes"), N_("How often the Leader may swap the word before the questions.")
         ),

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from hiddenroles.engine.messages import Event
-from hiddenroles.engine.rules import State
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.settings import Settings
+from hiddenroles.kit import Event, State
 
 
 @dataclass(slots=True, kw_only=True)
@@ -23,7 +22,7 @@ class InsiderState(State):
     ran_out_at: float | None = None
     guess: m.WordGuessed | None = None
     guessed_at: float | None = None
-    """When the word was guessed. It stands while the guesser is asked for again."""
+    """When the word was guessed. Undoing the guesser keeps this time."""
     undone_guesser: int | None = None
     announced: m.TraitorAnnounced | None = None
     poll: m.Poll | None = None
@@ -37,10 +36,10 @@ class InsiderState(State):
     accused: m.Accused | None = None
     traitor_missed: bool = False
     counted: bool = False
-    """Whether ballots were opened in this phase. What the app counts is nobody's entry."""
-    entries: list[m.Entry] = field(default_factory=list)
+    """Whether ballots were opened in this phase. Their result is no entry, so it has no undo."""
+    entries: list[m.EntryKind] = field(default_factory=list)
     """The entries that stand, oldest first."""
-    undone: m.Entry | None = None
+    undone: m.EntryKind | None = None
     """The entry that is being asked for again."""
 
     def holder(self, role: m.Role) -> int | None:
@@ -73,13 +72,18 @@ class InsiderState(State):
 
     @property
     def traitor_is_discarded(self) -> bool:
-        """Whether everyone has been told so. Only one card goes, so there is then an Insider."""
+        """Whether everyone knows that there is no Traitor, and so that there is an Insider."""
         return self.announced is not None and self.announced.seat is None
 
     @property
     def insider_may_be_missing(self) -> bool:
         """As far as the public knows."""
         return self.settings.false_trail and not self.traitor_is_discarded
+
+    @property
+    def ballots_are_open(self) -> bool:
+        """Whether a vote is being cast on phones."""
+        return self.phase == "vote" and self.settings.voting == "phones"
 
     @property
     def tie_breaker(self) -> int | None:
@@ -147,14 +151,14 @@ def evolve(state: InsiderState, event: Event) -> None:
             state.discarded, state.word = event.discarded, event.word
 
 
-def _note_entry(state: InsiderState, entry: m.Entry) -> None:
+def _note_entry(state: InsiderState, entry: m.EntryKind) -> None:
     state.undone = None
     if not state.counted:
         state.entries.append(entry)
 
 
-def _take_back(state: InsiderState, entry: m.Entry) -> None:
-    """The word, the Traitor and turned cards have been seen, so they stay."""
+def _take_back(state: InsiderState, entry: m.EntryKind) -> None:
+    """Undo an entry. The word, the Traitor and turned cards have been seen, so they stay."""
     state.entries, state.undone = state.entries[:-1], entry
     state.accused, state.traitor_missed = None, False
     if entry != "accused":
