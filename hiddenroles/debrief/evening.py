@@ -1,7 +1,7 @@
-"""Wins over several matches. An abandoned, void or unrecorded match counts for nobody."""
+"""Charts of the wins over several matches. Only those that count for scores are in them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bokeh.plotting import figure
@@ -17,28 +17,17 @@ from hiddenroles.kit.record import Record
 from hiddenroles.store.places import unused_name
 
 
-class SeatResult(NamedTuple):
-    role: str | None
-    won: bool
+class WinBar(NamedTuple):
+    """One bar of a chart: a player's or a role's."""
 
-
-class Score(NamedTuple):
     label: str
     colour: str
     wins: int
     played: int
 
 
-def seat_results(evening: Sequence[Record]) -> Iterator[SeatResult]:
-    """One for each seat of each match that counts."""
-    for state in map(_last_state, evening):
-        if state.outcome and state.counts:
-            for seat in range(len(state.names)):
-                yield SeatResult(state.role_of(seat), seat in state.outcome.winners)
-
-
 def _last_state(match: Record) -> State:
-    """The names, the roles and the end. It folds few events: an evening can be long."""
+    """Fold only the events that give the names, roles and ending, since an evening can be long."""
     game, state = match.header.game, match.header.blank_state()
     own = game.tables.seat_events
     needed = None if own is None else {*own, "renamed", "abandoned", "ended"}
@@ -55,9 +44,9 @@ def wins_by_player(evening: Sequence[Record], lang: str = "en") -> figure:
     return _bars(evening, _("Wins by player"), _("Player"), player_scores(evening, _), _)
 
 
-def player_scores(evening: Sequence[Record], _: Translator) -> list[Score]:
-    """The best first. Of two people with one nickname, the one who had it earlier gets a number."""
-    scores: dict[tuple[str, str | None], Score] = {}
+def player_scores(evening: Sequence[Record], _: Translator) -> list[WinBar]:
+    """Each person's wins, the best first. Of two with one nickname, the earlier gets a number."""
+    scores: dict[tuple[str, str | None], WinBar] = {}
     for match in reversed(evening):
         state = _last_state(match)
         winners = state.outcome.winners if state.outcome and state.counts else None
@@ -66,10 +55,10 @@ def player_scores(evening: Sequence[Record], _: Translator) -> list[Score]:
             who = name if player.bot else person_id, player.bot
             if who not in scores:
                 label = unused_name(label_of(name, player, _), (s.label for s in scores.values()))
-                scores[who] = Score(label, colour_of(player), 0, 0)
+                scores[who] = WinBar(label, colour_of(player), 0, 0)
             if winners is not None:
                 label, colour, wins, played = scores[who]
-                scores[who] = Score(label, colour, wins + (seat in winners), played + 1)
+                scores[who] = WinBar(label, colour, wins + (seat in winners), played + 1)
     listed = (score for score in scores.values() if score.played)
     return sorted(listed, key=lambda score: (-score.wins, score.played, alphabetical(score.label)))
 
@@ -80,18 +69,24 @@ def wins_by_role(evening: Sequence[Record], lang: str = "en") -> figure:
     return _bars(evening, _("Wins by role"), _("Role"), role_scores(evening, _), _)
 
 
-def role_scores(evening: Sequence[Record], _: Translator) -> list[Score]:
-    # Players of one role win together, so three Civilians make one match, not three.
-    sides = Counter(
-        side
-        for match in evening
-        for side in {(seat.role, seat.won) for seat in seat_results([match])}
-    )
+def role_scores(evening: Sequence[Record], _: Translator) -> list[WinBar]:
+    """Each role's wins and matches. Three Civilians who win together make one win, not three."""
+    results: Counter[tuple[str, str | None, bool]] = Counter()
+    for match in evening:
+        state, game = _last_state(match), match.header.game
+        if state.outcome and state.counts:
+            seats, winners = range(len(state.names)), state.outcome.winners
+            results.update({(game.name, state.role_of(seat), seat in winners) for seat in seats})
     return [
-        Score(_(label), game.colours["accent"], sides[role, True], played)
+        WinBar(
+            translator(_.language, game.package)(label),
+            game.colours["accent"],
+            results[game.name, role, True],
+            played,
+        )
         for game in GAMES.values()
         for role, label in game.roles.items()
-        if (played := sides[role, True] + sides[role, False])
+        if (played := results[game.name, role, True] + results[game.name, role, False])
     ]
 
 
@@ -100,7 +95,7 @@ def evening_title(title: str, evening: Sequence[Record], _: Translator) -> str:
 
 
 def _bars(
-    evening: Sequence[Record], title: str, who: str, scores: list[Score], _: Translator
+    evening: Sequence[Record], title: str, who: str, scores: list[WinBar], _: Translator
 ) -> figure:
     ink = evening[-1].header.game.colours if evening else theme.COLOURS
     title = evening_title(title, evening, _)

@@ -38,9 +38,9 @@ def debrief_page(
     bokeh_url: str | None = None,
     review_url: str = "",
 ) -> str:
-    """The page's text. `evening` may hold `match` or not. Without `bokeh_url`, it opens offline.
+    """Render the page. `evening` may hold `match` or not. Without `bokeh_url`, it opens offline.
 
-    It only keeps a place for the `review_part`, which it fetches if there is a `review_url`.
+    The page leaves a place for the `review_part`, and fetches that if there is a `review_url`.
     """
     game = match.header.game
     cast = Cast(match, lang, game)
@@ -60,7 +60,6 @@ def debrief_page(
         highlights=game.narrator.highlights(cast.state, _),
         replay=_replay(cast),
         evening=evening,
-        has_roles=any(result.role for result in evening_charts.seat_results(evening)),
         bokeh_url=bokeh_url,
         has_review=has_review(game, cast.state),
         review_url=review_url,
@@ -69,7 +68,7 @@ def debrief_page(
 
 
 def review_part(match: Record, lang: str) -> str:
-    """The inside of the review's tab. It takes playouts, and so a second or two."""
+    """Render the inside of the review's tab. Its playouts take a second or two."""
     game = match.header.game
     cast = Cast(match, lang, game)
     chances = chances_to_draw(match)

@@ -11,7 +11,7 @@ from hiddenroles.i18n import Translator
 
 @dataclass(frozen=True, kw_only=True)
 class GameLab(Generic[S, C]):
-    """A game's part of the lab. Declaring one, even empty, adds the game to the Explorer's lab."""
+    """What the lab measures and offers for a game. Any game with bots works with the defaults."""
 
     endings: tuple[Ending, ...] = ("nobody", "draw", "capped")
     """The endings with no winner that the game can reach."""

@@ -1,4 +1,4 @@
-"""The server's side of `serve`. It reads its options from its input, and ends when that does."""
+"""The child process of `serve`. It reads its options from standard input, and ends at its end."""
 
 import json
 import os
@@ -10,14 +10,14 @@ from pathlib import Path
 import msgspec
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.notebook.client import Failed, Listening, Options
+from hiddenroles.notebook.client import Failed, Listening, ServeOptions
 from hiddenroles.web.server.addresses import Addresses
 from hiddenroles.web.server.main import serve_until_stopped
 from hiddenroles.web.server.site import Site
 
 
 def main() -> None:
-    options = msgspec.json.decode(sys.stdin.readline(), type=Options)
+    options = msgspec.json.decode(sys.stdin.readline(), type=ServeOptions)
 
     from_parent = _take_input_aside()
 

@@ -17,7 +17,7 @@ TIMEOUT_SECONDS = 60
 _AS_IT_CAME = "{message}"
 
 
-class Options(Struct, frozen=True):
+class ServeOptions(Struct, frozen=True):
     """The arguments of `serve`."""
 
     port: Annotated[int, Meta(ge=0, le=65535)]
@@ -94,7 +94,7 @@ def stopped() -> Refusal:
 
 
 def _plain(value: object) -> object:
-    """NumPy's numbers, which is what a frame's cells are."""
+    """Turn a NumPy number, such as a frame's cell, into a Python one."""
     if not hasattr(value, "item"):
         raise TypeError(f"JSON has no {type(value).__name__}.")
     return value.item()

@@ -1,4 +1,4 @@
-"""A room's dashboard in a notebook: it follows the room by asking the server."""
+"""A room's dashboard in a notebook, which polls the server."""
 
 import json
 import threading
@@ -30,14 +30,14 @@ POLL_SECONDS = 0.25
 HOURGLASS_SECONDS = 2.0
 """How often a running hourglass is read anew. The browser runs it in between."""
 
-_ASIDE = ThreadPoolExecutor(1)
+_REVIEW_FETCHER = ThreadPoolExecutor(1)
 _decode = msgspec.json.Decoder(tuple[Snapshot, TimeLeft | None]).decode
 
 
 class PolledRoom:
     """Fills a dashboard's state from the server, and takes its commands there.
 
-    A thread asks for the present, so the dashboard goes on during a busy cell and never has a
+    A thread polls for the latest state, so the dashboard goes on during a busy cell and never has a
     backlog. It ends with the room, or once nothing shows the dashboard any more.
     """
 
@@ -69,11 +69,11 @@ class PolledRoom:
         )
 
     def debrief(self) -> Debrief:
-        """The page itself, since the server lets no other origin frame it."""
+        """Fetch the debrief's page itself, since the server lets no other origin frame it."""
         path = f"/debrief/{self._code}?lang={self._state.language}"
         page, review = self._call(f"{path}&download=1&part=rest").decode(), None
         if awaits_review(page):
-            review = _ASIDE.submit(lambda: self._call(f"{path}&part=review").decode())
+            review = _REVIEW_FETCHER.submit(lambda: self._call(f"{path}&part=review").decode())
         save = partial(save_debrief, self.screen, f"debrief-{self._code}.html", page, review)
         return Debrief(page=page, download=save, review=review)
 

@@ -1,4 +1,4 @@
-"""A room, as a cell holds it."""
+"""The object through which a notebook controls one room."""
 
 import json
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from panel.viewable import Viewable
 
 
-class Room:
+class NotebookRoom:
     """One open room. As a cell's last line, it shows the host's live dashboard."""
 
     def __init__(self, client: Client, links: Mapping[str, str]) -> None:
@@ -58,7 +58,7 @@ class Room:
         return self.dashboard()._repr_mimebundle_(include, exclude)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Room) and other.host_url == self.host_url
+        return isinstance(other, NotebookRoom) and other.host_url == self.host_url
 
     def __hash__(self) -> int:
         return hash(self.code)

@@ -16,8 +16,8 @@ import msgspec
 from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal, check_language
 from hiddenroles.i18n import system_language
-from hiddenroles.notebook.client import Client, Failed, Listening, Options, relayed
-from hiddenroles.notebook.room import Room
+from hiddenroles.notebook.client import Client, Failed, Listening, ServeOptions, relayed
+from hiddenroles.notebook.room import NotebookRoom
 from hiddenroles.store.moving import folder_to_serve
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def serve(
     given = {"port": port, "address": address, "public_url": public_url, "data_dir": str(folder)}
     if lang is not None:
         check_language(lang)
-    options = convert(given | {"lang": lang or system_language()}, Options)
+    options = convert(given | {"lang": lang or system_language()}, ServeOptions)
     running = _servers.get(options.data_dir)
     if running and running._client.is_running():
         if running._options != options:
@@ -69,7 +69,7 @@ def serve(
 class Server:
     """A running server. In a `with` block, it stops at the block's end."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: ServeOptions) -> None:
         self._options = options
         # In a group of its own, or interrupting a cell would end the evening.
         self._process = subprocess.Popen(
@@ -100,7 +100,7 @@ class Server:
         game: str | None = None,
         settings: Mapping[str, object] | None = None,
         group: str | None = None,
-    ) -> Room:
+    ) -> NotebookRoom:
         """Open a room, for the group of that name if one is given. A new name makes a group.
 
         A group's room has its last game and settings, but for those that are given.
@@ -108,21 +108,22 @@ class Server:
         links = self._client.call(
             "/api/rooms", {"game": game, "settings": settings, "group": group}
         )
-        return Room(self._client, json.loads(links))
+        return NotebookRoom(self._client, json.loads(links))
 
-    def rooms(self) -> list[Room]:
+    def rooms(self) -> list[NotebookRoom]:
         """The open rooms, oldest first, those from before a restart too."""
         return [
-            Room(self._client, links) for links in json.loads(self._client.call("/notebook/rooms"))
+            NotebookRoom(self._client, links)
+            for links in json.loads(self._client.call("/notebook/rooms"))
         ]
 
-    def current_room(self) -> Room | None:
+    def current_room(self) -> NotebookRoom | None:
         """The room to go on with after a restart, or None if the evening has yet to begin.
 
         It is one that has a running match, or was used in the last eight hours.
         """
         links = json.loads(self._client.call("/notebook/current"))
-        return Room(self._client, links) if links else None
+        return NotebookRoom(self._client, links) if links else None
 
     def archive(self) -> "Archive":
         """The matches that have ended in the data folder."""

@@ -1,4 +1,4 @@
-"""What went wrong in a user's bot, in one line."""
+"""One-line descriptions of an error in a user's bot."""
 
 from pathlib import Path
 from textwrap import shorten
@@ -16,7 +16,7 @@ def bot_failed(name: str, error: BaseException) -> Refusal:
 
 
 def error_and_line(error: BaseException) -> str:
-    """The error, and the last line of the user's own files that it passed through."""
+    """Describe an error, with the last line of the user's own files that it passed through."""
     if isinstance(error, SystemExit):
         cause = f"It called sys.exit({'' if error.code is None else repr(error.code)})"
     else:

@@ -1,4 +1,4 @@
-"""One simulated match, in which bots pass the same check as a phone."""
+"""One simulated match. A bot's move is checked as a phone's is."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -8,7 +8,7 @@ from typing import Generic
 from msgspec import Struct
 
 from hiddenroles.engine.match import Match
-from hiddenroles.engine.messages import Ending, Fact
+from hiddenroles.engine.messages import EVERYONE, HOST, Abandoned, Ending, Fact
 from hiddenroles.engine.parsing import shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import M, Moment, S
@@ -19,9 +19,11 @@ from hiddenroles.words.builtin import draw_word
 
 MOVE_SECONDS = 5
 """The made-up time of a move, in a game that does not say how its bots play."""
+MOST_STEPS = 20_000
+"""The moves and timeouts after which such a game's match is abandoned, as it may never end."""
 
 
-class MatchResult(Struct, frozen=True, gc=False, array_like=True):
+class BotMatchResult(Struct, frozen=True, gc=False, array_like=True):
     """All that is kept of a simulated match that is not recorded."""
 
     ending: Ending
@@ -54,7 +56,7 @@ class MatchResult(Struct, frozen=True, gc=False, array_like=True):
 class BotMatch(Generic[S, M]):
     """A match between bots. `generators` are the rules' own, and then one for each seat.
 
-    With a `position` they play on from it, and change it. After `most_rounds` more, it is ended.
+    With a `position`, they play on from it and change it. `most_rounds` is as in `BotTable`.
     """
 
     def __init__(
@@ -76,14 +78,14 @@ class BotMatch(Generic[S, M]):
         self._bots = list(map(_made, bots))
         self._fill_in = header.game.bots.fill_in
 
-    def play(self) -> MatchResult:
+    def play(self) -> BotMatchResult:
         game, state, seats = self._header.game, self.match.referee, range(len(self._bots))
         if not self._has_begun:
             self.happen(None, game.rules.begin(state, self.moment))
         (game.bots.play_out or BotMatch._play_in_turn)(self)
         assert state.outcome
         rounds = state.rounds_played()
-        return MatchResult(
+        return BotMatchResult(
             state.outcome.ending,
             state.outcome.winners,
             self.seconds,
@@ -94,7 +96,9 @@ class BotMatch(Generic[S, M]):
 
     def _play_in_turn(self) -> None:
         match = self.match
-        while not match.public.outcome:
+        for _step in range(MOST_STEPS):
+            if match.public.outcome:
+                return
             if seats := match.to_move():
                 self.seconds += MOVE_SECONDS
                 self.move(seats[0], match.options(seats[0]))
@@ -103,13 +107,15 @@ class BotMatch(Generic[S, M]):
                 self.happen(None, match.rules.time_up(match.referee, self.moment))
             else:
                 raise RuntimeError("The match is stuck: no seat has a move, and no hourglass runs.")
+        if not match.public.outcome:
+            self.happen(HOST, [(EVERYONE, Abandoned()), *match.rules.abort(match.referee)])
 
     def move(self, seat: int, options: Sequence[M]) -> None:
         """Let a seat's bot choose among `options`, and play its move."""
         self.make(seat, self.ask(seat, options))
 
     def ask(self, seat: int, options: Sequence[M]) -> M:
-        """What a seat's bot chooses, once the rules allow it. Nothing is played yet."""
+        """Return the checked choice of a seat's bot, without playing it."""
         bot, match = self._bots[seat], self.match
         view = match.seats[seat]
         try:

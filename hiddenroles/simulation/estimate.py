@@ -1,4 +1,4 @@
-"""How long a match will take, quickly enough to show in a lobby."""
+"""An estimate of a match's length, quick enough to show in a lobby."""
 
 from functools import lru_cache
 from typing import NamedTuple

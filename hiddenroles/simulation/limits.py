@@ -1,4 +1,4 @@
-"""The most that one call may ask for. More would use up the memory before it gave a figure."""
+"""The limits on the size of one call. A larger one would run out of memory before it ended."""
 
 from numbers import Integral
 

@@ -1,4 +1,4 @@
-"""The bots that a caller names for a table."""
+"""Reads a caller's `bots` into a bot class for each seat."""
 
 from collections.abc import Iterable, Sequence
 from inspect import isabstract
@@ -13,7 +13,7 @@ Bots = BotSpec | Sequence[BotSpec]
 
 
 def read_lineup(game: AnyGame, bots: Bots, players: int) -> tuple[type[AnyBot], ...]:
-    """A bot for each seat. Fewer are cycled."""
+    """Return a bot for each seat. A shorter list is repeated."""
     lineup = read_bots(game, bots)
     if not 1 <= len(lineup) <= players:
         raise Refusal("bad_bots", "Name 1 to {most} bots: one a seat at most.", most=players)
@@ -27,7 +27,7 @@ def read_bots(game: AnyGame, bots: Bots) -> list[type[AnyBot]]:
 
 
 def distinct_names(game: AnyGame, bots: Iterable[type[AnyBot]]) -> dict[type[AnyBot], str]:
-    """The name under which each class is reported. No two share one, nor take a built-in's."""
+    """Give each class a name for reports that no other has, a built-in bot included."""
     names = {bot: bot.name for bot in game.bots.built_in}
     built_in = set(names.values())
     for bot in bots:

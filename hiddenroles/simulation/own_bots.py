@@ -1,4 +1,4 @@
-"""A user's bot, named as `module:Class`.
+"""Imports a user's bot that is named as `module:Class`.
 
 This runs whatever it is told to, so only the command line may call it, and never a web page.
 """
@@ -42,7 +42,7 @@ def _is_bot(value: object) -> bool:
 
 
 def _import(name: str) -> ModuleType:
-    """The current folder comes first, as for `python -m`. Worker processes inherit the path."""
+    """Import from the current folder first, as `python -m` does. Workers inherit the path."""
     if str(Path.cwd()) not in sys.path:
         sys.path.insert(0, str(Path.cwd()))
     try:

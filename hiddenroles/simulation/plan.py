@@ -48,6 +48,7 @@ class Plan:
 
     @cached_property
     def key(self) -> str:
+        """A hash of the plan, which seeds its matches. A new setting leaves it unchanged."""
         settings = {
             name: value
             for name, setting in self.game.settings.items()
@@ -70,7 +71,7 @@ class Plan:
         )
 
     def generators(self, index: int) -> list[Random]:
-        """The rules' generator, then each seat's. A shared one would let a bot foresee the dice."""
+        """Make a generator for the rules and one a seat, so that no bot can foresee the dice."""
         first = int(self.key, 16) << 64 | index << 8
         return [Random(first + number) for number in range(1 + len(self.bots))]
 

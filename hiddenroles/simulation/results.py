@@ -9,7 +9,7 @@ from hiddenroles.engine.settings import changed_settings
 from hiddenroles.games.table_names import setting_cells
 from hiddenroles.i18n import translator
 from hiddenroles.intervals import wilson
-from hiddenroles.simulation.bot_match import MatchResult
+from hiddenroles.simulation.bot_match import BotMatchResult
 from hiddenroles.simulation.plan import Plan
 from hiddenroles.store.rows import to_json
 
@@ -24,7 +24,7 @@ def quartiles(values: list[float]) -> list[float]:
 class Simulation:
     """Simulated matches. The frames name their columns as an archive's do."""
 
-    def __init__(self, plan: Plan, results: list[MatchResult]) -> None:
+    def __init__(self, plan: Plan, results: list[BotMatchResult]) -> None:
         self._plan = plan
         self._results = results
 
@@ -111,7 +111,7 @@ class Simulation:
     __repr__ = report
 
     def _wins(self) -> list[tuple[str, int, int]]:
-        """Wins and trials by role, or else by seat. A row counts a match once at most."""
+        """Count wins and matches by role, or else by seat. A role counts once a match."""
         if not self._plan.game.roles:
             wins = Counter(seat for result in self._results for seat in result.winners)
             players = enumerate(self._plan.players)

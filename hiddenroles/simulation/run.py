@@ -1,10 +1,10 @@
-"""Many matches, shared out among processes. Only the caller's process writes."""
+"""`simulate`: many matches, shared out among processes. Only the caller's process writes."""
 
 import signal
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 from threading import current_thread, main_thread
 from typing import TypeVar
@@ -13,7 +13,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import game_named
 from hiddenroles.kit.record import Entry
 from hiddenroles.progress import progress_bar
-from hiddenroles.simulation.bot_match import MatchResult
+from hiddenroles.simulation.bot_match import BotMatchResult
 from hiddenroles.simulation.limits import check_size
 from hiddenroles.simulation.lineup import Bots
 from hiddenroles.simulation.plan import Plan, make_plan
@@ -24,11 +24,11 @@ from hiddenroles.store.writer import Database
 BATCH = 50
 RECORDED_BATCH = 10  # The events of one long match take a megabyte.
 STEPS = 200
-"""The least number of batches in a call that plays so many matches."""
+"""A call is split into at least this many batches, if it has enough matches."""
 BUSY_SECONDS = 60
 
 T = TypeVar("T")
-Batch = list[tuple[MatchResult, list[Entry]]]
+PlayedBatch = list[tuple[BotMatchResult, list[Entry]]]
 
 
 def simulate(
@@ -49,35 +49,32 @@ def simulate(
     the same matches whatever `jobs` is; without one, a fresh seed is drawn and reported.
     Long work shows a bar in a terminal or a notebook, unless `progress` says always or never.
     """
+    from joblib import effective_n_jobs
+
     plan = make_plan(game_named(game), players, bots, settings or {}, seed)
     check_size(matches, jobs)
+    results: list[BotMatchResult] = []
+    record = data_dir is not None
+    parts = batches(matches, matches, RECORDED_BATCH if record else BATCH)
+    # Workers do not wait for the disk, so only a few batches of events are asked for at a time.
+    at_once = 2 * effective_n_jobs(jobs) if record else None
+    with (
+        _database(data_dir) as store,
+        progress_bar("Simulating", matches, "matches", progress) as bar,
+    ):
 
-    results: list[MatchResult] = []
-    with ExitStack() as stack:
-        store = None
-        if data_dir is not None:
-            store = stack.enter_context(closing(Database(user_path(data_dir), BUSY_SECONDS)))
-        bar = stack.enter_context(progress_bar("Simulating", matches, "matches", progress))
-
-        def keep(batch: Batch) -> None:
+        def keep(batch: PlayedBatch) -> None:
             if store:
                 _save(store, plan, len(results), batch)
             results.extend(result for result, _entries in batch)
             bar.advance(len(batch))
 
-        _share_out(plan, matches, jobs, store is not None, keep)
+        in_parallel(_play, [(plan, part, record) for part in parts], jobs, keep, at_once)
     return Simulation(plan, results)
 
 
-def _share_out(
-    plan: Plan, matches: int, jobs: int, record: bool, keep: Callable[[Batch], None]
-) -> None:
-    from joblib import effective_n_jobs
-
-    parts = batches(matches, matches, RECORDED_BATCH if record else BATCH)
-    tasks = [(plan, part, record) for part in parts]
-    # Workers do not wait for the disk, so only a few batches of events are asked for at a time.
-    in_parallel(_play, tasks, jobs, keep, 2 * effective_n_jobs(jobs) if record else None)
+def _database(folder: str | Path | None) -> AbstractContextManager[Database | None]:
+    return nullcontext() if folder is None else closing(Database(user_path(folder), BUSY_SECONDS))
 
 
 def batches(matches: int, in_all: int, most: int = BATCH) -> list[range]:
@@ -135,12 +132,12 @@ def _ctrl_c_ignored() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-def _play(plan: Plan, indexes: range, record: bool) -> Batch:
+def _play(plan: Plan, indexes: range, record: bool) -> PlayedBatch:
     matches = (plan.bot_match(index, record) for index in indexes)
     return [(match.play(), match.entries) for match in matches]
 
 
-def _save(store: Database, plan: Plan, first_index: int, batch: Batch) -> None:
+def _save(store: Database, plan: Plan, first_index: int, batch: PlayedBatch) -> None:
     beside_server = store.path.with_name(LOCK).exists()
     for index, (_result, entries) in enumerate(batch, first_index):
         header, start = plan.header(index), time.monotonic()

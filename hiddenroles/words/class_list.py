@@ -1,4 +1,4 @@
-"""A class list, read the way people save it."""
+"""Reads a class list, in any of the forms in which people save one."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity, short_text, tidy
 from hiddenroles.i18n import N_
 from hiddenroles.words.files import decode, is_workbook, read_sheets
-from hiddenroles.words.name_columns import Listed, names_in_sheets, names_in_text
+from hiddenroles.words.name_columns import ListedName, names_in_sheets, names_in_text
 from hiddenroles.words.reader import MAX_BYTES
 
 MOST_WORDS_IN_A_NAME = 7
@@ -28,7 +28,7 @@ _REASONS = {
 class ClassList(Struct, frozen=True):
     names: tuple[str, ...]
     """No two are alike, in any letter case."""
-    remarks: tuple[Listed, ...]
+    remarks: tuple[ListedName, ...]
 
     def remarks_in_words(self, translate: Callable[..., str]) -> list[str]:
         return [
@@ -50,7 +50,7 @@ def read_class_list(data: bytes, most_names: int, longest_name: int) -> ClassLis
         if entry.remark:
             remarks.append(entry)
         elif not (typed := _as_a_name(entry.text)):
-            remarks.append(Listed(entry.line, "", "unreadable"))
+            remarks.append(ListedName(entry.line, "", "unreadable"))
         else:
             name, remark = _shortened(typed, longest_name), "shortened"
             while identity(name) in names:
@@ -59,13 +59,13 @@ def read_class_list(data: bytes, most_names: int, longest_name: int) -> ClassLis
                 name, remark = _shortened(typed, longest_name - len(number)) + number, "namesake"
             names[identity(name)] = name
             if name != typed:
-                remarks.append(Listed(entry.line, name, remark))
+                remarks.append(ListedName(entry.line, name, remark))
     _check(list(names), uses.total(), most_names)
     return ClassList(tuple(names.values()), tuple(sorted(remarks)))
 
 
-def _entries(data: bytes, most_names: int) -> tuple[list[Listed], list[Listed]]:
-    """What the file holds, and the remarks on it as a whole."""
+def _entries(data: bytes, most_names: int) -> tuple[list[ListedName], list[ListedName]]:
+    """Return the file's entries, and the remarks on the file as a whole."""
     most_rows, remarks = 2 * most_names, []
     if is_workbook(data):
         found = names_in_sheets(read_sheets(data))
@@ -73,7 +73,7 @@ def _entries(data: bytes, most_names: int) -> tuple[list[Listed], list[Listed]]:
         text, is_guess = decode(data)
         if sum(bool(line.strip(",;|\t ")) for line in text.split("\n")) > most_rows:
             raise _too_many(most_names)
-        found, remarks = names_in_text(text), [Listed(0, "", "old_encoding")] * is_guess
+        found, remarks = names_in_text(text), [ListedName(0, "", "old_encoding")] * is_guess
     entries = list(islice(found, most_rows + 1))
     if len(entries) > most_rows:
         raise _too_many(most_names)
@@ -92,7 +92,7 @@ def _as_a_name(text: str) -> str:
 
 
 def _shortened(name: str, limit: int) -> str:
-    """Middle names become initials, and then the end is cut off."""
+    """Fit a name into `limit`: first turn middle names into initials, and then cut off its end."""
     words = name.split()
     for position in range(1, len(words) - 1):
         if len(" ".join(words)) > limit:

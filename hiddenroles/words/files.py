@@ -1,4 +1,4 @@
-"""From the bytes of a file to its text or its sheets, whichever way it was saved."""
+"""Turns the bytes of a file into its text or its sheets."""
 
 import re
 import warnings
@@ -9,14 +9,14 @@ from zipfile import ZipFile
 
 from hiddenroles.engine.refusal import Refusal
 
-Row = tuple[int, list[str]]  # The line's number, and its cells.
+NumberedRow = tuple[int, list[str]]  # The line's number, and its cells.
 
 MAX_UNPACKED_BYTES = 20_000_000
 _MAX_ROWS = 50_000
 _MAX_CELLS = 2_000_000  # Empty ones count: a tiny workbook can declare billions of them.
 _OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"<?xml", b"<!DOCTYPE", b"<html")
 # Left to choose among all encodings, the library misreads one short Czech list in ten.
-# Only once it has tried ASCII does it settle for clean UTF-8 without weighing the rest.
+# ASCII is listed because the library accepts clean UTF-8 at once only after trying ASCII.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1250"]
 
 
@@ -40,7 +40,7 @@ def decode(data: bytes) -> tuple[str, bool]:
     return re.sub("\r\r?\n|[\r\v\f\x85\u2028\u2029]", "\n", text), is_guess
 
 
-def read_sheets(data: bytes) -> list[list[Row]]:
+def read_sheets(data: bytes) -> list[list[NumberedRow]]:
     """The rows of each visible sheet that holds anything."""
     try:
         _check_size(data)
@@ -53,7 +53,7 @@ def read_sheets(data: bytes) -> list[list[Row]]:
 
 
 def _check_size(data: bytes) -> None:
-    """Before openpyxl, which would take many seconds to get through a huge sheet."""
+    """Refuse a huge workbook before openpyxl spends many seconds on it."""
     with ZipFile(BytesIO(data)) as archive:
         members = archive.infolist()
         if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
@@ -68,7 +68,7 @@ def _check_size(data: bytes) -> None:
             raise _too_many_cells()
 
 
-def _sheets(data: bytes) -> Iterator[list[Row]]:
+def _sheets(data: bytes) -> Iterator[list[NumberedRow]]:
     from openpyxl import load_workbook
 
     cells = 0

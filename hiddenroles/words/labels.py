@@ -36,6 +36,6 @@ def difficulty_named(name: str) -> str | None:
 
 
 def bare_label(name: str) -> str:
-    """Without case, accents, punctuation or a note in brackets."""
+    """Strip a label of its case, accents, punctuation and any note in brackets."""
     bare = identity(name[:100]).partition("(")[0]
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFD", bare))

@@ -1,4 +1,4 @@
-"""Where the words stand in a list: under a header, or in every cell."""
+"""Finds the words in a list: in the column under a header, or else in every cell."""
 
 import re
 from collections import Counter
@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
-from hiddenroles.words.files import Row
+from hiddenroles.words.files import NumberedRow
 from hiddenroles.words.labels import column_kind
 from hiddenroles.words.literals import literal_rows
 from hiddenroles.words.remarks import MAX_ENTRY_LENGTH, Remark
@@ -57,7 +57,7 @@ def text_entries(text: str) -> Iterator[ListedWord | Remark]:
     return _lines_or_cells(list(split_at_any(text)), text.split("\n"))
 
 
-def _table(text: str) -> list[Row] | None:
+def _table(text: str) -> list[NumberedRow] | None:
     """The rows, if a header shows which separator they have."""
     for separator in filter(text.__contains__, "\t;,|"):
         if _header_position(list(islice(split(text, separator), _HEADER_WITHIN_ROWS))) is not None:
@@ -65,8 +65,8 @@ def _table(text: str) -> list[Row] | None:
     return None
 
 
-def _lines_or_cells(rows: list[Row], lines: list[str]) -> Iterator[ListedWord | Remark]:
-    """Where most lines have no separator, a line is one entry, like a title with a comma in it."""
+def _lines_or_cells(rows: list[NumberedRow], lines: list[str]) -> Iterator[ListedWord | Remark]:
+    """Read each cell as an entry, or each whole line if most lines have no separator."""
     listed = [row for row in rows[_count_titles(rows) :] if not _is_heading(filled(row[1]))]
     divided = {line for line, cells in listed if len(filled(cells)) > 1}
     if 2 * len(divided) < len(listed):
@@ -77,7 +77,7 @@ def _lines_or_cells(rows: list[Row], lines: list[str]) -> Iterator[ListedWord | 
     yield from _entries(rows)
 
 
-def sheet_entries(sheets: list[list[Row]]) -> Iterator[ListedWord | Remark]:
+def sheet_entries(sheets: list[list[NumberedRow]]) -> Iterator[ListedWord | Remark]:
     if len(sheets) > 1:
         sheets = [rows for rows in sheets if _names_its_words(rows)]
         if len(sheets) != 1:
@@ -94,7 +94,7 @@ def sheet_entries(sheets: list[list[Row]]) -> Iterator[ListedWord | Remark]:
     return _entries(rows)
 
 
-def _entries(rows: list[Row]) -> Iterator[ListedWord | Remark]:
+def _entries(rows: list[NumberedRow]) -> Iterator[ListedWord | Remark]:
     header = _header_position(rows)
     start = _count_titles(rows) if header is None else header
     yield from (Remark(line, "title") for line, _ in rows[:start])
@@ -104,13 +104,13 @@ def _entries(rows: list[Row]) -> Iterator[ListedWord | Remark]:
         yield from _under_header(rows[header], rows[header + 1 :])
 
 
-def _names_its_words(rows: list[Row]) -> bool:
+def _names_its_words(rows: list[NumberedRow]) -> bool:
     top = rows[:_HEADER_WITHIN_ROWS]
     return any(column_kind(cell) == "word" for _, cells in top for cell in filled(cells))
 
 
-def _header_position(rows: list[Row]) -> int | None:
-    """The row that names several columns, the words' among them."""
+def _header_position(rows: list[NumberedRow]) -> int | None:
+    """Find the header: a row that names several columns, that of the words among them."""
     below_titles_only = True
     for position, (_, cells) in enumerate(rows[:_HEADER_WITHIN_ROWS]):
         names = filled(cells)
@@ -126,7 +126,7 @@ def _header_position(rows: list[Row]) -> int | None:
     return None
 
 
-def _under_header(header: Row, rows: list[Row]) -> Iterator[ListedWord | Remark]:
+def _under_header(header: NumberedRow, rows: list[NumberedRow]) -> Iterator[ListedWord | Remark]:
     header_line, names = header
     kinds = [column_kind(name) if name else None for name in names]
     if kinds.count("word") > 1:
@@ -150,7 +150,7 @@ def _under_header(header: Row, rows: list[Row]) -> Iterator[ListedWord | Remark]
         yield ListedWord(line, row["word"], row.get("category", ""), row.get("difficulty", ""))
 
 
-def _count_titles(rows: list[Row]) -> int:
+def _count_titles(rows: list[NumberedRow]) -> int:
     """How many rows at the top are a title, or the header of a single column."""
     top = [(line, filled(cells)) for line, cells in rows[:_HEADER_WITHIN_ROWS]]
     count = 0
@@ -173,7 +173,7 @@ def _count_titles(rows: list[Row]) -> int:
     return count
 
 
-def _every_cell(rows: list[Row]) -> Iterator[ListedWord | Remark]:
+def _every_cell(rows: list[NumberedRow]) -> Iterator[ListedWord | Remark]:
     wide = [(line, cells) for line, cells in rows if len(filled(cells)) > 1]
     is_grid = len(wide) > max(1, len(rows) / 2)
     if _names_labels_only(rows) or (is_grid and _has_column_of_labels(wide)):
@@ -198,13 +198,13 @@ def _is_heading(texts: list[str]) -> bool:
     return texts[0].startswith("#") or (len(texts) == 1 and texts[0].endswith(":"))
 
 
-def _names_labels_only(rows: list[Row]) -> bool:
+def _names_labels_only(rows: list[NumberedRow]) -> bool:
     names = filled(rows[0][1][:_MAX_COLUMNS]) if len(rows) > 1 else []
     return len(names) > 1 and any(column_kind(name) in ("category", "difficulty") for name in names)
 
 
-def _has_column_of_labels(rows: list[Row]) -> bool:
-    """Words hardly repeat, while categories do."""
+def _has_column_of_labels(rows: list[NumberedRow]) -> bool:
+    """Whether some column repeats its values, as categories do and words do not."""
     for column in islice(zip(*(cells for _, cells in rows), strict=False), _MAX_COLUMNS):
         values = filled(list(column))
         if len(values) - len(set(values)) >= max(2, len(values) / 4):

@@ -1,4 +1,4 @@
-"""A list that was copied from a program: JSON, or a list as Python prints it."""
+"""Reads a list that was copied from a program: JSON, or a list as Python prints it."""
 
 import ast
 import json
@@ -6,10 +6,9 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import chain
-from typing import Any
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.words.files import Row
+from hiddenroles.words.files import NumberedRow
 from hiddenroles.words.labels import column_kind
 
 _COMMENT = re.compile(r"^[ \t]*(//|#).*", re.MULTILINE)
@@ -19,7 +18,7 @@ _OPENING = re.compile(r"""[\[{][\[{\s]*["']""")
 
 def literal_rows(
     text: str, kind_of: Callable[[str], str | None] = column_kind, main_column: str = "word"
-) -> list[Row] | None:
+) -> list[NumberedRow] | None:
     """A header, and a row for each entry, numbered by its place. None if it is no literal.
 
     Plain entries go under `main_column`. Of records, it keeps the fields that `kind_of` knows.
@@ -38,21 +37,14 @@ def literal_rows(
         )
     while isinstance(value, dict) and len(value) == 1:
         (value,) = value.values()
-    entries = (
-        value
-        if isinstance(value, list)
-        else sorted(value, key=str)
-        if isinstance(value, set)
-        else [()]
-    )
-    records: list[Any] = [
-        {main_column: entry} if entry is None or _is_plain(entry) else entry for entry in entries
-    ]
-    if all(isinstance(record, dict) for record in records):
-        names = [name for name in dict.fromkeys(chain(*records[:10])) if kind_of(str(name))]
-        if kind_of(main_column) in map(kind_of, names) or not records:
-            cells = ([_text(record.get(name)) for name in names] for record in records)
-            return [(1, names), *enumerate(cells, 1)]
+    entries = sorted(value, key=str) if isinstance(value, set) else value
+    if isinstance(entries, list):
+        records = [{main_column: e} if e is None or _is_plain(e) else e for e in entries]
+        if all(isinstance(record, dict) for record in records):
+            names = [name for name in dict.fromkeys(chain(*records[:10])) if kind_of(str(name))]
+            if kind_of(main_column) in map(kind_of, names) or not records:
+                cells = ([_text(record.get(name)) for name in names] for record in records)
+                return [(1, names), *enumerate(cells, 1)]
     raise Refusal(
         "ambiguous",
         "The file is JSON with several lists or fields, and it is not clear which to read. "

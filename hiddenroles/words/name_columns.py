@@ -1,4 +1,4 @@
-"""Where the names stand in a class list: under a header, in one or two columns, or in a row."""
+"""Finds the names in a class list: under a header, in one or two columns, or in a row."""
 
 import re
 from collections import Counter
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import plain, tidy
-from hiddenroles.words.files import Row
+from hiddenroles.words.files import NumberedRow
 from hiddenroles.words.labels import bare_label, by_name
 from hiddenroles.words.literals import literal_rows
 from hiddenroles.words.rows import (
@@ -49,15 +49,15 @@ _TITLE = re.compile(
 )
 
 
-class Listed(NamedTuple):
-    """A name as it was typed, or with a `remark` a text that was read otherwise."""
+class ListedName(NamedTuple):
+    """A name as it was typed. With a `remark`, it is a text that was skipped or changed."""
 
     line: int
     text: str
     remark: str = ""
 
 
-def names_in_text(text: str) -> Iterator[Listed]:
+def names_in_text(text: str) -> Iterator[ListedName]:
     text = without_fences(text)
     if (rows := literal_rows(text, _kind, "name")) is not None:
         return _under_header(rows[0], rows[1:])
@@ -76,7 +76,7 @@ def names_in_text(text: str) -> Iterator[Listed]:
     return _names_in_rows(list(split_at_any(text)), is_typed=bool(re.search(r",\s*? ", text)))
 
 
-def names_in_sheets(sheets: list[list[Row]]) -> Iterator[Listed]:
+def names_in_sheets(sheets: list[list[NumberedRow]]) -> Iterator[ListedName]:
     if len(sheets) > 1:
         sheets = [rows for rows in sheets if _header_position(rows) is not None]
         if len(sheets) != 1:
@@ -95,17 +95,17 @@ def _kind(cell: str) -> str | None:
     return _KINDS.get(bare_label(cell))
 
 
-def _names_in_rows(rows: list[Row], is_typed: bool = False) -> Iterator[Listed]:
-    """`is_typed` rows were parted at a comma and a space, as people write and programs do not."""
+def _names_in_rows(rows: list[NumberedRow], is_typed: bool = False) -> Iterator[ListedName]:
+    """Find the names. `is_typed` means a space after the commas, as a person would write."""
     header = _header_position(rows)
     if header is None:
         yield from _without_header(rows, is_typed)
     else:
-        yield from (Listed(line, filled(cells)[0], "title") for line, cells in rows[:header])
+        yield from (ListedName(line, filled(cells)[0], "title") for line, cells in rows[:header])
         yield from _under_header(rows[header], rows[header + 1 :], is_typed)
 
 
-def _header_position(rows: list[Row]) -> int | None:
+def _header_position(rows: list[NumberedRow]) -> int | None:
     below_titles_only = True
     for position, (_, cells) in enumerate(rows[:_HEADER_WITHIN_ROWS]):
         kinds = [_kind(cell) for cell in filled(cells)[:100]]
@@ -120,7 +120,9 @@ def _header_position(rows: list[Row]) -> int | None:
     return None
 
 
-def _under_header(header: Row, rows: list[Row], is_typed: bool = False) -> Iterator[Listed]:
+def _under_header(
+    header: NumberedRow, rows: list[NumberedRow], is_typed: bool = False
+) -> Iterator[ListedName]:
     header_line, headings = header
     kinds = [_kind(heading) for heading in headings]
     choices = [["name", "surname"], ["whole"], ["name"], ["person"], ["surname"], ["nickname"]]
@@ -140,9 +142,9 @@ def _under_header(header: Row, rows: list[Row], is_typed: bool = False) -> Itera
         row = {kind: cell.strip() for kind, cell in zip(kinds, cells, strict=False)}
         name = " ".join(filter(None, (row.get(kind) for kind in wanted)))
         if filled(cells) == filled(headings) or _is_title(name):
-            yield Listed(line, name, "title")
+            yield ListedName(line, name, "title")
         elif not name:
-            yield Listed(line, "", "no_name")
+            yield ListedName(line, "", "no_name")
         else:
             if filled(cells[len(headings) :]):
                 raise Refusal(
@@ -151,7 +153,7 @@ def _under_header(header: Row, rows: list[Row], is_typed: bool = False) -> Itera
                     line=line,
                 )
             classes.add(row.get("class", "")[:20])
-            yield Listed(line, _first_name_first(_BULLET.sub("", name)))
+            yield ListedName(line, _first_name_first(_BULLET.sub("", name)))
     if len({bare_label(each) for each in classes} - {""}) > 1:
         raise Refusal(
             "ambiguous",
@@ -161,16 +163,16 @@ def _under_header(header: Row, rows: list[Row], is_typed: bool = False) -> Itera
         )
 
 
-def _without_header(rows: list[Row], is_typed: bool) -> Iterator[Listed]:
-    named: list[Row] = []
+def _without_header(rows: list[NumberedRow], is_typed: bool) -> Iterator[ListedName]:
+    named: list[NumberedRow] = []
     for position, (line, cells) in enumerate(rows):
         texts = [_BULLET.sub("", cell) for cell in filled(cells)]
         texts = [text for text in texts if _could_be_a_name(text)]
         is_set_apart = not named and len(rows) > position + 1 and rows[position + 1][0] > line + 1
         if not texts:
-            yield Listed(line, "", "no_name")
+            yield ListedName(line, "", "no_name")
         elif _is_title(texts[0]) or (is_set_apart and len(texts) == 1 and _is_phrase(texts[0])):
-            yield Listed(line, ", ".join(texts), "title")
+            yield ListedName(line, ", ".join(texts), "title")
         else:
             named.append((line, texts))
     widths = Counter(len(texts) for _, texts in named)
@@ -189,11 +191,11 @@ def _without_header(rows: list[Row], is_typed: bool) -> Iterator[Listed]:
                 line=line,
                 text=", ".join(texts)[:60],
             )
-        yield from (Listed(line, _first_name_first(text)) for text in texts)
+        yield from (ListedName(line, _first_name_first(text)) for text in texts)
 
 
-def _one_person_a_row(rows: list[Row], is_typed: bool) -> Iterator[Listed]:
-    """Two columns are a first name and a surname, unless one holds whole names or labels."""
+def _one_person_a_row(rows: list[NumberedRow], is_typed: bool) -> Iterator[ListedName]:
+    """Join two columns as first name and surname. Refuse a column of whole names or labels."""
     pairs = [(line, texts) for line, texts in rows if len(texts) == 2]
     for column in zip(*(texts for _, texts in pairs), strict=True):
         is_whole = 2 * sum(" " in text for text in column) > len(column)
@@ -207,10 +209,10 @@ def _one_person_a_row(rows: list[Row], is_typed: bool) -> Iterator[Listed]:
         sum(tidy(texts[at]).endswith(_SURNAME_ENDINGS) for _, texts in pairs) for at in (0, 1)
     )
     order = -1 if left > right or (left == right and is_typed) else 1
-    yield Listed(pairs[0][0], " ".join(pairs[0][1][::order]), "joined")
+    yield ListedName(pairs[0][0], " ".join(pairs[0][1][::order]), "joined")
     for line, texts in rows:
         is_above_table = line < pairs[0][0] and not is_typed
-        yield Listed(line, " ".join(texts[::order]), "title" if is_above_table else "")
+        yield ListedName(line, " ".join(texts[::order]), "title" if is_above_table else "")
 
 
 def _could_be_a_name(text: str) -> bool:
@@ -223,12 +225,12 @@ def _is_title(text: str) -> bool:
 
 
 def _is_phrase(text: str) -> bool:
-    """Such as "Kroužek her". A name's last word has a capital, if its first has."""
+    """Whether only its start has a capital, as in "Kroužek her" and in no name."""
     return " " in text and text[0].isupper() and not text.split()[-1][0].isupper()
 
 
 def _first_name_first(name: str) -> str:
-    """Jan Novák for "Novák, Jan"."""
+    """Turn "Novák, Jan" into "Jan Novák"."""
     surname, *rest = name.split(",")
     return " ".join(filled([*rest, surname]))
 

@@ -6,7 +6,7 @@ from hiddenroles.i18n.alphabet import alphabetical
 
 
 def packs_in(folder: Path) -> dict[str, Path]:
-    """By a name that can be shown, whatever bytes the file's name holds."""
+    """The packs in a folder, each under a name that can be shown even if its bytes are no UTF-8."""
     visible = folder.glob("[!.~]*")  # Editors leave hidden and lock files behind.
     found = sorted(visible, key=lambda path: alphabetical(path.name))
     return {path.name.encode(errors="replace").decode(): path for path in found if path.is_file()}

@@ -1,4 +1,4 @@
-"""What most entries of a list have around their word. In one entry alone, it belongs to it."""
+"""Strips the bullets, quotes and counts that most entries of a list have. A lone one stays."""
 
 import re
 from collections.abc import Iterator

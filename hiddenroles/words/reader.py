@@ -1,4 +1,4 @@
-"""A host's own word list, read the way people save it."""
+"""Reads a host's own word list, in any of the forms in which people save one."""
 
 import re
 import unicodedata
@@ -15,8 +15,6 @@ from hiddenroles.words.labels import difficulty_named
 from hiddenroles.words.layout import ListedWord, sheet_entries, text_entries
 from hiddenroles.words.patterns import bare_words
 from hiddenroles.words.remarks import MAX_ENTRY_LENGTH, Remark
-
-__all__ = ["MAX_BYTES", "MAX_WORDS", "Remark", "WordList", "read_file", "read_words"]
 
 MAX_BYTES = 1_000_000
 MAX_WORDS = 20_000

@@ -1,4 +1,4 @@
-"""What the reader tells the host. It is projected, so it never quotes the list."""
+"""The remarks on a word list. They are shown on the projector, so none quotes the list."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""From the text of a list to its rows and cells."""
+"""Splits the text of a list into rows and cells."""
 
 import csv
 import re
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from io import StringIO
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.words.files import Row
+from hiddenroles.words.files import NumberedRow
 
 SEPARATOR_HINT = re.compile(r'\A"?sep=."?[,;\t]*$', re.IGNORECASE | re.MULTILINE)  # From Excel.
 _QUOTED_OR_SEPARATOR = re.compile(r'("[^"\n]*")|[;\t|]')
@@ -20,12 +20,12 @@ def without_fences(text: str) -> str:
 
 
 def without_wrapping(text: str) -> str:
-    """Without Excel's line about the separator, or square brackets around the whole."""
+    """Remove Excel's line about the separator, and square brackets around the whole."""
     return _BRACKETED.sub(r"\1", SEPARATOR_HINT.sub("", text))
 
 
-def split(text: str, separator: str) -> Iterator[Row]:
-    """The rows that hold anything."""
+def split(text: str, separator: str) -> Iterator[NumberedRow]:
+    """Parse CSV into the rows that hold anything. Refuse a quote that is never closed."""
     source = StringIO(f"{text}\n{_LAST_LINE}")
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
     line = 1
@@ -47,12 +47,12 @@ def split(text: str, separator: str) -> Iterator[Row]:
     )
 
 
-def split_at_any(text: str) -> Iterator[Row]:
-    """The rows, with every usual separator taken for one."""
+def split_at_any(text: str) -> Iterator[NumberedRow]:
+    """Parse CSV in which a comma, a semicolon, a tab and a bar all separate cells."""
     return split(_QUOTED_OR_SEPARATOR.sub(lambda found: found[1] or ",", text), ",")
 
 
-def first_column_as_text(rows: list[Row]) -> str:
+def first_column_as_text(rows: list[NumberedRow]) -> str:
     lines = {line: " ".join(cells[0].split()) for line, cells in rows}
     return "\n".join(lines.get(line, "") for line in range(1, max(lines, default=0) + 1))
 

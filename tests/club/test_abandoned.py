@@ -4,9 +4,10 @@ import pandas as pd
 import pytest
 
 from hiddenroles import load
-from hiddenroles.debrief.evening import seat_results
+from hiddenroles.debrief.evening import player_scores
 from hiddenroles.engine.messages import HOST
 from hiddenroles.games.rozvrat.rules.messages import Choice
+from hiddenroles.i18n import translator
 from tests.support.archives import START, Script, rows
 from tests.support.club import scoreboard
 from tests.support.formats import rewrite_in_format, thaw
@@ -77,7 +78,9 @@ def test_the_first_releases_endings_are_told_apart(tmp_path, game, end, is_last,
     assert list(archive.matches.abandoned) == [abandoned]
     assert archive.seats.won.isna().all() == (end is not all_fall)
     assert ("The host has ended the match." in archive.match(script.id).debrief()) == abandoned
-    assert bool(list(seat_results(archive.match(script.id).evening))) == (end is all_fall)
+    assert bool(player_scores(archive.match(script.id).evening, translator("en"))) == (
+        end is all_fall
+    )
 
 
 def test_the_frozen_database_has_one_closed_room(tmp_path):

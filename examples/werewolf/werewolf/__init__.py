@@ -1,6 +1,6 @@
 """Werewolf, which Czechs know as Městečko Palermo."""
 
-from hiddenroles.kit import Game
+from hiddenroles.kit import Game, GameLab
 
 from .bots import BOTS
 from .narration import WerewolfNarrator
@@ -22,4 +22,5 @@ GAME = Game(
     screens=WerewolfScreens(),
     bots=BOTS,
     tables=TABLES,
+    lab=GameLab(endings=("capped",)),
 )

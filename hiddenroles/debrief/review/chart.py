@@ -68,7 +68,7 @@ def chances_over_time(cast: Cast[State], chances: Chances, turn: Swing | None) -
 
 
 def compact_chances(cast: Cast[State], chances: Chances, turn: Swing | None) -> compact.Chart:
-    """A small line for each player, and beside the name what the turning point did to it."""
+    """The chart for a phone: a small line a player, with their change at the turning point."""
     _, rounds, rows = cast._, chances.rounds, []
     told = [rounds.index(n) for n in (turn.rounds[0] - 1, turn.rounds[-1])] if turn else [-1]
     for seat in _ranked(cast, chances):
@@ -82,14 +82,14 @@ def compact_chances(cast: Cast[State], chances: Chances, turn: Swing | None) -> 
 
 
 def _line(cast: Cast[State], chances: Chances, seat: int) -> list[float]:
-    """A player's chances, up to the first round that finds them out."""
+    """A player's chances, up to the round in which they went out."""
     out = cast.state.round_eliminated(seat) or chances.rounds[-1]
     length = 1 + sum(number < out for number in chances.rounds)
     return [round(by_seat[seat], 3) for by_seat in chances.by_round[:length]]
 
 
 def _ranked(cast: Cast[State], chances: Chances) -> list[int]:
-    """The winner first, and then those who lasted longest."""
+    """The seats, with the winner first and then those who lasted longest."""
 
     def standing(seat: int) -> tuple[int, list[float]]:
         line = _line(cast, chances, seat)

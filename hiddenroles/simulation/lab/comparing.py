@@ -1,4 +1,4 @@
-"""Rules against rules, and bot against bot."""
+"""`compare_rules` and `tournament`: rules against rules, and bot against bot."""
 
 from collections.abc import Mapping, Sequence
 from itertools import product
@@ -35,7 +35,7 @@ def compare_rules(
     """Compare named sets of settings, by default the game's presets. Each gets a row.
 
     It has the length in rounds (in made-up minutes, if the game counts no rounds), the share of
-    each ending, and each role's win rate as `wins_ROLE`. `low` and `high` are the length's
+    each ending, and each side's win rate as `wins_SIDE`. `low` and `high` are the length's
     quartiles, and nine matches in ten end by `long`.
     """
     played = game_or_default(game)

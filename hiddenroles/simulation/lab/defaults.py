@@ -10,8 +10,10 @@ from hiddenroles.simulation.lineup import Bots
 USUAL_PLAYERS = 5
 
 
-def games_with_lab() -> list[AnyGame]:
-    return [game for game in GAMES.values() if "lab" in game.parts]
+def lab_games() -> list[AnyGame]:
+    """The games that the Explorer's lab offers. Those that declare a lab come first."""
+    games = (game for game in GAMES.values() if game.takes_bots or "lab" in game.parts)
+    return sorted(games, key=lambda game: "lab" not in game.parts)
 
 
 def game_or_default(name: str | None) -> AnyGame:
@@ -19,9 +21,7 @@ def game_or_default(name: str | None) -> AnyGame:
 
     The built-in games come first in the registry, so no installed game can change the default.
     """
-    if name is not None:
-        return game_named(name)
-    return next(game for game in GAMES.values() if "lab" in game.parts)
+    return lab_games()[0] if name is None else game_named(name)
 
 
 def players_or_default(game: AnyGame, players: int | None) -> int:

@@ -24,22 +24,30 @@ class Measure(NamedTuple):
 
 
 def outcome_measures(game: AnyGame) -> list[Measure]:
-    """The share of each ending with no winner, and each role's win rate."""
+    """The share of each ending with no winner, and each side's win rate."""
     endings = (
         Measure(
             each, "draws", _ENDING_LABELS.get(each, each), partial(Tally.ending_share, ending=each)
         )
         for each in game.lab.endings
     )
-    roles = (
-        Measure(f"wins_{role}", "roles", label, partial(Tally.role_rate, role=role))
-        for role, label in game.roles.items()
+    sides = (
+        Measure(f"wins_{side}", "roles", label, partial(Tally.side_rate, side=side))
+        for side, label in _side_labels(game).items()
     )
-    return [*endings, *roles]
+    return [*endings, *sides]
+
+
+def _side_labels(game: AnyGame) -> dict[str, str]:
+    """A side has the label of the role that it is named after, or else of its first role."""
+    labels: dict[str, str] = {}
+    for role, label in game.roles.items():
+        labels.setdefault(side := game.side_of(role), game.roles.get(side, label))
+    return labels
 
 
 def all_measures(game: AnyGame) -> list[Measure]:
-    """Those of the outcome, and each action's share. An action such as "draw" gets a prefix."""
+    """The outcome's measures, and each action's share. An action such as "draw" gets a prefix."""
     measures = outcome_measures(game)
     taken = {*LENGTH_LABELS, *(measure.name for measure in measures)}
     for action, label in game.lab.actions.items():

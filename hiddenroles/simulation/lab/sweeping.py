@@ -38,7 +38,7 @@ def sweep(
     """Play `matches` under each value of one or two settings, as in `{"SETTING": range(1, 7)}`.
 
     There is a row for each point and `measure`: the median `rounds` (or made-up `minutes`), the
-    share of each ending with no winner, each role's win rate as `wins_ROLE`, and each action's
+    share of each ending with no winner, each side's win rate as `wins_SIDE`, and each action's
     share of all choices. `low` and `high` enclose `value` with 95% confidence. `remark` says where
     settings cancel out.
     """

@@ -27,8 +27,8 @@ class Tally:
     """The matches that the watched seat won."""
     winners: ShareSums = field(default_factory=ShareSums)
     """The winning seats among all seats."""
-    roles_dealt: Counter[str] = field(default_factory=Counter)
-    roles_won: Counter[str] = field(default_factory=Counter)
+    sides_dealt: Counter[str] = field(default_factory=Counter)
+    sides_won: Counter[str] = field(default_factory=Counter)
     actions: Mapping[str, ShareSums] = field(default_factory=dict)
 
     def __add__(self, other: "Tally") -> "Tally":
@@ -41,17 +41,17 @@ class Tally:
             self.endings + other.endings,
             self.wins + other.wins,
             self.winners.plus(other.winners),
-            self.roles_dealt + other.roles_dealt,
-            self.roles_won + other.roles_won,
+            self.sides_dealt + other.sides_dealt,
+            self.sides_won + other.sides_won,
             {name: sums.plus(other.actions[name]) for name, sums in self.actions.items()},
         )
 
     def ending_share(self, ending: Ending) -> Figure:
         return rate(self.endings[ending], self.matches)
 
-    def role_rate(self, role: str) -> Figure:
-        """The share that a role won of the matches in which it was dealt."""
-        return rate(self.roles_won[role], self.roles_dealt[role])
+    def side_rate(self, side: str) -> Figure:
+        """The share that a side won of the matches in which it played."""
+        return rate(self.sides_won[side], self.sides_dealt[side])
 
     def action_share(self, action: str) -> Figure:
         return pooled_share(self.actions.get(action, ShareSums()))
@@ -78,8 +78,8 @@ class Trial(NamedTuple):
             Counter([result.ending]),
             int(watched in result.winners),
             ShareSums.of_match(len(result.winners), len(plan.bots)),
-            Counter(result.roles_dealt),
-            Counter(result.roles_won),
+            Counter({*map(plan.game.side_of, result.roles_dealt)}),
+            Counter({*map(plan.game.side_of, result.roles_won)}),
             {name: ShareSums.of_match(chosen[name], chosen.total()) for name in lab.actions},
         )
 

@@ -1,15 +1,16 @@
 """A generator whose next dice can be chosen."""
 
 from random import Random
-from typing import Any
 
 from hiddenroles.engine.refusal import Refusal
 
 
 class ChosenDice(Random):
-    """Rolls the chosen `faces` first, and then by chance. They are part of its state."""
+    """Rolls the chosen `faces` first, and then by chance. A copy keeps them."""
 
-    faces: tuple[int, ...] = ()
+    def __init__(self, seed: int | None = None, faces: tuple[int, ...] = ()) -> None:
+        super().__init__(seed)
+        self.faces = faces
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
         if not self.faces or stop is not None:
@@ -25,9 +26,5 @@ class ChosenDice(Random):
         self.faces = self.faces[1:]
         return face - 1
 
-    def getstate(self) -> tuple[Any, ...]:
-        return super().getstate(), self.faces
-
-    def setstate(self, state: tuple[Any, ...]) -> None:
-        chance, self.faces = state
-        super().setstate(chance)
+    def __reduce__(self) -> tuple[object, ...]:
+        return ChosenDice, (0, self.faces), self.getstate()

@@ -66,7 +66,7 @@ def _remarks(game: AnyGame, match: AnyMatch, seat: int, _: Translator) -> list[s
 
 
 def _latest(game: AnyGame, match: AnyMatch, _: Translator) -> list[Line]:
-    """The end of the replay, from the step before this one at most."""
+    """The last lines of the replay: those of this step and the one before, at most."""
     told = game.narrator.transcript(match.facts, match.referee.names, _)
     lines = [line for line in told if not line.echo]
     headings = [number for number, line in enumerate(lines) if line.heading]

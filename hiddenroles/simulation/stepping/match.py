@@ -136,14 +136,9 @@ class SteppedMatch:
         return self._match.decide(seat, rules.read_move(dict(move), self._names), moment)
 
     def _happen(self, rule: Callable[[Moment], Iterable[Fact]], seconds: float = 0.0) -> None:
-        rng = self._rng
-        before = rng.getstate()
-        try:
-            facts = list(rule(Moment(rng, partial(draw_word, rng), float(seconds))))
-        except BaseException:
-            rng.setstate(before)
-            raise
-        self._match.adopt(facts)
+        rng = copy(self._rng)  # A refused move must not use up any dice.
+        self._match.adopt(list(rule(Moment(rng, partial(draw_word, rng), float(seconds)))))
+        self._rng = rng
 
     def __repr__(self) -> str:
         from hiddenroles.simulation.stepping.drawing import Position
@@ -157,6 +152,7 @@ class SteppedMatch:
 
 
 def branch(record: Record, after_round: object, seed: object) -> SteppedMatch:
+    """Return a recorded match's position after a round, with new dice."""
     rng, header = ChosenDice(read_seed(seed)), record.header
     bots = [player.bot for player in header.players]
     return SteppedMatch(header.game, position_after(record, after_round), rng, bots)

@@ -1,4 +1,4 @@
-"""Variants side by side."""
+"""The question "Compare": a table of variants side by side."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -16,12 +16,12 @@ from hiddenroles.simulation.lab.measures import LENGTH_LABELS, outcome_measures
 from hiddenroles.simulation.lab.trials import Tally, Trial
 from hiddenroles.simulation.plan import make_plan
 from hiddenroles.web.explorer.lab.base import HouseRules
-from hiddenroles.web.explorer.lab.question import LabQuestion, Setup
+from hiddenroles.web.explorer.lab.question import LabQuestion, TrialOptions
 from hiddenroles.web.explorer.lab.running import Run, Runner
 from hiddenroles.web.explorer.store import ExplorerStore
 
 MOST_ROWS = 16
-Table = tuple[int, tuple[str, ...]]
+Lineup = tuple[int, tuple[str, ...]]
 """The number of players, and their bots."""
 
 
@@ -36,7 +36,7 @@ class ComparedRules:
 
     key: int
     rules: HouseRules
-    table: Table
+    table: Lineup
     tally: Tally = field(default_factory=Tally)
     length: Length | None = None
 
@@ -61,7 +61,7 @@ class Comparison(LabQuestion):
         self._unnamed: list[HouseRules] = []
         """The rules that have no name. They are numbered in the order of their first run."""
 
-    def start(self, rules: HouseRules, setup: Setup, runner: Runner) -> None:
+    def start(self, rules: HouseRules, setup: TrialOptions, runner: Runner) -> None:
         table = setup.players, setup.bots
         rows = [row for row in self._rows if row.table == table]
         presets = list(presets_for(self.game, setup.players).values())
@@ -104,7 +104,7 @@ class Comparison(LabQuestion):
         if not self._rows:
             self.invite()
             return
-        tables: dict[Table, list[ComparedRules]] = {}
+        tables: dict[Lineup, list[ComparedRules]] = {}
         for row in self._rows:
             tables.setdefault(row.table, []).append(row)
         self.answer.html = self.render(

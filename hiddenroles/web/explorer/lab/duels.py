@@ -1,4 +1,4 @@
-"""Each bot alone at a table full of each other."""
+"""The question "Bot against bot": each bot alone at a table full of each other bot."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -8,7 +8,7 @@ from hiddenroles.simulation.lab.comparing import duel_trials
 from hiddenroles.simulation.lab.figures import Figure, rate
 from hiddenroles.simulation.lab.trials import Tally
 from hiddenroles.web.explorer.lab.base import HouseRules
-from hiddenroles.web.explorer.lab.question import LabQuestion, Setup
+from hiddenroles.web.explorer.lab.question import LabQuestion, TrialOptions
 from hiddenroles.web.explorer.lab.running import Run, Runner
 
 
@@ -17,7 +17,7 @@ class Duels(LabQuestion):
     heading = N_("Which way of playing wins?")
     invitation = N_("Under your house rules, each chosen bot sits alone at a table of each other.")
 
-    def start(self, rules: HouseRules, setup: Setup, runner: Runner) -> None:
+    def start(self, rules: HouseRules, setup: TrialOptions, runner: Runner) -> None:
         pairs = list(product(setup.bots, setup.bots))
         run = Run(duel_trials(self.game, pairs, setup.players, rules, seed=0), setup.matches)
 

@@ -1,4 +1,4 @@
-"""What the lab's questions share."""
+"""The base of the lab's questions, and the options that a visitor gives one."""
 
 from typing import Annotated, ClassVar
 
@@ -14,8 +14,8 @@ from hiddenroles.web.explorer.store import ExplorerStore
 MATCHES = (10, 50, 100, 200, 500, 1000, 2000)
 
 
-class Setup(Struct, frozen=True):
-    """Who plays, and how often. The limits stand here, since a browser can change a widget's."""
+class TrialOptions(Struct, frozen=True):
+    """Who plays, and how often. It has its own limits, since a browser can change a widget's."""
 
     players: Annotated[int, Meta(ge=1, le=MAX_PLAYERS)]
     matches: Annotated[int, Meta(ge=1, le=MATCHES[-1])]
@@ -43,12 +43,12 @@ class LabQuestion(LabView):
     def invite(self) -> None:
         self.answer.html = self.render("invitation", question=self)
 
-    def start(self, rules: HouseRules, setup: Setup, runner: Runner) -> None:
+    def start(self, rules: HouseRules, setup: TrialOptions, runner: Runner) -> None:
         """Begin to answer the question. A refusal changes nothing."""
         raise NotImplementedError
 
     def as_python(self, function: str, *arguments: object, **named: object) -> str:
-        """The call that gives the same figures."""
+        """Write the Python call that gives the same figures."""
         named = {"game": self.game.name, **named}
         written = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in named.items())]
         return f"hiddenroles.{function}({', '.join(written)})"

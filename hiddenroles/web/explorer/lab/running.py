@@ -1,4 +1,4 @@
-"""One run at a time, in short jobs, so that it stops at once and others get their turns."""
+"""Plays a question's matches in short jobs, so that a run stops at once and blocks nobody."""
 
 import time
 from collections.abc import Callable, Sequence

@@ -14,7 +14,7 @@ from hiddenroles.web.explorer.parts import SHEETS, box, text
 from hiddenroles.web.explorer.store import ExplorerStore
 
 
-class SavedVariants(LabView):
+class VariantList(LabView):
     """The game's variants in the Explorer's data folder, which a server's lobbies offer too."""
 
     def __init__(self, store: ExplorerStore, game: AnyGame, dialog: Dialog) -> None:
@@ -92,7 +92,6 @@ class SavedVariants(LabView):
             self._draw(saved.name)
 
     def _draw(self, just_saved: str = "") -> None:
-        _ = self._
         listed = {each.name: self.in_words(each.settings) for each in self._variants.all()}
         damaged = self._variants.damaged()
         self._list.html = self.render(

@@ -1,4 +1,4 @@
-"""One or two numbers, each over a range."""
+"""The question "Sweep a number": curves over the values of one or two settings."""
 
 from functools import partial
 from math import prod
@@ -16,7 +16,7 @@ from hiddenroles.simulation.lab.trials import Trial
 from hiddenroles.web.components.numbers import NumberField
 from hiddenroles.web.components.widgets import select, widget
 from hiddenroles.web.explorer.lab.base import HouseRules, LabView
-from hiddenroles.web.explorer.lab.question import LabQuestion, Setup
+from hiddenroles.web.explorer.lab.question import LabQuestion, TrialOptions
 from hiddenroles.web.explorer.lab.running import Run, Runner
 from hiddenroles.web.explorer.parts import box
 from hiddenroles.web.explorer.store import ExplorerStore
@@ -95,7 +95,7 @@ class Sweep(LabQuestion):
         self.fields = [each.layout for each in self._ranges]
         self._table = pd.DataFrame()
 
-    def start(self, rules: HouseRules, setup: Setup, runner: Runner) -> None:
+    def start(self, rules: HouseRules, setup: TrialOptions, runner: Runner) -> None:
         first, second = (each.chosen() for each in self._ranges)
         if first.keys() & second.keys():
             raise Refusal("bad_request", "Pick two different numbers.")
@@ -141,7 +141,7 @@ class Sweep(LabQuestion):
         self.store.screen.send_file("simulated-sweep.csv", content)
 
     def _remarks(self, ranges: dict[str, range], trials: list[Trial]) -> dict[str, str]:
-        """Each remark, and where it holds. A number that makes no difference to it is not named."""
+        """Map each remark to the values at which it holds, leaving out a setting with no effect."""
         found: dict[str, list[GameSettings]] = {}
         for trial in trials:
             for remark in self.game.lab.remarks(settings := trial.plans[0].settings, self._):

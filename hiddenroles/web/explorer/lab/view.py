@@ -1,4 +1,4 @@
-"""The lab's tab, put together."""
+"""The Explorer's Lab tab."""
 
 from functools import cache, partial
 from typing import Literal
@@ -9,17 +9,17 @@ from msgspec import Struct
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.games import game_named
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.simulation.lab.defaults import games_with_lab, players_or_default
+from hiddenroles.simulation.lab.defaults import lab_games, players_or_default
 from hiddenroles.simulation.lab.worth import measures_worth
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.widgets import select, widget
 from hiddenroles.web.explorer.lab.base import LabView
 from hiddenroles.web.explorer.lab.comparison import Comparison
 from hiddenroles.web.explorer.lab.duels import Duels
-from hiddenroles.web.explorer.lab.question import MATCHES, LabQuestion, Setup
+from hiddenroles.web.explorer.lab.question import MATCHES, LabQuestion, TrialOptions
 from hiddenroles.web.explorer.lab.rules_form import RulesForm
 from hiddenroles.web.explorer.lab.running import Runner
-from hiddenroles.web.explorer.lab.saved import SavedVariants
+from hiddenroles.web.explorer.lab.saved import VariantList
 from hiddenroles.web.explorer.lab.sweeps import Sweep, sweepable
 from hiddenroles.web.explorer.lab.worth import Worth
 from hiddenroles.web.explorer.parts import SHEETS, View, box, text
@@ -35,11 +35,11 @@ class LabTap(Struct, frozen=True):
 
 
 class Lab(View):
-    """The tab. It offers a choice of game if several have a lab, and keeps each one's results."""
+    """The tab. It offers a choice of game if there are several, and keeps each one's results."""
 
     def __init__(self, store: ExplorerStore, dialog: Dialog) -> None:
         super().__init__(store)
-        games = games_with_lab()
+        games = lab_games()
         self._bench_of = cache(lambda game: Bench(store, game, dialog))
         self._bench = self._bench_of(games[0])
         choice = select(self._("Game"), {game.title: game.name for game in games})
@@ -64,7 +64,7 @@ class Bench(LabView):
     def __init__(self, store: ExplorerStore, game: AnyGame, dialog: Dialog) -> None:
         super().__init__(store, game)
         _ = self._
-        self._saved = SavedVariants(store, game, dialog)
+        self._saved = VariantList(store, game, dialog)
         self._form = RulesForm(store, game, self._saved.ask_for_a_name)
         self._comparison = Comparison(store, game, self._saved.name_of)
         self._saved.on_change = self._comparison.draw
@@ -134,4 +134,4 @@ class Bench(LabView):
             "matches": self._matches[self._question].value,
             "bots": sorted(set(self._bots.value)),
         }
-        self._question.start(rules, convert(chosen, Setup), self.runner)
+        self._question.start(rules, convert(chosen, TrialOptions), self.runner)

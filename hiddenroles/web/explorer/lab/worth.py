@@ -1,4 +1,4 @@
-"""What each action is worth."""
+"""The question "Worth of actions": what the strongest bot loses without each."""
 
 from functools import partial
 
@@ -7,7 +7,7 @@ import pandas as pd
 from hiddenroles.i18n import N_
 from hiddenroles.simulation.lab.worth import worth_table, worth_trials
 from hiddenroles.web.explorer.lab.base import HouseRules
-from hiddenroles.web.explorer.lab.question import LabQuestion, Setup
+from hiddenroles.web.explorer.lab.question import LabQuestion, TrialOptions
 from hiddenroles.web.explorer.lab.running import Run, Runner
 
 
@@ -21,7 +21,7 @@ class Worth(LabQuestion):
     usual_matches = 500
     takes_bots = False
 
-    def start(self, rules: HouseRules, setup: Setup, runner: Runner) -> None:
+    def start(self, rules: HouseRules, setup: TrialOptions, runner: Runner) -> None:
         def draw(table: pd.DataFrame) -> None:
             matches = int(table.matches.min())
             ends = [0, 0.01, *table.low.dropna(), *table.high.dropna()]
