@@ -1,7 +1,8 @@
-"""An export in each format, against one in CSV.
+"""The time and memory of a CSV export, and the other formats against it.
 
 Run it on an idle machine: python -m benchmarks.exporting [MATCHES]
-It records MATCHES (200) in a temporary folder. Times are CPU seconds, the best of three.
+It records MATCHES (5,000) in a temporary folder, half of each game. The other formats are timed
+on a tenth as many. An export uses one process. Memory needs Linux or macOS.
 """
 
 import sys
@@ -9,8 +10,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.loading import REPEATS, record
-from hiddenroles import load
+from benchmarks.loading import REPEATS, alone, peak_megabytes
+from hiddenroles.simulation.run import simulate
 
 EXPORTS = {
     "csv": {},
@@ -20,24 +21,38 @@ EXPORTS = {
 }
 
 
-def seconds(folder: Path, options: dict[str, object]) -> float:
-    start = time.process_time()
-    load(folder / "data").export(folder / "out", **options)
-    return time.process_time() - start
+def record(folder: Path, matches: int) -> None:
+    simulate("rozvrat", players=5, matches=matches // 2, bots="casual", seed=1, data_dir=folder)
+    simulate("insider", players=6, matches=matches // 2, seed=1, data_dir=folder)
+
+
+def export(folder: Path, options: dict[str, object]) -> tuple[float, float]:
+    """Seconds from `load` to the last file, and the process's peak megabytes."""
+    from hiddenroles.archive import load
+
+    with TemporaryDirectory() as out:
+        start = time.perf_counter()
+        load(folder).export(out, **options)
+        return time.perf_counter() - start, peak_megabytes()
 
 
 def main(matches: int) -> None:
     with TemporaryDirectory() as scratch:
-        record(Path(scratch, "data"), matches)
+        large, small = Path(scratch, "large"), Path(scratch, "small")
+        alone(record, large, matches)
+        alone(record, small, matches // 10)
+        seconds, megabytes = min(alone(export, large, {}) for _ in range(REPEATS))
+        print(f"CSV of {matches:,} matches: {seconds:.1f} s and {megabytes:.0f} MB")
+        print("  (target for 5,000: at most 10 s and 300 MB)")
         # In turns, so that a busy spell of the machine does not fall on one of them alone.
-        turns = [
-            [seconds(Path(scratch), each) for each in EXPORTS.values()] for _ in range(REPEATS)
-        ]
+        turns = [[alone(export, small, each) for each in EXPORTS.values()] for _ in range(REPEATS)]
     best = dict(zip(EXPORTS, map(min, zip(*turns, strict=True)), strict=True))
-    print(f"{matches:,} matches (target for xlsx: at most 6 times as long as csv)")
-    for name, taken in best.items():
-        print(f"  {name}: {taken:.2f} s, {taken / best['csv']:.2f} times")
+    print(f"{matches // 10:,} matches (target for xlsx: at most 8 times as long as csv)")
+    for name, (seconds, megabytes) in best.items():
+        print(
+            f"  {name}: {seconds:.2f} s, {seconds / best['csv'][0]:.1f} times, {megabytes:.0f} MB"
+        )
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 200)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 5000)

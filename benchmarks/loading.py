@@ -44,9 +44,12 @@ def load_actions(folder: Path) -> tuple[float, int, float]:
 
     start = time.process_time()
     rows = len(load(folder).actions)
-    seconds = time.process_time() - start
+    return time.process_time() - start, rows, peak_megabytes()
+
+
+def peak_megabytes() -> float:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return seconds, rows, peak / (2**20 if sys.platform == "darwin" else 2**10)
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def alone(function, *arguments):

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from io import StringIO
@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 QUIET_SECONDS = 1.0
 """Work that ends sooner shows nothing."""
+
+ShareDone = Callable[[float], object]
+"""A function that is told the share of some work that is done, from 0 to 1."""
 
 _is_inside_another = ContextVar("is_inside_another", default=False)
 
@@ -88,6 +91,18 @@ class Progress:
             ascii=False if in_cell else None,
             ncols=80 if in_cell else None,
         )
+
+
+def part_of(progress: ShareDone, start: float, end: float) -> ShareDone:
+    """The progress of one stage, which takes the whole work from `start` to `end`."""
+    return lambda share: progress(start + share * (end - start))
+
+
+def reporting(items: Sequence[T], progress: ShareDone) -> Iterator[T]:
+    """Yield the items, and report the share done after each."""
+    for number, item in enumerate(items, 1):
+        yield item
+        progress(number / len(items))
 
 
 class _CellLine(StringIO):

@@ -18,17 +18,19 @@ from uuid import UUID
 
 import msgspec
 import pandas as pd
+import pyarrow as pa
 
-from hiddenroles.analysis.columns import NUMBER, TEXT, TIME, Columns
+from hiddenroles.analysis.columns import NUMBER, TEXT, TIME, Columns, as_frame
 from hiddenroles.analysis.match_set import MatchSet, load_matches
 from hiddenroles.club.people import People
 from hiddenroles.engine.messages import Event, Renamed, Signed
 from hiddenroles.games.table_names import RELEASED
 from hiddenroles.kit.record import Header, Participant, Record
+from hiddenroles.progress import ShareDone, part_of, reporting
 from hiddenroles.store.club import Person
 from hiddenroles.store.event_values import with_open_values
 from hiddenroles.store.reader import read_record, reading
-from hiddenroles.store.sources import Source
+from hiddenroles.store.sources import Source, undamaged
 from hiddenroles.store.writer import Database
 
 STEP_SECONDS = 5
@@ -56,15 +58,16 @@ class Disguise:
         self._starts: dict[str, int] = {}
         self._ends: dict[str, int] = {}
 
-    def copy(
-        self, sources: Sequence[Source], folder: Path, copied: Callable[[], object]
-    ) -> MatchSet:
+    def copy(self, sources: Sequence[Source], folder: Path, progress: ShareDone) -> MatchSet:
         """Store the matches in an empty folder, disguised and shuffled, and load them."""
+        sources = undamaged(reporting(sources, part_of(progress, 0, 0.2)))
         for header in (source.header for source in sources):
             for player in header.players:
                 if person := self._people.seated(header.match_id, player.player_id):
                     self._last_seated[player.player_id] = person
-        shuffled = SystemRandom().sample(sources, len(sources))
+        shuffled = reporting(
+            SystemRandom().sample(sources, len(sources)), part_of(progress, 0.2, 1)
+        )
         with closing(Database(folder)) as copy, copy.transaction():
             for path, neighbours in groupby(shuffled, key=lambda source: source.path):
                 with reading(path) as db:
@@ -72,11 +75,13 @@ class Disguise:
                         record = self._record(read_record(db, source.header.match_id))
                         evening_id = self._people.deal(source.header).evening_id
                         copy.complete_match(record, self._id("evening", evening_id))
-                        copied()
         return load_matches([folder])
 
-    def finish(self, name: str, columns: Columns, table: pd.DataFrame) -> pd.DataFrame:
-        """A table of the copy, as it is exported."""
+    def finish(self, name: str, columns: Columns, rows: pa.Table) -> pa.Table:
+        """Rows of the copy's table, as they are exported."""
+        if not rows:
+            return rows
+        schema, table = rows.schema, as_frame(columns, rows)
         for column, kind in columns.items():
             values = table[column]
             if kind == TIME:
@@ -96,7 +101,7 @@ class Disguise:
         if name == "seats":
             table["person"] = table.player.str.rstrip("+").where(table.bot.isna())
             table["person_id"] = table.person.map(self._person_ids).astype(TEXT)
-        return table
+        return pa.Table.from_pandas(table, preserve_index=False).cast(schema)
 
     def _record(self, record: Record) -> Record:
         real, header = record.header, self._header(record.header)

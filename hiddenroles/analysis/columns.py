@@ -59,6 +59,14 @@ def as_arrow(columns: Columns, rows: Iterable[Values]) -> pa.Table:
     return pa.Table.from_batches(batches, schema)
 
 
+def parquet_schema(columns: Columns) -> pa.Schema:
+    """The schema from which pandas reads a frame's types back."""
+    schema = pa.Schema.from_pandas(as_frame(columns, as_arrow(columns, ())), preserve_index=False)
+    category = pa.dictionary(pa.int32(), pa.string())  # The same for every batch of rows.
+    fields = [f.with_type(category) if isinstance(columns[f.name], tuple) else f for f in schema]
+    return pa.schema(fields, schema.metadata)
+
+
 def as_frame(columns: Columns, table: pa.Table) -> pd.DataFrame:
     """Convert a table to a frame. It frees the table's columns as it goes, to lower the peak."""
     categories = {name: kind for name, kind in columns.items() if isinstance(kind, tuple)}

@@ -1,38 +1,37 @@
 """Every table of an archive as CSV, Parquet or one workbook."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Generator, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
-import pandas as pd
+import pyarrow as pa
+from pyarrow.parquet import ParquetWriter
 
 from hiddenroles.analysis.anonymous import Disguise
-from hiddenroles.analysis.columns import TEXT, TIME
+from hiddenroles.analysis.columns import Columns, as_frame, parquet_schema
+from hiddenroles.analysis.csv_text import csv_heading, csv_lines
 from hiddenroles.analysis.earlier_exports import refuse_to_mix
 from hiddenroles.analysis.match_set import MatchSet
+from hiddenroles.analysis.tables import Batch, read_all
+from hiddenroles.analysis.workbook import write_workbook
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.progress import ShareDone, part_of, reporting
 from hiddenroles.store.folder import user_path
-from hiddenroles.store.sources import Source, undamaged
 
 FORMATS = ("csv", "parquet", "xlsx")
 WORKBOOK = "hiddenroles.xlsx"
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-BATCH_MATCHES = 100
-BATCH_ROWS = 50_000
-
-Progress = Callable[[float], object]
-"""Is told the share of the work that is done, from 0 to 1."""
 
 
 def export(
-    archive: MatchSet,
+    matches: MatchSet,
     out_dir: str | os.PathLike[str],
     format: str = "csv",
     anonymous: bool = False,
-    progress: Progress = lambda share: None,
+    progress: ShareDone = lambda share: None,
     *,
     link_people: bool = False,
 ) -> list[Path]:
@@ -50,13 +49,13 @@ def export(
             "Nothing was written: linking people is a choice of the anonymous export, "
             "and this one would have names.",
         )
-    disguise = Disguise(archive.people, link_people) if anonymous else None
-    folder, meter = user_path(out_dir), _Meter(progress)
+    disguise = Disguise(matches.people, link_people) if anonymous else None
+    folder = user_path(out_dir)
     try:
         refuse_to_mix(folder, bool(anonymous))
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".export-", dir=folder) as draft:
-            files = _write(_tables(archive, disguise, meter), Path(draft), format, meter)
+            files = _write(matches, disguise, Path(draft), format, progress)
             files = [file.replace(folder / file.name) for file in files]
     except OSError as error:
         raise Refusal(
@@ -69,93 +68,61 @@ def export(
     return files
 
 
-class _Meter:
-    """Turns the steps of each stage into a share of the whole."""
-
-    def __init__(self, progress: Progress) -> None:
-        self._progress = progress
-        self._done = self._step = self._end = 0.0
-
-    def stage(self, until: float, steps: int) -> None:
-        self._done, self._step, self._end = self._end, (until - self._end) / (steps or 1), until
-
-    def advance(self, steps: int = 1) -> None:
-        self._done = min(self._end, self._done + steps * self._step)
-        self._progress(self._done)
-
-    def batches(self, sources: Sequence[Source]) -> Iterator[Sequence[Source]]:
-        """One at least, so that an empty table gets its columns."""
-        for start in range(0, len(sources) or 1, BATCH_MATCHES):
-            yield (batch := sources[start : start + BATCH_MATCHES])
-            self.advance(len(batch))
-
-
-def _tables(archive: MatchSet, disguise: Disguise | None, meter: _Meter) -> dict[str, pd.DataFrame]:
-    """Fresh frames, since the archive's own may have been edited."""
-    meter.stage(0.1, len(archive.sources))
-    # First, so that all the tables skip the same matches.
-    sound = [each for batch in meter.batches(archive.sources) for each in undamaged(batch)]
-    if not disguise:
-        return _read(archive.part(sound), meter)
-    meter.stage(0.35, len(sound))
-    with TemporaryDirectory() as scratch:  # Not in the folder that is to be shared.
-        copy = disguise.copy(sound, Path(scratch), meter.advance)
-        tables = _read(copy, meter)
-    return {
-        name: disguise.finish(name, copy.tables[name].columns, table)
-        for name, table in tables.items()
-    }
-
-
-def _read(archive: MatchSet, meter: _Meter) -> dict[str, pd.DataFrame]:
-    meter.stage(0.6, len(archive.sources))
-    parts = [
-        [part.frame(name) for name in archive.tables]
-        for part in map(archive.part, meter.batches(archive.sources))
-    ]
-    joined = map(partial(pd.concat, ignore_index=True), zip(*parts, strict=True))
-    return dict(zip(archive.tables, joined, strict=True))
-
-
-def _write(tables: dict[str, pd.DataFrame], folder: Path, format: str, meter: _Meter) -> list[Path]:
-    meter.stage(0.99, sum(map(len, tables.values())))
-    if format == "xlsx":
-        from hiddenroles.analysis.workbook import write_workbook  # openpyxl is slow to import.
-
-        write_workbook(tables, folder / WORKBOOK, meter.advance)
+def _write(
+    matches: MatchSet, disguise: Disguise | None, folder: Path, format: str, progress: ShareDone
+) -> list[Path]:
+    """The rows are read afresh, since an archive's frames may have been edited."""
+    if format == "xlsx":  # It needs one table after another, and they are read together.
+        tables = _write(matches, disguise, folder, "parquet", part_of(progress, 0, 0.2))
+        write_workbook(tables, folder / WORKBOOK, part_of(progress, 0.2, 0.9))
         return [folder / WORKBOOK]
-    files = [folder / f"{name}.{format}" for name in tables]
-    for (name, table), file in zip(tables.items(), files, strict=True):
-        if format == "csv":
-            _write_csv(name, table, file, meter)
-        else:
-            table.to_parquet(file, index=False)
-            meter.advance(len(table))
-    return files
+    columns = {name: table.columns for name, table in matches.tables.items()}
+    write = _write_csv if format == "csv" else _write_parquet
+    with closing(_batches(matches, disguise, progress)) as batches:
+        write(columns, batches, folder)
+    return [folder / f"{name}.{format}" for name in columns]
 
 
-def _write_csv(name: str, table: pd.DataFrame, file: Path, meter: _Meter) -> None:
-    for start in range(0, len(table) or 1, BATCH_ROWS):
-        batch = _for_csv(table.iloc[start : start + BATCH_ROWS])
-        batch.to_csv(
-            file,
-            mode="a",
-            header=not start,
-            index=False,
-            encoding="utf-8" if start else "utf-8-sig",
-            lineterminator="\r\n",  # With a bare "\n", a return inside a cell would go unquoted.
-        )
-        meter.advance(len(batch))
+def _batches(
+    matches: MatchSet, disguise: Disguise | None, progress: ShareDone
+) -> Generator[Batch, None, None]:
+    if not disguise:
+        yield from read_all(matches.tables, reporting(matches.sources, progress))
+        return
+    with TemporaryDirectory() as scratch:  # Not in the folder that is to be shared.
+        copy = disguise.copy(matches.sources, Path(scratch), part_of(progress, 0, 0.7))
+        tables = replace(copy, games=matches.games).tables
+        for batch in read_all(tables, reporting(copy.sources, part_of(progress, 0.7, 1))):
+            yield {name: disguise.finish(name, tables[name].columns, batch[name]) for name in batch}
 
 
-def _for_csv(table: pd.DataFrame) -> pd.DataFrame:
-    changed = {}
-    for column, values in table.items():
-        kind = values.dtype
-        if kind == TEXT:
-            changed[column] = values.mask(values.str.startswith(FORMULA_STARTS), "'" + values)
-        elif kind == TIME:
-            # pandas would drop the fraction of a whole second, and then fail to read the mix.
-            naive = values.dt.tz_localize(None).to_numpy()
-            changed[column] = np.datetime_as_string(naive, timezone="UTC")
-    return table.assign(**changed)
+def _write_csv(columns: Mapping[str, Columns], batches: Iterable[Batch], folder: Path) -> None:
+    def append(batch: Batch) -> None:
+        for name, rows in batch.items():
+            if rows:
+                with (folder / f"{name}.csv").open("ab") as file:
+                    file.write(csv_lines(columns[name], rows))
+
+    for name in columns:
+        (folder / f"{name}.csv").write_bytes(csv_heading(columns[name]))
+    with ThreadPoolExecutor(1) as writer:  # Arrow formats one batch while Python reads the next.
+        written = writer.submit(append, {})
+        for batch in batches:
+            written.result()
+            written = writer.submit(append, batch)
+        written.result()
+
+
+def _write_parquet(columns: Mapping[str, Columns], batches: Iterable[Batch], folder: Path) -> None:
+    with ExitStack() as opened:
+        writers = {
+            name: opened.enter_context(
+                ParquetWriter(folder / f"{name}.parquet", parquet_schema(of))
+            )
+            for name, of in columns.items()
+        }
+        for batch in batches:
+            for name, rows in batch.items():
+                if rows:
+                    frame = as_frame(columns[name], rows)
+                    writers[name].write(pa.Table.from_pandas(frame, writers[name].schema))

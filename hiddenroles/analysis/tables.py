@@ -1,14 +1,15 @@
 """An archive's tables: the three that all games share, and each game's own."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 from sqlite3 import Connection
 from typing import Annotated
 
 import msgspec
 import pandas as pd
+import pyarrow as pa
 from msgspec.structs import asdict, astuple
 
 from hiddenroles.analysis.columns import (
@@ -28,9 +29,19 @@ from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.tables import Excerpt, Milliseconds, Row, Table
 from hiddenroles.store.reader import EventRow, is_abandoned
 from hiddenroles.store.rows import check_time
-from hiddenroles.store.sources import ALWAYS_READ, EventTypes, Source, excerpt, read_matches
+from hiddenroles.store.sources import (
+    ALWAYS_READ,
+    EventTypes,
+    Source,
+    excerpt,
+    read_matches,
+    whole_excerpt,
+)
 
 SHARED = ("matches", "seats", "events")
+BATCH_ROWS = 30_000
+Batch = dict[str, pa.Table]
+"""Some matches' rows of every table, by the table's name."""
 _ACTORS = {None: None, HOST: "host", GAME_MASTER: "game_master"}
 
 
@@ -102,6 +113,41 @@ class ArchiveTable:
 
         own = (source for source in sources if self.game in (None, source.header.game))
         return as_frame(self.columns, as_arrow(self.columns, read_matches(own, rows, self.events)))
+
+    def rows_from_whole(self, match: Excerpt[State], stored: list[EventRow]) -> Iterable[Values]:
+        """The rows of a match that was read whole. A game's table gets only the events it named."""
+        if self.game not in (None, match.header.game):
+            return ()
+        if self.game and self.events and (types := self.events(self.game)) is not None:
+            named = {*types, *ALWAYS_READ}
+            kept = [row[4] in named for row in stored]
+            events, times = compress(match.events, kept), compress(match.times, kept)
+            match = replace(match, events=list(events), times=list(times))
+        return self.rows(match, stored)
+
+
+def read_all(tables: Mapping[str, ArchiveTable], sources: Iterable[Source]) -> Iterator[Batch]:
+    """Every table in one pass, a batch at a time. A damaged match is left out of them all."""
+
+    def rows(db: Connection, source: Source, stored: list[EventRow]) -> list[list[list[Values]]]:
+        match = whole_excerpt(source, stored)
+        match.state.abandoned = is_abandoned(db, source.header.match_id)
+        return [[list(table.rows_from_whole(match, stored)) for table in tables.values()]]
+
+    def batch(matches: list[list[list[Values]]]) -> Batch:
+        return {
+            name: as_arrow(table.columns, chain.from_iterable(parts))
+            for (name, table), *parts in zip(tables.items(), *matches, strict=True)
+        }
+
+    waiting, size = [], 0
+    for match in read_matches(sources, rows):
+        waiting.append(match)
+        size += sum(map(len, match))
+        if size >= BATCH_ROWS:
+            yield batch(waiting)
+            waiting, size = [], 0
+    yield batch(waiting)
 
 
 def tables_of(

@@ -1,122 +1,95 @@
-"""Writing xlsx so that text stays text, and no row is lost.
-
-openpyxl makes the workbook with its headings. The rows' XML is made here, a column at a time,
-since the writers that take a cell at a time spend longer on it than six CSV exports.
-"""
+"""Writing tables to one xlsx workbook, so that text stays text and no row is lost."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
-from io import BytesIO
+from itertools import count, islice
+from math import isfinite
 from pathlib import Path
-from xml.sax.saxutils import escape
-from zipfile import ZIP_DEFLATED, ZipFile
 
-import numpy as np
-import pandas as pd
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.utils import get_column_letter
-from openpyxl.writer.excel import ExcelWriter
+import pyarrow as pa
+from pyarrow.parquet import ParquetFile, read_metadata
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.worksheet import Worksheet
 
 SHEET_ROWS = 1_048_575
-"""Excel's limit, less the header."""
+"""Excel's limit, less the heading."""
+SHEET_NAME_LENGTH = 31
 NO_DATE = datetime(1980, 1, 1)
-"""The earliest that a zip can hold. A workbook does not tell when it was made."""
-BATCH_ROWS = 10_000
-_PLAIN_ZIP_ROWS = 500_000  # A longer sheet could pass 2 GB, which takes the zip's 64-bit form.
-_FIRST_DAY, _DAY = pd.Timestamp("1899-12-30", tz="UTC"), pd.Timedelta(days=1)
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
-_INSIDE_AN_ESCAPE = re.compile(r"(?<=_)(?=x[0-9A-Fa-f]{4})")
+"""The earliest date that a zip can hold. A workbook does not tell when it was made."""
+_BATCH_ROWS = 5_000
+_INSIDE_AN_ESCAPE = re.compile(r"(?<=_)(?=x[0-9A-Fa-f]{4}_)")
+
+Cell = str | float | bool | datetime | None
 
 
-def write_workbook(
-    tables: Mapping[str, pd.DataFrame], path: Path, wrote: Callable[[int], object]
-) -> None:
-    """A table that is too long for a sheet goes on in `NAME_2`, `NAME_3` and so on.
+def write_workbook(tables: Sequence[Path], path: Path, progress: Callable[[float], object]) -> None:
+    """Copy Parquet files to a sheet each. A long one goes on in `NAME_2`, `NAME_3` and so on."""
+    options = {"constant_memory": True, "use_zip64": True, "tmpdir": str(path.parent)}
+    total, done = sum(read_metadata(table).num_rows for table in tables), 0
 
-    `wrote` is told the number of each batch of rows.
-    """
-    sheets = {
-        name if part == 1 else f"{name}_{part}": table.iloc[start : start + SHEET_ROWS]
-        for name, table in tables.items()
-        for part, start in enumerate(range(0, max(len(table), 1), SHEET_ROWS), 1)
-    }
-    headings, members, time_style = _with_headings_alone(sheets)
-    with ZipFile(headings) as empty, ZipFile(path, "w", ZIP_DEFLATED, compresslevel=3) as book:
-        for member in empty.namelist():
-            table = members.get(member, pd.DataFrame())
-            head, end, tail = empty.read(member).partition(b"</sheetData>")
-            with book.open(member, "w", force_zip64=len(table) > _PLAIN_ZIP_ROWS) as file:
-                file.write(head)
-                for start in range(0, len(table), BATCH_ROWS):
-                    batch = table.iloc[start : start + BATCH_ROWS]
-                    file.write("".join(_rows(batch, start + 2, time_style)).encode())
-                    wrote(len(batch))
-                file.write(end + tail)
+    def rows_of(file: ParquetFile) -> Iterator[tuple[Cell, ...]]:
+        nonlocal done
+        for batch in file.iter_batches(_BATCH_ROWS):
+            yield from zip(*map(_values, batch.columns), strict=True)
+            progress((done := done + len(batch)) / total)
+
+    try:
+        with Workbook(path, options | {"default_date_format": "yyyy-mm-dd h:mm:ss"}) as book:
+            book.set_properties({"created": NO_DATE})
+            for table in tables:
+                with ParquetFile(table) as file:
+                    rows = rows_of(file)
+                    for _start in range(0, file.metadata.num_rows or 1, SHEET_ROWS):
+                        sheet = _add_sheet(book, table.stem, file.schema_arrow)
+                        _write_rows(book, sheet, islice(rows, SHEET_ROWS))
+    except FileCreateError as error:
+        raise OSError(*error.args[0].args) from error
 
 
-def _with_headings_alone(
-    sheets: Mapping[str, pd.DataFrame],
-) -> tuple[BytesIO, dict[str, pd.DataFrame], int]:
-    """The workbook, the table for each sheet's file in it, and the number of the times' style."""
-    book, saved = Workbook(write_only=True), BytesIO()
-    book.properties.created = book.properties.modified = NO_DATE
-    for name, table in sheets.items():
-        sheet = book.create_sheet(name)
-        sheet.freeze_panes = "A2"
-        for number, column in enumerate(table.columns, 1):
-            # Excel shows a time as #### in a narrow column.
-            width = 20 if _is_time(table[column]) else max(12, len(column) + 2)
-            sheet.column_dimensions[get_column_letter(number)].width = width
-        sheet.append(list(table.columns))
-    time_style = WriteOnlyCell(book.worksheets[0], NO_DATE).style_id
-    ExcelWriter(book, ZipFile(saved, "w")).save()  # `book.save` would date it.
-    return saved, {sheet.path.lstrip("/"): sheets[sheet.title] for sheet in book}, time_style
+def _values(column: pa.Array) -> Iterable[Cell]:
+    if pa.types.is_timestamp(column.type):  # xlsx has no time zones. These are all UTC.
+        column = column.cast(pa.timestamp("ms"))
+    elif pa.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    values: list[Cell] = column.to_pylist()
+    return values
 
 
-def _is_time(column: pd.Series) -> bool:
-    return isinstance(column.dtype, pd.DatetimeTZDtype)
+def _add_sheet(book: Workbook, table: str, schema: pa.Schema) -> Worksheet:
+    """A sheet with its heading, under the first name that is free and short enough."""
+    endings = (f"_{number}" if number > 1 else "" for number in count(1))
+    names = (table[: SHEET_NAME_LENGTH - len(ending)] + ending for ending in endings)
+    taken = {name.lower() for name in book.sheetnames}
+    sheet = book.add_worksheet(next(name for name in names if name.lower() not in taken))
+    sheet.freeze_panes(1, 0)
+    for place, field in enumerate(schema):
+        # Excel shows a time as #### in a narrow column.
+        width = 20 if pa.types.is_timestamp(field.type) else max(12, len(field.name) + 2)
+        sheet.set_column(place, place, width)
+        sheet.write_string(0, place, field.name)
+    return sheet
 
 
-def _rows(table: pd.DataFrame, first: int, time_style: int) -> Iterator[str]:
-    numbers = [str(number) for number in range(first, first + len(table))]
-    columns = []
-    for place, (_name, column) in enumerate(table.items(), 1):
-        start, ends = f'<c r="{get_column_letter(place)}', _cell_ends(column, time_style)
-        columns.append([end and start + n + end for n, end in zip(numbers, ends, strict=True)])
-    for number, *cells in zip(numbers, *columns, strict=True):
-        yield f'<row r="{number}">{"".join(cells)}</row>'
-
-
-def _cell_ends(column: pd.Series, time_style: int) -> list[str]:
-    """Each cell's XML after its address, made once for each value. A missing one has none."""
-    codes, values = column.factorize()
-    if _is_time(column):  # xlsx has no time zones. These are all UTC.
-        days = ((values - _FIRST_DAY) / _DAY).tolist()
-        ends = [f'" s="{time_style}"><v>{day!r}</v></c>' for day in days]
-    else:
-        ends = [_cell_end(value) for value in values.tolist()]
-    found: list[str] = np.array([*ends, ""], dtype=object)[codes].tolist()
-    return found
-
-
-def _cell_end(value: str | float) -> str:
-    if isinstance(value, str):  # Of this type, `=1+1` is no formula, and `#N/A` no error.
-        return f'" t="inlineStr"><is>{_text(value)}</is></c>'
-    if isinstance(value, bool):
-        return f'" t="b"><v>{value:d}</v></c>'
-    return f'"><v>{value!r}</v></c>' if np.isfinite(value) else _cell_end(str(value))
-
-
-def _text(text: str) -> str:
-    """Excel reads `_x0007_` as a character. That carries the ones that XML lacks.
-
-    Text that merely looks like such an escape is cut into runs, which every reader joins again.
-    """
-    runs = (
-        _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(run))
-        for run in _INSIDE_AN_ESCAPE.split(text)
-    )
-    parts = [f'<t xml:space="preserve">{run}</t>' for run in runs]
-    return parts[0] if len(parts) == 1 else "".join(f"<r>{part}</r>" for part in parts)
+def _write_rows(book: Workbook, sheet: Worksheet, rows: Iterable[Sequence[Cell]]) -> None:
+    """Never by `sheet.write`, which takes some texts for formulas and links."""
+    plain = book.add_format()
+    for number, row in enumerate(rows, 1):
+        for place, value in enumerate(row):
+            if value is None:
+                continue
+            if isinstance(value, str):
+                if "_x" in value and len(runs := _INSIDE_AN_ESCAPE.split(value)) > 1:
+                    # Readers disagree on `_x0041_` and on its escape, but all join runs of text.
+                    sheet.write_rich_string(number, place, plain, *runs)
+                else:
+                    sheet.write_string(number, place, value)
+            elif isinstance(value, bool):
+                sheet.write_boolean(number, place, value)
+            elif isinstance(value, datetime):
+                sheet.write_datetime(number, place, value)
+            elif isfinite(value):
+                sheet.write_number(number, place, value)
+            else:
+                sheet.write_string(number, place, str(value))

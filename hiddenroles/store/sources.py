@@ -124,15 +124,21 @@ def undamaged(sources: Iterable[Source]) -> list[Source]:
     """Those whose every event can be read. A table alone looks only at the ones that it needs."""
 
     def checked(db: sqlite3.Connection, source: Source, rows: list[EventRow]) -> list[Source]:
-        events = excerpt(source, rows).events
-        actors = {None, HOST, GAME_MASTER, *range(len(source.header.players))}
-        for number, (row, event) in enumerate(zip(rows, events, strict=True)):
-            if (row[0], row[4]) != (number, event.type) or row[2] not in actors:
-                raise ValueError("An event is missing, or is not as it was written.")
-            check_time(row[1])
+        whole_excerpt(source, rows)
         return [source]
 
     return list(read_matches(sources, checked))
+
+
+def whole_excerpt(source: Source, rows: list[EventRow]) -> Excerpt[State]:
+    """The excerpt of all a match's events, each of which is checked for damage."""
+    match = excerpt(source, rows)
+    actors = {None, HOST, GAME_MASTER, *range(len(source.header.players))}
+    for number, (row, event) in enumerate(zip(rows, match.events, strict=True)):
+        if (row[0], row[4]) != (number, event.type) or row[2] not in actors:
+            raise ValueError("An event is missing, or is not as it was written.")
+        check_time(row[1])
+    return match
 
 
 def excerpt(source: Source, rows: list[EventRow]) -> Excerpt[State]:

@@ -12,7 +12,7 @@ from openpyxl.utils.escape import unescape
 
 from hiddenroles import Refusal, load
 from hiddenroles.analysis import export as exporting
-from hiddenroles.analysis import workbook
+from hiddenroles.analysis import tables, workbook
 from hiddenroles.analysis.export import FORMATS, WORKBOOK, export
 from hiddenroles.cli import commands
 from hiddenroles.games.insider.rules import messages as m
@@ -75,8 +75,10 @@ def test_xlsx_escapes_the_characters_that_xml_cannot_hold(tmp_path):
     assert unescape(insider[1][1]) == "a\x07\rb\uffff"
 
 
-def test_xlsx_keeps_markup_and_spaces_as_text(tmp_path):
-    word = " </t><f>1</f>&amp;\n"
+@pytest.mark.parametrize(
+    "word", [" </t><f>1</f>&amp;\n", "<r><t>a</t></r>", "{=1+1}", "<r>_x0041_ & </r>", "mailto:a"]
+)
+def test_xlsx_keeps_markup_and_spaces_as_text(tmp_path, word):
     Script("insider", word=word).abort().save(tmp_path)
     (book,) = load(tmp_path).export(tmp_path / "out", "xlsx")
     assert pd.read_excel(book, "insider").word[0] == word
@@ -104,6 +106,21 @@ def test_csv_has_a_bom_plain_values_and_no_formula(archive, tmp_path):
     assert (first["simulated"], first["round_cap"], first["rounds"]) == ("False", "", "1")
     times = pd.read_csv(tmp_path / "events.csv", parse_dates=["at"])["at"]
     assert list(times) == list(archive.events["at"])
+
+
+def test_csv_is_what_pandas_writes_of_the_frames(tmp_path):
+    names = ("Žofka", 'a,"b"', "NA", "x y")
+    Script("insider", names, word="a\nb").guessed_by("insider").hands(True).save(tmp_path)
+    Script("rozvrat", names).round(Choice("rozvrat", 1), Choice("snoop", 0)).abort().save(tmp_path)
+    archive = load(tmp_path)
+    for file in archive.export(tmp_path / "out"):
+        frame = archive.table(file.stem)
+        times = {
+            name: column.dt.strftime("%Y-%m-%dT%H:%M:%S.%f").str[:-3] + "Z"
+            for name, column in frame.select_dtypes("datetimetz").items()
+        }
+        expected = frame.assign(**times).to_csv(index=False, lineterminator="\r\n")
+        assert file.read_bytes().decode("utf-8-sig") == expected
 
 
 @pytest.mark.parametrize("word", ["\t=1", "\r=1", "a\r=1"])
@@ -139,15 +156,14 @@ def test_progress_rises_in_steps_to_the_whole(archive, tmp_path, format, anonymo
     shares = []
     export(archive._set, tmp_path, format, anonymous, shares.append)
     assert shares == sorted(shares)
-    assert (len(set(shares)) > 5, shares[-1]) == (True, 1)
+    assert (len(set(shares)) >= len(archive), shares[-1]) == (True, 1)
 
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_batches_leave_no_seam(archive, tmp_path, monkeypatch, format):
     whole = contents(archive.export(tmp_path / "whole", format))
-    monkeypatch.setattr(exporting, "BATCH_MATCHES", 1)
-    monkeypatch.setattr(exporting, "BATCH_ROWS", 7)
-    monkeypatch.setattr(workbook, "BATCH_ROWS", 7)
+    monkeypatch.setattr(tables, "BATCH_ROWS", 7)
+    monkeypatch.setattr(workbook, "_BATCH_ROWS", 7)
     assert contents(archive.export(tmp_path / "batched", format)) == whole
 
 
@@ -176,14 +192,12 @@ def test_a_failed_export_leaves_the_earlier_one_as_it_was(tmp_path, monkeypatch)
     archive, out = load(tmp_path), tmp_path / "out"
     before = {file: file.read_bytes() for file in archive.export(out)}
 
-    def write_until_the_disk_is_full(table, path, real=pd.DataFrame.to_csv, **options):
-        if path.stem == "events":
-            raise OSError(errno.ENOSPC, "No space left")
-        real(table, path, **options)
+    def fill_the_disk(columns, rows):
+        raise OSError(errno.ENOSPC, "No space left")
 
-    monkeypatch.setattr(pd.DataFrame, "to_csv", write_until_the_disk_is_full)
+    monkeypatch.setattr(exporting, "csv_lines", fill_the_disk)
     with pytest.raises(Refusal, match="No space left"):
-        archive.filter(game="insider").export(out)
+        archive.export(out)
     assert {file: file.read_bytes() for file in out.iterdir()} == before
 
 
