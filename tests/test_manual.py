@@ -1,4 +1,4 @@
-"""The manual's examples and notebooks run, and its links lead somewhere."""
+"""The manual stays short, its examples and notebooks run, and what it names exists."""
 
 import re
 import subprocess
@@ -12,11 +12,16 @@ from nbclient import NotebookClient
 from tools.jupyter import notebook_environment
 from tools.server import HOST_KEY
 
-pytestmark = pytest.mark.slow
-
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), ROOT / "data" / "README.md", *ROOT.glob("docs/*/*.md")])
 NOTEBOOKS = sorted((ROOT / "dashboards").glob("*.ipynb"))
+WORD_LIMITS = {"README.md": 700, "docs/hosting": 3_000, "docs/analysis docs/developing": 20_000}
+# The host's guide also names buttons of Windows, macOS and Linux, and its own other language.
+OTHERS_LABELS = re.compile(
+    r"\[.*|Windows installer.*|More info|Run anyway|System Settings|Privacy & Security|Open Anyway"
+    r"|Run as a Program|Další informace|Přesto spustit|Nastavení systému|Soukromí a zabezpečení"
+    r"|Spustit jako program|Zasvěcenci|Rozvratu|Česky|\+30 s"
+)
 
 
 def examples(page):
@@ -28,6 +33,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_the_examples_of_a_page_run_in_order(page, request, monkeypatch):
     script = "\n".join(examples(page))
@@ -41,6 +47,7 @@ def test_the_examples_of_a_page_run_in_order(page, request, monkeypatch):
     assert ended.returncode == 0, ended.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
 def test_a_notebook_runs_from_top_to_bottom(path, tmp_path, monkeypatch):
     for name, value in notebook_environment(tmp_path).items():
@@ -59,3 +66,42 @@ def test_links_and_named_files_exist(page):
         assert not anchor or anchor in anchors(linked), anchor
     for name in re.findall(r"`((?:tests|tools|benchmarks|docs|dashboards)/[\w/.]+)", text):
         assert (ROOT / name).exists(), name
+
+
+@pytest.mark.parametrize("folder", ["hiddenroles", "launchers", "dashboards", "tools", "examples"])
+def test_the_pages_that_code_names_exist(folder):
+    kinds = {".py", ".ipynb", ".html", ".js", ".txt", ".sh", ".bat", ".command", ".md"}
+    for path in (ROOT / folder).rglob("*"):
+        if path.suffix in kinds:
+            for name in re.findall(r"\bdocs/[\w/-]+\.md", path.read_text("utf-8")):
+                assert (ROOT / name).exists(), path
+
+
+def test_every_page_and_picture_is_linked():
+    linked = {
+        (page.parent / target).resolve()
+        for page in PAGES
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
+    }
+    assert {*ROOT.glob("docs/*/*.md"), *ROOT.glob("docs/**/*.png")} - linked == set()
+
+
+@pytest.mark.parametrize(("places", "limit"), WORD_LIMITS.items())
+def test_the_manual_stays_short(places, limit):
+    pages = [
+        page
+        for page in PAGES
+        if page.relative_to(ROOT).as_posix().startswith(tuple(places.split()))
+    ]
+    assert 0 < sum(len(page.read_text("utf-8").split()) for page in pages) <= limit
+
+
+@pytest.mark.parametrize(("name", "field"), [("README.md", "msgid"), ("cs.md", "msgstr")])
+def test_the_hosts_guide_names_buttons_as_the_screens_do(name, field):
+    catalogues = "".join(path.read_text("utf-8") for path in ROOT.glob("hiddenroles/**/cs.po"))
+    guide = " ".join((ROOT / "docs" / "hosting" / name).read_text("utf-8").split())
+    labels = [
+        label for label in re.findall(r"\*\*(.+?)\*\*", guide) if not OTHERS_LABELS.fullmatch(label)
+    ]
+    assert labels
+    assert [label for label in labels if f'{field} "{label}' not in catalogues] == []

@@ -26,26 +26,12 @@ CROWD = [
     f"{name} Nepomucký-Vlčková"[:20]
     for name in [*FRIENDS, "Gita", "Hynek", "Iva", "Jáchym", "Klára", "Luboš"]
 ]
-SCENES = (
-    "zasvecenec",
-    "slips",
-    "rozvrat",
-    "first_strike",
-    "party",
-    "table",
-    "standings",
-    "host_pages",
-)
-IN_THE_MANUAL = (
-    "reveal",
-    "open-table",
-    "slide",
-    "news",
-    "console",
-    "standings",
-    "debrief-belief",
-    "explorer",
-)
+SCENES = ("zasvecenec", "slips", "rozvrat", "first_strike", "party", "table", "host_pages")
+IN_THE_HOSTS_GUIDE = ("groups", "evening", "reveal", "news", "console", "standings")
+IN_THE_MANUAL = {
+    "en": (*IN_THE_HOSTS_GUIDE, "debrief-belief", "explorer"),
+    "cs": IN_THE_HOSTS_GUIDE,
+}
 
 
 class Studio:
@@ -92,6 +78,7 @@ class Studio:
         leader, insider, civilian = map(room.with_role, ["leader", "insider", "civilian"])
         with holding(phones[insider]):
             self.shoot_both("card", board, phones[insider])
+        self.pictures["evening"] = side_by_side(self.pictures["lobby"], self.pictures["phone-card"])
         room.everyone_plays("confirm")
         for answer in ("no", "yes", "no", "yes", "yes"):
             leader.play("answer", answer=answer)
@@ -183,10 +170,8 @@ class Studio:
         room = self.server.open_room("rozvrat", self.names, news=True, leaks_from=15)
         room.send("show_slides")
         room.send("turn_scene", by=1)
-        board, phone = (
-            self.open("projector", room.link("host_url")),
-            self.open("phone", room.players[0].url),
-        )
+        board = self.open("projector", room.link("host_url"))
+        phone, *_ = [self.open("phone", player.url) for player in room.players]
         board.locator(".slide").wait_for()
         self.shoot("slide", board)
         room.send("stop_showing")
@@ -220,6 +205,7 @@ class Studio:
         self.shoot_dialogs("standings", board, "The season's start")
 
     def host_pages(self):
+        self.standings()  # These pages need a group with a season.
         page = self.open("projector", f"{self.server.url}/enter?key={HOST_KEY}")
         page.locator(".games").wait_for()
         self.shoot("overview", page)
@@ -254,40 +240,49 @@ class Studio:
             page.wait_for_timeout(1500)
             self.shoot(f"explorer-{label.lower()}", page, full_page=True)
 
-    def side_by_side(self):
-        board, phone = self.pictures["lobby"], self.pictures["phone-card"]
-        picture = Image.new("RGBA", (board.width + 24 + phone.width, board.height))
-        picture.paste(board)
-        picture.paste(phone, (board.width + 24, (board.height - phone.height) // 2))
-        return picture
+
+def side_by_side(board, phone):
+    picture = Image.new("RGBA", (board.width + 24 + phone.width, board.height))
+    picture.paste(board)
+    picture.paste(phone, (board.width + 24, (board.height - phone.height) // 2))
+    return picture
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--all-to", type=Path, metavar="FOLDER")
-    parser.add_argument("--lang", choices=["cs", "en"], default="en")
-    parser.add_argument("--crowd", action="store_true", help="twelve long names")
-    parser.add_argument("--scenes", nargs="+", choices=SCENES, help="with --all-to, only these")
-    wishes = parser.parse_args()
-    flags = "--lang", wishes.lang, "--public-url", "http://192.168.1.20:5006"
+def take_pictures(lang, names=FRIENDS, scenes=SCENES):
+    flags = "--lang", lang, "--public-url", "http://192.168.1.20:5006"
     with (
         tempfile.TemporaryDirectory() as scratch,
         Server(Path(scratch) / "data", *flags) as server,
         sync_playwright() as playwright,
     ):
         devices = Devices(launch_chromium(playwright))
-        studio = Studio(server, devices, CROWD if wishes.crowd else FRIENDS, wishes.lang)
-        for scene in wishes.scenes or SCENES:
+        studio = Studio(server, devices, names, lang)
+        for scene in scenes:
             getattr(studio, scene)()
             devices.close()
-    pictures = studio.pictures
-    if not wishes.all_to:
-        pictures = {name: pictures[name] for name in IN_THE_MANUAL}
-        pictures["evening"] = studio.side_by_side()
-    folder = wishes.all_to or IMAGES
+    return studio.pictures
+
+
+def save(pictures, folder):
     folder.mkdir(exist_ok=True)
     for name, picture in pictures.items():
         picture.save(folder / f"{name}.png", optimize=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--all-to", type=Path, metavar="FOLDER")
+    review = parser.add_argument_group("with --all-to")
+    review.add_argument("--lang", choices=["cs", "en"], default="en")
+    review.add_argument("--crowd", action="store_true", help="twelve long names")
+    review.add_argument("--scenes", nargs="+", choices=SCENES, default=SCENES)
+    args = parser.parse_args()
+    if args.all_to:
+        save(take_pictures(args.lang, CROWD if args.crowd else FRIENDS, args.scenes), args.all_to)
+        return
+    for lang, wanted in IN_THE_MANUAL.items():
+        pictures = take_pictures(lang)
+        save({name: pictures[name] for name in wanted}, IMAGES / lang)
 
 
 if __name__ == "__main__":
