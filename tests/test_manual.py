@@ -20,7 +20,7 @@ WORD_LIMITS = {"README.md": 700, "docs/hosting": 3_000, "docs/analysis docs/deve
 OTHERS_LABELS = re.compile(
     r"\[.*|Windows installer.*|More info|Run anyway|System Settings|Privacy & Security|Open Anyway"
     r"|Run as a Program|Další informace|Přesto spustit|Nastavení systému|Soukromí a zabezpečení"
-    r"|Spustit jako program|Zasvěcenci|Rozvratu|Česky|\+30 s"
+    r"|Spustit jako program|Zasvěcenec|Zasvěcenci|Rozvratu|Česky|\+30 s"
 )
 
 

@@ -38,7 +38,15 @@ def test_every_table_has_a_section():
 @pytest.mark.parametrize("table", TABLES)
 def test_columns_and_types_are_as_documented(sample, table):
     actual = [(name, str(dtype)) for name, dtype in getattr(sample, table).dtypes.items()]
-    assert [(name, DTYPES[kind]) for name, kind, _, _ in documented(table)] == actual
+    expected = [("match_id", "str")]
+    expected += [(name, DTYPES[kind]) for name, kind, _, _ in documented(table)]
+    settings = {
+        (name, DTYPES[kind])
+        for kind, names in re.findall(r"^- Type (\w+): ([^.]+)", SECTIONS[table], re.MULTILINE)
+        for name in re.findall(r"`(\w+)`", names)
+    }
+    assert settings <= set(actual)
+    assert [column for column in actual if column not in settings] == expected
 
 
 @pytest.mark.parametrize("table", TABLES)
