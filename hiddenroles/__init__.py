@@ -1,6 +1,6 @@
 """Host hidden-information party games, and learn from them afterwards.
 
-The names in `__all__`, in `charts.__all__` and in the modules of `envs` are public. No others are.
+Only the names in `__all__` are public, with those of `charts`, `kit` and the modules of `envs`.
 """
 
 from importlib import import_module
@@ -24,11 +24,11 @@ _HOMES = {
     "sweep": "simulation.lab.sweeping",
     "tournament": "simulation.lab.comparing",
 }
-__all__ = ["charts", "envs", *_HOMES]
+__all__ = ["charts", "envs", "kit", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("charts", "envs"):
+    if name in ("charts", "envs", "kit"):
         return import_module(f"{__name__}.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

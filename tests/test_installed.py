@@ -41,6 +41,8 @@ def test_it_serves_with_its_decks_templates_and_translations(tmp_path, monkeypat
     monkeypatch.setenv("PYTHONPATH", str(site))
     where = [sys.executable, "-c", "import hiddenroles; print(hiddenroles.__file__)"]
     assert subprocess.check_output(where, text=True).startswith(str(site))
+    subprocess.run([sys.executable, "-m", "hiddenroles", "new-game", "cake"], check=True)
+    assert (tmp_path / "cake" / "cake" / "rules.py").is_file()
 
     with Server(tmp_path / "data", "--lang", "cs") as server:
         room = server.open_room("insider", ["Ada", "Bořek", "Cyril"]).start()

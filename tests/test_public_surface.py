@@ -75,6 +75,7 @@ def surface(running, folder):
     run = hiddenroles.simulate("rozvrat", players=3, matches=1, seed=1)
     yield from functions("hiddenroles", hiddenroles, hiddenroles.__all__)
     yield from functions("charts", hiddenroles.charts, hiddenroles.charts.__all__)
+    yield from (f"kit.{name}" for name in hiddenroles.kit.__all__)
     yield from members("archive", archive)
     match = archive.match(archive.matches["match_id"].iloc[0])
     yield from functions("match", match, ["debrief", "evening", "branch", "win_chances"])

@@ -138,7 +138,8 @@ def game_named(name: str) -> AnyGame:
 
 
 def _load(entry: EntryPoint) -> object:
-    if entry.dist and not find_spec(entry.module.partition(".")[0]):
+    spec = find_spec(entry.module.partition(".")[0])
+    if entry.dist and not (spec and spec.origin):  # A project's folder has no origin.
         # `pip install -e` leaves a .pth file, which Python itself reads only as it starts.
         site.addsitedir(str(entry.dist.locate_file("")))
     return entry.load()

@@ -95,6 +95,16 @@ def test_a_folder_that_exists_is_left_alone():
     assert declaration.read_text() == "mine"
 
 
+def test_an_editable_install_is_found_from_the_folder_above_with_no_restart(tmp_path, monkeypatch):
+    new_game("cake")
+    (metadata := tmp_path / "site" / "cake-1.dist-info").mkdir(parents=True)
+    (metadata / "entry_points.txt").write_text("[hiddenroles.games]\ncake = cake:GAME")
+    (tmp_path / "site" / "cake.pth").write_text(str(tmp_path / "cake"))
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path / "site"), str(ROOT)]))
+    script = "from hiddenroles.games import GAMES; print(GAMES['cake'].title)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "Cake"
+
+
 @pytest.mark.slow
 def test_the_new_game_passes_its_tests_and_the_tutorial_goes_as_told(site):
     assert "3 passed" in run_its_tests()
@@ -102,6 +112,10 @@ def test_the_new_game_passes_its_tests_and_the_tutorial_goes_as_told(site):
     assert re.search(r"(?s)BrokenGame: Leak.*1 failed, 2 passed", run_its_tests())
     follow("Say who may know it", site)
     assert "3 passed" in run_its_tests()
+    with Server(site.parent / "data") as server:
+        for player in server.open_room("cake", [f"Player {n}" for n in range(12)]).start().players:
+            page = server.request("GET", f"/p/{player.token}").text
+            assert ("The left-over card" in page) == ("witness" in player.view["roles"].values())
     follow("See it catch a mistake", site)
     assert re.search(r"(?s)BrokenGame: Leak.*1 failed, 2 passed", run_its_tests())
 
