@@ -170,8 +170,12 @@ class RandomPlay:
             )
         if kind not in COMMON_TYPES and kind not in self._rules.events:
             raise BrokenGame(f"The event {kind.__name__} is missing from `events`.")
-        if (stored := msgspec.json.decode(msgspec.json.encode(event), type=kind)) != event:
-            raise BrokenGame(f"{event} would be read back as {stored}. Keep to its fields' types.")
+        try:
+            stored: object = msgspec.json.decode(msgspec.json.encode(event), type=kind)
+        except (TypeError, msgspec.DecodeError) as error:
+            stored = error
+        if stored != event:
+            raise BrokenGame(f"{event} cannot be read back ({stored}). Keep to its fields' types.")
         if isinstance(event, m.Ended):
             if audience != m.EVERYONE or not is_last:
                 raise BrokenGame(f"{event} must go to EVERYONE, and be the last event.")

@@ -1,10 +1,8 @@
-"""What every game must hold to, under random legal play with random settings."""
+"""What our own games hold to beyond `check_game`, which cannot play a game master."""
 
-import json
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import fields
 from random import Random
-from uuid import uuid4
 
 import msgspec
 import pytest
@@ -14,19 +12,17 @@ from msgspec import inspect
 
 from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn, Ended, Undo
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import GAMES
+from hiddenroles.games import BUILT_IN, GAMES
 from hiddenroles.games.insider.rules import messages as insider
 from hiddenroles.games.rozvrat.rules import messages as rozvrat
 from hiddenroles.games.rozvrat.rules import table
 from hiddenroles.games.rozvrat.rules.options import choices
-from hiddenroles.kit.record import Entry, Header, Participant
-from hiddenroles.store.writer import Database
 from tests.support.matches import NAMES, Play, unentered
 
 pytestmark = pytest.mark.slow
 
 MAX_MOVES = 60
-every_game = pytest.mark.parametrize("game", GAMES)
+every_game = pytest.mark.parametrize("game", BUILT_IN)
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=30)
 
 
@@ -43,11 +39,11 @@ def values_of(kind):
     return st.none()
 
 
-def draw_play(data, game):
+def draw_play(data, game, **fixed):
     kind = GAMES[game].rules.settings
     chosen = {
         f.name: data.draw(values_of(f.type), label=f.name) for f in inspect.type_info(kind).fields
-    }
+    } | fixed
     players = data.draw(
         st.sampled_from(GAMES[game].rules.player_counts(kind(**chosen))), label="players"
     )
@@ -119,38 +115,20 @@ def all_moves(play):
     ]
 
 
-@every_game
 @seeded
 @given(st.data())
-def test_there_is_always_a_way_forward_until_the_one_ending(game, data):
-    play = draw_play(data, game)
+def test_a_game_master_always_has_a_way_forward_that_survives_a_restart(data):
+    play = draw_play(data, "rozvrat", mode="table")
     for _ in positions(play):
-        assert play.waiting_for or console_moves(play)
-        assert all(play.options(seat) for seat in play.waiting_for)
-    ends = [n for n, (_, event) in enumerate(play.match.facts) if isinstance(event, Ended)]
-    assert ends == [len(play.match.facts) - 1]
-    assert bool(play.outcome[1]) == (play.outcome[0] == "won")
-    for actor in actors(play):
-        assert play.options(actor) == []
-        for move in play.game.rules.options(play.match.view(actor), actor):
-            play.refuses(actor, move)
-
-
-@every_game
-@seeded
-@given(st.data())
-def test_each_listed_option_survives_json_is_accepted_and_deciding_changes_nothing(game, data):
-    for play in positions(draw_play(data, game)):
-        before, names = snapshot(play.match), play.public.names
-        actor = play.rng.choice([HOST, play.rng.choice(play.players), *play.waiting_for[:1]])
-        for move in play.options(actor):
-            body = json.loads(json.dumps(play.game.rules.write_move(move, names)))
-            assert play.game.rules.read_move(body, names) == move
-            assert play.match.decide(actor, filled_in(move), play.moment())
+        before = snapshot(play.match)
+        assert console_moves(play)
         for move in console_moves(play)[:3]:
             assert play.match.decide(GAME_MASTER, move, play.moment())
-        assert json.dumps(play.game.rules.write_view(play.match.view(actor)))
         assert snapshot(play.match) == before
+    assert snapshot(play.match.copy()) == snapshot(play.match)
+    assert [event for _, event in play.match.facts if isinstance(event, Ended)] == [
+        play.match.facts[-1][1]
+    ]
 
 
 @every_game
@@ -201,30 +179,6 @@ def test_the_host_alone_brings_any_match_to_a_real_ending(game, data, moves, onl
     if not play.outcome and play.public.rounds_played() is not None:
         play.abort()
     assert play.outcome[0] in ("won", "nobody", "draw", "capped")
-
-
-@pytest.fixture(scope="module")
-def store(tmp_path_factory):
-    with closing(Database(tmp_path_factory.mktemp("data"))) as store:
-        yield store
-
-
-@every_game
-@seeded
-@given(st.data())
-def test_stored_events_fold_to_the_same_state_for_every_viewer(store, game, data):
-    play = draw_play(data, game)
-    list(positions(play))
-    players = tuple(Participant(NAMES[seat], f"p{seat}", seat) for seat in play.players)
-    header = Header(
-        uuid4().hex, "evening", "ROOM", GAMES[game], play.public.settings, players, True, 0.0
-    )
-    with store.transaction():
-        store.add_match(header)
-        store.add_entries(header.match_id, 0, [Entry(1.0, None, *f) for f in play.match.facts])
-    stored = store.record(header.match_id).match
-    assert stored.facts == play.match.facts
-    assert snapshot(stored) == snapshot(play.match)
 
 
 KEYS = ["type", "player", "target", "asker", "answer", "text", "risky", "blocks", "dice", "choice"]
