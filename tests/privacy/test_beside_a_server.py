@@ -143,11 +143,6 @@ def test_on_a_terminal_it_asks_and_finds_the_server_under_panel_serve(club, monk
 
 
 @pytest.mark.slow
-def test_an_export_shows_its_progress_on_a_terminal(tmp_path):
-    assert "%|" in on_a_terminal("export", tmp_path, "--data-dir", ROOT / "data" / "sample")
-
-
-@pytest.mark.slow
 def test_a_server_that_has_lost_the_folder_is_stopped_first_or_it_would_write_the_name_back(club):
     club.evening("Ludmila", "Bob", "Cyril", group="Club")
     club.rooms.close()

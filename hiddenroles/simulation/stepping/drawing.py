@@ -59,7 +59,7 @@ class Position:
 def _remarks(game: AnyGame, match: AnyMatch, seat: int, _: Translator) -> list[str]:
     state, remarks = match.referee, []
     if role := state.role_of(seat):
-        remarks.append(_(game.roles[role]))
+        remarks.append(_(game.roles.get(role, role)))
     if not state.outcome and seat in match.to_move():
         remarks.append(_("to move"))
     return [*remarks, *game.stepping.remarks(state, seat, _)]

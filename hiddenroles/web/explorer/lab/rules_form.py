@@ -24,12 +24,13 @@ class RulesForm(LabView):
         settings = [each for each in game.settings.values() if each.about.affects_bots]
         self._inputs = {each.name: SettingInput(each, each.default, _) for each in settings}
         self._folded = [each.name for each in settings if each.about.advanced]
+        shown = [each for each in settings if not each.about.advanced]
         self._fold = self.button("", lambda: self._unfold(not self._numbers.objects), "quiet")
         self._numbers, self._remarks = box("stack"), lab_text("remarks")
         self.layout = box(
             "stack card",
             text("<h3>{}</h3>", _("Your house rules")),
-            *(each.widget for name, each in self._inputs.items() if name not in self._folded),
+            *(part for each in shown for part in self._field(each.name, bool(each.lengths))),
             *([self._fold, self._numbers] if self._folded else []),
             self._remarks,
             box(
@@ -53,19 +54,13 @@ class RulesForm(LabView):
         if not self._numbers.objects and any(name in rules for name in self._folded):
             self._unfold(True)
 
+    def _field(self, name: str, with_help: bool = True) -> list[object]:
+        about = self._(self.game.settings[name].about.help)
+        under = [text('<p class="help">{}</p>', about, classes="under")] if with_help else []
+        return [self._inputs[name].widget, *under]
+
     def _unfold(self, is_open: bool) -> None:
-        self._numbers[:] = [
-            part
-            for name in self._folded * is_open
-            for part in (
-                self._inputs[name].widget,
-                text(
-                    '<p class="help">{}</p>',
-                    self._(self.game.settings[name].about.help),
-                    classes="under",
-                ),
-            )
-        ]
+        self._numbers[:] = [part for name in self._folded if is_open for part in self._field(name)]
         self._draw()
 
     def _draw(self) -> None:

@@ -46,7 +46,7 @@ class Lab(View):
         choice.param.watch(
             lambda event: store.screen.run(partial(self._turn_to, event.new)), "value"
         )
-        self._choice = [box("fields", choice)] if len(games) > 1 else []
+        self._choice = [box("fields game", choice)] if len(games) > 1 else []
         self.layout = box("stack", *self._choice, self._bench.layout)
 
     def handle_tap(self, body: JsonObject) -> None:
