@@ -23,6 +23,7 @@ from tools.pages import Devices, launch_chromium, tap
 from tools.server import HOST_KEY, Room, Server, until
 
 ROUNDS = 30
+QUIET_SECONDS = IDLE_SECONDS + 30
 chance = Random(1)
 
 
@@ -58,7 +59,9 @@ def evening(server: Server) -> None:
             for query in "", "?part=review", "?download=1":
                 assert server.request("GET", f"/debrief/{room.code}{query}").text
             until(lambda: has_advice(room), 300)
-        print(f"After the last match: {memory(server)}")
+        print(f"After the last match: {memory(server)}", flush=True)
+        host.wait_for_timeout(1000 * QUIET_SECONDS)
+        print(f"{QUIET_SECONDS} s later, screens still open: {memory(server)} (target: 200 MB)")
         host.goto(f"{server.url}/analysis")
         host.get_by_role("button", name="Debrief").first.wait_for(timeout=120_000)
         for tab in "Summaries", "Season", "People", "Downloads":
@@ -68,8 +71,8 @@ def evening(server: Server) -> None:
             tap(host, "Download the tables")
         print(f"After the Explorer: {memory(server)}", flush=True)
         devices.close()
-    time.sleep(IDLE_SECONDS + 30)
-    print(f"{IDLE_SECONDS + 30} s later: {memory(server)} (target: 200 MB)")
+    time.sleep(QUIET_SECONDS)
+    print(f"{QUIET_SECONDS} s later: {memory(server)}")
 
 
 def full_house(server: Server) -> None:

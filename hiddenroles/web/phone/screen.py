@@ -81,7 +81,8 @@ class PhoneScreen:
         self._seat, self._language, self._sharing = seat, language, sharing
         self._must_ask = must_ask
         self._drawn_for: dict[str, object] = {}
-        self._regions: dict[str, str] = {}
+        self._sent: dict[str, int] = {}
+        """The hash of each region that the phone has. The texts would take 50 kB a phone."""
         self._marks: object = None
         self._moment: object = None
         self._step: str | None = None
@@ -109,9 +110,11 @@ class PhoneScreen:
         elif moment != self._moment:
             regions |= self._own_regions(public, view, setting, moves)
             self._moment = moment
-        if self.wants_host_menu or "hosting" in self._regions:
+        if self.wants_host_menu or "hosting" in self._sent:
             regions["hosting"] = self._host_menu()
-        changed = {name: html for name, html in regions.items() if html != self._regions.get(name)}
+        changed = {
+            name: html for name, html in regions.items() if hash(html) != self._sent.get(name)
+        }
         counters = screens.counters(view) if view and not is_passing else {}
         marks = stamp, time_left and (time_left.seconds, time_left.paused), counters, public.step
         if not changed and marks == self._marks:
@@ -133,14 +136,14 @@ class PhoneScreen:
                 each.seat in public.buzzing and not each.player.away
                 for each in (seat, *self._present)
             )
-        self._regions |= changed
+        self._sent |= {name: hash(html) for name, html in changed.items()}
         self._marks, self._step = marks, public.step
         return frame
 
     @property
     def fingerprint(self) -> str:
         """A mark of all that has been drawn, by which a page can say that it has it already."""
-        return blake2b("\0".join(self._regions.values()).encode(), digest_size=8).hexdigest()
+        return blake2b(repr(self._sent).encode(), digest_size=8).hexdigest()
 
     @property
     def _(self) -> Translator:
