@@ -21,7 +21,7 @@ from hiddenroles.kit.charts import compact
 from hiddenroles.kit.charts.canvas import CLEAR, MOST_ROWS, blend_in
 from hiddenroles.kit.charts.cast import Cast
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.kit.narration import heard_by, result_in_words
+from hiddenroles.kit.narration import heard_by
 from hiddenroles.kit.record import Record
 from hiddenroles.kit.review import has_review
 from hiddenroles.kit.templates import template_environment
@@ -56,7 +56,7 @@ def debrief_page(
         match=match,
         cast=cast,
         state=cast.state,
-        outcome=result_in_words(cast.state, _, cast.labels),
+        outcome=cast.header.game.narrator.result(cast.state, _, cast.labels),
         highlights=game.narrator.highlights(cast.state, _),
         replay=_replay(cast),
         evening=evening,

@@ -123,6 +123,10 @@ class Narrator(Generic[S]):
         """What else a player is told at the end, beyond whether they won."""
         return ()
 
+    def winning_side(self, state: S, _: Translator) -> str:
+        """The headline of a won match, such as "The town wins". By default it lists the winners."""
+        return ""
+
     def own_ending(self, state: S, _: Translator) -> Iterable[str]:
         """What decided an ended match, where the result alone does not say."""
         return ()
@@ -157,6 +161,11 @@ class Narrator(Generic[S]):
     def highlights(self, state: S, _: Translator) -> list[Highlight]:
         """The best few moments, from the referee's state."""
         return list(islice(self.own_highlights(state, _), MOST_HIGHLIGHTS))
+
+    def result(self, state: S, _: Translator, labels: Sequence[str] = ()) -> str:
+        """The headline of an ended match, from the referee's state."""
+        is_won = state.outcome and state.outcome.winners and not state.abandoned
+        return (is_won and self.winning_side(state, _)) or result_in_words(state, _, labels)
 
     def ending(self, state: S, _: Translator) -> list[str]:
         """Why the match ended as it did, from the referee's state."""

@@ -46,10 +46,10 @@ class WerewolfNarrator(Narrator[Town]):
         return _phase_in_words(view.phase, view.round, _)
 
     def prompt(self, view: Town, awaited: Sequence[int], _: Translator) -> Prompt:
-        news = view.news and self.own_event(view.news, view.names, _)
+        news = self.own_event(view.news, view.names, _) if view.news else ""
         if view.phase == "day":
-            return Prompt(_("Talk it over, then vote. Who is a werewolf?"), before=news or "")
-        return Prompt(_("The town sleeps. Everyone secretly picks someone."), before=news or "")
+            return Prompt(_("Talk it over, then vote. Who is a werewolf?"), before=news)
+        return Prompt(_("The town sleeps. Everyone secretly picks someone."), before=news)
 
     def secret(self, view: Town, _: Translator) -> Iterator[str]:
         assert view.role
@@ -58,14 +58,14 @@ class WerewolfNarrator(Narrator[Town]):
             yield _("Werewolves: {names}", names=", ".join(view.names[s] for s in view.werewolves))
         for seat, target in view.choices.items():
             if view.phase == "night" and target is not None:
-                yield self.own_event(m.Pointed(seat, view.roles[seat], target), view.names, _) or ""
+                yield self.own_event(m.Pointed(seat, view.roles[seat], target), view.names, _)
         seen = {view.names[each.target]: each.is_werewolf for each in view.inspections}
         if guilty := [name for name in seen if seen[name]]:
             yield _("Werewolves: {names}", names=", ".join(guilty))
         if innocent := [name for name in seen if not seen[name]]:
             yield _("Innocent: {names}", names=", ".join(innocent))
 
-    def own_event(self, event: Event, names: Sequence[str], _: Translator) -> str | None:
+    def own_event(self, event: Event, names: Sequence[str], _: Translator) -> str:
         match event:
             case m.RoleDealt(seat, role):
                 return f"{names[seat]}: {_(ROLES[role])}"
@@ -92,28 +92,31 @@ class WerewolfNarrator(Narrator[Town]):
                 return _("Nobody is voted out.")
             case m.NobodyDied():
                 return _("Everyone survives the night.")
-        return None
+        return ""
 
     def lines(self, fact: Fact, names: Sequence[str], _: Translator) -> Iterator[Line]:
         for line in super().lines(fact, names, _):
             yield line._replace(heading=isinstance(fact[1], m.PhaseBegan))
 
+    def winning_side(self, state: Town, _: Translator) -> str:
+        has_pack = any(seat in state.living for seat in state.werewolves)
+        return _("The werewolves win") if has_pack else _("The town wins")
+
     def own_ending(self, state: Town, _: Translator) -> Iterable[str]:
-        if state.news and state.outcome and state.outcome.winners:
-            yield self.own_event(state.news, state.names, _) or ""
-            if state.outcome.winners[0] in state.werewolves:
-                yield _("The werewolves have taken the town.")
-            else:
-                yield _("The town is rid of its werewolves.")
+        if state.news:
+            yield self.own_event(state.news, state.names, _)
+
+    def own_summary(self, state: Town, seat: int, _: Translator) -> Iterable[str]:
+        yield _("Werewolves: {names}", names=", ".join(state.names[s] for s in state.werewolves))
 
     def own_highlights(self, state: Town, _: Translator) -> Iterable[Highlight]:
         right = Counter(each.seat for each in state.hunches if each.target in state.werewolves)
         for seat, count in right.most_common(1):
             yield Highlight(_("A good nose"), seat, _("Right hunches: {n}", n=count))
         for save in state.saves[:1]:
-            yield Highlight(_("A life saved"), save.doctor, state.names[save.target])
+            yield Highlight(_("A life saved"), save.doctor, self.own_event(save, state.names, _))
         for found in [each for each in state.inspections if each.is_werewolf][:1]:
-            yield Highlight(_("A werewolf found"), found.seat, state.names[found.target])
+            yield Highlight(_("A werewolf found"), found.seat, self.own_event(found, state.names, _))
 
 
 def _phase_in_words(phase: str, number: int, _: Translator) -> str:

@@ -1,7 +1,7 @@
 """The board's one large sentence, whatever the room is doing."""
 
 from hiddenroles.i18n import Translator
-from hiddenroles.kit.narration import Prompt, result_in_words
+from hiddenroles.kit.narration import Prompt
 from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.lobby import Lobby
 
@@ -25,7 +25,7 @@ def board_prompt(room: Board, _: Translator) -> Prompt:
     is_plain = lobby.can_deal and not (lobby.held or lobby.at_table)
     return Prompt(
         _("For another match, everyone taps “Play again”.") if is_plain else _gathering(lobby, _),
-        shown=result_in_words(public, _) + ".",
+        shown=narrator.result(room.view, _) + ".",
     )
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from hiddenroles.background.jobs import Weighed
 from hiddenroles.club.tonight import OwnRecord
 from hiddenroles.engine.parsing import JsonObject
-from hiddenroles.engine.rules import State
+from hiddenroles.engine.rules import MAX_PLAYERS, State
 from hiddenroles.i18n import Translator, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.rooms import stamps
@@ -205,7 +205,10 @@ class PhoneScreen:
 
     def _own_region(self, name: str) -> str:
         seat, others = self._seat, self._present
-        next_up = next((o for o in others if o.is_awaited and not seat.must_move), None)
+        # Seats stay awaited after a secret move, so the phone goes round in their order.
+        due = [] if seat.must_move else [other for other in others if other.is_awaited]
+        own = seat.seat or 0
+        next_up = min(due, key=lambda each: ((each.seat or 0) - own) % MAX_PLAYERS, default=None)
         return self._render(
             name, me=seat, view=seat.view, summary=self._summary, ending=self._ending,
             others=[other.player for other in others], next_up=next_up and next_up.player,
