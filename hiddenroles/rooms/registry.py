@@ -281,7 +281,11 @@ class RoomRegistry:
             elif _is_idle(row.active_at, now):
                 self._database.delete_damaged_room(row)
                 return
-        code = re.search(r'"code":"(\w{4})"', repr(row.lobby))
+        code, game = (re.search(rf'"{key}":"(\w+)"', repr(row.lobby)) for key in ("code", "game"))
+        if code and game and game[1] not in GAMES:
+            named = {"code": code[1], "cause": GAMES.why_missing(game[1])}
+            self.tell_host(Notice("The room {code} waits for its game. {cause}", **named))
+            return
         # Not the error's text, which could quote a secret.
         log.warning("A room cannot be read (%s). It stays in the database.", type(error).__name__)
         self.tell_host(_damaged_room(code[1] if code else None))

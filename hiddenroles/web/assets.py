@@ -36,15 +36,15 @@ BOOT_SCRIPT = _COMMENT_LINE.sub("", _read("too_old.js") + _read("boot.js"))
 BOOT_HASH = "sha256-" + b64encode(sha256(BOOT_SCRIPT.encode()).digest()).decode()
 
 
-def bundle(name: str) -> str:
-    """One of the files that a phone loads."""
-    return _bundle(name, tuple(GAMES))
+def bundle(name: str, game: str = "") -> str:
+    """One of the files that a phone loads. The styles have only this game's, so none can clash."""
+    return _bundle(name, game if game in GAMES else "", tuple(GAMES))
 
 
 @cache
-def _bundle(name: str, games: tuple[str, ...]) -> str:
+def _bundle(name: str, game: str, games: tuple[str, ...]) -> str:
     text = _COMMENT_LINE.sub("", script(*PHONE_BUNDLES[name]))
-    return _tokens(":root") + text + _of_games(name) if name.endswith(".css") else text
+    return _tokens(":root") + text + _of_game(game, name) if name.endswith(".css") else text
 
 
 @cache
@@ -52,17 +52,17 @@ def script(*parts: str) -> str:
     return "\n".join(map(_read, parts))
 
 
-def component_style(*parts: str) -> str:
-    """Styles for the shadow root of a Panel component. A game's of the same names follow them.
+def component_style(*parts: str, game: str = "") -> str:
+    """Styles for the shadow root of a Panel component. The `game`'s of the same names follow them.
 
     A screen scales with its box, in a notebook too, so each `rem` becomes its own `--rem`.
     """
-    return _component_style(parts, tuple(GAMES))  # A game may have been installed meanwhile.
+    return _component_style(parts, game, tuple(GAMES))  # A game may have been installed since.
 
 
 @cache
-def _component_style(parts: tuple[str, ...], games: tuple[str, ...]) -> str:
-    text = "\n".join([_tokens(":where(#app)"), *(_read(part) + _of_games(part) for part in parts)])
+def _component_style(parts: tuple[str, ...], game: str, games: tuple[str, ...]) -> str:
+    text = _tokens(":where(#app)") + "".join(_read(part) + _of_game(game, part) for part in parts)
     text = re.sub(r"/\*.*?\*/", "", text, flags=re.DOTALL)
     return re.sub(r"(-?[\d.]+)rem\b", r"calc(\1*var(--rem))", text)
 
@@ -76,8 +76,8 @@ def _tokens(root: str) -> str:
     return css_variables({name: game.theme_colours for name, game in GAMES.items()}, root)
 
 
-def _of_games(name: str) -> str:
-    return "".join(game.asset(name) for game in GAMES.values())
+def _of_game(game: str, name: str) -> str:
+    return GAMES[game].asset(name) if game else ""
 
 
 class Assets(RequestHandler):
@@ -85,4 +85,4 @@ class Assets(RequestHandler):
         kind = "css" if name.endswith(".css") else "javascript"
         self.set_header("Content-Type", f"text/{kind}; charset=utf-8")
         self.set_header("Cache-Control", "no-cache")
-        self.finish(bundle(name))
+        self.finish(bundle(name, self.get_query_argument("game", "")))

@@ -116,7 +116,9 @@ class WerewolfNarrator(Narrator[Town]):
         for save in state.saves[:1]:
             yield Highlight(_("A life saved"), save.doctor, self.own_event(save, state.names, _))
         for found in [each for each in state.inspections if each.is_werewolf][:1]:
-            yield Highlight(_("A werewolf found"), found.seat, self.own_event(found, state.names, _))
+            yield Highlight(
+                _("A werewolf found"), found.seat, self.own_event(found, state.names, _)
+            )
 
 
 def _phase_in_words(phase: str, number: int, _: Translator) -> str:

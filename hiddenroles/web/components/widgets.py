@@ -59,14 +59,14 @@ class CountedChoices(pn.widgets.CompositeWidget):
     def __init__(self, label: str, choices: Mapping[str, str]) -> None:
         super().__init__(label=label, width=None, **look("stack counted", ()))
         self._choices = choices
-        self._counts = {choice: markup("") for choice in choices}
+        self._counts = {choice: markup("", "grow") for choice in choices}
         self._composite[:] = [markup(escaped("<b>{}</b>", label)), *map(self._row, choices)]
         self.param.watch(self._draw, "value")
         self._draw()
 
     def _row(self, choice: str) -> pn.Column:
         fewer, more = (button(sign, partial(self._add, choice, n)) for sign, n in STEPS.items())
-        return box("row count", self._counts[choice], fewer, more)
+        return box("row", self._counts[choice], fewer, more)
 
     def _add(self, choice: str, number: int) -> None:
         counts = Counter(self.value)

@@ -22,15 +22,26 @@ class Title(Part):
         self.layout = self.follow_template(markup(region="title"), "title", *room, *moment)
 
 
-class Stage(Part):
+class GamePart(Part):
+    """HTML from the game's templates, with that game's styles and no other's."""
+
+    def __init__(self, desk: Desk, field: str, region: str, *sheets: str) -> None:
+        super().__init__(desk)
+        self.layout = shown = markup(region=region)
+
+        def restyle() -> None:
+            shown.stylesheets = [component_style("base.css", *sheets, game=self.state.game)]
+
+        self.follow(restyle, "game")
+        self.follow(lambda: setattr(shown, "html", getattr(self.state, field)), field)
+
+
+class Stage(GamePart):
     """The lobby, or the game's own picture of the match."""
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.layout = stage = markup(
-            region="stage", sheets=("board.css", "prompt.css", "slides.css", "standings.css")
-        )
-        self.follow(lambda: setattr(stage, "html", self.state.stage), "stage")
+        sheets = "board.css", "prompt.css", "slides.css", "standings.css"
+        super().__init__(desk, "stage", "stage", *sheets)
 
 
 class Roster(Part):
@@ -40,13 +51,11 @@ class Roster(Part):
         self.layout = self.follow_template(markup(region="roster"), "roster", *shown)
 
 
-class ConsoleAside(Part):
+class ConsoleAside(GamePart):
     """What the game master sees in place of the roster."""
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.layout = aside = markup(region="roster")
-        self.follow(lambda: setattr(aside, "html", self.state.aside), "aside")
+        super().__init__(desk, "aside", "roster", "board.css")
 
 
 class SecretsHeatmap(Part):

@@ -79,7 +79,8 @@ class SettingsSheet(Sheet):
             tag = _("house rule") if about.house_rule else ""
         tagged = ' <span class="tag">{}</span>' if tag else ""
         html = f'<p class="help">{{}}{tagged}</p>'
-        return box("card sunken", field.layout, markup(escaped(html, _(about.help), tag)))
+        classes = "card sunken listed" if setting.lengths else "card sunken"
+        return box(classes, field.layout, markup(escaped(html, _(about.help), tag)))
 
     def _change(self, name: str, field: SettingInput) -> None:
         if field is self._inputs.get(name) and field.value != self.state.settings[name]:

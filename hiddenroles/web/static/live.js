@@ -15,7 +15,7 @@ function showFrame(frame) {
   if (live.step && frame.step !== live.step) beginStep(frame);
   live.step = frame.step;
   showCounters(frame.counters);
-  if (frame.game) document.documentElement.dataset.game = frame.game;
+  if (frame.game) showGame(frame.game);
   keepAwake(frame.running);
   live.home = frame.home ?? "home";
   if (frame.news !== live.news) document.body.classList.toggle("looked", !frame.news);
@@ -24,6 +24,17 @@ function showFrame(frame) {
   if (stamp !== live.stamp) dropDraft(); // It was meant for a step that is over.
   live.stamp = stamp;
   showPanel(live.draft?.panel ?? live.home);
+}
+
+// The old game's styles stay until the new one's have loaded. After a failure, the next frame tries again.
+function showGame(game) {
+  document.documentElement.dataset.game = game;
+  const old = all("link[rel=stylesheet]").pop();
+  if (old.href.endsWith(`=${game}`)) return;
+  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `/assets/phone.css?game=${game}` });
+  link.onload = () => old.remove();
+  link.onerror = () => link.remove();
+  old.after(link);
 }
 
 // While the board's dice roll, every phone looks alike. A tap cuts that short.
