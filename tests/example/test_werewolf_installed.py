@@ -99,14 +99,14 @@ def test_it_plays_on_phones_and_the_board_through_a_restart(env, tmp_path, devic
             tap_and_confirm(phones[name], wolf)
         tally = board.locator(".tally b")
         expect(tally).to_have_text(f"3 {wolf}")
-        expect(tally).to_have_css("font-size", "24px")  # Zasvěcenec has a `.tally` of its own.
+        expect(tally).not_to_have_css("text-align", "center")  # As Zasvěcenec's `.tally` is.
         tap_and_confirm(phones[wolf], "Spare everyone")
 
         for page in board, phones[victim]:
             expect(page.get_by_role("heading", name="The town wins")).to_be_visible()
         tap(board, "What really happened")
         debrief = board.frame_locator("#debrief iframe")
-        expect(debrief.locator(".seats .won")).to_have_count(4)
+        expect(debrief.get_by_role("heading", name="The town wins")).to_be_visible()
         debrief.get_by_role("tab", name="Replay").click()
         expect(debrief.get_by_text(f"{wolf} attacks: {victim}.")).to_be_visible()
         assert "Komisař" in server.request("GET", "/rules/werewolf?lang=cs").text
@@ -128,10 +128,10 @@ def test_its_matches_are_loaded_rated_exported_and_forgotten(env, tmp_path):
     script = """
         import sys, pandas, hiddenroles
         archive, wolf = hiddenroles.load("data"), sys.argv[1]
-        assert list(archive.matches.roles) == ["werewolf,seer"]
+        assert list(archive.matches["werewolf.roles"]) == ["werewolf,seer"]
         votes = archive.table("votes", game="werewolf")
         assert list(votes.target_role.dropna()) == ["werewolf"] * 3, votes
-        ratings = archive.standings("werewolf").set_index("name").rating
+        ratings = archive.standings("werewolf").set_index("person").rating
         assert ratings[wolf] < 1500 < ratings.drop(wolf).min(), ratings
         assert "Vyhrává městečko" in archive.match(votes.match_id[0]).debrief("cs")
         files = {path.stem: path for path in archive.export("out", anonymous=True)}
@@ -153,7 +153,7 @@ def test_its_simulated_votes_leave_those_of_another_game_alone(env, tmp_path):
         common = "--matches", "5", "--seed", "1", "--data-dir", "data"
         python(env, tmp_path, "-m", "hiddenroles", "simulate", game, *common, *flags)
 
-    simulate("insider", "--players", "5")
+    simulate("insider", "--players", "5", "--set", "voting=phones")
     simulate("werewolf", "--players", "18", "--bots", "sensible", "--set", "roles=seer,seer")
     script = """
         import hiddenroles

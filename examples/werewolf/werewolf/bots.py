@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-from hiddenroles.kit import Bot, GameBots, RandomBot
+from hiddenroles.kit import N_, Bot, GameBots, RandomBot
 
 from .rules import Move
 from .state import Town
@@ -12,6 +12,8 @@ from .state import Town
 
 class Sensible(Bot[Town, Move]):
     """Spares its friends, goes for a known werewolf, and otherwise sides with those before it."""
+
+    pitch = N_("uses what it knows")
 
     def choose(self, view: Town, options: Sequence[Move], rng: Random) -> Move:
         seen = {each.target: each.is_werewolf for each in view.inspections}

@@ -3,17 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from hiddenroles.kit import (
-    N_,
-    Event,
-    Fact,
-    GameSettings,
-    Highlight,
-    Line,
-    Narrator,
-    Prompt,
-    Translator,
-)
+from hiddenroles.kit import N_, Event, GameSettings, Highlight, Narrator, Prompt, Translator
 
 from . import messages as m
 from .settings import ROLES
@@ -39,6 +29,8 @@ DEATHS = {
 
 
 class WerewolfNarrator(Narrator[Town]):
+    heading_events = (m.PhaseBegan,)
+
     def pitch(self, settings: GameSettings, _: Translator) -> str:
         return _("Werewolves kill by night. Find them by day, before they outnumber the town.")
 
@@ -94,10 +86,6 @@ class WerewolfNarrator(Narrator[Town]):
                 return _("Everyone survives the night.")
         return ""
 
-    def lines(self, fact: Fact, names: Sequence[str], _: Translator) -> Iterator[Line]:
-        for line in super().lines(fact, names, _):
-            yield line._replace(heading=isinstance(fact[1], m.PhaseBegan))
-
     def winning_side(self, state: Town, _: Translator) -> str:
         has_pack = any(seat in state.living for seat in state.werewolves)
         return _("The werewolves win") if has_pack else _("The town wins")
@@ -115,10 +103,8 @@ class WerewolfNarrator(Narrator[Town]):
             yield Highlight(_("A good nose"), seat, _("Right hunches: {n}", n=count))
         for save in state.saves[:1]:
             yield Highlight(_("A life saved"), save.doctor, self.own_event(save, state.names, _))
-        for found in [each for each in state.inspections if each.is_werewolf][:1]:
-            yield Highlight(
-                _("A werewolf found"), found.seat, self.own_event(found, state.names, _)
-            )
+        for seen in [each for each in state.inspections if each.is_werewolf][:1]:
+            yield Highlight(_("A werewolf found"), seen.seat, self.own_event(seen, state.names, _))
 
 
 def _phase_in_words(phase: str, number: int, _: Translator) -> str:
