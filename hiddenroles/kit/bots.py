@@ -82,7 +82,8 @@ class GameBots(Generic[S, M]):
     built_in: tuple[type[AnyBot], ...] = (RandomBot,)
     thinking_seconds: tuple[float, float] = (0.8, 2.5)
     """The least and the most time that a bot takes over a move in a live room."""
-    demo_lineup: tuple[str, ...] = ("random",) * 4
+    demo_lineup: tuple[str, ...] = ()
+    """The names of the demo's bots. See `demo_bots` for the default."""
     demo_settings: Mapping[str, SettingValue] = field(default_factory=dict)
     simulation_settings: Mapping[str, SettingValue] = field(default_factory=dict)
     """The settings that a simulation uses unless it is given others."""
@@ -104,6 +105,10 @@ class GameBots(Generic[S, M]):
     @property
     def pitches(self) -> dict[str, str]:
         return {bot.name: bot.pitch for bot in self.built_in}
+
+    def demo_bots(self, counts: range) -> tuple[str, ...]:
+        """The demo's lineup: by default four of the first bot, or as near as leaves a seat free."""
+        return self.demo_lineup or (self.built_in[0].name,) * min(max(4, counts[0]), counts[-1] - 1)
 
     def named(self, name: str) -> type[AnyBot]:
         for bot in self.built_in:

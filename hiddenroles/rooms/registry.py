@@ -157,7 +157,7 @@ class RoomRegistry:
     def open_demo(self, game: str) -> Host:
         bots = game_named(game).bots
         host = self.open_room(game, bots.demo_settings, simulated=True)
-        for bot in bots.demo_lineup:
+        for bot in bots.demo_bots(host.lobby.player_counts):
             self._room(host.lobby.code).handle_command(AddBot(bot))
         return host
 

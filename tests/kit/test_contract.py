@@ -85,6 +85,11 @@ print(len(alone), alone == shared)"""
     assert printed == ["None True {'type': 'point', 'at': 'Bob'}", "['Ada']", "120 True"]
 
 
+@pytest.mark.parametrize(("fewest", "most", "bots"), [(2, 12, 4), (2, 3, 2), (7, 9, 7), (6, 6, 5)])
+def test_the_default_demo_leaves_a_seat_for_its_visitor(fewest, most, bots):
+    assert kit.GameBots().demo_bots(range(fewest, most + 1)) == ("random",) * bots
+
+
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_a_game_is_itself_after_pickling(name):
     assert pickle.loads(pickle.dumps(GAMES[name])) is GAMES[name]
