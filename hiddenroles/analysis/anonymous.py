@@ -1,42 +1,41 @@
 """Disguising matches for an anonymous export. `docs/analysis/privacy.md` says what stays, and why.
 
-The tables are read from a disguised copy of the matches, so that no game's table can hold a name,
-an id or a typed text. Times are made coarse afterwards, since some are worked out from others.
+Each match is disguised before its rows are made, so that no game's table can hold a name, an id or
+a typed text. Times are made coarse afterwards, since some are worked out from others.
 """
 
 import re
-from collections.abc import Callable, Hashable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
-from itertools import groupby
-from pathlib import Path
 from random import SystemRandom
 from secrets import token_hex
 from uuid import UUID
 
 import msgspec
-import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from hiddenroles.analysis.columns import NUMBER, TEXT, TIME, Columns, as_frame
-from hiddenroles.analysis.match_set import MatchSet, load_matches
+from hiddenroles.analysis.columns import NUMBER, TEXT, TIME, Columns
+from hiddenroles.analysis.match_set import MatchSet
+from hiddenroles.analysis.tables import Batch, read_all, tables_of
 from hiddenroles.club.people import People
 from hiddenroles.engine.messages import Event, Renamed, Signed
+from hiddenroles.engine.rules import State
 from hiddenroles.games.table_names import RELEASED
-from hiddenroles.kit.record import Header, Participant, Record
-from hiddenroles.progress import ShareDone, part_of, reporting
-from hiddenroles.store.club import Person
+from hiddenroles.kit.record import Header, Participant
+from hiddenroles.kit.tables import Excerpt
+from hiddenroles.progress import ShareDone, reporting
 from hiddenroles.store.event_values import with_open_values
-from hiddenroles.store.reader import read_record, reading
-from hiddenroles.store.sources import Source, undamaged
-from hiddenroles.store.writer import Database
+from hiddenroles.store.reader import EventRow
+from hiddenroles.store.rows import to_json
+from hiddenroles.store.sources import Source, excerpt
 
 STEP_SECONDS = 5
 MATCH_ID = re.compile(r"match-[0-9a-f]{16}")
 """A fresh `match_id`. No real or simulated one looks like it."""
-_STAND_IN = re.compile(r"\[text \d+\]")
+_STAND_IN = r"^\[text \d+\]$"
 _BLANKS: dict[type, object] = {
     bytes: b"", bytearray: b"", UUID: UUID(int=0),
     datetime: datetime.min, date: date.min, time: time.min, timedelta: timedelta(),
@@ -49,78 +48,81 @@ class Disguise:
     Each evening has its own, unless `link_people`.
     """
 
-    def __init__(self, people: People, link_people: bool) -> None:
-        self._people, self._link_people = people, link_people
+    def __init__(self, matches: MatchSet, link_people: bool) -> None:
+        self._matches, self._people, self._link_people = matches, matches.people, link_people
         self._fresh: dict[tuple[str, Hashable], str] = {}
-        self._last_seated: dict[str, Person] = {}
-        self._groups: dict[str, str] = {}
+        self._last_seated = {
+            player.player_id: person
+            for source in matches.sources
+            for player in source.header.players
+            if (person := self._people.seated(source.header.match_id, player.player_id))
+        }
         self._person_ids: dict[str, str] = {}
-        self._starts: dict[str, int] = {}
-        self._ends: dict[str, int] = {}
+        self._facts: dict[str, dict[str, str | int | None]] = {}
+        """The coarse times, the group and the evening of each match, by its fresh id."""
 
-    def copy(self, sources: Sequence[Source], folder: Path, progress: ShareDone) -> MatchSet:
-        """Store the matches in an empty folder, disguised and shuffled, and load them."""
-        sources = undamaged(reporting(sources, part_of(progress, 0, 0.2)))
-        for header in (source.header for source in sources):
-            for player in header.players:
-                if person := self._people.seated(header.match_id, player.player_id):
-                    self._last_seated[player.player_id] = person
-        shuffled = reporting(
-            SystemRandom().sample(sources, len(sources)), part_of(progress, 0.2, 1)
+    def batches(self, progress: ShareDone) -> Iterator[Batch]:
+        """The disguised rows of every table. The matches of a month come in a random order."""
+        sources = SystemRandom().sample(self._matches.sources, len(self._matches.sources))
+        sources.sort(key=lambda source: _start_of_month(source.header.started_at))
+        tables = tables_of(self._matches.games, People(()), titles={})
+        for batch in read_all(tables, reporting(sources, progress), self._match):
+            yield {name: self._finish(name, tables[name].columns, batch[name]) for name in batch}
+
+    def _match(
+        self, source: Source, match: Excerpt[State], stored: list[EventRow]
+    ) -> tuple[Excerpt[State], list[EventRow]]:
+        real, header = source.header, self._header(source.header)
+        events = _Events(header, partial(self._author, real))
+        shift = header.started_at - real.started_at
+        times = [max(0.0, at + shift) for at in match.times]
+        # `_finish` knows the released columns of seconds. Another game's may have any name.
+        if header.game.name not in RELEASED:
+            times = [round(at / STEP_SECONDS) * STEP_SECONDS for at in times]
+        rows = [
+            (row[0], at, *row[2:5], to_json(events.disguised(event)))
+            for row, at, event in zip(stored, times, match.events, strict=True)
+        ]
+        minutes, group = (
+            round((match.times[-1] - real.started_at) / 60),
+            self._people.group_of(real),
         )
-        with closing(Database(folder)) as copy, copy.transaction():
-            for path, neighbours in groupby(shuffled, key=lambda source: source.path):
-                with reading(path) as db:
-                    for source in neighbours:
-                        record = self._record(read_record(db, source.header.match_id))
-                        evening_id = self._people.deal(source.header).evening_id
-                        copy.complete_match(record, self._id("evening", evening_id))
-        return load_matches([folder])
+        self._facts[header.match_id] = {
+            "started_at": 1000 * round(header.started_at),
+            "ended_at": 1000 * round(header.started_at + 60 * minutes),
+            "group": self._id("group", (self._scope(real), group.group_id)) if group else None,
+            "evening_id": self._id("evening", self._people.deal(real).evening_id),
+        }
+        return excerpt(Source(source.path, header), rows), rows
 
-    def finish(self, name: str, columns: Columns, rows: pa.Table) -> pa.Table:
-        """Rows of the copy's table, as they are exported."""
-        if not rows:
-            return rows
-        schema, table = rows.schema, as_frame(columns, rows)
+    def _finish(self, name: str, columns: Columns, rows: pa.Table) -> pa.Table:
+        """Make times coarse, drop the stand-ins for texts, and fill in who is who."""
+        table = dict(zip(columns, rows.columns, strict=True))
+        ids = rows["match_id"] if "match_id" in columns else pa.nulls(len(rows), pa.string())
+
+        def fact(key: str) -> pa.Array:
+            return _looked_up(ids, lambda match_id: self._facts.get(match_id, {}).get(key))
+
         for column, kind in columns.items():
             values = table[column]
             if kind == TIME:
-                ids = table.get("match_id", pd.Series(index=table.index, dtype=TEXT))
-                times = ids.map(self._ends if column == "ended_at" else self._starts)
-                times = times.where(values.notna())
-                table[column] = pd.to_datetime(times, unit="s", utc=True).astype(TIME)
+                times = fact("ended_at" if column == "ended_at" else "started_at")
+                table[column] = pc.if_else(values.is_valid(), times.cast(values.type), None)
             elif kind == NUMBER and column.endswith("seconds"):
-                table[column] = (values / STEP_SECONDS).round() * STEP_SECONDS
+                table[column] = pc.round_to_multiple(values, STEP_SECONDS)
             elif kind == TEXT:
-                table[column] = values.mask(values.str.fullmatch(_STAND_IN.pattern))
+                is_stand_in = pc.match_substring_regex(values, _STAND_IN)
+                table[column] = pc.if_else(is_stand_in, None, values)
             elif isinstance(kind, tuple):
-                table[column] = values.cat.set_categories(kind)
-        # The copy stores no groups or members.
+                table[column] = pc.if_else(
+                    pc.is_in(values, pa.array(kind, pa.string())), values, None
+                )
         if name == "matches":
-            table["group"] = table.match_id.map(self._groups).astype(TEXT)
+            table |= {"group": fact("group"), "evening_id": fact("evening_id")}
         if name == "seats":
-            table["person"] = table.player.str.rstrip("+").where(table.bot.isna())
-            table["person_id"] = table.person.map(self._person_ids).astype(TEXT)
-        return pa.Table.from_pandas(table, preserve_index=False).cast(schema)
-
-    def _record(self, record: Record) -> Record:
-        real, header = record.header, self._header(record.header)
-        events = _Events(header, partial(self._author, real))
-        shift = header.started_at - real.started_at
-        times = [max(0.0, entry.at + shift) for entry in record.entries]
-        # `finish` knows the released columns of seconds. Another game's may have any name.
-        if header.game.name not in RELEASED:
-            times = [round(at / STEP_SECONDS) * STEP_SECONDS for at in times]
-        entries = [
-            entry._replace(at=at, event=events.disguised(entry.event))
-            for entry, at in zip(record.entries, times, strict=True)
-        ]
-        minutes = round((record.entries[-1].at - real.started_at) / 60)
-        self._starts[header.match_id] = round(header.started_at)
-        self._ends[header.match_id] = round(header.started_at) + 60 * minutes
-        if group := self._people.group_of(real):
-            self._groups[header.match_id] = self._id("group", (self._scope(real), group.group_id))
-        return Record(header, entries, abandoned=record.abandoned)
+            person = pc.if_else(table["bot"].is_null(), pc.utf8_rtrim(table["player"], "+"), None)
+            table |= {"person": person, "person_id": _looked_up(person, self._person_ids.get)}
+        return pa.table(table).cast(rows.schema)
 
     def _header(self, header: Header) -> Header:
         built_in = {bot.name for bot in header.game.bots.built_in}
@@ -137,18 +139,17 @@ class Disguise:
             while name in (other.name for other in players):  # Merged archives' edits can disagree.
                 name += "+"
             players.append(Participant(name, player_id, seat, bot))
-        started = datetime.fromtimestamp(header.started_at, UTC)
         return replace(
             header,
             match_id=self._id("match", header.match_id),
             session_id=self._id("session", (scope, header.session_id)),
             room=self._id("room", (scope, header.session_id)),
             players=tuple(players),
-            started_at=datetime(started.year, started.month, 1, tzinfo=UTC).timestamp(),
+            started_at=_start_of_month(header.started_at),
         )
 
     def _author(self, header: Header, player_id: str) -> tuple[str, str]:
-        """A fresh `player_id`, and its person's pseudonym. An onlooker has no seat in the match."""
+        """The fresh `player_id` and the pseudonym of a player, or of an onlooker."""
         scope = self._scope(header)
         person = self._people.seated(header.match_id, player_id) or self._last_seated.get(player_id)
         who = scope, person.person_id if person else (player_id,)
@@ -157,13 +158,23 @@ class Disguise:
         return self._id("seat", (scope, player_id)), pseudonym
 
     def _scope(self, header: Header) -> str | None:
-        """How far a pseudonym or an id holds: for a match's evening, or for the whole export."""
+        """The evening within which pseudonyms and ids stay the same, or None for all."""
         return None if self._link_people else self._people.deal(header).evening_id
 
     def _id(self, kind: str, real: Hashable) -> str:
         if (kind, real) not in self._fresh:
             self._fresh[kind, real] = f"{kind}-{token_hex(5 if kind == 'player' else 8)}"
         return self._fresh[kind, real]
+
+
+def _start_of_month(seconds: float) -> float:
+    moment = datetime.fromtimestamp(seconds, UTC)
+    return datetime(moment.year, moment.month, 1, tzinfo=UTC).timestamp()
+
+
+def _looked_up(keys: pa.ChunkedArray, value_of: Callable[[str], object]) -> pa.ChunkedArray:
+    distinct = keys.unique()
+    return pa.array(map(value_of, distinct.to_pylist())).take(pc.index_in(keys, distinct))
 
 
 class _Events:

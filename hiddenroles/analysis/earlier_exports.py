@@ -1,26 +1,24 @@
 """Keeping exports with names and anonymous ones in separate folders."""
 
 import re
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
 
 from hiddenroles.analysis.anonymous import MATCH_ID
-from hiddenroles.analysis.tables import SHARED
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import GAMES
-from hiddenroles.games.table_names import full_name
 
 LISTED = 3
 
 
-def refuse_to_mix(folder: Path, anonymous: bool) -> None:
+def refuse_to_mix(folder: Path, anonymous: bool, tables: Iterable[str]) -> None:
     """Refuse if the folder holds an export of the other kind, since a folder is shared whole."""
     found = sorted(folder.rglob("*") if anonymous else folder.glob("*"))
-    tables = [full_name(game, table.name) for game in GAMES.values() for table in game.tables.own]
-    names = "|".join(map(re.escape, ["hiddenroles", *SHARED, *tables]))
-    pattern = re.compile(rf"({names})\b.*\.(csv|parquet|xlsx)")  # "seats (1).csv" counts too.
+    names = "|".join(map(re.escape, ["hiddenroles", *tables]))
+    # "seats (1).csv" counts too, and so does GAME.TABLE of any game, installed or not.
+    pattern = re.compile(rf"({names})\b.*\.(csv|parquet|xlsx)|[a-z]\w*\.[a-z].*\.(csv|parquet)")
     exported = (file for file in found if pattern.fullmatch(file.name) and file.is_file())
     others = [
         file.relative_to(folder).as_posix()
@@ -47,7 +45,7 @@ def refuse_to_mix(folder: Path, anonymous: bool) -> None:
 
 
 def _is_anonymous(file: Path) -> bool | None:
-    """None for a table with no match's id. One that cannot be read may hold names."""
+    """None if the file holds no match's id. An unreadable one may hold names, and gives False."""
     try:
         match_id = _first_match_id(file)
     except Exception:  # A damaged file can raise nearly anything in its library.

@@ -1,10 +1,9 @@
 """Every table of an archive as CSV, Parquet or one workbook."""
 
 import os
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
-from dataclasses import replace
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -49,10 +48,10 @@ def export(
             "Nothing was written: linking people is a choice of the anonymous export, "
             "and this one would have names.",
         )
-    disguise = Disguise(matches.people, link_people) if anonymous else None
+    disguise = Disguise(matches, link_people) if anonymous else None
     folder = user_path(out_dir)
     try:
-        refuse_to_mix(folder, bool(anonymous))
+        refuse_to_mix(folder, bool(anonymous), matches.tables)
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".export-", dir=folder) as draft:
             files = _write(matches, disguise, Path(draft), format, progress)
@@ -78,22 +77,11 @@ def _write(
         return [folder / WORKBOOK]
     columns = {name: table.columns for name, table in matches.tables.items()}
     write = _write_csv if format == "csv" else _write_parquet
-    with closing(_batches(matches, disguise, progress)) as batches:
-        write(columns, batches, folder)
+    if disguise:
+        write(columns, disguise.batches(progress), folder)
+    else:
+        write(columns, read_all(matches.tables, reporting(matches.sources, progress)), folder)
     return [folder / f"{name}.{format}" for name in columns]
-
-
-def _batches(
-    matches: MatchSet, disguise: Disguise | None, progress: ShareDone
-) -> Generator[Batch, None, None]:
-    if not disguise:
-        yield from read_all(matches.tables, reporting(matches.sources, progress))
-        return
-    with TemporaryDirectory() as scratch:  # Not in the folder that is to be shared.
-        copy = disguise.copy(matches.sources, Path(scratch), part_of(progress, 0, 0.7))
-        tables = replace(copy, games=matches.games).tables
-        for batch in read_all(tables, reporting(copy.sources, part_of(progress, 0.7, 1))):
-            yield {name: disguise.finish(name, tables[name].columns, batch[name]) for name in batch}
 
 
 def _write_csv(columns: Mapping[str, Columns], batches: Iterable[Batch], folder: Path) -> None:

@@ -42,10 +42,13 @@ SHARED = ("matches", "seats", "events")
 BATCH_ROWS = 30_000
 Batch = dict[str, pa.Table]
 """Some matches' rows of every table, by the table's name."""
+_Disguise = Callable[
+    [Source, Excerpt[State], list[EventRow]], tuple[Excerpt[State], list[EventRow]]
+]
 _ACTORS = {None: None, HOST: "host", GAME_MASTER: "game_master"}
 
 
-class MatchRow(Row):
+class MatchesRow(Row):
     """A row of `matches`, without its settings."""
 
     match_id: str
@@ -65,7 +68,7 @@ class MatchRow(Row):
     evening_id: str
 
 
-class SeatRow(Row):
+class SeatsRow(Row):
     match_id: str
     seat: int
     player: str
@@ -81,7 +84,7 @@ class SeatRow(Row):
     person_id: str | None
 
 
-class EventLogRow(Row):
+class EventsRow(Row):
     match_id: str
     seq: int
     at: Milliseconds
@@ -98,7 +101,7 @@ class ArchiveTable:
 
     columns: Columns
     rows: Callable[[Excerpt[State], list[EventRow]], Iterable[Values]]
-    """Takes the match as the `events` alone tell it, and those events as they are stored."""
+    """Takes an excerpt of the match's `events`, and those events as they are stored."""
     events: EventTypes | None
     """The types of event that it needs. None for all, of which only `ALWAYS_READ` are decoded."""
     game: AnyGame | None = None
@@ -126,11 +129,17 @@ class ArchiveTable:
         return self.rows(match, stored)
 
 
-def read_all(tables: Mapping[str, ArchiveTable], sources: Iterable[Source]) -> Iterator[Batch]:
+def read_all(
+    tables: Mapping[str, ArchiveTable],
+    sources: Iterable[Source],
+    disguise: _Disguise | None = None,
+) -> Iterator[Batch]:
     """Every table in one pass, a batch at a time. A damaged match is left out of them all."""
 
     def rows(db: Connection, source: Source, stored: list[EventRow]) -> list[list[list[Values]]]:
         match = whole_excerpt(source, stored)
+        if disguise:
+            match, stored = disguise(source, match, stored)
         match.state.abandoned = is_abandoned(db, source.header.match_id)
         return [[list(table.rows_from_whole(match, stored)) for table in tables.values()]]
 
@@ -167,7 +176,7 @@ def tables_of(
             lambda game: game.tables.match_events,
         ),
         "seats": ArchiveTable(
-            columns_of(SeatRow) | {"role": roles},
+            columns_of(SeatsRow) | {"role": roles},
             partial(_seat_rows, people),
             lambda game: game.tables.seat_events,
         ),
@@ -176,13 +185,13 @@ def tables_of(
             for game in games
             for table in game.tables.own
         },
-        "events": ArchiveTable(columns_of(EventLogRow) | {"type": types}, _event_rows, None),
+        "events": ArchiveTable(columns_of(EventsRow) | {"type": types}, _event_rows, None),
     }
     return {name: tables[name] for name in sorted(tables, key=lambda name: "." in name)}
 
 
 def _match_columns(games: Sequence[AnyGame]) -> dict[str, Kind]:
-    columns = [*(columns_of(MatchRow) | {"game": tuple(game.name for game in games)}).items()]
+    columns = [*(columns_of(MatchesRow) | {"game": tuple(game.name for game in games)}).items()]
     for game in games:
         place = [*dict(columns)].index("abandoned") if game.name in RELEASED else len(columns)
         settings = game.settings.items()
@@ -204,7 +213,7 @@ def _match_rows(
 ) -> Iterator[Values]:
     header = match.header
     group = people.group_of(header)
-    row = MatchRow(
+    row = MatchesRow(
         match_id=header.match_id,
         session_id=header.session_id,
         room=header.room,
@@ -217,7 +226,7 @@ def _match_rows(
         ending=match.outcome.ending,
         rounds=match.state.rounds_played(),
         abandoned=match.state.abandoned,
-        title=titles[header.session_id],
+        title=titles.get(header.session_id),
         group=group.name if group else None,
         evening_id=people.deal(header).evening_id,
     )
@@ -228,7 +237,7 @@ def _seat_rows(people: People, match: Excerpt[State], _stored: list[EventRow]) -
     state, outcome = match.state, match.outcome
     for seat, player in enumerate(match.header.players):
         person = people.seated(match.header.match_id, player.player_id)
-        row = SeatRow(
+        row = SeatsRow(
             match_id=match.header.match_id,
             seat=seat,
             player=match.names[seat],
@@ -247,7 +256,7 @@ def _seat_rows(people: People, match: Excerpt[State], _stored: list[EventRow]) -
 
 
 def _event_rows(match: Excerpt[State], stored: list[EventRow]) -> Iterator[Values]:
-    """The values of each `EventLogRow`. There are millions, so no struct is made for them."""
+    """The values of each `EventsRow`. There are millions, so no struct is made for them."""
     match_id, names = match.header.match_id, match.names
     for seq, at, actor, audience, kind, data in msgspec.convert(stored, list[EventRow]):
         player = None if actor is None or actor in _ACTORS else names[actor]

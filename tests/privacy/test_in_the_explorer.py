@@ -79,9 +79,8 @@ def test_a_download_shows_its_progress_and_its_zip_has_no_date(folder, monkeypat
 
     def export_with_a_pause(*arguments, export=downloads.export, **options):
         def progress(share):
-            arguments[-1](share)
-            if share >= 0.6:
-                seen.wait(30)
+            arguments[-1](0.6 * share)
+            seen.wait(30)
 
         return export(*arguments[:-1], progress, **options)
 
