@@ -1,6 +1,6 @@
 """Charts of the wins over several matches. Only those that count for scores are in them."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,7 +8,6 @@ from bokeh.plotting import figure
 
 from hiddenroles import theme
 from hiddenroles.engine.rules import State
-from hiddenroles.games import GAMES
 from hiddenroles.i18n import Translator, translator
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.charts import canvas as c
@@ -71,23 +70,27 @@ def wins_by_role(evening: Sequence[Record], lang: str = "en") -> figure:
 
 def role_scores(evening: Sequence[Record], _: Translator) -> list[WinBar]:
     """Each role's wins and matches. Three Civilians who win together make one win, not three."""
-    results: Counter[tuple[str, str | None, bool]] = Counter()
-    for match in evening:
-        state, game = _last_state(match), match.header.game
+    results: dict[tuple[str, str | None], dict[int, list[bool]]] = defaultdict(dict)
+    for number, match in enumerate(evening):
+        state = _last_state(match)
         if state.outcome and state.counts:
-            seats, winners = range(len(state.names)), state.outcome.winners
-            results.update({(game.name, state.role_of(seat), seat in winners) for seat in seats})
+            for seat in range(len(state.names)):
+                by_match = results[match.header.game.name, state.role_of(seat)]
+                by_match.setdefault(number, []).append(seat in state.outcome.winners)
     return [
         WinBar(
-            translator(_.language, game.package)(label),
-            game.colours["accent"],
-            results[game.name, role, True],
-            played,
+            translator(_.language, game.package)(label), game.colours["accent"], sum(won), len(won)
         )
-        for game in GAMES.values()
+        for game in dict.fromkeys(match.header.game for match in evening)
         for role, label in game.roles.items()
-        if (played := results[game.name, role, True] + results[game.name, role, False])
+        if (won := _role_results([*results[game.name, role].values()]))
     ]
+
+
+def _role_results(by_match: list[list[bool]]) -> list[bool]:
+    """A result for each match if a role's seats always won together, and else for each seat."""
+    is_team = all(len(set(seats)) == 1 for seats in by_match)
+    return [won for seats in by_match for won in (seats[:1] if is_team else seats)]
 
 
 def evening_title(title: str, evening: Sequence[Record], _: Translator) -> str:

@@ -1,6 +1,8 @@
 """One simulated match. A bot's move is checked as a phone's is."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from functools import partial
 from random import Random
 from typing import Generic
@@ -43,14 +45,13 @@ class BotMatchResult(Struct, frozen=True, gc=False, array_like=True):
     def length(self) -> float:
         return self.seconds / 60 if self.rounds is None else self.rounds
 
-    @property
-    def roles_dealt(self) -> set[str]:
-        """The roles in play, or none if the result is unknown."""
-        return set() if self.ending == "unrecorded" else set(filter(None, self.roles))
-
-    @property
-    def roles_won(self) -> set[str]:
-        return {role for seat, role in enumerate(self.roles) if role and seat in self.winners}
+    def shares_won(self, side_of: Callable[[str], str] = str) -> dict[str, Fraction]:
+        """The share of each role's, or each side's, seats that won: 0 or 1 for a team."""
+        seats = defaultdict(list)
+        for seat, role in enumerate(self.roles):
+            if role and self.ending != "unrecorded":
+                seats[side_of(role)].append(seat in self.winners)
+        return {name: Fraction(sum(won), len(won)) for name, won in seats.items()}
 
 
 class BotMatch(Generic[S, M]):

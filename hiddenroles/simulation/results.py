@@ -1,6 +1,6 @@
 """What a simulation found: frames for a notebook, and a report that needs no pandas."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cached_property
 from statistics import fmean, quantiles
 from typing import TYPE_CHECKING
@@ -110,15 +110,17 @@ class Simulation:
 
     __repr__ = report
 
-    def _wins(self) -> list[tuple[str, int, int]]:
-        """Count wins and matches by role, or else by seat. A role counts once a match."""
+    def _wins(self) -> list[tuple[str, float, int]]:
+        """Count wins and matches by role, or else by seat. A role's seats share one win."""
         if not self._plan.game.roles:
             wins = Counter(seat for result in self._results for seat in result.winners)
             players = enumerate(self._plan.players)
             return [(player.name, wins[seat], len(self._results)) for seat, player in players]
-        dealt = Counter(role for result in self._results for role in result.roles_dealt)
-        won = Counter(role for result in self._results for role in result.roles_won)
-        return [(role, won[role], dealt[role]) for role in sorted(dealt)]
+        shares = defaultdict(list)
+        for result in self._results:
+            for role, share in result.shares_won().items():
+                shares[role].append(share)
+        return [(role, float(sum(won)), len(won)) for role, won in sorted(shares.items())]
 
     def _length(self) -> str:
         lengths = [result.length for result in self._results]
@@ -129,6 +131,6 @@ class Simulation:
         )
 
 
-def _share_line(label: str, successes: int, trials: int) -> str:
+def _share_line(label: str, successes: float, trials: int) -> str:
     low, high = wilson(successes, trials)
     return f"  {label:<20} {successes / trials:6.1%}  ({low:.1%} to {high:.1%})"

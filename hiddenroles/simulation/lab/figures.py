@@ -24,7 +24,7 @@ def median_of(counts: Counter[float]) -> Figure:
     return Figure(float(median(values)), *median_interval(values)) if values else UNKNOWN
 
 
-def rate(successes: int, matches: int) -> Figure:
+def rate(successes: float, matches: int) -> Figure:
     return Figure(successes / matches, *wilson(successes, matches)) if matches else UNKNOWN
 
 

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import NamedTuple
 
 from hiddenroles.engine.messages import Ending
@@ -28,12 +29,13 @@ class Tally:
     winners: ShareSums = field(default_factory=ShareSums)
     """The winning seats among all seats."""
     sides_dealt: Counter[str] = field(default_factory=Counter)
-    sides_won: Counter[str] = field(default_factory=Counter)
+    sides_won: Mapping[str, Fraction] = field(default_factory=dict)
     actions: Mapping[str, ShareSums] = field(default_factory=dict)
 
     def __add__(self, other: "Tally") -> "Tally":
         if not self.matches:
             return other
+        dealt = self.sides_dealt + other.sides_dealt
         return Tally(
             self.matches + other.matches,
             self.unit,
@@ -41,8 +43,8 @@ class Tally:
             self.endings + other.endings,
             self.wins + other.wins,
             self.winners.plus(other.winners),
-            self.sides_dealt + other.sides_dealt,
-            self.sides_won + other.sides_won,
+            dealt,
+            {s: self.sides_won.get(s, 0) + other.sides_won.get(s, Fraction()) for s in dealt},
             {name: sums.plus(other.actions[name]) for name, sums in self.actions.items()},
         )
 
@@ -50,8 +52,8 @@ class Tally:
         return rate(self.endings[ending], self.matches)
 
     def side_rate(self, side: str) -> Figure:
-        """The share that a side won of the matches in which it played."""
-        return rate(self.sides_won[side], self.sides_dealt[side])
+        """How often a seat of this side wins."""
+        return rate(float(self.sides_won.get(side, 0)), self.sides_dealt[side])
 
     def action_share(self, action: str) -> Figure:
         return pooled_share(self.actions.get(action, ShareSums()))
@@ -70,6 +72,7 @@ class Trial(NamedTuple):
         plan = self.plans[watched]
         simulated, lab = plan.bot_match(index), plan.game.lab
         result = simulated.play()
+        sides = result.shares_won(plan.game.side_of)
         chosen = Counter(lab.chosen_actions(simulated.match.referee))
         return Tally(
             1,
@@ -78,8 +81,8 @@ class Trial(NamedTuple):
             Counter([result.ending]),
             int(watched in result.winners),
             ShareSums.of_match(len(result.winners), len(plan.bots)),
-            Counter({*map(plan.game.side_of, result.roles_dealt)}),
-            Counter({*map(plan.game.side_of, result.roles_won)}),
+            Counter(sides.keys()),
+            sides,
             {name: ShareSums.of_match(chosen[name], chosen.total()) for name in lab.actions},
         )
 
