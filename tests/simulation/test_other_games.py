@@ -4,7 +4,6 @@ import os
 import sys
 from dataclasses import replace
 from importlib import import_module
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -12,20 +11,17 @@ from playwright.sync_api import expect
 import hiddenroles
 from hiddenroles import Refusal
 from hiddenroles.debrief.evening import role_scores
-from hiddenroles.games import GAMES
 from hiddenroles.i18n import translator
 from hiddenroles.simulation import bot_match
 from hiddenroles.starter import write_game
+from tests.support.example import example_game, install_example, playable
 from tools.pages import tap
 from tools.server import HOST_KEY, Server
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "werewolf"
-
 
 @pytest.fixture
-def werewolf(monkeypatch):
-    monkeypatch.syspath_prepend(EXAMPLE)
-    with GAMES.standing_in(import_module("werewolf").GAME):
+def werewolf():
+    with playable(example_game()):
         yield "werewolf"
 
 
@@ -34,7 +30,7 @@ def cake(tmp_path, monkeypatch):
     """It counts no rounds, declares no lab, and its neighbours do not win together."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path / write_game("cake"))
-    with GAMES.standing_in(game := import_module("cake").GAME):
+    with playable(game := import_module("cake").GAME):
         yield game
     for module in [each for each in sys.modules if each.partition(".")[0] == "cake"]:
         del sys.modules[module]
@@ -90,17 +86,13 @@ def test_a_role_that_is_no_team_gets_the_win_rate_of_one_seat(cake, tmp_path):
 
 def test_a_match_that_never_ends_is_abandoned(cake, monkeypatch):
     monkeypatch.setattr(bot_match, "MOST_STEPS", 100)
-    endless = replace(cake.rules, decide=lambda *move: ())
-    with GAMES.standing_in(replace(cake, rules=endless)):
-        assert set(hiddenroles.simulate("cake", players=3, matches=2).matches.ending) == {"void"}
+    monkeypatch.setitem(vars(cake), "rules", replace(cake.rules, decide=lambda *move: ()))
+    assert set(hiddenroles.simulate("cake", players=3, matches=2).matches.ending) == {"void"}
 
 
 def test_a_designer_tries_a_list_of_roles_and_reads_a_debrief_of_18(werewolf, tmp_path, devices):
-    folder, installed = tmp_path / "data", tmp_path / "werewolf-1.dist-info"
-    installed.mkdir()
-    (installed / "METADATA").write_text("Name: werewolf\nVersion: 1\n")
-    (installed / "entry_points.txt").write_text("[hiddenroles.games]\nwerewolf = werewolf:GAME\n")
-    path = os.pathsep.join([os.environ.get("PYTHONPATH", "."), str(tmp_path), str(EXAMPLE)])
+    folder, site = tmp_path / "data", install_example(tmp_path / "site")
+    path = os.pathsep.join([os.environ.get("PYTHONPATH", "."), str(site)])
     run = hiddenroles.simulate(werewolf, players=18, matches=1, seed=1, data_dir=folder)
 
     with Server(folder, env={"PYTHONPATH": path}) as server:
