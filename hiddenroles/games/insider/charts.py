@@ -12,7 +12,6 @@ from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.kit import Cast, Event, Record
 from hiddenroles.kit.charts import canvas as c
 from hiddenroles.kit.charts import compact
-from hiddenroles.kit.narration import result_in_words
 
 INK = GAME.colours
 MARKS = {"yes": "circle", "no": "inverted_triangle", "dont_know": "square"}
@@ -42,12 +41,11 @@ def standing_events(match: Record) -> list[Event]:
 
 
 def for_debrief(cast: Cast[InsiderState]) -> dict[str, object]:
-    headline = result_in_words if cast.state.abandoned else say.winners_in_words
     events = (e for e in standing_events(cast.record) if isinstance(e, VERDICT_EVENTS))
     return {
         "charts": {chart.__name__: chart for chart in (timeline, answers, votes)},
         "compact_votes": compact_votes,
-        "winning_side": headline(cast.state, cast._),
+        "winning_side": say.winners_in_words(cast.state, cast._),
         "verdict": [say.event_in_words(event, cast.names, cast._) for event in events],
     }
 

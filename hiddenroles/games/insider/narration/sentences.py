@@ -6,7 +6,7 @@ from hiddenroles.games.insider import GAME
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.kit import N_, Event, LeftRoom, Translator
-from hiddenroles.kit.narration import ENDINGS
+from hiddenroles.kit.narration import result_in_words
 
 ROLES = GAME.roles
 REPLIES = {"yes": N_("Yes"), "no": N_("No"), "dont_know": N_("Don't know")}
@@ -114,13 +114,13 @@ def ballot_piles(state: InsiderState) -> list[list[m.Ballot]]:
 
 
 def winners_in_words(state: InsiderState, _: Translator) -> str:
-    assert state.outcome
+    """The headline of an ended match."""
+    if state.abandoned or not (state.outcome and state.outcome.winners):
+        return result_in_words(state, _)
     roles = {state.roles[seat] for seat in state.outcome.winners}
     if "leader" in roles:
         return _("The group and the Insider win") if "insider" in roles else _("The group wins")
-    if roles:
-        return _("The Insider wins") if "insider" in roles else _("The Traitor wins")
-    return _(ENDINGS[state.outcome.ending])
+    return _("The Insider wins") if "insider" in roles else _("The Traitor wins")
 
 
 def minutes(seconds: float) -> str:
