@@ -16,7 +16,7 @@ from hiddenroles.club.editor import editing
 from hiddenroles.club.pairs import likely_pairs
 from hiddenroles.store.reader import reading
 from hiddenroles.web.explorer.index import MatchIndex
-from hiddenroles.web.explorer.members import group_page
+from hiddenroles.web.explorer.people_data import group_page
 
 
 @contextmanager

@@ -13,7 +13,6 @@ from hiddenroles.analysis import display, summaries
 from hiddenroles.analysis.export import export
 from hiddenroles.analysis.filtering import OneOrMore, given_conditions
 from hiddenroles.analysis.match_set import MatchSet, load_matches
-from hiddenroles.analysis.standings import standings
 from hiddenroles.games import game_named
 from hiddenroles.games.insider import summaries as insider_summaries
 from hiddenroles.games.rozvrat import summaries as rozvrat_summaries
@@ -94,11 +93,11 @@ class Archive:
         """Any game's table, such as `table("votes", "werewolf")` or `table("werewolf.votes")`.
 
         With `game`, it is that game's own table, or else its part of `matches`, `seats` or
-        `events`. Without, the name of an attribute always gives that attribute's table, with a
-        warning if another game here has one so called. Any other name must fit one game alone.
+        `events`. Without it, an attribute's name gives that attribute's table, and warns if another
+        game here has a table of that name. Any other name must belong to just one game.
         """
         if game is None:
-            return self._set.frame(self._set.table_meant(str(name)))
+            return self._set.frame(self._set.full_table_name(str(name)))
         return self._set.frame_of_game(game_named(game), str(name))
 
     def match(self, match_id: str) -> display.ArchivedMatch:
@@ -144,7 +143,7 @@ class Archive:
         wanted = None if game is None else game_named(game)
         results = self._summarised(include_simulated)._set.results
         of_game = (each for each in results if wanted in (None, each.game))
-        return standings(of_game, self._set.people)
+        return summaries.standings(of_game, self._set.people)
 
     def export(
         self,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from math import inf
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 import pandas as pd
 
@@ -22,7 +22,7 @@ _DAYS_END = time.max.replace(fold=1)  # Where clocks go back at midnight, the la
 
 
 def given_conditions(**conditions: object) -> dict[str, object]:
-    """Those that are set. A tuple, a set or a column of a frame becomes a list."""
+    """The conditions that are set. A tuple, a set or a column of a frame becomes a list."""
     return {name: _plain(value) for name, value in conditions.items() if value is not None}
 
 
@@ -32,10 +32,10 @@ def _plain(value: object) -> object:
     return value
 
 
-def meeting(
-    sources: Sequence[Source], conditions: Mapping[str, Any], people: People, by_group: bool
+def matching(
+    sources: Sequence[Source], conditions: Mapping[str, object], people: People, by_group: bool
 ) -> list[Source]:
-    """The matches that meet every condition. `by_group` if this filter or an earlier names one."""
+    """The matches that meet every condition. `by_group`: this or an earlier filter names groups."""
     given = {name: each if isinstance(each, list) else [each] for name, each in conditions.items()}
     first = min((_timestamp(each, time.min) for each in given.get("since", [])), default=-inf)
     last = max((_timestamp(each, _DAYS_END) for each in given.get("until", [])), default=inf)
@@ -45,7 +45,7 @@ def meeting(
         sources = [source for source in sources if people.group_of(source.header) in groups]
     if "person" in given:
         homes = {people.deal(source.header).home for source in sources}
-        found = (person_meant(name, people, homes, by_group) for name in _texts(given["person"]))
+        found = (find_person(name, people, homes, by_group) for name in _texts(given["person"]))
         allowed["match_id"] = {*people.match_ids({each.person_id for each in found if each})}
 
     def wanted(header: Header) -> bool:
@@ -58,10 +58,8 @@ def meeting(
     return _played_by(_texts(given["player"]), chosen) if "player" in given else chosen
 
 
-def person_meant(
-    text: str, people: People, homes: Collection[str], by_group: bool
-) -> Person | None:
-    """The person of these homes whom a text means. Several are refused.
+def find_person(text: str, people: People, homes: Collection[str], by_group: bool) -> Person | None:
+    """The person of these homes with this id, name or nickname. An ambiguous text is refused.
 
     Unless groups were chosen, the closest name anywhere counts, so Jiří never stands in for Jiri.
     """
@@ -72,12 +70,12 @@ def person_meant(
 
 
 def _texts(values: Iterable[object]) -> list[str]:
-    """A column of people has a missing value for each bot."""
+    """The distinct texts, without the missing values that a column of people has for bots."""
     return list(dict.fromkeys(value for value in values if isinstance(value, str)))
 
 
-_EQUAL: dict[str, Callable[[Any], object]] = {
-    "game": lambda name: name and game_named(name),
+_EQUAL: dict[str, Callable[[object], object]] = {
+    "game": lambda name: name and game_named(str(name)),
     "room": lambda code: str(code).upper(),
     "session_id": lambda session_id: session_id,
     "simulated": lambda simulated: simulated,

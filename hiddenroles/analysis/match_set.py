@@ -1,5 +1,6 @@
 """A set of ended matches with who played them: what an `Archive` and the Explorer both read."""
 
+import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from hiddenroles.analysis.filtering import meeting
+from hiddenroles.analysis.filtering import matching
 from hiddenroles.analysis.tables import SHARED, ArchiveTable, tables_of
 from hiddenroles.club.people import People
 from hiddenroles.club.results import MatchResult, read_results
@@ -19,6 +20,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.games.table_names import full_name, with_released
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.progress import progress_bar
+from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.sources import Source, find
 
 
@@ -36,6 +38,34 @@ class Recipe(NamedTuple):
         for conditions in self.filters:
             matches = matches.filter(conditions)
         return matches
+
+    def editable_folder(self) -> Path | Refusal:
+        """The one data folder that the matches come from, or why nothing can be changed."""
+        places = {path.parent if path.name == DATABASE else path for path in self.paths}
+        if not places:
+            return Refusal(
+                "not_allowed", "Nothing has been played yet, so there is nobody to edit."
+            )
+        folder = places.pop()
+        if places:
+            return Refusal(
+                "not_allowed",
+                "Nothing can be changed here, since these matches come from several places. "
+                "Open one data folder at a time.",
+            )
+        if not folder.is_dir():
+            return Refusal(
+                "not_allowed",
+                "Nothing can be changed here, since these matches come from a lone file, "
+                "such as a backup. Open the data folder instead.",
+            )
+        if not all(os.access(each, os.W_OK) for each in (folder, folder / DATABASE)):
+            return Refusal(
+                "storage",
+                "Nothing can be changed here, since the data folder {path} is read-only.",
+                path=folder,
+            )
+        return folder
 
     def as_python(self) -> str:
         def written(value: object) -> str:
@@ -68,14 +98,14 @@ class MatchSet:
     _frames: dict[str, pd.DataFrame] = field(default_factory=dict, init=False)
 
     def part(self, sources: Iterable[Source]) -> "MatchSet":
-        """Some of these matches, with frames of their own."""
+        """A set of some of these matches. It shares no frames with this one."""
         return replace(self, sources=tuple(sources))
 
     def filter(self, conditions: Mapping[str, object]) -> "MatchSet":
         """The matches that meet the conditions of `Archive.filter`."""
         recipe = self.recipe.filtered(conditions)
         by_group = any("group" in each for each in recipe.filters)
-        chosen = meeting(self.sources, conditions, self.people, by_group)
+        chosen = matching(self.sources, conditions, self.people, by_group)
         return replace(self, sources=chosen, recipe=recipe)
 
     def source_of(self, match_id: str) -> Source:
@@ -99,7 +129,7 @@ class MatchSet:
         return tables_of(games, self.people, titles)
 
     def frame(self, name: str) -> pd.DataFrame:
-        """The table of this full name. That of a game with no match here is empty."""
+        """The table of this full name. It is empty for a game with no match here."""
         if name not in self._frames:
             table = self.tables.get(name) or self._tables_of([*GAMES.values()])[name]
             with progress_bar(f"Reading {name}", len(self.sources), "matches") as bar:
@@ -119,7 +149,7 @@ class MatchSet:
         rows = frame[frame.match_id.isin(played)].reset_index(drop=True)
         return rows.drop(columns=others) if name == "matches" else rows
 
-    def table_meant(self, name: str) -> str:
+    def full_table_name(self, name: str) -> str:
         """The full name of the table that `Archive.table` gives when no game is named."""
         owners = {
             full_name(game, table.name): table.name

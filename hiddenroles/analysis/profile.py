@@ -21,7 +21,7 @@ FEW_WINS = 3
 Seats = Sequence[tuple[MatchResult, SeatResult]]
 
 
-class Tally(NamedTuple):
+class WinCount(NamedTuple):
     wins: int
     matches: int
 
@@ -33,7 +33,7 @@ class Tally(NamedTuple):
 class RoleResult(NamedTuple):
     game: AnyGame
     role: str | None
-    own: Tally
+    own: WinCount
     others: float | None
     """The win rate of all other people in that role."""
 
@@ -50,7 +50,7 @@ class HabitShare(NamedTuple):
 class Companion(NamedTuple):
     person_id: str
     name: str
-    tally: Tally
+    tally: WinCount
     """The companion's own wins, in the matches that make them an ally or a nemesis."""
 
 
@@ -126,7 +126,7 @@ def _roles(person_id: str, results: Sequence[MatchResult]) -> Iterator[RoleResul
                 theirs = others[game, role]
                 enough = len({match_id for match_id, _won in theirs}) >= FEW_MATCHES
                 rate = sum(won for _id, won in theirs) / len(theirs) if enough else None
-                yield RoleResult(game, role, _tally(wins), rate)
+                yield RoleResult(game, role, _win_count(wins), rate)
 
 
 def _habits(
@@ -147,7 +147,7 @@ def _habits(
 def _ally(own: Seats, names: Mapping[str, str]) -> Companion | None:
     """A teammate with whom the person wins more often than in a team at all."""
     teams = [(seat, mates) for result, seat in own if (mates := _teammates(result, seat))]
-    usual = _tally([seat.won for seat, _mates in teams]).rate or 0
+    usual = _win_count([seat.won for seat, _mates in teams]).rate or 0
     return _surest((mate for _seat, mates in teams for mate in mates), names, above=usual)
 
 
@@ -174,7 +174,7 @@ def _surest(
         if seat.person_id:
             wins[seat.person_id].append(seat.won)
     found = [
-        Companion(key, names[key], _tally(each))
+        Companion(key, names[key], _win_count(each))
         for key, each in wins.items()
         if sum(each) >= FEW_WINS
     ]
@@ -184,5 +184,5 @@ def _surest(
     return best[0] if len(best) == 1 else None
 
 
-def _tally(wins: Sequence[bool]) -> Tally:
-    return Tally(sum(wins), len(wins))
+def _win_count(wins: Sequence[bool]) -> WinCount:
+    return WinCount(sum(wins), len(wins))

@@ -1,11 +1,35 @@
 """The summaries that apply to every game."""
 
+from collections.abc import Iterable
 from functools import partial
 
 import pandas as pd
 
+from hiddenroles.analysis.columns import BOOLEAN, INTEGER, NUMBER, TEXT
+from hiddenroles.club.people import People
+from hiddenroles.club.ratings import seasons_by_home
+from hiddenroles.club.results import MatchResult
 from hiddenroles.i18n import N_
+from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.summaries import BY_PLAYERS, By, Summary, by_person, group_keys, medians, rates
+
+_STANDINGS = {
+    "rank": INTEGER, "person": TEXT, "matches": INTEGER, "wins": INTEGER,
+    "rating": NUMBER, "low": NUMBER, "high": NUMBER, "group": TEXT, "provisional": BOOLEAN,
+}  # fmt: skip
+
+
+def standings(results: Iterable[MatchResult], people: People) -> pd.DataFrame:
+    """Each group's standings in alphabetical order, then those of rooms with no group."""
+    seasons = seasons_by_home(results)
+    groups = {home: people.groups[home].name for home in seasons if home in people.groups}
+    homes = sorted(seasons, key=lambda h: (h not in groups, alphabetical(groups.get(h, ""))))
+    rows = [
+        row._asdict() | {"group": groups.get(home), "provisional": row.provisional}
+        for home in homes
+        for row in seasons[home].table(people.names)
+    ]
+    return pd.DataFrame(rows, columns=list(_STANDINGS)).astype(_STANDINGS)
 
 
 def win_rates(matches: pd.DataFrame, seats: pd.DataFrame, by: By) -> pd.DataFrame:

@@ -10,9 +10,10 @@ import pytest
 
 from hiddenroles import load
 from hiddenroles.club.people import People
+from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.web.explorer import downloads
-from hiddenroles.web.explorer.forgetting import ask_to_forget_person
+from hiddenroles.web.explorer.forgetting import ask_to_forget
 from hiddenroles.web.explorer.index import MatchIndex, Query, Reading, answer
 from hiddenroles.web.explorer.store import ExplorerStore, KernelAnswers
 from tests.support.archives import Script
@@ -33,9 +34,8 @@ def folder(tmp_path):
 def asked_to_erase(archive, name):
     explorer = NotebookExplorer(archive)
     store = ExplorerStore(KernelAnswers(archive._set, "en"), explorer.screen)
-    ask_to_forget_person(
-        store, explorer.screen.parts[1], People(archive._set.recipe.paths).named(name).person_id
-    )
+    person = People(archive._set.recipe.paths).named(name)
+    ask_to_forget(store, explorer.screen.parts[1], ErasureRequest("person", person.person_id))
     return explorer
 
 
@@ -61,7 +61,7 @@ def test_an_archive_from_a_lone_file_cannot_erase_in_the_default_folder(
 ):
     monkeypatch.setenv("HIDDENROLES_DATA", str(folder))
     copy = shutil.copy(folder / DATABASE, tmp_path / "copy.sqlite3")
-    assert "not loaded from one data folder" in asked_to_erase(load(copy), "Ludmila").text
+    assert "come from a lone file" in asked_to_erase(load(copy), "Ludmila").text
 
 
 def test_a_page_that_was_open_already_no_longer_gets_the_name(folder):

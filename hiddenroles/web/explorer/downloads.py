@@ -74,7 +74,7 @@ class Downloads(View):
                 "explorer/downloads.html",
                 self._.language,
                 found=len(selection.rows),
-                group=selection.meant.get("group"),
+                group=selection.resolved.get("group"),
                 tables=selection.tables,
             )
 

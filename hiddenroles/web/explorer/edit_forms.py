@@ -11,8 +11,8 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store.club import Group
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.widgets import select, widget
-from hiddenroles.web.explorer.members import GroupPage
 from hiddenroles.web.explorer.parts import View, box, show, text
+from hiddenroles.web.explorer.people_data import GroupPage
 from hiddenroles.web.explorer.store import ExplorerStore
 
 Save = Callable[[Callable[[Editor], object]], None]

@@ -70,9 +70,9 @@ class Filters(View):
             if value := values[field]:
                 if field == "player":
                     return field, value, self._("{name} (nickname)", name=value)
-                meant = selection.meant.get(field) if selection else None
-                if meant and meant.text == value:
-                    return field, meant.id, meant.name
+                resolved = selection.resolved.get(field) if selection else None
+                if resolved and resolved.text == value:
+                    return field, resolved.id, resolved.name
                 return field, value, ""
         return "", "", ""
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.forgetting.preview import Preview
-from hiddenroles.store.folder import DATABASE
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.markup import Markup
 from hiddenroles.web.components.widgets import button
@@ -19,19 +18,11 @@ from hiddenroles.web.server.forgetting import forget, what_will_go
 from hiddenroles.web.templating import render
 
 
-def ask_to_forget_match(store: ExplorerStore, dialog: Dialog, match_id: str) -> None:
-    _Forgetting(store, dialog, ErasureRequest("match", match_id)).begin()
+def ask_to_forget(store: ExplorerStore, dialog: Dialog, request: ErasureRequest) -> None:
+    _ErasureDialog(store, dialog, request).begin()
 
 
-def ask_to_forget_person(store: ExplorerStore, dialog: Dialog, person_id: str) -> None:
-    _Forgetting(store, dialog, ErasureRequest("person", person_id)).begin()
-
-
-def ask_to_forget_group(store: ExplorerStore, dialog: Dialog, group_id: str) -> None:
-    _Forgetting(store, dialog, ErasureRequest("group", group_id)).begin()
-
-
-class _Forgetting:
+class _ErasureDialog:
     def __init__(self, store: ExplorerStore, dialog: Dialog, request: ErasureRequest) -> None:
         self._store, self._dialog, self._request, self._ = store, dialog, request, store._
         _ = self._
@@ -45,14 +36,14 @@ class _Forgetting:
     def begin(self) -> None:
         _, answers = self._, self._store.answers
         self._show(self._heading, self._lines([_("Finding out what will go…")], busy=True))
-        preview = answers.ask(_preview, answers.folder, self._request, _.language)
+        preview = answers.ask(_preview, self._request, _.language)
         self._store.wait_for(preview, self._ask)
 
-    def _ask(self, result: Callable[[], Preview]) -> None:
+    def _ask(self, result: Callable[[], tuple[Path, Preview]]) -> None:
         if not self._is_open:  # They have closed it meanwhile.
             return
         try:
-            preview = result()
+            folder, preview = result()
         except Exception as error:
             self._show_refusal(error)
             return
@@ -61,17 +52,17 @@ class _Forgetting:
         answers = box(
             "row even",
             button(_("Back"), partial(run, self._dialog.close)),
-            button(verb, partial(run, partial(self._confirm, preview)), "danger"),
+            button(verb, partial(run, partial(self._confirm, folder, preview)), "danger"),
         )
         lines = self._lines(preview.lines, warning=_("This cannot be undone."))
         self._show(preview.question, lines, answers, kind="forget-question")
 
-    def _confirm(self, preview: Preview) -> None:
+    def _confirm(self, folder: Path, preview: Preview) -> None:
         if self._is_open and not self._is_confirmed:
             self._is_confirmed = True
             _, answers = self._, self._store.answers
             self._show(self._heading, self._lines([_("Working…")], busy=True))
-            job = partial(forget, answers.folder, preview.erasure, _.language)
+            job = partial(forget, folder, preview.erasure, _.language)
             self._store.wait_for(answers.erase(job), self._report)
 
     def _report(self, result: Callable[[], list[str]]) -> None:
@@ -99,13 +90,8 @@ class _Forgetting:
         self._is_open = False
 
 
-def _preview(index: MatchIndex, folder: Path, request: ErasureRequest, language: str) -> Preview:
-    """A notebook's archive can come from anywhere, and only its own folder may be changed."""
-    paths = index.recipe.paths
-    if not paths or not {folder.resolve(), folder.resolve() / DATABASE}.issuperset(paths):
-        raise Refusal(
-            "not_allowed",
-            "This archive was not loaded from one data folder. "
-            "Load that folder alone, or run “hiddenroles forget” for each.",
-        )
-    return what_will_go(folder, request, language)
+def _preview(index: MatchIndex, request: ErasureRequest, language: str) -> tuple[Path, Preview]:
+    folder = index.recipe.editable_folder()
+    if isinstance(folder, Refusal):
+        raise folder
+    return folder, what_will_go(folder, request, language)

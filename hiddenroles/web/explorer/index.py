@@ -1,4 +1,4 @@
-"""The questions that the Explorer asks of an archive. On a server, a worker process answers."""
+"""An index of ended matches, which answers the Explorer's filters, summaries and debriefs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 import pandas as pd
 
 from hiddenroles.analysis.display import archived_match
-from hiddenroles.analysis.filtering import person_meant
+from hiddenroles.analysis.filtering import find_person
 from hiddenroles.analysis.match_set import MatchSet, load_matches
 from hiddenroles.analysis.profile import HabitCounts
 from hiddenroles.background import jobs
@@ -19,22 +19,27 @@ from hiddenroles.debrief.review.slot import awaits_review
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 from hiddenroles.games import GAMES
-from hiddenroles.i18n import N_, translator
+from hiddenroles.i18n import N_, Translator, translator
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.charts.cast import label_of, marked
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.narration import ENDINGS
 from hiddenroles.store.folder import last_forgetting
 from hiddenroles.store.sources import excerpts
-from hiddenroles.web.explorer import days, groups
+from hiddenroles.web.explorer import days, formats
+from hiddenroles.web.explorer.offers import Estimate, estimates, offers
 from hiddenroles.web.explorer.query import FIELDS, NO_GROUP, Query
-from hiddenroles.web.explorer.rooms import Room, rooms_of
+from hiddenroles.web.explorer.rooms import RoomOption, rooms_of
 
 T = TypeVar("T")
 LISTED = ("started", "title", "room", "players", "winners")
+_COLUMNS = (
+    "started", "title", "players", "winners", "game", "code", "session_id", "group", "home",
+    "simulated",
+)  # fmt: skip
 
 
-class Meant(NamedTuple):
+class Resolved(NamedTuple):
     """The group or the person that a query's text stands for."""
 
     text: str
@@ -57,8 +62,8 @@ class Selection:
     simulated: int
     """`ended` and `simulated` count the whole archive."""
     damaged: int
-    """How many more it holds that cannot be read."""
-    meant: dict[str, Meant]
+    """How many further matches cannot be read."""
+    resolved: dict[str, Resolved]
     """For the query's `group` and `person`, if they are found."""
     refusal: Refusal | None
     """Why no match is found, if the query has an unknown group or a name of several people."""
@@ -78,7 +83,7 @@ class File(NamedTuple):
 
 
 class MatchIndex:
-    """An archive, listed once so that each filter is quick."""
+    """A set of matches, listed once so that each filter is quick."""
 
     def __init__(self, found: MatchSet, language: str) -> None:
         self.matches = found.part(found.sources)  # An archive's owner may have edited its frames.
@@ -86,62 +91,18 @@ class MatchIndex:
         self.habit_counts = HabitCounts(self.matches)
         self._tables: dict[tuple[AnyGame | None, str], tuple[pd.DataFrame, pd.Index]] = {}
         self._by_zone: dict[str, pd.DataFrame] = {}
-        self._rooms_by_zone: dict[str, dict[str, Room]] = {}
-        matches, seats = [], []
+        self._rooms_by_zone: dict[str, dict[str, RoomOption]] = {}
+        self._matches, self._seats = _listed(self.matches, self.translate)
+        self._damaged = found.skipped + len(found.sources) - len(self._matches)
+        self.simulated_ids = set(self._matches.index[self._matches.simulated])
         people, _ = self.matches.people, self.translate
-        for match in excerpts(found.sources):
-            header, labels = match.header, []
-            for name, player in zip(match.names, header.players, strict=True):
-                person = people.seated(header.match_id, player.player_id)
-                labels.append(
-                    people.names[person.person_id] if person else label_of(name, player, _)
-                )
-                choice = f"person={person.person_id}" if person else f"player={name}"
-                seats.append((header.match_id, name, labels[-1], choice))
-            winners = ", ".join(labels[seat] for seat in match.outcome.winners)
-            ending = N_("Abandoned") if match.state.abandoned else ENDINGS[match.outcome.ending]
-            group = people.group_of(header)
-            matches.append(
-                (
-                    header.match_id,
-                    header.started_at,
-                    marked(header.game.title, header.simulated, _),
-                    len(labels),
-                    winners or _(ending),
-                    header.game.name,
-                    header.room,
-                    header.session_id,
-                    group.group_id if group else NO_GROUP,
-                    people.deal(header).home,
-                    header.simulated,
-                )
-            )
-        self._damaged = found.skipped + len(found.sources) - len(matches)
-        columns = [
-            "match_id",
-            "started",
-            "title",
-            "players",
-            "winners",
-            "game",
-            "code",
-            "session_id",
-            "group",
-            "home",
-            "simulated",
-        ]
-        self._matches = pd.DataFrame(matches[::-1], columns=columns).set_index("match_id")
-        self._seats = pd.DataFrame(seats, columns=["match_id", "name", "label", "choice"])
-        self._seats["row"] = self._matches.index.get_indexer(self._seats.match_id)
-        self._seats["identity"] = self._seats.name.map(cache(identity))
-        self.simulated_ids = {match[0] for match in matches if match[-1]}
         self.group_names = {key: group.name for key, group in people.groups.items()}
         # Options are keyed by label, and no group's name ends in a space.
         self._group_labels = self.group_names | {NO_GROUP: _("No group") + " "}
 
     def select(self, query: Query) -> Selection:
-        meant, refusal = self._meant(query)
-        matches, masks = self._seen_from(query.zone), self._masks(query, meant)
+        resolved, refusal = self._resolve(query)
+        matches, masks = self._seen_from(query.zone), self._masks(query, resolved)
 
         def meeting_all_but(*names: str) -> pd.Series:
             fields = {field for name in names for field in FIELDS[name]}
@@ -156,7 +117,7 @@ class MatchIndex:
             present, key=lambda g: (g == NO_GROUP, alphabetical(self._group_labels[g]))
         )
         seats = self._seats[meeting_all_but("player").to_numpy()[self._seats.row]]
-        by_day = {groups.day(date.fromisoformat(each), self.translate): each for each in dates}
+        by_day = {formats.day(date.fromisoformat(each), self.translate): each for each in dates}
         choices = {
             "group": {self._group_labels[each]: each for each in in_order},
             "game": {game.title: name for name, game in GAMES.items() if name in games},
@@ -165,16 +126,16 @@ class MatchIndex:
             "room": _options(rooms),
             "player": _options(seats[["label", "choice"]]),
         }
-        names = {field: each.name for field, each in meant.items()}
+        names = {field: each.name for field, each in resolved.items()}
         python = self.recipe.filtered(query.conditions(names)).as_python()
         rows = matches.loc[meeting_all_but(), list(LISTED)]
         tables, simulated = list(self.matches.tables), len(self.simulated_ids)
         return Selection(
-            rows, choices, python, tables, len(matches), simulated, self._damaged, meant, refusal
+            rows, choices, python, tables, len(matches), simulated, self._damaged, resolved, refusal
         )
 
-    def summary(self, query: Query, name: str, by: str) -> list[groups.Group]:
-        offer = groups.offers()[name]
+    def summary(self, query: Query, name: str, by: str) -> list[Estimate]:
+        offer = offers()[name]
         setting = offer.settings().get(by)
         ids = self._ids(query, setting.game if setting else offer.game)
         if ids.empty:
@@ -183,10 +144,10 @@ class MatchIndex:
         table = offer.summary.compute(*tables, by)
         bots = self._seats[self._seats.choice.str.startswith("player=")].drop_duplicates("name")
         labels = dict(zip(bots.name, bots.label, strict=True))
-        return groups.groups_of(table[table.n > 0], offer, labels, self.translate)
+        return estimates(table[table.n > 0], offer, labels, self.translate)
 
     def debrief(self, match_id: str, bokeh_url: str | None) -> MatchPage:
-        """With `bokeh_url` the page is small, and without it opens offline."""
+        """A match's debrief. It loads BokehJS from `bokeh_url`, or else carries it."""
         from hiddenroles.debrief.page import debrief_page  # Bokeh is slow to import.
 
         match = archived_match(self.matches, match_id)
@@ -207,7 +168,7 @@ class MatchIndex:
     def room_label(self, session_id: str, zone: str) -> str:
         return self._rooms(zone)[session_id].label
 
-    def _rooms(self, zone: str) -> dict[str, Room]:
+    def _rooms(self, zone: str) -> dict[str, RoomOption]:
         if zone not in self._rooms_by_zone:
             self._rooms_by_zone[zone] = rooms_of(self.matches.sources, zone, self.translate)
         return self._rooms_by_zone[zone]
@@ -239,32 +200,33 @@ class MatchIndex:
         return frame[match_rows.isin(rows_of(ids))]
 
     def _ids(self, query: Query, game: AnyGame | None = None) -> pd.Index:
-        masks = list(self._masks(query, self._meant(query)[0]).values())
+        masks = list(self._masks(query, self._resolve(query)[0]).values())
         if game:
             masks.append(self._matches.game == game.name)
         return self._matches.index[reduce(and_, masks, pd.Series(True, self._matches.index))]
 
-    def _meant(self, query: Query) -> tuple[dict[str, Meant], Refusal | None]:
-        """An address can hold names in place of ids. They are read as `Archive.filter` does."""
+    def _resolve(self, query: Query) -> tuple[dict[str, Resolved], Refusal | None]:
+        """The query's group and person, found by id or name as `Archive.filter` finds them."""
         people, matches = self.matches.people, self._matches
-        meant: dict[str, Meant] = {}
+        resolved: dict[str, Resolved] = {}
         try:
             if text := query.group:
                 key = text if text == NO_GROUP else people.group_named(text).group_id
-                meant["group"] = Meant(text, key, self._group_labels[key])
+                resolved["group"] = Resolved(text, key, self._group_labels[key])
                 matches = matches[matches.group == key]
             if text := query.person:
                 homes, by_group = set(matches.home), bool(query.group)
-                if person := people.by_id.get(text) or person_meant(text, people, homes, by_group):
-                    meant["person"] = Meant(text, person.person_id, people.names[person.person_id])
+                if person := people.by_id.get(text) or find_person(text, people, homes, by_group):
+                    key = person.person_id
+                    resolved["person"] = Resolved(text, key, people.names[key])
         except Refusal as refusal:
-            return meant, refusal
-        return meant, None
+            return resolved, refusal
+        return resolved, None
 
-    def _masks(self, query: Query, meant: dict[str, Meant]) -> dict[str, pd.Series]:
+    def _masks(self, query: Query, resolved: dict[str, Resolved]) -> dict[str, pd.Series]:
         """Which matches meet each filter that is set."""
         matches, seats = self._seen_from(query.zone), self._seats
-        ids = {field: each.id for field, each in meant.items()}
+        ids = {field: each.id for field, each in resolved.items()}
 
         def having(seat: pd.Series) -> pd.Series:
             return pd.Series(pd.RangeIndex(len(matches)).isin(seats.row[seat]), matches.index)
@@ -281,6 +243,37 @@ class MatchIndex:
             "simulated": matches.simulated.eq,
         }
         return {name: tests[name](value) for name, value in query.filters().items()}
+
+
+def _listed(found: MatchSet, _: Translator) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """What the filters and the list of matches need: the matches, newest first, and their seats."""
+    matches, seats, people = {}, [], found.people
+    for match in excerpts(found.sources):
+        header, labels = match.header, []
+        for name, player in zip(match.names, header.players, strict=True):
+            person = people.seated(header.match_id, player.player_id)
+            labels.append(people.names[person.person_id] if person else label_of(name, player, _))
+            choice = f"person={person.person_id}" if person else f"player={name}"
+            seats.append((header.match_id, name, labels[-1], choice))
+        ending = N_("Abandoned") if match.state.abandoned else ENDINGS[match.outcome.ending]
+        group = people.group_of(header)
+        matches[header.match_id] = (
+            header.started_at,
+            marked(header.game.title, header.simulated, _),
+            len(labels),
+            ", ".join(labels[seat] for seat in match.outcome.winners) or _(ending),
+            header.game.name,
+            header.room,
+            header.session_id,
+            group.group_id if group else NO_GROUP,
+            people.deal(header).home,
+            header.simulated,
+        )
+    by_match = pd.DataFrame([*matches.values()], index=[*matches], columns=_COLUMNS)[::-1]
+    by_seat = pd.DataFrame(seats, columns=["match_id", "name", "label", "choice"])
+    by_seat["row"] = by_match.index.get_indexer(by_seat.match_id)
+    by_seat["identity"] = by_seat.name.map(cache(identity))
+    return by_match.astype({"simulated": bool}), by_seat
 
 
 def _options(labelled: pd.DataFrame) -> dict[str, str]:

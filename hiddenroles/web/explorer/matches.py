@@ -6,9 +6,10 @@ from functools import partial
 import pandas as pd
 from panel.models.tabulator import CellClickEvent
 
+from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.web.components.dialogs import Debrief, Dialog, save_debrief, show_debrief
 from hiddenroles.web.components.markup import escaped
-from hiddenroles.web.explorer.forgetting import ask_to_forget_match
+from hiddenroles.web.explorer.forgetting import ask_to_forget
 from hiddenroles.web.explorer.index import LISTED, MatchIndex, MatchPage
 from hiddenroles.web.explorer.parts import View, box, table, text
 from hiddenroles.web.explorer.store import ExplorerStore
@@ -78,7 +79,7 @@ class Matches(View):
 
     def _open(self, click: CellClickEvent) -> None:
         if self._deleting and click.column == "debrief":
-            ask_to_forget_match(self.store, self._dialog, self._ids[click.row])
+            ask_to_forget(self.store, self._dialog, ErasureRequest("match", self._ids[click.row]))
         elif not self._opening:
             match_id, answers, self._opening = self._ids[click.row], self.store.answers, True
             page = answers.ask(MatchIndex.debrief, match_id, answers.bokeh_url)

@@ -11,13 +11,14 @@ from hiddenroles.club.editor import Editor, editing
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.store.club import Group
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.explorer.edit_forms import GroupForm
-from hiddenroles.web.explorer.forgetting import ask_to_forget_group
-from hiddenroles.web.explorer.members import GroupPage, group_page
+from hiddenroles.web.explorer.forgetting import ask_to_forget
 from hiddenroles.web.explorer.parts import View, box, club_text
+from hiddenroles.web.explorer.people_data import GroupPage, group_page
 from hiddenroles.web.explorer.people_lists import EveningList, MemberList, drawn
 from hiddenroles.web.explorer.person_form import PersonForm
 from hiddenroles.web.explorer.season import OpenPerson
@@ -55,12 +56,12 @@ class TickEvenings(Command, frozen=True):
 
 
 class MoveEvenings(Command, frozen=True):
-    """The ticked ones."""
+    """Move the ticked evenings."""
 
 
 class UndoEdit(Command, frozen=True):
     number: int
-    """That of the edit beside the button, so that a second tap takes back no other."""
+    """The number of the edit on show, so that a second tap undoes no other."""
 
 
 Tap = (
@@ -70,7 +71,7 @@ Tap = (
 
 
 class PeopleView(View):
-    """The group of the filter, whatever the other filters are."""
+    """The members and evenings of the filter's group. The other filters do not apply."""
 
     def __init__(self, store: ExplorerStore, dialog: Dialog) -> None:
         super().__init__(store)
@@ -130,7 +131,7 @@ class PeopleView(View):
             case "export":
                 store.open_downloads(group_id)
             case "erase":
-                ask_to_forget_group(store, self._dialog, group_id)
+                ask_to_forget(store, self._dialog, ErasureRequest("group", group_id))
 
     def _follow(self) -> None:
         store = self.store
@@ -142,7 +143,7 @@ class PeopleView(View):
             self._ask()
 
     def _catch_up(self) -> None:
-        """The other tabs need the whole archive read again, which is too slow for each edit."""
+        """Read the archive again for the other tabs. That is too slow to do after each edit."""
         if self._archive_is_behind:
             self._archive_is_behind = False
             self.store.read_again()
@@ -182,7 +183,7 @@ class PeopleView(View):
             self._lists[:] = shown
 
     def _save(self, edit: Callable[[Editor], object]) -> None:
-        """Until the lists show the change, taps are ignored: they were aimed at the old ones."""
+        """Store an edit. Taps are ignored until it shows, since they were aimed at the old lists."""
         assert self._page
         store, folder, group = self.store, self._page.folder, self._page.group
         if isinstance(folder, Refusal):

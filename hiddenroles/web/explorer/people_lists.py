@@ -8,9 +8,9 @@ import panel as pn
 from hiddenroles.engine.text import plain
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.widgets import widget
-from hiddenroles.web.explorer.members import Evening, GroupPage
 from hiddenroles.web.explorer.pager import Pager
 from hiddenroles.web.explorer.parts import SHEETS, View, box, club_text, show
+from hiddenroles.web.explorer.people_data import Evening, GroupPage
 from hiddenroles.web.explorer.store import ExplorerStore
 from hiddenroles.web.templating import render
 

@@ -8,11 +8,12 @@ import panel as pn
 from hiddenroles.club.editor import Editor
 from hiddenroles.club.names import MAX_NAME_LENGTH
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.web.components.widgets import select, widget
 from hiddenroles.web.explorer.edit_forms import NEW, UNCHOSEN, EditForm, help_text, typed
-from hiddenroles.web.explorer.forgetting import ask_to_forget_person
-from hiddenroles.web.explorer.members import Member
+from hiddenroles.web.explorer.forgetting import ask_to_forget
 from hiddenroles.web.explorer.parts import SHEETS, box, text
+from hiddenroles.web.explorer.people_data import Member
 
 
 class PersonForm(EditForm):
@@ -114,7 +115,8 @@ class PersonForm(EditForm):
             "Their names leave the data folder for good. "
             "You will first see what will go, and be asked."
         )
-        ask = partial(ask_to_forget_person, self.store, self.dialog, self._person_id)
+        request = ErasureRequest("person", self._person_id)
+        ask = partial(ask_to_forget, self.store, self.dialog, request)
         return [help_text(about), self.button(_("Erase this person…"), ask, "quiet danger")]
 
     def _others(self) -> Iterable[Member]:

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from hiddenroles.i18n import Translator
 from hiddenroles.store.sources import Source
-from hiddenroles.web.explorer import days, groups
+from hiddenroles.web.explorer import days, formats
 
 
-class Room(NamedTuple):
+class RoomOption(NamedTuple):
     label: str
     choice: str
     """The filter that finds its matches, as `FIELD=VALUE`."""
 
 
-def rooms_of(sources: Iterable[Source], zone: str, _: Translator) -> dict[str, Room]:
+def rooms_of(sources: Iterable[Source], zone: str, _: Translator) -> dict[str, RoomOption]:
     """By `session_id`. A simulation has hundreds of evenings, which count as one room."""
     firsts: dict[str, Source] = {}
     codes_of_people = set()
@@ -28,15 +28,15 @@ def rooms_of(sources: Iterable[Source], zone: str, _: Translator) -> dict[str, R
         key: " · ".join(filter(None, (each.title, each.header.room))) for key, each in own.items()
     }
     for key in _shared(labels):
-        labels[key] += " · " + groups.day(days.local(own[key].header.started_at, zone).date(), _)
+        labels[key] += " · " + formats.day_at(own[key].header.started_at, zone, _)
     for key in _shared(labels):
         labels[key] += f" {days.local(own[key].header.started_at, zone):%H:%M}"
     for number, key in enumerate(_shared(labels), 1):
         labels[key] += f" ({number})"
     return {
-        key: Room(labels[key], f"session_id={key}")
+        key: RoomOption(labels[key], f"session_id={key}")
         if key in own
-        else Room(first.header.room, f"room={first.header.room}")
+        else RoomOption(first.header.room, f"room={first.header.room}")
         for key, first in firsts.items()
     }
 

@@ -9,13 +9,13 @@ from hiddenroles.analysis.profile import FEW_MATCHES, Profile
 from hiddenroles.club.ratings import FIRST_RATING, RATED_MATCHES
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
-from hiddenroles.web.explorer import groups
-from hiddenroles.web.explorer.advice import Advice
-from hiddenroles.web.explorer.club import SeasonAnswer, season_of
+from hiddenroles.web.explorer import formats
+from hiddenroles.web.explorer.charts import MOST_DOTS, RatingChart
 from hiddenroles.web.explorer.filters import Filters
+from hiddenroles.web.explorer.no_matches import NoMatches
 from hiddenroles.web.explorer.pager import Pager
 from hiddenroles.web.explorer.parts import View, box, club_text
-from hiddenroles.web.explorer.rating_chart import MOST_DOTS, RatingChart
+from hiddenroles.web.explorer.season_data import SeasonAnswer, season_of
 from hiddenroles.web.explorer.store import ExplorerStore
 from hiddenroles.web.templating import render
 
@@ -44,7 +44,7 @@ class SeasonView(View):
     def __init__(self, store: ExplorerStore) -> None:
         super().__init__(store)
         self._filters = Filters(store, ("group", "since", "until", "room", "simulated"))
-        self._advice, self._pager = Advice(store), Pager(store, PAGE_ROWS, self._draw_table)
+        self._no_matches, self._pager = NoMatches(store), Pager(store, PAGE_ROWS, self._draw_table)
         self._heading, self._table, self._details = club_text(), club_text(), club_text()
         self._rating = club_text()
         self._standings = box("stack card", self._table, self._pager.layout)
@@ -83,8 +83,8 @@ class SeasonView(View):
         self._heading.html = self._drawn("season_heading", chosen_group=self.store.query.group)
         self.store.profile_name = answer.person.person if answer.person else ""
         if answer.selection.rows.empty:
-            self._advice.draw()
-            content: list[object] = [self._advice.layout]
+            self._no_matches.draw()
+            content: list[object] = [self._no_matches.layout]
         elif answer.profile:
             self._draw_person(answer.profile)
             content = [self._history, self._details]
@@ -120,7 +120,7 @@ class SeasonView(View):
             self._.language,
             season=self._answer,
             game=self.store.query.game,
-            percent=partial(groups.percent, _=self._),
+            percent=partial(formats.percent, _=self._),
             FEW_MATCHES=FEW_MATCHES,
             FIRST_RATING=FIRST_RATING,
             RATED_MATCHES=RATED_MATCHES,

@@ -20,8 +20,8 @@ from hiddenroles.games import game_named
 from hiddenroles.i18n import N_
 from hiddenroles.store.folder import DATABASE, NOTE, data_folder
 from hiddenroles.web.components.screen import Pending, Screen, finished
-from hiddenroles.web.explorer.groups import offers
 from hiddenroles.web.explorer.index import MatchIndex, Reading, Selection, answer
+from hiddenroles.web.explorer.offers import offers
 from hiddenroles.web.explorer.query import Query
 from hiddenroles.web.server.base import as_refusal
 

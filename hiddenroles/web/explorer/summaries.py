@@ -9,8 +9,8 @@ import param
 from hiddenroles.kit.summaries import Summary
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.widgets import select
-from hiddenroles.web.explorer import groups
-from hiddenroles.web.explorer.chart import RangesChart
+from hiddenroles.web.explorer import offers
+from hiddenroles.web.explorer.charts import RangesChart
 from hiddenroles.web.explorer.index import MatchIndex
 from hiddenroles.web.explorer.pager import Pager
 from hiddenroles.web.explorer.parts import View, box, figure_rows, figures, text
@@ -25,7 +25,7 @@ class Summaries(View):
     def __init__(self, store: ExplorerStore) -> None:
         super().__init__(store)
         _ = self._
-        kinds = groups.offer_options(_)
+        kinds = offers.offer_options(_)
         self._kind = select(_("Summary"), kinds)
         self._by = select(_("Grouped by"), [])
         self._scope, self._result = text(), box("stack")
@@ -44,7 +44,7 @@ class Summaries(View):
 
     def _ask(self) -> None:
         store, name = self.store, self.store.summary
-        groupings = groups.offers()[name].groupings(self._, store.query.game)
+        groupings = offers.offers()[name].groupings(self._, store.query.game)
         by = store.by if store.by in groupings.values() else next(iter(groupings.values()))
         self._drawing = True
         self._kind.value = name
@@ -55,8 +55,8 @@ class Summaries(View):
         if is_open and asked != self._asked:
             self._asked = asked
             found = store.answers.ask(MatchIndex.summary, store.query, name, by)
-            store.wait_for(found, partial(self._draw, groups.offers()[name].summary))
-        person = store.selection.meant.get("person") if store.selection else None
+            store.wait_for(found, partial(self._draw, offers.offers()[name].summary))
+        person = store.selection.resolved.get("person") if store.selection else None
         player = person.name if person else store.query.player
         whole_matches = self._(
             "This counts everyone in the matches that {name} played.", name=player
@@ -64,7 +64,7 @@ class Summaries(View):
         self._scope.html = escaped('<p class="note">{}</p>', whole_matches)
         self._scope.visible = bool(player)
 
-    def _draw(self, summary: Summary, result: Callable[[], list[groups.Group]]) -> None:
+    def _draw(self, summary: Summary, result: Callable[[], list[offers.Estimate]]) -> None:
         _, found = self._, result()
         if not found:
             nothing = _(
@@ -83,7 +83,7 @@ class SummaryCards(View):
     """The chart and the table of one summary. Another filter or grouping changes them in place."""
 
     def __init__(
-        self, store: ExplorerStore, summary: Summary, found: Sequence[groups.Group]
+        self, store: ExplorerStore, summary: Summary, found: Sequence[offers.Estimate]
     ) -> None:
         super().__init__(store)
         _, self.summary = self._, summary
@@ -95,7 +95,7 @@ class SummaryCards(View):
         self.layout = box("stack", self._pager.layout, box("halves", *cards))
         self.fill(found)
 
-    def fill(self, found: Sequence[groups.Group]) -> None:
+    def fill(self, found: Sequence[offers.Estimate]) -> None:
         self._found, self._pager.page = found, 0
         self._draw()
 

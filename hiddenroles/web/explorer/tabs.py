@@ -9,11 +9,11 @@ from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.widgets import look
-from hiddenroles.web.explorer.advice import Advice
 from hiddenroles.web.explorer.downloads import Downloads
 from hiddenroles.web.explorer.filters import Filters
 from hiddenroles.web.explorer.lab.view import Lab
 from hiddenroles.web.explorer.matches import Matches
+from hiddenroles.web.explorer.no_matches import NoMatches
 from hiddenroles.web.explorer.parts import SHEETS, View, box, text
 from hiddenroles.web.explorer.people import PeopleView
 from hiddenroles.web.explorer.season import SeasonView
@@ -41,7 +41,7 @@ class Explorer(View):
         }
         self._views: dict[str, View] = {}
         self._holders = {name: box("stack") for name in TABS}
-        self._advice, self._filters = Advice(store), Filters(store)
+        self._no_matches, self._filters = NoMatches(store), Filters(store)
         self._tabs = pn.Tabs(
             *((_(title), self._holders[name]) for name, title in TABS.items()),
             dynamic=True,
@@ -97,14 +97,14 @@ class Explorer(View):
             self._damage.html = escaped('<p class="notice" role="alert">{}</p>', skipped)
             damage = [self._damage]
         if not found:
-            self._advice.draw()
+            self._no_matches.draw()
         for name, view in self._views.items():
             shown: list[object] = [view.layout]
             if name in FILTERED:
-                shown = [*damage, *filters, (view if found else self._advice).layout]
+                shown = [*damage, *filters, (view if found else self._no_matches).layout]
             elif name == "people":
                 shown = [*damage, view.layout]
             elif name == "season":
-                shown = [*damage, (view if has_matches else self._advice).layout]
+                shown = [*damage, (view if has_matches else self._no_matches).layout]
             if self._holders[name].objects != shown:
                 self._holders[name][:] = shown

@@ -7,7 +7,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import SettingValue, read_settings
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.web.components.markup import Markup, markup
-from hiddenroles.web.explorer import groups
+from hiddenroles.web.explorer import formats
 from hiddenroles.web.explorer.parts import View
 from hiddenroles.web.explorer.store import ExplorerStore
 from hiddenroles.web.templating import render
@@ -52,10 +52,10 @@ class LabView(View):
         _ = self._
 
         def number(value: float) -> str:
-            return "–" if isnan(value) else groups.number(round(value, 1) + 0, _)
+            return "–" if isnan(value) else formats.number(round(value, 1) + 0, _)
 
         def percent(share: float) -> str:
-            return "–" if isnan(share) else groups.percent(share, _)
+            return "–" if isnan(share) else formats.percent(share, _)
 
         context |= {"number": number, "percent": percent, "isnan": isnan}
         context |= {"in_words": self.in_words, "remarks_on": self.remarks_on}

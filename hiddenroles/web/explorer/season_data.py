@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hiddenroles.analysis.filtering import person_meant
+from hiddenroles.analysis.filtering import find_person
 from hiddenroles.analysis.profile import Profile, profile_of
 from hiddenroles.club.ratings import Season, Standing
 from hiddenroles.club.results import MatchResult
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n.alphabet import alphabetical
-from hiddenroles.web.explorer import days, groups
+from hiddenroles.web.explorer import formats
 from hiddenroles.web.explorer.index import MatchIndex, Selection
 from hiddenroles.web.explorer.query import NO_GROUP, Query
 
 
-class Home(NamedTuple):
+class HomeSummary(NamedTuple):
     """A group, or a room that has none, as the list of seasons shows it."""
 
     name: str
@@ -36,7 +36,7 @@ class Home(NamedTuple):
 class SeasonAnswer(NamedTuple):
     selection: Selection
     """Its line of Python gives the tables."""
-    homes: list[Home]
+    homes: list[HomeSummary]
     """Those to choose from. If there is just one, the rest is about it."""
     table: Sequence[Standing] = ()
     person: Standing | None = None
@@ -56,7 +56,7 @@ def season_of(index: MatchIndex, query: Query, wanted: str) -> SeasonAnswer:
     person_id, notice = None, None
     if wanted:
         try:
-            person_id, home = _player_meant(index, wanted, results)
+            person_id, home = _find_player(index, wanted, results)
             results = [each for each in results if each.home == home]
         except Refusal as refusal:
             notice = refusal
@@ -69,11 +69,11 @@ def season_of(index: MatchIndex, query: Query, wanted: str) -> SeasonAnswer:
     return SeasonAnswer(selection, homes, table, person, profile, notice)
 
 
-def _player_meant(index: MatchIndex, text: str, results: Sequence[MatchResult]) -> tuple[str, str]:
+def _find_player(index: MatchIndex, text: str, results: Sequence[MatchResult]) -> tuple[str, str]:
     """The id and the home of someone with a seat in these matches. Or a refusal."""
     people = index.matches.people
     homes = {seat.person_id: each.home for each in results for seat in each.seats}
-    found = person_meant(text, people, set(homes.values()), by_group=False)
+    found = find_person(text, people, set(homes.values()), by_group=False)
     if found and found.person_id in homes:
         return found.person_id, homes[found.person_id]
     if name := people.names.get(text) or (people.find(text) and text[:60]):
@@ -83,23 +83,23 @@ def _player_meant(index: MatchIndex, text: str, results: Sequence[MatchResult]) 
     raise Refusal("unknown_person", "That person has no match that counts under these filters.")
 
 
-def _homes(index: MatchIndex, results: Sequence[MatchResult], zone: str) -> list[Home]:
+def _homes(index: MatchIndex, results: Sequence[MatchResult], zone: str) -> list[HomeSummary]:
     """The groups by the alphabet, and then the rooms that have none, newest first."""
     by_home = defaultdict(list)
     for result in reversed(results):
         by_home[result.home].append(result)
     sessions = {each.header.match_id: each.header.session_id for each in index.matches.sources}
 
-    def listed(home: str, own: list[MatchResult]) -> Home:
+    def listed(home: str, own: list[MatchResult]) -> HomeSummary:
         group, session_id = index.group_names.get(home), sessions[own[0].match_id]
-        return Home(
+        return HomeSummary(
             group or index.room_label(session_id, zone),
             home if group else NO_GROUP,
             "" if group else session_id,
             len({seat.person_id for each in own for seat in each.seats} - {None}),
             len({each.evening_id for each in own}),
             len(own),
-            groups.day(days.local(own[0].started_at, zone).date(), index.translate),
+            formats.day_at(own[0].started_at, zone, index.translate),
             any(each.match_id in index.simulated_ids for each in own),
         )
 

@@ -7,7 +7,7 @@ from hiddenroles.web.explorer.store import ExplorerStore
 from hiddenroles.web.templating import render
 
 
-class Advice(View):
+class NoMatches(View):
     """Why no match is found, with a button where one tap mends it."""
 
     def __init__(self, store: ExplorerStore) -> None:

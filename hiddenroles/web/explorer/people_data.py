@@ -1,8 +1,7 @@
-"""The question of the People tab: a group's members and evenings, as they are stored just now."""
+"""The data of the People tab: a group's members and evenings, as they are stored just now."""
 
-import os
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,10 +13,9 @@ from hiddenroles.club.visits import Visit
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.store.club import Group, Person
-from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.reader import reading
 from hiddenroles.store.titles import read_titles
-from hiddenroles.web.explorer import days, groups
+from hiddenroles.web.explorer import days, formats
 from hiddenroles.web.explorer.index import MatchIndex
 from hiddenroles.web.explorer.query import NO_GROUP
 
@@ -27,9 +25,9 @@ class Member(NamedTuple):
 
     person: Person
     name: str
-    """It differs from every other on the page."""
+    """Unique on the page."""
     nicknames: Sequence[str]
-    """Those that are not their name."""
+    """Their nicknames that differ from their name."""
     visits: Sequence[Visit]
     match_ids: frozenset[str]
     evenings: int
@@ -48,11 +46,11 @@ class Evening(NamedTuple):
 
 
 class GroupPage(NamedTuple):
-    """One group. With none, the list of groups, and the people and evenings of "Just tonight"."""
+    """One group's page. With no `group`, the list of groups and all of "Just tonight"."""
 
     group: Group | None
     groups: dict[Group, int]
-    """All of them, with how many members each has."""
+    """Every group, with its number of members."""
     members: Sequence[Member]
     evenings: Sequence[Evening]
     """Newest first."""
@@ -69,7 +67,7 @@ class GroupPage(NamedTuple):
 
 
 def group_page(index: MatchIndex, wanted: str | None, zone: str) -> GroupPage:
-    """`wanted` is a group's id or name. With none, a group opens only if there is nothing else."""
+    """The page of the group with this id or name. With none, a folder's only group opens."""
     paths = index.recipe.paths
     people, group, not_found = People(paths), None, None
     by_home: dict[str | None, list[Person]] = defaultdict(list)
@@ -87,7 +85,7 @@ def group_page(index: MatchIndex, wanted: str | None, zone: str) -> GroupPage:
     members = _members(index, people, by_home[group.group_id if group else None], zone)
     ordered = sorted(people.groups.values(), key=lambda each: alphabetical(each.name))
     sizes = {each: sum(not p.erased for p in by_home[each.group_id]) for each in ordered}
-    evenings, folder = _evenings(index, paths, members, zone), _editable(paths)
+    evenings, folder = _evenings(index, paths, members, zone), index.recipe.editable_folder()
     page = GroupPage(group, sizes, members, evenings, folder, not_found, has_others)
     if isinstance(folder, Refusal):
         return page
@@ -117,7 +115,7 @@ def _members(index: MatchIndex, people: People, chosen: list[Person], zone: str)
             visits,
             match_ids,
             len({visit.evening_id for visit in visits}),
-            _day(index, visits[-1].first_at, zone) if visits else "",
+            formats.day_at(visits[-1].first_at, zone, index.translate) if visits else "",
             bool(visits) and match_ids <= index.simulated_ids,
         )
 
@@ -139,9 +137,10 @@ def _evenings(
     for evening_id, came in by_evening.items():
         first = min((visit for visit, _name in came), key=lambda visit: visit.first_at)
         match_ids = {seat.match_id for visit, _name in came for seat in visit.seatings}
+        day = formats.day_at(first.first_at, zone, index.translate)
         evening = Evening(
             evening_id,
-            f"{_day(index, first.first_at, zone)} {days.local(first.first_at, zone):%H:%M}",
+            f"{day} {days.local(first.first_at, zone):%H:%M}",
             " · ".join(filter(None, [titles.get(first.session_id), first.room])),
             list(dict.fromkeys(name for _visit, name in came)),
             len(match_ids),
@@ -149,32 +148,3 @@ def _evenings(
         )
         evenings.append((first.first_at, evening))
     return [evening for _at, evening in sorted(evenings, reverse=True)]
-
-
-def _day(index: MatchIndex, at: float, zone: str) -> str:
-    return groups.day(days.local(at, zone).date(), index.translate)
-
-
-def _editable(paths: Collection[Path]) -> Path | Refusal:
-    places = {path.parent if path.name == DATABASE else path for path in paths}
-    if len(places) > 1:
-        return Refusal(
-            "not_allowed",
-            "People cannot be edited here, since these matches come from several places. "
-            "Open one data folder at a time.",
-        )
-    if not places:
-        return Refusal("not_allowed", "Nothing has been played yet, so there is nobody to edit.")
-    if not (folder := places.pop()).is_dir():
-        return Refusal(
-            "not_allowed",
-            "People cannot be edited here, since these matches come from a lone file, "
-            "such as a backup. Open the data folder instead.",
-        )
-    if not all(os.access(each, os.W_OK) for each in (folder, folder / DATABASE)):
-        return Refusal(
-            "storage",
-            "People cannot be edited here, since the data folder {path} is read-only.",
-            path=folder,
-        )
-    return folder

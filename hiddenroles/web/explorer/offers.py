@@ -1,13 +1,10 @@
 """The summaries that the Explorer offers, and their rows as plain text in the reader's language."""
 
 from collections.abc import Iterable, Mapping
-from datetime import date
 from math import nan
 from typing import NamedTuple
 
 import pandas as pd
-from babel.dates import format_date
-from babel.numbers import format_decimal, format_percent
 
 from hiddenroles.analysis import summaries
 from hiddenroles.engine.settings import Setting
@@ -16,8 +13,7 @@ from hiddenroles.games.table_names import full_name
 from hiddenroles.i18n import N_, Translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.summaries import Summary
-
-_LOCALES = {"cs": "cs", "en": "en_GB"}
+from hiddenroles.web.explorer.formats import number, percent
 
 
 class GameSetting(NamedTuple):
@@ -26,7 +22,7 @@ class GameSetting(NamedTuple):
 
 
 class Offer(NamedTuple):
-    """A summary, and the game that it is about, if it is about one."""
+    """A summary, and its game. A shared summary has none."""
 
     summary: Summary
     game: AnyGame | None = None
@@ -75,8 +71,8 @@ def _by_label(options: Iterable[tuple[str, str, AnyGame | None]]) -> dict[str, s
     return found
 
 
-class Group(NamedTuple):
-    """A value and the range round it. `shown` has the three as text."""
+class Estimate(NamedTuple):
+    """A row of a summary: a value and its interval. `shown` has the three numbers as text."""
 
     label: str
     n: int
@@ -87,21 +83,9 @@ class Group(NamedTuple):
     is_rate: bool = False
 
 
-def percent(share: float, _: Translator) -> str:
-    return format_percent(share, locale=_LOCALES[_.language])
-
-
-def number(value: float, _: Translator) -> str:
-    return format_decimal(value, "#,##0.#", locale=_LOCALES[_.language])
-
-
-def day(when: date, _: Translator) -> str:
-    return format_date(when, locale=_LOCALES[_.language])
-
-
-def groups_of(
+def estimates(
     table: pd.DataFrame, offer: Offer, players: Mapping[str, str], _: Translator
-) -> list[Group]:
+) -> list[Estimate]:
     """A summary's rows. `players` has each bot's label, which marks it as one."""
     is_rate, found, settings = "rate" in table, [], offer.settings()
     roles = [_(label) for game in GAMES.values() for label in game.roles.values()]
@@ -122,7 +106,7 @@ def groups_of(
         value, low, high = (nan if each is None else each for each in values)
         write = percent if is_rate else number
         shown = tuple("" if each is None else write(each, _) for each in values)
-        found.append(Group(label, row["n"], value, low, high, shown, is_rate))
+        found.append(Estimate(label, row["n"], value, low, high, shown, is_rate))
     return found
 
 
