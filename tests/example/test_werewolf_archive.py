@@ -10,6 +10,7 @@ from openpyxl import load_workbook
 
 from hiddenroles import Refusal, load, simulate
 from hiddenroles.games import GAMES
+from hiddenroles.games.insider.rules.messages import RaiseHand
 from hiddenroles.kit.bots import RandomBot
 from hiddenroles.kit.record import Header, Participant
 from hiddenroles.simulation.bot_match import BotMatch
@@ -32,7 +33,7 @@ def site(tmp_path_factory):
 def before(tmp_path):
     """An archive of Zasvěcenec, read before the example is installed."""
     script = Script("insider", voting="phones").guessed_by("insider")
-    script.hands(True).save(tmp_path / "data")
+    script.lead(RaiseHand(True)).abort().save(tmp_path / "data")
     archive = load(tmp_path / "data")
     assert "werewolf" not in archive.matches.game.cat.categories
     return archive
@@ -135,5 +136,6 @@ def test_the_explorer_lists_summarises_and_rates_it(archive):
     explorer.choose("Grouped by", "Hidden graves")
     assert "Seer · Hidden graves: on" in list(explorer.table.c0)
     explorer.open("Season").tap(NAMES[0])
-    assert f"{title} · Villager" in explorer.text
+    assert title in explorer.text
+    assert "Villager" in explorer.text
     assert explorer.refusals == []

@@ -183,7 +183,7 @@ class PeopleView(View):
             self._lists[:] = shown
 
     def _save(self, edit: Callable[[Editor], object]) -> None:
-        """Store an edit. Taps are ignored until it shows, since they were aimed at the old lists."""
+        """Store an edit. Until it shows, taps are ignored: they were aimed at the old lists."""
         assert self._page
         store, folder, group = self.store, self._page.folder, self._page.group
         if isinstance(folder, Refusal):
