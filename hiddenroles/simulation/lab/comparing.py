@@ -7,18 +7,11 @@ import pandas as pd
 
 from hiddenroles.engine.parsing import not_a_dict
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.kit.game import AnyGame
-from hiddenroles.simulation.lab.defaults import (
-    bots_or_default,
-    game_or_default,
-    players_or_default,
-    presets_for,
-)
 from hiddenroles.simulation.lab.figures import rate
 from hiddenroles.simulation.lab.measures import outcome_measures
+from hiddenroles.simulation.lab.seating import Seating
 from hiddenroles.simulation.lab.trials import Trial, play_all
 from hiddenroles.simulation.lineup import Bots, BotSpec, distinct_names, read_bots
-from hiddenroles.simulation.plan import make_plan
 
 
 def compare_rules(
@@ -38,14 +31,14 @@ def compare_rules(
     each ending, and each side's win rate as `wins_SIDE`. `low` and `high` are the length's
     quartiles, and nine matches in ten end by `long`.
     """
-    played = game_or_default(game)
-    players, bots = players_or_default(played, players), bots_or_default(played, bots)
+    seating = Seating.of(game, players, bots, seed)
+    played = seating.game
     if rules is None:
         compared = {name: played.presets[name].settings for name in played.lab.compared_presets}
-        rules = compared or presets_for(played, players)
+        rules = compared or seating.presets()
     if not isinstance(rules, Mapping):
         raise not_a_dict("rules", rules)
-    trials = [Trial((make_plan(played, players, bots, each, seed),)) for each in rules.values()]
+    trials = [Trial(seating.plan(each)) for each in rules.values()]
     rows = {}
     for label, tally in zip(rules, play_all(trials, matches, jobs, progress), strict=True):
         lengths = pd.Series(tally.lengths.elements())
@@ -73,30 +66,28 @@ def tournament(
     `low` and `high` enclose `win_rate` with 95% confidence. `rival_rate` is the win rate of one
     of the other seats, on average.
     """
-    played = game_or_default(game)
-    players = players_or_default(played, players)
+    seating = Seating.of(game, players, seed=seed)
+    played = seating.game
     usual: Bots = played.lab.compared_bots or played.bots.built_in
     challengers = read_bots(played, usual if bots is None else bots)
     rivals = challengers if against is None else read_bots(played, against)
     pairs = list(product(challengers, rivals))
-    trials = duel_trials(played, pairs, players, settings, seed)
+    trials = duel_trials(seating, pairs, settings)
     names, rows = distinct_names(played, [*challengers, *rivals]), []
     for (bot, rival), tally in zip(pairs, play_all(trials, matches, jobs, progress), strict=True):
-        rival_rate = (tally.winners.part - tally.wins) / (matches * (players - 1))
+        rival_rate = (tally.winners.part - tally.wins) / (matches * (seating.players - 1))
         rows.append((names[bot], names[rival], *rate(tally.wins, matches), rival_rate))
     return pd.DataFrame(rows, columns=["bot", "against", "win_rate", "low", "high", "rival_rate"])
 
 
 def duel_trials(
-    game: AnyGame,
+    seating: Seating,
     pairs: Sequence[tuple[BotSpec, BotSpec]],
-    players: int,
     settings: Mapping[str, object] | None,
-    seed: int,
 ) -> list[Trial]:
     """A trial for each pair of bots, with the first in seat 0 and the second in all the others."""
     if not pairs:
         raise Refusal("bad_bots", "Name at least one bot.")
-    make_plan(game, players, pairs[0], settings, seed)  # Refuse a huge table before filling it.
-    lineups = ([bot, *[rival] * (players - 1)] for bot, rival in pairs)
-    return [Trial((make_plan(game, players, lineup, settings, seed),)) for lineup in lineups]
+    seating.plan(settings, pairs[0])  # Refuse a huge table before filling it.
+    lineups = ([bot, *[rival] * (seating.players - 1)] for bot, rival in pairs)
+    return [Trial(seating.plan(settings, lineup)) for lineup in lineups]

@@ -9,14 +9,12 @@ import pandas as pd
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import given_settings
 from hiddenroles.i18n import translator
-from hiddenroles.kit.game import AnyGame
-from hiddenroles.simulation.lab.defaults import bots_or_default, game_or_default, players_or_default
 from hiddenroles.simulation.lab.figures import median_of
 from hiddenroles.simulation.lab.measures import all_measures
+from hiddenroles.simulation.lab.seating import Seating
 from hiddenroles.simulation.lab.trials import Tally, Trial, play_all
 from hiddenroles.simulation.limits import MOST_POINTS, check_points
 from hiddenroles.simulation.lineup import Bots
-from hiddenroles.simulation.plan import make_plan
 
 Ranges = Mapping[str, Iterable[object]]
 COLUMNS = ("measure", "value", "low", "high", "matches", "remark")
@@ -42,28 +40,18 @@ def sweep(
     share of all choices. `low` and `high` enclose `value` with 95% confidence. `remark` says where
     settings cancel out.
     """
-    played = game_or_default(game)
-    players, bots = players_or_default(played, players), bots_or_default(played, bots)
-    trials = sweep_trials(played, ranges, given_settings(settings), players, bots, seed)
+    trials = sweep_trials(Seating.of(game, players, bots, seed), ranges, given_settings(settings))
     return sweep_table(list(ranges), trials, play_all(trials, matches, jobs, progress))
 
 
-def sweep_trials(
-    game: AnyGame,
-    ranges: Ranges,
-    settings: Mapping[str, object],
-    players: int,
-    bots: Bots,
-    seed: int,
-) -> list[Trial]:
+def sweep_trials(seating: Seating, ranges: Ranges, settings: Mapping[str, object]) -> list[Trial]:
     if not isinstance(ranges, Mapping) or not 1 <= len(ranges) <= 2:
         raise Refusal("bad_request", "Name one or two settings to sweep, each with its values.")
     values = [_values(name, given) for name, given in ranges.items()]
     check_points(prod(map(len, values)))
-    points = product(*values)
-    rules = ({**settings, **dict(zip(ranges, point, strict=True))} for point in points)
-    plans = (make_plan(game, players, bots, each, seed) for each in rules)
-    return [Trial((plan,)) for plan in {plan.settings: plan for plan in plans}.values()]
+    points = (dict(zip(ranges, point, strict=True)) for point in product(*values))
+    plans = (seating.plan({**settings, **point}) for point in points)
+    return [Trial(plan) for plan in dict.fromkeys(plans)]
 
 
 def _values(name: str, given: object) -> list[object]:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
 
 from hiddenroles.engine.messages import Ending
 from hiddenroles.progress import progress_bar
@@ -59,10 +58,11 @@ class Tally:
         return pooled_share(self.actions.get(action, ShareSums()))
 
 
-class Trial(NamedTuple):
+class Trial:
     """Matches to play. Several plans take turns, and the nth plan watches the nth seat."""
 
-    plans: tuple[Plan, ...]
+    def __init__(self, *plans: Plan) -> None:
+        self.plans = plans
 
     def play(self, indexes: range) -> Tally:
         return sum(map(self._play_one, indexes), Tally())

@@ -7,10 +7,9 @@ import pandas as pd
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import given_settings
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.simulation.lab.defaults import game_or_default, players_or_default
 from hiddenroles.simulation.lab.figures import UNKNOWN, difference, mean_share, rate
+from hiddenroles.simulation.lab.seating import Seating
 from hiddenroles.simulation.lab.trials import Tally, Trial, play_all
-from hiddenroles.simulation.plan import make_plan
 
 NEVER_PLAYED = "The bot never played it, so no loss can be measured."
 
@@ -32,23 +31,19 @@ def action_worth(
     enclose their difference, `worth`, with 95% confidence. The denied bot is not trained anew.
     An action that the bot never plays has no `worth`, and `remark` says so.
     """
-    played = game_or_default(game)
-    trials = worth_trials(
-        played, given_settings(settings), players_or_default(played, players), seed
-    )
-    return worth_table(played, play_all(trials, matches, jobs, progress))
+    seating = Seating.of(game, players, seed=seed)
+    trials = worth_trials(seating, given_settings(settings))
+    return worth_table(seating.game, play_all(trials, matches, jobs, progress))
 
 
 def measures_worth(game: AnyGame) -> bool:
     return bool(game.bots.strongest and game.bots.without and game.lab.actions)
 
 
-def worth_trials(
-    game: AnyGame, settings: Mapping[str, object], players: int, seed: int
-) -> list[Trial]:
+def worth_trials(seating: Seating, settings: Mapping[str, object]) -> list[Trial]:
     """The full table, and then one for each action, in which the denied bot tries every seat."""
-    strongest = game.bots.strongest
-    if not (strongest and measures_worth(game)):
+    game = seating.game
+    if not measures_worth(game):
         raise Refusal(
             "bad_bots",
             "{game} does not declare what this needs: “strongest” and “without” in its bots, "
@@ -56,11 +51,13 @@ def worth_trials(
             game=game.title,
         )
     rules = {**game.lab.limits, **settings}
-    full = make_plan(game, players, strongest, rules, seed)
-    trials = [Trial((full,))]
+    full = seating.plan(rules, game.bots.strongest)
+    trials = [Trial(full)]
     for denied in game.bots.without.values():
-        lineups = ([*full.bots[:seat], denied, *full.bots[seat + 1 :]] for seat in range(players))
-        trials.append(Trial(tuple(make_plan(game, players, each, rules, seed) for each in lineups)))
+        lineups = (
+            [*full.bots[:seat], denied, *full.bots[seat + 1 :]] for seat in range(seating.players)
+        )
+        trials.append(Trial(*(seating.plan(rules, each) for each in lineups)))
     return trials
 
 

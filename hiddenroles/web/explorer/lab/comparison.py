@@ -10,19 +10,16 @@ from typing import NamedTuple
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import N_
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.simulation.lab.defaults import presets_for
 from hiddenroles.simulation.lab.figures import Figure, median_of
 from hiddenroles.simulation.lab.measures import LENGTH_LABELS, outcome_measures
+from hiddenroles.simulation.lab.seating import Seating
 from hiddenroles.simulation.lab.trials import Tally, Trial
-from hiddenroles.simulation.plan import make_plan
 from hiddenroles.web.explorer.lab.base import HouseRules
-from hiddenroles.web.explorer.lab.question import LabQuestion, TrialOptions
+from hiddenroles.web.explorer.lab.question import LabQuestion
 from hiddenroles.web.explorer.lab.running import Run, Runner
 from hiddenroles.web.explorer.store import ExplorerStore
 
 MOST_ROWS = 16
-Lineup = tuple[int, tuple[str, ...]]
-"""The number of players, and their bots."""
 
 
 class Length(NamedTuple):
@@ -36,7 +33,7 @@ class ComparedRules:
 
     key: int
     rules: HouseRules
-    table: Lineup
+    seating: Seating
     tally: Tally = field(default_factory=Tally)
     length: Length | None = None
 
@@ -61,10 +58,9 @@ class Comparison(LabQuestion):
         self._unnamed: list[HouseRules] = []
         """The rules that have no name. They are numbered in the order of their first run."""
 
-    def start(self, rules: HouseRules, setup: TrialOptions, runner: Runner) -> None:
-        table = setup.players, setup.bots
-        rows = [row for row in self._rows if row.table == table]
-        presets = list(presets_for(self.game, setup.players).values())
+    def start(self, rules: HouseRules, seating: Seating, matches: int, runner: Runner) -> None:
+        rows = [row for row in self._rows if row.seating == seating]
+        presets = list(seating.presets().values())
         wanted = [] if rows else presets
         if rules not in [*wanted, *(row.rules for row in rows)]:
             wanted = [*wanted, rules]
@@ -72,10 +68,10 @@ class Comparison(LabQuestion):
             raise Refusal(
                 "bad_request", "The table holds {most} rows. Remove some first.", most=MOST_ROWS
             )
-        new = [ComparedRules(next(self._keys), each, table) for each in wanted]
+        new = [ComparedRules(next(self._keys), each, seating) for each in wanted]
         rows += new
-        trials = [Trial((make_plan(self.game, *table, row.rules, seed=0),)) for row in rows]
-        run = Run(trials, setup.matches, [row.tally for row in rows])
+        trials = [Trial(seating.plan(row.rules)) for row in rows]
+        run = Run(trials, matches, [row.tally for row in rows])
         self._rows += new
         self._latest = next(row.key for row in rows if row.rules == rules)
         if rules not in [*presets, *self._unnamed] and not self._saved_name_of(rules):
@@ -104,9 +100,9 @@ class Comparison(LabQuestion):
         if not self._rows:
             self.invite()
             return
-        tables: dict[Lineup, list[ComparedRules]] = {}
+        tables: dict[Seating, list[ComparedRules]] = {}
         for row in self._rows:
-            tables.setdefault(row.table, []).append(row)
+            tables.setdefault(row.seating, []).append(row)
         self.answer.html = self.render(
             "comparison",
             tables=tables,

@@ -6,9 +6,11 @@ from itertools import product
 from hiddenroles.i18n import N_
 from hiddenroles.simulation.lab.comparing import duel_trials
 from hiddenroles.simulation.lab.figures import Figure, rate
+from hiddenroles.simulation.lab.seating import Seating
 from hiddenroles.simulation.lab.trials import Tally
+from hiddenroles.simulation.lineup import read_bots
 from hiddenroles.web.explorer.lab.base import HouseRules
-from hiddenroles.web.explorer.lab.question import LabQuestion, TrialOptions
+from hiddenroles.web.explorer.lab.question import LabQuestion
 from hiddenroles.web.explorer.lab.running import Run, Runner
 
 
@@ -17,14 +19,15 @@ class Duels(LabQuestion):
     heading = N_("Which way of playing wins?")
     invitation = N_("Under your house rules, each chosen bot sits alone at a table of each other.")
 
-    def start(self, rules: HouseRules, setup: TrialOptions, runner: Runner) -> None:
-        pairs = list(product(setup.bots, setup.bots))
-        run = Run(duel_trials(self.game, pairs, setup.players, rules, seed=0), setup.matches)
+    def start(self, rules: HouseRules, seating: Seating, matches: int, runner: Runner) -> None:
+        bots = read_bots(self.game, seating.bots)
+        pairs = list(product(bots, bots))
+        run = Run(duel_trials(seating, pairs, rules), matches)
 
         def draw(played: tuple[int, list[Figure]]) -> None:
-            matches, rates = played[0], dict(zip(pairs, played[1], strict=True))
+            rates = {(a.name, b.name): r for (a, b), r in zip(pairs, played[1], strict=True)}
             self.answer.html = self.render(
-                "duels", rates=rates, setup=setup, matches=matches, rules=rules
+                "duels", rates=rates, seating=seating, matches=played[0], rules=rules
             )
 
         runner.start(run, _win_rates, draw)

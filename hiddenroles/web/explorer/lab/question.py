@@ -1,26 +1,13 @@
-"""The base of the lab's questions, and the options that a visitor gives one."""
+"""The base of the lab's questions."""
 
-from typing import Annotated, ClassVar
+from typing import ClassVar
 
-from msgspec import Meta, Struct
-
-from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.kit.game import AnyGame
+from hiddenroles.simulation.lab.seating import Seating
 from hiddenroles.web.explorer.lab.base import HouseRules, LabView, lab_text
 from hiddenroles.web.explorer.lab.running import Runner
 from hiddenroles.web.explorer.parts import box
 from hiddenroles.web.explorer.store import ExplorerStore
-
-MATCHES = (10, 50, 100, 200, 500, 1000, 2000)
-
-
-class TrialOptions(Struct, frozen=True):
-    """Who plays, and how often. It has its own limits, since a browser can change a widget's."""
-
-    players: Annotated[int, Meta(ge=1, le=MAX_PLAYERS)]
-    matches: Annotated[int, Meta(ge=1, le=MATCHES[-1])]
-    bots: tuple[str, ...]
-    """The names of built-in bots."""
 
 
 class LabQuestion(LabView):
@@ -43,7 +30,7 @@ class LabQuestion(LabView):
     def invite(self) -> None:
         self.answer.html = self.render("invitation", question=self)
 
-    def start(self, rules: HouseRules, setup: TrialOptions, runner: Runner) -> None:
+    def start(self, rules: HouseRules, seating: Seating, matches: int, runner: Runner) -> None:
         """Begin to answer the question. A refusal changes nothing."""
         raise NotImplementedError
 

@@ -11,12 +11,13 @@ from hiddenroles.engine.settings import GameSettings
 from hiddenroles.i18n import N_
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.simulation.lab.chart import SweepChart, topics_of
+from hiddenroles.simulation.lab.seating import Seating
 from hiddenroles.simulation.lab.sweeping import sweep_table, sweep_trials
 from hiddenroles.simulation.lab.trials import Trial
 from hiddenroles.web.components.numbers import NumberField
 from hiddenroles.web.components.widgets import select, widget
 from hiddenroles.web.explorer.lab.base import HouseRules, LabView
-from hiddenroles.web.explorer.lab.question import LabQuestion, TrialOptions
+from hiddenroles.web.explorer.lab.question import LabQuestion
 from hiddenroles.web.explorer.lab.running import Run, Runner
 from hiddenroles.web.explorer.parts import box
 from hiddenroles.web.explorer.store import ExplorerStore
@@ -95,23 +96,23 @@ class Sweep(LabQuestion):
         self.fields = [each.layout for each in self._ranges]
         self._table = pd.DataFrame()
 
-    def start(self, rules: HouseRules, setup: TrialOptions, runner: Runner) -> None:
+    def start(self, rules: HouseRules, seating: Seating, matches: int, runner: Runner) -> None:
         first, second = (each.chosen() for each in self._ranges)
         if first.keys() & second.keys():
             raise Refusal("bad_request", "Pick two different numbers.")
         ranges = first | second
         fixed = {name: value for name, value in rules.items() if name not in ranges}
-        trials = sweep_trials(self.game, ranges, fixed, setup.players, setup.bots, seed=0)
+        trials = sweep_trials(seating, ranges, fixed)
         remarks = self._remarks(ranges, trials)
         charts: list[SweepChart] = []
 
         def draw(table: pd.DataFrame) -> None:
-            self._table, matches = table, int(table.matches.min())
-            seats = {"players": setup.players, "bots": [*setup.bots], "matches": matches}
+            self._table, played = table, int(table.matches.min())
+            seats = {"players": seating.players, "bots": seating.bots, "matches": played}
             self.answer.html = self.render(
                 "sweep",
-                setup=setup,
-                matches=matches,
+                seating=seating,
+                matches=played,
                 rules=fixed,
                 remarks=remarks,
                 python=self.as_python("sweep", ranges, settings=fixed, **seats),
@@ -126,7 +127,7 @@ class Sweep(LabQuestion):
                 )
                 self._lay_out(charts)
 
-        runner.start(Run(trials, setup.matches), partial(sweep_table, list(ranges), trials), draw)
+        runner.start(Run(trials, matches), partial(sweep_table, list(ranges), trials), draw)
 
     def _lay_out(self, charts: list[SweepChart]) -> None:
         panes = [

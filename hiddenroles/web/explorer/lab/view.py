@@ -1,22 +1,23 @@
 """The Explorer's Lab tab."""
 
 from functools import cache, partial
-from typing import Literal
+from typing import Annotated, Literal
 
 import panel as pn
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from hiddenroles.engine.parsing import JsonObject, convert
+from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.games import game_named
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.simulation.lab.defaults import lab_games, players_or_default
+from hiddenroles.simulation.lab.seating import Seating, lab_games
 from hiddenroles.simulation.lab.worth import measures_worth
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.widgets import select, widget
 from hiddenroles.web.explorer.lab.base import LabView
 from hiddenroles.web.explorer.lab.comparison import Comparison
 from hiddenroles.web.explorer.lab.duels import Duels
-from hiddenroles.web.explorer.lab.question import MATCHES, LabQuestion, TrialOptions
+from hiddenroles.web.explorer.lab.question import LabQuestion
 from hiddenroles.web.explorer.lab.rules_form import RulesForm
 from hiddenroles.web.explorer.lab.running import Runner
 from hiddenroles.web.explorer.lab.saved import VariantList
@@ -24,6 +25,17 @@ from hiddenroles.web.explorer.lab.sweeps import Sweep, sweepable
 from hiddenroles.web.explorer.lab.worth import Worth
 from hiddenroles.web.explorer.parts import SHEETS, View, box, text
 from hiddenroles.web.explorer.store import ExplorerStore
+
+MATCHES = (10, 50, 100, 200, 500, 1000, 2000)
+
+
+class TrialOptions(Struct, frozen=True):
+    """Who plays, and how often. It has its own limits, since a browser can change a widget's."""
+
+    players: Annotated[int, Meta(ge=1, le=MAX_PLAYERS)]
+    matches: Annotated[int, Meta(ge=1, le=MATCHES[-1])]
+    bots: tuple[str, ...]
+    """The names of built-in bots."""
 
 
 class LabTap(Struct, frozen=True):
@@ -80,18 +92,18 @@ class Bench(LabView):
             for each in questions
         }
         counts, bots = game.rules.player_counts(game.rules.settings()), list(game.bots.pitches)
-        self._players = select(_("Players"), list(counts), value=players_or_default(game, None))
+        self._players = select(_("Players"), list(counts), value=Seating.of(game.name).players)
         usual = [bot for bot in bots if bot in game.bots.demo_lineup] or bots[:1]
         self._bots = widget(
             pn.widgets.CheckBoxGroup, "chips close", SHEETS, options=bots, value=usual
         )
         self._bots_field = box("stack bots", text('<p class="help">{}</p>', _("Bots")), self._bots)
         self.runner = Runner(store, game, self._start)
-        self._seating, self._fields, self._answer = box("seating"), box("ranges"), box("stack")
+        self._who_plays, self._fields, self._answer = box("seating"), box("ranges"), box("stack")
         asking = box(
             "stack card",
             box("questions", *self._buttons.values()),
-            self._seating,
+            self._who_plays,
             self._fields,
             self.runner.layout,
         )
@@ -122,7 +134,7 @@ class Bench(LabView):
         for each, button in self._buttons.items():
             button.css_classes = ["on"] if each is question else ["quiet"]
         bots = [self._bots_field] if question.takes_bots else []
-        self._seating[:] = [self._players, self._matches[question], *bots]
+        self._who_plays[:] = [self._players, self._matches[question], *bots]
         self._fields.param.update(objects=list(question.fields), visible=bool(question.fields))
         self._answer[:] = [question.layout]
 
@@ -134,4 +146,6 @@ class Bench(LabView):
             "matches": self._matches[self._question].value,
             "bots": sorted(set(self._bots.value)),
         }
-        self._question.start(rules, convert(chosen, TrialOptions), self.runner)
+        options = convert(chosen, TrialOptions)
+        seating = Seating(self.game, options.players, options.bots, seed=0)
+        self._question.start(rules, seating, options.matches, self.runner)

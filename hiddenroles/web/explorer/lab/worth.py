@@ -5,9 +5,10 @@ from functools import partial
 import pandas as pd
 
 from hiddenroles.i18n import N_
+from hiddenroles.simulation.lab.seating import Seating
 from hiddenroles.simulation.lab.worth import worth_table, worth_trials
 from hiddenroles.web.explorer.lab.base import HouseRules
-from hiddenroles.web.explorer.lab.question import LabQuestion, TrialOptions
+from hiddenroles.web.explorer.lab.question import LabQuestion
 from hiddenroles.web.explorer.lab.running import Run, Runner
 
 
@@ -21,21 +22,21 @@ class Worth(LabQuestion):
     usual_matches = 500
     takes_bots = False
 
-    def start(self, rules: HouseRules, setup: TrialOptions, runner: Runner) -> None:
+    def start(self, rules: HouseRules, seating: Seating, matches: int, runner: Runner) -> None:
         def draw(table: pd.DataFrame) -> None:
-            matches = int(table.matches.min())
+            played = int(table.matches.min())
             ends = [0, 0.01, *table.low.dropna(), *table.high.dropna()]
             self.answer.html = self.render(
                 "worth",
                 rows=list(table.itertuples()),
                 scale=(min(ends), max(ends)),
-                setup=setup,
-                matches=matches,
+                seating=seating,
+                matches=played,
                 rules={**self.game.lab.limits, **rules},
                 python=self.as_python(
-                    "action_worth", rules, players=setup.players, matches=matches
+                    "action_worth", rules, players=seating.players, matches=played
                 ),
             )
 
-        run = Run(worth_trials(self.game, rules, setup.players, seed=0), setup.matches)
+        run = Run(worth_trials(seating, rules), matches)
         runner.start(run, partial(worth_table, self.game), draw)
