@@ -28,8 +28,7 @@ from hiddenroles.kit.record import Header, Participant
 from hiddenroles.kit.tables import Excerpt
 from hiddenroles.progress import ShareDone, reporting
 from hiddenroles.store.event_values import with_open_values
-from hiddenroles.store.reader import EventRow
-from hiddenroles.store.rows import to_json
+from hiddenroles.store.rows import EventRow, to_json
 from hiddenroles.store.sources import Source, excerpt
 
 STEP_SECONDS = 5

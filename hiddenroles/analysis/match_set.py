@@ -91,7 +91,9 @@ class MatchSet:
     loaded: Sequence[Source]
     """All the matches, before any filter."""
     skipped: int
-    """How many more could not be read."""
+    """How many more are damaged."""
+    missing_games: Mapping[str, int]
+    """How many more there are of each game that is not installed."""
     people: People
     games: Sequence[AnyGame]
     """The games that have tables and columns here."""
@@ -190,9 +192,9 @@ def _unknown_table(name: str, valid: Iterable[str]) -> Refusal:
 
 def load_matches(places: Sequence[Path]) -> MatchSet:
     """The ended matches of these data folders or database files."""
-    sources, skipped = find(places)
+    sources, skipped, missing_games = find(places)
     paths = tuple(place.resolve() for place in places)
     # People are read at once, so that a later edit or a later namesake changes no table.
     people = People(paths).in_matches({source.header.match_id for source in sources})
     games = with_released(source.header.game for source in sources)
-    return MatchSet(sources, Recipe(paths), sources, skipped, people, games)
+    return MatchSet(sources, Recipe(paths), sources, skipped, missing_games, people, games)

@@ -27,8 +27,8 @@ from hiddenroles.engine.rules import State
 from hiddenroles.games.table_names import RELEASED, full_name, setting_cells
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.tables import Excerpt, Milliseconds, Row, Table
-from hiddenroles.store.reader import EventRow, is_abandoned
-from hiddenroles.store.rows import check_time
+from hiddenroles.store.queries import is_abandoned
+from hiddenroles.store.rows import EventRow, check_time
 from hiddenroles.store.sources import (
     ALWAYS_READ,
     EventTypes,

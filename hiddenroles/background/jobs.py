@@ -9,8 +9,8 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Move
 from hiddenroles.kit.record import Record
 from hiddenroles.kit.review import Advice, has_review
-from hiddenroles.store.reader import reading, whole_record
-from hiddenroles.store.selections import evening_up_to, person_ids_in
+from hiddenroles.store.queries import evening_up_to, person_ids_in, whole_record
+from hiddenroles.store.reader import reading
 
 
 class Weighed(NamedTuple):

@@ -24,8 +24,8 @@ from hiddenroles.rooms.season_start import first_day
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.store.club import Setup, lookup
 from hiddenroles.store.damage import DAMAGE
+from hiddenroles.store.queries import corrections_mark
 from hiddenroles.store.reader import reading
-from hiddenroles.store.selections import corrections_mark
 
 LOOK_SECONDS = 0.5
 """How often it looks for corrections."""
@@ -196,7 +196,7 @@ class Seasons:
 def group_standings(folder: Path, group_id: str) -> list[TableRow]:
     """A group's table for the season that it has kept. It is a job for a worker."""
     since = 0.0
-    with reading(folder) as db, suppress(*DAMAGE):
+    with reading(folder) as db, suppress(Refusal, *DAMAGE):
         if stored := lookup(db, Setup, group_id):
             since = _began(decode(stored.setup, type=KeptSetup).season)
     return tonight.group_table(folder, group_id, since)

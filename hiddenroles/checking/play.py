@@ -13,7 +13,7 @@ from hiddenroles.engine import messages as m
 from hiddenroles.engine.declaring import BrokenGame
 from hiddenroles.engine.match import AnyMatch, Match
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.rules import COMMON_TYPES, Moment, Move
+from hiddenroles.engine.rules import COMMON_TYPES, Moment, Move, State
 from hiddenroles.engine.settings import GameSettings, changed_settings
 from hiddenroles.kit.bots import RandomBot
 from hiddenroles.kit.game import AnyGame
@@ -132,7 +132,7 @@ class RandomPlay:
     def _move(self, actor: int, options: Sequence[Move], rng: Random) -> Iterator[Happening]:
         if not options:
             return
-        move = RandomBot().choose(self.match.view(actor), options, rng)
+        move = RandomBot[State, Move]().choose(self.match.view(actor), options, rng)
         if fill_in := self.setup.game.bots.fill_in:
             move = fill_in(move, self._moment.draw_word)
         names = self.match.public.names

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.json import decode
 
 from hiddenroles.store.club import Group, Person, select
-from hiddenroles.store.damage import DAMAGE
+from hiddenroles.store.damage import DAMAGE, from_json
 from hiddenroles.store.reader import reading
+from hiddenroles.store.rows import check_time
 
 
 class GroupCard(NamedTuple):
@@ -35,10 +35,10 @@ def read_cards(folder: Path) -> list[GroupCard]:
         days, games = {}, {}
         for home, started_at in played:
             with suppress(OSError, *DAMAGE):
-                days[home] = date.fromtimestamp(started_at)
+                days[home] = date.fromtimestamp(check_time(started_at))
         for group_id, setup in db.execute("SELECT group_id, CAST(setup AS BLOB) FROM setups"):
             with suppress(*DAMAGE):
-                games[group_id] = decode(setup, type=_KeptGame).game
+                games[group_id] = from_json(setup, _KeptGame).game
         return [
             GroupCard(group, members.get(key := group.group_id, 0), days.get(key), games.get(key))
             for group in select(db, Group)

@@ -14,9 +14,9 @@ from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
 from hiddenroles.kit.tables import Excerpt
 from hiddenroles.store.club import Deal, lookup
-from hiddenroles.store.damage import DAMAGE
+from hiddenroles.store.damage import UNREADABLE
+from hiddenroles.store.queries import ended_at_home, header_at, person_ids_in
 from hiddenroles.store.reader import reading
-from hiddenroles.store.selections import ended_at_home, header_at, person_ids_in
 from hiddenroles.store.sources import SkippedMatches, Source, from_excerpts
 
 
@@ -63,7 +63,7 @@ class HomeResults:
             db.execute("BEGIN")  # An edit comes before all of its rows, or after.
             results = {mark: self._results.get(mark) for mark in ended_at_home(db, self._home)}
             for mark in (mark for mark in results if mark not in self._results):
-                with suppress(*DAMAGE):
+                with suppress(*UNREADABLE):
                     header = header_at(db, mark[0])
                     if deal := lookup(db, Deal, header.match_id):
                         who_played[deal.match_id] = deal, person_ids_in(db, deal.match_id)

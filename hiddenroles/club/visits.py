@@ -9,7 +9,7 @@ from msgspec.json import Decoder
 
 from hiddenroles.kit.record import Participant
 from hiddenroles.store.club import Deal, Seating, select
-from hiddenroles.store.damage import DAMAGE, readable_rows
+from hiddenroles.store.damage import DAMAGE, decoded_row, readable_rows
 from hiddenroles.store.rows import check_time
 
 _read_players = Decoder(tuple[Participant, ...]).decode
@@ -40,10 +40,10 @@ def read_visits(db: sqlite3.Connection, home: str | None = None) -> list[Visit]:
     where, *values = in_matches_of(home)
     visits: dict[tuple[str, str, str, str], tuple[str, str, float, list[Seating]]] = {}
     for _key, ended_at, *row, at in readable_rows(db, "matches", columns, where, values)[0]:
-        with suppress(AttributeError, *DAMAGE):  # The tables warn of a damaged match.
-            match_id, session_id, room, players = (text.decode() for text in row)
+        with suppress(*DAMAGE):  # The tables warn of a damaged match.
+            match_id, session_id, room, players = decoded_row(row, tuple[str, str, str, str])
             for player in _read_players(players) if ended_at is not None else ():
-                if seating := seated.get((match_id, player.player_id)):
+                if match_id in evenings and (seating := seated.get((match_id, player.player_id))):
                     key = seating.person_id, evenings[match_id], player.player_id, player.name
                     visit = visits.setdefault(key, (room, session_id, check_time(at), []))
                     visit[-1].append(seating)

@@ -8,7 +8,7 @@ from hiddenroles.forgetting.rewriting import Rewriting
 from hiddenroles.forgetting.stored import MatchRow, RoomParts
 from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.store.club import Apart, RoomGroup, Seating, select
-from hiddenroles.store.reader import whole_record
+from hiddenroles.store.queries import who_won
 
 
 class Deleting(Rewriting):
@@ -82,12 +82,10 @@ class Deleting(Rewriting):
 
     def _without(self, lobby: Lobby, match: MatchRow) -> Lobby:
         own = (each for each in self.stored.matches if each.session_id == match.session_id)
-        number, won = sum(each.key <= match.key for each in own), {}
-        record, deal = whole_record(self.db, match.match_id), self.stored.deals.get(match.match_id)
-        if record and deal and deal.evening_id == lobby.evening_id:
-            view, players = record.match.public, record.header.players
-            if view.outcome and view.counts:
-                won = {p.player_id: seat in view.outcome.winners for seat, p in enumerate(players)}
+        number = sum(each.key <= match.key for each in own)
+        deal = self.stored.deals.get(match.match_id)
+        is_scored = deal and deal.evening_id == lobby.evening_id
+        won = who_won(self.db, match.match_id) if is_scored else {}
 
         def uncounted(player: Player) -> Player:
             return replace(

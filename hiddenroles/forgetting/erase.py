@@ -57,7 +57,7 @@ def forget_unserved(folder: Path, request: ErasureRequest, shown: str) -> Done:
 @contextmanager
 def edits_refused(folder: Path) -> Iterator[None]:
     """An empty note keeps who is who as it is. It goes again if nothing comes of it."""
-    with _interruptions():
+    with storage_errors_as_refusals():
         (folder / FORGETTING).write_bytes(b"")
     try:
         yield
@@ -68,7 +68,10 @@ def edits_refused(folder: Path) -> Iterator[None]:
 
 def as_shown(folder: Path, request: ErasureRequest, shown: str) -> Erasure:
     """The erasure as of now, if it still has the fingerprint of the one that was shown."""
-    with _interruptions(), closing(sqlite3.connect(folder / DATABASE, timeout=BUSY_SECONDS)) as db:
+    with (
+        storage_errors_as_refusals(),
+        closing(sqlite3.connect(folder / DATABASE, timeout=BUSY_SECONDS)) as db,
+    ):
         db.execute("BEGIN IMMEDIATE")  # It waits for an edit that began before the note.
     erasure = find_erasure(Files(folder), request)
     if erasure.fingerprint != shown:
@@ -99,7 +102,7 @@ def forget_in_database(database: Database, rooms: Sequence[Room], erasure: Erasu
         lobby = lobby.as_stored() if was_dealt else lobby  # A practice round is only in memory.
         requests = tuple(each for each in state.requests if each.player_id not in gone)
         changes.append(Change((), None, lobby, secrets, hourglass, words, requests, closes=closes))
-    with _interruptions():
+    with storage_errors_as_refusals():
         if unfinished(database.path.parent) != erasure:
             note(database.path.parent, erasure)
         with database.transaction():
@@ -115,7 +118,7 @@ def forget_in_files(folder: Path, erasure: Erasure) -> Done:
         with copy:
             rewriting_of(copy, erasure, now).run()
 
-    with _interruptions():
+    with storage_errors_as_refusals():
         with closing(sqlite3.connect(folder / DATABASE, timeout=BUSY_SECONDS)) as db:
             db.execute("PRAGMA synchronous = FULL")
             db.execute("VACUUM")  # Old rows lie on in free pages, and in the gaps of used ones.
@@ -140,7 +143,7 @@ def forget_in_files(folder: Path, erasure: Erasure) -> Done:
 
 
 @contextmanager
-def _interruptions() -> Iterator[None]:
+def storage_errors_as_refusals() -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.Error, Refusal) as error:

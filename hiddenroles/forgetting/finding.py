@@ -19,7 +19,8 @@ from hiddenroles.forgetting.files import Files, holds
 from hiddenroles.forgetting.stored import WhoIsWho, rooms_in, texts_in
 from hiddenroles.store.club import Group, Person, Place, Seating, select
 from hiddenroles.store.edits import read_edits
-from hiddenroles.store.reader import has_match, read_only, reading
+from hiddenroles.store.queries import has_match
+from hiddenroles.store.reader import read_only, reading
 from hiddenroles.store.rows import to_json
 
 ID_LENGTH = 16
@@ -135,10 +136,10 @@ class _Finder:
         """Those of these matches and of the open rooms, each with whose it is."""
         now, used = self._now, []
         for match in (each for each in now.matches if each.match_id in match_ids):
-            if header := match.header():
-                players = header.players
+            if row := match.header_row():
+                players = row.players
                 used += [(match.match_id, p.player_id, p.name) for p in players if not p.bot]
-                for _seq, _data, event in texts_in(self._db, match.key, header):
+                for _seq, _data, event in texts_in(self._db, match):
                     if isinstance(event, Renamed) and event.seat in range(len(players)):
                         used.append((match.match_id, players[event.seat].player_id, event.name))
                     elif isinstance(event, Signed):

@@ -17,9 +17,10 @@ from hiddenroles.forgetting.relabelling import Relabelling
 from hiddenroles.forgetting.rewriting import Rewriting
 from hiddenroles.forgetting.stored import MatchRow, WhoIsWho
 from hiddenroles.forgetting.typed_files import packs_to_check, variants_to_change
+from hiddenroles.games import GAMES
 from hiddenroles.i18n import N_, Translator
+from hiddenroles.store.queries import read_titles
 from hiddenroles.store.reader import reading
-from hiddenroles.store.titles import read_titles
 
 LISTED = 12
 PACKS = N_(
@@ -118,10 +119,10 @@ def still_playing(code: str) -> Refusal:
 
 def _of_match(main: Rewriting, _: Translator) -> Iterator[str]:
     yield _("Delete this match for good?")
-    for header in filter(None, (match.header() for match in main.matches)):
+    for header in filter(None, (match.header_row() for match in main.matches)):
         yield _(
             "{game}, room {code}, {time} UTC. Players: {names}",
-            game=header.game.title,
+            game=GAMES[header.game].title if header.game in GAMES else header.game,
             code=header.room,
             time=f"{datetime.fromtimestamp(header.started_at, UTC):%Y-%m-%d %H:%M}",
             names=", ".join(player.name for player in header.players),
@@ -185,7 +186,7 @@ def _evenings(main: Rewriting, matches: Sequence[MatchRow], _: Translator) -> It
     form = "{0.day}.\u00a0{0.month}.\u00a0{0.year} ({1})" if _.language == "cs" else "{0} ({1})"
     if told := [
         form.format(date.fromtimestamp(each.started_at), titles.get(each.session_id) or each.room)
-        for each in filter(None, (match.header() for match in firsts.values()))
+        for each in filter(None, (match.header_row() for match in firsts.values()))
     ]:
         yield _("Evenings ({count}): {evenings}", count=len(told), evenings=_listed(told, "; "))
 

@@ -1,19 +1,24 @@
 """Erasing a person in one database. Their seats stay, under a label."""
 
 from collections import defaultdict
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from hiddenroles.club.roster import nicknames_for
 from hiddenroles.club.row_changes import new_id
 from hiddenroles.engine.messages import Event, Renamed, Signed
+from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting.rewriting import Rewriting
-from hiddenroles.forgetting.stored import MatchRow, RoomParts, as_text, texts_in
+from hiddenroles.forgetting.stored import MatchRow, RoomParts, texts_in
+from hiddenroles.games import GAMES
 from hiddenroles.kit.record import Header
 from hiddenroles.rooms.lobby import Player
 from hiddenroles.store.club import Apart, Person, Seating, select
+from hiddenroles.store.damage import DAMAGE, as_text, from_json
 from hiddenroles.store.event_values import with_open_values
-from hiddenroles.store.rows import to_json
+from hiddenroles.store.rows import HeaderRow, to_json
 
 
 class Relabelling(Rewriting):
@@ -116,20 +121,24 @@ class Relabelling(Rewriting):
         )
 
     def _erase_in_match(self, match: MatchRow) -> None:
-        header, home, before = match.header(), self.home(match.match_id), len(self.statements)
-        if header:
+        row, header = match.header_row(), match.header()
+        home, before = self.home(match.match_id), len(self.statements)
+        if row:
             players = [
                 p if p.bot else replace(p, name=self._nickname(match.match_id, p.player_id, p.name))
-                for p in header.players
+                for p in row.players
             ]
-            self.update("matches", "players", match.key, to_json(header.players), to_json(players))
+            self.update("matches", "players", match.key, to_json(row.players), to_json(players))
         else:
             self.update_text("matches", "players", match.key, match.columns[5], home)
-        for seq, data, event in texts_in(self.db, match.key, header):
-            if header and event:
-                text, after = to_json(event), to_json(self._event(event, header, home))
+        for seq, data, event in texts_in(self.db, match):
+            text = as_text(data)
+            if row and header and event:
+                text, after = to_json(event), to_json(self._event(event, row, header, home))
+            elif row and not header and (changed := self._without_game(data, event, row, home)):
+                after = changed
             else:
-                text, after = as_text(data), self.names.without_names(as_text(data), home)
+                after = self.names.without_names(text, home)
             if after != text:
                 update = "UPDATE events SET data = CAST(? AS TEXT) WHERE match = ? AND seq = ?"
                 self.statements.append(
@@ -138,18 +147,39 @@ class Relabelling(Rewriting):
         if len(self.statements) > before:
             self.matches.append(match)
 
-    def _event(self, event: Event, header: Header, home: str) -> Event:
-        if isinstance(event, Renamed) and event.seat in range(len(header.players)):
-            player_id = header.players[event.seat].player_id
-            return Renamed(event.seat, self._nickname(header.match_id, player_id, event.name))
+    def _new_name(self, event: Event | None, row: HeaderRow) -> dict[str, str]:
+        """The fields of an event that names one player, as they are afterwards."""
+        if isinstance(event, Renamed) and event.seat in range(len(players := row.players)):
+            return {"name": self._nickname(row.match_id, players[event.seat].player_id, event.name)}
+        if isinstance(event, Signed):
+            name = self._nickname(row.match_id, event.player_id, event.name)
+            return {"player_id": event.player_id, "name": name}
+        return {}
+
+    def _event(self, event: Event, row: HeaderRow, header: Header, home: str) -> Event:
         own_texts = header.game.tables.own_texts(header.settings)
 
         def value(found: object) -> object:
             is_typed = isinstance(found, str) and found not in own_texts
             return self.names.without_names(found, home) if is_typed else found
 
-        changed = with_open_values(event, value)
-        if isinstance(event, Signed):
-            name = self._nickname(header.match_id, event.player_id, event.name)
-            return replace(changed, player_id=event.player_id, name=name)
-        return changed
+        return replace(with_open_values(event, value), **self._new_name(event, row))
+
+    def _without_game(self, data: bytes, event: Event | None, row: HeaderRow, home: str) -> str:
+        """An event of a game that is not installed, afterwards. It is empty for a damaged one.
+
+        Only the game can tell a typed text from a label of its own, which must not change.
+        """
+        with suppress(*DAMAGE):
+            body, named = from_json(data, JsonObject), self._new_name(event, row)
+            rest = to_json([value for key, value in body.items() if key not in ("type", *named)])
+            if self.names.without_names(rest, home) != rest:
+                raise Refusal(
+                    "unknown_game",
+                    "The name is in the match {id}, and only its game can take it out. {why} "
+                    "Install it, or delete that match first.",
+                    id=row.match_id,
+                    why=GAMES.why_missing(row.game),
+                )
+            return as_text(data) if body | named == body else to_json(body | named)
+        return ""

@@ -11,12 +11,12 @@ from msgspec.json import decode
 from msgspec.structs import astuple, replace
 
 from hiddenroles.forgetting.erasure import Erasure
-from hiddenroles.forgetting.stored import MatchRow, RoomParts, WhoIsWho, as_text, rooms_in
+from hiddenroles.forgetting.stored import MatchRow, RoomParts, WhoIsWho, rooms_in
 from hiddenroles.forgetting.texts import NameRemover
 from hiddenroles.rooms.lobby import KeptSetup, Lobby
 from hiddenroles.store import club
 from hiddenroles.store.club import ClubRow, Person, Setup, select
-from hiddenroles.store.damage import DAMAGE, readable_rows
+from hiddenroles.store.damage import DAMAGE, as_text, readable_rows
 from hiddenroles.store.edits import read_edits
 from hiddenroles.store.places import unused_name
 from hiddenroles.store.rows import ROOM_PARTS, to_json

@@ -5,17 +5,25 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec.json import decode
+import msgspec
 
-from hiddenroles.engine.messages import Event
+from hiddenroles.engine.messages import Event, Renamed, Signed
+from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.kit.record import Header
 from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.secrets import Secrets
 from hiddenroles.store.club import Deal, Group, Person, Place, RoomGroup, Seating, select
-from hiddenroles.store.damage import DAMAGE, readable_rows
+from hiddenroles.store.damage import (
+    DAMAGE,
+    UNREADABLE,
+    MissingGame,
+    as_text,
+    from_json,
+    readable_rows,
+)
 from hiddenroles.store.event_values import types_with_text
-from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS, event_decoder, read_header
+from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS, HeaderRow, event_decoder, read_header
 
 
 class RoomParts(NamedTuple):
@@ -28,15 +36,26 @@ class RoomParts(NamedTuple):
 
 
 class MatchRow(NamedTuple):
+    """A row of `matches`, which may be damaged, or of a game that is not installed."""
+
     key: int
     has_ended: bool
     match_id: str
     session_id: str
-    columns: Sequence[bytes]
+    columns: Sequence[object]
 
     def header(self) -> Header | None:
-        with suppress(*DAMAGE):
+        with suppress(*UNREADABLE):
             return read_header(self.columns)
+        return None
+
+    def header_row(self) -> HeaderRow | None:
+        """What can be read of it without its game, or None if it is damaged."""
+        with suppress(*DAMAGE):
+            with suppress(MissingGame):
+                read_header(self.columns)
+            row = HeaderRow.read(self.columns)
+            return row if row.players else None
         return None
 
 
@@ -52,11 +71,10 @@ class WhoIsWho:
         self.holders = {player_id: person_id for (_, player_id), person_id in self.seated.items()}
         """The person who had each `player_id` last."""
         self.holders |= {place.player_id: place.person_id for place in self.places}
+        matches, _lost = readable_rows(db, "matches", f"ended_at, {HEADER_COLUMNS}")
         self.matches = [
             MatchRow(key, ended_at is not None, as_text(row[0]), as_text(row[1]), row)
-            for key, ended_at, *row in readable_rows(db, "matches", f"ended_at, {HEADER_COLUMNS}")[
-                0
-            ]
+            for key, ended_at, *row in matches
         ]
         self.homes = {match_id: deal.home for match_id, deal in self.deals.items()}
         """By `match_id`. And by `session_id`, the latest home of that room."""
@@ -72,28 +90,32 @@ def rooms_in(db: sqlite3.Connection) -> Iterator[tuple[int, str, list[bytes], Ro
         parts = None
         with suppress(*DAMAGE):
             parts = RoomParts(
-                decode(lobby, type=Lobby),
-                decode(secrets or b"{}", type=Secrets),
-                decode(clock, type=Hourglass) if clock else None,
-                decode(words or b"[]", type=list[str]),
+                from_json(lobby, Lobby),
+                from_json(secrets or b"{}", Secrets),
+                from_json(clock, Hourglass) if clock else None,
+                from_json(words or b"[]", list[str]),
             )
         yield key, as_text(session_id), row, parts
 
 
-def texts_in(
-    db: sqlite3.Connection, key: int, header: Header | None
-) -> Iterator[tuple[int, bytes, Event | None]]:
-    """A match's events that can hold text: each one's `seq`, its data, and what that says."""
+def texts_in(db: sqlite3.Connection, match: MatchRow) -> Iterator[tuple[int, bytes, Event | None]]:
+    """A match's events that can hold text: each one's `seq`, its data, and the event if readable.
+
+    Without the game, only a renaming and the signature of a signed event can be read.
+    """
+    header = match.header()
     types = types_with_text(header.game) if header else ()
     wanted = f"type IN ({', '.join('?' * len(types))})" if header else "TRUE"
     query = f"SELECT seq, CAST(data AS BLOB) FROM events WHERE match = ? AND {wanted} ORDER BY seq"
-    for seq, data in db.execute(query, [key, *types]).fetchall():
+    for seq, data in db.execute(query, [match.key, *types]).fetchall():
         event = None
         with suppress(*DAMAGE):
-            event = event_decoder(header.game).decode(data) if header else None
+            event = event_decoder(header.game).decode(data or b"") if header else _with_name(data)
         yield seq, data, event
 
 
-def as_text(stored: object) -> str:
-    """Any stored value as text. Bytes that are not UTF-8 can be encoded again as they were."""
-    return stored.decode(errors="surrogateescape") if isinstance(stored, bytes) else ""
+def _with_name(data: bytes) -> Renamed | Signed:
+    body = from_json(data, JsonObject)
+    if body.get("type") == "renamed":
+        return msgspec.convert(body, Renamed)
+    return msgspec.convert(body | {"type": "signed"}, Signed)

@@ -10,7 +10,6 @@ from hiddenroles.engine.text import plain
 from hiddenroles.forgetting.erasure import Erasure
 from hiddenroles.forgetting.files import holds, traces
 from hiddenroles.forgetting.texts import NameRemover
-from hiddenroles.games import GAMES
 from hiddenroles.store.folder import PACKS
 from hiddenroles.store.variants import LONGEST_NAME, Variant, Variants
 from hiddenroles.words.packs import packs_in
@@ -33,7 +32,7 @@ def packs_to_check(folder: Path, erasure: Erasure) -> list[Path]:
 def variants_to_change(folder: Path, erasure: Erasure) -> Iterator[tuple[str, Callable[[], None]]]:
     """Each variant whose name holds one, and what renames it."""
     names = NameRemover(erasure)
-    for variants in (Variants(folder, game) for game in GAMES.values()):
+    for variants in Variants.of_every_game(folder):
         for variant in variants.all():
             if (name := names.without_names(variant.name)) != variant.name:
                 yield variant.name, partial(_rename, variants, variant, name[:LONGEST_NAME])

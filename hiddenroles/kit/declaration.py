@@ -17,6 +17,7 @@ from hiddenroles.engine.settings import About, GameSettings, read_settings
 from hiddenroles.i18n import LANGUAGES, catalogue_of, translator
 from hiddenroles.kit.game import AnyGame, Game
 
+GAME_NAME = re.compile("[a-z][a-z0-9_]*")
 SHARED_PARTS = ("narrator", "screens", "bots", "tables", "lab", "summaries", "habits", "slides")
 """The parts that some page asks every game for."""
 
@@ -25,7 +26,7 @@ def check_declaration(game: object) -> AnyGame:
     """Return the game, or raise `BrokenGame`. It imports nothing, so that a start stays quick."""
     if not isinstance(game, Game):
         raise BrokenGame(f"It must be a hiddenroles.kit.Game, and is a {type(game).__name__}.")
-    if not re.fullmatch("[a-z][a-z0-9_]*", game.name):
+    if not GAME_NAME.fullmatch(game.name):
         raise BrokenGame(f"Its name “{game.name}” may have only a–z, digits and underscores.")
     if not isinstance(game.rules, Rules):
         raise BrokenGame(f"Its rules must be a Rules, and are a {type(game.rules).__name__}.")

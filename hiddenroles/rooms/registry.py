@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from traceback import extract_tb
 
 from msgspec.json import decode
 from msgspec.structs import asdict, replace
@@ -29,7 +30,7 @@ from hiddenroles.rooms.state import RoomState
 from hiddenroles.rooms.storage import Storage
 from hiddenroles.rooms.variants import SavedVariants
 from hiddenroles.store.club import RoomGroup, Setup, lookup, put
-from hiddenroles.store.damage import DAMAGE
+from hiddenroles.store.damage import DAMAGE, MissingGame
 from hiddenroles.store.notice import Notice
 from hiddenroles.store.writer import Database, StoredRoom
 
@@ -64,6 +65,8 @@ class RoomRegistry:
         self.notices: list[Notice] = []
         """What the host should know of the data, until they dismiss it."""
         self._rooms: dict[str, Room] = {}
+        self._reserved_codes: set[str] = set()
+        """Those of the stored rooms whose games are not installed."""
         self._bots: dict[str, LiveBots] = {}
         self._resting_until: dict[str, float] = {}
         self._next_checkpoint, self._outside_version = 0.0, 0
@@ -136,7 +139,8 @@ class RoomRegistry:
             raise Refusal("too_many", "{limit} rooms are open. Close some first.", limit=MAX_ROOMS)
         now = self._clock()
         codes = ("".join(now.rng.choices(CODE_ALPHABET, k=4)) for _ in count())
-        code = next(c for c in codes if c not in self._rooms and not RUDE_CODE.search(c))
+        taken = self._reserved_codes.union(self._rooms)
+        code = next(c for c in codes if c not in taken and not RUDE_CODE.search(c))
         language, database, words = language or self.language, self._database, list[str]()
         lobby = Lobby(
             now.new_id(), code, language, Deck(language), next(iter(GAMES)), simulated=simulated,
@@ -260,6 +264,12 @@ class RoomRegistry:
         for row in self._database.rooms():
             try:
                 self._reopen(Room.restored(self._database, self._clock, row))
+            except MissingGame as missing:  # It stays whole, however long the game is away.
+                self._reserved_codes.add(code := _code_in(row))
+                why = GAMES.why_missing(missing.game)
+                self.tell_host(
+                    Notice("The room {code} waits for its game. {cause}", code=code, cause=why)
+                )
             except Exception as error:
                 self._leave_out(row, error)
         self._close_idle_rooms()
@@ -281,14 +291,11 @@ class RoomRegistry:
             elif _is_idle(row.active_at, now):
                 self._database.delete_damaged_room(row)
                 return
-        code, game = (re.search(rf'"{key}":"(\w+)"', repr(row.lobby)) for key in ("code", "game"))
-        if code and game and game[1] not in GAMES:
-            named = {"code": code[1], "cause": GAMES.why_missing(game[1])}
-            self.tell_host(Notice("The room {code} waits for its game. {cause}", **named))
-            return
         # Not the error's text, which could quote a secret.
-        log.warning("A room cannot be read (%s). It stays in the database.", type(error).__name__)
-        self.tell_host(_damaged_room(code[1] if code else None))
+        last = extract_tb(error.__traceback__)[-1]
+        cause = f"{type(error).__name__} in {Path(last.filename).name}, line {last.lineno}"
+        log.warning("A room cannot be read (%s). It stays in the database.", cause)
+        self.tell_host(_damaged_room(_code_in(row), None if isinstance(error, DAMAGE) else cause))
 
     def tell_host(self, notice: Notice) -> None:
         log.warning("%s", notice)
@@ -316,15 +323,28 @@ def _in_group(db: sqlite3.Connection, lobby: Lobby, name: str) -> tuple[Lobby, l
     """Give a new room its group. The lobby and the own words are those that the group has kept."""
     group_id = Editor(db).group_called(name).group_id
     put(db, [RoomGroup(lobby.session_id, group_id)])
-    with suppress(*DAMAGE):
+    with suppress(Refusal, *DAMAGE):
         if stored := lookup(db, Setup, group_id):
             kept = replace(lobby, **asdict(decode(stored.setup, type=KeptSetup)))
-            kept = kept.set_up(kept.game, kept.settings_by_game[kept.game])
+            game = kept.game if kept.game in GAMES else lobby.game
+            kept = kept.set_up(game, kept.settings_by_game.get(game, {}))
             return kept, decode(stored.words, type=list[str])
     return lobby, []
 
 
-def _damaged_room(code: str | None) -> Notice:
+def _code_in(row: StoredRoom) -> str:
+    found = re.search(r'"code":"(\w{4})"', repr(row.lobby))
+    return found[1] if found else ""
+
+
+def _damaged_room(code: str, fault: str | None) -> Notice:
+    if code and fault:
+        return Notice(
+            "The room {code} is damaged, or the program has a fault ({fault}). "
+            "Open a new one for its players.",
+            code=code,
+            fault=fault,
+        )
     if not code:
         return Notice("A room is damaged, and could not be opened. Open a new one for its players.")
     return Notice(

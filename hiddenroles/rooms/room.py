@@ -24,9 +24,10 @@ from hiddenroles.rooms.secrets import Secrets
 from hiddenroles.rooms.state import Change, RoomState
 from hiddenroles.rooms.variants import SavedVariants
 from hiddenroles.store.club import Setup, put
+from hiddenroles.store.damage import Damaged
 from hiddenroles.store.edits import add_edit
 from hiddenroles.store.places import vacate
-from hiddenroles.store.rows import to_json
+from hiddenroles.store.rows import stored_game, to_json
 from hiddenroles.store.writer import Database, StoredRoom
 
 ACTIVITY_SECONDS = 600
@@ -66,10 +67,11 @@ class Room:
             decode(row.words or "[]", type=list[str]),
             hourglass=decode(row.clock, type=Hourglass) if row.clock else None,
         )
+        stored_game(state.lobby.game)
         with_phones = {player.player_id for player in state.lobby.players if player.has_phone}
         has_all_links = with_phones <= set(state.secrets.seats.values())
         if row.session_id != state.lobby.session_id.encode() or not has_all_links:
-            raise ValueError("The parts of its row do not belong together.")
+            raise Damaged("The parts of its row do not belong together.")
         if state.lobby.match_id:
             record = database.record(state.lobby.match_id)
             commands = Counter(entry.actor for entry in record.entries)

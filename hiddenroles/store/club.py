@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from hiddenroles.store.damage import DAMAGE, readable_rows
+from hiddenroles.store.damage import DAMAGE, decoded_row, readable_rows
 
 
 class ClubRow(Struct, frozen=True, gc=False, array_like=True, tag=True):
@@ -117,8 +117,7 @@ def select(db: sqlite3.Connection, kind: type[R], where: str = "", *values: obje
     found = []
     for _rowid, *row in readable_rows(db, kind.table, columns, where, values)[0]:
         with suppress(*DAMAGE):
-            decoded = [each.decode() if isinstance(each, bytes) else each for each in row]
-            found.append(msgspec.convert(decoded, kind, strict=False))
+            found.append(decoded_row(row, kind, strict=False))
     return found
 
 

@@ -3,11 +3,59 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
-DAMAGE = sqlite3.DatabaseError, ValueError, LookupError, TypeError, AssertionError, OverflowError
-"""What reading, decoding or folding a damaged row can raise."""
+import msgspec
+
+T = TypeVar("T")
 MOST_UNREADABLE_ROWS = 2_000
+
+
+class Damaged(Exception):
+    """Stored rows that are not as they were written."""
+
+
+class MissingGame(Exception):
+    """A stored match or room is of a game that is not installed. That is no damage."""
+
+    def __init__(self, game: str) -> None:
+        super().__init__(game)
+        self.game = game
+
+
+DAMAGE = sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError, Damaged
+"""What reading a damaged row can raise. Any other error is a bug, and must not be hidden."""
+UNREADABLE = (*DAMAGE, MissingGame)
+
+
+def from_json(stored: object, kind: type[T]) -> T:
+    """Decode a column. SQLite can hold any value in any of them."""
+    if not isinstance(stored, str | bytes):
+        raise Damaged("A text is missing.")
+    return msgspec.json.decode(stored, type=kind)
+
+
+def as_text(stored: object) -> str:
+    """Any stored value as text. Bytes that are not UTF-8 can be encoded again as they were."""
+    return stored.decode(errors="surrogateescape") if isinstance(stored, bytes) else ""
+
+
+def decoded_row(row: Sequence[object], kind: type[T], strict: bool = True) -> T:
+    """A row of `readable_rows` as a tuple or a struct of checked types."""
+    values = [each.decode() if isinstance(each, bytes) else each for each in row]
+    return msgspec.convert(values, kind, strict=strict)
+
+
+@contextmanager
+def replaying() -> Iterator[None]:
+    """Around the fold of a whole match, which worked when it was played.
+
+    A wrong number in an event gives these errors. A `TypeError` or the like is the game's bug.
+    """
+    try:
+        yield
+    except (LookupError, ValueError, AssertionError) as error:
+        raise Damaged("Its events do not fit together.") from error
 
 
 @contextmanager

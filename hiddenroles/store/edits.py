@@ -4,11 +4,10 @@ import sqlite3
 from contextlib import suppress
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
 from hiddenroles.store.club import AnyRow
-from hiddenroles.store.damage import DAMAGE, readable_rows
+from hiddenroles.store.damage import DAMAGE, from_json, readable_rows
 from hiddenroles.store.rows import to_json
 
 EditKind = Literal["rename", "merge", "give", "move", "add", "remove", "apart", "confirm", "group"]
@@ -40,7 +39,7 @@ def read_edits(db: sqlite3.Connection) -> dict[int, Edit]:
     edits = {}
     for number, text in readable_rows(db, "edits", "edit")[0]:
         with suppress(*DAMAGE):
-            edits[number] = msgspec.json.decode(text, type=Edit)
+            edits[number] = from_json(text, Edit)
     return edits
 
 

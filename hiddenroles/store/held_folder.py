@@ -11,8 +11,6 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import GAMES
-from hiddenroles.kit.game import AnyGame
 from hiddenroles.store.backups import back_up_day
 from hiddenroles.store.faults import cause_of
 from hiddenroles.store.folder import FORGETTING, LOCK
@@ -92,8 +90,8 @@ class HeldFolder:
                 except Refusal as refusal:  # The rooms must move all the same.
                     log.warning("The variant %s was not moved. %s", variant, refusal)
 
-    def _read_variants(self) -> dict[AnyGame, list[Variant]]:
-        return {game: Variants(self.path, game).all() for game in GAMES.values()}
+    def _read_variants(self) -> dict[str, list[Variant]]:
+        return {each.game_name: each.all() for each in Variants.of_every_game(self.path)}
 
     def unlock(self) -> None:
         self._lock.release()

@@ -1,20 +1,17 @@
-"""Reading ended matches. It never writes, and is safe beside a running server."""
+"""Opening a database to read it. That never writes, and is safe beside a running server."""
 
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.kit.record import Header, Record
 from hiddenroles.store import schema
-from hiddenroles.store.damage import DAMAGE, readable_rows
 from hiddenroles.store.faults import unreadable
 from hiddenroles.store.folder import DATABASE
 from hiddenroles.store.migration.copies import drop_outdated_copies, migrated_copy
-from hiddenroles.store.rows import ENTRY_COLUMNS, HEADER_COLUMNS, read_entries, read_header
 
 
 @contextmanager
@@ -57,63 +54,3 @@ def reading_as_stored(source: Path) -> Iterator[sqlite3.Connection]:
 
 def _database_in(source: Path) -> Path:
     return source / DATABASE if source.is_dir() else source
-
-
-def ended_headers(db: sqlite3.Connection) -> tuple[list[Header], list[str]]:
-    """The ended matches, oldest first, and the ids of the damaged ones. An unknown id is `?`."""
-    rows, unreadable = readable_rows(db, "matches", f"ended_at, {HEADER_COLUMNS}")
-    headers, damaged = [], ["?"] * unreadable
-    for _key, ended_at, *row in rows:
-        if ended_at is not None:
-            try:
-                headers.append(read_header(row))
-            except DAMAGE:
-                damaged.append(row[0].decode(errors="replace") if type(row[0]) is bytes else "?")
-    return headers, damaged
-
-
-def read_record(db: sqlite3.Connection, match_id: str) -> Record:
-    """Any match, a running one too. A damaged one raises one of `DAMAGE`."""
-    query = f"SELECT id, {HEADER_COLUMNS} FROM matches WHERE match_id = ?"
-    key, *row = db.execute(query, [match_id]).fetchone()
-    header = read_header(row)
-    query = f"SELECT seq, {ENTRY_COLUMNS} FROM events WHERE match = ? ORDER BY seq"
-    rows = db.execute(query, [key]).fetchall()
-    if not rows or [row[0] for row in rows] != list(range(len(rows))):
-        raise ValueError("Some of its events are missing.")
-    entries = read_entries(header.game, (row[1:] for row in rows))
-    return Record(header, entries, abandoned=is_abandoned(db, match_id))
-
-
-def is_abandoned(db: sqlite3.Connection, match_id: str) -> bool:
-    """Whether the host ended the match, or closed its room."""
-    query = "SELECT 1 FROM matches WHERE match_id = ? AND abandoned = 1"
-    return bool(db.execute(query, [match_id]).fetchone())
-
-
-def whole_record(db: sqlite3.Connection, match_id: str) -> Record | None:
-    """An ended match, if all of it can be read and folded."""
-    with suppress(*DAMAGE):
-        record = read_record(db, match_id)
-        return record if record.match.public.outcome else None
-    return None
-
-
-def has_match(db: sqlite3.Connection, match_id: str) -> bool:
-    """Even if damage has changed the type of its id."""
-    query = "SELECT 1 FROM matches WHERE match_id IN (:id, CAST(:id AS BLOB))"
-    return bool(db.execute(query, {"id": match_id}).fetchone())
-
-
-EventRow = tuple[int, float, int | None, str, str, str]
-"""`seq`, `at`, `actor`, `audience`, `type` and `data`."""
-
-
-def event_rows(db: sqlite3.Connection, match_id: str, types: Sequence[str] = ()) -> list[EventRow]:
-    """A match's events of some types, or of all."""
-    wanted = f"type IN ({', '.join('?' * len(types))})" if types else "TRUE"
-    return db.execute(
-        "SELECT seq, at, actor, audience, type, data FROM events"
-        f" WHERE match = (SELECT id FROM matches WHERE match_id = ?) AND {wanted} ORDER BY seq",
-        [match_id, *types],
-    ).fetchall()

@@ -1,9 +1,10 @@
 """How the parts of a record are written as rows of the database, and read back."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, reduce
 from operator import or_
+from typing import NamedTuple
 
 import msgspec
 
@@ -17,55 +18,71 @@ from hiddenroles.engine.messages import (
     Event,
 )
 from hiddenroles.games import GAMES
+from hiddenroles.kit.declaration import GAME_NAME
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Entry, Header, Participant
+from hiddenroles.store.damage import Damaged, MissingGame, decoded_row, from_json
 
 HEADER_COLUMNS = "match_id, session_id, room, game, settings, players, simulated, started_at"
-ENTRY_COLUMNS = "at, actor, audience, data"
 ROOM_PARTS = ("lobby", "secrets", "clock", "words")
 LAST_TIME = 32_000_000_000  # In the year 2984. A later one is damage, and no date can show it.
+EventRow = tuple[int, float, int | None, str, str, str]
+"""`seq`, `at`, `actor`, `audience`, `type` and `data`."""
 
 
 def to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def header_row(h: Header) -> tuple[object, ...]:
-    settings, players = to_json(h.settings), to_json(h.players)
-    return (
-        h.match_id,
-        h.session_id,
-        h.room,
-        h.game.name,
-        settings,
-        players,
-        h.simulated,
-        h.started_at,
-    )
+class HeaderRow(NamedTuple):
+    """A match's header as it is stored. It can be read without the match's game."""
 
+    match_id: str
+    session_id: str
+    room: str
+    game: str
+    settings: str
+    players_json: str
+    simulated: int
+    started_at: float
 
-def check_time(seconds: float) -> float:
-    if not 0 <= seconds <= LAST_TIME:
-        raise ValueError("A time is out of range.")
-    return seconds
+    @classmethod
+    def of(cls, h: Header) -> "HeaderRow":
+        texts = h.game.name, to_json(h.settings), to_json(h.players)
+        return cls(h.match_id, h.session_id, h.room, *texts, h.simulated, h.started_at)
+
+    @classmethod
+    def read(cls, row: Sequence[object]) -> "HeaderRow":
+        read = decoded_row(row, cls)
+        check_time(read.started_at)
+        return read
+
+    @property
+    def players(self) -> tuple[Participant, ...]:
+        return from_json(self.players_json, tuple[Participant, ...])
 
 
 def read_header(row: Sequence[object]) -> Header:
-    """Text may come as bytes. A damaged row raises, since SQLite keeps any value in any column."""
-    values = [value.decode() if isinstance(value, bytes) else value for value in row]
-    match_id, session_id, room, game, settings, players, simulated, started_at = msgspec.convert(
-        values, tuple[str, str, str, str, str, str, int, float]
-    )
+    """Raises one of `UNREADABLE`."""
+    stored = HeaderRow.read(row)
+    game = stored_game(stored.game)
     return Header(
-        match_id,
-        session_id,
-        room,
-        GAMES[game],
-        msgspec.json.decode(settings, type=GAMES[game].rules.settings),
-        msgspec.json.decode(players, type=tuple[Participant, ...]),
-        bool(simulated),
-        check_time(started_at),
-    )
+        stored.match_id, stored.session_id, stored.room, game,
+        from_json(stored.settings, game.rules.settings), stored.players, bool(stored.simulated),
+        stored.started_at,
+    )  # fmt: skip
+
+
+def stored_game(name: str) -> AnyGame:
+    if game := GAMES.get(name):
+        return game
+    raise MissingGame(name) if GAME_NAME.fullmatch(name) else Damaged("No game has such a name.")
+
+
+def check_time(seconds: object) -> float:
+    if not (isinstance(seconds, float) and 0 <= seconds <= LAST_TIME):
+        raise Damaged("A time is out of range.")
+    return seconds
 
 
 def write_audience(audience: Audience) -> str:
@@ -76,7 +93,9 @@ def write_audience(audience: Audience) -> str:
 def read_audience(text: str) -> Audience:
     if text == EVERYONE:
         return EVERYONE
-    return REFEREE if text == REFEREE else tuple(map(int, text.split()))
+    return (
+        REFEREE if text == REFEREE else msgspec.convert(text.split(), tuple[int, ...], strict=False)
+    )
 
 
 @cache
@@ -84,9 +103,15 @@ def event_decoder(game: AnyGame) -> msgspec.json.Decoder[Event]:
     return msgspec.json.Decoder(reduce(or_, (*COMMON_EVENTS, *game.rules.events)))
 
 
-def read_entries(game: AnyGame, rows: Iterable[tuple[float, int | None, str, str]]) -> list[Entry]:
+def read_entries(game: AnyGame, rows: Sequence[EventRow]) -> list[Entry]:
+    """All of a match's events. Raises one of `DAMAGE` if any is missing or cannot be read."""
+    if not rows or [row[0] for row in rows] != list(range(len(rows))):
+        raise Damaged("Some of its events are missing.")
     decode = event_decoder(game).decode
-    return [Entry(at, actor, read_audience(to), decode(data)) for at, actor, to, data in rows]
+    return [
+        Entry(at, actor, read_audience(to), decode(data))
+        for _seq, at, actor, to, _type, data in msgspec.convert(rows, list[EventRow])
+    ]
 
 
 def write_entries(

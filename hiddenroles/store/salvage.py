@@ -12,8 +12,8 @@ from hiddenroles.store.club import AnyRow, Group, Person, put, select
 from hiddenroles.store.damage import readable_rows, text_as_bytes
 from hiddenroles.store.edits import add_edit, read_edits
 from hiddenroles.store.places import unused_name
+from hiddenroles.store.queries import read_titles
 from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS
-from hiddenroles.store.titles import read_titles
 
 _TEXT = "CAST(? AS TEXT)"  # Text travels as bytes, so that even a damaged one arrives as it was.
 _MATCH_COLUMNS = f"{HEADER_COLUMNS}, abandoned, ended_at"

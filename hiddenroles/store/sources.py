@@ -2,6 +2,7 @@
 
 import sqlite3
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,17 +17,25 @@ from hiddenroles.games import GAMES
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
 from hiddenroles.kit.tables import Excerpt
-from hiddenroles.store.damage import DAMAGE, broken_structure
-from hiddenroles.store.reader import (
-    EventRow,
-    ended_headers,
-    event_rows,
-    has_match,
-    is_abandoned,
-    reading,
+from hiddenroles.store.damage import (
+    DAMAGE,
+    Damaged,
+    MissingGame,
+    as_text,
+    broken_structure,
+    readable_rows,
+    replaying,
 )
-from hiddenroles.store.rows import check_time, event_decoder
-from hiddenroles.store.titles import read_titles
+from hiddenroles.store.queries import event_rows, has_match, is_abandoned, read_titles
+from hiddenroles.store.reader import reading
+from hiddenroles.store.rows import (
+    HEADER_COLUMNS,
+    EventRow,
+    check_time,
+    event_decoder,
+    read_entries,
+    read_header,
+)
 
 T = TypeVar("T")
 LISTED_IDS = 10
@@ -42,11 +51,11 @@ class Source:
     path: Path
     header: Header
     title: str | None = None
-    """Its room's."""
+    """The title of its room."""
 
 
 class SkippedMatches(UserWarning):
-    """Damaged matches were left out, and the rest was read."""
+    """Matches that are damaged, or whose game is not installed, were left out."""
 
 
 def warn_of_skipped(path: Path, match_ids: Sequence[str]) -> None:
@@ -56,24 +65,36 @@ def warn_of_skipped(path: Path, match_ids: Sequence[str]) -> None:
         warnings.warn(f"Skipped {what} in {path}: {listed}", SkippedMatches, stacklevel=2)
 
 
-def find(paths: Iterable[Path]) -> tuple[list[Source], int]:
-    """Every ended match once, oldest first, and how many were skipped as damaged."""
+def find(paths: Iterable[Path]) -> tuple[list[Source], int, Counter[str]]:
+    """Every ended match once, oldest first. Also counts the damaged, and those of missing games."""
     GAMES.refresh()
     found: dict[str, Source] = {}
     damaged: dict[Path, list[str]] = {}
+    missing: dict[str, str] = {}
     for path in paths:
         with reading(path) as db:
-            headers, damaged[path] = ended_headers(db)
-            titles = read_titles(db)
+            rows, lost = readable_rows(db, "matches", f"ended_at, {HEADER_COLUMNS}")
+            titles, damaged[path] = read_titles(db), ["?"] * lost
         absolute = path.resolve()  # Tables are read later, perhaps from another directory.
-        for header in headers:
-            title = titles.get(header.session_id) or None
-            found.setdefault(header.match_id, Source(absolute, header, title))
+        for row in (row[2:] for row in rows if row[1] is not None):
+            try:
+                header = read_header(row)
+            except MissingGame as error:
+                missing[as_text(row[0])] = error.game
+            except DAMAGE:
+                damaged[path].append(row[0].decode(errors="replace") if as_text(row[0]) else "?")
+            else:
+                title = titles.get(header.session_id) or None
+                found.setdefault(header.match_id, Source(absolute, header, title))
     skipped = {path: [i for i in ids if i not in found] for path, ids in damaged.items()}
     for path, match_ids in skipped.items():
         warn_of_skipped(path, match_ids)
+    missing_games = Counter(game for match_id, game in missing.items() if match_id not in found)
+    for game, count in missing_games.items():
+        text = f"{GAMES.why_missing(game)} Its matches ({count}) are skipped, and stay stored."
+        warnings.warn(text, SkippedMatches, stacklevel=2)
     sources = sorted(found.values(), key=lambda source: source.header.started_at)
-    return sources, sum(map(len, skipped.values()))
+    return sources, sum(map(len, skipped.values())), missing_games
 
 
 def read_matches(
@@ -83,7 +104,7 @@ def read_matches(
 ) -> Iterator[T]:
     """What `read` makes of each match's `event_rows`. A damaged match is skipped with a warning.
 
-    Given `types`, the renames and the end come too.
+    An error in a sound match is a bug, and is raised. `types` always includes `ALWAYS_READ`.
     """
     for path, neighbours in groupby(sources, key=lambda source: source.path):
         skipped = []
@@ -94,7 +115,10 @@ def read_matches(
                 wanted = () if needed is None else (*needed, *ALWAYS_READ)
                 try:
                     made = list(read(db, source, event_rows(db, match_id, wanted)))
-                except DAMAGE:
+                except Exception as error:
+                    if _is_sound(db, source):
+                        error.add_note(f"It arose in the match {match_id}, which shows no damage.")
+                        raise
                     _refuse_if_replaced(db, source)
                     skipped.append(match_id)
                 else:
@@ -116,12 +140,12 @@ def from_excerpts(
 
 
 def excerpts(sources: Iterable[Source]) -> Iterator[Excerpt[State]]:
-    """Each match's names and end."""
+    """An excerpt of each match, with only its names and its end."""
     return from_excerpts(sources, lambda match: [match])
 
 
 def undamaged(sources: Iterable[Source]) -> list[Source]:
-    """Those whose every event can be read. A table alone looks only at the ones that it needs."""
+    """The matches whose every event can be read. A table alone reads only those that it needs."""
 
     def checked(db: sqlite3.Connection, source: Source, rows: list[EventRow]) -> list[Source]:
         whole_excerpt(source, rows)
@@ -136,7 +160,7 @@ def whole_excerpt(source: Source, rows: list[EventRow]) -> Excerpt[State]:
     actors = {None, HOST, GAME_MASTER, *range(len(source.header.players))}
     for number, (row, event) in enumerate(zip(rows, match.events, strict=True)):
         if (row[0], row[4]) != (number, event.type) or row[2] not in actors:
-            raise ValueError("An event is missing, or is not as it was written.")
+            raise Damaged("An event is missing, or is not as it was written.")
         check_time(row[1])
     return match
 
@@ -149,10 +173,19 @@ def excerpt(source: Source, rows: list[EventRow]) -> Excerpt[State]:
     for event in events:
         evolve(state, event)
     if not state.outcome or max(state.outcome.winners, default=0) >= len(header.players):
-        raise ValueError("Its end is missing or damaged.")
+        raise Damaged("Its end is missing or damaged.")
     times = [row[1] for row in rows]
     ended_at = max(row[1] for row in rows if row[4] == "ended")
     return Excerpt(header, events, times, state, state.names, state.outcome, check_time(ended_at))
+
+
+def _is_sound(db: sqlite3.Connection, source: Source) -> bool:
+    with suppress(*DAMAGE), replaying():
+        rows = event_rows(db, source.header.match_id)
+        read_entries(source.header.game, rows)
+        whole_excerpt(source, rows)
+        return True
+    return False
 
 
 def _refuse_if_replaced(db: sqlite3.Connection, source: Source) -> None:

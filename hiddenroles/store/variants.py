@@ -7,7 +7,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
@@ -19,6 +19,7 @@ from msgspec import Struct
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import SettingValue, changed_settings, read_settings
 from hiddenroles.engine.text import identity, short_text
+from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGES, translator
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.game import AnyGame, Preset
@@ -45,8 +46,17 @@ class Variant(Struct, frozen=True):
 class Variants:
     """One game's variants in one data folder. Names that look the same are the same."""
 
-    def __init__(self, folder: Path, game: AnyGame) -> None:
-        self._game, self._path = game, folder / VARIANTS / game.name
+    def __init__(self, folder: Path, game: AnyGame | str) -> None:
+        """A game can be given by name. If it is not installed, its variants are not checked."""
+        self.game_name = game if isinstance(game, str) else game.name
+        self._game = GAMES.get(game) if isinstance(game, str) else game
+        self._path = folder / VARIANTS / self.game_name
+
+    @classmethod
+    def of_every_game(cls, folder: Path) -> list["Variants"]:
+        with suppress(OSError):
+            return [cls(folder, path.name) for path in sorted((folder / VARIANTS).iterdir())]
+        return []
 
     def all(self) -> list[Variant]:
         """In alphabetical order. It never fails, and reads only the files that have changed."""
@@ -137,7 +147,7 @@ class Variants:
         return path
 
     def _refuse_a_presets_name(self, name: str) -> None:
-        labels = (preset.label for preset in self._game.presets.values())
+        labels = [preset.label for preset in self._game.presets.values()] if self._game else []
         taken = {identity(translator(each)(label)) for label in labels for each in LANGUAGES}
         if identity(name) in taken:
             raise Refusal("bad_text", "“{name}” is the name of a preset. Pick another.", name=name)
@@ -157,7 +167,9 @@ class Variants:
             ) from error
 
 
-def _checked(game: AnyGame, name: str, given: Mapping[str, object]) -> Variant:
+def _checked(game: AnyGame | None, name: str, given: Mapping[str, object]) -> Variant:
+    if not game:
+        return msgspec.convert({"name": name, "settings": given}, Variant)
     changed = changed_settings(read_settings(game.rules.settings, given))
     for setting, _value in changed:
         if not setting.about.in_presets:
@@ -170,7 +182,7 @@ def _checked(game: AnyGame, name: str, given: Mapping[str, object]) -> Variant:
 
 
 @lru_cache(maxsize=4 * MOST_VARIANTS)
-def _read(game: AnyGame, path: Path, version: object) -> Variant | None:
+def _read(game: AnyGame | None, path: Path, version: object) -> Variant | None:
     """`version` tells the cache that the file has changed."""
     try:
         # Notepad may put a mark before the text.

@@ -14,12 +14,13 @@ from hiddenroles.i18n import Language
 from hiddenroles.kit.record import Entry, Header, Record
 from hiddenroles.store import rows, schema
 from hiddenroles.store.backups import back_up_before_migration
-from hiddenroles.store.damage import DAMAGE, broken_structure, readable_rows
+from hiddenroles.store.damage import DAMAGE, broken_structure, from_json, readable_rows
 from hiddenroles.store.faults import not_saved, unreadable
 from hiddenroles.store.folder import DATABASE, MIGRATION_LOCK
 from hiddenroles.store.migration import migrate, translate_names
 from hiddenroles.store.places import close_places, record_deal
-from hiddenroles.store.reader import read_only, read_record
+from hiddenroles.store.queries import read_record
+from hiddenroles.store.reader import read_only
 from hiddenroles.store.rows import ROOM_PARTS, to_json
 from hiddenroles.store.salvage import copy_readable
 
@@ -170,7 +171,7 @@ class Database:
         """False if the match is already there. With no evening, its whole session is one."""
         added = self._db.execute(
             f"INSERT OR IGNORE INTO matches ({rows.HEADER_COLUMNS}) VALUES (?,?,?,?,?,?,?,?)",
-            rows.header_row(header),
+            rows.HeaderRow.of(header),
         )
         if added.rowcount == 1:
             record_deal(self._db, header, evening_id or header.session_id)
@@ -254,7 +255,7 @@ class Database:
         words = []
         for event, has_ended in found:
             with suppress(*DAMAGE):  # An old match must not keep a new one from getting its word.
-                words.append((msgspec.json.decode(event, type=_WithWord).word, has_ended))
+                words.append((from_json(event, _WithWord).word, has_ended))
         return words
 
     def _begin(self) -> None:

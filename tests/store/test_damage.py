@@ -69,7 +69,7 @@ def reopened(folder):
     [
         "UPDATE matches SET settings = substr(settings, 1, 9) WHERE id = 2",
         f"UPDATE matches SET players = {NOT_UTF8} WHERE id = 2",
-        "UPDATE matches SET game = 'chess' WHERE id = 2",
+        "UPDATE matches SET game = 'ro?vrat' WHERE id = 2",
         "UPDATE matches SET match_id = CAST(match_id AS BLOB) WHERE id = 2",
         "UPDATE matches SET started_at = 'never' WHERE id = 2",
         "UPDATE matches SET started_at = 1e300 WHERE id = 2",
@@ -116,7 +116,7 @@ def test_a_sound_copy_of_a_damaged_match_is_read_without_a_warning(whole, folder
     "spoil",
     [
         f"UPDATE rooms SET words = {NOT_UTF8} WHERE rowid = 1",
-        'UPDATE rooms SET lobby = replace(lobby, \'"game":"\', \'"game":"x\') WHERE rowid = 1',
+        'UPDATE rooms SET lobby = replace(lobby, \'"game":"\', \'"game":"?\') WHERE rowid = 1',
         f"UPDATE rooms SET session_id = {NOT_UTF8} WHERE rowid = 1",
         "UPDATE rooms SET secrets = NULL WHERE rowid = 1",
         "DELETE FROM events WHERE match = 7",

@@ -12,7 +12,8 @@ import pytest
 from playwright.sync_api import expect
 
 from hiddenroles.engine.rules import Moment
-from hiddenroles.store.reader import read_record, reading
+from hiddenroles.store.queries import read_record
+from hiddenroles.store.reader import reading
 from tools.evening import (
     NAMES,
     PATIENCE_MS,

@@ -3,19 +3,20 @@
 import sqlite3
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
-from hiddenroles.engine.messages import EVERYONE, HOST, Ended, Event, LeftRoom
+from hiddenroles.engine.messages import EVERYONE, HOST, Ended, LeftRoom
+from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.kit.record import Entry, Header, Record
-from hiddenroles.store.damage import DAMAGE, readable_rows
+from hiddenroles.store.damage import DAMAGE, UNREADABLE, from_json, readable_rows, replaying
+from hiddenroles.store.queries import event_rows
 from hiddenroles.store.rows import (
-    ENTRY_COLUMNS,
     HEADER_COLUMNS,
     LAST_TIME,
-    event_decoder,
+    check_time,
     read_entries,
     read_header,
     to_json,
@@ -45,7 +46,7 @@ class OldRoom(Struct, frozen=True):
     former: tuple[OldPlayer, ...] = ()
     simulated: bool = False
     match_id: str | None = None
-    whole: dict[str, Any] = {}
+    whole: JsonObject = {}
     """The lobby as it is stored."""
 
 
@@ -53,9 +54,11 @@ def read_matches(db: sqlite3.Connection) -> list[OldMatch]:
     """In the order of their deals. A damaged one is left out, and stays as it is."""
     found = []
     for key, ended_at, *row in readable_rows(db, "matches", f"ended_at, {HEADER_COLUMNS}")[0]:
-        with suppress(*DAMAGE):
+        with suppress(*UNREADABLE):
             header = read_header(row)
-            at = ended_at if _is_time(ended_at) else header.started_at
+            at = header.started_at
+            with suppress(*DAMAGE):
+                at = check_time(ended_at)
             found.append(OldMatch(key, header, ended_at is not None, at))
     return found
 
@@ -65,21 +68,11 @@ def read_rooms(db: sqlite3.Connection) -> dict[str, OldRoom]:
     found = {}
     for _key, session_id, lobby in readable_rows(db, "rooms", "session_id, lobby")[0]:
         with suppress(*DAMAGE):
-            whole = msgspec.json.decode(lobby, type=dict[str, Any])
+            whole = from_json(lobby, JsonObject)
             room = msgspec.convert(whole | {"whole": whole}, OldRoom)
             if room.session_id.encode() == session_id:
                 found[room.session_id] = room
     return found
-
-
-def events_of(db: sqlite3.Connection, match: OldMatch, *types: str) -> list[tuple[float, Event]]:
-    """Its events of some types, each with its time. Damage raises."""
-    rows = db.execute(
-        f"SELECT at, data FROM events WHERE match = ? AND type IN ({', '.join('?' * len(types))})"
-        " ORDER BY seq",
-        [match.key, *types],
-    )
-    return [(at, event_decoder(match.header.game).decode(data)) for at, data in rows.fetchall()]
 
 
 def record_leavers(
@@ -91,9 +84,8 @@ def record_leavers(
         if has_ended or not room or room.match_id != header.match_id:
             continue
         here = {player.player_id for player in room.players}
-        with suppress(*DAMAGE):
-            query = f"SELECT {ENTRY_COLUMNS} FROM events WHERE match = ? ORDER BY seq"
-            entries = read_entries(header.game, db.execute(query, [key]).fetchall())
+        with suppress(*DAMAGE), replaying():
+            entries = read_entries(header.game, event_rows(db, header.match_id))
             match, at = Record(header, entries).match, entries[-1].at
             for seat, player in enumerate(header.players):
                 view = match.public
@@ -117,9 +109,9 @@ def _was_abandoned(db: sqlite3.Connection, match: OldMatch) -> bool:
         "SELECT type, actor, data FROM events WHERE match = ? ORDER BY seq DESC LIMIT 3",
         [match.key],
     ).fetchall()
-    types, actors, texts = zip(*last, strict=True)
-    end = event_decoder(match.header.game).decode(texts[0])
-    if not isinstance(end, Ended) or end.ending not in ("draw", "void"):
+    types, actors = [row[0] for row in last], [row[1] for row in last]
+    end = from_json(last[0][2], Ended) if types[:1] == ["ended"] else None
+    if not end or end.ending not in ("draw", "void"):
         return False
     if "abandoned" in types:
         return True
@@ -165,12 +157,8 @@ def _distrust_choices(db: sqlite3.Connection, match: OldMatch, set_back: Sequenc
                 if kind == "round_began":
                     break
                 if kind == "chose":
-                    chose = msgspec.json.decode(data, type=dict[str, Any])
+                    chose = from_json(data, JsonObject)
                     db.execute(
                         "UPDATE events SET data = ? WHERE match = ? AND seq = ?",
                         [to_json(chose | {"seconds": chose.get("seconds")}), match.key, seq],
                     )
-
-
-def _is_time(value: object) -> bool:
-    return isinstance(value, float) and 0 <= value <= LAST_TIME

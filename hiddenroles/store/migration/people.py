@@ -4,13 +4,14 @@ import re
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
+from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.store.club import Person
-from hiddenroles.store.damage import DAMAGE, readable_rows
+from hiddenroles.store.damage import DAMAGE, from_json, readable_rows
 from hiddenroles.store.migration.guessing import Guess, guess_people
 from hiddenroles.store.migration.matches import OldMatch, OldRoom
 from hiddenroles.store.migration.visits import Visit
@@ -51,7 +52,7 @@ def read_old_edits(db: sqlite3.Connection) -> list[OldEdit]:
     edits = []
     for _key, text in readable_rows(db, "old_edits", "edit")[0]:
         with suppress(*DAMAGE):
-            edit = msgspec.json.decode(text, type=OldEdit)
+            edit = from_json(text, OldEdit)
             edits += [edit] if edit.before and edit.after else []
     return edits
 
@@ -71,13 +72,13 @@ def dismiss_erased(
         gone = erased - playing
         players = [
             player | {"named_by_host": True} if player["player_id"] in erased else player
-            for player in room.whole["players"]
+            for player in msgspec.convert(room.whole["players"], list[JsonObject])
             if player["player_id"] not in gone
         ]
         with suppress(*DAMAGE):
             query = "SELECT coalesce(secrets, '{}') FROM rooms WHERE session_id = ?"
             (stored,) = db.execute(query, [session_id]).fetchone()
-            secrets = msgspec.json.decode(stored, type=dict[str, Any])
+            secrets = from_json(stored, JsonObject)
             links = msgspec.convert(secrets.get("seats", {}), dict[str, str])
             secrets["seats"] = {key: owner for key, owner in links.items() if owner not in gone}
             db.execute(

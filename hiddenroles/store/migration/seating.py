@@ -1,23 +1,23 @@
 """Puts the evenings of formats 1 to 3 into one group, and a person into each of their seats."""
 
 import sqlite3
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from hashlib import sha256
 
+import msgspec
 from msgspec.structs import replace
 
-from hiddenroles.engine.messages import UNDECIDED, Ended
+from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.text import identity
 from hiddenroles.i18n import N_
 from hiddenroles.kit.record import BREAK_SECONDS, Header
 from hiddenroles.store.club import AnyRow, Deal, Group, Person, Place, RoomGroup, Seating, put
-from hiddenroles.store.damage import DAMAGE
 from hiddenroles.store.edits import Edit, EditKind, RowChange, add_edit
-from hiddenroles.store.migration.matches import OldMatch, OldRoom, events_of
+from hiddenroles.store.migration.matches import OldMatch, OldRoom
 from hiddenroles.store.migration.people import OldEdit, Visits, people_of, read_old_edits
 from hiddenroles.store.migration.visits import Visit, read_visits
+from hiddenroles.store.queries import who_won
 from hiddenroles.store.rows import LAST_TIME, to_json
 
 EARLIER = N_("Earlier evenings")
@@ -143,10 +143,12 @@ def _store_evenings(
                 "evening": len(own), "played_at": last.ended_at, "had_a_break": _lay_open(last),
             }  # fmt: skip
             if len(own) > 1:  # Its scores have counted every evening so far.
-                played, wins = _scores(db, own[-1])
-                for player in (*room.whole.get("players", ()), *room.whole.get("former", ())):
-                    player_id = player["player_id"]
-                    player.update(played=played[player_id], wins=wins[player_id])
+                results = [who_won(db, match.header.match_id) for match in own[-1]]
+                for key in "players", "former":
+                    lobby[key] = players = msgspec.convert(lobby.get(key, []), list[JsonObject])
+                    for player in players:
+                        won = [each.get(str(player["player_id"])) for each in results]
+                        player.update(played=len(won) - won.count(None), wins=won.count(True))
             query = "UPDATE rooms SET lobby = ? WHERE session_id = ?"
             db.execute(query, [to_json(lobby), session_id])
 
@@ -154,18 +156,3 @@ def _store_evenings(
 def _lay_open(match: OldMatch) -> bool:
     """Whether it took so long that the next match begins another evening."""
     return match.ended_at - match.header.started_at > BREAK_SECONDS
-
-
-def _scores(
-    db: sqlite3.Connection, evening: Sequence[OldMatch]
-) -> tuple[Counter[str], Counter[str]]:
-    """Each `player_id`'s matches that count, and their wins."""
-    played, wins = Counter[str](), Counter[str]()
-    query = "SELECT 1 FROM matches WHERE id = ? AND NOT abandoned AND ended_at NOT NULL"
-    for match in (each for each in evening if db.execute(query, [each.key]).fetchone()):
-        with suppress(*DAMAGE):
-            end = events_of(db, match, "ended")[-1][1]
-            if isinstance(end, Ended) and end.ending not in UNDECIDED:
-                played.update(player.player_id for player in match.header.players)
-                wins.update(match.header.players[seat].player_id for seat in end.winners)
-    return played, wins

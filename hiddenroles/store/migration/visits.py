@@ -6,9 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from hiddenroles.engine.messages import GAME_MASTER, LeftRoom, Renamed
-from hiddenroles.store.damage import DAMAGE, readable_rows
-from hiddenroles.store.migration.matches import OldMatch, events_of
+from hiddenroles.store.damage import DAMAGE, decoded_row, from_json, readable_rows
+from hiddenroles.store.migration.matches import OldMatch
+from hiddenroles.store.queries import event_rows
+from hiddenroles.store.rows import check_time
 
+SEAT_CHANGES = ("renamed", "left_room")
 Span = tuple[float, float]
 IDLE_SECONDS = 60
 LONGEST_SECONDS = 3 * 3600
@@ -74,9 +77,11 @@ def read_visits(db: sqlite3.Connection, matches: Sequence[OldMatch]) -> dict[str
                 visit.spans.append((start, min(end, left_at.get(seat, end))))
                 visit.goes_by(player.name)
                 visit.goes_by(renamed.get(seat, player.name))
-    for _key, player_id, name in readable_rows(db, "old_nicknames", "player_id, name")[0]:
-        with suppress(AttributeError, *DAMAGE):
-            visits[player_id.decode()].goes_by(name.decode())
+    for _key, *row in readable_rows(db, "old_nicknames", "player_id, name")[0]:
+        with suppress(*DAMAGE):
+            player_id, name = decoded_row(row, tuple[str, str])
+            if player_id in visits:
+                visits[player_id].goes_by(name)
     return visits
 
 
@@ -88,7 +93,7 @@ def _span(db: sqlite3.Connection, match: OldMatch) -> Span:
             " ORDER BY seq DESC LIMIT 1",
             [match.key, GAME_MASTER],
         ).fetchone() or [start]
-        end = min(match.ended_at, last_move + IDLE_SECONDS, start + LONGEST_SECONDS)
+        end = min(match.ended_at, check_time(last_move) + IDLE_SECONDS, start + LONGEST_SECONDS)
     return start, max(end, start + MOMENT)
 
 
@@ -98,9 +103,11 @@ def _seat_changes(
     """The seats' new nicknames, and when any were left."""
     renamed, left_at = {}, {}
     with suppress(*DAMAGE):
-        for at, event in events_of(db, match, "renamed", "left_room"):
-            if isinstance(event, Renamed):
+        for _seq, at, *_, kind, data in event_rows(db, match.header.match_id, SEAT_CHANGES):
+            if kind == "renamed":
+                event = from_json(data, Renamed)
                 renamed[event.seat] = event.name
-            elif isinstance(event, LeftRoom):
-                left_at[event.seat] = max(at, match.header.started_at + MOMENT)
+            else:
+                seat = from_json(data, LeftRoom).seat
+                left_at[seat] = max(check_time(at), match.header.started_at + MOMENT)
     return renamed, left_at

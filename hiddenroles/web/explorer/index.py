@@ -63,6 +63,8 @@ class Selection:
     """`ended` and `simulated` count the whole archive."""
     damaged: int
     """How many further matches cannot be read."""
+    missing_games: dict[str, int]
+    """How many further matches there are of each game that is not installed."""
     resolved: dict[str, Resolved]
     """For the query's `group` and `person`, if they are found."""
     refusal: Refusal | None
@@ -131,8 +133,9 @@ class MatchIndex:
         rows = matches.loc[meeting_all_but(), list(LISTED)]
         tables, simulated = list(self.matches.tables), len(self.simulated_ids)
         return Selection(
-            rows, choices, python, tables, len(matches), simulated, self._damaged, resolved, refusal
-        )
+            rows, choices, python, tables, len(matches), simulated, self._damaged,
+            dict(self.matches.missing_games), resolved, refusal,
+        )  # fmt: skip
 
     def summary(self, query: Query, name: str, by: str) -> list[Estimate]:
         offer = offers()[name]

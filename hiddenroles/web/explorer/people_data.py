@@ -13,8 +13,8 @@ from hiddenroles.club.visits import Visit
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.store.club import Group, Person
+from hiddenroles.store.queries import read_titles
 from hiddenroles.store.reader import reading
-from hiddenroles.store.titles import read_titles
 from hiddenroles.web.explorer import days, formats
 from hiddenroles.web.explorer.index import MatchIndex
 from hiddenroles.web.explorer.query import NO_GROUP

@@ -92,9 +92,14 @@ class Explorer(View):
         has_matches = selection and selection.ended
         filters, damage = [self._filters.layout] if has_matches else [], []
         self._filters.draw(selection)
+        skipped = [
+            _("The game “{name}” is not installed. Matches left out: {count}.", name=name, count=n)
+            for name, n in (selection.missing_games.items() if selection else ())
+        ]
         if selection and selection.damaged:
-            skipped = _("Damaged matches that are left out: {count}", count=selection.damaged)
-            self._damage.html = escaped('<p class="notice" role="alert">{}</p>', skipped)
+            skipped += [_("Damaged matches that are left out: {count}", count=selection.damaged)]
+        if skipped:
+            self._damage.html = escaped('<p class="notice" role="alert">{}</p>', " ".join(skipped))
             damage = [self._damage]
         if not found:
             self._no_matches.draw()
