@@ -16,6 +16,8 @@ from tools.evening import NAMES
 ROOT = Path(__file__).parents[1]
 PLUMBING = (
     "/ask/",
+    "/forget",
+    "/proof",
     "/slides/",
     "/backup",
     "/language/",

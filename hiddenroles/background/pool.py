@@ -110,8 +110,9 @@ class Pool:
         for job in self._queue:
             job.result.cancel()
         for place in self._places:
-            for pending in filter(None, (place.serving, place.leaving)):
-                pending.cancel()
+            for pending in place.serving, place.leaving:
+                if pending:
+                    pending.cancel()
             place.worker.stop()
 
     def _hand_out_jobs(self) -> None:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from msgspec.json import decode
 
@@ -28,7 +28,7 @@ from hiddenroles.store.queries import corrections_mark
 from hiddenroles.store.reader import reading
 
 LOOK_SECONDS = 0.5
-"""How often it looks for corrections."""
+"""How often the database is checked for the host's corrections."""
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class ShownTable(NamedTuple):
 
 
 class Basis(NamedTuple):
-    """What a room's report rests on. With another, it would be wrong."""
+    """What a room's report is worked out from. Once this changes, the report is wrong."""
 
     home: str
     since: float
@@ -49,7 +49,7 @@ class Basis(NamedTuple):
 
 
 class Occasion(NamedTuple):
-    """All that asks for a new report. With the same `basis`, the last one stands meanwhile."""
+    """All whose change calls for a new report. With the same `basis`, the old one stays on show."""
 
     basis: Basis
     evening_id: str | None
@@ -58,7 +58,7 @@ class Occasion(NamedTuple):
     match_id: str | None
     """A match's start reads anew, so that a worker that had left is ready for its end."""
     shown_at: float | None
-    """An arrival and a showing read anew for the sake of the matches in the group's other rooms."""
+    """Like an arrival, a showing reads anew, to take in the matches of the group's other rooms."""
 
 
 class _Answer(NamedTuple):
@@ -81,7 +81,7 @@ class _Followed:
 
 
 class Seasons:
-    """Pages get what is ready, and never wait. The room's listeners hear when there is more."""
+    """The rooms' standings. Pages get what is ready, and their listeners hear of more."""
 
     def __init__(self, rooms: RoomRegistry, pool: Pool) -> None:
         self._rooms, self._pool = rooms, pool
@@ -91,7 +91,7 @@ class Seasons:
         self._next_look = 0.0
 
     def record(self, seat: Seat) -> OwnRecord | None:
-        """During a match it is None, but the worker starts up and reads the earlier matches."""
+        """A player's season, or None during a match, while the worker reads the earlier ones."""
         lobby = seat.lobby
         known = self._followed.get(lobby.session_id)
         if lobby.simulated or (seat.running and known and known.asked.match_id == lobby.match_id):
@@ -104,7 +104,7 @@ class Seasons:
         return answer.records[person.person_id]
 
     def table(self, board: Board) -> ShownTable | Refusal | None:
-        """The one that the host has put on show, why there is none, or None until it is ready."""
+        """The table that the host has put on show, why there is none, or None until it is ready."""
         if board.showing.kind != "standings":
             return None
         room = self._follow(board)
@@ -137,8 +137,9 @@ class Seasons:
     def _current(self, room: _Followed) -> _Answer | None:
         """The last answer, unless it would be wrong by now."""
         answer = self._pool.results.get(room.key)
-        is_right = isinstance(answer, _Answer) and answer.occasion.basis == room.asked.basis
-        return cast(_Answer, answer) if is_right else None
+        if isinstance(answer, _Answer) and answer.occasion.basis == room.asked.basis:
+            return answer
+        return None
 
     def _is_waiting(self, room: _Followed) -> bool:
         answer = self._current(room)

@@ -27,7 +27,7 @@ def open_page(site: Site) -> pn.Template:
 
 def _screen(site: Site, language: Language) -> Screen:
     query, cookies, headers = query_arguments(), pn.state.cookies, pn.state.headers
-    client = client_address(compat.current_visit().peer, headers)
+    client = client_address(compat.current_request().peer, headers)
     seen_as = f"http://{headers['Host']!s}"
 
     if query.get("page") == "analysis":  # First, since its filters include a room.

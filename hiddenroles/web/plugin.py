@@ -10,10 +10,8 @@ from urllib.parse import urlencode
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms.registry import RoomRegistry
-from hiddenroles.rooms.secrets import new_token
 from hiddenroles.store.moving import folder_to_serve
 from hiddenroles.web.server.addresses import Addresses
-from hiddenroles.web.server.forgetting import owners_routes
 from hiddenroles.web.server.routes import patterns
 from hiddenroles.web.server.running import leave_note
 from hiddenroles.web.server.site import Site
@@ -41,10 +39,8 @@ try:
 except Refusal as refusal:
     sys.exit(f"Error: {refusal}")
 
-_secret, _note = new_token(), ExitStack()
-ROUTES = [*owners_routes(SITE, _secret), *patterns(SITE)]
-_origin = Addresses(None, _flags().address, _flags().port).local_origin
-_note.enter_context(leave_note(SITE, _secret, _origin))
+ROUTES, _note = patterns(SITE), ExitStack()
+_note.enter_context(leave_note(SITE, Addresses(None, _flags().address, _flags().port).local_origin))
 if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
     # A closed terminal ends Panel's command at once, while SIGTERM stops it cleanly.
     signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))

@@ -33,12 +33,12 @@ def _attribute(name: str, value: object) -> Markup:
 
 
 def _send(kind: str, /, **fields: object) -> Markup:
-    """Makes a button or a form send a command. `live.js` and `screen.js` have the other half."""
+    """An attribute that makes a button or a form send a command, by `live.js` or `screen.js`."""
     return _attribute("data-send", {"type": kind, **fields})
 
 
 def _pick(**fields: object) -> Markup:
-    """Makes a button add fields to the command that is being put together."""
+    """An attribute that makes a button add fields to the command that is being put together."""
     return _attribute("data-send", fields)
 
 

@@ -49,7 +49,7 @@ class ServedRoom:
         self.screen = kind(self._state, self).screen
         self._browser_is_ready = self._changed = self._due = False
         self._refresh_at = 0.0
-        self._prepared: tuple[str, bool] | None = None
+        self._prepared: tuple[str | None, bool] | None = None
         self.screen.on_pulse = self._on_pulse
         handle.subscribe(self._on_change)
         self.screen.on_close(lambda: handle.unsubscribe(self._on_change))

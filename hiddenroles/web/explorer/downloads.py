@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from hiddenroles.analysis.export import export
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.screen import Pending
 from hiddenroles.web.components.widgets import checkboxes, select
@@ -32,9 +31,11 @@ class Gauge:
 
     @property
     def percent(self) -> int:
+        assert self._memory.buf
         return self._memory.buf[0]
 
     def set(self, share: float) -> None:
+        assert self._memory.buf
         self._memory.buf[0] = int(100 * share)
 
     def close(self) -> None:
@@ -116,6 +117,8 @@ class Downloads(View):
 def packed_tables(
     index: MatchIndex, query: Query, format: str, anonymous: bool, link_people: bool, gauge: Gauge
 ) -> File:
+    from hiddenroles.analysis.export import export  # Its writers would take 10 MB of the server.
+
     stem, packed = "hiddenroles-anonymous" if anonymous else "hiddenroles", BytesIO()
     chosen = index.matches_of(query)
     with TemporaryDirectory() as folder:

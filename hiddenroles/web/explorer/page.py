@@ -117,10 +117,10 @@ def open_alone() -> pn.Template:
     language = first_language(*wishes) or "en"
 
     def build() -> Screen:
-        visit = compat.current_visit()
-        client = client_address(visit.peer, pn.state.headers)
+        request = compat.current_request()
+        client = client_address(request.peer, pn.state.headers)
         # Whoever made a link that names the session could join it from elsewhere.
-        if client not in LOOPBACK or "bokeh-session-id" in unquote(visit.uri):
+        if client not in LOOPBACK or "bokeh-session-id" in unquote(request.uri):
             raise Refusal(
                 "forbidden",
                 "This page opens only on the computer that serves it, at localhost. "

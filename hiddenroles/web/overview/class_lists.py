@@ -19,7 +19,7 @@ SHOWN_NAMES = 100
 
 
 class ListChange(Struct, frozen=True, forbid_unknown_fields=True):
-    """One of three things to do."""
+    """A change to a class list. Exactly one field is set."""
 
     names: bytes | None = None
     """A pasted or uploaded list to add."""
@@ -96,5 +96,5 @@ def _members(editor: Editor, group_id: str) -> list[Person]:
 
 
 def _in_a_line(names: Sequence[str]) -> str:
-    """In the order of the list, so that the host can check it against theirs."""
+    """The names, in the list's order, so that the host can check them against theirs."""
     return ", ".join(names[:SHOWN_NAMES]) + ", …" * (len(names) > SHOWN_NAMES)

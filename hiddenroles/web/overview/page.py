@@ -83,7 +83,7 @@ AnyCommand = (
 
 
 class Overview:
-    """It is projected while one class watches, so it names no group's members unasked."""
+    """The first page. A class may be watching it, so it names no group's members unasked."""
 
     def __init__(self, site: Site, language: Language, seen_as: str) -> None:
         self._site, self._language, self._seen_as = site, language, seen_as
@@ -119,7 +119,7 @@ class Overview:
         )  # fmt: skip
 
     def _cards_html(self) -> str:
-        """Drawn anew only after a change, since there can be a thousand."""
+        """The groups' cards, drawn anew only after a change, since there can be a thousand."""
         if not self._cards:
             return ""
         cards, codes = self._cards, self._codes_by_group()
@@ -145,7 +145,7 @@ class Overview:
         return dict(codes)
 
     def _card(self, group_id: str) -> GroupCard:
-        """As it is now, since another page may have renamed or removed the group."""
+        """A group's card, read anew, since another page may have renamed or removed the group."""
         self._draw()
         for card in self._cards:
             if card.group.group_id == group_id:
@@ -187,7 +187,7 @@ class Overview:
                 self._ask_to_close(self._site.rooms.board(code))
 
     def _play_tonight(self, wanted: OpenRoom) -> None:
-        """A second click, while the dashboard still loads, leads to the first one's room."""
+        """Open a room with no group. A second click, while it loads, leads to the same room."""
         if not self._opened or self._opened[0] != wanted or not self._opened[1].is_open:
             self._opened = (
                 wanted,

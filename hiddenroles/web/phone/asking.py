@@ -82,7 +82,7 @@ class AskForConsole(Page):
         if self.site.rooms.console(lobby.code, token):
             self.redirect(f"/host?console={lobby.code}")
         else:
-            is_host = self.site.hosts(lobby, self.cookie_values)
+            is_host = self.site.is_host_of(lobby, self.cookie_values)
             self.show("phone/console.html", GAMES[lobby.game], lobby=lobby, is_host=is_host)
 
     def post(self, code: str) -> None:

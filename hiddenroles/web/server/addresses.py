@@ -43,7 +43,7 @@ class Addresses:
     bound_to: str | None = None
     port: int | None = None
     spare_ports: range = range(0)
-    """Those to try in turn if another program has the port."""
+    """The ports to try in turn if another program has `port`."""
     _adapters: tuple[float, dict[str, bool]] | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -97,7 +97,7 @@ class Addresses:
 
 
 def host_and_port(origin: str) -> str:
-    """As a browser writes it in the header `Host`."""
+    """An origin as a browser writes it in the header `Host`."""
     return re.sub(r"^https?://|:(80|443)$", "", origin.lower())
 
 
@@ -138,7 +138,7 @@ def adapter_addresses() -> dict[str, bool]:
 
 
 def default_route_address() -> str | None:
-    """Connecting a UDP socket sends nothing. It only makes the system pick a route."""
+    """This computer's address on the default route. Connecting a UDP socket sends nothing."""
     with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
         probe.connect(("192.0.2.1", 9))  # Reserved for examples, so it is on no real network.
         return str(probe.getsockname()[0])

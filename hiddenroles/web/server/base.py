@@ -1,7 +1,7 @@
 """What every route does: private headers, one origin, bounded bodies, and refusals."""
 
 import logging
-from typing import Any, ClassVar
+from typing import ClassVar
 from urllib.parse import parse_qsl
 
 import msgspec
@@ -57,7 +57,7 @@ def refusal_body(refusal: Refusal, language: str) -> dict[str, str]:
 
 
 def wished_language(route: RequestHandler, site: Site) -> str:
-    """By the address, else the cookie, else the browser, else the server."""
+    """The language that the address names, or else the cookie's, the browser's or the server's."""
     accepted = route.request.headers.get("Accept-Language", "").replace("sk", "cs").split(",")
     asked = dict(parse_qsl(route.request.query)).get("lang")
     wishes = [asked, route.get_cookie("lang"), *(wish.strip()[:2] for wish in accepted)]
@@ -126,7 +126,7 @@ class Guarded(UnloggedAddress):
     def refuse(self, refusal: Refusal) -> None:
         self.answer(refusal_body(refusal, self.language), self.get_status())
 
-    def write_error(self, status_code: int, **kwargs: Any) -> None:
+    def write_error(self, status_code: int, **kwargs: tuple[type, BaseException, object]) -> None:
         error = kwargs["exc_info"][1] if "exc_info" in kwargs else HTTPError(status_code)
         refusal = as_refusal(error)
         if not isinstance(error, HTTPError):

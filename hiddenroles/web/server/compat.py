@@ -14,6 +14,8 @@ import panel.reactive
 from bokeh.application.handlers.document_lifecycle import DocumentLifecycleHandler
 from bokeh.document import Document
 from bokeh.models.css import ImportedStyleSheet
+from bokeh.server.contexts import BokehSessionContext
+from bokeh.server.session import ServerSession
 from bokeh.server.urls import per_app_patterns
 from bokeh.util.token import get_session_id
 from panel.custom import JSComponent
@@ -33,11 +35,13 @@ T = TypeVar("T")
 class PanelPage(DocHandler):
     """Panel's route for a page, which also tells which session it has made."""
 
-    async def build(self, *args: Any, **kwargs: Any) -> Any:
+    _session: ServerSession
+
+    async def build(self, *args: str, **kwargs: str) -> ServerSession:
         await super().get(*args, **kwargs)  # type: ignore[misc]
         return self._session
 
-    async def get_session(self) -> Any:
+    async def get_session(self) -> ServerSession:  # type: ignore[override]
         self._session = await super().get_session()  # type: ignore[misc]
         return self._session
 
@@ -68,13 +72,13 @@ class _Header(msgspec.Struct):
 
 
 def replace_panel_routes(page: type[PanelPage], socket: type[PanelSocket]) -> None:
-    """This also drops the routes for embedding in other sites, which would hide some of ours."""
+    """Use these two routes alone. Those for embedding in other sites would hide some of ours."""
     per_app_patterns[:] = [("/ws", socket), ("/?", page)]
     DocumentLifecycleHandler.on_session_destroyed = _forget_session  # type: ignore[method-assign,assignment]
 
 
-async def _forget_session(handler: object, context: Any) -> None:
-    """Bokeh's own collects garbage for each closed tab, while rooms wait. Panel does it later."""
+async def _forget_session(handler: object, context: BokehSessionContext) -> None:
+    """End a closed tab's session. Bokeh's own also collects garbage, while the rooms wait."""
     document = context._document
     callbacks, document.session_destroyed_callbacks = document.session_destroyed_callbacks, set()
     for callback in callbacks:
@@ -89,11 +93,11 @@ def allow_body(route: RequestHandler, most_bytes: int) -> None:
 class PanelServer:
     """Listens on the running loop. `pn.serve` would run a loop of its own."""
 
-    def __init__(self, pages: Mapping[str, Callable[[], object]], **options: Any) -> None:
+    def __init__(self, pages: Mapping[str, Callable[[], object]], **options: object) -> None:
         for noisy in ("bokeh.server.views.ws", "panel.io.document"):  # They warn of closed tabs.
             logging.getLogger(noisy).setLevel(logging.ERROR)
         ignore_closed_tabs()
-        self._server: Any = get_server(dict(pages), **options)  # type: ignore[arg-type]
+        self._server = get_server(dict(pages), **options)  # type: ignore[arg-type]
         self._server.start()
         self.port = int(self._server.port or 0)
 
@@ -105,7 +109,7 @@ class PanelServer:
         self._server._http.stop()
         await self._server._http.close_all_connections()
         for screen in list(self._server._tornado._clients):
-            if connection := screen._socket.ws_connection:
+            if (connection := screen._socket.ws_connection) and connection.stream:
                 connection.stream.close()
         if hasattr(self._server, "stop_async"):  # From Bokeh 3.10 on. It waits for its threads.
             await self._server.stop_async()
@@ -118,7 +122,7 @@ def server_loop() -> asyncio.AbstractEventLoop:
 
 
 def ignore_closed_tabs() -> None:
-    """Panel does not await its writes, so a tab that closes during one would log a traceback."""
+    """Log nothing for a tab that closes during a write, which Panel does not await."""
 
     def report(loop: asyncio.AbstractEventLoop, context: Mapping[str, object]) -> None:
         if not isinstance(context.get("exception"), WebSocketClosedError):
@@ -156,16 +160,16 @@ def send_text(socket: WebSocketHandler, text: bytes) -> None:
 # Sessions. From 3.10 on, Bokeh builds pages and runs all callbacks but coroutines in threads.
 
 
-class Visit(NamedTuple):
+class PageRequest(NamedTuple):
     """The request for the page that is being built."""
 
     peer: str | None
     uri: str
 
 
-def current_visit() -> Visit:
+def current_request() -> PageRequest:
     session: Any = pn.state.curdoc and pn.state.curdoc.session_context
-    return Visit(session.request.remote_ip, session.request.uri)
+    return PageRequest(session.request.remote_ip, session.request.uri)
 
 
 def current_session() -> Document | None:
@@ -175,7 +179,7 @@ def current_session() -> Document | None:
 
 
 def load_only_named_extensions() -> None:
-    """Or a page would load the scripts of every widget that any other page has used."""
+    """Keep this page from loading the scripts of every widget that any other page has used."""
     if pn.state.curdoc:
         pn.state._extensions_.setdefault(pn.state.curdoc, [])
 
@@ -229,12 +233,12 @@ def send_message(component: JSComponent, message: object) -> None:
 
 
 def report_changes_at_once(widget: panel.reactive.Reactive) -> None:
-    """Panel delivers a widget's new value 50 ms late, so that a click could overtake it."""
+    """Deliver a widget's new value at once. Panel waits 50 ms, so a click could overtake it."""
     widget._priority_changes = ["value", "value_input", "active"]  # type: ignore[misc]
 
 
 def keep_early_rows(table: pn.widgets.Tabulator) -> None:
-    """Panel drops rows that arrive while the browser builds a table, so the old ones would stay."""
+    """Show the rows that arrive while the browser builds a table. Panel drops them."""
     show_once_built = """
     const view = Bokeh.index.find_one(table);
     if (view?._building) view.tabulator.on("tableBuilt", () => view.setData());
@@ -288,9 +292,9 @@ def notebook_comms(component: pn.viewable.Viewable) -> list[JupyterComm]:
 
 
 def send_heartbeat(component: pn.viewable.Viewable) -> None:
-    """One message that Panel ignores. A change takes several, which another thread could part.
+    """Tell the outputs that the kernel lives, in one message, which no other thread can split.
 
-    A reloaded page opens a channel anew, for an output that shows its first moment. It gets none.
+    A reloaded page gets none: its new channel leads to an output that shows its first moment.
     """
     for comm in notebook_comms(component):
         if comm._comm:
@@ -308,7 +312,7 @@ _patch_stylesheet = panel.io.resources.patch_stylesheet
 
 
 def _embed_stylesheet(stylesheet: ImportedStyleSheet, dist_url: str) -> None:
-    """Panel's own goes first, since it turns a local address into the CDN's."""
+    """Replace a stylesheet's CDN address, which Panel's own function sets, with its content."""
     _patch_stylesheet(stylesheet, dist_url)  # type: ignore[no-untyped-call]
     cdn, url = panel.io.resources.CDN_DIST, str(stylesheet.url)
     path = panel.io.resources.DIST_DIR / url.removeprefix(cdn).partition("?")[0]

@@ -58,5 +58,5 @@ def _options(seat: Seat, stamp: str) -> Raw:
 
 @lru_cache(maxsize=2048)
 def _unstamped(game: str, moves: tuple[Move, ...], names: tuple[str, ...] | None) -> list[bytes]:
-    """Each move's JSON, left open. Twelve spies have 199 moves each, the same every round."""
+    """Each move's JSON without its last brace. A seat can have 199, the same every round."""
     return [encode(GAMES[game].rules.write_move(m, names) if names else m)[:-1] for m in moves]

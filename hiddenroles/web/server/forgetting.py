@@ -1,12 +1,11 @@
-"""Forgetting beside a server or with none. Only a server can change what its rooms remember."""
+"""Erasing from a data folder. If a server holds it, that does the work, in its rooms too."""
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from http.client import HTTPConnection, HTTPException
+from contextlib import contextmanager
+from http.client import HTTPException
 from pathlib import Path
 from threading import Event, Thread
-from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Struct
@@ -14,7 +13,7 @@ from msgspec import Struct
 from hiddenroles.background.pool import Lane
 from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.forgetting import erase as carrying_out
+from hiddenroles.forgetting import erase
 from hiddenroles.forgetting.erase import Done
 from hiddenroles.forgetting.erasure import Erasure, ErasureRequest, share_done, unfinished
 from hiddenroles.forgetting.preview import Preview, preview, report
@@ -24,7 +23,7 @@ from hiddenroles.rooms.keys import same
 from hiddenroles.store.held_folder import lock_folder
 from hiddenroles.web.server.base import Route
 from hiddenroles.web.server.limits import read_object
-from hiddenroles.web.server.running import PROOF_PATH, Note, Proof, owners_key, running_server
+from hiddenroles.web.server.running import ServerNote, owners_key, running_server
 from hiddenroles.web.server.site import Site
 
 FORGET_PATH = "/forget"
@@ -32,7 +31,7 @@ ANSWER_SECONDS = 3600
 _AS_IT_CAME = "{message}"
 
 
-class Confirmed(Struct, forbid_unknown_fields=True):
+class ConfirmedErasure(Struct, forbid_unknown_fields=True):
     request: ErasureRequest
     shown: str
     """The fingerprint of the erasure that the user has agreed to."""
@@ -47,7 +46,7 @@ def forget(folder: Path, shown: Erasure, language: str) -> list[str]:
     if running_server(folder):
         _refuse_if_lost(folder)
     try:
-        done = carrying_out.forget_unserved(folder, shown.request, shown.fingerprint)
+        done = erase.forget_unserved(folder, shown.request, shown.fingerprint)
     except Refusal as refusal:
         if refusal.code != "folder_in_use":
             raise
@@ -59,12 +58,12 @@ def forget(folder: Path, shown: Erasure, language: str) -> list[str]:
                 "not answer. Wait a moment or stop it, and try again.",
                 path=folder,
             ) from None
-        done = _ask_server(server, Confirmed(shown.request, shown.fingerprint), language)
+        done = _ask_server(server, ConfirmedErasure(shown.request, shown.fingerprint), language)
     return report(*done, translator(language))
 
 
 def _refuse_if_lost(folder: Path) -> None:
-    """A server that no longer holds its folder has a copy, and would write it all back."""
+    """Refuse if the server has lost its folder: it has a copy, and would write it all back."""
     try:
         lock_folder(folder).release()
     except Refusal:
@@ -95,12 +94,10 @@ def showing_progress(folder: Path) -> Iterator[None]:
             follower.join()
 
 
-def _ask_server(server: Note, confirmed: Confirmed, language: str) -> Done:
+def _ask_server(server: ServerNote, confirmed: ConfirmedErasure, language: str) -> Done:
     headers = {"Authorization": f"Bearer {owners_key(server.secret)}", "Accept-Language": language}
     try:
-        with closing(
-            HTTPConnection(urlsplit(server.origin).netloc, timeout=ANSWER_SECONDS)
-        ) as link:
+        with server.connection(ANSWER_SECONDS) as link:
             link.request("POST", FORGET_PATH, msgspec.json.encode(confirmed), headers)
             reply = link.getresponse()
             answer = reply.read()
@@ -121,40 +118,28 @@ def _ask_server(server: Note, confirmed: Confirmed, language: str) -> Done:
     raise Refusal(refusal["error"], _AS_IT_CAME, message=refusal["message"])
 
 
-def owners_routes(site: Site, secret: str) -> list[tuple[object, ...]]:
-    """For whoever can read the note in the data folder."""
-    shared = {"site": site, "secret": secret}
-    return [(PROOF_PATH, Proof, shared), (FORGET_PATH, Forget, shared | {"turn": asyncio.Lock()})]
-
-
 class Forget(Route):
-    """Does what `forget` has passed on, one request at a time."""
-
-    def initialize(self, site: Site, secret: str = "", turn: asyncio.Lock | None = None) -> None:
-        super().initialize(site)
-        self._secret, self._turn = secret, turn or asyncio.Lock()
+    """Carries out the erasures that `forget` passes on, one at a time."""
 
     def prepare(self) -> None:
         super().prepare()
-        if not same(self.bearer, owners_key(self._secret)):
+        if not same(self.bearer, owners_key(self.site.secret)):
             raise Refusal("unauthorized", "Use “hiddenroles forget” on the host's computer.")
 
     async def post(self) -> None:
-        confirmed = convert(read_object(self.body), Confirmed)
-        async with self._turn:
+        confirmed = convert(read_object(self.body), ConfirmedErasure)
+        async with self.site.erasing:
             self.answer(await _forget(self.site, confirmed.request, confirmed.shown))
 
 
 async def _forget(site: Site, request: ErasureRequest, shown: str) -> Done:
-    held = site.rooms.storage.held
+    held, run = site.rooms.storage.held, site.pool.run
 
     async def finish(erasure: Erasure) -> Done:
-        carrying_out.forget_in_database(held.database, site.rooms.all(), erasure)
+        erase.forget_in_database(held.database, site.rooms.all(), erasure)
         site.forget_results()
         try:
-            return await site.pool.run(
-                Lane.ERASURE, carrying_out.forget_in_files, held.path, erasure
-            )
+            return await run(Lane.ERASURE, erase.forget_in_files, held.path, erasure)
         finally:
             site.forget_results()  # Those too that were worked out meanwhile.
 
@@ -164,7 +149,5 @@ async def _forget(site: Site, request: ErasureRequest, shown: str) -> Done:
             done = await finish(earlier)
             if earlier.answers(request):
                 return done
-        with carrying_out.edits_refused(held.path):
-            return await finish(
-                await site.pool.run(Lane.ERASURE, carrying_out.as_shown, held.path, request, shown)
-            )
+        with erase.edits_refused(held.path):
+            return await finish(await run(Lane.ERASURE, erase.as_shown, held.path, request, shown))

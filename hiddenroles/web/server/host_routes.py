@@ -17,7 +17,7 @@ from hiddenroles.web.server.base import Page, Route
 from hiddenroles.web.server.site import HOST_COOKIE, ROOM_COOKIE, needs_host_link
 
 
-class Enter(Page):
+class HostLink(Page):
     """Swaps a key for a cookie, so that the projected address bar never shows it."""
 
     def get(self) -> None:
@@ -72,7 +72,7 @@ class TabLabel(Route):
         self.answer({"label": self.board(code).lobby.label})
 
 
-class Debrief(Page):
+class DebriefPage(Page):
     async def get(self, code: str) -> None:
         board, offline = self.board(code), bool(self.query("download"))
         language = first_language(self.query("lang")) or board.lobby.language

@@ -19,7 +19,7 @@ LOOPBACK = ("127.0.0.1", "::1")
 
 
 def limit_requests() -> None:
-    """For every server that is made from now on, so for Panel's own routes and command too."""
+    """Limit the requests of every server made from now on, which covers `panel serve` too."""
     HTTPServer.configure(
         None, max_body_size=MAX_MESSAGE_BYTES, max_buffer_size=4_000_000, body_timeout=60
     )
@@ -50,7 +50,7 @@ class Allowance:
 
 
 def client_address(peer: str | None, headers: Mapping[str, object]) -> str:
-    """Only a proxy on this machine is believed about who is behind it."""
+    """The client's IP address. Only a proxy on this machine is believed about who is behind it."""
     forwarded = headers.get("X-Real-Ip") if peer in LOOPBACK else None
     return str(forwarded or peer)
 
@@ -73,7 +73,7 @@ def read_object(message: str | bytes) -> JsonObject:
 
 
 def plain_object(body: object) -> JsonObject:
-    """Holds a Panel page to the same limits: Bokeh also decodes what JSON cannot say."""
+    """A Panel page's command, held to the same limits. Bokeh also decodes what JSON cannot say."""
     try:
         message = json.dumps(body, ensure_ascii=False, allow_nan=False).encode()
     except (TypeError, ValueError, RecursionError):

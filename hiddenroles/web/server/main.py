@@ -17,12 +17,10 @@ from urllib.parse import urlencode
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Language, translator
 from hiddenroles.rooms.registry import RoomRegistry
-from hiddenroles.rooms.secrets import new_token
 from hiddenroles.store.moving import folder_to_serve
 from hiddenroles.web.app import open_page
 from hiddenroles.web.server.addresses import Addresses
 from hiddenroles.web.server.compat import PanelServer
-from hiddenroles.web.server.forgetting import owners_routes
 from hiddenroles.web.server.routes import patterns
 from hiddenroles.web.server.running import leave_note, running_server
 from hiddenroles.web.server.site import Site
@@ -80,7 +78,7 @@ def run(
 
 
 OnListening = Callable[[Site, Callable[[], object]], None]
-"""Gets the site, and a function with which any thread can stop it."""
+"""Called once the server listens, with its site and a function that stops it from any thread."""
 
 
 def _serve_or_open(
@@ -112,8 +110,8 @@ def serve_until_stopped(
     all_closed = threading.Event()
     try:
         rooms = RoomRegistry(folder, language, try_out=draw_every_page)
-        with closing(rooms):  # It outlasts the last callback.
-            os.chdir(Path(sys.executable).anchor)  # The first one can disappear with the data.
+        with closing(rooms):  # After the loop, whose last callbacks still use the rooms.
+            os.chdir(Path(sys.executable).anchor)  # The starting folder may get unplugged.
             asyncio.run(_serve(rooms, addresses, on_listening, all_closed))
     finally:
         all_closed.set()
@@ -127,8 +125,7 @@ async def _serve(
 ) -> None:
     with closing(Site(rooms, addresses)) as site:
         stopped, loop = asyncio.Event(), asyncio.get_running_loop()
-        secret = new_token()
-        server = _listen_on_a_free_port(site, secret)
+        server = _listen_on_a_free_port(site)
         addresses.port = server.port
         gc.freeze()  # Panel collects garbage after tabs have closed, and every room waits for that.
 
@@ -137,21 +134,21 @@ async def _serve(
                 loop.call_soon_threadsafe(stopped.set)
 
         on_stop_request(stop, all_closed)
-        with leave_note(site, secret):
+        with leave_note(site, addresses.local_origin):
             on_listening(site, stop)
             await stopped.wait()
         await server.stop()
 
 
-def _listen_on_a_free_port(site: Site, secret: str) -> PanelServer:
+def _listen_on_a_free_port(site: Site) -> PanelServer:
     *first_ports, last_port = site.addresses.port or 0, *site.addresses.spare_ports
     for port in first_ports:
         with suppress(Refusal):  # The last one's error says why.
-            return _listen(site, secret, port)
-    return _listen(site, secret, last_port)
+            return _listen(site, port)
+    return _listen(site, last_port)
 
 
-def _listen(site: Site, secret: str, port: int) -> PanelServer:
+def _listen(site: Site, port: int) -> PanelServer:
     address = site.addresses.bound_to
     try:
         return PanelServer(
@@ -160,7 +157,7 @@ def _listen(site: Site, secret: str, port: int) -> PanelServer:
             address=address,
             title="hiddenroles",
             location=False,
-            extra_patterns=[*owners_routes(site, secret), *patterns(site)],
+            extra_patterns=patterns(site),
             compress_response=True,  # Pages alone: Safari breaks on compressed socket frames.
             check_unused_sessions_milliseconds=2000,  # Often, so that few end at a time.
             use_index=False,

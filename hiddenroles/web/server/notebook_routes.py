@@ -69,7 +69,7 @@ class RoomSnapshot(Route):
         self.answer([take_snapshot(self.site, host, self.seen_as, language), host.time_left])
 
 
-class ClassList(Route):
+class ClassListChanges(Route):
     """Changes the class list of a room's own group. A list to add comes as the body."""
 
     max_body = MAX_BYTES

@@ -2,7 +2,7 @@
 
 import asyncio
 from random import randint
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from tornado.web import HTTPError
 
@@ -16,7 +16,7 @@ from hiddenroles.web.server.site import CONSOLE_COOKIE, Site
 from hiddenroles.web.templating import render
 
 REFUSAL_SECONDS = 1
-"""A refusal is slow, or a client that retries at once would keep the loop busy with them."""
+"""How long a refusal is held back, so that a client that retries cannot keep the loop busy."""
 FRAMES_OF_A_MESSAGE = 3
 
 
@@ -28,7 +28,7 @@ class ScreenPage(compat.PanelPage):
         self.set_header("Referrer-Policy", "no-referrer")
         self.set_header("Content-Security-Policy", "frame-ancestors 'self'")
 
-    async def get(self, *args: Any, **kwargs: Any) -> None:
+    async def get(self, *args: str, **kwargs: str) -> None:
         # A link must not name its session, which the link's maker would share.
         names = (*self.request.arguments, *self.request.headers)
         if any(name.lower().startswith("bokeh-") for name in names):
@@ -54,7 +54,9 @@ class ScreenPage(compat.PanelPage):
         except Refusal:
             return Viewer("", site.has_host_key(cookies))
         console = cookies.get(CONSOLE_COOKIE.format(code=lobby.code), "")
-        is_trusted = site.hosts(lobby, cookies) or bool(site.rooms.console(lobby.code, console))
+        is_trusted = site.is_host_of(lobby, cookies) or bool(
+            site.rooms.console(lobby.code, console)
+        )
         return Viewer(lobby.code, is_trusted)
 
     def _ask_for_patience(self, refusal: Refusal, code: str) -> None:
@@ -83,7 +85,7 @@ class ScreenSocket(compat.PanelSocket):
         return self._screen.viewer.largest_message
 
     async def on_message(self, frame: str | bytes) -> None:
-        """Tornado reads no more until this returns, so a wait slows the sender down."""
+        """Slow a flood down by waiting, since Tornado reads no more until this returns."""
         self._frames += 1
         self._whole_documents += compat.is_about_whole_document(frame)
         if self._whole_documents > 1:  # That costs as much as a page, which asks once.
@@ -96,6 +98,6 @@ class ScreenSocket(compat.PanelSocket):
 
 
 def use_own_routes(site: Site) -> None:
-    """Call it before the server is made. Panel gives a route no arguments of ours."""
-    ScreenPage.site = ScreenSocket.site = site
+    """Replace Panel's routes in servers made from now on."""
+    ScreenPage.site = ScreenSocket.site = site  # Panel gives a route no arguments of ours.
     compat.replace_panel_routes(ScreenPage, ScreenSocket)

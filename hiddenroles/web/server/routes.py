@@ -4,7 +4,7 @@ import re
 
 from hiddenroles.web.assets import PHONE_BUNDLES, Assets
 from hiddenroles.web.phone import asking, joining, reading, seat
-from hiddenroles.web.server import api, host_routes, notebook_routes
+from hiddenroles.web.server import api, forgetting, host_routes, notebook_routes, running
 from hiddenroles.web.server.base import Missing
 from hiddenroles.web.server.limits import limit_requests
 from hiddenroles.web.server.panel_routes import use_own_routes
@@ -27,11 +27,11 @@ ROUTES = {
     "/api/rooms/CODE/players": api.Players,
     "/api/seats/TOKEN": api.Seats,
     "/api/seats/TOKEN/live": api.LiveSeat,
-    "/enter": host_routes.Enter,
+    "/enter": host_routes.HostLink,
     "/board/CODE": host_routes.BoardLink,
     "/analysis": host_routes.AnalysisLink,
     "/language/LANG": host_routes.ChooseLanguage,
-    "/debrief/CODE": host_routes.Debrief,
+    "/debrief/CODE": host_routes.DebriefPage,
     "/tab/CODE": host_routes.TabLabel,
     "/backup": host_routes.Backup,
     "/words/CODE": notebook_routes.Words,
@@ -39,13 +39,15 @@ ROUTES = {
     "/notebook/folder": notebook_routes.DataFolder,
     "/notebook/rooms": notebook_routes.OpenRooms,
     "/notebook/rooms/CODE": notebook_routes.RoomSnapshot,
-    "/notebook/rooms/CODE/class-list": notebook_routes.ClassList,
+    "/notebook/rooms/CODE/class-list": notebook_routes.ClassListChanges,
     "/ping": host_routes.Ping,
+    running.PROOF_PATH: running.Proof,
+    forgetting.FORGET_PATH: forgetting.Forget,
 }
 
 
 def patterns(site: Site) -> list[tuple[object, ...]]:
-    """Call it before the server is made, since it also sets that server's limits."""
+    """The routes as Tornado takes them. It also sets the limits of servers made from now on."""
     limit_requests()
     use_own_routes(site)
     shared = {"site": site}

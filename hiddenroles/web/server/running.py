@@ -26,39 +26,40 @@ ANSWER_SECONDS = 3
 log = logging.getLogger(__name__)
 
 
-class Note(msgspec.Struct):
+class ServerNote(msgspec.Struct):
     origin: str
     secret: str
     signed_key: str
-    """A host key from the environment is never written to the disk."""
+    """The host key's signature. A key from the environment must never be written to the disk."""
 
     def host_key(self, folder: Path) -> str | None:
         """The server's host key, if this process has the same one."""
         key = known_key(folder)
         return key if key and same(self.signed_key, _sign(self.secret, f"key {key}")) else None
 
+    def connection(self, seconds: float) -> closing[HTTPConnection]:
+        # Not urllib, which would follow a redirect and the system's proxy.
+        return closing(HTTPConnection(urlsplit(self.origin).netloc, timeout=seconds))
+
 
 def owners_key(secret: str) -> str:
-    """Shows the server that the asker can read its data folder, whatever the host key is."""
+    """A key which proves that the asker can read the data folder, whatever the host key is."""
     return _sign(secret, "owner")
 
 
 class Proof(Route):
     """Signs the asker's challenge with the note's secret."""
 
-    def initialize(self, site: Site, secret: str = "") -> None:
-        super().initialize(site)
-        self._secret = secret
-
     def get(self) -> None:
-        self.set_header("Proof", _sign(self._secret, f"challenge {self.query('challenge')}"))
+        self.set_header("Proof", _sign(self.site.secret, f"challenge {self.query('challenge')}"))
         self.set_status(204)
 
 
 @contextmanager
-def leave_note(site: Site, secret: str, origin: str = "") -> Iterator[None]:
-    path, signed_key = site.rooms.folder / NOTE, _sign(secret, f"key {site.rooms.keys.host}")
-    note = msgspec.json.encode(Note(origin or site.addresses.local_origin, secret, signed_key))
+def leave_note(site: Site, origin: str) -> Iterator[None]:
+    path, secret = site.rooms.folder / NOTE, site.secret
+    signed_key = _sign(secret, f"key {site.rooms.keys.host}")
+    note = msgspec.json.encode(ServerNote(origin, secret, signed_key))
     try:
         path.touch(mode=0o600)
         path.write_bytes(note)
@@ -72,13 +73,12 @@ def leave_note(site: Site, secret: str, origin: str = "") -> Iterator[None]:
                 path.unlink()
 
 
-def running_server(folder: Path) -> Note | None:
+def running_server(folder: Path) -> ServerNote | None:
     """The folder's note, if the server that wrote it still answers."""
     challenge = new_token()
     try:
-        note = msgspec.json.decode((folder / NOTE).read_bytes(), type=Note)
-        # Not urllib, which would follow a redirect and the system's proxy.
-        with closing(HTTPConnection(urlsplit(note.origin).netloc, timeout=ANSWER_SECONDS)) as link:
+        note = msgspec.json.decode((folder / NOTE).read_bytes(), type=ServerNote)
+        with note.connection(ANSWER_SECONDS) as link:
             link.request("GET", f"{PROOF_PATH}?challenge={challenge}")
             proof = link.getresponse().getheader("Proof")
     except (OSError, ValueError, HTTPException, msgspec.DecodeError):

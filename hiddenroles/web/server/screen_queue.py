@@ -6,7 +6,9 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from time import monotonic
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
+
+from bokeh.server.session import ServerSession
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.web.server.limits import MAX_UNSENT_BYTES, Allowance
@@ -18,13 +20,13 @@ MAX_SOCKETS_OF_A_PAGE = 3
 LOADING_SECONDS = 5
 """How long a page that has not connected yet keeps its place."""
 LEAST_REST_SECONDS = 0.02
-"""Between any two builds, so that the taps that have queued up get through."""
+"""The pause between two builds, so that the taps that have queued up get through."""
 LONGEST_BUILD_SECONDS = 0.5
-"""A longer one is the first, with its imports, or the laptop's own hiccup."""
+"""The most that a build counts for. A longer one is the first, or the laptop's own hiccup."""
 
 
 class Viewer(NamedTuple):
-    """Who asks for a big screen. Each has a queue and places of their own."""
+    """Who asks for a big screen. Each viewer has a queue, and a limit on open screens."""
 
     room: str
     """The code of an open room, or else empty."""
@@ -41,22 +43,10 @@ class Viewer(NamedTuple):
         return MAX_UNSENT_BYTES * (500 if self.is_trusted else 4)  # The Explorer sends exports.
 
 
-class Session(Protocol):
-    """What is needed of Bokeh's."""
-
-    @property
-    def id(self) -> str: ...
-    @property
-    def destroyed(self) -> bool: ...
-    @property
-    def connection_count(self) -> int: ...
-    def request_expiration(self) -> None: ...
-
-
 @dataclass
 class OpenScreen:
     viewer: Viewer
-    session: Session
+    session: ServerSession
     built_at: float = field(default_factory=monotonic)
     sockets: int = 0
     """How many it has ever had."""
@@ -88,7 +78,7 @@ class ScreenQueue:
         self._waiting[viewer] += 1
         try:
             async with self._queues[viewer]:
-                await self._make_room(viewer, has_left)
+                await self._free_a_place(viewer, has_left)
                 builder = self._builders[viewer.is_trusted]
                 await builder.acquire()
                 started = monotonic()
@@ -102,7 +92,7 @@ class ScreenQueue:
             if not self._waiting[viewer]:
                 del self._waiting[viewer], self._queues[viewer]
 
-    def add(self, viewer: Viewer, session: Session) -> None:
+    def add(self, viewer: Viewer, session: ServerSession) -> None:
         self._open[session.id] = OpenScreen(viewer, session)
 
     def connect(self, session_id: str) -> OpenScreen | None:
@@ -121,13 +111,13 @@ class ScreenQueue:
         return max(own, self._of_a_rooms_boards.reserve(screen.viewer.room))
 
     def _rest_after(self, viewer: Viewer, seconds: float) -> float:
-        """After a first burst, visitors' pages get a sixth of the loop's time."""
+        """The pause after a build. After a burst, visitors get a sixth of the loop's time."""
         if viewer.is_trusted:
             return LEAST_REST_SECONDS
         owed = self._visitors_seconds.reserve("all", min(seconds, LONGEST_BUILD_SECONDS))
         return max(owed, LEAST_REST_SECONDS)
 
-    async def _make_room(self, viewer: Viewer, has_left: Callable[[], bool]) -> None:
+    async def _free_a_place(self, viewer: Viewer, has_left: Callable[[], bool]) -> None:
         while not has_left():
             rivals = self._rivals(viewer)
             if not rivals:
@@ -142,7 +132,7 @@ class ScreenQueue:
         raise too_busy()
 
     def _rivals(self, viewer: Viewer) -> list[OpenScreen]:
-        """The screens of which one must go first, oldest first. None if there is a free place."""
+        """The screens of which one must close to make a place, oldest first, if any must."""
         self._open = {key: each for key, each in self._open.items() if not each.session.destroyed}
         own = [screen for screen in self._open.values() if screen.viewer == viewer]
         if len(own) >= MAX_SCREENS_OF_A_ROOM:

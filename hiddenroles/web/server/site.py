@@ -14,6 +14,7 @@ from hiddenroles.rooms.keys import same
 from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.rooms.registry import TICK_SECONDS, RoomRegistry
 from hiddenroles.rooms.seat import Seat
+from hiddenroles.rooms.secrets import new_token
 from hiddenroles.store.folder import PACKS
 from hiddenroles.web.server.addresses import Addresses, host_and_port
 from hiddenroles.web.server.compat import server_loop
@@ -56,6 +57,9 @@ class Site:
         self.rooms, self.addresses = rooms, addresses
         self.pool, self.screens = Pool(self._is_match_on), ScreenQueue()
         self.debriefs, self.seasons = Debriefs(rooms, self.pool), Seasons(rooms, self.pool)
+        self.secret = new_token()
+        """Of this run. Whoever can read the note in the data folder knows it."""
+        self.erasing = asyncio.Lock()
         self.commands = Allowance(burst=1000, per_second=200)
         self._wrong_codes = Allowance(burst=120, per_second=1)
         self.loop = server_loop()
@@ -91,7 +95,7 @@ class Site:
             raise
 
     def known_board(self, code: str, client: str) -> Board:
-        """As `board`, for a first look. The page that follows counts the wrong code."""
+        """As `board`, but a wrong code is not counted, since the page that follows counts it."""
         self._wrong_codes.check(client)
         return self.rooms.board(code)
 
@@ -106,7 +110,7 @@ class Site:
         keys = self.rooms.keys
         return same(cookies.get(HOST_COOKIE), keys.cookie(keys.host))
 
-    def hosts(self, lobby: Lobby, cookies: Mapping[str, str]) -> bool:
+    def is_host_of(self, lobby: Lobby, cookies: Mapping[str, str]) -> bool:
         keys = self.rooms.keys
         expected = keys.cookie(keys.room(lobby.session_id))
         given = cookies.get(ROOM_COOKIE.format(code=lobby.code))
@@ -115,7 +119,7 @@ class Site:
     def host(self, code: str, cookies: Mapping[str, str], client: str) -> Host:
         if not self.has_host_key(cookies):
             lobby = self.board(code, client).lobby
-            if not self.hosts(lobby, cookies):
+            if not self.is_host_of(lobby, cookies):
                 raise needs_host_link()
         return self.rooms.host(code)
 
@@ -150,7 +154,7 @@ class Site:
         return lobby.address if lobby.address and lobby.address in origins else origins[0]
 
     def note_phone_address(self, seat: Seat, origin: str) -> None:
-        """Under a name that is not ours, such as `localhost`, no change of address cuts it off."""
+        """Note where a phone finds the server, unless that address (`localhost`) cannot change."""
         address = host_and_port(origin)
         seat.note_phone_address(address if address in self.addresses.own(origin) else None)
 
