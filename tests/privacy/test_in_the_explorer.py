@@ -9,10 +9,10 @@ from zipfile import ZipFile
 import pytest
 
 from hiddenroles import load
+from hiddenroles.analysis.export import export
 from hiddenroles.club.people import People
 from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.store.folder import DATABASE
-from hiddenroles.web.explorer import downloads
 from hiddenroles.web.explorer.forgetting import ask_to_forget
 from hiddenroles.web.explorer.index import MatchIndex, Query, Reading, answer
 from hiddenroles.web.explorer.store import ExplorerStore, KernelAnswers
@@ -77,14 +77,14 @@ def test_a_page_that_was_open_already_no_longer_gets_the_name(folder):
 def test_a_download_shows_its_progress_and_its_zip_has_no_date(folder, monkeypatch):
     seen, files = Event(), Queue()
 
-    def export_with_a_pause(*arguments, export=downloads.export, **options):
+    def export_with_a_pause(*arguments, **options):
         def progress(share):
             arguments[-1](0.6 * share)
             seen.wait(30)
 
         return export(*arguments[:-1], progress, **options)
 
-    monkeypatch.setattr(downloads, "export", export_with_a_pause)
+    monkeypatch.setattr("hiddenroles.analysis.export.export", export_with_a_pause)
     explorer = NotebookExplorer(load(folder)).open("Downloads")
     explorer.screen.send_file = lambda name, content: files.put(content)
     explorer.choose("Format", "CSV files in a zip")

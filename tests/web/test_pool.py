@@ -15,7 +15,9 @@ import pytest
 from hiddenroles import Refusal
 from hiddenroles.background import pool as pool_module
 from hiddenroles.background import results, worker
+from hiddenroles.background.debriefs import Debriefs
 from hiddenroles.background.pool import Lane, Pool
+from tests.support.club import Club
 from tools.server import until
 
 
@@ -54,14 +56,20 @@ def gate(tmp_path):
     path.touch()
 
 
-def test_a_debrief_never_waits_behind_advice_or_the_lab(gate):
+def test_a_debrief_never_waits_behind_advice_or_the_lab(gate, tmp_path):
     async def ask(pool):
-        lanes = [Lane.ADVICE, Lane.LAB, Lane.REVIEW, Lane.EXPLORER, Lane.ERASURE] * 5
-        held = [pool.run(lane, gate.hold) for lane in lanes]
-        assert await pool.run(Lane.PAGE, abs, -1) == 1
-        assert not any(job.done() for job in held)
-        gate.open()
-        await asyncio.gather(*held)
+        club = Club(tmp_path / "data")
+        with closing(club.rooms):
+            table = club.table("Anna", "Bob", "Cyril").won_by("Anna")
+            lanes = [Lane.ADVICE, Lane.LAB, Lane.REVIEW, Lane.EXPLORER, Lane.ERASURE] * 5
+            held = [pool.run(lane, gate.hold) for lane in lanes]
+            debriefs = Debriefs(club.rooms, pool)
+            advice = debriefs.advice(club.rooms.seat(table.tokens["Bob"]))
+            assert "Anna" in await debriefs.page(table.host, "en", False, None)
+            assert not any(job.done() for job in [advice, *held])
+            gate.open()
+            assert await advice
+            await asyncio.gather(*held)
 
     with_pool(ask)
 
@@ -182,6 +190,7 @@ def test_the_cache_is_bounded_but_keeps_every_unfinished_job_and_no_error(monkey
 
 SERVER_WITH_AN_EXPORT = """
 import asyncio, os, sys, tempfile, time
+from hiddenroles.background.debriefs import Debriefs
 from hiddenroles.background.pool import Lane, Pool
 
 def export():

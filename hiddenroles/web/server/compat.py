@@ -5,7 +5,7 @@ import logging
 from base64 import b64encode
 from collections.abc import Callable, Mapping
 from threading import current_thread, main_thread
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 import panel as pn
@@ -35,15 +35,14 @@ T = TypeVar("T")
 class PanelPage(DocHandler):
     """Panel's route for a page, which also tells which session it has made."""
 
-    _session: ServerSession
-
     async def build(self, *args: str, **kwargs: str) -> ServerSession:
         await super().get(*args, **kwargs)  # type: ignore[misc]
         return self._session
 
     async def get_session(self) -> ServerSession:  # type: ignore[override]
-        self._session = await super().get_session()  # type: ignore[misc]
-        return self._session
+        session: ServerSession = await super().get_session()  # type: ignore[misc]
+        self._session = session
+        return session
 
 
 class PanelSocket(WSHandler):
@@ -168,8 +167,8 @@ class PageRequest(NamedTuple):
 
 
 def current_request() -> PageRequest:
-    session: Any = pn.state.curdoc and pn.state.curdoc.session_context
-    return PageRequest(session.request.remote_ip, session.request.uri)
+    request = pn.state.curdoc.session_context.request  # type: ignore[union-attr]
+    return PageRequest(request.remote_ip, request.uri)
 
 
 def current_session() -> Document | None:
