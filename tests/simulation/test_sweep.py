@@ -12,7 +12,7 @@ from bokeh.models import HoverTool
 from hiddenroles import Refusal, charts, load, simulate, sweep
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.simulation.lab.figures import ShareSums, difference, pooled_share, rate
-from hiddenroles.simulation.lab.seating import Seating
+from hiddenroles.simulation.lab.seating import LabSeating
 from hiddenroles.simulation.lab.sweeping import sweep_trials
 from hiddenroles.simulation.lab.trials import Tally, play_a_while, play_all
 
@@ -47,7 +47,7 @@ def test_it_says_at_which_points_settings_cancel_out(table):
 
 def test_the_figures_do_not_depend_on_how_the_matches_are_shared_out(capsys):
     trials = sweep_trials(
-        Seating(GAME, QUICK["players"], "racer", QUICK["seed"]),
+        LabSeating(GAME, QUICK["players"], "racer", QUICK["seed"]),
         {"max_dice": [1, 2]},
         QUICK["settings"],
     )

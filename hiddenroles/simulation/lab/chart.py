@@ -100,18 +100,20 @@ class SweepChart:
         panels, title = len(self._panels), marked(self._title, True, self._)
         plot = c.canvas(INK, title, self._labels[0], self._y_label, (0, panels), (0, 1))
         # It is read from a chair, so its type does not grow as a projector's does.
-        plot.update(js_property_callbacks={}, height=300, min_border=10)
+        plot.update(js_property_callbacks={}, min_border=10)
         c.heading(plot).update(text_font_size="1.3em")
         plot.axis.axis_label_text_font_size = "1em"
         plot.yaxis.ticker = plot.ygrid.ticker = BasicTicker(min_interval=1, desired_num_ticks=5)
         values = list(self._places)
         every = -(-len(values) // max(2, MOST_TICKS // (panels + 1) + 1))
         ticks = {
-            panel + self._places[value]: self._written(value)
+            panel + self._places[value]: self._written(value).replace(",", "\n")
             for panel in range(panels)
             for value in values[::every]
         }
         c.name_ticks(plot.xaxis[0], ticks)
+        extra_lines = max(label.count("\n") for label in ticks.values())  # A list's, one a choice.
+        plot.height = 300 + 20 * extra_lines + 40 * (len(self._names) > 1)
         plot.xgrid.update(
             ticker=FixedTicker(ticks=[*range(1, panels)]), grid_line_color=INK["line"]
         )
@@ -141,7 +143,6 @@ class SweepChart:
                 title_text_font=theme.FONT,
                 title_text_font_style="normal",
             )
-            plot.height = 340
 
     def show(self, table: "pd.DataFrame") -> None:
         scale, panels = self._scale, list(self._panels)

@@ -9,7 +9,7 @@ from hiddenroles.engine.parsing import not_a_dict
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.simulation.lab.figures import rate
 from hiddenroles.simulation.lab.measures import outcome_measures
-from hiddenroles.simulation.lab.seating import Seating
+from hiddenroles.simulation.lab.seating import LabSeating
 from hiddenroles.simulation.lab.trials import Trial, play_all
 from hiddenroles.simulation.lineup import Bots, BotSpec, distinct_names, read_bots
 
@@ -31,7 +31,7 @@ def compare_rules(
     each ending, and each side's win rate as `wins_SIDE`. `low` and `high` are the length's
     quartiles, and nine matches in ten end by `long`.
     """
-    seating = Seating.of(game, players, bots, seed)
+    seating = LabSeating.of(game, players, bots, seed)
     played = seating.game
     if rules is None:
         compared = {name: played.presets[name].settings for name in played.lab.compared_presets}
@@ -66,7 +66,7 @@ def tournament(
     `low` and `high` enclose `win_rate` with 95% confidence. `rival_rate` is the win rate of one
     of the other seats, on average.
     """
-    seating = Seating.of(game, players, seed=seed)
+    seating = LabSeating.of(game, players, seed=seed)
     played = seating.game
     usual: Bots = played.lab.compared_bots or played.bots.built_in
     challengers = read_bots(played, usual if bots is None else bots)
@@ -81,7 +81,7 @@ def tournament(
 
 
 def duel_trials(
-    seating: Seating,
+    seating: LabSeating,
     pairs: Sequence[tuple[BotSpec, BotSpec]],
     settings: Mapping[str, object] | None,
 ) -> list[Trial]:

@@ -26,7 +26,7 @@ def game_or_default(name: str | None) -> AnyGame:
     return lab_games()[0] if name is None else game_named(name)
 
 
-class Seating(NamedTuple):
+class LabSeating(NamedTuple):
     """What the trials of one question share."""
 
     game: AnyGame

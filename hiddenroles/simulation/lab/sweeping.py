@@ -11,7 +11,7 @@ from hiddenroles.engine.settings import given_settings
 from hiddenroles.i18n import translator
 from hiddenroles.simulation.lab.figures import median_of
 from hiddenroles.simulation.lab.measures import all_measures
-from hiddenroles.simulation.lab.seating import Seating
+from hiddenroles.simulation.lab.seating import LabSeating
 from hiddenroles.simulation.lab.trials import Tally, Trial, play_all
 from hiddenroles.simulation.limits import MOST_POINTS, check_points
 from hiddenroles.simulation.lineup import Bots
@@ -40,11 +40,15 @@ def sweep(
     share of all choices. `low` and `high` enclose `value` with 95% confidence. `remark` says where
     settings cancel out.
     """
-    trials = sweep_trials(Seating.of(game, players, bots, seed), ranges, given_settings(settings))
+    trials = sweep_trials(
+        LabSeating.of(game, players, bots, seed), ranges, given_settings(settings)
+    )
     return sweep_table(list(ranges), trials, play_all(trials, matches, jobs, progress))
 
 
-def sweep_trials(seating: Seating, ranges: Ranges, settings: Mapping[str, object]) -> list[Trial]:
+def sweep_trials(
+    seating: LabSeating, ranges: Ranges, settings: Mapping[str, object]
+) -> list[Trial]:
     if not isinstance(ranges, Mapping) or not 1 <= len(ranges) <= 2:
         raise Refusal("bad_request", "Name one or two settings to sweep, each with its values.")
     values = [_values(name, given) for name, given in ranges.items()]

@@ -8,7 +8,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import given_settings
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.simulation.lab.figures import UNKNOWN, difference, mean_share, rate
-from hiddenroles.simulation.lab.seating import Seating
+from hiddenroles.simulation.lab.seating import LabSeating
 from hiddenroles.simulation.lab.trials import Tally, Trial, play_all
 
 NEVER_PLAYED = "The bot never played it, so no loss can be measured."
@@ -31,7 +31,7 @@ def action_worth(
     enclose their difference, `worth`, with 95% confidence. The denied bot is not trained anew.
     An action that the bot never plays has no `worth`, and `remark` says so.
     """
-    seating = Seating.of(game, players, seed=seed)
+    seating = LabSeating.of(game, players, seed=seed)
     trials = worth_trials(seating, given_settings(settings))
     return worth_table(seating.game, play_all(trials, matches, jobs, progress))
 
@@ -40,7 +40,7 @@ def measures_worth(game: AnyGame) -> bool:
     return bool(game.bots.strongest and game.bots.without and game.lab.actions)
 
 
-def worth_trials(seating: Seating, settings: Mapping[str, object]) -> list[Trial]:
+def worth_trials(seating: LabSeating, settings: Mapping[str, object]) -> list[Trial]:
     """The full table, and then one for each action, in which the denied bot tries every seat."""
     game = seating.game
     if not measures_worth(game):

@@ -12,7 +12,7 @@ from hiddenroles.i18n import N_
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.simulation.lab.figures import Figure, median_of
 from hiddenroles.simulation.lab.measures import LENGTH_LABELS, outcome_measures
-from hiddenroles.simulation.lab.seating import Seating
+from hiddenroles.simulation.lab.seating import LabSeating
 from hiddenroles.simulation.lab.trials import Tally, Trial
 from hiddenroles.web.explorer.lab.base import HouseRules
 from hiddenroles.web.explorer.lab.question import LabQuestion
@@ -33,7 +33,7 @@ class ComparedRules:
 
     key: int
     rules: HouseRules
-    seating: Seating
+    seating: LabSeating
     tally: Tally = field(default_factory=Tally)
     length: Length | None = None
 
@@ -58,7 +58,7 @@ class Comparison(LabQuestion):
         self._unnamed: list[HouseRules] = []
         """The rules that have no name. They are numbered in the order of their first run."""
 
-    def start(self, rules: HouseRules, seating: Seating, matches: int, runner: Runner) -> None:
+    def start(self, rules: HouseRules, seating: LabSeating, matches: int, runner: Runner) -> None:
         rows = [row for row in self._rows if row.seating == seating]
         presets = list(seating.presets().values())
         wanted = [] if rows else presets
@@ -100,7 +100,7 @@ class Comparison(LabQuestion):
         if not self._rows:
             self.invite()
             return
-        tables: dict[Seating, list[ComparedRules]] = {}
+        tables: dict[LabSeating, list[ComparedRules]] = {}
         for row in self._rows:
             tables.setdefault(row.seating, []).append(row)
         self.answer.html = self.render(

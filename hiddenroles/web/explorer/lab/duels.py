@@ -6,7 +6,7 @@ from itertools import product
 from hiddenroles.i18n import N_
 from hiddenroles.simulation.lab.comparing import duel_trials
 from hiddenroles.simulation.lab.figures import Figure, rate
-from hiddenroles.simulation.lab.seating import Seating
+from hiddenroles.simulation.lab.seating import LabSeating
 from hiddenroles.simulation.lab.trials import Tally
 from hiddenroles.simulation.lineup import read_bots
 from hiddenroles.web.explorer.lab.base import HouseRules
@@ -19,7 +19,7 @@ class Duels(LabQuestion):
     heading = N_("Which way of playing wins?")
     invitation = N_("Under your house rules, each chosen bot sits alone at a table of each other.")
 
-    def start(self, rules: HouseRules, seating: Seating, matches: int, runner: Runner) -> None:
+    def start(self, rules: HouseRules, seating: LabSeating, matches: int, runner: Runner) -> None:
         bots = read_bots(self.game, seating.bots)
         pairs = list(product(bots, bots))
         run = Run(duel_trials(seating, pairs, rules), matches)

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.simulation.lab.seating import Seating
+from hiddenroles.simulation.lab.seating import LabSeating
 from hiddenroles.web.explorer.lab.base import HouseRules, LabView, lab_text
 from hiddenroles.web.explorer.lab.running import Runner
 from hiddenroles.web.explorer.parts import box
@@ -30,7 +30,7 @@ class LabQuestion(LabView):
     def invite(self) -> None:
         self.answer.html = self.render("invitation", question=self)
 
-    def start(self, rules: HouseRules, seating: Seating, matches: int, runner: Runner) -> None:
+    def start(self, rules: HouseRules, seating: LabSeating, matches: int, runner: Runner) -> None:
         """Begin to answer the question. A refusal changes nothing."""
         raise NotImplementedError
 

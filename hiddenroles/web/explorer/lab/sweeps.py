@@ -11,7 +11,7 @@ from hiddenroles.engine.settings import GameSettings
 from hiddenroles.i18n import N_
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.simulation.lab.chart import SweepChart, topics_of
-from hiddenroles.simulation.lab.seating import Seating
+from hiddenroles.simulation.lab.seating import LabSeating
 from hiddenroles.simulation.lab.sweeping import sweep_table, sweep_trials
 from hiddenroles.simulation.lab.trials import Trial
 from hiddenroles.web.components.numbers import NumberField
@@ -96,7 +96,7 @@ class Sweep(LabQuestion):
         self.fields = [each.layout for each in self._ranges]
         self._table = pd.DataFrame()
 
-    def start(self, rules: HouseRules, seating: Seating, matches: int, runner: Runner) -> None:
+    def start(self, rules: HouseRules, seating: LabSeating, matches: int, runner: Runner) -> None:
         first, second = (each.chosen() for each in self._ranges)
         if first.keys() & second.keys():
             raise Refusal("bad_request", "Pick two different numbers.")

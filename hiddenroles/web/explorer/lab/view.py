@@ -10,7 +10,7 @@ from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.games import game_named
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.simulation.lab.seating import Seating, lab_games
+from hiddenroles.simulation.lab.seating import LabSeating, lab_games
 from hiddenroles.simulation.lab.worth import measures_worth
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.widgets import select, widget
@@ -92,7 +92,7 @@ class Bench(LabView):
             for each in questions
         }
         counts, bots = game.rules.player_counts(game.rules.settings()), list(game.bots.pitches)
-        self._players = select(_("Players"), list(counts), value=Seating.of(game.name).players)
+        self._players = select(_("Players"), list(counts), value=LabSeating.of(game.name).players)
         usual = [bot for bot in bots if bot in game.bots.demo_lineup] or bots[:1]
         self._bots = widget(
             pn.widgets.CheckBoxGroup, "chips close", SHEETS, options=bots, value=usual
@@ -147,5 +147,5 @@ class Bench(LabView):
             "bots": sorted(set(self._bots.value)),
         }
         options = convert(chosen, TrialOptions)
-        seating = Seating(self.game, options.players, options.bots, seed=0)
+        seating = LabSeating(self.game, options.players, options.bots, seed=0)
         self._question.start(rules, seating, options.matches, self.runner)

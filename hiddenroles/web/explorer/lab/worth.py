@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 
 from hiddenroles.i18n import N_
-from hiddenroles.simulation.lab.seating import Seating
+from hiddenroles.simulation.lab.seating import LabSeating
 from hiddenroles.simulation.lab.worth import worth_table, worth_trials
 from hiddenroles.web.explorer.lab.base import HouseRules
 from hiddenroles.web.explorer.lab.question import LabQuestion
@@ -22,7 +22,7 @@ class Worth(LabQuestion):
     usual_matches = 500
     takes_bots = False
 
-    def start(self, rules: HouseRules, seating: Seating, matches: int, runner: Runner) -> None:
+    def start(self, rules: HouseRules, seating: LabSeating, matches: int, runner: Runner) -> None:
         def draw(table: pd.DataFrame) -> None:
             played = int(table.matches.min())
             ends = [0, 0.01, *table.low.dropna(), *table.high.dropna()]
