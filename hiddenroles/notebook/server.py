@@ -73,7 +73,7 @@ class Server:
         self._options = options
         # In a group of its own, or interrupting a cell would end the evening.
         self._process = subprocess.Popen(
-            [sys.executable, "-c", _START, *map(str, sys.path)],
+            [sys.executable, "-c", _START, *map(os.path.abspath, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,
