@@ -125,6 +125,6 @@ def test_no_later_rule_changes_an_old_row(tmp_path, monkeypatch):
     assert len(rolled) > 10
     assert rolled.chance.tolist() == pytest.approx(chances.tolist())
 
-    for rule in "number_needed", "dice_count", "risky_snoop_gain", "secrets_for":
+    for rule in "number_needed", "dice_count", "secrets_for":
         monkeypatch.setattr(Settings, rule, lambda self, number: 1)
     assert [old.equals(new) for old, new in zip(before, tables(), strict=True)] == [True] * 4

@@ -79,7 +79,7 @@ def _actions(match: Excerpt[RozvratState]) -> Iterator[ActionRow]:
                 step.answer,
                 step.success,
                 step.amount if choice.type in ("snoop", "steal", "sabotage") else None,
-                step.stopped if choice.type in ("snoop", "steal") else None,
+                step.stopped if step.stopped or choice.type in ("snoop", "steal") else None,
                 step.until,
                 step.secrets,
                 step.needed,

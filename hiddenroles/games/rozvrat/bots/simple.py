@@ -7,6 +7,7 @@ in mid-match, and being asked twice in one round counts nothing twice.
 from collections.abc import Sequence
 from random import Random
 
+from hiddenroles.games.rozvrat.rules.actions import PLAIN, Effects, effects, expected_effect
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Action, Choice, Learned
 from hiddenroles.games.rozvrat.rules.odds import best_attack
 from hiddenroles.games.rozvrat.rules.rules import SAVE
@@ -32,12 +33,15 @@ class Racer(Bot[RozvratState, Choice]):
         self.earlier: dict[int | None, tuple[int, int]] = {}
         """Those two for each former target. A person, whose seat it plays on from, may return."""
         self.attack_at: tuple[int, ...] = ()
+        self.gains: dict[Action, int] = {}
         self.snoop = self.attack = SAVE
         """Its two moves against the target, made once since simulations ask so often."""
 
     def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
         if not self.attack_at:
             self.attack_at = best_attack(view.settings).secrets
+            plain = (by_risk[PLAIN].gains for by_risk in effects(view.settings))
+            self.gains = dict(zip(ACTIONS, plain, strict=True))
         while self.next_round < view.round:
             past = view.plays[self.next_round]
             if past.target != self.target and past.type in ("snoop", "rozvrat"):
@@ -48,9 +52,9 @@ class Racer(Bot[RozvratState, Choice]):
                     Choice("snoop", self.target),
                     Choice("rozvrat", self.target),
                 )
-            if past.type == "snoop":
-                self.secrets += 1
-            elif past.type == "rozvrat" and view.learned[self.next_round].dice:
+            if past.target == self.target:
+                self.secrets += self.gains[past.type]
+            if past.type == "rozvrat" and view.learned[self.next_round].dice:
                 self.failures = min(self.failures + 1, len(self.attack_at) - 1)
             self.next_round += 1
         if self.target not in view.alive:
@@ -65,6 +69,7 @@ class Counting(Bot[RozvratState, Choice]):
         self.next_round = 1
         self.target: int | None = None
         """Whom it last snooped on."""
+        self.effects: Effects = ()
         self.mine: list[int] = []
         self.theirs: list[int] = []
         self.dice: list[int] = []
@@ -74,6 +79,7 @@ class Counting(Bot[RozvratState, Choice]):
 
     def catch_up(self, view: RozvratState) -> None:
         if not self.mine:
+            self.effects = effects(view.settings)
             start = view.settings.starting_secrets
             self.mine, self.theirs, self.dice = ([n] * len(view.names) for n in (start, start, 1))
         for number in range(self.next_round, view.round):
@@ -87,11 +93,12 @@ class Counting(Bot[RozvratState, Choice]):
         target = past.target
         if target is None or (learned and learned.blocked):
             return
+        effect = expected_effect(past, learned, self.effects, settings)
+        self.mine[target] += effect.gains
+        if effect.takes:
+            self.theirs[target] = max(0, self.theirs[target] - effect.takes)
         if past.type == "snoop":
             self.target = target
-            self.mine[target] += settings.risky_snoop_gain(learned.dice[0]) if learned else 1
-        elif past.type == "steal":
-            self.theirs[target] = max(0, self.theirs[target] - 1)
         elif learned and past.type == "rozvrat":
             self.dice[target] = settings.dice_count(len(learned.dice))
             self.doubted.add(target)

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from hiddenroles.games.rozvrat.environment import actions
+from hiddenroles.games.rozvrat.rules.actions import effects, expected_effect
 from hiddenroles.games.rozvrat.rules.messages import Choice, Learned
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
@@ -37,6 +38,7 @@ class Observer:
         rivals = actions.rivals(view.seat, len(view.names))
         self._block = {view.seat: 0} | {seat: OWN + n * RIVAL for n, seat in enumerate(rivals)}
         """Where each seat's places begin."""
+        self._effects = effects(view.settings)
         self._vector = np.zeros_like(bounds)
         self._vector[[*self._block.values()]] = 1
         self._vector[OWN + MINE :: RIVAL] = view.settings.starting_secrets
@@ -75,11 +77,12 @@ class Observer:
 
     def _count(self, block: int, choice: Choice, learned: Learned | None) -> None:
         vector, settings = self._vector, self._view.settings
-        if choice.type == "snoop":
-            vector[block + MINE] += settings.risky_snoop_gain(learned.dice[0]) if learned else 1
-        elif choice.type == "steal":
-            vector[block + THEIRS] = max(0, vector[block + THEIRS] - 1)
-        elif learned and learned.answer is not None:
+        effect = expected_effect(choice, learned, self._effects, settings)
+        if effect.gains:
+            vector[block + MINE] += effect.gains
+        if effect.takes:
+            vector[block + THEIRS] = max(0, vector[block + THEIRS] - effect.takes)
+        if learned and learned.answer is not None:
             count, seen = (MINE, MINE_SEEN) if choice.see_mode == "mine" else (THEIRS, THEIRS_SEEN)
             vector[block + count], vector[block + seen] = learned.answer, learned.round
         elif learned and choice.type == "rozvrat" and not settings.news:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from babel.numbers import format_percent
 
 from hiddenroles.games.rozvrat.rules import messages as m
-from hiddenroles.games.rozvrat.rules.rules import SAVE
+from hiddenroles.games.rozvrat.rules.rules import SAVE, chance
 from hiddenroles.games.rozvrat.rules.state import RozvratState, leak
 from hiddenroles.i18n import N_, Translator
 
@@ -36,15 +36,12 @@ class Belief(NamedTuple):
     holder: int
     subject: int
     counted: int
+    held: int
     slips: tuple[Slip, ...]
     step: m.Step
     """The step that has just changed, checked or used this count."""
     faces_per_secret: int
     """As the match recorded it."""
-
-    @property
-    def held(self) -> int:
-        return self.counted - len(self.slips)
 
     @property
     def roll(self) -> int:
@@ -73,7 +70,7 @@ class Belief(NamedTuple):
     def chance(self) -> float:
         """A Rozvrat's true chance, from the recorded number rather than from today's rules."""
         assert self.step.needed
-        return ((21 - self.step.needed) / 20) ** len(self.step.dice)
+        return chance(self.step.needed, len(self.step.dice))
 
 
 class KnownFailures:
@@ -112,44 +109,46 @@ def counting(state: RozvratState) -> Iterator[tuple[m.RoundResolved, list[list[i
 
 
 def _count_after(step: m.Step, count: int) -> int:
-    choice = step.choice
-    if choice.type == "snoop":
-        # A risky Snoop is told of its block, since a die was due. A plain one is not.
-        return count + (step.amount + step.stopped if choice.risky else 1)
-    return step.answer if choice.see_mode == "mine" and step.answer is not None else count
+    if step.choice.see_mode == "mine" and step.answer is not None:
+        return step.answer
+    return count + m.shift_of(step)[2]
 
 
 def _follow(state: RozvratState, only: int | None) -> Iterator[Belief]:
     """A count and what is wrong in it, after each step that touches it. `only` picks one holder."""
-    faces = state.settings.faces_per_secret
+    faces, held = state.settings.faces_per_secret, state.first_ledger().held
     slips: defaultdict[tuple[int, int], tuple[Slip, ...]] = defaultdict(tuple)
-    blockers: dict[int, tuple[int, int]] = {}  # The end and the author of each block on Snoop.
+    blockers: dict[tuple[int, m.Action], tuple[int, int]] = {}  # Each block's end and author.
     for resolved, counts in counting(state):
         number, now = resolved.round, {}
+        if resolved.leak:
+            leak(held, [step.seat for step in resolved.steps])
         for step in resolved.steps:
-            choice, target = step.choice, step.choice.target
+            seat, choice, target = step.seat, step.choice, step.choice.target
             if target is None:
                 continue
-            now[step.seat, target] = _count_after(step, counts[step.seat][target])
-            if step.until and choice.blocks == "snoop":
-                blockers[target] = max((step.until, step.seat), blockers.get(target, (0, 0)))
-            pair = (target, step.seat) if choice.type == "steal" else (step.seat, target)
-            if only not in (None, pair[0]):
-                continue
-            if step.blocked:
-                if choice.type != "snoop" or choice.risky:
-                    continue
-                slips[pair] += (Slip(number, "block", blockers[step.seat][1]),)
-            elif choice.type == "snoop":
-                slips[pair] += (Slip(number, "save", target),) * step.stopped
-            elif choice.type == "steal":
-                slips[pair] += (Slip(number, "steal", step.seat),) * step.amount
-            elif choice.see_mode == "mine":
-                slips[pair] = ()
-            elif choice.type != "rozvrat":
-                continue
-            counted = now.get(pair, counts[pair[0]][pair[1]])
-            yield Belief(number, *pair, counted, slips[pair], step, faces)
+            gained, taken, counted = m.shift_of(step)
+            own, targets = (seat, target), (target, seat)
+            now[own] = _count_after(step, counts[seat][target])
+            held[seat][target] += gained
+            held[target][seat] -= taken
+            if step.until and choice.blocks:
+                block = target, choice.blocks
+                blockers[block] = max((step.until, seat), blockers.get(block, (0, 0)))
+            if counted > gained:
+                by = blockers[seat, choice.type][1] if step.blocked else target
+                cause: Cause = "block" if step.blocked else "save"
+                slips[own] += (Slip(number, cause, by),) * (counted - gained)
+            if taken:
+                slips[targets] += (Slip(number, "steal", seat),) * taken
+            played = None if step.blocked else choice.see_mode or choice.type
+            if played == "mine":
+                slips[own] = ()
+            touched = [own] if gained or counted or played in ("snoop", "mine", "rozvrat") else []
+            for x, y in [*touched, targets] if taken or played == "steal" else touched:
+                if only in (None, x):
+                    count = now.get((x, y), counts[x][y])
+                    yield Belief(number, x, y, count, held[x][y], slips[x, y], step, faces)
 
 
 def worst_counts(state: RozvratState, only: int | None = None) -> list[Belief]:
@@ -175,8 +174,8 @@ def worst_counts(state: RozvratState, only: int | None = None) -> list[Belief]:
 def _untouched(state: RozvratState, holder: int) -> Belief:
     """The last and highest count of one whose ST all came from the start and from leaks."""
     row, last = state.ledger.held[holder], state.eliminated.get(holder, len(state.rounds))
-    subject, nothing = row.index(max(row)), m.Step(holder, SAVE)
-    return Belief(last, holder, subject, row[subject], (), nothing, state.settings.faces_per_secret)
+    most, nothing, faces = max(row), m.Step(holder, SAVE), state.settings.faces_per_secret
+    return Belief(last, holder, row.index(most), most, most, (), nothing, faces)
 
 
 def worst_miscount(state: RozvratState) -> Belief | None:
@@ -185,7 +184,9 @@ def worst_miscount(state: RozvratState) -> Belief | None:
 
 def attempts(state: RozvratState) -> list[Belief]:
     """Each Rozvrat that was rolled, with the attacker's count at that moment."""
-    return [belief for belief in _follow(state, None) if belief.step.needed]
+    return [
+        each for each in _follow(state, None) if each.step.needed and each.holder == each.step.seat
+    ]
 
 
 def false_hope_in_words(belief: Belief, _: Translator) -> str:

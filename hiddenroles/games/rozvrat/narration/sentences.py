@@ -80,17 +80,19 @@ def stopped_by(save: m.Step, steps: Sequence[m.Step]) -> int:
 def effect_in_words(step: m.Step, _: Translator, steps: Sequence[m.Step] = ()) -> str:
     """What really happened, as only the referee knows. The round's `steps` tell what a Save did."""
     parts = [roll_in_words(step.dice, _)] if step.dice else []
-    match "blocked" if step.blocked else step.choice.type:
+    gained, taken, _counted = m.shift_of(step)
+    played = "blocked" if step.blocked else step.choice.type
+    if taken or played == "steal":
+        parts.append(_("{number} ST taken back", number=taken))
+    if gained or played == "snoop":
+        parts.append(f"+{gained} ST")
+    match played:
         case "blocked":
             parts.append(_("Blocked"))
         case "save" if stopped := stopped_by(step, steps):
             parts.append(_("Stops {number} ST", number=stopped))
         case "save":
             parts.append(_("On guard"))
-        case "snoop":
-            parts.append(f"+{step.amount} ST")
-        case "steal":
-            parts.append(_("{number} ST taken back", number=step.amount))
         case "see" if step.choice.see_mode == "mine":
             parts.append(_("Holds {number} ST of the target", number=step.answer))
         case "see":

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Choice
-from hiddenroles.games.rozvrat.rules.rules import RISKY_BLOCK_ROUNDS
 from hiddenroles.games.rozvrat.rules.settings import Settings
 
 Array = NDArray[Any]
 SNOOP, STEAL, SAVE, SEE, SABOTAGE, ROZVRAT = range(len(ACTIONS))
 NOTHING = NOBODY = -1
 MINE, THEIRS = 0, 1
+RISKY_BLOCK_ROUNDS = 2
 
 
 def leaked(settings: Settings, number: int) -> int:

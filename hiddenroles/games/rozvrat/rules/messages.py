@@ -12,6 +12,8 @@ ACTIONS: tuple[Action, ...] = get_args(Action)
 SeeMode = Literal["mine", "theirs"]
 Question = Literal["falls_next", "wins"]
 Matrix = tuple[tuple[int, ...], ...]
+Shift = tuple[int, int, int]
+"""The target's ST that a player gained, their own that they took back, and the gain they count."""
 
 
 class Choice(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
@@ -56,7 +58,7 @@ Move = Choice | TableMove | CarryOn | BecomeGhost
 
 
 class Step(Struct, frozen=True, gc=False, omit_defaults=True):
-    """What came of one choice."""
+    """What came of one choice. It holds results only, so reading it needs no rule."""
 
     seat: int
     choice: Choice
@@ -64,7 +66,7 @@ class Step(Struct, frozen=True, gc=False, omit_defaults=True):
     amount: int = 0
     """The ST that a Snoop gained or a Steal took back, or the rounds that a Sabotage blocks."""
     stopped: int = 0
-    """The ST that the target's Save kept from a Snoop or a Steal."""
+    """The ST that the target's Save stopped."""
     blocked: bool = False
     answer: int | None = None
     until: int | None = None
@@ -73,6 +75,18 @@ class Step(Struct, frozen=True, gc=False, omit_defaults=True):
     """The target's ST that the attacker held in a Rozvrat."""
     needed: int | None = None
     success: bool | None = None
+    unusual_shift: Shift | None = None
+    """How it moved ST, where the other fields cannot tell. Only changed rules give one."""
+
+
+def shift_of(step: Step) -> Shift:
+    """How a step moved ST. This reads what is stored: to change a rule, see `actions`."""
+    if step.unusual_shift:
+        return step.unusual_shift
+    action, amount = step.choice.type, step.amount
+    if action != "snoop":
+        return 0, amount if action == "steal" else 0, 0
+    return amount, 0, 1 if step.blocked and not step.choice.risky else amount + step.stopped
 
 
 class RoundBegan(Event, frozen=True):

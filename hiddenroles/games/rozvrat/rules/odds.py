@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import read_settings
 from hiddenroles.games.rozvrat.rules import rules
+from hiddenroles.games.rozvrat.rules.actions import PLAIN, SAVE, SNOOP, WON, effects, risk
 from hiddenroles.games.rozvrat.rules.settings import Settings
 
 GivenSettings = Mapping[str, object] | Settings | None
@@ -37,8 +38,10 @@ def snoop_gain(
 ) -> float:
     """The ST that a Snoop gains on average. `saved` says that its target plays Save."""
     numbers = _read(settings)
-    gains = [numbers.risky_snoop_gain(die) for die in range(1, 7)] if risky else [1]
-    return sum(max(0, gain - saved * numbers.save_strength) for gain in gains) / len(gains)
+    table = effects(numbers)
+    guard = table[SAVE][PLAIN].guards if saved else 0
+    risks = [risk(die, numbers) for die in range(1, 7)] if risky else [PLAIN]
+    return sum(max(0, table[SNOOP][each].gains - guard) for each in risks) / len(risks)
 
 
 def best_attack(settings: GivenSettings = None) -> BestAttack:
@@ -53,18 +56,16 @@ def _read(given: GivenSettings) -> Settings:
 @lru_cache(maxsize=256)
 def _solve(settings: Settings) -> BestAttack:
     certain = settings.secrets_for(20)
-    rounds_for_a_risk = 6 / (7 - settings.risky_needs)
+    snoop = effects(settings)[SNOOP]
+    snoops = (1, snoop[PLAIN].gains), (6 / (7 - settings.risky_needs), snoop[WON].gains)
 
     @cache
     def rounds(secrets: int, failures: int) -> float:
         """The expected rounds from here, with the best choice in each."""
         if secrets >= certain:
             return 1.0
-        return min(
-            attack(secrets, failures),
-            1 + rounds(secrets + 1, failures),
-            rounds_for_a_risk + rounds(secrets + settings.risky_gain, failures),
-        )
+        after_snoops = [wait + rounds(secrets + gain, failures) for wait, gain in snoops if gain]
+        return min([attack(secrets, failures), *after_snoops])
 
     def attack(secrets: int, failures: int) -> float:
         chance = rozvrat_chance(secrets, failures, settings)

@@ -1,6 +1,6 @@
 """The rules of Rozvrat, in the order of play."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from random import Random
 
 from msgspec import UNSET
@@ -8,16 +8,17 @@ from msgspec.structs import replace
 
 from hiddenroles.engine.messages import EVERYONE, REFEREE, Ended, Fact
 from hiddenroles.engine.rules import Facts, Moment
+from hiddenroles.games.rozvrat.rules import actions
 from hiddenroles.games.rozvrat.rules import messages as m
+from hiddenroles.games.rozvrat.rules.actions import ACTION_NUMBERS, DETAILS, NOBODY, Dice, Turn
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 
 SAVE = m.Choice("save")
-RISKY_BLOCK_ROUNDS = 2
-ORDER = {"save": 0, "snoop": 1, "steal": 2, "see": 3, "sabotage": 4, "rozvrat": 5}
-INSTANT_ORDER = ORDER | {"sabotage": -1}
-
-Dice = Callable[[int, int, int], tuple[int, ...]]
-"""Takes a seat, a number of dice and their sides, and gives the roll."""
+_PLACES = [
+    {m.ACTIONS[action]: place for place, action in enumerate(order)}
+    for order in (actions.ORDER, actions.INSTANT_ORDER)
+]
+_TOLD = {m.ACTIONS[action] for action in actions.TOLD}
 
 
 # Choosing
@@ -57,69 +58,47 @@ def rolled_by(rng: Random) -> Dice:
             dice += (rng.randrange(sides) + 1,)
         return dice
 
-    return roll
+    return Dice(roll)
 
 
 # The resolution
 
 
-def resolve(state: RozvratState, choices: Mapping[int, m.Choice], roll: Dice) -> list[m.Step]:
-    """Play the actions in their fixed order. Seats order only what cannot affect each other."""
-    settings = state.settings
-    instant = settings.instant_sabotage
-    order = INSTANT_ORDER if instant else ORDER
-    held, blocks = state.held_now(), state.ledger.blocks
-    just_blocked: set[tuple[int, m.Action | None]] = set()
-    saving = set()
-    steps, turns = [], []
-    for seat, choice in choices.items():  # Simulations feel the cost of a comprehension's call.
-        turns.append((order[choice.type], seat, choice))
-    turns.sort()
-    for _, seat, choice in turns:
-        action, target = choice.type, choice.target
-        if (blocks or just_blocked) and (
-            blocks.get((seat, action), 0) >= state.round or (seat, action) in just_blocked
-        ):
-            step = m.Step(seat, choice, blocked=True)
-        elif target is None:
-            if action == "save":  # At a table, a See has no target until its player wakes.
-                saving.add(seat)
-            step = m.Step(seat, choice)
-        elif action == "snoop":
-            dice, gain = gamble(state, seat, roll, settings.risky_gain) if choice.risky else ((), 1)
-            stopped = min(gain, settings.save_strength) if target in saving else 0
-            held[seat][target] += gain - stopped
-            step = m.Step(seat, choice, dice, gain - stopped, stopped)
-        elif action == "steal":
-            taken = min(1, held[target][seat])
-            stopped = min(taken, settings.save_strength) if target in saving else 0
-            held[target][seat] -= taken - stopped
-            step = m.Step(seat, choice, (), taken - stopped, stopped)
-        elif action == "see":
-            answer = held[seat][target] if choice.see_mode == "mine" else held[target][seat]
-            step = m.Step(seat, choice, answer=answer)
-        elif action == "sabotage":
-            dice, rounds = (
-                gamble(state, seat, roll, RISKY_BLOCK_ROUNDS) if choice.risky else ((), 1)
-            )
-            first = state.round if instant else state.round + 1
-            if instant and rounds and choice.blocks != "sabotage":
-                just_blocked.add((target, choice.blocks))
-            step = m.Step(seat, choice, dice, rounds, until=first + rounds - 1 if rounds else None)
-        else:
-            secrets = held[seat][target]
-            needed = settings.number_needed(secrets)
-            dice = roll(seat, settings.dice_count(state.ledger.failures[target]), 20)
-            success = min(dice) >= needed
-            step = m.Step(seat, choice, dice, secrets=secrets, needed=needed, success=success)
-        steps.append(step)
+def resolve(state: RozvratState, choices: Mapping[int, m.Choice], dice: Dice) -> list[m.Step]:
+    """Play a round's choices in the order of their actions, and give a step for each.
+
+    Simulations spend most of their time here, and feel each call of a function.
+    """
+    settings, number, held = state.settings, state.round, state.ledger.held
+    table, act = actions.effects(settings), actions.act
+    places = _PLACES[settings.instant_sabotage]
+    blocks, failures, leak = state.ledger.blocks, state.ledger.failures, state.leaking
+    turns, queue, steps = {}, [], []
+    for seat, choice in choices.items():
+        kind, target = choice.type, choice.target
+        turns[seat] = turn = Turn(
+            seat,
+            ACTION_NUMBERS[kind],
+            NOBODY if target is None else target,
+            choice.risky,
+            DETAILS[choice.see_mode or choice.blocks],
+            blocks.get((seat, kind), 0) >= number if blocks else False,
+        )
+        queue.append((places[kind], seat, turn, choice))
+    queue.sort()
+    for _place, seat, turn, choice in queue:
+        kind, target = choice.type, choice.target
+        if target is not None:  # A Save has none, nor has a See at a table until its player wakes.
+            mine, theirs = held[seat][target] + leak, held[target][seat] + leak
+            act(turn, turns[target], mine, theirs, failures[target], number, table, settings, dice)
+        amount = turn.gained if kind == "snoop" else turn.taken if kind == "steal" else turn.rounds
+        step = m.Step(
+            seat, choice, turn.dice, amount, turn.stopped, turn.blocked,
+            turn.answer, turn.until, turn.secrets, turn.needed, turn.success,
+        )  # fmt: skip
+        shift = turn.gained, turn.taken, turn.counted
+        steps.append(step if m.shift_of(step) == shift else replace(step, unusual_shift=shift))
     return steps
-
-
-def gamble(state: RozvratState, seat: int, roll: Dice, prize: int) -> tuple[tuple[int, ...], int]:
-    """A risky action's die, and what it is worth: the prize or nothing."""
-    dice = roll(seat, 1, 6)
-    return dice, prize if dice[0] >= state.settings.risky_needs else 0
 
 
 def chance(needed: int, dice: int) -> float:
@@ -147,18 +126,18 @@ def finish_round(state: RozvratState, steps: Sequence[m.Step]) -> list[Fact]:
 
 
 def own_results(number: int, steps: Sequence[m.Step]) -> list[Fact]:
-    """Only where a die or an answer was due does a player learn anything, a block included."""
+    """What each player is told of their own step, if anything."""
     facts: list[Fact] = []
     for step in steps:
         choice = step.choice
-        if choice.risky or choice.type in ("see", "rozvrat"):
+        if choice.risky or choice.type in _TOLD:
             learned = m.Learned(step.seat, number, step.dice, step.answer, step.blocked)
             facts.append(((step.seat,), learned))
     return facts
 
 
 def coups(steps: Sequence[m.Step]) -> tuple[m.Coup, ...]:
-    """The successes come last. The order of seats would give a failed attacker away."""
+    """The round's attempted coups, successes last, sorted so that the order names no attacker."""
     rolled = (
         m.Coup(step.choice.target, step.dice, step.success, step.seat if step.success else None)
         for step in steps

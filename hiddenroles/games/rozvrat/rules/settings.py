@@ -155,9 +155,6 @@ class Settings(GameSettings, frozen=True):
         """The fewest ST with which that many faces of the d20 win."""
         return max(0, -((self.base_faces - faces) // self.faces_per_secret))
 
-    def risky_snoop_gain(self, die: int) -> int:
-        return self.risky_gain if die >= self.risky_needs else 0
-
     @property
     def at_table(self) -> bool:
         return self.mode == "table"

@@ -27,6 +27,7 @@ class Ledger:
         """The last round in which a player cannot do an action."""
 
     def write(self, resolved: m.RoundResolved) -> None:
+        """Add a round's recorded results. No rule runs here, so an old match never changes."""
         if resolved.leak:
             leak(self.held, [step.seat for step in resolved.steps])
         for step in resolved.steps:
@@ -34,11 +35,11 @@ class Ledger:
             target = choice.target
             if target is None:
                 continue
-            if choice.type == "snoop":
-                self.held[step.seat][target] += step.amount
-            elif choice.type == "steal":
-                self.held[target][step.seat] -= step.amount
-            elif step.success is False:
+            gained, taken, _counted = m.shift_of(step)
+            self.held[step.seat][target] += gained
+            if taken:
+                self.held[target][step.seat] -= taken
+            if step.success is False:
                 self.failures[target] += 1
             elif step.until and choice.blocks:
                 block = target, choice.blocks

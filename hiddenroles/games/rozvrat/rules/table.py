@@ -9,6 +9,7 @@ from hiddenroles.engine.messages import EVERYONE, REFEREE
 from hiddenroles.engine.rules import Facts, Moment
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules import rules
+from hiddenroles.games.rozvrat.rules.actions import Dice
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 
 
@@ -95,7 +96,7 @@ def decide(state: RozvratState, move: m.TableMove, moment: Moment) -> Facts:
         case m.Roll():
             cue = _cue_with_dice(state, move.player)
             assert cue
-            roll = rules.rolled_by(moment.rng)
+            roll = rules.rolled_by(moment.rng).throw
             dice = move.dice or roll(move.player, len(cue.step.dice), cue.sides)
             yield REFEREE, replace(state.entries[move.player], dice=dice)
         case m.Resolve():
@@ -121,7 +122,7 @@ def _preview(state: RozvratState) -> list[m.Step]:
         return dice if len(dice) == count else (1,) * count
 
     entries = filter(None, (entry_of(state, seat) for seat in state.alive))
-    return rules.resolve(state, {entry.seat: entry.choice for entry in entries}, typed)
+    return rules.resolve(state, {entry.seat: entry.choice for entry in entries}, Dice(typed))
 
 
 def _owes_sign(choice: m.Choice) -> bool:

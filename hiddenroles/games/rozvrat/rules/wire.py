@@ -56,11 +56,15 @@ def _write_ghosts_view(view: RozvratState) -> JsonObject:
     held = zip(names, view.held_now(), strict=True)
     return {
         "held": {holder: dict(zip(names, row, strict=True)) for holder, row in held},
-        "last_round": [
-            with_names(asdict(step), names, "seat") | {"choice": write_move(step.choice, names)}
-            for step in view.rounds[-1].steps
-        ],
+        "last_round": [_write_step(step, names) for step in view.rounds[-1].steps],
     }
+
+
+def _write_step(step: m.Step, names: Sequence[str]) -> JsonObject:
+    fields = asdict(step) | {"choice": write_move(step.choice, names)}
+    if not step.unusual_shift:
+        del fields["unusual_shift"]
+    return with_names(fields, names, "seat")
 
 
 def write_move(move: m.Move, names: Sequence[str]) -> JsonObject:

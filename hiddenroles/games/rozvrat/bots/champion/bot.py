@@ -7,12 +7,13 @@ from random import Random
 from hiddenroles.games.rozvrat.bots.champion import reasoning as r
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy
 from hiddenroles.games.rozvrat.bots.simple import rivals
+from hiddenroles.games.rozvrat.rules.actions import NOBODY, Effects, effects, expected_effect
 from hiddenroles.games.rozvrat.rules.messages import Action, Choice, SeeMode
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit.bots import Bot
 
-_CHOICES: dict[int, tuple[Action, SeeMode | None, Action | None]] = {
+CHOICES: dict[int, tuple[Action, SeeMode | None, Action | None]] = {
     r.SNOOP: ("snoop", None, None),
     r.STEAL: ("steal", None, None),
     r.SAVE: ("save", None, None),
@@ -23,13 +24,14 @@ _CHOICES: dict[int, tuple[Action, SeeMode | None, Action | None]] = {
     r.BLOCK_ROZVRAT: ("sabotage", None, "rozvrat"),
     r.ATTACK: ("rozvrat", None, None),
 }
-_MOVES = {parts: move for move, parts in _CHOICES.items()}
+_MOVES = {parts: move for move, parts in CHOICES.items()}
 
 
 class FamilyBot(Bot[RozvratState, Choice]):
     """Like the simple bots, it reads its past from the view, so a new instance can take over."""
 
     _strategy: Strategy
+    _table: Effects
     _rivals: list[int]
 
     def __init__(self) -> None:
@@ -49,18 +51,19 @@ class FamilyBot(Bot[RozvratState, Choice]):
             self._note(view, self._noted)
             self._noted += 1
         if memory.target not in others:
-            memory.target = r.NOBODY
-        style = r.style_for(self._strategy, dossiers, others)
+            memory.target = NOBODY
+        style, quiet = r.style_for(self._strategy, dossiers, others), now - self._last_out
         move, target, risky = r.decide(
-            style, memory, dossiers, others, view.settings, now, now - self._last_out, rng
+            style, memory, dossiers, others, view.settings, self._table, now, quiet, rng
         )
-        action, see_mode, blocks = _CHOICES[move]
-        return Choice(action, None if target == r.NOBODY else target, risky, see_mode, blocks)
+        action, see_mode, blocks = CHOICES[move]
+        return Choice(action, None if target == NOBODY else target, risky, see_mode, blocks)
 
     def _begin_stage(self, view: RozvratState) -> None:
         if not self._dossiers:
             self._strategy, start = self.strategy(view.settings), view.settings.starting_secrets
             self._dossiers = [r.Dossier(mine=start, theirs=start) for _ in view.names]
+            self._table = effects(view.settings)
         self._alive, self._rivals = view.alive, rivals(view)
         self._last_out = max(view.eliminated.values(), default=0)
 
@@ -76,7 +79,11 @@ class FamilyBot(Bot[RozvratState, Choice]):
             move = _MOVES.get((past.type, past.see_mode, past.blocks), r.BLOCK_SNOOP)
             target = past.target or 0
             start = number - (settings.instant_sabotage and move == r.BLOCK_SAVE)
-            r.note(self._memory, self._dossiers[target], settings, start, move, target, shown, dice)
+            effect = expected_effect(past, learned, self._table, settings)
+            r.note(
+                self._memory, self._dossiers[target], settings, self._table,
+                effect, start, move, target, shown, dice,
+            )  # fmt: skip
         if settings.leaks_from and number + 1 >= settings.leaks_from:
             for rival in self._dossiers:
                 rival.mine += 1

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from random import Random
 
 from hiddenroles.games.rozvrat.bots.champion.style import Style
-from hiddenroles.games.rozvrat.rules.rules import RISKY_BLOCK_ROUNDS
+from hiddenroles.games.rozvrat.rules import actions
+from hiddenroles.games.rozvrat.rules.actions import NOBODY, PLAIN, WON, Effect, Effects
 from hiddenroles.games.rozvrat.rules.settings import Settings
 
 SNOOP, STEAL, SAVE, SEE_MINE, SEE_THEIRS, BLOCK_SAVE, BLOCK_SNOOP, BLOCK_ROZVRAT, ATTACK = range(9)
 DUEL, THREE, CROWD, FEUD = range(4)
-NOBODY = -1
 PRIOR_WEIGHT = 4.0
 """How many checked ST a rival's good name is worth."""
 MEMORY = 0.5
@@ -73,13 +73,15 @@ def note(
     memory: Memory,
     rival: Dossier,
     numbers: Settings,
+    table: Effects,
+    effect: Effect,
     round_number: int,
     move: int,
     target: int,
     shown: int,
     dice: int,
 ) -> None:
-    """Take in a move that was not known to be blocked.
+    """Take in a move that was not known to be blocked, and the `effect` that it should have had.
 
     `shown` is a See's answer, or else the lowest of the `dice` that the move rolled. An attack
     counts as failed, since a fallen rival's dossier is never read again.
@@ -88,15 +90,13 @@ def note(
     if move == SAVE:
         return
     memory.open_rounds += 1
+    rival.mine += effect.gains
+    rival.unconfirmed += effect.gains
+    rival.theirs -= effect.takes
+    if round_number > rival.unguarded_until:
+        rival.stoppable += min(effect.gains, table[actions.SAVE][PLAIN].guards)
     if move == SNOOP:
         memory.target = target
-        gain = 1 if not dice else numbers.risky_gain if shown >= numbers.risky_needs else 0
-        rival.mine += gain
-        rival.unconfirmed += gain
-        if gain and round_number > rival.unguarded_until:
-            rival.stoppable += min(gain, numbers.save_strength)
-    elif move == STEAL:
-        rival.theirs -= 1
     elif move == SEE_MINE:
         learn_guard(rival, rival.stoppable, rival.mine - shown)
         rival.mine = shown
@@ -106,13 +106,12 @@ def note(
         rival.theirs, rival.seen_at = shown, memory.open_rounds
     elif move == BLOCK_SAVE:
         memory.target = target
-        rounds = 1 if not dice else RISKY_BLOCK_ROUNDS if shown >= numbers.risky_needs else 0
-        rival.unguarded_until = round_number + rounds
+        rival.unguarded_until = round_number + effect.blocks
     elif move == ATTACK:
         rival.misses += 1
         rival.more_dice = min(dice, numbers.max_dice - 1)
         # The roll failed, so it holds less than would have made that roll enough.
-        most = max(0, (20 - shown - numbers.base_faces) // numbers.faces_per_secret)
+        most = max(0, numbers.secrets_for(21 - shown) - 1)
         if most < rival.mine:
             stopped = min(rival.stoppable, rival.mine - most)
             learn_guard(rival, stopped, rival.mine - most)
@@ -134,6 +133,7 @@ def decide(
     dossiers: Sequence[Dossier],
     rivals: Sequence[int],
     numbers: Settings,
+    table: Effects,
     round_number: int,
     quiet_rounds: int,
     rng: Random,
@@ -183,9 +183,9 @@ def decide(
         if rng.random() < style.steal:
             return STEAL, foe, False
         if rng.random() < style.block_rozvrat:
-            return BLOCK_ROZVRAT, foe, risk_blocks_longer(numbers)
+            return BLOCK_ROZVRAT, foe, risk_blocks_longer(numbers, table)
         if rng.random() < style.block_snoop:
-            return BLOCK_SNOOP, foe, risk_blocks_longer(numbers)
+            return BLOCK_SNOOP, foe, risk_blocks_longer(numbers, table)
     if rng.random() < style.watch:
         return SEE_THEIRS, rivals[int(rng.random() * len(rivals))], False
 
@@ -199,13 +199,14 @@ def decide(
         return SEE_MINE, target, False
     if rival.mine >= full and rng.random() < style.rest:
         return SAVE, NOBODY, False
-    plain, gain = 1.0, float(numbers.risky_gain)
+    snoop, save = table[actions.SNOOP], table[actions.SAVE][PLAIN].guards
+    plain, gain = float(snoop[PLAIN].gains), float(snoop[WON].gains)
     # Against Steal, any round but a plain Snoop loses ground.
     if rival.guard and not rival.steals and round_number > rival.unguarded_until:
         if rng.random() < style.pry * rival.guard**2:
-            return BLOCK_SAVE, target, risk_blocks_longer(numbers)
-        plain -= rival.guard * min(plain, numbers.save_strength)
-        gain -= rival.guard * min(gain, numbers.save_strength)
+            return BLOCK_SAVE, target, risk_blocks_longer(numbers, table)
+        plain -= rival.guard * min(plain, save)
+        gain -= rival.guard * min(gain, save)
     return SNOOP, target, gain * (7 - numbers.risky_needs) / 6 + style.daring > plain
 
 
@@ -234,5 +235,7 @@ def pick_target(
     return target
 
 
-def risk_blocks_longer(numbers: Settings) -> bool:
-    return RISKY_BLOCK_ROUNDS * (7 - numbers.risky_needs) > 6
+def risk_blocks_longer(numbers: Settings, table: Effects) -> bool:
+    """Whether a risky Sabotage blocks for more rounds on average than a plain one."""
+    sabotage = table[actions.SABOTAGE]
+    return sabotage[WON].blocks * (7 - numbers.risky_needs) > 6 * sabotage[PLAIN].blocks
