@@ -13,6 +13,7 @@ from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.games.rozvrat.review import batch as b
 from hiddenroles.games.rozvrat.review.casual import Luck, choose
 from hiddenroles.games.rozvrat.review.truth import true_positions
+from hiddenroles.games.rozvrat.rules.actions import ROZVRAT, SAVE
 from hiddenroles.kit.stepping import position_after
 
 RULES = [
@@ -49,16 +50,17 @@ def test_the_same_moves_and_dice_give_the_same_round(settings, players):
             steps = sorted(resolved.steps, key=lambda step: step.seat)
             actors, moves = b.Actors(batch.alive), b.Moves.of([step.choice for step in steps])
             lucky = np.array([max(s.dice, default=0) >= state.settings.risky_needs for s in steps])
-            blocked = b.sabotage(batch, resolved.round, actors, moves, lucky)
+            risks = moves.risks(lucky)
+            blocked = b.sabotage(batch, resolved.round, actors, moves, risks)
             assert blocked.tolist() == [step.blocked for step in steps]
-            attacks = b.act(batch, resolved.round, actors, moves, lucky, blocked)
+            attacks = b.act(batch, resolved.round, actors, moves, risks, blocked)
             rolled = [step for step in steps if step.needed]
             assert attacks.needed.tolist() == [step.needed for step in rolled]
             assert attacks.dice.tolist() == [len(step.dice) for step in rolled]
             hit = np.array([step.success for step in rolled], bool)
             ended, winners = b.finish(batch, actors, attacks, hit)
-        assert len(ended) == (state.outcome.ending != "capped")
-        assert np.flatnonzero(winners).tolist() == sorted(state.outcome.winners)
+        assert bool(len(ended)) == (state.outcome.ending != "capped")
+        assert np.flatnonzero(winners.any(axis=0)).tolist() == sorted(state.outcome.winners)
 
 
 def test_the_arrays_choose_each_move_as_often_as_the_casual_bot():
@@ -70,7 +72,7 @@ def test_the_arrays_choose_each_move_as_often_as_the_casual_bot():
     moves = choose(batch, after + 1, actors, Luck.draw([1], after + 1, actors.at))
 
     def counted(moves):
-        target = np.where(moves.action == b.SAVE, 0, moves.target)
+        target = np.where(moves.action == SAVE, 0, moves.target)
         return Counter(zip(*(a.tolist() for a in moves._replace(target=target)), strict=True))
 
     attacks = 0
@@ -80,7 +82,7 @@ def test_the_arrays_choose_each_move_as_often_as_the_casual_bot():
         quick = counted(moves.take(np.flatnonzero(actors.seat == seat)))
         assert real.keys() == quick.keys()
         assert all(abs(real[m] - quick[m]) < 4 * (real[m] + quick[m]) ** 0.5 for m in real)
-        attacks += any(action == b.ROZVRAT for action, *_ in real)
+        attacks += any(action == ROZVRAT for action, *_ in real)
     assert attacks
 
 

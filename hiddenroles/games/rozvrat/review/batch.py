@@ -1,24 +1,28 @@
 """Many positions of one match as arrays, and a round of the rules for all of them at once.
 
-This repeats `rules.resolve`, since weighing moves takes more playouts than that could play in
-time. A test holds the two to the same result in every round.
+Advice takes millions of turns, far more than `rules.resolve` could play in time. So this is the
+one copy of `actions.act`. It reads the same `effects`, and a test compares the two in every round.
+Arrays are read with `take`, which is quicker than indexing, and which flattens them first.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hiddenroles.games.rozvrat.rules import actions as a
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Choice
 from hiddenroles.games.rozvrat.rules.settings import Settings
 
 Array = NDArray[Any]
-SNOOP, STEAL, SAVE, SEE, SABOTAGE, ROZVRAT = range(len(ACTIONS))
-NOTHING = NOBODY = -1
-MINE, THEIRS = 0, 1
-RISKY_BLOCK_ROUNDS = 2
+
+
+def where(mask: Array) -> Array:
+    """The indices at which a flat mask is true. It is `np.flatnonzero` without its overhead."""
+    return mask.nonzero()[0]
 
 
 def leaked(settings: Settings, number: int) -> int:
@@ -26,8 +30,17 @@ def leaked(settings: Settings, number: int) -> int:
     return max(0, number + 1 - settings.leaks_from) if settings.leaks_from else 0
 
 
-def numbers_needed(settings: Settings, secrets: Array) -> Array:
-    return np.array([settings.number_needed(each) for each in range(21)]).take(secrets, mode="clip")
+@lru_cache(maxsize=64)
+def numbers_needed(settings: Settings) -> Array:
+    """The lowest d20 that wins, by the ST held, from 0 to 20."""
+    return np.array([settings.number_needed(secrets) for secrets in range(21)])
+
+
+@lru_cache(maxsize=256)
+def amounts(settings: Settings, field: str) -> dict[int, Array]:
+    """One field of `Effect` by action and then by risk, for the actions that have any of it."""
+    rows = ([getattr(effect, field) for effect in by_risk] for by_risk in a.effects(settings))
+    return {action: np.array(row, np.int32) for action, row in enumerate(rows) if any(row)}
 
 
 @dataclass
@@ -51,7 +64,8 @@ class Batch:
         held = np.full((1, players, players), settings.starting_secrets, np.int32)
         zeros = np.zeros((1, players), np.int32)
         blocks = np.zeros((1, players, len(ACTIONS)), np.int32)
-        return cls(settings, zeros == 0, held, zeros, blocks, held.copy(), zeros + NOBODY)
+        prey = np.full((1, players), a.NOBODY, np.intp)
+        return cls(settings, zeros == 0, held, zeros, blocks, held.copy(), prey)
 
     @classmethod
     def joined(cls, batches: Sequence["Batch"]) -> "Batch":
@@ -79,20 +93,21 @@ class Actors:
 
     def __init__(self, playing: Array) -> None:
         players = playing.shape[1]
-        self.at = np.flatnonzero(playing)
+        self.at = where(playing.ravel())
         """Its place in a flattened array of positions and seats."""
         self.row = self.at // players
         self.seat_0 = self.row * players
+        """The place of its position's first seat."""
         self.seat = self.at - self.seat_0
-        self._standing = np.bincount(self.row)
-        self._first = np.cumsum(self._standing) - self._standing
+        standing = np.bincount(self.row)
+        self._first, self._rivals = standing.cumsum() - standing, standing - 1.0
 
     def rivals(self, which: Array, luck: Array) -> Array:
         """A living rival for each of these actors, by a number from 0 up to 1."""
-        row = self.row[which]
-        place = self._first[row] + (luck * (self._standing[row] - 1)).astype(np.intp)
-        rivals: Array = self.seat[place + (place >= which)]
-        return rivals
+        row = self.row.take(which)
+        place = self._first.take(row) + (luck * self._rivals.take(row)).astype(np.intp)
+        place += place >= which
+        return self.seat.take(place)
 
 
 class Moves(NamedTuple):
@@ -107,13 +122,10 @@ class Moves(NamedTuple):
     @classmethod
     def of(cls, choices: Sequence[Choice]) -> "Moves":
         return cls(
-            np.array([ACTIONS.index(choice.type) for choice in choices]),
+            np.array([a.ACTION_NUMBERS[choice.type] for choice in choices]),
             np.array([choice.target or 0 for choice in choices]),
             np.array([choice.risky for choice in choices]),
-            np.array(
-                [ACTIONS.index(c.blocks) if c.blocks else c.see_mode == "theirs" for c in choices],
-                np.intp,
-            ),
+            np.array([a.DETAILS[choice.see_mode or choice.blocks or "mine"] for choice in choices]),
         )
 
     def take(self, which: Array) -> "Moves":
@@ -122,6 +134,11 @@ class Moves(NamedTuple):
     def put(self, which: Array, moves: "Moves") -> None:
         for array, values in zip(self, moves, strict=True):
             array[which] = values
+
+    def risks(self, lucky: Array) -> Array:
+        """`PLAIN`, `LOST` or `WON` for each, given whose risk would work."""
+        risks: Array = self.risky.view(np.int8) + (self.risky & lucky).view(np.int8)
+        return risks
 
 
 class Attacks(NamedTuple):
@@ -139,61 +156,72 @@ class Attacks(NamedTuple):
         return chance
 
 
-def sabotage(batch: Batch, number: int, actors: Actors, moves: Moves, lucky: Array) -> Array:
-    """Note the round's new blocks, and say who is blocked. `lucky` says whose risk would work."""
-    blocks, own = batch.blocks.ravel(), actors.at * len(ACTIONS) + moves.action
-    blocked: Array = blocks[own] >= number
-    is_sabotage = moves.action == SABOTAGE
-    who = np.flatnonzero(is_sabotage & ~blocked & (lucky | ~moves.risky))
-    first = number if batch.settings.instant_sabotage else number + 1
-    until = np.where(moves.risky[who], first + RISKY_BLOCK_ROUNDS - 1, first).astype(blocks.dtype)
-    aim = actors.seat_0[who] + moves.target[who]
-    np.maximum.at(blocks, aim * len(ACTIONS) + moves.detail[who], until)
-    if batch.settings.instant_sabotage:
-        blocked |= ~is_sabotage & (blocks[own] >= number)
+def sabotage(batch: Batch, number: int, actors: Actors, moves: Moves, risks: Array) -> Array:
+    """Note the round's new blocks, and say who is blocked."""
+    instant, own = batch.settings.instant_sabotage, actors.at * len(ACTIONS) + moves.action
+    blocked: Array = batch.blocks.take(own) >= number
+    is_sabotage = moves.action == a.SABOTAGE
+    if (lengths := amounts(batch.settings, "blocks").get(a.SABOTAGE)) is not None:
+        who = where(is_sabotage & ~blocked)
+        until = (lengths + (number - instant)) * (lengths > 0)
+        aim = actors.seat_0.take(who) + moves.target.take(who)
+        cells = aim * len(ACTIONS) + moves.detail.take(who)
+        np.maximum.at(batch.blocks.ravel(), cells, until.take(risks.take(who)))
+    if instant:
+        blocked |= ~is_sabotage & (batch.blocks.take(own) >= number)
     return blocked
 
 
 def act(
-    batch: Batch, number: int, actors: Actors, moves: Moves, lucky: Array, blocked: Array
+    batch: Batch, number: int, actors: Actors, moves: Moves, risks: Array, blocked: Array
 ) -> Attacks:
-    """Play the other actions, as far as the attacks' dice."""
-    settings, players = batch.settings, batch.players
-    held, counted, leaks = batch.held.ravel(), batch.counted.ravel(), leaked(settings, number)
-    action = np.where(blocked, NOTHING, moves.action)
-    aim, cell = actors.seat_0 + moves.target, actors.at * players + moves.target
-    guard = np.zeros(batch.alive.size, np.int8)
-    guard[actors.at[np.flatnonzero(action == SAVE)]] = settings.save_strength
+    """Play all else of the actions, in their order, as far as the attacks' dice."""
+    settings, players, leaks = batch.settings, batch.players, leaked(batch.settings, number)
+    held, counted, free = batch.held.ravel(), batch.counted.ravel(), ~blocked
+    gains, takes = amounts(settings, "gains"), amounts(settings, "takes")
+    guards = np.zeros(batch.alive.size, np.int8)
+    for action, by_risk in amounts(settings, "guards").items():
+        guards[actors.at.take(where((moves.action == action) & free))] = by_risk[a.PLAIN]
 
-    # Nobody is told that a plain Snoop was blocked, so it is counted all the same.
-    who = np.flatnonzero((moves.action == SNOOP) & ~(blocked & moves.risky))
-    gain, cells = np.where(moves.risky[who], lucky[who] * settings.risky_gain, 1), cell[who]
-    held[cells] += np.maximum(0, gain - guard[aim[who]]) * ~blocked[who]
-    counted[cells] += gain
-    batch.prey.ravel()[actors.at[who]] = moves.target[who]
-
-    who = np.flatnonzero(action == STEAL)
-    cells = aim[who] * players + actors.seat[who]
-    held[cells] -= (held[cells] + leaks > 0) & (guard[aim[who]] == 0)
-
-    cells = cell[np.flatnonzero((action == SEE) & (moves.detail == MINE))]
-    counted[cells] = held[cells]
-
-    who = np.flatnonzero(action == ROZVRAT)
-    dice = np.minimum(settings.max_dice, 1 + batch.failures.ravel()[aim[who]])
-    return Attacks(who, aim[who], numbers_needed(settings, held[cell[who]] + leaks), dice)
+    for action in a.INSTANT_ORDER if settings.instant_sabotage else a.ORDER:
+        if action not in (*gains, *takes, a.SNOOP, a.SEE, a.ROZVRAT):
+            continue
+        # Whoever is not told of a block counts a gain all the same.
+        who = where((moves.action == action) & (free if action in a.TOLD else free | ~moves.risky))
+        at, target = actors.at.take(who), moves.target.take(who)
+        aim, mine = actors.seat_0.take(who) + target, at * players + target
+        if action in takes:
+            theirs = aim * players + actors.seat.take(who)
+            taken = np.minimum(takes[action].take(risks.take(who)), held.take(theirs) + leaks)
+            taken -= guards.take(aim)
+            np.subtract.at(held, theirs, taken * (free.take(who) & (taken > 0)))
+        if action in gains:
+            gained = gains[action].take(risks.take(who))
+            np.add.at(counted, mine, gained)
+            gained -= guards.take(aim)
+            np.add.at(held, mine, gained * (free.take(who) & (gained > 0)))
+        if action == a.SNOOP:
+            batch.prey.ravel()[at] = target
+        elif action == a.SEE:
+            seen = mine.compress(moves.detail.take(who) == a.MINE)
+            counted[seen] = held.take(seen)
+        elif action == a.ROZVRAT:
+            needed = numbers_needed(settings).take(held.take(mine) + leaks, mode="clip")
+            dice = np.minimum(settings.max_dice, 1 + batch.failures.take(aim))
+            attacks = Attacks(who, aim, needed, dice)
+    return attacks
 
 
 def finish(batch: Batch, actors: Actors, attacks: Attacks, hit: Array) -> tuple[Array, Array]:
     """Apply the attacks' results. Give the positions that they end, and who wins each."""
-    np.add.at(batch.failures.ravel(), attacks.aim[~hit], np.int32(1))
-    batch.alive.ravel()[attacks.aim[hit]] = False
-    strikers = attacks.actor[hit]
-    rows, nth = np.unique(actors.row[strikers], return_inverse=True)
-    standing = batch.alive[rows]
+    np.add.at(batch.failures.ravel(), attacks.aim.compress(~hit), np.int32(1))
+    batch.alive.put(attacks.aim.compress(hit), False)
+    strikers = attacks.actor.compress(hit)
+    rows = actors.row.take(strikers)  # A position with two strikers comes twice.
+    standing = batch.alive.take(rows, axis=0)
     is_last = standing.sum(axis=1) <= 1
     if not batch.settings.first_strike:
         return rows[is_last], standing[is_last]
-    struck = np.zeros_like(standing)
-    struck[nth, actors.seat[strikers]] = True
-    return rows, standing & (struck | is_last[:, None])
+    struck = np.zeros_like(batch.alive)
+    struck.put(actors.at.take(strikers), True)
+    return rows, standing & (struck[rows] | is_last[:, None])

@@ -1,23 +1,28 @@
 """The casual bot in every seat of a batch, and its playouts."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.games.rozvrat.review import batch as b
-from hiddenroles.games.rozvrat.review.batch import Actors, Array, Batch, Moves
+from hiddenroles.games.rozvrat.review.batch import Actors, Array, Batch, Moves, where
+from hiddenroles.games.rozvrat.rules import actions as a
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS
+from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.kit.review import LONGEST_PLAYOUT
 
 Seed = Sequence[int]
-_MIX = np.repeat([ACTIONS.index(action) for action in Casual.MIX], Casual.PERCENTS)
+_MIX = np.repeat(np.array([*map(ACTIONS.index, Casual.MIX)], np.int8), Casual.PERCENTS)
 
 
 class Luck(NamedTuple):
-    """All the chance of one round: numbers from 0 up to 1, with one of each for each actor."""
+    """All the chance of one round, as lots of eight numbers from 0 up to 1."""
 
+    lot: Array
+    """Each actor's lot. Many share one, so what follows from a lot alone is worked out once."""
     wander: Array
     prey: Array
     urge: Array
@@ -28,39 +33,47 @@ class Luck(NamedTuple):
     die: Array
 
     @classmethod
-    def draw(cls, seed: Seed, number: int, places: Array) -> "Luck":
-        """The same seed, round and place always give the same luck."""
-        shape = places.max() + 1, len(cls._fields)
-        drawn = np.random.default_rng([*seed, number]).random(shape, np.float32)
-        return cls(*drawn.take(places, axis=0).T)
+    def draw(cls, seed: Seed, number: int, lots: Array) -> "Luck":
+        """The same seed, round and lot always give the same numbers."""
+        # As `Generator.random` makes them, but only for the lots in use.
+        raw = np.random.PCG64([*seed, number]).random_raw(4 * (lots.max() + 1))
+        bits = np.asarray(raw).view(np.uint32).reshape(-1, 8)
+        if len(lots) < len(bits):
+            bits, lots = bits.take(lots, axis=0), np.arange(len(lots))
+        drawn = (bits >> 8).view(np.int32).T.astype(np.float32, order="C")
+        drawn *= 2**-24
+        return cls(lots, *drawn)
 
-    def risk_works(self, batch: Batch) -> Array:
-        return self.die >= (batch.settings.risky_needs - 1) / 6
+    def risk_works(self, settings: Settings) -> Array:
+        return (self.die >= (settings.risky_needs - 1) / 6).take(self.lot)
+
+
+@lru_cache(maxsize=64)
+def _urges(settings: Settings) -> Array:
+    """The chance of an attack, by the ST counted."""
+    return np.array([*map(Casual.urge, b.numbers_needed(settings).tolist())])
 
 
 def choose(batch: Batch, number: int, actors: Actors, luck: Luck) -> Moves:
     """`Casual.choose`, for every actor."""
-    settings = batch.settings
-    target = batch.prey.ravel()[actors.at].astype(np.intp)
-    is_gone = (target == b.NOBODY) | ~batch.alive.ravel()[actors.seat_0 + target]
-    who = np.flatnonzero(is_gone | (luck.wander < Casual.WANDERS))
-    target[who] = actors.rivals(who, luck.prey[who])
+    settings, lot = batch.settings, luck.lot
+    target = batch.prey.take(actors.at)
+    is_gone = (target == a.NOBODY) | ~batch.alive.take(actors.seat_0 + target)
+    who = where(is_gone | (luck.wander < Casual.WANDERS).take(lot))
+    target[who] = actors.rivals(who, luck.prey.take(lot.take(who)))
 
-    count = batch.counted.ravel()[actors.at * batch.players + target]
-    urges = np.array([Casual.urge(settings.number_needed(secrets)) for secrets in range(21)])
-    attacks = luck.urge < urges.take(count + b.leaked(settings, number - 1), mode="clip")
-    action = _MIX.take((luck.action * len(_MIX)).astype(np.intp), mode="clip")
-    action[np.flatnonzero(attacks)] = b.ROZVRAT
+    count = batch.counted.take(actors.at * batch.players + target) + b.leaked(settings, number - 1)
+    attacks = luck.urge.take(lot) < _urges(settings).take(count, mode="clip")
+    action = _MIX.take((luck.action * len(_MIX)).astype(np.int32), mode="clip").take(lot)
+    action += attacks * (a.ROZVRAT - action)
 
-    sees, sabotages = action == b.SEE, action == b.SABOTAGE
-    sees_theirs = sees & (luck.detail >= 0.5)
-    detail = sees_theirs.astype(np.intp)
-    who = np.flatnonzero(sabotages)
-    detail[who] = luck.detail[who].astype(float) * len(ACTIONS)
-    who = np.flatnonzero(sees_theirs | sabotages | (action == b.STEAL))
-    target[who] = actors.rivals(who, luck.anyone[who])
-    risky = (luck.risk < Casual.RISKS) & (sabotages | (action == b.SNOOP))
-    return Moves(action, target, risky, detail)
+    sabotages = action == a.SABOTAGE
+    sixth = (luck.detail.astype(float) * len(ACTIONS)).astype(np.int8).take(lot)
+    sees_theirs = (action == a.SEE) & (sixth >= 3)
+    who = where(sees_theirs | sabotages | (action == a.STEAL))
+    target[who] = actors.rivals(who, luck.anyone.take(lot.take(who)))
+    risky = (luck.risk < Casual.RISKS).take(lot) & (sabotages | (action == a.SNOOP))
+    return Moves(action, target, risky, sixth * sabotages + sees_theirs)
 
 
 def play_out(
@@ -73,10 +86,12 @@ def play_out(
     """Play each position to its end, from its round in `starts`, and say which seats win it.
 
     Positions of one stream meet the same luck, so what differs between them is less often chance.
-    `opening` is a seat, and its first move in each position.
+    `opening` is a seat, and its first move in each position. Only that seat's wins then count,
+    so a position is given up once it is out.
     """
     won, playing = np.zeros_like(batch.alive), np.zeros_like(batch.alive)
-    beginnings = set(starts.tolist())
+    lots = (streams[:, None] * batch.players + np.arange(batch.players)).ravel()
+    beginnings = set(np.unique(starts).tolist())
     number, cap = min(beginnings), batch.settings.round_cap
     while not cap or number <= cap:
         if number in beginnings:
@@ -89,14 +104,20 @@ def play_out(
                 break
             number = min(start for start in beginnings if start > number)
             continue
-        luck = Luck.draw(seed, number, streams[actors.row] * batch.players + actors.seat)
-        moves, lucky = choose(batch, number, actors, luck), luck.risk_works(batch)
+        luck = Luck.draw(seed, number, lots.take(actors.at))
+        moves = choose(batch, number, actors, luck)
         if opening and number in beginnings:
-            who = np.flatnonzero((actors.seat == opening[0]) & (starts[actors.row] == number))
-            moves.put(who, opening[1].take(actors.row[who]))
-        blocked = b.sabotage(batch, number, actors, moves, lucky)
-        attacks = b.act(batch, number, actors, moves, lucky, blocked)
-        ended, winners = b.finish(batch, actors, attacks, luck.die[attacks.actor] < attacks.chance)
+            rows = where(starts == number)
+            who = actors.at.searchsorted(rows * batch.players + opening[0])
+            moves.put(who, opening[1].take(rows))
+        risks = moves.risks(luck.risk_works(batch.settings))
+        blocked = b.sabotage(batch, number, actors, moves, risks)
+        attacks = b.act(batch, number, actors, moves, risks, blocked)
+        hit = luck.die.take(luck.lot.take(attacks.actor)) < attacks.chance
+        ended, winners = b.finish(batch, actors, attacks, hit)
         won[ended], playing[ended] = winners, False
+        if opening:
+            rows, fallen = np.divmod(attacks.aim.compress(hit), batch.players)
+            playing[rows[fallen == opening[0]]] = False
         number += 1
     return won

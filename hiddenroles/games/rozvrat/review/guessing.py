@@ -62,16 +62,17 @@ class _Round:
         choice, learned = view.plays[number], view.learned.get(number)
         own = np.flatnonzero(actors.seat == self.seat)
         luck = Luck.draw(seed, number, actors.at)
-        moves, lucky = choose(batch, number, actors, luck), luck.risk_works(batch)
+        moves, lucky = choose(batch, number, actors, luck), luck.risk_works(batch.settings)
         moves.put(own, Moves.of([choice]))
         dice = learned.dice if learned else ()
         if choice.risky and dice:
             lucky[own] = dice[0] >= batch.settings.risky_needs
-        blocked = b.sabotage(batch, number, actors, moves, lucky)
+        risks = moves.risks(lucky)
+        blocked = b.sabotage(batch, number, actors, moves, risks)
         if learned:
             self._doubt(blocked[own] != learned.blocked)
             blocked[own] = learned.blocked
-        attacks = b.act(batch, number, actors, moves, lucky, blocked)
+        attacks = b.act(batch, number, actors, moves, risks, blocked)
         if learned and learned.answer is not None:
             self._fit_answer(choice, learned.answer)
         chance = attacks.chance

@@ -5,14 +5,15 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 import numpy as np
 
 from hiddenroles.games.rozvrat.bots.simple import Casual
-from hiddenroles.games.rozvrat.review.batch import NOBODY, Array, Batch, leaked
+from hiddenroles.games.rozvrat.review.batch import Array, Batch, leaked
 from hiddenroles.games.rozvrat.review.casual import play_out
+from hiddenroles.games.rozvrat.rules.actions import NOBODY
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, RoundBegan
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit.record import Record
 from hiddenroles.kit.stepping import retelling
 
-SEATS_AT_ONCE = 50_000
+SEATS_AT_ONCE = 100_000
 """How many seats a batch holds. Larger ones are no quicker."""
 STREAMS_AT_ONCE = 1000
 
