@@ -1,7 +1,7 @@
 """Rivals from outside the champion's family. Each tries one trick that the search cannot."""
 
 from hiddenroles.games.rozvrat.bots.champion import Champion
-from hiddenroles.games.rozvrat.bots.simple import Counting, rivals
+from hiddenroles.games.rozvrat.bots.simple import Counting
 from hiddenroles.games.rozvrat.rules.messages import Choice
 from hiddenroles.games.rozvrat.rules.rules import SAVE
 
@@ -13,7 +13,7 @@ class Lurker(Counting):
         self.catch_up(view)
         if len(view.alive) > 2 or view.round <= max(view.eliminated.values()) + 17:
             return SAVE
-        (target,) = rivals(view)
+        (target,) = view.rivals()
         return Choice("snoop", target) if self.mine[target] < 13 else self.attack_or_check(target)
 
 
@@ -22,7 +22,7 @@ class Gambler(Counting):
 
     def choose(self, view, options, rng):
         self.catch_up(view)
-        bets = sorted(rivals(view), key=self.mine.__getitem__)[-2:]
+        bets = sorted(view.rivals(), key=self.mine.__getitem__)[-2:]
         if len(view.alive) <= 3 and self.mine[bets[-1]] >= 9:
             return Choice("rozvrat", bets[-1])
         return Choice("snoop", bets[0])
@@ -33,10 +33,10 @@ class Sniper(Counting):
 
     def choose(self, view, options, rng):
         self.catch_up(view)
-        for target in rivals(view):
+        for target in view.rivals():
             if self.dice[target] == 1:
                 return Choice("rozvrat", target)
-        target = max(rivals(view), key=self.mine.__getitem__)
+        target = max(view.rivals(), key=self.mine.__getitem__)
         return Choice("rozvrat" if self.mine[target] >= 10 else "snoop", target)
 
 
@@ -53,7 +53,7 @@ class FreeRider(Trickster):
 
     def trick(self, view, honest, rng):
         if honest.type != "snoop" and len(view.alive) > 3:
-            return Choice("snoop", rng.choice(rivals(view)))
+            return Choice("snoop", rng.choice(view.rivals()))
         return None
 
 
@@ -62,7 +62,7 @@ class Blinder(Trickster):
 
     def trick(self, view, honest, rng):
         if len(view.alive) == 2 and honest.type != "rozvrat" and view.round % 3:
-            (target,) = rivals(view)
+            (target,) = view.rivals()
             return SAVE if view.round % 3 == 2 else Choice("sabotage", target, blocks="see")
         return None
 
@@ -82,7 +82,7 @@ class Thief(Trickster):
 
     def trick(self, view, honest, rng):
         if view.eliminated and view.round <= max(view.eliminated.values()) + 8:
-            return Choice("steal", rivals(view)[view.round % len(rivals(view))])
+            return Choice("steal", view.rivals()[view.round % len(view.rivals())])
         return None
 
 
@@ -91,7 +91,7 @@ class Gunner(Trickster):
 
     def trick(self, view, honest, rng):
         if view.round <= 4:
-            return Choice("rozvrat", rivals(view)[view.round % len(rivals(view))])
+            return Choice("rozvrat", view.rivals()[view.round % len(view.rivals())])
         return None
 
 

@@ -2,7 +2,8 @@
 
 from hiddenroles.engine.messages import EVERYONE, HOST, Abandoned
 from hiddenroles.games.rozvrat.rules.messages import Choice, Move
-from hiddenroles.games.rozvrat.rules.rules import finish_round, resolve, rolled_by
+from hiddenroles.games.rozvrat.rules.resolution import RandomDice, resolve
+from hiddenroles.games.rozvrat.rules.rules import finish_round
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit.bots import BotTable
 
@@ -14,7 +15,7 @@ def play_out(simulated: BotTable[RozvratState, Move]) -> None:
     """All choose before any choice is played, so a bot sees the same with or without a record."""
     match, state, rng = simulated.match, simulated.match.referee, simulated.moment.rng
     pace = min(rng.uniform(15, 35), state.settings.round_seconds or 35)
-    ask, roll = simulated.ask, rolled_by(rng)
+    ask, roll = simulated.ask, RandomDice(rng)
     last_round = state.round - 1 + (simulated.most_rounds or LONGEST_MATCH)
     match.drop(match.public)
     while not state.outcome:
@@ -32,12 +33,13 @@ def play_out(simulated: BotTable[RozvratState, Move]) -> None:
             else:
                 # The same round with no events for choosing. All that they would leave in a view
                 # by the next round is its own play.
-                choices = {}
+                choices, number, seconds = {}, state.round, simulated.seconds
                 for seat, view, options in turns:
                     choice = ask(seat, options)
                     assert type(choice) is Choice  # The living are allowed nothing else.
-                    choices[seat] = view.plays[state.round] = choice
-                    simulated.seconds += pause
+                    choices[seat] = view.plays[number] = choice
+                    seconds += pause
+                simulated.seconds = seconds
                 match.adopt(finish_round(state, resolve(state, choices, roll)))
         for seat, view, _options in turns:
             if seat not in state.alive:

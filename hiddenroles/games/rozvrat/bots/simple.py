@@ -5,9 +5,10 @@ in mid-match, and being asked twice in one round counts nothing twice.
 """
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 from random import Random
 
-from hiddenroles.games.rozvrat.rules.actions import PLAIN, Effects, effects, expected_effect
+from hiddenroles.games.rozvrat.rules.actions import PLAIN, SNOOP, Effects, effects, expected_effect
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Action, Choice, Learned
 from hiddenroles.games.rozvrat.rules.odds import best_attack
 from hiddenroles.games.rozvrat.rules.rules import SAVE
@@ -15,10 +16,6 @@ from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.i18n import N_
 from hiddenroles.kit.bots import Bot
-
-
-def rivals(view: RozvratState) -> list[int]:
-    return [seat for seat in view.alive if seat != view.seat]
 
 
 class Racer(Bot[RozvratState, Choice]):
@@ -29,37 +26,36 @@ class Racer(Bot[RozvratState, Choice]):
     def __init__(self) -> None:
         self.next_round = 1
         self.target: int | None = None
-        self.secrets = self.failures = 0
+        self.secrets = self.failures = self.gain = 0
         self.earlier: dict[int | None, tuple[int, int]] = {}
         """Those two for each former target. A person, whose seat it plays on from, may return."""
         self.attack_at: tuple[int, ...] = ()
-        self.gains: dict[Action, int] = {}
         self.snoop = self.attack = SAVE
         """Its two moves against the target, made once since simulations ask so often."""
 
     def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
         if not self.attack_at:
             self.attack_at = best_attack(view.settings).secrets
-            plain = (by_risk[PLAIN].gains for by_risk in effects(view.settings))
-            self.gains = dict(zip(ACTIONS, plain, strict=True))
-        while self.next_round < view.round:
-            past = view.plays[self.next_round]
-            if past.target != self.target and past.type in ("snoop", "rozvrat"):
-                self.earlier[self.target] = self.secrets, self.failures
-                self.target, afresh = past.target, (view.settings.starting_secrets, 0)
-                self.secrets, self.failures = self.earlier.get(self.target, afresh)
-                self.snoop, self.attack = (
-                    Choice("snoop", self.target),
-                    Choice("rozvrat", self.target),
-                )
-            if past.target == self.target:
-                self.secrets += self.gains[past.type]
-            if past.type == "rozvrat" and view.learned[self.next_round].dice:
+            self.gain = effects(view.settings)[SNOOP][PLAIN].gains
+        while (number := self.next_round) < view.round:
+            past = view.plays[number]
+            if past is not self.snoop and past.type in ("snoop", "rozvrat"):
+                self._turn_to(past.target, view.settings)
+            if past.type == "snoop":
+                self.secrets += self.gain
+            elif past.type == "rozvrat" and view.learned[number].dice:
                 self.failures = min(self.failures + 1, len(self.attack_at) - 1)
-            self.next_round += 1
+            self.next_round = number + 1
         if self.target not in view.alive:
-            return Choice("snoop", rng.choice(rivals(view)))
+            return Choice("snoop", rng.choice(view.rivals()))
         return self.attack if self.secrets >= self.attack_at[self.failures] else self.snoop
+
+    def _turn_to(self, target: int | None, settings: Settings) -> None:
+        if target != self.target:
+            self.earlier[self.target] = self.secrets, self.failures
+            self.secrets, self.failures = self.earlier.get(target, (settings.starting_secrets, 0))
+            self.target = target
+            self.snoop, self.attack = Choice("snoop", target), Choice("rozvrat", target)
 
 
 class Counting(Bot[RozvratState, Choice]):
@@ -82,12 +78,13 @@ class Counting(Bot[RozvratState, Choice]):
             self.effects = effects(view.settings)
             start = view.settings.starting_secrets
             self.mine, self.theirs, self.dice = ([n] * len(view.names) for n in (start, start, 1))
-        for number in range(self.next_round, view.round):
-            if number >= (view.settings.leaks_from or view.round):
+        settings = view.settings
+        while (number := self.next_round) < view.round:
+            if settings.leaks_from and number >= settings.leaks_from:
                 self.mine = [held + 1 for held in self.mine]
                 self.theirs = [held + 1 for held in self.theirs]
-            self.note(view.plays[number], view.learned.get(number), view.settings)
-        self.next_round = view.round
+            self.note(view.plays[number], view.learned.get(number), settings)
+            self.next_round = number + 1
 
     def note(self, past: Choice, learned: Learned | None, settings: Settings) -> None:
         target = past.target
@@ -122,21 +119,22 @@ class Casual(Counting):
     RISKS = 0.25
     MIX: tuple[Action, ...] = ("snoop", "save", "see", "steal", "sabotage")
     PERCENTS = (55, 15, 10, 10, 10)
+    _BY_PERCENT = tuple(chain.from_iterable(map(repeat, MIX, PERCENTS)))
 
     @staticmethod
     def urge(needed: int) -> float:
         """Its chance to attack grows from nothing when a 15 is needed to a half when a 5 is."""
-        return min(15 - needed, 10) / 20
+        return (15 - needed) / 20 if needed > 5 else 0.5
 
     def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
         self.catch_up(view)
-        others = rivals(view)
+        others = view.rivals()
         target = self.target
         if target is None or target not in others or rng.random() < self.WANDERS:
             target = rng.choice(others)
         if rng.random() < self.urge(view.settings.number_needed(self.mine[target])):
             return Choice("rozvrat", target)
-        (action,) = rng.choices(self.MIX, self.PERCENTS)
+        action = self._BY_PERCENT[int(100 * rng.random())]
         risky = rng.random() < self.RISKS
         if action == "snoop":
             return Choice("snoop", target, risky)
@@ -162,7 +160,7 @@ class Defender(Counting):
 
     def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
         self.catch_up(view)
-        others = rivals(view)
+        others = view.rivals()
         target = self.target if self.target in others else rng.choice(others)
         if self.mine[target] >= view.settings.secrets_for(self.LATE):
             return self.attack_or_check(target)

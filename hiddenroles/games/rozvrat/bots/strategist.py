@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from hiddenroles.games.rozvrat.bots.simple import Counting, rivals
+from hiddenroles.games.rozvrat.bots.simple import Counting
 from hiddenroles.games.rozvrat.rules.messages import Choice
 from hiddenroles.games.rozvrat.rules.odds import best_attack
 from hiddenroles.games.rozvrat.rules.rules import SAVE
@@ -33,7 +33,7 @@ class Strategist(Counting):
         hurry = view.settings.first_strike or view.leaking  # Save helps with neither.
         if not hurry and _can_wait(view):
             return SAVE
-        others = rivals(view)
+        others = view.rivals()
         most = max(self.mine[seat] for seat in others)
         target = rng.choice([seat for seat in others if self.mine[seat] == most])
         settings, dice = view.settings, self.dice[target]

@@ -5,7 +5,7 @@ of bots and players, the review and the search for the champion all read `effect
 compiles `act` with Numba, so it uses only numbers, attributes and plain functions.
 """
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from functools import lru_cache
 from typing import Annotated
 
@@ -89,16 +89,12 @@ class Turn(Struct, gc=False):
     success: bool | None = None
 
 
-class Dice(Struct, gc=False):
+class Dice(ABC):
     """Where a round's rolls come from."""
 
-    throw: Callable[[int, int, int], tuple[int, ...]]
-    """Takes a seat, a number of dice and their sides, and gives their faces."""
-
+    @abstractmethod
     def roll(self, turn: Turn, count: int, sides: int) -> int:
-        """Roll the dice of a turn, and give the lowest."""
-        turn.dice = self.throw(turn.seat, count, sides)
-        return min(turn.dice)
+        """Roll dice, write their faces into the turn, and give the lowest."""
 
 
 def act(
@@ -116,31 +112,38 @@ def act(
 
     `other` is the target's turn, and `failures` their Disadvantage. As the round began, the player
     held `mine` of the target's ST, and the target `theirs` of the player's.
+    `other` may be changed only under Instant Sabotage, since otherwise rounds share it.
     """
     action = turn.action
     if turn.blocked:
-        if not (turn.risky or action in TOLD):
+        if not (turn.risky or action in TOLD):  # The player counts a gain that never came.
             turn.counted = table[action][PLAIN].gains
         return
     if other.target == turn.seat and other.action != action:  # Equal actions happen at once.
         mine, theirs = mine - other.taken, theirs + other.gained
     effect = table[action][risk(dice.roll(turn, 1, 6), settings) if turn.risky else PLAIN]
-    if effect.gains or effect.takes:
-        gains, takes = effect.gains, effect.takes if effect.takes < theirs else theirs
+    gains, takes = effect.gains, effect.takes
+    if gains or takes:
         guard = 0 if other.blocked else table[other.action][PLAIN].guards
-        turn.counted = gains
-        turn.gained = gains - guard if gains > guard else 0
-        turn.taken = takes - guard if takes > guard else 0
-        turn.stopped = gains + takes - turn.gained - turn.taken
+        if gains:
+            turn.counted = gains
+            if guard:
+                turn.stopped = min(gains, guard)
+                gains -= turn.stopped
+            turn.gained = gains
+        if takes:
+            takes = min(takes, theirs)
+            turn.stopped += min(takes, guard)
+            turn.taken = takes = max(0, takes - guard)
     if action == SEE:
-        turn.answer = mine + turn.gained if turn.detail == MINE else theirs - turn.taken
+        turn.answer = mine + gains if turn.detail == MINE else theirs - takes
     elif action == SABOTAGE and effect.blocks:
         turn.rounds = effect.blocks
         turn.until = round_number + effect.blocks - settings.instant_sabotage
         if settings.instant_sabotage and other.action == turn.detail != SABOTAGE:
             other.blocked = True
     elif action == ROZVRAT:
-        turn.secrets = secrets = mine + turn.gained
+        turn.secrets = secrets = mine + gains
         turn.needed = needed = settings.number_needed(secrets)
         turn.success = dice.roll(turn, settings.dice_count(failures), 20) >= needed
 
@@ -155,6 +158,8 @@ def expected_effect(
 ) -> Effect:
     """What a player must suppose that their choice did, given what they were told of it."""
     by_risk = table[ACTION_NUMBERS[choice.type]]
-    if learned and learned.blocked:
+    if learned is None:
+        return by_risk[PLAIN]
+    if learned.blocked:
         return by_risk[LOST]
-    return by_risk[risk(learned.dice[0], settings) if learned and choice.risky else PLAIN]
+    return by_risk[risk(learned.dice[0], settings) if choice.risky else PLAIN]

@@ -55,6 +55,9 @@ _WELL_FORMED = frozenset(choices(-1, tuple(range(12))))
 def allows(view: RozvratState, actor: int, move: m.Move) -> bool:
     if view.settings.mode == "table":
         return actor == GAME_MASTER and table.allows(view, move)
-    if type(move) is m.Choice and actor in view.alive and move in _WELL_FORMED:
-        return move.target is None or (move.target != actor and move.target in view.alive)
-    return type(move) is not m.Choice and move in options(view, actor)
+    if type(move) is not m.Choice:
+        return move in options(view, actor)
+    alive, target = view.alive, move.target
+    if actor in alive and move in _WELL_FORMED:
+        return target is None or (target != actor and target in alive)
+    return False

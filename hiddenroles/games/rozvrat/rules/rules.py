@@ -1,7 +1,6 @@
 """The rules of Rozvrat, in the order of play."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from random import Random
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -10,18 +9,12 @@ from hiddenroles.engine.messages import EVERYONE, REFEREE, Ended, Fact
 from hiddenroles.engine.rules import Facts, Moment
 from hiddenroles.games.rozvrat.rules import actions
 from hiddenroles.games.rozvrat.rules import messages as m
-from hiddenroles.games.rozvrat.rules.actions import ACTION_NUMBERS, DETAILS, NOBODY, Dice, Turn
+from hiddenroles.games.rozvrat.rules.messages import Step
+from hiddenroles.games.rozvrat.rules.resolution import RandomDice, resolve
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 
 SAVE = m.Choice("save")
-_PLACES = [
-    {m.ACTIONS[action]: place for place, action in enumerate(order)}
-    for order in (actions.ORDER, actions.INSTANT_ORDER)
-]
 _TOLD = {m.ACTIONS[action] for action in actions.TOLD}
-
-
-# Choosing
 
 
 def begin(state: RozvratState, moment: Moment) -> Facts:
@@ -39,7 +32,7 @@ def choose(state: RozvratState, seat: int, choice: m.Choice, moment: Moment) -> 
     if seat not in state.committed:
         yield EVERYONE, m.Committed(seat)
         if len(state.committed) + 1 == len(state.alive):
-            steps = resolve(state, {**state.choices, seat: choice}, rolled_by(moment.rng))
+            steps = resolve(state, {**state.choices, seat: choice}, RandomDice(moment.rng))
             yield from finish_round(state, steps)
 
 
@@ -48,57 +41,7 @@ def time_up(state: RozvratState, moment: Moment) -> Facts:
     missing = {seat: SAVE for seat in state.alive if seat not in state.committed}
     for seat in missing:
         yield (seat,), m.Chose(seat, SAVE, default=True)
-    yield from finish_round(state, resolve(state, state.choices | missing, rolled_by(moment.rng)))
-
-
-def rolled_by(rng: Random) -> Dice:
-    def roll(seat: int, count: int, sides: int) -> tuple[int, ...]:
-        dice: tuple[int, ...] = ()
-        while len(dice) < count:
-            dice += (rng.randrange(sides) + 1,)
-        return dice
-
-    return Dice(roll)
-
-
-# The resolution
-
-
-def resolve(state: RozvratState, choices: Mapping[int, m.Choice], dice: Dice) -> list[m.Step]:
-    """Play a round's choices in the order of their actions, and give a step for each.
-
-    Simulations spend most of their time here, and feel each call of a function.
-    """
-    settings, number, held = state.settings, state.round, state.ledger.held
-    table, act = actions.effects(settings), actions.act
-    places = _PLACES[settings.instant_sabotage]
-    blocks, failures, leak = state.ledger.blocks, state.ledger.failures, state.leaking
-    turns, queue, steps = {}, [], []
-    for seat, choice in choices.items():
-        kind, target = choice.type, choice.target
-        turns[seat] = turn = Turn(
-            seat,
-            ACTION_NUMBERS[kind],
-            NOBODY if target is None else target,
-            choice.risky,
-            DETAILS[choice.see_mode or choice.blocks],
-            blocks.get((seat, kind), 0) >= number if blocks else False,
-        )
-        queue.append((places[kind], seat, turn, choice))
-    queue.sort()
-    for _place, seat, turn, choice in queue:
-        kind, target = choice.type, choice.target
-        if target is not None:  # A Save has none, nor has a See at a table until its player wakes.
-            mine, theirs = held[seat][target] + leak, held[target][seat] + leak
-            act(turn, turns[target], mine, theirs, failures[target], number, table, settings, dice)
-        amount = turn.gained if kind == "snoop" else turn.taken if kind == "steal" else turn.rounds
-        step = m.Step(
-            seat, choice, turn.dice, amount, turn.stopped, turn.blocked,
-            turn.answer, turn.until, turn.secrets, turn.needed, turn.success,
-        )  # fmt: skip
-        shift = turn.gained, turn.taken, turn.counted
-        steps.append(step if m.shift_of(step) == shift else replace(step, unusual_shift=shift))
-    return steps
+    yield from finish_round(state, resolve(state, state.choices | missing, RandomDice(moment.rng)))
 
 
 def chance(needed: int, dice: int) -> float:
@@ -106,10 +49,7 @@ def chance(needed: int, dice: int) -> float:
     return ((21 - needed) / 20) ** dice
 
 
-# The aftermath
-
-
-def finish_round(state: RozvratState, steps: Sequence[m.Step]) -> list[Fact]:
+def finish_round(state: RozvratState, steps: Sequence[Step]) -> list[Fact]:
     number, out = state.round, []
     facts: list[Fact] = [
         (state.ghosts or REFEREE, m.RoundResolved(number, state.leaking, tuple(steps)))
@@ -125,7 +65,7 @@ def finish_round(state: RozvratState, steps: Sequence[m.Step]) -> list[Fact]:
     return facts
 
 
-def own_results(number: int, steps: Sequence[m.Step]) -> list[Fact]:
+def own_results(number: int, steps: Sequence[Step]) -> list[Fact]:
     """What each player is told of their own step, if anything."""
     facts: list[Fact] = []
     for step in steps:
@@ -136,7 +76,7 @@ def own_results(number: int, steps: Sequence[m.Step]) -> list[Fact]:
     return facts
 
 
-def coups(steps: Sequence[m.Step]) -> tuple[m.Coup, ...]:
+def coups(steps: Sequence[Step]) -> tuple[m.Coup, ...]:
     """The round's attempted coups, successes last, sorted so that the order names no attacker."""
     rolled = (
         m.Coup(step.choice.target, step.dice, step.success, step.seat if step.success else None)
@@ -146,12 +86,12 @@ def coups(steps: Sequence[m.Step]) -> tuple[m.Coup, ...]:
     return tuple(sorted(rolled, key=lambda coup: (coup.success, coup.target, coup.dice)))
 
 
-def victims(steps: Sequence[m.Step]) -> list[int]:
+def victims(steps: Sequence[Step]) -> list[int]:
     hit = [step.choice.target for step in steps if step.success]
     return sorted({seat for seat in hit if seat is not None}) if hit else []
 
 
-def ending(state: RozvratState, steps: Sequence[m.Step], out: list[int]) -> Ended | None:
+def ending(state: RozvratState, steps: Sequence[Step], out: list[int]) -> Ended | None:
     if out:
         standing = tuple(seat for seat in state.alive if seat not in out)
         if len(standing) <= 1:

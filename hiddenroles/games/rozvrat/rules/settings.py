@@ -145,11 +145,12 @@ class Settings(GameSettings, frozen=True):
 
     def number_needed(self, secrets: int) -> int:
         """The lowest d20 with which a Rozvrat succeeds."""
-        return max(1, 21 - self.base_faces - self.faces_per_secret * secrets)
+        needed = 21 - self.base_faces - self.faces_per_secret * secrets
+        return needed if needed > 1 else 1
 
     def dice_count(self, failures: int) -> int:
         """Disadvantage: one more d20 for each earlier failure against the target, by anyone."""
-        return min(self.max_dice, 1 + failures)
+        return 1 + failures if failures < self.max_dice else self.max_dice
 
     def secrets_for(self, faces: int) -> int:
         """The fewest ST with which that many faces of the d20 win."""

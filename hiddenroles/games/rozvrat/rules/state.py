@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import permutations
 
 from msgspec.structs import replace
@@ -28,17 +28,20 @@ class Ledger:
 
     def write(self, resolved: m.RoundResolved) -> None:
         """Add a round's recorded results. No rule runs here, so an old match never changes."""
+        held = self.held
         if resolved.leak:
-            leak(self.held, [step.seat for step in resolved.steps])
+            leak(held, [step.seat for step in resolved.steps])
         for step in resolved.steps:
             choice = step.choice
             target = choice.target
             if target is None:
                 continue
+            if choice.type == "snoop" and not step.unusual_shift:  # The commonest, made quick.
+                held[step.seat][target] += step.amount
+                continue
             gained, taken, _counted = m.shift_of(step)
-            self.held[step.seat][target] += gained
-            if taken:
-                self.held[target][step.seat] -= taken
+            held[step.seat][target] += gained
+            held[target][step.seat] -= taken
             if step.success is False:
                 self.failures[target] += 1
             elif step.until and choice.blocks:
@@ -97,6 +100,10 @@ class RozvratState(State):
         """A new ledger as it stood before the first round."""
         return Ledger(self.first_held or _even(len(self.names), self.settings.starting_secrets))
 
+    def rivals(self) -> tuple[int, ...]:
+        """The other living seats."""
+        return _without(self.alive, self.seat)
+
     def round_eliminated(self, seat: int) -> int | None:
         return self.eliminated.get(seat)
 
@@ -121,7 +128,16 @@ class RozvratState(State):
 
 def evolve(state: RozvratState, event: Event) -> None:
     # A simulation spends much of its time here, and `type(...) is` beats a class pattern.
-    if type(event) is m.Chose:
+    if type(event) is m.RoundBegan:
+        state.round, state.leaking = event.round, event.leak
+        if state.choices or state.committed or state.entries:
+            state.choices, state.committed, state.entries = {}, set(), {}
+        state.step += 1
+    elif type(event) is m.RoundResolved:
+        state.rounds.append(event)
+        state.ledger.write(event)
+        state.leaking = False
+    elif type(event) is m.Chose:
         seat = event.seat
         state.choices[seat] = event.choice
         if seat == state.seat:
@@ -130,18 +146,8 @@ def evolve(state: RozvratState, event: Event) -> None:
             state.notes_at_choice[state.round, seat] = len(state.notes)
         if event.default:
             state.defaults[state.round, seat] = seat in state.away
-    elif type(event) is m.RoundBegan:
-        state.round, state.leaking = event.round, event.leak
-        state.choices.clear()
-        if state.committed or state.entries:
-            state.committed, state.entries = set(), {}
-        state.step += 1
     elif type(event) is m.Committed:
         state.committed.add(event.seat)
-    elif type(event) is m.RoundResolved:
-        state.rounds.append(event)
-        state.ledger.write(event)
-        state.leaking = False
     elif type(event) is m.Learned:
         if event.seat == state.seat:
             state.learned[event.round] = event
@@ -183,7 +189,12 @@ def _evolve_rare(state: RozvratState, event: Event) -> None:
 
 def _put_out(state: RozvratState, seat: int, round_number: int) -> None:
     state.eliminated[seat] = round_number
-    state.alive = tuple([other for other in state.alive if other != seat])
+    state.alive = _without(state.alive, seat)
+
+
+@lru_cache(maxsize=1024)
+def _without(alive: tuple[int, ...], seat: int | None) -> tuple[int, ...]:
+    return tuple(other for other in alive if other != seat)
 
 
 def _take_back(state: RozvratState, round_number: int) -> None:

@@ -9,7 +9,8 @@ from hiddenroles.engine.messages import EVERYONE, REFEREE
 from hiddenroles.engine.rules import Facts, Moment
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules import rules
-from hiddenroles.games.rozvrat.rules.actions import Dice
+from hiddenroles.games.rozvrat.rules.actions import Dice, Turn
+from hiddenroles.games.rozvrat.rules.resolution import resolve
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 
 
@@ -96,8 +97,7 @@ def decide(state: RozvratState, move: m.TableMove, moment: Moment) -> Facts:
         case m.Roll():
             cue = _cue_with_dice(state, move.player)
             assert cue
-            roll = rules.rolled_by(moment.rng).throw
-            dice = move.dice or roll(move.player, len(cue.step.dice), cue.sides)
+            dice = move.dice or tuple(moment.rng.randrange(cue.sides) + 1 for _ in cue.step.dice)
             yield REFEREE, replace(state.entries[move.player], dice=dice)
         case m.Resolve():
             for seat in state.alive:
@@ -114,15 +114,22 @@ def decide(state: RozvratState, move: m.TableMove, moment: Moment) -> Facts:
             yield from rules.entered_again(entries, {*state.gone, *state.left})
 
 
+@dataclass
+class _TypedDice(Dice):
+    """The dice that the game master has entered, with ones for those still to come."""
+
+    state: RozvratState
+
+    def roll(self, turn: Turn, count: int, sides: int) -> int:
+        faces = self.state.entries[turn.seat].dice
+        turn.dice = faces if len(faces) == count else (1,) * count
+        return min(turn.dice)
+
+
 def _preview(state: RozvratState) -> list[m.Step]:
-    """The round as entered, with ones for the dice that are still to come."""
-
-    def typed(seat: int, count: int, sides: int) -> tuple[int, ...]:
-        dice = state.entries[seat].dice
-        return dice if len(dice) == count else (1,) * count
-
+    """Resolve the round as it has been entered so far."""
     entries = filter(None, (entry_of(state, seat) for seat in state.alive))
-    return rules.resolve(state, {entry.seat: entry.choice for entry in entries}, Dice(typed))
+    return resolve(state, {entry.seat: entry.choice for entry in entries}, _TypedDice(state))
 
 
 def _owes_sign(choice: m.Choice) -> bool:

@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from functools import cache
 from random import Random
 
 from hiddenroles.games.rozvrat.bots.champion import reasoning as r
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy
-from hiddenroles.games.rozvrat.bots.simple import rivals
 from hiddenroles.games.rozvrat.rules.actions import NOBODY, Effects, effects, expected_effect
 from hiddenroles.games.rozvrat.rules.messages import Action, Choice, SeeMode
 from hiddenroles.games.rozvrat.rules.settings import Settings
@@ -27,12 +27,18 @@ CHOICES: dict[int, tuple[Action, SeeMode | None, Action | None]] = {
 _MOVES = {parts: move for move, parts in CHOICES.items()}
 
 
+@cache
+def _choice(move: int, target: int, risky: bool) -> Choice:
+    action, see_mode, blocks = CHOICES[move]
+    return Choice(action, None if target == NOBODY else target, risky, see_mode, blocks)
+
+
 class FamilyBot(Bot[RozvratState, Choice]):
     """Like the simple bots, it reads its past from the view, so a new instance can take over."""
 
     _strategy: Strategy
     _table: Effects
-    _rivals: list[int]
+    _rivals: tuple[int, ...]
 
     def __init__(self) -> None:
         self._memory = r.Memory()
@@ -56,15 +62,15 @@ class FamilyBot(Bot[RozvratState, Choice]):
         move, target, risky = r.decide(
             style, memory, dossiers, others, view.settings, self._table, now, quiet, rng
         )
-        action, see_mode, blocks = CHOICES[move]
-        return Choice(action, None if target == NOBODY else target, risky, see_mode, blocks)
+        return _choice(move, target, risky)
 
     def _begin_stage(self, view: RozvratState) -> None:
         if not self._dossiers:
-            self._strategy, start = self.strategy(view.settings), view.settings.starting_secrets
+            self._strategy = self.strategy(view.settings)
+            start = float(view.settings.starting_secrets)
             self._dossiers = [r.Dossier(mine=start, theirs=start) for _ in view.names]
             self._table = effects(view.settings)
-        self._alive, self._rivals = view.alive, rivals(view)
+        self._alive, self._rivals = view.alive, view.rivals()
         self._last_out = max(view.eliminated.values(), default=0)
 
     def _note(self, view: RozvratState, number: int) -> None:
@@ -77,12 +83,11 @@ class FamilyBot(Bot[RozvratState, Choice]):
                 shown = min(learned.dice) if dice else learned.answer or 0
             # A Sabotage of another action is a person's, whose seat it plays on from.
             move = _MOVES.get((past.type, past.see_mode, past.blocks), r.BLOCK_SNOOP)
-            target = past.target or 0
-            start = number - (settings.instant_sabotage and move == r.BLOCK_SAVE)
-            effect = expected_effect(past, learned, self._table, settings)
+            target, table = past.target or 0, self._table
+            start = number - 1 if settings.instant_sabotage and move == r.BLOCK_SAVE else number
             r.note(
-                self._memory, self._dossiers[target], settings, self._table,
-                effect, start, move, target, shown, dice,
+                self._memory, self._dossiers[target], settings, table,
+                expected_effect(past, learned, table, settings), start, move, target, shown, dice,
             )  # fmt: skip
         if settings.leaks_from and number + 1 >= settings.leaks_from:
             for rival in self._dossiers:

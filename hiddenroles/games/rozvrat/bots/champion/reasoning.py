@@ -89,12 +89,15 @@ def note(
     memory.just_saved = move == SAVE
     if move == SAVE:
         return
-    memory.open_rounds += 1
-    rival.mine += effect.gains
-    rival.unconfirmed += effect.gains
-    rival.theirs -= effect.takes
-    if round_number > rival.unguarded_until:
-        rival.stoppable += min(effect.gains, table[actions.SAVE][PLAIN].guards)
+    memory.open_rounds += 1.0
+    if effect.gains:
+        rival.mine += effect.gains
+        rival.unconfirmed += effect.gains
+        if round_number > rival.unguarded_until:
+            guard = table[actions.SAVE][PLAIN].guards
+            rival.stoppable += guard if guard < effect.gains else effect.gains
+    if effect.takes:
+        rival.theirs -= effect.takes
     if move == SNOOP:
         memory.target = target
     elif move == SEE_MINE:
@@ -140,7 +143,7 @@ def decide(
 ) -> tuple[int, int, bool]:
     """A move, its target, and whether it is risky."""
     saving = style.keep_saving if memory.just_saved else style.start_saving
-    if 0 < quiet_rounds - style.delay <= style.patience:
+    if 0.0 < quiet_rounds - style.delay <= style.patience:
         saving = max(saving, style.waiting)
     if rng.random() < saving:
         return SAVE, NOBODY, False
@@ -170,7 +173,7 @@ def decide(
 
     ready = style.ready - style.panic * (danger if danger < 20 else 20) - style.haste * quiet_rounds
     urge = 0.5 + (faces - ready) / style.spread
-    if urge > 0:
+    if urge > 0.0:
         # It checks on everyone, or it would put out an honest rival and leave one who guards.
         for seat in rivals:
             rival = dossiers[seat]
@@ -199,12 +202,13 @@ def decide(
         return SEE_MINE, target, False
     if rival.mine >= full and rng.random() < style.rest:
         return SAVE, NOBODY, False
-    snoop, save = table[actions.SNOOP], table[actions.SAVE][PLAIN].guards
-    plain, gain = float(snoop[PLAIN].gains), float(snoop[WON].gains)
+    snoop = table[actions.SNOOP]
+    plain, gain = snoop[PLAIN].gains * 1.0, snoop[WON].gains * 1.0
     # Against Steal, any round but a plain Snoop loses ground.
     if rival.guard and not rival.steals and round_number > rival.unguarded_until:
         if rng.random() < style.pry * rival.guard**2:
             return BLOCK_SAVE, target, risk_blocks_longer(numbers, table)
+        save = table[actions.SAVE][PLAIN].guards
         plain -= rival.guard * min(plain, save)
         gain -= rival.guard * min(gain, save)
     return SNOOP, target, gain * (7 - numbers.risky_needs) / 6 + style.daring > plain
@@ -225,9 +229,9 @@ def pick_target(
         appeal = (
             style.greed * rival.mine
             + style.grudge * rival.theirs
-            + style.spite * (rival.guard > blame)
+            + (style.spite if rival.guard > blame else 0.0)
             - style.shyness * rival.more_dice
-            - (1000 if rival.mine >= full else 0)
+            - (1000.0 if rival.mine >= full else 0.0)
             + rng.random()
         )
         if appeal > best:
