@@ -5,8 +5,7 @@ from functools import partial
 import pandas as pd
 
 from hiddenroles.games.rozvrat.rules.messages import Action
-from hiddenroles.i18n import N_
-from hiddenroles.kit.habits import Habit
+from hiddenroles.kit import N_, Habit
 
 _LABELS: dict[Action, str] = {
     "snoop": N_("Spies (Snoop)"),

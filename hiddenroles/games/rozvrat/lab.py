@@ -6,8 +6,7 @@ from hiddenroles.games.rozvrat.bots import ROUND_CAP
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import Translator
-from hiddenroles.kit.lab import GameLab
+from hiddenroles.kit import GameLab, Translator
 
 
 def chosen_actions(referee: RozvratState) -> list[str]:

@@ -21,8 +21,8 @@ from hiddenroles.games.rozvrat.rules import asides, table
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Move, RoundResolved
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import N_, Translator
-from hiddenroles.kit.screens import HeatmapLayout, LiveHeatmap, Screens
+from hiddenroles.kit import N_, Screens, Translator
+from hiddenroles.kit.screens import HeatmapLayout, LiveHeatmap
 
 
 def secrets_layout(

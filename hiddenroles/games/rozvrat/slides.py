@@ -5,8 +5,8 @@ from hiddenroles.games.rozvrat.narration import numbers
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, ACTION_VERBS
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS
 from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.i18n import Translator
-from hiddenroles.kit.slides import Slide, lines, time_allowed
+from hiddenroles.kit import Slide, Translator
+from hiddenroles.kit.slides import lines, time_allowed
 
 
 def slides(settings: Settings, _: Translator) -> list[Slide]:

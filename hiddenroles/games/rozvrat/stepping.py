@@ -4,17 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from hiddenroles.engine.messages import EVERYONE, REFEREE, Fact
 from hiddenroles.engine.parsing import is_whole, not_a_dict, shown
-from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.rules import Facts
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, choice_in_words
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules import rules
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import Translator
-from hiddenroles.kit.stepping import Stepping, read_seat
+from hiddenroles.kit import EVERYONE, REFEREE, Fact, Facts, Refusal, Stepping, Translator
+from hiddenroles.kit.stepping import read_seat
 
 MOST_HELD = 999
 

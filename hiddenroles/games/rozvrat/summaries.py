@@ -3,8 +3,8 @@
 import pandas as pd
 
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES
-from hiddenroles.i18n import N_
-from hiddenroles.kit.summaries import By, Summary, by_person, group_keys, rates
+from hiddenroles.kit import N_, Summary
+from hiddenroles.kit.summaries import By, by_person, group_keys, rates
 
 SHARES = {"never": 0, "up to 25%": 0.25, "25% to 50%": 0.5, "over 50%": 1}
 

@@ -11,7 +11,7 @@ from hiddenroles.games.rozvrat.rules.messages import Action, SeeMode
 from hiddenroles.games.rozvrat.rules.rules import chance
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.kit.tables import Excerpt, GameTables, Row, Table
+from hiddenroles.kit import Excerpt, GameTables, Row, Table
 
 
 class ActionRow(Row):

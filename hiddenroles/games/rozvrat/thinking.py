@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from math import inf
 
-from hiddenroles.engine.messages import Event, Paused, Resumed, TimeAdded
+from hiddenroles.engine.messages import Paused, Resumed, TimeAdded
 from hiddenroles.games.rozvrat.rules.messages import Chose, RoundBegan
+from hiddenroles.kit import Event
 
 EVENTS = ("round_began", "chose", "paused", "resumed", "time_added")
 LATE_SECONDS = 1

@@ -6,8 +6,7 @@ from hiddenroles.games.rozvrat.bots.playing import play_out
 from hiddenroles.games.rozvrat.bots.simple import Casual, Defender, Racer
 from hiddenroles.games.rozvrat.bots.strategist import Strategist
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS
-from hiddenroles.i18n import N_
-from hiddenroles.kit.bots import GameBots, RandomBot
+from hiddenroles.kit import N_, GameBots, RandomBot
 
 ROUND_CAP = 200
 

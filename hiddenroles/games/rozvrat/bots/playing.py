@@ -1,11 +1,11 @@
 """How a simulation plays a match of Rozvrat."""
 
-from hiddenroles.engine.messages import EVERYONE, HOST, Abandoned
+from hiddenroles.engine.messages import Abandoned
 from hiddenroles.games.rozvrat.rules.messages import Choice, Move
 from hiddenroles.games.rozvrat.rules.resolution import RandomDice, resolve
 from hiddenroles.games.rozvrat.rules.rules import finish_round
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.kit.bots import BotTable
+from hiddenroles.kit import EVERYONE, HOST, BotTable
 
 LONGEST_MATCH = 10_000
 """Rounds after which the host ends a simulated match that has no cap."""

@@ -14,8 +14,7 @@ from hiddenroles.games.rozvrat.rules.odds import best_attack
 from hiddenroles.games.rozvrat.rules.rules import SAVE
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import N_
-from hiddenroles.kit.bots import Bot
+from hiddenroles.kit import N_, Bot
 
 
 class Racer(Bot[RozvratState, Choice]):

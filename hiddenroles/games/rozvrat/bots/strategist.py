@@ -8,7 +8,7 @@ from hiddenroles.games.rozvrat.rules.messages import Choice
 from hiddenroles.games.rozvrat.rules.odds import best_attack
 from hiddenroles.games.rozvrat.rules.rules import SAVE
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import N_
+from hiddenroles.kit import N_
 
 # Rounds of Save after each elimination, when rivals pick new targets.
 CROWD_PATIENCE = 35

@@ -10,7 +10,7 @@ from hiddenroles.games.rozvrat.narration.sentences import (
 )
 from hiddenroles.games.rozvrat.rules.messages import RoundResolved
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.kit.charts.cast import Cast
+from hiddenroles.kit import Cast
 
 
 def for_debrief(cast: Cast[RozvratState]) -> dict[str, object]:

@@ -11,11 +11,10 @@ from hiddenroles.games.rozvrat.narration import belief
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, effect_in_words
 from hiddenroles.games.rozvrat.narration.summary import eliminated_by
 from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.kit import Cast, Record
 from hiddenroles.kit.charts import canvas as c
 from hiddenroles.kit.charts import compact
-from hiddenroles.kit.charts.cast import Cast
 from hiddenroles.kit.charts.heatmap import Heatmap
-from hiddenroles.kit.record import Record
 from hiddenroles.kit.screens import HeatmapLayout
 
 INK = GAME.colours

@@ -5,8 +5,8 @@ from bokeh.plotting import figure
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES
 from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.kit import Cast
 from hiddenroles.kit.charts import compact
-from hiddenroles.kit.charts.cast import Cast
 from hiddenroles.kit.charts.compact import Cell, Chart, Column, Mark, Row
 
 INK = GAME.colours

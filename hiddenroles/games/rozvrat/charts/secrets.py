@@ -5,15 +5,13 @@ from typing import NamedTuple
 
 from bokeh.plotting import figure
 
-from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.narration import belief
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.games.rozvrat.screens import secrets_layout
+from hiddenroles.kit import Cast, Record, Refusal
 from hiddenroles.kit.charts import canvas as c
-from hiddenroles.kit.charts.cast import Cast
 from hiddenroles.kit.charts.heatmap import Heatmap
-from hiddenroles.kit.record import Record
 
 INK = GAME.colours
 PATTERNS = {"save": "/", "steal": "x", "block": "."}

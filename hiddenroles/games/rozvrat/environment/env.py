@@ -12,13 +12,12 @@ from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 
 from hiddenroles.engine.match import AnyMatch, Match
 from hiddenroles.engine.parsing import not_a_dict, read_seed, shown
-from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.rules import Moment
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.environment import actions
 from hiddenroles.games.rozvrat.environment.observation import Observation, Observer, highest
 from hiddenroles.games.rozvrat.rules.messages import Choice
 from hiddenroles.games.rozvrat.rules.settings import Settings
+from hiddenroles.kit import Moment, Refusal
 from hiddenroles.words.builtin import draw_word
 
 Infos = dict[str, dict[str, Any]]

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
-from hiddenroles.engine.messages import Event, Fact
-from hiddenroles.engine.settings import GameSettings
 from hiddenroles.games.rozvrat.narration import (
     ending,
     highlights,
@@ -17,8 +15,17 @@ from hiddenroles.games.rozvrat.narration import (
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import N_, Translator
-from hiddenroles.kit.narration import Highlight, Line, Narrator, Prompt
+from hiddenroles.kit import (
+    N_,
+    Event,
+    Fact,
+    GameSettings,
+    Highlight,
+    Line,
+    Narrator,
+    Prompt,
+    Translator,
+)
 
 
 class RozvratNarrator(Narrator[RozvratState]):

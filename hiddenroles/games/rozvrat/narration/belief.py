@@ -10,7 +10,7 @@ from babel.numbers import format_percent
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.rules import SAVE, chance
 from hiddenroles.games.rozvrat.rules.state import RozvratState, leak
-from hiddenroles.i18n import N_, Translator
+from hiddenroles.kit import N_, Translator
 
 Cause = Literal["save", "steal", "block"]
 CAUSES: dict[Cause, str] = {"save": "Save", "steal": "Steal", "block": N_("Block")}

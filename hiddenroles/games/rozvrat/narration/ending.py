@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES
 from hiddenroles.games.rozvrat.rules.messages import Step
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import Translator
+from hiddenroles.kit import Translator
 
 MOST_STEPS_SHOWN = 6
 MOST_HITS_TOLD_IN_FULL = 2

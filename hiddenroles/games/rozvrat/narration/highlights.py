@@ -7,8 +7,8 @@ from itertools import chain
 from hiddenroles.games.rozvrat.narration import belief
 from hiddenroles.games.rozvrat.narration.belief import Belief
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import Translator
-from hiddenroles.kit.narration import Highlight, clear_leader
+from hiddenroles.kit import Highlight, Translator
+from hiddenroles.kit.narration import clear_leader
 
 
 def highlights(state: RozvratState, _: Translator) -> Iterator[Highlight]:

@@ -7,8 +7,7 @@ from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, choice_i
 from hiddenroles.games.rozvrat.rules.messages import Step
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import Translator
-from hiddenroles.kit.narration import Prompt
+from hiddenroles.kit import Prompt, Translator
 
 
 def lesson(state: RozvratState, _: Translator) -> list[Prompt]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hiddenroles.games.rozvrat.rules.messages import Coup
-from hiddenroles.i18n import Translator
+from hiddenroles.kit import Translator
 
 ROLL_SECONDS = 1.6
 """How long the dice tumble."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hiddenroles.engine.settings import changed_settings
 from hiddenroles.games.rozvrat.rules.rules import chance
 from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.i18n import Translator
+from hiddenroles.kit import Translator
 
 
 class Odds(NamedTuple):

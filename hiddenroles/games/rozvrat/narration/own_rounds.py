@@ -17,7 +17,7 @@ from hiddenroles.games.rozvrat.narration.sentences import (
 from hiddenroles.games.rozvrat.rules.messages import Choice, Learned
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import Translator
+from hiddenroles.kit import Translator
 
 
 def own_rounds(view: RozvratState, numbers: Iterable[int], _: Translator) -> Markup:

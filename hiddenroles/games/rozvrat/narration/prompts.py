@@ -6,8 +6,8 @@ from hiddenroles.games.rozvrat.narration import numbers
 from hiddenroles.games.rozvrat.narration.news import news_in_words
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import N_, Translator
-from hiddenroles.kit.narration import MOST_NAMES_AWAITED, Prompt, waiting_in_words
+from hiddenroles.kit import N_, Prompt, Translator
+from hiddenroles.kit.narration import MOST_NAMES_AWAITED, waiting_in_words
 
 MOST_COUPS_SPOKEN = 2
 

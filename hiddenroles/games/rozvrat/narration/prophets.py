@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hiddenroles.games.rozvrat.rules.messages import Predicted
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import Translator
+from hiddenroles.kit import Translator
 
 
 class Prophet(NamedTuple):

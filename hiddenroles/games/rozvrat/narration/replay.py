@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from hiddenroles.engine.messages import COMMON_EVENTS, Event, Fact
+from hiddenroles.engine.messages import COMMON_EVENTS
 from hiddenroles.games.rozvrat.narration.sentences import choice_in_words, effect_in_words
 from hiddenroles.games.rozvrat.rules import messages as m
-from hiddenroles.i18n import Translator
+from hiddenroles.kit import Event, Fact, Translator
 
 
 def step_in_words(

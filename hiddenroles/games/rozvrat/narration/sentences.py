@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from hiddenroles.engine.messages import Event
 from hiddenroles.games.rozvrat.narration.news import news_in_words, roll_in_words
 from hiddenroles.games.rozvrat.narration.prophets import prediction_in_words
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import N_, Translator
+from hiddenroles.kit import N_, Event, Translator
 
 # The Czech rules use these very names, so they need no translation.
 ACTION_NAMES: dict[m.Action, str] = {

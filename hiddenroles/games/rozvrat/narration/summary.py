@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hiddenroles.games.rozvrat.narration import belief
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import Translator
+from hiddenroles.kit import Translator
 
 
 def personal_summary(state: RozvratState, seat: int, _: Translator) -> list[str]:

@@ -8,9 +8,8 @@ from hiddenroles.games.rozvrat.review.advice import costliest_move
 from hiddenroles.games.rozvrat.review.truth import casual_wins
 from hiddenroles.games.rozvrat.rules.messages import Move
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.i18n import N_, Translator
-from hiddenroles.kit.record import Record
-from hiddenroles.kit.review import Advice, Review
+from hiddenroles.kit import N_, Record, Review, Translator
+from hiddenroles.kit.review import Advice
 
 SUCCESS = N_("Rozvrat {attacker} → {target} succeeds, at a chance of {chance}.")
 FAILURE = N_("Rozvrat {attacker} → {target} fails, at a chance of {chance}.")

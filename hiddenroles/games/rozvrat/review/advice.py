@@ -13,7 +13,7 @@ from hiddenroles.games.rozvrat.rules.messages import Choice, Move
 from hiddenroles.games.rozvrat.rules.odds import snoop_gain
 from hiddenroles.games.rozvrat.rules.rules import SAVE
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.kit.record import Record
+from hiddenroles.kit import Record
 from hiddenroles.kit.review import Advice, last_round
 from hiddenroles.kit.stepping import position_after
 

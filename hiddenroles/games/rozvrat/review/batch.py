@@ -107,7 +107,8 @@ class Actors:
         row = self.row.take(which)
         place = self._first.take(row) + (luck * self._rivals.take(row)).astype(np.intp)
         place += place >= which
-        return self.seat.take(place)
+        rivals: Array = self.seat.take(place)
+        return rivals
 
 
 class Moves(NamedTuple):

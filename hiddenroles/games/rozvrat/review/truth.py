@@ -10,7 +10,7 @@ from hiddenroles.games.rozvrat.review.casual import play_out
 from hiddenroles.games.rozvrat.rules.actions import NOBODY
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, RoundBegan
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.kit.record import Record
+from hiddenroles.kit import Record
 from hiddenroles.kit.stepping import retelling
 
 SEATS_AT_ONCE = 100_000

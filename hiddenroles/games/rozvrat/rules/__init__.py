@@ -1,7 +1,5 @@
 """The rules of Rozvrat. They are pure: no I/O, no clock, and chance is an argument."""
 
-from hiddenroles.engine.messages import CarryOn
-from hiddenroles.engine.rules import Facts, Moment, Rules
 from hiddenroles.games.rozvrat.rules import (
     asides,
     messages,
@@ -12,6 +10,7 @@ from hiddenroles.games.rozvrat.rules import (
     table,
     wire,
 )
+from hiddenroles.kit import CarryOn, Facts, Moment, Rules
 
 
 def _decide(match: state.RozvratState, actor: int, move: messages.Move, moment: Moment) -> Facts:

@@ -9,10 +9,11 @@ from abc import ABC, abstractmethod
 from functools import lru_cache
 from typing import Annotated
 
-from msgspec import Meta, Struct, convert, to_builtins
+from msgspec import convert, to_builtins
 
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Choice, Learned
 from hiddenroles.games.rozvrat.rules.settings import Settings
+from hiddenroles.kit import Meta, Struct
 
 SNOOP, STEAL, SAVE, SEE, SABOTAGE, ROZVRAT = range(len(ACTIONS))
 ACTION_NUMBERS = {action: number for number, action in enumerate(ACTIONS)}
@@ -20,7 +21,9 @@ PLAIN, LOST, WON = range(3)
 """How an action was played: with no risk, or with a risk that was lost or won."""
 MINE, THEIRS = 0, 1
 NOTHING = NOBODY = -1
-DETAILS = {None: NOTHING, "mine": MINE, "theirs": THEIRS, **ACTION_NUMBERS}
+DETAILS: dict[str | None, int] = dict(
+    [(None, NOTHING), ("mine", MINE), ("theirs", THEIRS), *ACTION_NUMBERS.items()]
+)
 """A choice's `see_mode` or `blocks` as a number."""
 
 ORDER = SAVE, SNOOP, STEAL, SEE, SABOTAGE, ROZVRAT

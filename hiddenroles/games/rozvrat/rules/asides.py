@@ -3,14 +3,11 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from msgspec import Meta
-
-from hiddenroles.engine.messages import REFEREE, Command, Event
-from hiddenroles.engine.parsing import JsonObject, convert, with_seats
+from hiddenroles.engine.parsing import convert, with_seats
 from hiddenroles.engine.refusal import not_allowed
-from hiddenroles.engine.rules import Author, Facts
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.kit import REFEREE, Author, Command, Event, Facts, JsonObject, Meta
 
 HIGHEST_NOTE = 99
 

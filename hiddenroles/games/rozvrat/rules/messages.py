@@ -2,9 +2,9 @@
 
 from typing import Literal, get_args
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, UnsetType
 
-from hiddenroles.engine.messages import CarryOn, Command, Event, Signed
+from hiddenroles.kit import CarryOn, Command, Event, Signed, Struct
 
 Action = Literal["snoop", "steal", "save", "see", "sabotage", "rozvrat"]
 ACTIONS: tuple[Action, ...] = get_args(Action)

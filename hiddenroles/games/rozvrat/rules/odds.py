@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import read_settings
 from hiddenroles.games.rozvrat.rules import rules
 from hiddenroles.games.rozvrat.rules.actions import PLAIN, SAVE, SNOOP, WON, effects, risk
 from hiddenroles.games.rozvrat.rules.settings import Settings
+from hiddenroles.kit import Refusal
 
 GivenSettings = Mapping[str, object] | Settings | None
 """House rules by name, or the settings of a bot's view."""

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from hiddenroles.engine.messages import GAME_MASTER, HOST, CarryOn
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules import rules, table
 from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.kit import GAME_MASTER, HOST, CarryOn
 
 
 def hourglass(view: RozvratState) -> int | None:

@@ -5,13 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from hiddenroles.engine.messages import EVERYONE, REFEREE, Ended, Fact
-from hiddenroles.engine.rules import Facts, Moment
 from hiddenroles.games.rozvrat.rules import actions
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.messages import Step
 from hiddenroles.games.rozvrat.rules.resolution import RandomDice, resolve
 from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.kit import EVERYONE, REFEREE, Ended, Fact, Facts, Moment
 
 SAVE = m.Choice("save")
 _TOLD = {m.ACTIONS[action] for action in actions.TOLD}

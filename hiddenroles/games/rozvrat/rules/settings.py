@@ -2,10 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
-
-from hiddenroles.engine.settings import About, GameSettings, Seconds
-from hiddenroles.i18n import N_
+from hiddenroles.kit import N_, About, GameSettings, Meta, Seconds
 
 RoundNumber = Annotated[int, Meta(ge=1, le=10_000)]
 

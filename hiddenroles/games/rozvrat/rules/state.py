@@ -7,10 +7,9 @@ from itertools import permutations
 
 from msgspec.structs import replace
 
-from hiddenroles.engine.messages import Event
-from hiddenroles.engine.rules import State
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.settings import Settings
+from hiddenroles.kit import Event, State
 
 
 class Ledger:

@@ -5,13 +5,12 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from hiddenroles.engine.messages import EVERYONE, REFEREE
-from hiddenroles.engine.rules import Facts, Moment
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules import rules
 from hiddenroles.games.rozvrat.rules.actions import Dice, Turn
 from hiddenroles.games.rozvrat.rules.resolution import resolve
 from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.kit import EVERYONE, REFEREE, Facts, Moment
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import asdict
 
-from hiddenroles.engine.messages import CarryOn, Undo
-from hiddenroles.engine.parsing import JsonObject, convert, with_names, with_seats
+from hiddenroles.engine.parsing import convert, with_names, with_seats
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.kit import CarryOn, JsonObject, Undo
 
 _FIELDS = {
     "snoop": ("risky",),

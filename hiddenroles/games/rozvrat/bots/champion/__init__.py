@@ -11,7 +11,7 @@ from hiddenroles.games.rozvrat.bots.champion.bot import FamilyBot
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy
 from hiddenroles.games.rozvrat.rules.messages import Action
 from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.i18n import N_
+from hiddenroles.kit import N_
 
 FOUND = files(__name__) / "strategies.json"
 

@@ -11,7 +11,7 @@ from hiddenroles.games.rozvrat.rules.actions import NOBODY, Effects, effects, ex
 from hiddenroles.games.rozvrat.rules.messages import Action, Choice, SeeMode
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.kit.bots import Bot
+from hiddenroles.kit import Bot
 
 CHOICES: dict[int, tuple[Action, SeeMode | None, Action | None]] = {
     r.SNOOP: ("snoop", None, None),

@@ -2,8 +2,9 @@
 
 from typing import Annotated, NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
+
+from hiddenroles.kit import Struct
 
 
 class Span(NamedTuple):
