@@ -1,7 +1,7 @@
 """The time and memory of a CSV export, and the other formats against it.
 
 Run it on an idle machine: python -m benchmarks.exporting [MATCHES]
-It records MATCHES (5,000) in a temporary folder, half of each game. The other formats are timed
+It records a school year of MATCHES (5,000) in a temporary folder. The other formats are timed
 on a tenth as many. An export uses one process. Memory needs Linux or macOS.
 """
 
@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.loading import REPEATS, alone, peak_megabytes
-from hiddenroles.simulation.run import simulate
+from benchmarks.school_year import record_school_year
 
 EXPORTS = {
     "csv": {},
@@ -19,11 +19,6 @@ EXPORTS = {
     "parquet": {"format": "parquet"},
     "anonymous csv": {"anonymous": True},
 }
-
-
-def record(folder: Path, matches: int) -> None:
-    simulate("rozvrat", players=5, matches=matches // 2, bots="casual", seed=1, data_dir=folder)
-    simulate("insider", players=6, matches=matches // 2, seed=1, data_dir=folder)
 
 
 def export(folder: Path, options: dict[str, object]) -> tuple[float, float]:
@@ -39,8 +34,8 @@ def export(folder: Path, options: dict[str, object]) -> tuple[float, float]:
 def main(matches: int) -> None:
     with TemporaryDirectory() as scratch:
         large, small = Path(scratch, "large"), Path(scratch, "small")
-        alone(record, large, matches)
-        alone(record, small, matches // 10)
+        alone(record_school_year, large, matches)
+        alone(record_school_year, small, matches // 10)
         seconds, megabytes = min(alone(export, large, {}) for _ in range(REPEATS))
         print(f"CSV of {matches:,} matches: {seconds:.1f} s and {megabytes:.0f} MB")
         print("  (target for 5,000: at most 10 s and 300 MB)")

@@ -17,7 +17,7 @@ from hiddenroles.kit.habits import Habit
 FEW_MATCHES = 5
 """No share is given, and nobody is named, on fewer matches than this."""
 FEW_WINS = 3
-"""Nor is anybody named for fewer wins."""
+"""Nobody is named as an ally or a nemesis on fewer wins than this."""
 Seats = Sequence[tuple[MatchResult, SeatResult]]
 
 
@@ -96,7 +96,7 @@ def _counted(habit: Habit, game: AnyGame, played: MatchSet) -> pd.DataFrame:
 def profile_of(
     person_id: str, season: Season, counts: HabitCounts, names: Mapping[str, str]
 ) -> Profile:
-    """The season is that of the person's group, so the others are its other members."""
+    """A person's profile in their group's season, compared with its other members."""
     own = [
         (each, seat)
         for each in season.results
@@ -145,7 +145,7 @@ def _habits(
 
 
 def _ally(own: Seats, names: Mapping[str, str]) -> Companion | None:
-    """A teammate with whom the person wins more often than in a team at all."""
+    """A teammate with whom the person wins more often than in their average team."""
     teams = [(seat, mates) for result, seat in own if (mates := _teammates(result, seat))]
     usual = _win_count([seat.won for seat, _mates in teams]).rate or 0
     return _surest((mate for _seat, mates in teams for mate in mates), names, above=usual)

@@ -1,4 +1,4 @@
-"""What the host's first page tells of each group. It holds counts and no member's name."""
+"""The card of each group on the host's first page. It has counts, and no member's name."""
 
 from contextlib import suppress
 from datetime import date
@@ -18,7 +18,7 @@ class GroupCard(NamedTuple):
     members: int
     last_played: date | None
     game: str | None
-    """The one that its next room opens with. None until it has had a room."""
+    """The game that its next room opens with, or None until it has had a room."""
 
 
 class _KeptGame(Struct):
@@ -26,7 +26,7 @@ class _KeptGame(Struct):
 
 
 def read_cards(folder: Path) -> list[GroupCard]:
-    """One for each group, oldest first. It reads no match's events, so it is quick."""
+    """A card for each group, oldest first. It reads no match's events, so it is quick."""
     with reading(folder) as db:
         members = dict(db.execute("SELECT home, COUNT(*) FROM people WHERE NOT erased GROUP BY 1"))
         played = db.execute(

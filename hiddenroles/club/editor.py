@@ -52,14 +52,14 @@ def in_words(edit: Edit, _: Translator) -> str:
 
 
 def last_edit(db: sqlite3.Connection, home: str | None = None) -> tuple[int, Edit] | None:
-    """The one that an undo takes back, with its number: of one home, or of any."""
+    """The number and the edit that an undo takes back: the last of one home, or of any."""
     edits = reversed(read_edits(db).items())
     return next(((n, edit) for n, edit in edits if home is None or home in edit.homes), None)
 
 
 @contextmanager
 def editing(folder: Path) -> Iterator["Editor"]:
-    """An editor of a data folder. It is safe beside a server, which has `RoomRegistry.editing`."""
+    """Edit a data folder, even beside its server. The server uses `RoomRegistry.editing`."""
     with closing(Database(folder, BUSY_SECONDS)) as database, editor_of(database) as editor:
         yield editor
 
@@ -77,13 +77,13 @@ def editor_of(database: Database) -> Iterator["Editor"]:
 
 
 class Editor:
-    """Makes edits inside a transaction. A refusal must end that, so that nothing is stored."""
+    """Makes edits inside a transaction, which a refusal must roll back."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
 
     def add_group(self, name: str) -> Group:
-        """It is not an edit: an unwanted group is removed instead."""
+        """Add a group. This cannot be undone, but the group can be removed."""
         put(self.db, [group := self._new_group(name)])
         return group
 
@@ -112,7 +112,7 @@ class Editor:
         return rows.stored("confirm" if confirmed else "group", group.name, group.name)
 
     def remove_group(self, group_id: str) -> Edit:
-        """Only one with no match and no open room. `forget` erases any other."""
+        """Remove a group that has no match and no open room. `forget` erases any other."""
         db, group, rows = self.db, self._group(group_id), RowChanges(self.db)
         if is_in_use(db, group):
             raise Refusal(
@@ -124,7 +124,7 @@ class Editor:
         return rows.stored("remove", group.name, "")
 
     def add_members(self, group_id: str, typed: Iterable[str]) -> Edit:
-        """A name that a member has already, in any letter case, is theirs as it is typed here."""
+        """Add members by name. A member who has the name in another letter case is respelled."""
         rows, added = RowChanges(self.db), []
         members = select(self.db, Person, "home = ?", self._group(group_id).group_id)
         known = {identity(member.name): member for member in members}
@@ -141,7 +141,7 @@ class Editor:
         return rows.stored("add", "", names.listed(added) or "–")
 
     def remove_member(self, person_id: str) -> Edit:
-        """Only one who has never played, such as a slip in a class list."""
+        """Remove a member who has never played, such as a slip in a class list."""
         person, rows = self._person(person_id), RowChanges(self.db)
         if not rows.is_unseated(person):
             raise Refusal(
@@ -193,7 +193,7 @@ class Editor:
         return rows.stored("give", giver.name, taker.name)
 
     def move_evenings(self, evening_ids: Iterable[str], group_name: str | None) -> Edit:
-        """Move them into the group of this name, or a new one. None takes them out of any group.
+        """Move evenings into the group of this name, or a new one, or with None into no group.
 
         Each of their people becomes the member of that name there, or a new one.
         An open room goes along with its latest evening.
@@ -222,13 +222,13 @@ class Editor:
         return rows.stored("move", old_names, group.name if group else "", len(origins))
 
     def keep_apart(self, person_id: str, other_id: str) -> Edit:
-        """Dismiss a likely pair."""
+        """Record that two people are not one, so that they are not suggested again."""
         (one, other), rows = self._pair(person_id, other_id), RowChanges(self.db)
         rows.put(Apart(*sorted([person_id, other_id])))
         return rows.stored("apart", one.name, other.name)
 
     def undo(self, home: str | None = None, expected: int | None = None) -> Edit:
-        """Take back the last edit. With its number `expected`, a second tap takes back no other."""
+        """Undo the last edit. Given its number as `expected`, a second tap undoes no other."""
         number, edit = last_edit(self.db, home) or (None, None)
         if not edit or number is None or expected not in (None, number):
             raise Refusal("not_allowed", "There is no such change to take back.")
@@ -240,7 +240,7 @@ class Editor:
         return edit
 
     def _evening(self, evening_id: str) -> tuple[list[Deal], str]:
-        """Its deals, and its room's `session_id`."""
+        """An evening's deals, and its room's `session_id`."""
         query = "SELECT session_id FROM matches JOIN deals USING (match_id) WHERE evening_id = ?"
         room = self.db.execute(query, [evening_id]).fetchone()
         if not room or not (deals := select(self.db, Deal, "evening_id = ?", evening_id)):

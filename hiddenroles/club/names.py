@@ -12,13 +12,13 @@ MAX_NAME_LENGTH = 40
 MAX_GROUP_NAME_LENGTH = 60
 MAX_GROUPS = 1_000
 MAX_MEMBERS = 5_000
-"""In one group."""
+"""The most members of one group."""
 LISTED_NAMES = 30
 Named = TypeVar("Named", Group, Person)
 
 
 def called(text: str, among: Iterable[Named]) -> list[Named]:
-    """Those with this name in any letter case, or else those who differ from it only by accents."""
+    """The groups or people of this name in any letter case, or else with any accents."""
     wanted = plain(text)
     alike = [each for each in among if plain(each.name) == wanted]
     return [each for each in alike if identity(each.name) == identity(text)] or alike
@@ -39,7 +39,7 @@ def group_named(text: str, groups: Sequence[Group]) -> Group:
 
 
 def listed(names: Iterable[str]) -> str:
-    """The candidates of a refusal."""
+    """Names in alphabetical order, cut short, as one text for a message."""
     ordered = sorted(names, key=alphabetical)
     return ", ".join(ordered[:LISTED_NAMES]) + ", …" * (len(ordered) > LISTED_NAMES)
 

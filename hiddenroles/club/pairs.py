@@ -14,14 +14,14 @@ from hiddenroles.store.club import Apart, Person, Place, select
 
 MOST_PAIRS = 5
 MOST_LOOKALIKES = 3
-"""A name that is like more than these is a common one, and so it suggests nothing."""
+"""A name that resembles more names than this is common, and suggests nothing."""
 ALIKE = 0.8
 PET_ENDINGS = ("ka", "ik", "ek", "da", "ca", "ta", "us", "ie", "y")
-"""Anička is an Anna, though they share two letters."""
+"""Endings of pet names: Anička is an Anna, though only two letters agree."""
 
 
 def likely_pairs(db: sqlite3.Connection, home: str) -> list[tuple[Person, Person]]:
-    """The likeliest few, each with the name to keep second.
+    """The few pairs most likely to be one person. The second of each has the name to keep.
 
     Left out are two who have sat at one table, two whom the host has named, and a dismissed pair.
     """
@@ -53,7 +53,7 @@ def likely_pairs(db: sqlite3.Connection, home: str) -> list[tuple[Person, Person
 
 
 def _lookalikes(people: Sequence[Person]) -> Iterator[tuple[Person, Person, float]]:
-    """The pairs whose names are alike word by word, with how much. Equal but for accents is 1."""
+    """The pairs whose names are alike word by word, with their likeness. Accents do not count."""
     words = {p: plain(p.name).replace(".", " ").split() or [p.name] for p in people}
     by_first_name = defaultdict(list)
     for person in people:
@@ -80,7 +80,7 @@ def _first_name_likeness(one: str, other: str) -> float:
 
 @lru_cache(maxsize=65_536)
 def _likeness(one: str, other: str) -> float:
-    """Of two words: from `ALIKE` to 1, or else 0."""
+    """How alike two words are: from `ALIKE` to 1, or else 0."""
     short, long = sorted([one, other], key=len)
     if short == long:
         return 1

@@ -52,7 +52,7 @@ class People:
         self._seated = {(s.match_id, s.player_id): s.person_id for s in seatings} | self._seated
 
     def in_matches(self, match_ids: Collection[str]) -> "People":
-        """Just those who sat in these matches. A namesake who did not adds nothing to a name."""
+        """Only the people of these matches, so that an absent namesake changes nobody's name."""
         part = copy(self)
         vars(part).pop("visits", None)
         part._seated = {key: each for key, each in self._seated.items() if key[0] in match_ids}
@@ -62,7 +62,7 @@ class People:
         return part
 
     def deal(self, header: Header) -> Deal:
-        """A match whose row is damaged is an evening of its room, with no group."""
+        """A match's evening and home. If that row is damaged, both are the match's room."""
         session_id = header.session_id
         return self._deals.get(header.match_id) or Deal(header.match_id, session_id, session_id)
 
@@ -101,7 +101,7 @@ class People:
 
     @cached_property
     def visits(self) -> Mapping[str, Sequence[Visit]]:
-        """Each `person_id`'s, oldest first. They are read on first use."""
+        """The visits of each `person_id`, oldest first. They are read on first use."""
         found: dict[str, dict[tuple[str, ...], Visit]] = {each: {} for each in self.by_id}
         for path in self._paths:
             with reading(path) as db:
@@ -113,11 +113,11 @@ class People:
         }
 
     def group_named(self, text: str) -> Group:
-        """The one group that has this name or id. Or a refusal."""
+        """The group with this name or id. Raises a refusal unless there is exactly one."""
         return self.groups.get(text) or group_named(text, list(self.groups.values()))
 
     def find(self, text: str, homes: Collection[str] | None = None) -> list[Person]:
-        """Whom a text can mean: by their id, their name in either form, or a past nickname."""
+        """The people with this id, name, name and group, or past nickname, tried in that order."""
         among = [each for each in self.by_id.values() if homes is None or each.home in homes]
         in_full = (replace(each, name=self.names[each.person_id]) for each in among)
         with_group = (
@@ -137,7 +137,7 @@ class People:
         )
 
     def named(self, text: str, group: Group | None = None) -> Person:
-        """The one person whom a text means, in a group or anywhere. Or a refusal."""
+        """The person whom `find` gives, in a group or anywhere. Refuses none or several."""
         homes = [group.group_id] if group else None
         found = self.find(text, homes)
         if len(found) == 1:

@@ -1,4 +1,4 @@
-"""A season's ratings: the table that some matches give, and each person's way through it."""
+"""A season's ratings: the standings, and each person's history."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -13,7 +13,7 @@ from hiddenroles.intervals import Z
 FIRST_RATING = 1500
 RATED_MATCHES = 5
 POINTS = 400 / log(10)
-"""To one unit of log odds. As in chess, 400 points are odds of ten to one."""
+"""Rating points for one unit of log odds. As in chess, 400 points are odds of ten to one."""
 
 
 class Standing(NamedTuple):
@@ -77,7 +77,7 @@ class Season:
             self.add(result)
 
     def table(self, names: Mapping[str, str]) -> list[Standing]:
-        """Best first and the provisional last. Someone who is not in `names` has the name ""."""
+        """The standings, best first and provisional last. A person not in `names` is called ""."""
         rows = []
         for person_id, played in self._history.items():
             if played:
@@ -99,7 +99,7 @@ class Season:
 
 
 def seasons_by_home(results: Iterable[MatchResult]) -> dict[str, Season]:
-    """Each group is rated by itself, and so is each room that has none."""
+    """A season for each group, and for each room that has none."""
     seasons: dict[str, Season] = defaultdict(Season)
     for result in results:
         seasons[result.home].add(result)

@@ -1,4 +1,4 @@
-"""The matches that count for ratings, as who sat where and how they fared."""
+"""The results that ratings are made from: who sat where, and how they fared."""
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -38,7 +38,7 @@ class MatchResult(NamedTuple):
 
 
 def read_results(sources: Iterable[Source], people: People) -> list[MatchResult]:
-    """Those with a person at the table, but for the abandoned, the void and the unrecorded."""
+    """The results of matches with a person in them, unless abandoned, void or unrecorded."""
     return _read(sources, lambda header: (people.deal(header), person_ids(people, header)))
 
 
@@ -54,10 +54,10 @@ class HomeResults:
     def __init__(self, folder: Path, home: str) -> None:
         self._folder, self._home = folder, home
         self._results: dict[tuple[object, ...], MatchResult | None] = {}
-        """By each match's mark. One that does not count has None."""
+        """By each match's mark from `ended_at_home`. None for a match that does not count."""
 
     def read(self) -> list[MatchResult]:
-        """As `read_results` gives them now, oldest first. Simulated matches are left out."""
+        """The home's current results, oldest first, without simulated matches."""
         unread, who_played = {}, {}
         with reading(self._folder) as db:
             db.execute("BEGIN")  # An edit comes before all of its rows, or after.

@@ -27,7 +27,7 @@ class Roster:
     people: Mapping[str, Person] = field(default_factory=dict)
     """By `person_id`. With no group, they are those of this room."""
     places: Mapping[str, Place] = field(default_factory=dict)
-    """By `player_id`, the leavers' too."""
+    """By `player_id`, including players who have left."""
     known_elsewhere: frozenset[str] = frozenset()
     """The ids of its people who have played in another evening, or are in another room."""
 
@@ -37,7 +37,7 @@ class Roster:
 
     @property
     def absent(self) -> list[Person]:
-        """Those who can take a seat."""
+        """The people who have no seat here, and can take one."""
         seated = {place.person_id for place in self.places.values() if place.present}
         return [p for p in self.people.values() if p.person_id not in seated and not p.erased]
 
@@ -57,7 +57,7 @@ class Roster:
         return sorted(shown, key=lambda person: alphabetical(person.name))
 
     def meant_by(self, name: str) -> Person | None:
-        """The absent person of this name in any letter case, or the only one but for accents."""
+        """The absent person of this name, in any letter case or, if just one fits, any accents."""
         absent, owner = self.absent, self.owner_of(name)
         if owner and owner not in absent:
             return None
@@ -69,7 +69,7 @@ class Roster:
         return next((each for each in alike if identity(each.name) == identity(name)), None)
 
     def newcomer(self, person_id: str, text: str, by_host: bool = False) -> Person:
-        """A new person of its home, or a refusal."""
+        """Make a new person of this home. Refuses a name that is taken or not admitted."""
         name = short_text(text, max(len(text), MAX_LENGTH))  # Its length is the last objection.
         if len(name) <= MAX_NAME_LENGTH and self.owner_of(name):
             raise member_has(name)
@@ -90,7 +90,7 @@ class Roster:
         return Roster(self.home, self.group, people, places, self.known_elsewhere)
 
     def rows(self, session_id: str) -> Iterator[ClubRow]:
-        """All that it was read from."""
+        """The stored rows that the roster is made of."""
         if self.group:
             yield from (self.group, RoomGroup(session_id, self.group.group_id))
         yield from (*self.people.values(), *self.places.values())
@@ -123,7 +123,7 @@ def people_of_seats(db: sqlite3.Connection, player_ids: Sequence[str]) -> dict[s
 
 
 def nicknames_for(name: str) -> Iterator[str]:
-    """What a seat can be called for a member, the best first. A name can be too long for one."""
+    """The nicknames to try for a member, best first. Their name may be too long or taken."""
     words = name.split()
     initials = " ".join([words[0], *(f"{word[0]}." for word in words[1:])])
     for each in name, initials:

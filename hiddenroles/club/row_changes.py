@@ -53,7 +53,7 @@ class RowChanges:
         self.drop(*select(self._db, Place, "person_id = ?", person.person_id), person)
 
     def drop_if_unseated(self, person: Person) -> None:
-        """Someone whose last seat has gone goes too, unless the host has put them on a roster."""
+        """Drop a person who has no seat left, unless the host has put them on a roster."""
         group = lookup(self._db, Group, person.home)
         is_listed = person.named_by_host and group and group.confirmed and not person.erased
         if not is_listed and self.is_unseated(person):
@@ -90,7 +90,7 @@ class RowChanges:
             self.drop_if_unseated(person)
 
     def _make_members(self, strangers: dict[Person, list[Seat]], home: str) -> None:
-        """Each becomes the member of their name, or a new one. Two never become one."""
+        """Make each stranger the member of their name, or a new one. Two never become one."""
         members = select(self._db, Person, "home = ?", home)
         free = {member.person_id: member for member in members if not member.erased}
         exact = {identity(member.name) for member in free.values()}
@@ -108,7 +108,7 @@ class RowChanges:
             self.reseat(seats, member.person_id)
 
     def can_take(self, person_id: str, seats: Sequence[Seat] = ()) -> bool:
-        """Whether they would still have one seat at most in each match and room."""
+        """Whether a person with these seats too would have one at most in each match and room."""
         seatings = select(self._db, Seating, "person_id = ?", person_id)
         held = {*seats, *seatings, *select(self._db, Place, "person_id = ?", person_id)}
         tables = [each.match_id for each in held if isinstance(each, Seating)]
@@ -124,7 +124,7 @@ class RowChanges:
         return edit
 
     def _check(self) -> None:
-        """Names differ within a home, no home is too big, and nobody has two seats at once."""
+        """Refuse equal names in a home, a home that is too big, and two seats for one person."""
         db, written = self._db, [change.after for change in self._changes]
         people = [row for row in written if isinstance(row, Person)]
         grown = {

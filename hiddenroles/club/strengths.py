@@ -48,7 +48,7 @@ class Strengths:
         self._ratings = [self._model.rating() for _side in range(MAX_PLAYERS)]
 
     def rate(self, result: MatchResult) -> dict[Hashable, Strength]:
-        """Returns the strengths that it has changed, as they were before."""
+        """Update the strengths by one match, and return the changed ones as they were before."""
         seats = _sides(result)
         sides = [self._side(_team(result, name, each, len(seats))) for name, each in seats.items()]
         lasted = [max(map(_lasted, each)) for each in seats.values()]
@@ -84,7 +84,7 @@ class Strengths:
             side.variance_left *= (new.sigma**2 / side.variance) ** share
 
     def _share_out(self, side: _Side) -> None:
-        """The less is known of a member, the more of the side's change is theirs."""
+        """Share a side's change among its members. The least known get the most."""
         for key, weight, before in side.members:
             part = weight * before.variance / side.variance
             now = self.of.get(key, before)  # One kind of bot can have several seats.
@@ -93,7 +93,7 @@ class Strengths:
 
 
 def _sides(result: MatchResult) -> dict[str | int, list[SeatResult]]:
-    """A side goes by its role's name. Where there are no roles, each seat is a side."""
+    """The seats of each side, by its name. Where there are no roles, each seat is a side."""
     sides: dict[str | int, list[SeatResult]] = {}
     for number, seat in enumerate(result.seats):
         name = number if seat.role is None else result.game.side_of(seat.role)
@@ -102,12 +102,12 @@ def _sides(result: MatchResult) -> dict[str | int, list[SeatResult]]:
 
 
 def _team(result: MatchResult, name: str | int, seats: Sequence[SeatResult], sides: int) -> Team:
-    """A side is as strong as its members' average, plus the rating of its role itself."""
+    """A side's parts: its members, who are averaged, and the advantage of the side itself."""
     game, weight = result.game.name, 1 / len(seats)
     team: Team = [(seat.person_id or (game, seat.bot), weight) for seat in seats]
     return [*team, ((game, name, sides), 1.0)] if isinstance(name, str) else team
 
 
 def _lasted(seat: SeatResult) -> tuple[bool, float]:
-    """With no winner, those who lasted longest share the first place."""
+    """A seat's place as a sort key. With no winner, those who lasted longest come first."""
     return seat.won, inf if seat.won or seat.eliminated_round is None else seat.eliminated_round

@@ -15,7 +15,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.i18n.alphabet import alphabetical
 
 REMEMBERED_HOMES = 1_000
-"""More than there can be open rooms."""
+"""How many homes' seasons a process keeps: more than there can be open rooms."""
 REMEMBERED_STARTS = 3
 
 
@@ -31,9 +31,9 @@ class Score(NamedTuple):
     gain: int | None = None
     """The points won tonight, for one who has played tonight and had a rating before."""
     rank_before: int | None = None
-    """Without tonight's matches."""
+    """The rank without tonight's matches."""
     climb: int = 0
-    """The places gained among those who had one before. Nobody falls because others got one."""
+    """The places gained among those who were ranked before, so newcomers push nobody down."""
 
     @property
     def matches_to_rating(self) -> int:
@@ -51,16 +51,16 @@ class Report(NamedTuple):
     """A home's season. It has no names, so a page can get one only from its room's roster."""
 
     rankings: Mapping[str, Ranking]
-    """Overall under "", and for each game."""
+    """The ranking of each game by its name, and the overall one under ""."""
     have_played: Collection[str]
     """The people with a match in any season."""
 
 
 class TableRow(NamedTuple):
     name: str
-    """The person's, whatever their seat is called."""
+    """The person's name, whatever their seat is called."""
     player_id: str | None
-    """Only those in the room have it."""
+    """None for a person who is not in the room."""
     score: Score | None
     """None for a player with no match in this table."""
 
@@ -157,7 +157,7 @@ def _ranking(season: Season, table: Sequence[Standing], tonight: Sequence[MatchR
 
 
 def _without(match_ids: Collection[str], row: Standing, season: Season) -> Standing:
-    """A row less some matches, and less the points that these have brought."""
+    """A standing without some matches, and without the points that they brought."""
     matches, rating, last = row.matches, row.rating, float(FIRST_RATING)
     for point in season.history(row.person_id):
         if point.match_id in match_ids:
@@ -172,7 +172,7 @@ def _ranks(ratings: Mapping[str, float]) -> dict[str, int]:
 
 
 def _in_order(rows: Iterable[TableRow]) -> list[TableRow]:
-    """The new follow by their wins, since their ratings are not to be shown."""
+    """The rows by rank. Newcomers follow by their wins, since their ratings are hidden."""
 
     def order(row: TableRow) -> tuple[object, ...]:
         score = row.score or Score(0, 0)

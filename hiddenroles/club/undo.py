@@ -67,7 +67,7 @@ def going_on(db: sqlite3.Connection, session_id: str) -> str | None:
 
 
 def is_in_use(db: sqlite3.Connection, group: Group) -> bool:
-    """Whether it has a match or an open room."""
+    """Whether a group has a match or an open room."""
     rooms = select(db, RoomGroup, "group_id = ?", group.group_id)
     return bool(rooms or select(db, Deal, "home = ?", group.group_id))
 
@@ -92,7 +92,7 @@ def _restore(db: sqlite3.Connection, rows: RowChanges, change: RowChange) -> Non
 
 
 def _with_free_name(db: sqlite3.Connection, row: AnyRow) -> AnyRow:
-    """A newcomer may have taken the old name."""
+    """The row under a name that is free, since a newcomer may have taken its old one."""
     if isinstance(row, Person):
         others = select(db, Person, "home = ? AND person_id != ?", row.home, row.person_id)
         return replace(row, name=unused_name(row.name, (each.name for each in others)))
@@ -103,7 +103,7 @@ def _with_free_name(db: sqlite3.Connection, row: AnyRow) -> AnyRow:
 
 
 def _hand_seat_back(db: sqlite3.Connection, rows: RowChanges, was: Place, taker_id: str) -> None:
-    """With its later matches. It stays if its first owner has taken another seat there since."""
+    """Give a seat and its later matches back, unless its owner has another seat there now."""
     if not (owner := lookup(db, Person, was.person_id)):
         return
     at_home = "player_id = ? AND match_id IN (SELECT match_id FROM deals WHERE home = ?)"

@@ -20,7 +20,7 @@ class Visit(NamedTuple):
     evening_id: str
     player_id: str
     nickname: str
-    """As it was at the deals."""
+    """The nickname when the matches were dealt."""
     room: str
     session_id: str
     first_at: float
@@ -33,7 +33,7 @@ def read_seatings(db: sqlite3.Connection, home: str | None = None) -> list[Seati
 
 
 def read_visits(db: sqlite3.Connection, home: str | None = None) -> list[Visit]:
-    """Those of one home or of all, oldest first."""
+    """The visits of one home or of all, oldest first."""
     evenings = {deal.match_id: deal.evening_id for deal in select(db, Deal, *in_matches_of(home))}
     seated = {(each.match_id, each.player_id): each for each in read_seatings(db, home)}
     columns = "ended_at, match_id, session_id, room, players, started_at"

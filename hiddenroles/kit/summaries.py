@@ -17,7 +17,7 @@ _TYPED_BY_PEOPLE = ("player", "person", "started_as", "title", "word", "group")
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    """A summary that the Explorer offers. A game's module `summaries` has them as `SUMMARIES`."""
+    """A summary that the Explorer offers. A game lists its own in `Game.summaries`."""
 
     title: str
     measure: str
@@ -49,7 +49,7 @@ def group_keys(rows: pd.DataFrame, *always: str, by: By) -> list[str]:
 
 
 def by_person(seats: pd.DataFrame) -> pd.DataFrame:
-    """Seats whose `player` is their person, so that a rename neither splits nor pools anyone."""
+    """The seats with each person's name as `player`, so that a rename splits nobody."""
     return seats.assign(player=seats.person.fillna(seats.player))
 
 
@@ -72,7 +72,7 @@ def _with_intervals(
     measure: Mapping[str, str],
     interval: Callable[[list[float], list[int]], tuple[float, float]],
 ) -> pd.DataFrame:
-    """Each group's `value`s summed up. The matches of one evening are a cluster."""
+    """The count, measure and interval of each group's `value`. An evening is one cluster."""
     groups = rows.groupby(keys, dropna=False)
     summary = groups.value.agg(n="count", **measure).reset_index()
     values: list[list[float]] = [[] for _group in range(len(summary))]

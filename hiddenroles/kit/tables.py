@@ -27,7 +27,7 @@ class Excerpt(Generic[S]):
     header: Header
     events: list[Event]
     times: list[float]
-    """When each was recorded, in seconds since 1970."""
+    """When each event was recorded, in seconds since 1970."""
     state: S
     names: list[str]
     """The players as the tables name them."""
@@ -56,7 +56,7 @@ class GameTables(Declaration, Generic[S]):
 
     own: tuple[Table[S], ...] = ()
     own_texts: Callable[[GameSettings], Collection[str]] = lambda settings: ()
-    """The texts that its events take from the game itself. All others count as typed by people."""
+    """The game's own texts in its events, such as words. An anonymous export drops all others."""
     match_events: tuple[str, ...] | None = None
     """The types of event from which its state answers `rounds_played`. By default, all."""
     seat_events: tuple[str, ...] | None = None

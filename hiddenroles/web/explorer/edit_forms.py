@@ -1,4 +1,4 @@
-"""What the People tab's dialogs share, and those that rename a group and move evenings."""
+"""The base of the People tab's dialogs, and the dialogs that change a group or its evenings."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

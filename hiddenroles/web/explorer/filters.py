@@ -15,7 +15,7 @@ from hiddenroles.web.explorer.store import ExplorerStore
 
 
 class Filters(View):
-    """Each filter offers only the values that still find a match under the others."""
+    """The filters. Each offers only the values that still find a match under the others."""
 
     def __init__(self, store: ExplorerStore, names: Collection[str] = FIELDS) -> None:
         super().__init__(store)

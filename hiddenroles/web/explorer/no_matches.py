@@ -1,4 +1,4 @@
-"""What stands in place of a tab's content when there is no match to show."""
+"""The card that replaces a tab's content when there is no match to show."""
 
 from functools import partial
 

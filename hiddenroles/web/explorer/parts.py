@@ -1,6 +1,6 @@
 """What the Explorer's views are made of: their base, text and tables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
@@ -44,7 +44,7 @@ class View(pn.viewable.Viewer):
 
 def text(html: str = "", *values: object, classes: str = "") -> Markup:
     """A line of HTML, in which each `{}` is a value as plain text."""
-    return markup(escaped(html, *values), classes, sheets=("explorer.css",))
+    return markup(escaped(html, *values), classes, sheets=SHEETS)
 
 
 def show(part: pn.Column, shown: bool) -> None:
@@ -53,12 +53,12 @@ def show(part: pn.Column, shown: bool) -> None:
 
 
 def club_text(classes: str = "") -> Markup:
-    """For a template of the season or of the people."""
+    """An empty holder for a template of the Season or People tab."""
     return markup(classes=classes, sheets=(*SHEETS, "club.css"))
 
 
 def table(rows: pd.DataFrame, **params: object) -> pn.widgets.Tabulator:
-    """Its cells stay text. Its headings do not, so they must never hold what users typed."""
+    """A read-only table. Cells stay text, but headings are HTML: never put typed text there."""
     look = {"theme": "simple", "layout": "fit_columns", "sizing_mode": "stretch_width"}
     read_only = {"disabled": True, "selectable": False, "show_index": False}
     made = widgets.widget(
@@ -66,26 +66,3 @@ def table(rows: pd.DataFrame, **params: object) -> pn.widgets.Tabulator:
     )
     compat.keep_early_rows(made)
     return made
-
-
-def figures(
-    rows: Sequence[Sequence[object]], headings: Sequence[str], label_width: str = "40%"
-) -> pn.widgets.Tabulator:
-    """A small table of a label and some numbers, all already written out."""
-    frame = figure_rows(rows, len(headings))
-    right = dict.fromkeys(frame.columns[1:], "right")
-    return table(
-        frame,
-        titles=dict(zip(frame.columns, headings, strict=True)),
-        widths={"c0": label_width},
-        formatters={name: {"type": "textarea"} for name in frame.columns},  # These wrap.
-        text_align=right,
-        header_align=right,
-        sortable=False,
-        pagination=None,
-    )
-
-
-def figure_rows(rows: Sequence[Sequence[object]], width: int) -> pd.DataFrame:
-    """The value of a table of `figures`."""
-    return pd.DataFrame(rows, columns=[f"c{n}" for n in range(width)], dtype=object)

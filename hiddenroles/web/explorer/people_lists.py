@@ -74,7 +74,7 @@ class MemberList(_SearchedList):
 
 
 class EveningList(_SearchedList):
-    """Its ticks outlast a search and a turn of the page."""
+    """The evenings, with ticks that outlast a search and a turn of the page."""
 
     def __init__(self, store: ExplorerStore) -> None:
         super().__init__(store, store._("Find an evening by title, day or player"), PAGE_EVENINGS)
@@ -88,7 +88,7 @@ class EveningList(_SearchedList):
 
     @property
     def found(self) -> list[str]:
-        """The ids of all that the search finds, on any page."""
+        """The ids of the evenings that the search finds, on any page."""
         return [each.evening_id for each in self._found()]
 
     @property

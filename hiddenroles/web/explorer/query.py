@@ -44,13 +44,13 @@ class Query(Struct, frozen=True):
         return bool(self.since and self.until and self.since > self.until)
 
     def filters(self) -> dict[str, object]:
-        """Those that are set."""
+        """The filters that are set."""
         simulated = {"without": False, "with": None, "only": True}[self.simulated]
         every = msgspec.structs.asdict(self) | {"simulated": simulated, "zone": None}
         return {name: value for name, value in every.items() if value is not None}
 
     def conditions(self, names: Mapping[str, str]) -> dict[str, object]:
-        """Those with which `Archive.filter` gives the same matches. `names` replace fields' ids."""
+        """The arguments of `Archive.filter` for the same matches, with `names` in place of ids."""
         since = self.since and days.start_of(self.since, self.zone)
         until = self.until and days.end_of(self.until, self.zone)
         written: dict[str, object] = {"since": since, "until": until, **names}

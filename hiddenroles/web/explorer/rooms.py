@@ -16,7 +16,7 @@ class RoomOption(NamedTuple):
 
 
 def rooms_of(sources: Iterable[Source], zone: str, _: Translator) -> dict[str, RoomOption]:
-    """By `session_id`. A simulation has hundreds of evenings, which count as one room."""
+    """Each room's option by `session_id`. A simulation's many evenings count as one room."""
     firsts: dict[str, Source] = {}
     codes_of_people = set()
     for source in sources:

@@ -24,11 +24,11 @@ PAGE_ROWS = 50
 
 class OpenPerson(Command, frozen=True):
     person_id: str
-    """Empty for the table."""
+    """Empty to go back to the standings."""
 
 
 class OpenHome(Command, frozen=True):
-    """Both are empty for the list of groups."""
+    """Open a group or a room. With both fields empty, go back to the list."""
 
     group: str
     session_id: str

@@ -1,4 +1,4 @@
-"""The question of the tab Season. On a server, a worker process answers."""
+"""The data of the Season tab: a group's standings, or one person's profile."""
 
 import dataclasses
 from collections import defaultdict
@@ -35,9 +35,9 @@ class HomeSummary(NamedTuple):
 
 class SeasonAnswer(NamedTuple):
     selection: Selection
-    """Its line of Python gives the tables."""
+    """The matches, with the line of Python that gives these standings."""
     homes: list[HomeSummary]
-    """Those to choose from. If there is just one, the rest is about it."""
+    """The homes to choose from. The other fields are set only if there is just one."""
     table: Sequence[Standing] = ()
     person: Standing | None = None
     profile: Profile | None = None
@@ -70,7 +70,7 @@ def season_of(index: MatchIndex, query: Query, wanted: str) -> SeasonAnswer:
 
 
 def _find_player(index: MatchIndex, text: str, results: Sequence[MatchResult]) -> tuple[str, str]:
-    """The id and the home of someone with a seat in these matches. Or a refusal."""
+    """The id and the home of a person with a seat in these matches. Refuses anyone else."""
     people = index.matches.people
     homes = {seat.person_id: each.home for each in results for seat in each.seats}
     found = find_person(text, people, set(homes.values()), by_group=False)
@@ -112,7 +112,7 @@ def _homes(index: MatchIndex, results: Sequence[MatchResult], zone: str) -> list
 def _rated(
     index: MatchIndex, match_ids: tuple[str, ...]
 ) -> tuple[Season, Mapping[str, str], list[Standing]]:
-    """These are of one home, so a namesake in another adds nothing to a name."""
+    """The season, names and standings of one home's matches. Namesakes elsewhere do not count."""
     wanted = set(match_ids)
     season = Season(each for each in index.matches.results if each.match_id in wanted)
     seated = (seat.person_id for each in season.results for seat in each.seats)

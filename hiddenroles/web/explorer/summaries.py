@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import pandas as pd
 import panel as pn
 import param
 
@@ -13,10 +14,11 @@ from hiddenroles.web.explorer import offers
 from hiddenroles.web.explorer.charts import RangesChart
 from hiddenroles.web.explorer.index import MatchIndex
 from hiddenroles.web.explorer.pager import Pager
-from hiddenroles.web.explorer.parts import View, box, figure_rows, figures, text
+from hiddenroles.web.explorer.parts import View, box, table, text
 from hiddenroles.web.explorer.store import ExplorerStore
 
 PAGE_GROUPS = 30
+_COLUMNS = ("c0", "c1", "c2", "c3")
 
 
 class Summaries(View):
@@ -89,7 +91,18 @@ class SummaryCards(View):
         _, self.summary = self._, summary
         headings = "", _("Matches"), _(summary.measure), _("95% interval")
         self._chart = RangesChart(found[:1], _(summary.title), *headings[2:])
-        self._table, self._note = figures([], headings), text()
+        right = dict.fromkeys(_COLUMNS[1:], "right")
+        self._table = table(
+            pd.DataFrame(columns=_COLUMNS),
+            titles=dict(zip(_COLUMNS, headings, strict=True)),
+            widths={"c0": "40%"},
+            formatters={name: {"type": "textarea"} for name in _COLUMNS},  # These wrap.
+            text_align=right,
+            header_align=right,
+            sortable=False,
+            pagination=None,
+        )
+        self._note = text()
         self._pager = Pager(store, PAGE_GROUPS, self._draw)
         cards = box("card", self._chart.pane), box("card", self._table, self._note)
         self.layout = box("stack", self._pager.layout, box("halves", *cards))
@@ -111,6 +124,6 @@ class SummaryCards(View):
             for g in shown
         ]
         self._chart.show(shown)
-        self._table.value = figure_rows(rows, 4)
+        self._table.value = pd.DataFrame(rows, columns=_COLUMNS, dtype=object)
         self._note.html = escaped('<p class="note">{}</p>', note)
         pn.io.push_notebook(self.layout)  # A served page needs no such push, and gets none.

@@ -50,7 +50,7 @@ class Explorer(View):
         )
         self._busy, self._damage = text(), text()
         self.links = text()
-        """Beside the heading, for a page of its own."""
+        """The links beside the heading, which a served page fills in."""
         header = box(
             "row wrap",
             text("<h1>{}</h1>", _("Analysis")),
