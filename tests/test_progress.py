@@ -36,6 +36,9 @@ CALLS = {
     "match.win_chances(playouts=10)": r"Playing out.*/30 matches",
     'match.win_chances(playouts=5, bots="racer")': r"Playing out.*/15 matches",
     "match.debrief()": r"Reading the evening.*/2 matches.*Playing out",
+    'load("data")': r"Loading.*/3 matches",
+    'archive.filter(player="Ana")': r"Finding the player.*/3 matches",
+    "archive.standings(include_simulated=True)": r"Reading results.*/3 matches",
     "archive.events": r"Reading events.*/3 matches",
     'archive.export("out")': r"Exporting.*%",
 }

@@ -13,6 +13,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 from hiddenroles.games import game_named
 from hiddenroles.kit.record import Header
+from hiddenroles.progress import progress_bar
 from hiddenroles.store.club import Person
 from hiddenroles.store.sources import Source, excerpts
 
@@ -84,12 +85,13 @@ _EQUAL: dict[str, Callable[[object], object]] = {
 
 def _played_by(players: list[str], sources: list[Source]) -> list[Source]:
     nicknames, ids = set(map(identity, players)), set(players)
-    played = {
-        match.header.match_id
-        for match in excerpts(sources)
-        if not nicknames.isdisjoint(map(identity, match.names))
-        or any(seat.player_id in ids for seat in match.header.players)
-    }
+    with progress_bar("Finding the player", len(sources), "matches") as bar:
+        played = {
+            match.header.match_id
+            for match in excerpts(bar.over(sources))
+            if not nicknames.isdisjoint(map(identity, match.names))
+            or any(seat.player_id in ids for seat in match.header.players)
+        }
     return [source for source in sources if source.header.match_id in played]
 
 

@@ -17,6 +17,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
 from hiddenroles.kit.tables import Excerpt
+from hiddenroles.progress import progress_bar
 from hiddenroles.store.damage import (
     DAMAGE,
     Damaged,
@@ -76,16 +77,19 @@ def find(paths: Iterable[Path]) -> tuple[list[Source], int, Counter[str]]:
             rows, lost = readable_rows(db, "matches", f"ended_at, {HEADER_COLUMNS}")
             titles, damaged[path] = read_titles(db), ["?"] * lost
         absolute = path.resolve()  # Tables are read later, perhaps from another directory.
-        for row in (row[2:] for row in rows if row[1] is not None):
-            try:
-                header = read_header(row)
-            except MissingGame as error:
-                missing[as_text(row[0])] = error.game
-            except DAMAGE:
-                damaged[path].append(row[0].decode(errors="replace") if as_text(row[0]) else "?")
-            else:
-                title = titles.get(header.session_id) or None
-                found.setdefault(header.match_id, Source(absolute, header, title))
+        ended = [row[2:] for row in rows if row[1] is not None]
+        with progress_bar("Loading", len(ended), "matches") as bar:
+            for row in bar.over(ended):
+                try:
+                    header = read_header(row)
+                except MissingGame as error:
+                    missing[as_text(row[0])] = error.game
+                except DAMAGE:
+                    match_id = row[0].decode(errors="replace") if as_text(row[0]) else "?"
+                    damaged[path].append(match_id)
+                else:
+                    title = titles.get(header.session_id) or None
+                    found.setdefault(header.match_id, Source(absolute, header, title))
     skipped = {path: [i for i in ids if i not in found] for path, ids in damaged.items()}
     for path, match_ids in skipped.items():
         warn_of_skipped(path, match_ids)
@@ -142,16 +146,6 @@ def from_excerpts(
 def excerpts(sources: Iterable[Source]) -> Iterator[Excerpt[State]]:
     """An excerpt of each match, with only its names and its end."""
     return from_excerpts(sources, lambda match: [match])
-
-
-def undamaged(sources: Iterable[Source]) -> list[Source]:
-    """The matches whose every event can be read. A table alone reads only those that it needs."""
-
-    def checked(db: sqlite3.Connection, source: Source, rows: list[EventRow]) -> list[Source]:
-        whole_excerpt(source, rows)
-        return [source]
-
-    return list(read_matches(sources, checked))
 
 
 def whole_excerpt(source: Source, rows: list[EventRow]) -> Excerpt[State]:

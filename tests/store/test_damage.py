@@ -15,8 +15,8 @@ from hiddenroles import Refusal, load
 from hiddenroles.background import jobs
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store.folder import BACKUPS, DATABASE
-from hiddenroles.store.sources import SkippedMatches, undamaged
-from tests.support.archives import TABLES
+from hiddenroles.store.sources import SkippedMatches
+from tests.support.archives import TABLES, whole_matches
 from tests.support.rooms import DAY, Evening, phone_text
 
 PAGE = 4096
@@ -230,7 +230,7 @@ def outcome_of_start(folder, tokens):
     with warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always")
         try:
-            readable = {each.header.match_id for each in undamaged(load(folder)._set.sources)}
+            readable = whole_matches(folder)
         except Refusal:
             readable = set()
         assert (folder / DATABASE).read_bytes() == damaged
@@ -250,7 +250,7 @@ def outcome_of_start(folder, tokens):
         evening.command("end_match")
         evening.rooms.close()
         warned.clear()
-        now_readable = {each.header.match_id for each in undamaged(load(folder)._set.sources)}
+        now_readable = whole_matches(folder)
 
     assert run_sql(folder, "PRAGMA integrity_check") == [("ok",)]
     assert readable < now_readable

@@ -21,9 +21,9 @@ from hiddenroles.store import migration
 from hiddenroles.store.folder import BACKUPS, DATABASE
 from hiddenroles.store.migration import copies
 from hiddenroles.store.reader import reading
-from hiddenroles.store.sources import SkippedMatches, undamaged
+from hiddenroles.store.sources import SkippedMatches
 from tests.store.test_damage import PAGE, damage_at_random, overwrite, page_with, run_sql
-from tests.support.archives import Script, rows
+from tests.support.archives import Script, rows, whole_matches
 from tests.support.club import Club, Table
 from tests.support.formats import FROZEN, rewrite_in_format, thaw
 from tests.support.rooms import DAY, NOON, Evening, phone_text
@@ -312,9 +312,6 @@ def test_a_file_with_a_broken_page_is_read_and_rebuilt_with_its_edits(folder):
 
 @pytest.mark.parametrize("version", [1, 3])
 def test_random_damage_to_an_old_file_is_never_made_worse(tmp_path, version):
-    def readable():
-        return {each.header.match_id for each in undamaged(load(folder)._set.sources)}
-
     whole, opened = thaw(version, tmp_path / "whole"), 0
     for seed in range(SEEDS):
         folder, before = shutil.copytree(whole, tmp_path / str(seed)), set()
@@ -323,7 +320,7 @@ def test_random_damage_to_an_old_file_is_never_made_worse(tmp_path, version):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             try:
-                before = readable()
+                before = whole_matches(folder)
                 club = Upgraded(folder)
             except Refusal:
                 assert not before
@@ -332,7 +329,7 @@ def test_random_damage_to_an_old_file_is_never_made_worse(tmp_path, version):
             if seat := club.rooms.seat(f"{CLUB}-0"):
                 assert phone_text(seat)
             club.rooms.close()
-            assert before <= readable()
+            assert before <= whole_matches(folder)
         assert run_sql(folder, "PRAGMA integrity_check") == [("ok",)]
         opened += 1
     assert opened > SEEDS / 2

@@ -6,6 +6,7 @@ from itertools import count
 from random import Random
 
 from hiddenroles.analysis.match_set import load_matches
+from hiddenroles.analysis.tables import read_all
 from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, Renamed
 from hiddenroles.engine.rules import Moment
 from hiddenroles.games import GAMES
@@ -18,6 +19,13 @@ from hiddenroles.store.writer import Database
 START = 1_900_000_000.0  # 2030-03-17 17:46:40 UTC
 NAMES = ("Ana", "Ben", "Cyril", "Dana")
 _numbers = count()
+
+
+def whole_matches(folder):
+    """The ids of the matches that an export would hold, since their every event can be read."""
+    matches = load_matches([folder])
+    batches = read_all({"matches": matches.tables["matches"]}, matches.sources)
+    return {each for batch in batches for each in batch["matches"]["match_id"].to_pylist()}
 
 
 class Script:
