@@ -30,7 +30,7 @@ DISPLAY_FONT = '"Iowan Old Style", Palatino, Georgia, "Noto Serif", serif'
 SIZES = {"s1": ".25rem", "s2": ".5rem", "s3": "1rem", "s4": "1.5rem", "radius": ".75rem"}
 
 
-def css_variables(moods: Mapping[str, Mapping[str, str]], root: str = ":root") -> str:
+def css_variables(by_game: Mapping[str, Mapping[str, str]], root: str = ":root") -> str:
     """Every token as a CSS variable. `data-game` picks a game's colours, and `.pN` a player's."""
 
     def rule(selector: str, tokens: Mapping[str, str]) -> str:
@@ -39,7 +39,7 @@ def css_variables(moods: Mapping[str, Mapping[str, str]], root: str = ":root") -
     return "".join(
         [
             rule(root, COLOURS | SIZES | {"font": FONT, "display": DISPLAY_FONT}),
-            *(rule(f"[data-game={game}]", mood) for game, mood in moods.items()),
+            *(rule(f"[data-game={game}]", colours) for game, colours in by_game.items()),
             *(rule(f".p{n}", {"player": colour}) for n, colour in enumerate(PLAYER_COLOURS)),
         ]
     )

@@ -2,6 +2,7 @@
 
 import locale
 from copy import copy
+from datetime import date
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
@@ -29,6 +30,9 @@ class Translator:
 
     def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
         return _filled(self._catalogue.ngettext(one, many, n), {"n": n, **values})
+
+    def day(self, day: date) -> str:
+        return f"{day.day}. {day.month}. {day.year}" if self.language == "cs" else day.isoformat()
 
     def duration(self, seconds: int) -> str:
         """A length of time in words: "90 seconds", "5 minutes" or "2 minutes 30 seconds"."""

@@ -1,4 +1,4 @@
-"""Where the rooms get time and chance. All else takes them as an argument."""
+"""The rooms' source of time and chance. All other code takes them as an argument."""
 
 import sys
 import time
@@ -17,14 +17,14 @@ class Now(NamedTuple):
     """One moment, and its source of chance."""
 
     monotonic: float
-    """For hourglasses and deadlines, which a jump of the laptop's clock must not move."""
+    """Seconds for hourglasses and deadlines, which a jump of the laptop's clock must not move."""
     wall: float
-    """For the record: seconds since 1970 in UTC."""
+    """Seconds since 1970 in UTC, for dating what is stored."""
     rng: Random
     played_words: Callable[[], PlayedWords] = PlayedWords
     """Looks up what has been played so far. Only a draw from the deck asks."""
     variants: Sequence[Preset] = ()
-    """Those that are saved for the room's game."""
+    """The saved variants of the room's game."""
     slept: float = 0.0
     """The seconds that `monotonic` has left out, since the server stood still in them."""
 
@@ -41,7 +41,7 @@ def system_clock() -> Now:
 
 
 def _seconds_with_sleep() -> float:
-    """Only on Windows does `time.monotonic` go on while the laptop sleeps."""
+    """A monotonic time that runs while the laptop sleeps, as Python's does only on Windows."""
     if sys.platform == "win32":
         return time.monotonic()
     return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
@@ -87,7 +87,7 @@ class WakingClock:
         return now._replace(monotonic=now.monotonic - self._left_out, slept=self._left_out)
 
     def has_just_woken(self) -> bool:
-        """True once after each gap."""
+        """Whether the server has stood still since the last call."""
         self()
         has_slept, self._has_slept = self._has_slept, False
         return has_slept

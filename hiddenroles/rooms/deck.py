@@ -10,14 +10,14 @@ from hiddenroles.i18n import Language
 from hiddenroles.words.builtin import CATEGORIES, DIFFICULTIES, builtin_deck
 
 ENOUGH_TO_HIDE = 50
-"""With fewer words left, leaving another room's word out would help to guess it."""
+"""The fewest words among which another room's word is avoided. Fewer would give it away."""
 
 
 class PlayedWords(NamedTuple):
     """The words that have come up in all the rooms of a data folder, in lower case."""
 
     ended: Sequence[str] = ()
-    """Oldest first."""
+    """The words of ended matches, oldest first."""
     running: Collection[str] = ()
 
 
@@ -50,7 +50,7 @@ class Deck(Struct, frozen=True):
 def draw(
     words: Sequence[str], used: tuple[str, ...], played: PlayedWords, rng: Random
 ) -> tuple[str, tuple[str, ...]]:
-    """A fresh word, and the words that this room has used after it."""
+    """Draw a fresh word. Return it, and this room's used words with it added."""
     seen = set(used)
     fresh = [word for word in words if word.casefold() not in seen]
     if not fresh:
@@ -66,7 +66,7 @@ def draw(
 
 
 def _least_played(words: list[str], ended: Sequence[str]) -> list[str]:
-    """Those that have never come up, or else the half that came up longest ago."""
+    """The words that have never come up, or else the half that came up longest ago."""
     last = {word: at for at, word in enumerate(ended)}
     if never := [word for word in words if word.casefold() not in last]:
         return never

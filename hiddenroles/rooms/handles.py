@@ -1,7 +1,7 @@
 """Handles: a room as one viewer may read it and command it. A page holds nothing else."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import get_args
 
@@ -38,7 +38,7 @@ class Board:
 
     @property
     def is_open(self) -> bool:
-        """Whether the room is, even if this viewer's own link has ended."""
+        """Whether the room is open, even if this viewer's own link has ended."""
         return not self._room.state.closed
 
     @property
@@ -91,7 +91,7 @@ class Board:
 
     @property
     def active_at(self) -> float:
-        """When it last took a command. That counts secret moves too, so it must reach no page."""
+        """When the room last took a command. Secret moves count, so no page may show it."""
         return self._room.active_at
 
     @property
@@ -116,7 +116,7 @@ class Board:
 
     @property
     def waiting_for(self) -> Sequence[int]:
-        """Play carries on without those who sit out, so they count only if nobody else does."""
+        """The awaited seats. Those who sit out are listed only if nobody else is awaited."""
         match = self._room.state.running
         if not match:
             return ()
@@ -137,9 +137,9 @@ class Board:
     def stamp(self) -> str:
         return ""
 
-    def latest_events(self) -> Iterator[Event]:
+    def public_events(self) -> list[Event]:
         match = self._room.state.match
-        return match.latest_public_events() if match else iter(())
+        return [*match.latest_public_events()][::-1] if match else []
 
     @property
     def has_debrief(self) -> bool:
@@ -159,12 +159,12 @@ class Board:
             self._room.listeners.remove(listener)
 
     def tell_listeners(self) -> None:
-        """For when something that pages show has changed outside the room."""
+        """Redraw the room's pages, after something that they show has changed outside it."""
         self._room.notify()
 
     @property
     def roster(self) -> Roster:
-        """It names absent people, so a page shows only its `group` and its `to_pick_from`."""
+        """The group's members. Pages may show only its `group` and `to_pick_from`."""
         return self._room.state.roster
 
     def person_meant(self, name: str) -> Person | None:
@@ -173,7 +173,7 @@ class Board:
         return seating.person_meant(self._room.state, name)
 
     def members_behind(self, seats: Mapping[str, str]) -> list[Person]:
-        """Those of `to_pick_from` who had these seats, given as `player_id` to `person_id`.
+        """The absent members who once had these seats, given as `player_id` to `person_id`.
 
         A seat that has played follows the host's corrections since, such as a merge.
         """
@@ -189,7 +189,7 @@ class Board:
     def join(self, name: str, is_new: bool = False) -> str:
         """Seat the person of a name or a new one, and return their token."""
         token = new_token()
-        self._room.handle_command(players.Join(name, digest(token), is_new))
+        self._room.handle_command(players.JoinRoom(name, digest(token), is_new))
         return token
 
     def ask(self, player_id: str | None, instead_of: Iterable[str] = ()) -> str:
@@ -198,7 +198,7 @@ class Board:
         `instead_of` has the tokens of the same device's earlier requests, which are withdrawn.
         """
         token, withdrawn = new_token(), tuple(map(digest, instead_of))
-        self._room.handle_command(devices.Ask(player_id, digest(token), withdrawn))
+        self._room.handle_command(devices.AskForAccess(player_id, digest(token), withdrawn))
         return token
 
     def request_of(self, token: str) -> Request | None:

@@ -34,7 +34,7 @@ class HostMenu(Struct, frozen=True):
     games: tuple[MenuItem, ...] = ()
     presets: tuple[MenuItem, ...] = ()
     variants: tuple[MenuItem, ...] = ()
-    """Their labels are users' text."""
+    """The saved variants. Their labels are users' text."""
     levels: tuple[MenuItem, ...] = ()
     """The bots that a screen offers, from the easiest."""
     bots: tuple[MenuItem, ...] = ()

@@ -19,7 +19,7 @@ class Keys:
             _kept_key(folder, self.host)
 
     def room(self, session_id: str) -> str:
-        """Controls one room, and nothing else."""
+        """The key that controls one room, and nothing else."""
         return self._derive(f"room {session_id}")
 
     def cookie(self, key: str) -> str:

@@ -22,7 +22,7 @@ PRACTICE_PREFIX = "practice-"
 
 
 def room_title(text: str) -> str:
-    """A title as it is kept, or a refusal. A blank one is none."""
+    """A room's title, tidied and checked. A blank text gives no title."""
     return short_text(text, MAX_TITLE_LENGTH) if text.strip() else ""
 
 
@@ -34,23 +34,24 @@ class Player(Struct, frozen=True):
     has_phone: bool = False
     ready: bool = False
     moved: bool = False
-    """The seat went to another phone since the last deal, which everyone is told."""
+    """Whether the seat went to another phone since the last deal. Everyone is told."""
     taps: int = 0
+    """How many commands they have given in the lobby, for their stamp."""
     played: int = 0
     wins: int = 0
     away: bool = False
-    """They sit out: they keep their link, colour and score, and are not dealt in."""
+    """Whether they sit out: they keep their link, colour and score, and are not dealt in."""
     led: int = 0
     """The number of the last match that they led, or 0."""
     phone_address: str | None = None
     """Which of the laptop's addresses their phone uses, as `host:port`."""
     hosts: bool = False
-    """The host has approved this player's present phone as their own."""
+    """Whether the host has approved this player's phone for the host's menu."""
     knows: tuple[str, ...] = ()
     """The games for which they get no hints any more."""
     named_by_host: bool = False
     has_returned: bool = False
-    """They left and joined again. Anyone can do that in their name."""
+    """Whether they left and joined again, which anyone could do in their name."""
 
     def returning(self, has_phone: bool) -> "Player":
         """This leaver, back in the room with their score."""
@@ -93,11 +94,11 @@ class Lobby(Struct, frozen=True):
     """The running match, or the ended one whose result is on show."""
     title: str = ""
     former: tuple[Player, ...] = ()
-    """Who has left, latest last. A person who returns is that player again."""
+    """The players who have left, latest last. One who returns gets their score back."""
     variant: str = ""
     """The saved variant that the host last picked. It tells apart those with the same rules."""
     season: str = ""
-    """When the season of its table and its phones begins: see `season_start`."""
+    """When the season of its standings begins, as `season_start` reads it."""
     evening: int = 0
     """The number of its latest evening, from 1."""
     played_at: float | None = None
@@ -124,7 +125,7 @@ class Lobby(Struct, frozen=True):
         return replace(self, players=players, former=former, played_at=None, had_a_break=False)
 
     def dealt(self, match_id: str, at: float) -> "Lobby":
-        """With a new match, which may be the first of an evening."""
+        """The lobby with a new match. After a long break, that begins a new evening."""
         goes_on = self.played_at is not None and not (self.had_a_break or self.is_after_a_break(at))
         lobby = self if goes_on else replace(self.with_evening_over(), evening=self.evening + 1)
         return replace(lobby, match_id=match_id, matches=self.matches + 1, played_at=at)
@@ -134,7 +135,7 @@ class Lobby(Struct, frozen=True):
 
     @property
     def label(self) -> str:
-        """What people know the room by."""
+        """The room's title, or else its code."""
         return self.title or self.code
 
     @property
@@ -168,7 +169,7 @@ class Lobby(Struct, frozen=True):
 
     @property
     def awaited(self) -> list[Player]:
-        """Who holds the start up."""
+        """The seated players who are not ready yet."""
         return [player for player in self.seated if not (player.ready or player.bot)]
 
     @property
@@ -202,14 +203,13 @@ class Lobby(Struct, frozen=True):
         return len(self.seated) in self.player_counts
 
     @property
+    def only_bots(self) -> bool:
+        return all(player.bot for player in self.seated)
+
+    @property
     def can_start(self) -> bool:
-        seated = self.seated
-        return (
-            not self.held
-            and not self.awaited
-            and self.can_deal
-            and (self.simulated or not all(player.bot for player in seated))
-        )
+        is_ready = not self.held and not self.awaited and self.can_deal
+        return is_ready and (self.simulated or not self.only_bots)
 
     def player(self, player_id: str) -> Player:
         for player in self.players:
@@ -238,7 +238,7 @@ class Lobby(Struct, frozen=True):
             )
 
     def joined_by(self, player: Player) -> "Lobby":
-        """With one more player, who keeps their colour if it is free."""
+        """The lobby with one more player, who keeps their colour if it is free."""
         if self.is_full:
             raise Refusal(
                 "room_full",

@@ -43,7 +43,6 @@ TICK_SECONDS = 0.1
 CHECKPOINT_SECONDS = 2.0
 RETRY_SECONDS = 2.0
 
-
 log = logging.getLogger(__name__)
 
 
@@ -57,7 +56,7 @@ class RoomRegistry:
         clock: Clock = system_clock,
         try_out: Callable[[Host, list[Seat]], object] = lambda host, seats: None,
     ) -> None:
-        """A stored room for which `try_out` raises counts as damaged."""
+        """Open the folder and its stored rooms. One for which `try_out` raises is left out."""
         self.language, self._clock, self._try_out = language, WakingClock(clock), try_out
         self._first_folder = folder.absolute()
         self.storage = Storage(self._first_folder, self._clock)
@@ -119,7 +118,7 @@ class RoomRegistry:
         self._follow_rosters()
 
     def _follow_rosters(self, changed: Room | None = None) -> None:
-        """Those of all rooms, or of the other rooms of one that has changed its people."""
+        """Have all rooms read its members afresh, or only the rest of a `changed` room's group."""
         for room in list(self._rooms.values()):
             is_beside = changed and room.state.roster.home == changed.state.roster.home
             if room is not changed and (is_beside or not changed):
@@ -134,7 +133,7 @@ class RoomRegistry:
         title: str = "",
         group: str | None = None,
     ) -> Host:
-        """A new name makes a `group`. Its room starts as its last one, but for what is given."""
+        """Open a room. In a `group`, which is made if new, it starts with its last setup."""
         if len(self._rooms) >= MAX_ROOMS:
             raise Refusal("too_many", "{limit} rooms are open. Close some first.", limit=MAX_ROOMS)
         now = self._clock()
@@ -169,7 +168,7 @@ class RoomRegistry:
         self._room(code).handle_command(Close())
 
     def all(self) -> list[Room]:
-        """For the data folder's owner. A page gets a handle instead."""
+        """The rooms themselves, with their secrets. A page must get a handle instead."""
         return list(self._rooms.values())
 
     def boards(self) -> list[Board]:
@@ -283,7 +282,7 @@ class RoomRegistry:
             self._adopt(room)
 
     def _leave_out(self, row: StoredRoom, error: Exception) -> None:
-        """A damaged room stays in the database, until it has been idle for as long as any."""
+        """Tell the host of a room that cannot open. It stays stored until it has long been idle."""
         now = self._clock().wall
         with suppress(Refusal), self._database.transaction():
             if not row.active_at:
@@ -320,7 +319,7 @@ class RoomRegistry:
 
 
 def _in_group(db: sqlite3.Connection, lobby: Lobby, name: str) -> tuple[Lobby, list[str]]:
-    """Give a new room its group. The lobby and the own words are those that the group has kept."""
+    """Put a new room into a group. Return the lobby and the own words that the group has kept."""
     group_id = Editor(db).group_called(name).group_id
     put(db, [RoomGroup(lobby.session_id, group_id)])
     with suppress(Refusal, *DAMAGE):

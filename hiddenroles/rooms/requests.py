@@ -12,7 +12,7 @@ from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.rooms.clock import Now
 
 MAX_PENDING = MAX_PLAYERS + 4
-"""A whole table fits, with its game master."""
+"""How many requests may wait: enough for a full room and its game master."""
 LIFETIME_SECONDS = 300
 
 
@@ -21,10 +21,10 @@ class Request(NamedTuple):
     player_id: str | None
     """Whose seat is asked for. None asks for the console."""
     token_digest: str
-    """Of the token that the asking device holds. It works once the host approves."""
+    """The digest of the asking device's token, which works once the host approves."""
     expires: float
     to_host: bool = False
-    """Whether the seat's own phone asks, and for the host's menu."""
+    """Whether it is a seated phone that asks for the host's menu."""
 
 
 def pending(requests: Iterable[Request], now: Now) -> tuple[Request, ...]:

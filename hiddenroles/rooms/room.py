@@ -37,13 +37,13 @@ log = logging.getLogger(__name__)
 
 
 class Room:
-    """Every change takes the same path: decide, commit, adopt, notify."""
+    """An open room. Every change is decided, stored, adopted and announced, in that order."""
 
     def __init__(self, database: Database, clock: Clock, state: RoomState) -> None:
         self.database, self.clock = database, clock
         self.state = state
         self.saved_variants = SavedVariants()
-        """The registry replaces it with the one that all its rooms share."""
+        """The saved variants. The registry sets this to the object that all its rooms share."""
         self.commits = 0
         self.connections: Counter[str] = Counter()
         """Open sockets, by player."""
@@ -56,7 +56,7 @@ class Room:
         self._match_clock = MatchClock(self.active_at, clock())
         self._roster_version = 0
         self.on_new_people: Callable[[Room], None] = lambda room: None
-        """Tells the registry, since the group's other rooms have the same members."""
+        """Called when its people change, since the group's other rooms have the same members."""
 
     @classmethod
     def restored(cls, database: Database, clock: Clock, row: StoredRoom) -> "Room":

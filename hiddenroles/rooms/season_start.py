@@ -16,7 +16,7 @@ SEPTEMBER = 9
 
 
 def first_day(start: str, today: date) -> date | None:
-    """None if every match counts."""
+    """The season's first day, or None if every match counts."""
     match start:
         case "":
             return None
@@ -48,7 +48,4 @@ def checked_start(start: str, today: date) -> str:
 
 def season_in_words(start: str, today: date, _: Translator) -> str:
     day = first_day(start, today)
-    if not day:
-        return _(STARTS[""])
-    written = f"{day.day}. {day.month}. {day.year}" if _.language == "cs" else day.isoformat()
-    return _("Since {day}", day=written)
+    return _("Since {day}", day=_.day(day)) if day else _(STARTS[""])

@@ -1,4 +1,4 @@
-"""A player's handle, and the commands that a phone sends beside its moves."""
+"""A player's handle: what their phone may read, and the commands that it may send."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -8,12 +8,13 @@ from typing import get_args
 from hiddenroles.engine.match import hears
 from hiddenroles.engine.messages import HOST, Command, Signed
 from hiddenroles.engine.parsing import JsonObject, convert
-from hiddenroles.engine.refusal import Refusal, hosts_only, not_allowed, stale
+from hiddenroles.engine.refusal import Refusal, hosts_only, stale
 from hiddenroles.engine.rules import Move, State
 from hiddenroles.i18n import Translator, translator
 from hiddenroles.kit.menu import MenuItem, commands_in
 from hiddenroles.rooms import seating, stamps
-from hiddenroles.rooms.commands import base, devices, players
+from hiddenroles.rooms.commands import OwnCommand, base, players
+from hiddenroles.rooms.commands.players import Ready, Unready
 from hiddenroles.rooms.handles import Board, Host
 from hiddenroles.rooms.host_menu import phone_menu
 from hiddenroles.rooms.lobby import Player
@@ -22,42 +23,13 @@ from hiddenroles.rooms.room import Room
 MAX_CONNECTIONS_PER_SEAT = 16
 
 
-class Ready(Command, frozen=True):
-    pass
-
-
-class Unready(Command, frozen=True):
-    pass
-
-
-class Rename(Command, frozen=True):
-    name: str
-
-
-class Leave(Command, frozen=True):
-    pass
-
-
-class SitOut(Command, frozen=True):
-    away: bool = True
-
-
-class PutHintsAway(Command, frozen=True):
-    pass
-
-
-class AskToHost(Command, frozen=True):
-    asking: bool = True
-
-
 class AsHost(Command, frozen=True):
     """An entry of the host's menu, from the phone that the host has approved."""
 
     command: JsonObject
 
 
-Housekeeping = Ready | Unready | Rename | Leave | SitOut | PutHintsAway | AskToHost
-_HOUSEKEEPING = {kind.__struct_config__.tag for kind in get_args(Housekeeping)}
+_OWN_TYPES = {kind.__struct_config__.tag for kind in get_args(OwnCommand)}
 
 
 class Seat(Board):
@@ -149,13 +121,13 @@ class Seat(Board):
         return next((each.number for each in asked), None)
 
     def host_menu(self, _: Translator) -> Sequence[MenuItem]:
-        """Nothing, unless this is the host's phone."""
+        """The host's menu if the host has approved this phone, or else nothing."""
         room = self._room
         return phone_menu(room.state, room.variants, _) if self.player.hosts else ()
 
     @property
     def host_stamp(self) -> str:
-        """It counts the host's commands, all of which are public."""
+        """The stamp for the host's menu. It counts only the host's commands, which are public."""
         return self._room.state.stamp(HOST)
 
     def note_phone_address(self, address: str | None) -> None:
@@ -168,12 +140,12 @@ class Seat(Board):
         room = self._room
         room.follow_roster()
         vacated = replace(room.state, lobby=self.lobby.without(self.player_id))
-        players.Join(name, "", is_new).decide(vacated, room.clock())
-        room.handle_command(players.Leave(self.player_id))
+        players.JoinRoom(name, "", is_new).decide(vacated, room.clock())
+        room.handle_command(base.FromPlayer(self.player_id, players.Leave()))
         return self.join(name, is_new)
 
     def connect(self, listener: Callable[[], None], sharing: Sequence[str] = ()) -> None:
-        """`sharing` has the other players of the same phone, who are then online too."""
+        """Listen to the room, and count this player and those `sharing` the phone as online."""
         if self._room.connections[self.player_id] >= MAX_CONNECTIONS_PER_SEAT:
             raise Refusal("too_many", "This link is open in too many tabs. Close some of them.")
         self._online = [self.player_id, *sharing]
@@ -188,12 +160,11 @@ class Seat(Board):
             self._room.notify()
 
     def _handle_command(self, body: JsonObject, stamp: object) -> None:
-        if body["type"] in _HOUSEKEEPING:
-            self._room.handle_command(self._housekeeping(convert(body, Housekeeping), stamp))
+        if body["type"] in _OWN_TYPES:
+            self._handle_own(convert(body, OwnCommand), stamp)
         elif body["type"] in self.game.rules.asides:
-            if stamp is not None and not stamps.covers(
-                stamps.shortened(stamp, "match"), self.stamp
-            ):
+            its_match = stamps.shortened(stamp, "match")
+            if stamp is not None and not stamps.covers(its_match, self.stamp):
                 raise stale()
             self._room.handle_command(players.RecordAside(self.player_id, body))
         elif body["type"] == "as_host":
@@ -202,7 +173,7 @@ class Seat(Board):
             self._play(self.seat, body, stamp)
 
     def _act_as_host(self, command: JsonObject) -> None:
-        """Only what the menu lists. Other commands of the host could open a seat or the matrix."""
+        """Run a command of the phone's host menu. The host's others could uncover a secret."""
         if not self.player.hosts:
             raise hosts_only()
         unstamped = {name: value for name, value in command.items() if name != "stamp"}
@@ -210,23 +181,13 @@ class Seat(Board):
             raise stale()
         Host(self._room).submit(command)
 
-    def _housekeeping(self, command: Command, stamp: object) -> base.RoomCommand:
-        player_id, is_away = self.player_id, self.player.away
-        match command:
-            case Leave():
-                return players.Leave(player_id)
-            case PutHintsAway():
-                return players.PutHintsAway(player_id)
-            case AskToHost(asking):
-                return devices.AskToHost(player_id, self._digest, asking)
-            case SitOut(away):
-                return players.SetAway(player_id, away)
-            case Ready() if is_away and self.running:  # At whichever step the match is by now.
-                return players.SetAway(player_id, False)
-            case Ready() | Unready() if stamp is not None or (command == Ready() and not is_away):
-                self._check(stamp)
-        if self.running:
-            raise not_allowed()
-        if isinstance(command, Rename):
-            return players.Rename(player_id, command.name)
-        return players.SetReady(player_id, command == Ready())
+    def _handle_own(self, command: base.PlayerCommand, stamp: object) -> None:
+        is_return = command == Ready() and self.player.away
+        if is_return and self.running:
+            stamp = None  # The player comes back at whichever step the match is by now.
+        needs_stamp = command == Ready() and not is_return
+        if needs_stamp or (stamp is not None and isinstance(command, Ready | Unready)):
+            self._check(stamp)
+        if isinstance(command, players.Rename):
+            self._room.follow_roster()
+        self._room.handle_command(base.FromPlayer(self.player_id, command))

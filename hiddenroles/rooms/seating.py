@@ -1,4 +1,4 @@
-"""Who takes a seat of a room, and what a seat's rename does to its person."""
+"""Which person a typed name seats, and when renaming a seat renames its person too."""
 
 from dataclasses import replace as with_parts
 
@@ -29,10 +29,10 @@ def person_meant(room: RoomState, text: str) -> Person | None:
     return roster.meant_by(text)
 
 
-def seated(
+def admit(
     room: RoomState, text: str, now: Now, *, has_phone: bool, is_new: bool = False
 ) -> tuple[Lobby, tuple[Person, Place]]:
-    """The lobby with the person of a typed name as its last player, and the rows that say so.
+    """Seat the person of a typed name last. Return the new lobby, and the rows to store.
 
     With `is_new`, they have said that they are not the member whose name is like theirs.
     Someone with no phone is seated by the host.
@@ -61,7 +61,7 @@ def is_named_by_host(room: RoomState, player_id: str) -> bool:
 
 
 def renamed(room: RoomState, player_id: str, text: str, by_host: bool) -> Change:
-    """A seat gets another nickname. Its person follows only where that cannot rename another."""
+    """Rename a seat. Its person is renamed too, unless the seat may be someone else's by now."""
     roster, player = room.roster, room.lobby.player(player_id)
     person = roster.person(player_id)
     if not by_host and is_named_by_host(room, player_id):
@@ -102,7 +102,7 @@ def free_nickname(room: RoomState, player_id: str, person: Person, *wanted: str)
 
 
 def _other_names(room: RoomState, player_id: str) -> list[str]:
-    """Someone who has left the running match keeps their nickname until it ends."""
+    """The nicknames that others hold, including those who have left the running match."""
     in_play = zip(room.names_in_play, room.cast, strict=False)
     return [
         *(player.name for player in room.lobby.players if player.player_id != player_id),

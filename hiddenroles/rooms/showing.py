@@ -5,17 +5,15 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-SLIDES_SECONDS = 90
-"""For all of them."""
-LESSON_SECONDS = 10
-"""For each scene."""
+ALL_SLIDES_SECONDS = 90
+LESSON_SCENE_SECONDS = 10
 
 
 class Showing(Struct, frozen=True):
     """A presentation of equally long scenes, and how far it is."""
 
     kind: Literal["", "slides", "offer", "lesson", "finale", "debrief", "standings"] = ""
-    """An offer is the lobby after the slides, while the host decides on a practice round.
+    """What is shown. An offer is the lobby while the host decides on a practice round.
 
     A lesson explains a practice round, and a finale tells how a match ended.
     """
@@ -31,7 +29,7 @@ class Showing(Struct, frozen=True):
 
     @property
     def teaches(self) -> bool:
-        """Whether the host can step through it. No match starts meanwhile."""
+        """Whether it is slides or a lesson, which the host steps through before any deal."""
         return self.kind in ("slides", "lesson")
 
     @property

@@ -1,5 +1,6 @@
-"""A stamp is the match's number, its step, and the count of the actor's own commands.
+"""Stamps, by which a command that was meant for an earlier moment is refused.
 
+A stamp is the match's number, its step, and the count of the actor's own commands.
 The host can give just its beginning, for a command that is meant for a whole step or match.
 """
 

@@ -20,7 +20,7 @@ from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.requests import Request
 from hiddenroles.rooms.secrets import Secrets
-from hiddenroles.rooms.showing import LESSON_SECONDS, NOTHING, OFFER, Showing
+from hiddenroles.rooms.showing import LESSON_SCENE_SECONDS, NOTHING, OFFER, Showing
 from hiddenroles.store.club import Person, Place
 from hiddenroles.store.edits import Edit
 
@@ -37,7 +37,7 @@ class Change:
     actor: int | None = None
     """Who gave the command that the facts follow from."""
     lobby: Lobby | None = None
-    """One with no `match_id` puts the match away, once the facts are recorded."""
+    """The new lobby. With no `match_id`, it puts the match away once the facts are recorded."""
     secrets: Secrets | None = None
     hourglass: Hourglass | None = None
     words: Sequence[str] | None = None
@@ -47,9 +47,9 @@ class Change:
     closes: bool = False
     showing: Showing | None = None
     people: Sequence[Person | Place] = ()
-    """Those that are new or changed."""
+    """The rows of people and their seats that are new or changed."""
     edit: Edit | None = None
-    """What lets the host take back that change of a member."""
+    """The record by which the host can undo a member's renaming."""
 
     @property
     def is_stored(self) -> bool:
@@ -59,12 +59,12 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class RoomState:
-    """All that a room's commands decide by. The match in it only ever grows by facts."""
+    """Everything that a room's commands read. It is immutable, except that its match grows."""
 
     lobby: Lobby
     secrets: Secrets = field(default_factory=Secrets)
     words: Sequence[str] = ()
-    """The host's own list."""
+    """The host's own list of words."""
     match: AnyMatch | None = None
     cast: tuple[Participant, ...] = ()
     commands: Mapping[int | None, int] = field(default_factory=dict)
@@ -82,7 +82,7 @@ class RoomState:
     last_tabs: Mapping[str, str] = field(default_factory=dict)
     """The debrief's tabs of the match that was last put away. A restart forgets them."""
     roster: Roster = field(default_factory=Roster)
-    """Who is who, as the database last said."""
+    """The people behind the seats, and the group's members, as last read from the database."""
 
     @property
     def game(self) -> AnyGame:
@@ -132,7 +132,7 @@ class RoomState:
         return None
 
     def seat_of(self, player_id: str) -> int | None:
-        """A seat that was left stays shut, since anyone can return under its name."""
+        """A player's seat, or None once they have left it: anyone can return under their name."""
         seat = self.dealt_seat(player_id)
         return None if self.match and seat in self.match.public.gone else seat
 
@@ -149,7 +149,7 @@ class RoomState:
     def run_rule(
         self, rule: Callable[[Moment], Iterable[Fact]], now: Now
     ) -> tuple[list[Fact], Secrets | None]:
-        """What a rule yields now. If it draws a word, the secrets that remember it come too."""
+        """Run a rule. Return its facts, and new secrets if it has drawn a word."""
         used = self.secrets.used_words
 
         def draw_word() -> str:
@@ -216,17 +216,17 @@ class RoomState:
     def _presenting_the_end(self, match: AnyMatch, now: Now) -> Showing:
         if self.lobby.is_practice:
             count = len(self.game.narrator.lesson(match.referee, translator(self.lobby.language)))
-            lesson = Showing("lesson", count, LESSON_SECONDS, since=now.monotonic)
+            lesson = Showing("lesson", count, LESSON_SCENE_SECONDS, since=now.monotonic)
             return lesson if count else NOTHING
         seconds = self.game.screens.finale_seconds(match.referee)
         return Showing("finale", 1, seconds, since=now.monotonic) if seconds else NOTHING
 
     @property
     def _start_waits_for_the_showing(self) -> bool:
-        """People can cut a finale short by getting ready, but bots always are."""
-        only_bots = all(player.bot for player in self.lobby.seated)
+        """Whether a presentation holds up the deal. A finale does so only among bots."""
         showing = self.showing
-        return showing.teaches or showing == OFFER or (showing.kind == "finale" and only_bots)
+        is_finale = showing.kind == "finale"
+        return showing.teaches or showing == OFFER or (is_finale and self.lobby.only_bots)
 
     def timed(self, now: Now) -> "RoomState":
         """The room with the deadlines that its step needs, or the countdown that its lobby does."""
@@ -241,29 +241,26 @@ class RoomState:
         if match or not self.lobby.can_start or self._start_waits_for_the_showing:
             starts_at = None
         elif starts_at is None:
-            only_bots = all(player.bot for player in self.lobby.seated)
-            starts_at = now.monotonic + (DEMO_COUNTDOWN_SECONDS if only_bots else COUNTDOWN_SECONDS)
+            countdown = DEMO_COUNTDOWN_SECONDS if self.lobby.only_bots else COUNTDOWN_SECONDS
+            starts_at = now.monotonic + countdown
         patience, goes_on_at = _patience(match) if match else None, self.carries_on_at
         if patience is None:
             goes_on_at = None
         elif goes_on_at is None:
             goes_on_at = now.monotonic + patience
-        if (hourglass, starts_at, goes_on_at) == (
-            self.hourglass,
-            self.starts_at,
-            self.carries_on_at,
-        ):
+        before = self.hourglass, self.starts_at, self.carries_on_at
+        if (hourglass, starts_at, goes_on_at) == before:
             return self
         return replace(self, hourglass=hourglass, starts_at=starts_at, carries_on_at=goes_on_at)
 
 
 def _patience(match: AnyMatch) -> float | None:
-    """How long to wait, if all who are awaited sit out. With nobody left to play, for ever."""
+    """The seconds until play carries on, if all the awaited sit out and someone still plays."""
     view = match.public
     if not view.away:
         return None
     awaited = match.rules.waiting_for(view)
-    playing = {seat for seat in range(len(view.names)) if view.round_eliminated(seat) is None}
+    playing = {seat for seat in view.seats if view.round_eliminated(seat) is None}
     if not awaited or not view.away >= set(awaited) or view.away >= playing:
         return None
     return match.rules.patience(view) if CarryOn() in match.options(HOST) else None

@@ -1,4 +1,4 @@
-"""Where the rooms are kept, and how they move when that folder disappears."""
+"""The data folder that holds the rooms, and moving them when it disappears."""
 
 import logging
 import shutil
@@ -37,7 +37,7 @@ class Storage:
 
     @property
     def suggested_folder(self) -> Path | None:
-        """The lost folder's own place, where the next start looks, unless its disk is gone too."""
+        """Where to save after a loss: the lost folder's own path, unless its disk is gone too."""
         if not self.lost:
             return None
         return self.lost if self.lost.parent.is_dir() else Path.home() / "hiddenroles-data"
@@ -86,7 +86,7 @@ class Storage:
             shutil.rmtree(refuge, ignore_errors=True)
 
     def close(self, rooms: Collection[Room]) -> None:
-        """The next start looks in the lost folder, so all goes there if it is back."""
+        """Close the folder. If a lost one is back, save there, since the next start opens it."""
         if self.lost and (self.lost / DATABASE).exists():
             with suppress(Refusal):
                 self.save_to(str(self.lost), rooms)
@@ -97,7 +97,7 @@ class Storage:
         return date.fromtimestamp(self._clock().wall)
 
     def _move(self, rooms: Collection[Room], folder: Path) -> None:
-        """An unplugged disk gives nothing back, so each room also writes what it remembers."""
+        """Move to a folder. Each room also writes what it remembers, as the disk may be gone."""
         old = self.held
         if old.is_gone:
             old.unlock()  # The new folder may be the old one, moved or put back.

@@ -18,7 +18,7 @@ class SavedVariants:
         self._by_game: Mapping[str, Sequence[Preset]] = {}
 
     def of(self, game: str) -> Sequence[Preset]:
-        """Their labels are users' text, and not to be translated."""
+        """A game's variants. Their labels are users' text, and not to be translated."""
         return self._by_game.get(game, ())
 
     def read(self, folder: Path) -> bool:
@@ -32,7 +32,7 @@ class SavedVariants:
 
 
 def variant_in_force(lobby: Lobby, variants: Sequence[Preset]) -> Preset | None:
-    """The one with the lobby's house rules. Among equals, the host's pick wins, then a preset."""
+    """The variant with the lobby's rules. Among equals, the host's pick wins, then a preset."""
     game, settings = GAMES[lobby.game], lobby.settings
     values = asdict(settings).items()
     equal = [variant for variant in variants if game.whole_preset(variant).items() <= values]

@@ -1,6 +1,5 @@
 """Jinja, with autoescape and one environment for each language and game."""
 
-from datetime import date
 from functools import cache
 
 import msgspec
@@ -22,10 +21,6 @@ from hiddenroles.web.server.addresses import qr_image
 def render(template: str, language: str, game: AnyGame | None = None, /, **context: object) -> str:
     """A template's text. With a game, it can include the game's own as `game/NAME`."""
     return _environment(language, game).get_template(template).render(context)
-
-
-def day_in_words(day: date, language: str) -> str:
-    return f"{day.day}. {day.month}. {day.year}" if language == "cs" else day.isoformat()
 
 
 def _attribute(name: str, value: object) -> Markup:
@@ -56,7 +51,6 @@ def _environment(language: str, game: AnyGame | None) -> Environment:
         GAMES=GAMES,
         MAX_LENGTH=MAX_LENGTH,
         LANGUAGE_NAMES=LANGUAGE_NAMES,
-        day_in_words=day_in_words,
         qr_image=qr_image,
         amend=msgspec.structs.replace,
         changed_settings=changed_settings,

@@ -76,7 +76,7 @@ def compact_chances(cast: Cast[State], chances: Chances, turn: Swing | None) -> 
         if (out := cast.state.round_eliminated(seat)) and out <= rounds[told[0]]:
             note = _("out in round {round}", round=out)
         line = [round(100 * chance) for chance in _line(cast, chances, seat)]
-        rows.append(compact.Row(cast.labels[seat], cast.colours[seat], note, line=line))
+        rows.append(compact.ChartRow(cast.labels[seat], cast.colours[seat], note, line=line))
     ticks = [(at / rounds[1], label) for at, label in compact.round_ticks(rounds[-1])]
     return compact.Chart(_("Round"), rows, len(rounds) - 1, ticks, down=_("Chance to win"))
 

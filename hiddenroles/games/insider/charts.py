@@ -155,9 +155,11 @@ def votes(match: Record, lang: str = "en") -> figure:
 def compact_votes(plot: figure) -> compact.Chart:
     """The figure of `votes` as a bar for each choice, over the names of its voters."""
     voters = compact.named_rows(plot)
-    rows: dict[float, compact.Row] = {}
+    rows: dict[float, compact.ChartRow] = {}
     for ballot, _details in sorted(compact.hovered(plot), key=lambda pair: pair[0]["at"]):
-        row = rows.setdefault(ballot["at"], compact.Row(ballot["choice"], group=ballot["poll"]))
+        row = rows.setdefault(
+            ballot["at"], compact.ChartRow(ballot["choice"], group=ballot["poll"])
+        )
         voter = voters[ballot["row"]]
         row.people.append((voter.label, voter.colour))
         row.note = str(len(row.people))

@@ -26,7 +26,7 @@ from hiddenroles import theme
 
 Span = tuple[float, float]
 Ink = Mapping[str, str]
-"""The theme's colours, in one game's mood."""
+"""The theme's colours, with those that one game replaces."""
 Marks: TypeAlias = "GlyphRenderer[Any]"
 CLEAR = "#00000000"
 Style = dict[str, Any]
@@ -122,7 +122,7 @@ def row_canvas(
     rows: Sequence[tuple[str, str]],
     longest: float,
 ) -> figure:
-    """A row for each name and colour, from the top. `labels` name the chart, x and y."""
+    """A figure with a row for each name and colour. `labels` are its title, and x's and y's."""
     longest = max(longest, 1)
     padding = 0.6 + max(0, 4 - len(rows)) / 2  # Or a few rows would each become a slab.
     x, y = (-0.06 * longest, 1.03 * longest), (len(rows) - 1 + padding, -padding)
@@ -139,14 +139,14 @@ def row_canvas(
 
 
 def _make_taller(plot: figure, ems: float) -> None:
-    """More room at the same size of type."""
+    """Make a figure taller, without enlarging its type."""
     plot.height = round(HEIGHT * (1 + ems / HEIGHT_IN_EM))
     for fit in plot.select(CustomJS):
         fit.update(args={"heightInEm": HEIGHT_IN_EM + ems})
 
 
 def note_rows(plot: figure, notes: Mapping[float, str]) -> None:
-    """Text in the right margin, which grows to fit it."""
+    """Write a note beside each row, in a right margin that grows to fit."""
     axis = LinearAxis()
     style_axis(axis)
     name_ticks(axis, notes)
@@ -155,14 +155,14 @@ def note_rows(plot: figure, notes: Mapping[float, str]) -> None:
 
 
 def type_size(labels: Collection[str]) -> str:
-    """Larger for a few short labels."""
+    """The font size for an axis's labels: larger when they are few and short."""
     longest = max(map(len, labels), default=0)
     size = min(1.48 - 0.04 * min(len(labels), MOST_ROWS), max(0.85, 20 / max(longest, 1)))
     return f"{size:.2f}em"
 
 
 def slant(axis: Axis, columns: int) -> None:
-    """Long names above the columns lean left, into the corner over the rows' names."""
+    """Slant long names above the columns, into the corner over the rows' names."""
     axis.update(major_label_orientation=-pi / (4.4 if columns > 5 else 7), major_label_standoff=16)
 
 
@@ -171,7 +171,7 @@ def whole_numbers(axis: Axis) -> None:
 
 
 def source(columns: str, rows: Iterable[Sequence[object]]) -> ColumnDataSource:
-    """Rows under space-separated column names. No rows still give every column."""
+    """A data source of rows, under column names that spaces separate."""
     table = list(rows)
     return ColumnDataSource(
         {name: [row[at] for row in table] for at, name in enumerate(columns.split())}
@@ -179,7 +179,7 @@ def source(columns: str, rows: Iterable[Sequence[object]]) -> ColumnDataSource:
 
 
 def hover(plot: figure, marks: Marks, *details: tuple[str, str]) -> None:
-    """Each detail is a label and a `@column`, whose values Bokeh shows as text."""
+    """Add a tooltip. Each detail is a label and a `@column`, whose values show as text."""
     # Bokeh's own table has pale blue labels, which are hard to read.
     rows = (f"<div>{escape(label)} <b>{column}</b></div>" for label, column in details)
     tool = HoverTool(renderers=[marks], tooltips="".join(rows), line_policy="nearest")
@@ -199,7 +199,7 @@ def lettering(colour: object, size: str = "1em") -> Style:
 
 
 def legend(plot: figure, labels: Sequence[str], **looks: Sequence[object]) -> None:
-    """A row of keys above the chart. Each look has a value for each key."""
+    """Add a legend above the chart. Each of `looks` is a glyph property, with a value a key."""
     text = theme.COLOURS["text"]
     style: Style = {"size": 20, "line_color": text, "hatch_color": text, "hatch_scale": 9}
     style |= {look: look for look in looks}

@@ -6,11 +6,13 @@ It is read from the chart's Bokeh figure, so the two forms show the same numbers
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
 from bokeh.core.property.vectorization import Field, Value
-from bokeh.models import FixedTicker, HBar, HoverTool, Scatter
+from bokeh.models import Axis, ColumnDataSource, FixedTicker, HBar, HoverTool, PlainText, Scatter
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 from bokeh.plotting import figure
 
 from hiddenroles.kit.charts import canvas as c
@@ -47,8 +49,8 @@ class Cell(NamedTuple):
 
 
 @dataclass
-class Row:
-    """A name over its marks, its cells or its line. A tap opens its details."""
+class ChartRow:
+    """One row: a name over its marks, its cells or its line. A tap opens its details."""
 
     label: str
     colour: str = c.CLEAR
@@ -78,7 +80,7 @@ class Chart(NamedTuple):
     """Rows under one scale, which runs from 0 to `end`, or under columns."""
 
     across: str
-    rows: Sequence[Row]
+    rows: Sequence[ChartRow]
     end: float = 1
     ticks: Sequence[tuple[float, str]] = ()
     columns: Sequence[Column] = ()
@@ -94,15 +96,15 @@ class Chart(NamedTuple):
 
 
 def from_rows(plot: figure) -> Chart | None:
-    """The bars and markers of a `row_canvas`. Any other figure gives None."""
-    drawn: list[Any] = list(plot.renderers)
+    """The compact form of a `row_canvas` with bars and markers, or None for another figure."""
+    drawn = [each for each in plot.renderers if isinstance(each, GlyphRenderer)]
     if not drawn or drawn[0].name != c.ROWS:
         return None
     rows = named_rows(plot)
     for marks in drawn[1:]:
         if marks.name != c.KEYS and isinstance(marks.glyph, HBar | Scatter):
             for datum in _data(marks):
-                rows[_value(marks.glyph.y, datum)].marks.append(_mark(marks.glyph, datum))
+                rows[_read(marks.glyph, datum, "y")].marks.append(_mark(marks.glyph, datum))
     for datum, details in hovered(plot):
         row = rows[datum["row"]]
         row.details.append(without(row.label, details))
@@ -115,12 +117,12 @@ def from_rows(plot: figure) -> Chart | None:
     return Chart(across(plot), rows, end, ticks, keys=keys(plot))
 
 
-def named_rows(plot: figure) -> list[Row]:
+def named_rows(plot: figure) -> list[ChartRow]:
     """The rows of a `row_canvas`, with their colours and notes but no marks."""
     names, *margin = map(_labels, plot.yaxis)
     notes = margin[0] if margin else {}
     return [
-        Row(names[dot["row"]], dot["colour"], notes.get(dot["row"], ""))
+        ChartRow(names[dot["row"]], dot["colour"], notes.get(dot["row"], ""))
         for dot in _data(plot.renderers[0])
     ]
 
@@ -131,7 +133,7 @@ def across(plot: figure) -> str:
 
 def hovered(plot: figure) -> list[tuple[Datum, Details]]:
     """Each mark that has hover details, with those details."""
-    tools: list[Any] = [tool for tool in plot.tools if isinstance(tool, HoverTool)]
+    tools = [tool for tool in plot.tools if isinstance(tool, HoverTool)]
     return [
         (datum, [(label, _filled(text, datum)) for label, text in tool.tags])
         for tool in tools
@@ -140,7 +142,7 @@ def hovered(plot: figure) -> list[tuple[Datum, Details]]:
 
 
 def without(name: str, details: Details) -> Details:
-    """The details that add something to a row of this name, which they may begin with."""
+    """The details without the row's own name, and without empty values."""
     rest = details[1:] if details[0][1] == name else details
     return [(label, value) for label, value in rest if value != "–"]
 
@@ -148,7 +150,7 @@ def without(name: str, details: Details) -> Details:
 def keys(plot: figure) -> list[tuple[str, Mark]]:
     items: Iterable[Any] = (item for legend in plot.legend for item in legend.items)
     return [
-        (_value(item.label, {}), _mark(marks.glyph, _data(marks)[item.index]))
+        (_read(item, {}, "label"), _mark(marks.glyph, _data(marks)[item.index]))
         for item in items
         for marks in item.renderers
     ]
@@ -160,10 +162,8 @@ def round_ticks(end: float) -> list[tuple[float, str]]:
     return [(at, str(at)) for at in range(0, int(end) + 1, step)]
 
 
-def _mark(glyph: Any, datum: Datum) -> Mark:
-    def read(name: str) -> Any:
-        return _value(getattr(glyph, name), datum)
-
+def _mark(glyph: object, datum: Datum) -> Mark:
+    read = partial(_read, glyph, datum)
     hatch = (read("hatch_pattern") or "").strip()
     colour = read("hatch_color" if hatch else "fill_color")
     if isinstance(glyph, HBar):
@@ -171,20 +171,24 @@ def _mark(glyph: Any, datum: Datum) -> Mark:
     return Mark(read("marker"), colour, read("x"), hatch=hatch)
 
 
-def _value(spec: Any, datum: Datum) -> Any:
-    """A glyph's property is a value, or the name of a column."""
+def _read(model: object, datum: Datum, name: str) -> Any:
+    """A glyph's property for one datum. The property is a value, or the name of a column."""
+    spec = getattr(model, name)
     if isinstance(spec, Field):
         return datum[spec.field]
     return spec.value if isinstance(spec, Value) else datum.get(spec, spec)
 
 
-def _data(marks: Any) -> list[Datum]:
+def _data(marks: object) -> list[Datum]:
+    assert isinstance(marks, GlyphRenderer)
+    assert isinstance(marks.data_source, ColumnDataSource)
     columns = marks.data_source.data
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-def _labels(axis: Any) -> Mapping[float, str]:
-    return {at: label.text for at, label in axis.major_label_overrides.items()}
+def _labels(axis: Axis) -> Mapping[float, str]:
+    labels = axis.major_label_overrides.items()
+    return {float(at): label.text for at, label in labels if isinstance(label, PlainText)}
 
 
 def _filled(text: str, datum: Datum) -> str:

@@ -92,7 +92,7 @@ class Heatmap:
         layout, shades = self._layout, self.shades()
         columns = list(map(compact.Column, _tags(layout.names), layout.colours))
         rows = [
-            compact.Row(name, column.colour, tag=column.label, cells=[None] * len(columns))
+            compact.ChartRow(name, column.colour, tag=column.label, cells=[None] * len(columns))
             for name, column in zip(layout.names, columns, strict=True)
         ]
         for cell, (across, _down, number) in compact.hovered(self.figure):

@@ -1,4 +1,4 @@
-"""What every command is, and the checks that several share."""
+"""The base classes of commands, and the helpers that several share."""
 
 import dataclasses
 from typing import ClassVar
@@ -11,20 +11,35 @@ from hiddenroles.engine.settings import GameSettings
 from hiddenroles.games import GAMES
 from hiddenroles.kit.record import Header, Participant
 from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.rooms.state import Change, RoomState
 
 
 class RoomCommand(Command, frozen=True):
     reads_roster: ClassVar[bool] = False
-    """Whether it goes by who is who, which another program may have changed."""
+    """Whether to read the group's members afresh first. Another program may have changed them."""
 
     def decide(self, room: RoomState, now: Now) -> Change:
         raise NotImplementedError
 
 
+class PlayerCommand(Command, frozen=True):
+    """A command that a phone sends about its own player, other than a move."""
+
+    def decide(self, room: RoomState, player: Player, now: Now) -> Change:
+        raise NotImplementedError
+
+
+class FromPlayer(RoomCommand, frozen=True):
+    player_id: str
+    command: PlayerCommand
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return self.command.decide(room, room.lobby.player(self.player_id), now)
+
+
 def decide(room: RoomState, command: RoomCommand, now: Now) -> Change:
-    """The change that a command makes, with the scores if it ends a match. Or a refusal."""
+    """Return a command's change, with the new scores if it ends a match, or raise a refusal."""
     change = command.decide(room, now)
     outcome = change.facts[-1][1] if change.facts else None
     is_abandoned = (EVERYONE, m.Abandoned()) in change.facts[:1]

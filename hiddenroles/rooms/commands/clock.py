@@ -1,10 +1,10 @@
-"""The commands that the clock gives."""
+"""The commands that a room gives itself once their time has come."""
 
 import dataclasses
 from functools import partial
 
 from hiddenroles.engine import messages as m
-from hiddenroles.engine.messages import EVERYONE, HOST
+from hiddenroles.engine.messages import EVERYONE
 from hiddenroles.rooms import requests
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import RoomCommand, next_header, running_match
@@ -13,12 +13,12 @@ from hiddenroles.rooms.state import Change, RoomState
 
 def due_command(room: RoomState, now: Now) -> RoomCommand | None:
     if room.starts_at is not None and now.monotonic >= room.starts_at:
-        return Deal()
+        return DealMatch()
     hourglass = room.hourglass
     if hourglass and not hourglass.paused_by and hourglass.left(now.monotonic) <= 0:
         return TimeUp()
     if room.carries_on_at is not None and now.monotonic >= room.carries_on_at:
-        return CarryOnAlone()
+        return TimeUp()
     if room.showing.is_due(now.monotonic):
         return NextScene()
     if room.requests and requests.pending(room.requests, now) != room.requests:
@@ -28,7 +28,7 @@ def due_command(room: RoomState, now: Now) -> RoomCommand | None:
     return None
 
 
-class Deal(RoomCommand, frozen=True):
+class DealMatch(RoomCommand, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         lobby, game = room.lobby, room.game
         header = next_header(lobby, now.new_id(), lobby.settings, now)
@@ -55,17 +55,11 @@ class EndEvening(RoomCommand, frozen=True):
 
 
 class TimeUp(RoomCommand, frozen=True):
+    """Play goes on, since the sand has run out or only those who sit out are awaited."""
+
     def decide(self, room: RoomState, now: Now) -> Change:
         match = running_match(room)
         facts, secrets = room.run_rule(partial(match.rules.time_up, match.referee), now)
-        return Change(facts, secrets=secrets)
-
-
-class CarryOnAlone(RoomCommand, frozen=True):
-    """Play goes on without those who sit out, as if the host had carried on."""
-
-    def decide(self, room: RoomState, now: Now) -> Change:
-        facts, secrets = room.run_rule(partial(running_match(room).decide, HOST, m.CarryOn()), now)
         return Change(facts, secrets=secrets)
 
 
@@ -75,7 +69,7 @@ class NextScene(RoomCommand, frozen=True):
 
 
 class DropExpiredRequests(RoomCommand, frozen=True):
-    """So that a seat's page stops showing a number that the host no longer sees."""
+    """Drops expired requests, so that no phone shows a number that the host no longer sees."""
 
     def decide(self, room: RoomState, now: Now) -> Change:
         return Change(requests=requests.pending(room.requests, now))

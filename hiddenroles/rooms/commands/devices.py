@@ -9,11 +9,12 @@ from hiddenroles.engine.messages import EVERYONE
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms import requests
 from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.commands.base import RoomCommand
+from hiddenroles.rooms.commands.base import PlayerCommand, RoomCommand
+from hiddenroles.rooms.lobby import Player
 from hiddenroles.rooms.state import Change, RoomState
 
 
-class Ask(RoomCommand, frozen=True):
+class AskForAccess(RoomCommand, frozen=True):
     """A device asks for a player's seat, or with None for the console."""
 
     player_id: str | None
@@ -27,20 +28,19 @@ class Ask(RoomCommand, frozen=True):
         return Change(requests=requests.with_request(kept, self.player_id, self.token_digest, now))
 
 
-class AskToHost(RoomCommand, frozen=True):
+class AskToHost(PlayerCommand, frozen=True):
     """A player's phone asks for the host's menu, or takes that back."""
 
-    player_id: str
-    token_digest: str
-    asking: bool
+    asking: bool = True
 
-    def decide(self, room: RoomState, now: Now) -> Change:
-        others = tuple(each for each in room.requests if each.token_digest != self.token_digest)
+    def decide(self, room: RoomState, player: Player, now: Now) -> Change:
+        own = next(key for key, owner in room.secrets.seats.items() if owner == player.player_id)
+        others = tuple(each for each in room.requests if each.token_digest != own)
         if not self.asking:
             return Change(requests=others)
-        if others != room.requests or room.lobby.player(self.player_id).hosts:
+        if others != room.requests or player.hosts:
             return Change()  # A second tap keeps the number.
-        asked = requests.with_request(others, self.player_id, self.token_digest, now, to_host=True)
+        asked = requests.with_request(others, player.player_id, own, now, to_host=True)
         return Change(requests=asked)
 
 

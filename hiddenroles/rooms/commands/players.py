@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.messages import EVERYONE
 from hiddenroles.engine.parsing import JsonObject
-from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.refusal import Refusal, not_allowed
 from hiddenroles.engine.rules import Author, Move
 from hiddenroles.rooms import seating
 from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.commands.base import RoomCommand, abandon, running_match
+from hiddenroles.rooms.commands.base import PlayerCommand, RoomCommand, abandon, running_match
+from hiddenroles.rooms.lobby import Player
 from hiddenroles.rooms.secrets import LinkEnd
 from hiddenroles.rooms.state import Change, RoomState
 
@@ -39,7 +40,7 @@ class Play(RoomCommand, frozen=True):
 
 
 class RecordAside(RoomCommand, frozen=True):
-    """A note or the like. It has no actor, so that it changes no stamp."""
+    """Records an aside, such as a note. It has no actor, so that it changes no stamp."""
 
     player_id: str
     body: JsonObject
@@ -52,15 +53,13 @@ class RecordAside(RoomCommand, frozen=True):
         return Change(list(match.rules.asides[str(self.body["type"])](view, author, self.body)))
 
 
-class PutHintsAway(RoomCommand, frozen=True):
-    player_id: str
-
-    def decide(self, room: RoomState, now: Now) -> Change:
-        knows = room.lobby.player(self.player_id).knowing(room.lobby.game).knows
-        return Change(lobby=room.lobby.with_player(self.player_id, knows=knows))
+class PutHintsAway(PlayerCommand, frozen=True):
+    def decide(self, room: RoomState, player: Player, now: Now) -> Change:
+        knows = player.knowing(room.lobby.game).knows
+        return Change(lobby=room.lobby.with_player(player.player_id, knows=knows))
 
 
-class Join(RoomCommand, frozen=True):
+class JoinRoom(RoomCommand, frozen=True):
     reads_roster: ClassVar[bool] = True
     name: str
     token_digest: str
@@ -69,7 +68,7 @@ class Join(RoomCommand, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         if room.lobby.locked:
             raise Refusal("room_locked", "This room is locked. Ask the host to unlock it.")
-        lobby, people = seating.seated(room, self.name, now, has_phone=True, is_new=self.is_new)
+        lobby, people = seating.admit(room, self.name, now, has_phone=True, is_new=self.is_new)
         secrets = room.secrets.with_seat(lobby.players[-1].player_id, self.token_digest)
         if room.match and all(participant.bot for participant in room.cast):
             # A demo's bots stop their own match for a visitor, who then sees the lobby.
@@ -78,37 +77,45 @@ class Join(RoomCommand, frozen=True):
         return Change(lobby=lobby, secrets=secrets, people=people)
 
 
-class Rename(RoomCommand, frozen=True):
-    reads_roster: ClassVar[bool] = True
-    player_id: str
+class Rename(PlayerCommand, frozen=True):
     name: str
 
-    def decide(self, room: RoomState, now: Now) -> Change:
-        return seating.renamed(room, self.player_id, self.name, by_host=False)
+    def decide(self, room: RoomState, player: Player, now: Now) -> Change:
+        if room.running:
+            raise not_allowed()
+        return seating.renamed(room, player.player_id, self.name, by_host=False)
 
 
-class SetReady(RoomCommand, frozen=True):
-    player_id: str
-    ready: bool
+class Ready(PlayerCommand, frozen=True):
+    """Ready for the next match. It also ends sitting out, even during a match."""
 
-    def decide(self, room: RoomState, now: Now) -> Change:
-        taps = room.lobby.player(self.player_id).taps + 1
-        back = {"away": False} if self.ready else {}
-        lobby = room.lobby.with_player(self.player_id, ready=self.ready, taps=taps, **back)
-        return Change(lobby=lobby)
+    def decide(self, room: RoomState, player: Player, now: Now) -> Change:
+        if player.away and room.running:
+            return SetAway(False).decide(room, player, now)
+        return _set_ready(room, player, ready=True, away=False)
 
 
-class SetAway(RoomCommand, frozen=True):
-    player_id: str
-    away: bool
+class Unready(PlayerCommand, frozen=True):
+    def decide(self, room: RoomState, player: Player, now: Now) -> Change:
+        return _set_ready(room, player, ready=False, away=player.away)
 
-    def decide(self, room: RoomState, now: Now) -> Change:
-        player, seat = room.lobby.player(self.player_id), room.seat_in_play(self.player_id)
+
+def _set_ready(room: RoomState, player: Player, **changes: bool) -> Change:
+    if room.running:
+        raise not_allowed()
+    return Change(lobby=room.lobby.with_player(player.player_id, taps=player.taps + 1, **changes))
+
+
+class SetAway(PlayerCommand, frozen=True, tag="sit_out"):
+    away: bool = True
+
+    def decide(self, room: RoomState, player: Player, now: Now) -> Change:
         if player.away == self.away:
             return Change()
+        seat = room.seat_in_play(player.player_id)
         changes = {"away": self.away, "ready": False, "taps": player.taps + 1}
         facts: list[m.Fact] = [] if seat is None else [(EVERYONE, m.SatOut(seat, self.away))]
-        return Change(facts, lobby=room.lobby.with_player(self.player_id, **changes))
+        return Change(facts, lobby=room.lobby.with_player(player.player_id, **changes))
 
 
 class NotePhoneAddress(RoomCommand, frozen=True):
@@ -119,19 +126,14 @@ class NotePhoneAddress(RoomCommand, frozen=True):
         return Change(lobby=room.lobby.with_player(self.player_id, phone_address=self.address))
 
 
-class Leave(RoomCommand, frozen=True):
-    player_id: str
-
-    def decide(self, room: RoomState, now: Now) -> Change:
-        return without_player(room, self.player_id, "left")
+class Leave(PlayerCommand, frozen=True):
+    def decide(self, room: RoomState, player: Player, now: Now) -> Change:
+        return without_player(room, player.player_id, "left")
 
 
 def without_player(room: RoomState, player_id: str, why: LinkEnd) -> Change:
-    seat = room.seat_in_play(player_id)
+    match, seat, facts = room.running, room.seat_of(player_id), list[m.Fact]()
     lobby, secrets = room.lobby.without(player_id), room.secrets.without_seat(player_id, why)
-    return Change([] if seat is None else _leaving(room, seat), lobby=lobby, secrets=secrets)
-
-
-def _leaving(room: RoomState, seat: int) -> list[m.Fact]:
-    match = running_match(room)
-    return [(EVERYONE, m.LeftRoom(seat)), *match.rules.leave(match.referee, seat)]
+    if match and seat is not None:
+        facts = [(EVERYONE, m.LeftRoom(seat)), *match.rules.leave(match.referee, seat)]
+    return Change(facts, lobby=lobby, secrets=secrets)

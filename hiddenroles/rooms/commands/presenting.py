@@ -8,8 +8,8 @@ from hiddenroles.engine.refusal import not_allowed
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import RoomCommand
-from hiddenroles.rooms.commands.setup import set_up
-from hiddenroles.rooms.showing import NOTHING, SLIDES_SECONDS, Showing
+from hiddenroles.rooms.commands.setup import prepare
+from hiddenroles.rooms.showing import ALL_SLIDES_SECONDS, NOTHING, Showing
 from hiddenroles.rooms.state import Change, RoomState
 
 
@@ -20,14 +20,14 @@ class ShowSlides(RoomCommand, frozen=True):
         if not count:
             raise not_allowed()
         slides = Showing(
-            "slides", count, SLIDES_SECONDS / count, since=now.monotonic,
+            "slides", count, ALL_SLIDES_SECONDS / count, since=now.monotonic,
             leads_to_practice=room.game.practice is not None and not lobby.simulated,
         )  # fmt: skip
-        return set_up(room, lobby, showing=slides)
+        return prepare(room, lobby, showing=slides)
 
 
 class TurnScene(RoomCommand, frozen=True):
-    """A step by hand, after which the scenes wait. One past the last ends the presentation."""
+    """Turns one scene on or back, and pauses. Turning past the last ends the presentation."""
 
     by: Literal[-1, 1]
 
@@ -56,7 +56,7 @@ class ShowDebrief(RoomCommand, frozen=True):
 
 
 class ShowStandings(RoomCommand, frozen=True):
-    """The season's table, until the next deal. People can get ready meanwhile."""
+    """Shows the season's standings until the next deal. People can get ready meanwhile."""
 
     this_game: bool = False
 

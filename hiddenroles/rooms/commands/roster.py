@@ -14,7 +14,7 @@ from hiddenroles.store.club import Person, Place
 
 
 class AddPlayers(RoomCommand, frozen=True):
-    """Players at a table, who need no phone."""
+    """Seats players who have no phone, for a match that a game master runs."""
 
     reads_roster: ClassVar[bool] = True
     names: str | list[str]
@@ -25,7 +25,7 @@ class AddPlayers(RoomCommand, frozen=True):
         typed = self.names.split(",") if isinstance(self.names, str) else self.names
         for text in [name for name in typed if name.strip()] or [""]:
             try:
-                lobby, rows = seating.seated(room, text, now, has_phone=False)
+                lobby, rows = seating.admit(room, text, now, has_phone=False)
             except Refusal as refusal:
                 if refusal.code == "name_taken" or not text:
                     raise
@@ -59,7 +59,7 @@ class RenamePlayer(RoomCommand, frozen=True):
 
 
 class TakeMembersName(RoomCommand, frozen=True):
-    """A seat follows the host's correction of its person's name, or of who has it."""
+    """Renames a seat after its person, once the host has corrected who that is or their name."""
 
     player_id: str
 
@@ -84,4 +84,4 @@ class SitOut(RoomCommand, frozen=True):
     away: bool = True
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        return SetAway(room.lobby.player_named(self.player).player_id, self.away).decide(room, now)
+        return SetAway(self.away).decide(room, room.lobby.player_named(self.player), now)

@@ -26,12 +26,12 @@ class SwitchGame(RoomCommand, frozen=True):
 
     def decide(self, room: RoomState, now: Now) -> Change:
         settings = room.lobby.settings_by_game.get(self.game, {})
-        return set_up(room, room.lobby.set_up(self.game, settings).with_everyone(ready=False))
+        return prepare(room, room.lobby.set_up(self.game, settings).with_everyone(ready=False))
 
 
 class ChangeSettings(RoomCommand, frozen=True):
     settings: JsonObject | None = None
-    """Those left out stay as they are."""
+    """The settings to change. The others stay as they are."""
     variant: str | None = None
     """The name of a saved variant. It sets every house rule, and `settings` then apply."""
 
@@ -47,7 +47,7 @@ class ChangeSettings(RoomCommand, frozen=True):
             lobby = replace(lobby, variant="")
         settings = {**lobby.settings_by_game[lobby.game], **given}
         showing = OFFER if room.showing == OFFER else NOTHING
-        return set_up(room, lobby.set_up(lobby.game, settings), showing=showing)
+        return prepare(room, lobby.set_up(lobby.game, settings), showing=showing)
 
 
 def _variant_named(name: str, now: Now) -> Preset:
@@ -58,7 +58,7 @@ def _variant_named(name: str, now: Now) -> Preset:
 
 
 class ChooseDeck(RoomCommand, frozen=True):
-    """The built-in deck's words. A list of the host's own stays in use."""
+    """Picks which words of the built-in deck are drawn. A host's own list stays in use."""
 
     categories: tuple[str, ...] = ()
     difficulties: tuple[str, ...] = ()
@@ -74,7 +74,7 @@ class ChooseDeck(RoomCommand, frozen=True):
             deck = replace(deck, school=self.school)
         if not deck.builtin_words():
             raise Refusal("empty_deck", "Keep at least one category and one difficulty.")
-        return set_up(room, replace(room.lobby, deck=deck))
+        return prepare(room, replace(room.lobby, deck=deck))
 
 
 class UseBuiltInDeck(RoomCommand, frozen=True):
@@ -88,12 +88,12 @@ class UseOwnWords(RoomCommand, frozen=True):
 
     def decide(self, room: RoomState, now: Now) -> Change:
         deck = replace(room.lobby.deck, own_words=len(self.words), title=self.title)
-        return set_up(room, replace(room.lobby, deck=deck), self.words)
+        return prepare(room, replace(room.lobby, deck=deck), self.words)
 
 
 class ShowLobby(RoomCommand, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
-        return set_up(room, room.lobby)
+        return prepare(room, room.lobby)
 
 
 class Start(RoomCommand, frozen=True):
@@ -107,7 +107,7 @@ class Start(RoomCommand, frozen=True):
         lobby = replace(room.lobby, held=False)
         for player in lobby.seated:
             lobby = lobby.with_player(player.player_id, ready=True)
-        return set_up(room, lobby)
+        return prepare(room, lobby)
 
 
 class StartAtTable(RoomCommand, frozen=True):
@@ -133,10 +133,10 @@ class Practise(RoomCommand, frozen=True):
         return Change(facts, lobby=lobby, deal=header)
 
 
-def set_up(
+def prepare(
     room: RoomState, lobby: Lobby, words: list[str] | None = None, showing: Showing = NOTHING
 ) -> Change:
-    """The change to a lobby for the next match. It puts away whatever was on show."""
+    """Change the lobby for the next match, and put away whatever was on show."""
     if room.running:
         raise Refusal("match_running", "That can only change between matches.")
     if room.starts_at is not None:  # They were ready for something else.
@@ -150,7 +150,7 @@ class ChangeRoom(RoomCommand, frozen=True):
     language: Language | None = None
     address: Annotated[str, Meta(max_length=64)] | None = None
     title: str | None = None
-    """An empty one takes the title away."""
+    """An empty text removes the title."""
     season: str | None = None
 
     def decide(self, room: RoomState, now: Now) -> Change:

@@ -42,7 +42,7 @@ def _gathering(lobby: Lobby, _: Translator) -> str:
         return lobby.surplus_in_words(_)
     if lobby.at_table and lobby.missing_players:
         return _("Nobody needs a phone: the host types the names under “Players”.")
-    if lobby.missing_players or all(player.bot for player in lobby.seated):
+    if lobby.missing_players or lobby.only_bots:
         return _("Scan the code with your phone, and pick a nickname.")
     if lobby.held:
         return _("The host is holding the start.")

@@ -246,7 +246,7 @@ def _heatmap(handle: Board, _: Translator) -> LiveHeatmap | None:
 
 
 def _feed(handle: Board, _: Translator) -> list[str]:
-    events, dealt = [*handle.latest_events()][::-1], [who.name for who in handle.cast]
+    events, dealt = handle.public_events(), [who.name for who in handle.cast]
     return list(islice(handle.game.narrator.latest(events, dealt, _), FEED_LINES))
 
 

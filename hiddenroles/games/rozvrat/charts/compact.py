@@ -7,7 +7,7 @@ from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import Cast
 from hiddenroles.kit.charts import compact
-from hiddenroles.kit.charts.compact import Cell, Chart, Column, Mark, Row
+from hiddenroles.kit.charts.compact import Cell, Chart, ChartRow, Column, Mark
 
 INK = GAME.colours
 
@@ -24,7 +24,7 @@ def action_mix(plot: figure) -> Chart:
 
 def attempts(plot: figure, cast: Cast[RozvratState]) -> Chart:
     """A row for each attacker, along the chance: in one row, the attempts would be a blur."""
-    rows = [Row(*row) for row in cast.rows(cast.seats)]
+    rows = [ChartRow(*row) for row in cast.rows(cast.seats)]
     keys = compact.keys(plot)
     (_label, success), (_label, failure) = keys
     tried = sorted(compact.hovered(plot), key=lambda pair: pair[0]["at"])
@@ -42,7 +42,7 @@ def attempts(plot: figure, cast: Cast[RozvratState]) -> Chart:
 def secrets_over_time(plot: figure) -> Chart:
     """A small line for each player, all on one scale, with the most secrets first."""
     rows = [
-        Row(datum["name"], datum["colour"], f"{datum['totals'][-1]} ST", line=datum["totals"])
+        ChartRow(datum["name"], datum["colour"], f"{datum['totals'][-1]} ST", line=datum["totals"])
         for datum, _details in compact.hovered(plot)
     ]
     rows.sort(key=lambda row: -row.line[-1])
