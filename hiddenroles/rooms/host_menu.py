@@ -200,7 +200,8 @@ def _during_match(room: RoomState, match: AnyMatch, _: Translator) -> Iterator[M
         yield MenuItem(f"+{EXTRA_SECONDS} s", more, lasts="step", repeats=True, key="+")
     yield from screens.host_moves(view, [move for move in options if move != CarryOn()], _)
     if CarryOn() in options:
-        awaited = ", ".join(view.names[seat] for seat in match.rules.waiting_for(view))
+        seats = () if screens.runs_on_the_clock(view) else match.rules.waiting_for(view)
+        awaited = ", ".join(view.names[seat] for seat in seats)
         question = f"{_('Carry on without waiting?')} {screens.carrying_on(view, _)}".strip()
         yield MenuItem(_("Carry on"), _json(CarryOn()), question, awaited, key="c")
     if view.uncovered:
