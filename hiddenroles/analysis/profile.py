@@ -12,7 +12,7 @@ from hiddenroles.club.results import MatchResult, SeatResult
 from hiddenroles.games import GAMES
 from hiddenroles.intervals import wilson
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.kit.habits import Habit
+from hiddenroles.kit.summaries import Habit
 
 FEW_MATCHES = 5
 """No share is given, and nobody is named, on fewer matches than this."""

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from msgspec import Meta, inspect, to_builtins
 
-from hiddenroles.engine.parsing import JsonObject, seat_named
+from hiddenroles.engine.parsing import JsonObject, convert
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import identity
 
+T = TypeVar("T")
 SeatNumber = Annotated[int, Meta(extra={"is_seat": True})]
 """A player's seat, from 0. A field of this type has their nickname in JSON and in sentences."""
 
@@ -25,9 +28,21 @@ def with_nicknames(value: object, names: Sequence[str], without: Iterable[str] =
     return _in_fields(body, _field_types(kind), nickname)
 
 
-def with_seat_numbers(body: Mapping[str, object], kind: type, names: Sequence[str]) -> JsonObject:
-    """The JSON of a message of this `kind`, with a seat for each nickname. Refuses a stranger."""
-    return _in_fields(body, _field_types(kind), lambda name: seat_named(name, names))
+def read_with_nicknames(body: Mapping[str, object], kind: type[T], names: Sequence[str]) -> T:
+    """A message from its JSON, with a seat for each nickname. Refuses a stranger."""
+    key: type = kind
+    return convert(_in_fields(body, _field_types(key), lambda name: seat_named(name, names)), kind)
+
+
+def seat_named(name: object, names: Sequence[str]) -> int:
+    if isinstance(name, str):
+        if name in names:
+            return names.index(name)
+        wanted = identity(name)
+        for seat, known in enumerate(names):
+            if identity(known) == wanted:
+                return seat
+    raise Refusal("unknown_player", "Nobody in this match has that nickname.")
 
 
 @cache
@@ -60,7 +75,8 @@ def _changed(
             value = _changed(value, each, change)
     elif isinstance(value, list | tuple):
         if isinstance(kind, inspect.CollectionType):
-            return [_changed(item, kind.item_type, change) for item in value]
+            items = (_changed(item, kind.item_type, change) for item in value)
+            return tuple(items) if isinstance(value, tuple) else list(items)
         kinds = getattr(kind, "item_types", [field.type for field in getattr(kind, "fields", ())])
         if len(kinds) == len(value):
             return [_changed(item, each, change) for item, each in zip(value, kinds, strict=True)]

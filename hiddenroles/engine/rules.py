@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, fields
 from functools import reduce
 from operator import or_
 from random import Random
-from typing import Generic, NamedTuple, NoReturn, Protocol, TypeVar
+from typing import Generic, NamedTuple, NoReturn, Protocol, TypeVar, cast
 
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.declaring import BrokenGame, Declaration
-from hiddenroles.engine.nicknames import with_nicknames, with_seat_numbers
+from hiddenroles.engine.nicknames import read_with_nicknames, with_nicknames
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.settings import GameSettings
 
@@ -249,11 +249,8 @@ class Rules(Declaration, Generic[S, M, C]):
         return view.own_fields()
 
     def _read_move(self, body: Mapping[str, object], names: Sequence[str]) -> M:
-        moves: list[type[m.Command]] = [*self.moves, m.CarryOn]
-        kinds = {kind.__struct_config__.tag: kind for kind in moves}
-        tag = body.get("type")
-        if isinstance(tag, str) and tag in kinds:
-            body = with_seat_numbers(body, kinds[tag], names)
-        any_kind: object = reduce(or_, moves)
-        move: M = convert(body, any_kind)
-        return move
+        kinds: list[type[m.Command]] = [*self.moves, m.CarryOn]
+        for kind in kinds:
+            if kind.__struct_config__.tag == body.get("type"):
+                return cast(M, read_with_nicknames(body, kind, names))
+        return cast(M, convert(body, reduce(or_, kinds)))  # This refuses it, and says why.

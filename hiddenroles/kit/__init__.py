@@ -32,7 +32,6 @@ from hiddenroles.i18n import N_, Translator
 from hiddenroles.kit.bots import Bot, BotTable, GameBots, RandomBot
 from hiddenroles.kit.charts.cast import Cast
 from hiddenroles.kit.game import Game, Preset
-from hiddenroles.kit.habits import Habit
 from hiddenroles.kit.lab import GameLab
 from hiddenroles.kit.menu import FieldChoice, MenuItem
 from hiddenroles.kit.narration import Highlight, Line, Narrator, Prompt
@@ -44,11 +43,11 @@ from hiddenroles.kit.stepping import Stepping
 from hiddenroles.kit.tables import Excerpt, GameTables, Row, Table
 
 # Imported on first use, since these need pandas or Bokeh.
-_HEAVY = {"Summary": "kit.summaries", "check_game": "checking.check"}
+_HEAVY = {"Habit": "kit.summaries", "Summary": "kit.summaries", "check_game": "checking.check"}
 
 if TYPE_CHECKING:
     from hiddenroles.checking.check import check_game
-    from hiddenroles.kit.summaries import Summary
+    from hiddenroles.kit.summaries import Habit, Summary
 else:
 
     def __getattr__(name: str) -> object:

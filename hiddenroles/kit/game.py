@@ -24,14 +24,13 @@ from hiddenroles.i18n import Translator
 if TYPE_CHECKING:
     from hiddenroles.kit.bots import GameBots
     from hiddenroles.kit.charts.cast import Cast
-    from hiddenroles.kit.habits import Habit
     from hiddenroles.kit.lab import GameLab
     from hiddenroles.kit.narration import Narrator
     from hiddenroles.kit.review import Review
     from hiddenroles.kit.screens import Screens
     from hiddenroles.kit.slides import Slide
     from hiddenroles.kit.stepping import Stepping
-    from hiddenroles.kit.summaries import Summary
+    from hiddenroles.kit.summaries import Habit, Summary
     from hiddenroles.kit.tables import GameTables
 
 T = TypeVar("T")

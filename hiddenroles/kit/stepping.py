@@ -5,7 +5,8 @@ from typing import ClassVar, Generic
 
 from hiddenroles.engine.match import AnyMatch, Match
 from hiddenroles.engine.messages import Fact
-from hiddenroles.engine.parsing import seat_named, shown
+from hiddenroles.engine.nicknames import seat_named
+from hiddenroles.engine.parsing import shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import C, S
 from hiddenroles.i18n import Translator

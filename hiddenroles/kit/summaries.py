@@ -15,6 +15,18 @@ By = str | Sequence[str]
 _TYPED_BY_PEOPLE = ("player", "person", "started_as", "title", "word", "group")
 
 
+@dataclass(frozen=True)
+class Habit:
+    """Something that a player does on a share of their chances, for a person's page."""
+
+    label: str
+    out_of: str
+    """What counts as a chance, in words that follow the share."""
+    tables: tuple[str, ...]
+    chances: Callable[..., pd.DataFrame]
+    """Gives a row for each chance in the `tables`: `match_id`, `player` and whether they `did`."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Summary:
     """A summary that the Explorer offers. A game lists its own in `Game.summaries`."""

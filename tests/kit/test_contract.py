@@ -136,7 +136,7 @@ def test_the_setting_in_the_guide_works():
         read_settings(names["Settings"], {"cakes": 6})
 
 
-@pytest.mark.parametrize("name", ["insider"])
+@pytest.mark.parametrize("name", BUILT_IN)
 def test_our_games_take_from_the_kit_whatever_it_offers(name):
     offered = {id(getattr(kit, each)) for each in kit.__all__}
     from_elsewhere = [

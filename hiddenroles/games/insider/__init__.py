@@ -34,6 +34,6 @@ GAME = Game(
     stepping=".stepping:STEPPING",
     tables=".tables:TABLES",
     summaries=".summaries:SUMMARIES",
-    habits=".habits:HABITS",
+    habits=".summaries:HABITS",
     debrief_context=".charts:for_debrief",
 )

@@ -1,8 +1,10 @@
-"""Zasvěcenec's summaries of many matches."""
+"""Zasvěcenec over many matches: the Explorer's summaries, and a person's habits."""
+
+from functools import partial
 
 import pandas as pd
 
-from hiddenroles.kit import N_, Summary
+from hiddenroles.kit import N_, Habit, Summary
 from hiddenroles.kit.summaries import BY_PLAYERS, By, group_keys, in_order, medians, rates
 from hiddenroles.words.builtin import CATEGORY_LABELS, DIFFICULTY_LABELS
 
@@ -46,3 +48,40 @@ SUMMARIES = {
         by=BY_PLAYERS,
     ),
 }
+
+
+def _guesses(role: str, seats: pd.DataFrame, insider: pd.DataFrame) -> pd.DataFrame:
+    rows = seats[seats.role == role].merge(insider[insider.guessed.notna()], on="match_id")
+    return rows.assign(did=rows.guesser == rows.player)
+
+
+def _is_accused(seats: pd.DataFrame, insider: pd.DataFrame) -> pd.DataFrame:
+    # The last chance is one Traitor's guess, not the group's suspicion.
+    voted = insider[insider.deciding_vote.isin(["hands", "insider", "traitor"])]
+    rows = seats[seats.role == "civilian"].merge(voted, on="match_id")
+    suspect = rows.accused.mask(rows.deciding_vote == "hands", rows.guesser)
+    return rows.assign(did=suspect == rows.player)
+
+
+def _votes_right(seats: pd.DataFrame, votes: pd.DataFrame) -> pd.DataFrame:
+    seat = ["match_id", "player"]
+    ballots = votes[votes.vote == "insider"].merge(seats[seats.role == "civilian"], on=seat)
+    insiders = seats[seats.role == "insider"].set_index("match_id").player.rename("sought")
+    rows = ballots.join(insiders, on="match_id")  # With no Insider, "nobody" is right.
+    return rows.assign(did=rows.choice.fillna("") == rows.sought.fillna(""))
+
+
+_TABLES = ("seats", "insider")
+_AS_CIVILIAN, _AS_INSIDER = N_("of the matches as a Civilian"), N_("of the matches as the Insider")
+
+HABITS = (
+    Habit(N_("Guesses the word"), _AS_CIVILIAN, _TABLES, partial(_guesses, "civilian")),
+    Habit(N_("Gives the word away as a guess"), _AS_INSIDER, _TABLES, partial(_guesses, "insider")),
+    Habit(N_("Is wrongly accused"), N_("of the verdicts as a Civilian"), _TABLES, _is_accused),
+    Habit(
+        N_("Spots the Insider"),
+        N_("of the phone votes as a Civilian"),
+        ("seats", "votes"),
+        _votes_right,
+    ),
+)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from hiddenroles.engine.parsing import convert, with_seats
+from hiddenroles.engine.nicknames import read_with_nicknames
 from hiddenroles.engine.refusal import not_allowed
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.kit import REFEREE, Author, Command, Event, Facts, JsonObject, Meta
+from hiddenroles.kit import REFEREE, Author, Command, Event, Facts, JsonObject, Meta, SeatNumber
 
 HIGHEST_NOTE = 99
 
@@ -15,18 +15,18 @@ HIGHEST_NOTE = 99
 class Note(Command, frozen=True):
     """It gives the number itself, so that a resend counts once."""
 
-    player: int
+    player: SeatNumber
     count: m.SeeMode
     secrets: Annotated[int, Meta(ge=0, le=HIGHEST_NOTE)]
 
 
 class Predict(Command, frozen=True):
     question: m.Question
-    player: int
+    player: SeatNumber
 
 
 def note(view: RozvratState, author: Author, body: JsonObject) -> Facts:
-    noted, seat = convert(with_seats(body, view.names, "player"), Note), view.seat
+    noted, seat = read_with_nicknames(body, Note, view.names), view.seat
     if seat is None or seat not in view.alive or noted.player == seat:
         raise not_allowed()
     if view.pad.get((noted.player, noted.count)) != noted.secrets:
@@ -39,7 +39,7 @@ def may_predict(view: RozvratState, seat: int | None) -> bool:
 
 
 def predict(view: RozvratState, author: Author, body: JsonObject) -> Facts:
-    tip = convert(with_seats(body, view.names, "player"), Predict)
+    tip = read_with_nicknames(body, Predict, view.names)
     if not may_predict(view, author.seat) or tip.player not in view.alive:
         raise not_allowed()
     signature = author.player_id, author.name

@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from msgspec import UNSET, UnsetType
 
-from hiddenroles.kit import CarryOn, Command, Event, Signed, Struct
+from hiddenroles.kit import CarryOn, Command, Event, SeatNumber, Signed, Struct
 
 Action = Literal["snoop", "steal", "save", "see", "sabotage", "rozvrat"]
 ACTIONS: tuple[Action, ...] = get_args(Action)
@@ -20,7 +20,7 @@ class Choice(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_f
     """One player's action in one round."""
 
     type: Action
-    target: int | None = None
+    target: SeatNumber | None = None
     risky: bool = False
     see_mode: SeeMode | None = None
     blocks: Action | None = None
@@ -150,10 +150,10 @@ class RoundUndone(Event, frozen=True):
 class Coup(Struct, frozen=True, gc=False):
     """All that the news tells of one Rozvrat."""
 
-    target: int
+    target: SeatNumber
     dice: tuple[int, ...]
     success: bool
-    attacker: int | None
+    attacker: SeatNumber | None
     """None, unless it succeeded."""
 
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import asdict
 
-from hiddenroles.engine.parsing import convert, with_names, with_seats
+from hiddenroles.engine.nicknames import read_with_nicknames, with_nicknames
+from hiddenroles.engine.parsing import convert
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import CarryOn, JsonObject, Undo
@@ -37,7 +38,7 @@ def write_view(view: RozvratState) -> JsonObject:
         },
         "uncovered": view.uncovered,
         "console": view.console,
-        "news": [_write_coup(coup, names) for coup in view.latest_news],
+        "news": [with_nicknames(coup, names) for coup in view.latest_news],
         "ghosts": [names[seat] for seat in view.ghosts],
         "seen": _write_ghosts_view(view) if view.seat in view.ghosts else None,
         "notes": [
@@ -45,10 +46,6 @@ def write_view(view: RozvratState) -> JsonObject:
             for (rival, count), secrets in view.pad.items()
         ],
     }
-
-
-def _write_coup(coup: m.Coup, names: Sequence[str]) -> JsonObject:
-    return with_names(asdict(coup), names, "target", "attacker")
 
 
 def _write_ghosts_view(view: RozvratState) -> JsonObject:
@@ -61,10 +58,10 @@ def _write_ghosts_view(view: RozvratState) -> JsonObject:
 
 
 def _write_step(step: m.Step, names: Sequence[str]) -> JsonObject:
-    fields = asdict(step) | {"choice": write_move(step.choice, names)}
+    fields = asdict(step) | {"seat": names[step.seat], "choice": write_move(step.choice, names)}
     if not step.unusual_shift:
         del fields["unusual_shift"]
-    return with_names(fields, names, "seat")
+    return fields
 
 
 def write_move(move: m.Move, names: Sequence[str]) -> JsonObject:
@@ -78,7 +75,7 @@ def write_move(move: m.Move, names: Sequence[str]) -> JsonObject:
 
 def read_move(body: Mapping[str, object], names: Sequence[str]) -> m.Move:
     if body.get("type") in m.ACTIONS:
-        return convert(with_seats(body, names, "target"), m.Choice)
+        return read_with_nicknames(body, m.Choice, names)
     # The console goes by seats.
     move: m.Move = convert(body, m.TableMove | CarryOn | Undo | m.BecomeGhost)
     return move
