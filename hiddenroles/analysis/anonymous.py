@@ -77,7 +77,7 @@ class Disguise:
         times = [max(0.0, at + shift) for at in match.times]
         # `_finish` knows the released columns of seconds. Another game's may have any name.
         if header.game.name not in RELEASED:
-            times = [round(at / STEP_SECONDS) * STEP_SECONDS for at in times]
+            times = [round(at / STEP_SECONDS, 0) * STEP_SECONDS for at in times]
         rows = [
             (row[0], at, *row[2:5], to_json(events.disguised(event)))
             for row, at, event in zip(stored, times, match.events, strict=True)
