@@ -9,6 +9,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from importlib.util import find_spec
 from pkgutil import iter_modules, resolve_name
+from types import EllipsisType
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, SupportsIndex, TypeVar
 
 from msgspec.structs import replace
@@ -49,7 +50,7 @@ class Part(Generic[T]):
     An address is imported on first use, so that a server does not wait for pandas or Bokeh.
     """
 
-    def __init__(self, kind: str, default: Callable[[], T] | None = None) -> None:
+    def __init__(self, kind: str, default: T | EllipsisType = ...) -> None:
         """`kind` is the address of the value's class. With no `default`, that makes one."""
         self._kind, self._default = kind, default
 
@@ -72,7 +73,7 @@ class Part(Generic[T]):
     def _load(self, game: "AnyGame") -> object:
         kind, given = resolve_name(self._kind), game.parts.get(self._name)
         if given is None:
-            return (self._default or kind)()
+            return kind() if self._default is ... else self._default
         part = given
         if isinstance(given, str):
             path, _, name = given.partition(":")
@@ -87,18 +88,6 @@ class Part(Generic[T]):
                 f" {kind.__name__}, not {part!r}."
             )
         return part
-
-
-def _reveals_nothing(state: object, viewer: int | None, message: object) -> bool:
-    return False
-
-
-def _no_slides(settings: object, _: Translator) -> "list[Slide]":
-    return []
-
-
-def _no_context(cast: object) -> Mapping[str, object]:
-    return {}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -128,7 +117,7 @@ class Game(Declaration, Generic[S, M, C]):
     """Whether bots can fill seats among people."""
     word_event: str | None = None
     """In a game that draws words from a deck, the type of event that holds one as its `word`."""
-    reveals: Callable[[S, int | None, Event | M], bool] = _reveals_nothing
+    reveals: Callable[[S, int | None, Event | M], bool] = lambda referee, viewer, message: False
     """Whether a move or an event is meant to tell something to a seat, or to the public (None).
 
     It gets the referee's state afterwards. `check_game` takes every other move, and all chance,
@@ -141,15 +130,15 @@ class Game(Declaration, Generic[S, M, C]):
     stepping: "Part[Stepping[S, C]]" = Part("hiddenroles.kit.stepping:Stepping")
     tables: "Part[GameTables[S]]" = Part("hiddenroles.kit.tables:GameTables")
     lab: "Part[GameLab[S, C]]" = Part("hiddenroles.kit.lab:GameLab")
-    review: "Part[Review[S, M] | None]" = Part("hiddenroles.kit.review:Review", lambda: None)
-    summaries: "Part[Mapping[str, Summary]]" = Part("collections.abc:Mapping", dict)
+    review: "Part[Review[S, M] | None]" = Part("hiddenroles.kit.review:Review", None)
+    summaries: "Part[Mapping[str, Summary]]" = Part("collections.abc:Mapping", {})
     habits: "Part[tuple[Habit, ...]]" = Part("builtins:tuple")
     slides: "Part[Callable[[C, Translator], list[Slide]]]" = Part(
-        "collections.abc:Callable", lambda: _no_slides
+        "collections.abc:Callable", lambda settings, _: []
     )
     """Gives the slides that teach the game under some settings."""
     debrief_context: "Part[Callable[[Cast[S]], Mapping[str, object]]]" = Part(
-        "collections.abc:Callable", lambda: _no_context
+        "collections.abc:Callable", lambda cast: {}
     )
     """Gives what the game's `debrief.html` needs beyond the match itself."""
 

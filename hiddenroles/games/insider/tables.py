@@ -44,6 +44,7 @@ def _insider(match: Excerpt[InsiderState]) -> Iterator[InsiderRow]:
     state = match.state
     missed = m.WordMissed() in match.events
     decided = match.outcome.is_decided
+    group_won = state.leader in match.outcome.winners
     category, difficulty = labels_of(state.word or "")
     yield InsiderRow(
         match_id=match.header.match_id,
@@ -58,20 +59,9 @@ def _insider(match: Excerpt[InsiderState]) -> Iterator[InsiderRow]:
         deciding_vote=(state.poll or "none") if decided else None,
         majority=state.majority,
         accused=match.name_of(state.accused.player) if state.accused else None,
-        correct=_correct(state) if decided else None,
+        # The last chance is the Traitor's pick, so it is right when the group loses.
+        correct=group_won != (state.poll == "last_chance") if decided and state.poll else None,
     )
-
-
-def _correct(state: InsiderState) -> bool | None:
-    """Whether the deciding vote found the role that it sought, or rightly said "nobody"."""
-    if state.accused:
-        sought = state.holder("traitor" if state.poll == "traitor" else "insider")
-        return state.accused.player == sought
-    if state.traitor_missed:
-        return False
-    if state.poll == "hands":
-        return bool(state.majority) and state.guesser == state.holder("insider")
-    return None
 
 
 def _own_texts(settings: GameSettings) -> Collection[str]:
