@@ -163,11 +163,11 @@ def export(
 @click.option("--visits", metavar="NAME", help="List a person's visits, with their numbers.")
 @click.option("--undo", is_flag=True, help="Take back the last correction.")
 @click.option("--data-dir", type=FOLDER, help="The data folder.")
-def people(data_dir: Path | None, group: str | None, **wishes: Any) -> None:
+def people(data_dir: Path | None, group: str | None, **corrections: Any) -> None:
     """List who has played, and who may be one person. Or correct that."""
     from hiddenroles.club.command import people_command
 
-    given = {name: value for name, value in wishes.items() if value}
+    given = {name: value for name, value in corrections.items() if value}
     if len(given) > 1:
         raise click.UsageError(f"Give only one of --{', --'.join(given)}.")
     click.echo(people_command(_folder_to_read(data_dir), group, **given))
@@ -264,7 +264,7 @@ def new_game(name: str) -> None:
 
 
 def main() -> None:
-    """A user's mistake gets one line, and no traceback."""
+    """Run the command line. A user's mistake gets one line, and no traceback."""
     if isinstance(sys.stdout, TextIOWrapper):  # A pipe on Windows may have no letter “ě”.
         sys.stdout.reconfigure(errors="replace")
     warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)

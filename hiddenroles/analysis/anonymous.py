@@ -128,7 +128,7 @@ class Disguise:
         players: list[Participant] = []
         scope = self._scope(header)
         # A bot of one's own would mark a club's evenings. Among bots alone it marks nobody's.
-        own_bots = None if all(player.bot for player in header.players) else scope
+        own_bots = scope if header.has_person else None
         for seat, player in enumerate(header.players):
             player_id, name = self._author(header, player.player_id)
             bot = player.bot

@@ -33,7 +33,7 @@ class Deleting(Rewriting):
             self.changed += [replace(group, name=self.erasure.label)] * keeps
 
     def _drop_people(self) -> None:
-        """Whoever has no seat left goes too, unless they are listed or still in a room."""
+        """Delete the people who have no seat left, unless they are listed or still in a room."""
         stored, target, left = self.stored, self.erasure.target, defaultdict(list)
         seated = self.erasure.seated
         concerned = {*seated.values(), *map(stored.holders.get, seated)}
@@ -63,7 +63,7 @@ class Deleting(Rewriting):
         self.dropped += (a for a in select(self.db, Apart) if {a.person_id, a.other_id} & self.ids)
 
     def change_room(self, parts: RoomParts) -> RoomParts:
-        """It goes on, without the deleted matches in its score, or the people who go."""
+        """The room without the deleted matches in its score, and without the deleted people."""
         lobby, secrets, hourglass = parts.lobby, parts.secrets, parts.hourglass
         for match in self.matches[::-1]:
             if match.session_id == lobby.session_id:

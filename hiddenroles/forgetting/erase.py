@@ -30,12 +30,12 @@ from hiddenroles.store.writer import Database
 
 BUSY_SECONDS = 10
 LARGEST_BESIDE_PLAY = 100_000_000
-"""In bytes. Taps wait while the database is rebuilt, and this many take about a second."""
+"""The largest database, in bytes, that is rebuilt during a match. Taps wait about a second."""
 Done = tuple[Erasure, Remains]
 
 
 def forget_unserved(folder: Path, request: ErasureRequest, shown: str) -> Done:
-    """With no server. Beside one, it is refused with the code `folder_in_use`."""
+    """Carry out a request in a folder that no server holds, or refuse with `folder_in_use`."""
 
     def finish(erasure: Erasure) -> Done:
         with closing(Database(folder, BUSY_SECONDS)) as database:
@@ -56,7 +56,7 @@ def forget_unserved(folder: Path, request: ErasureRequest, shown: str) -> Done:
 
 @contextmanager
 def edits_refused(folder: Path) -> Iterator[None]:
-    """An empty note keeps who is who as it is. It goes again if nothing comes of it."""
+    """Block corrections of who is who with an empty note, which goes if no erasure follows."""
     with storage_errors_as_refusals():
         (folder / FORGETTING).write_bytes(b"")
     try:
@@ -155,7 +155,7 @@ def storage_errors_as_refusals() -> Iterator[None]:
 
 
 def _empty_the_log(db: sqlite3.Connection) -> None:
-    """It waits for readers in short tries, since each try keeps the rooms from writing."""
+    """Truncate the log. It waits for readers in short tries, since a try blocks the rooms."""
     db.execute("PRAGMA busy_timeout = 20")
     deadline = time.monotonic() + BUSY_SECONDS
     while db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:

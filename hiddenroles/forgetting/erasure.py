@@ -1,6 +1,5 @@
 """What is to be forgotten, and the note that lets an interrupted run be finished."""
 
-import os
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -11,7 +10,7 @@ from msgspec import Struct
 
 from hiddenroles.engine.text import identity, plain
 from hiddenroles.store.club import Group
-from hiddenroles.store.folder import FORGETTING
+from hiddenroles.store.folder import FORGETTING, write_to_disk
 
 
 class ErasureRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -31,7 +30,7 @@ class Erasure(Struct, frozen=True):
     """The id of the match, person or group. It is empty if only a name's bytes are left."""
     home: str = ""
     names: tuple[str, ...] = ()
-    """The present one first."""
+    """The names to erase, the present one first."""
     label: str = ""
     """What stands in the place of those names."""
     ids: frozenset[str] = frozenset()
@@ -40,25 +39,25 @@ class Erasure(Struct, frozen=True):
     namesakes: dict[str, list[str]] = {}
     """Others' names that are, or contain, one of the erased names, by their home."""
     group: Group | None = None
-    """That of `home`."""
+    """The group that `home` stands for, if any."""
     seated: dict[str, str] = {}
     """The person of each `player_id` of a match, since a backup can be older than its deal."""
 
     @property
     def fingerprint(self) -> str:
-        """Changes if the request comes to mean other people, seats or matches."""
+        """A digest that changes if the request comes to mean other people, seats or matches."""
         ids = [self.target, *sorted(self.ids), *sorted(self.player_ids)]
         return sha256(" ".join(ids).encode()).hexdigest()
 
     def is_of(self, lost: Group) -> bool:
-        """Whether a group that only backups have is its own, from before a database was lost."""
+        """Whether a group that only backups have is this erasure's, from before a lost database."""
         if not self.group:
             return False
         are_both_migrated = not (lost.confirmed or self.group.confirmed)
         return are_both_migrated or identity(lost.name) == identity(self.group.name)
 
     def answers(self, request: ErasureRequest) -> bool:
-        """Whether it was asked for in these words, which by now may mean nobody."""
+        """Whether a request has the same words as its own, even if they now match nobody."""
         asked = [
             (each.kind, each.text.casefold(), plain(each.group or ""))
             for each in (self.request, request)
@@ -68,14 +67,11 @@ class Erasure(Struct, frozen=True):
 
 def note(folder: Path, line: Erasure | float) -> None:
     """Add to the note: the erasure before its first change, and then each share that is done."""
-    with (folder / FORGETTING).open("wb" if isinstance(line, Erasure) else "ab") as file:
-        file.write(msgspec.json.encode(line) + b"\n")
-        file.flush()
-        os.fsync(file.fileno())
+    write_to_disk(folder / FORGETTING, msgspec.json.encode(line) + b"\n", isinstance(line, float))
 
 
 def unfinished(folder: Path) -> Erasure | None:
-    """The erasure of the note. One that is not whole was cut off before anything had changed."""
+    """The interrupted erasure, or None. With half a note, nothing had changed yet."""
     with suppress(FileNotFoundError, NotADirectoryError, ValueError):
         first = (folder / FORGETTING).read_bytes().partition(b"\n")[0]
         return msgspec.json.decode(first, type=Erasure)

@@ -25,6 +25,8 @@ _SQLITE = b"SQLite format 3\0"
 
 
 class Files:
+    """A data folder's main database, its copies, and its other files."""
+
     def __init__(self, folder: Path) -> None:
         self.folder, self.main = folder, folder / DATABASE
         paths = self.beside([self.main])
@@ -35,9 +37,9 @@ class Files:
                     raise unreadable(self.main, complaint)
         kinds = dict(zip(paths, found, strict=True))
         self.copies = [path for path in paths if kinds[path] in ("copy", "outdated")]
-        """The sound ones."""
+        """The sound copies of the database."""
         self.outdated = [path for path in paths if kinds[path] == "outdated"]
-        """Those of them that have an earlier format, and so are slow to read."""
+        """The copies that have an earlier format, and so are slow to read."""
         rest = [path for path in paths if _without_side(path) not in self.copies]
         self.unsound = [path for path in rest if kinds[path] == "unsound"]
         """Damaged and unfinished copies with their side files. They cannot be rewritten."""
@@ -75,7 +77,7 @@ class Files:
 
 
 def can_be_migrated(path: Path) -> bool:
-    """It is tried in memory, so that a full disk is not taken for a bad copy."""
+    """Whether a copy migrates in memory, so that a full disk is not taken for damage."""
     with reading_as_stored(path) as db, closing(sqlite3.connect(":memory:")) as copy:
         db.backup(copy)
         with suppress(*DAMAGE):
@@ -133,7 +135,7 @@ def _without_side(path: Path) -> Path:
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    """No link is followed out of the folder, but for backups that are kept on another disk."""
+    """The folder's files. No link is followed, except to backups on another disk."""
     backups = folder / BACKUPS
     for root in [folder, backups] if backups.is_symlink() else [folder]:
         for parent, _folders, names in os.walk(root):

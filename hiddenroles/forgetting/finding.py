@@ -25,7 +25,7 @@ from hiddenroles.store.rows import to_json
 
 ID_LENGTH = 16
 LABELS = ("Anonym {}", "Incognito {}", "#{}")
-"""The first reads well in both languages. The others are for people whose name is in it."""
+"""What replaces a name. The later forms are for a name that occurs in the earlier ones."""
 
 
 def find_erasure(files: Files, request: ErasureRequest) -> Erasure:
@@ -67,15 +67,9 @@ class _Finder:
         key, ids = person.person_id, self._with_merged([person.person_id])
         seats = {seat for seat, owner in now.seated.items() if owner == key}
         held = {player_id for player_id, owner in now.holders.items() if owner == key}
-        names = [
-            name,
-            *(p.name for p in self._past if isinstance(p, Person) and p.person_id in ids),
-        ]
-        names += (
-            n
-            for owner, n in self._nicknames({match_id for match_id, _ in seats})
-            if owner.person_id == key
-        )
+        former = (p.name for p in self._past if isinstance(p, Person) and p.person_id in ids)
+        nicknames = self._nicknames({match_id for match_id, _ in seats})
+        names = [name, *former, *(n for owner, n in nicknames if owner.person_id == key)]
         others = [(each.home, each.name) for each in now.people.values() if each.person_id != key]
         theirs = {identity(other) for home, other in others if home == person.home}
         names = [n for n in dict.fromkeys([person.name, *names]) if identity(n) not in theirs]
@@ -98,13 +92,9 @@ class _Finder:
                 )
         self._read_past(p for p in self._files.outdated if holds(p, [to_json(text).encode()]))
         past = (row for row in self._past if isinstance(row, Person) and not row.erased)
-        known = [
-            *(
-                (self._now.people.get(self._became.get(p.person_id, p.person_id), p), p.name)
-                for p in past
-            ),
-            *self._nicknames(self._now.homes),
-        ]
+        now, became = self._now, self._became
+        known = [(now.people.get(became.get(p.person_id, p.person_id), p), p.name) for p in past]
+        known += self._nicknames(now.homes)
         found = {
             (person.home, person.name): (person, name)
             for person, name in known
@@ -123,17 +113,15 @@ class _Finder:
         return f"{person.name} ({group.name if group else person.person_id})"
 
     def _group(self, text: str) -> Group:
-        """One that was renamed or removed can still be in the edits and the backups."""
+        """The group of this name. A renamed or removed one can still be in edits and backups."""
         groups = self._now.groups
         past = {row.group_id: row for row in self._past if isinstance(row, Group)}
         gone = [group for key, group in past.items() if key not in groups]
-        among = (
-            [*groups.values()] if called(text, groups.values()) or not called(text, gone) else gone
-        )
-        return groups.get(text) or group_named(text, among)
+        is_gone = called(text, gone) and not called(text, groups.values())
+        return groups.get(text) or group_named(text, gone if is_gone else [*groups.values()])
 
     def _nicknames(self, match_ids: Collection[str]) -> Iterator[tuple[Person, str]]:
-        """Those of these matches and of the open rooms, each with whose it is."""
+        """The nicknames in these matches and in the open rooms, each with its person."""
         now, used = self._now, []
         for match in (each for each in now.matches if each.match_id in match_ids):
             if row := match.header_row():
@@ -148,9 +136,7 @@ class _Finder:
             players_here = (*parts.lobby.former, *parts.lobby.players) if parts else ()
             used += [(session_id, p.player_id, p.name) for p in players_here if not p.bot]
         for where, player_id, name in used:
-            owner = now.people.get(
-                now.seated.get((where, player_id)) or now.holders.get(player_id, "")
-            )
+            owner = now.person_at(where, player_id)
             yield owner or Person(player_id, now.homes.get(where, where), name), name
 
     def _merges(self) -> dict[str, str]:
@@ -179,25 +165,15 @@ class _Finder:
         self, target: str, home: str, names: Sequence[str], ids: Iterable[str],
         player_ids: Iterable[str], others: Iterable[tuple[str, str]],
     ) -> Erasure:  # fmt: skip
-        namesakes, rows = (
-            defaultdict(list),
-            (*self._now.people.values(), *self._now.groups.values(), *self._past),
-        )
+        namesakes = defaultdict(list)
+        rows = *self._now.people.values(), *self._now.groups.values(), *self._past
         for at, other in others:
             if any(plain(name) in plain(other) for name in names):
                 namesakes[at].append(other)
         taken = [row.name for row in rows if isinstance(row, Person | Group)]
         label = _label(names, set(map(plain, [*taken, *(name for _, name in self._nicknames(()))])))
-        return Erasure(
-            self._request,
-            target,
-            home,
-            tuple(names),
-            label,
-            frozenset(ids),
-            frozenset(player_ids),
-            dict(namesakes),
-        )
+        erased = tuple(names), label, frozenset(ids), frozenset(player_ids)
+        return Erasure(self._request, target, home, *erased, dict(namesakes))
 
 
 def _check_match(files: Files, match_id: str) -> None:
@@ -211,7 +187,7 @@ def _check_match(files: Files, match_id: str) -> None:
 
 
 def _has_left_traces(files: Files, name: str) -> bool:
-    """A visitor to a room that has closed can still be in free pages, or in a damaged file."""
+    """Whether a name is still in free pages or a damaged file, as a past visitor's can be."""
     as_stored = f'"name":{to_json(name)}'.encode()
     paths = [files.main, Path(f"{files.main}-wal"), *files.copies, *files.unsound]
     return bool(plain(name)) and any(holds(path, [as_stored]) for path in paths)

@@ -32,7 +32,7 @@ SPOILT = N_("Damaged or unfinished copies cannot be changed, so they are deleted
 
 
 class Preview(NamedTuple):
-    """It shows no word of any match or list, since the host plays too."""
+    """What an erasure will do. It shows no word of a match or a list, since the host plays too."""
 
     erasure: Erasure
     question: str
@@ -57,7 +57,7 @@ def rewriting_of(
 def preview(
     folder: Path, request: ErasureRequest, _: Translator, is_served: Callable[[], bool]
 ) -> Preview:
-    """It changes nothing."""
+    """Work out what a request means, and describe it without changing anything."""
     files, earlier = Files(folder), unfinished(folder)
     is_repeated = earlier is not None and earlier.answers(request)
     erasure = earlier if earlier and is_repeated else find_erasure(files, request)
@@ -100,7 +100,7 @@ def report(erasure: Erasure, remains: Remains, _: Translator) -> list[str]:
 
 
 def remains_in(files: Files, erasure: Erasure, deleted: Sequence[Path]) -> Remains:
-    """With a namesake, the name is sure to be in the databases."""
+    """The files that still hold a trace. Databases are not searched if a namesake stays."""
     databases, needles = [files.main, *files.copies], traces(erasure)
     ours = [p for p in databases if erasure.names and not erasure.namesakes and holds(p, needles)]
     packs = packs_to_check(files.folder, erasure)
@@ -180,7 +180,7 @@ def _of_group(main: Rewriting, _: Translator) -> Iterator[str]:
 
 
 def _evenings(main: Rewriting, matches: Sequence[MatchRow], _: Translator) -> Iterator[str]:
-    """The latest first, each by its day and its room."""
+    """A line that lists the matches' evenings by day and room, the latest first."""
     titles, deals = read_titles(main.db), main.now.deals
     firsts = {deals[m.match_id].evening_id: m for m in matches[::-1] if m.match_id in deals}
     form = "{0.day}.\u00a0{0.month}.\u00a0{0.year} ({1})" if _.language == "cs" else "{0} ({1})"
@@ -210,7 +210,7 @@ def _of_files(files: Files, erasure: Erasure, _: Translator) -> Iterator[str]:
 
 
 def _with_files(told: dict[str, Sequence[str]], _: Translator) -> list[str]:
-    """Each sentence that has files to name. None that is deleted is left out."""
+    """Each sentence that has files to name. Only the list of deleted files is never cut short."""
     return [
         _(text, files=", ".join(names) if text == SPOILT else _listed(names))
         for text, names in told.items()

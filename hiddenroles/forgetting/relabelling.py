@@ -28,7 +28,7 @@ class Relabelling(Rewriting):
         held = {key for key, owner in now.holders.items() if owner == erasure.target}
         self._player_ids = {*erasure.player_ids, *held, *(key for _, key in self.seats)}
         self._links = held | (self._player_ids - set(now.holders))
-        """Those `player_id`s that have not been given to someone else since."""
+        """Their `player_id`s that have not been given to someone else since."""
         seats, player_ids = defaultdict(list), defaultdict(set)
         for seat, person_id in stored.seated.items():
             seats[person_id].append(seat)
@@ -54,13 +54,11 @@ class Relabelling(Rewriting):
                 self._erase_in_match(match)
 
     def _erase(self, person: Person, seats: list[tuple[str, str]], player_ids: set[str]) -> None:
-        """In a backup, one row can be theirs and another's, who were parted later."""
+        """Erase a row of `people`. In a backup it can also be another's, who was parted later."""
         label, heir = self.erasure.label, self.heir(person, seats)
         if not heir:
             self.seats.update(seats)
-            self._links |= player_ids - {
-                k for k, p in self.stored.holders.items() if p != person.person_id
-            }
+            self._links |= {k for k in player_ids if self.stored.holders[k] == person.person_id}
             self.ids.add(person.person_id)
             if not seats:
                 self.dropped.append(person)
@@ -75,7 +73,7 @@ class Relabelling(Rewriting):
             self.rename(person, heir.name)
 
     def change_room(self, parts: RoomParts) -> RoomParts:
-        """They leave, and cannot return. A seat of a running match stays, with no link."""
+        """The room without the person. A seat of a running match stays, with no link."""
         lobby, secrets, label = parts.lobby, parts.secrets, self.erasure.label
 
         def without_them(players: tuple[Player, ...]) -> tuple[Player, ...]:
@@ -89,9 +87,8 @@ class Relabelling(Rewriting):
             )
 
         players, former = without_them(lobby.players), without_them(lobby.former)
-        for player_id in set(secrets.seats.values()) - {
-            p.player_id for p in players if p.name != label
-        }:
+        staying = {player.player_id for player in players if player.name != label}
+        for player_id in set(secrets.seats.values()) - staying:
             secrets = secrets.without_seat(player_id, "erased")
         return parts._replace(lobby=replace(lobby, players=players, former=former), secrets=secrets)
 
@@ -102,23 +99,14 @@ class Relabelling(Rewriting):
             return self.erasure.label
         if not self.names.is_name(name):
             return name
-        owner = self.now.people.get(
-            self.now.seated.get(seat) or self.now.holders.get(player_id, "")
-        )
+        owner, holder = self.now.person_at(*seat), self.stored.holders.get(player_id)
         # One of the two has handed the other a phone, or a backup's room has them as one person.
-        was_theirs = (
-            seat not in self.stored.seated
-            and self.stored.holders.get(player_id) in self.erasure.ids
-        )
+        was_theirs = seat not in self.stored.seated and holder in self.erasure.ids
         if owner and (was_theirs or player_id in self._player_ids):
             return next(nicknames_for(owner.name))
         # Of someone who only watched and has left, nothing is stored but the name.
-        is_nobodys = not owner and player_id not in self.stored.holders
-        return (
-            self.erasure.label
-            if is_nobodys and self.erasure.home in ("", self.home(where))
-            else name
-        )
+        is_at_home = self.erasure.home in ("", self.home(where))
+        return self.erasure.label if is_at_home and not (owner or holder) else name
 
     def _erase_in_match(self, match: MatchRow) -> None:
         row, header = match.header_row(), match.header()
@@ -128,7 +116,7 @@ class Relabelling(Rewriting):
                 p if p.bot else replace(p, name=self._nickname(match.match_id, p.player_id, p.name))
                 for p in row.players
             ]
-            self.update("matches", "players", match.key, to_json(row.players), to_json(players))
+            self.update("matches", "players", to_json(row.players), to_json(players), id=match.key)
         else:
             self.update_text("matches", "players", match.key, match.columns[5], home)
         for seq, data, event in texts_in(self.db, match):
@@ -139,11 +127,7 @@ class Relabelling(Rewriting):
                 after = changed
             else:
                 after = self.names.without_names(text, home)
-            if after != text:
-                update = "UPDATE events SET data = CAST(? AS TEXT) WHERE match = ? AND seq = ?"
-                self.statements.append(
-                    (update, [after.encode(errors="surrogateescape"), match.key, seq])
-                )
+            self.update("events", "data", text, after, match=match.key, seq=seq)
         if len(self.statements) > before:
             self.matches.append(match)
 

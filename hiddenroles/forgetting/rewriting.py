@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from typing import TypeVar
 
 from msgspec.json import decode
@@ -26,7 +27,7 @@ S = TypeVar("S", Lobby, KeptSetup)
 
 
 class Rewriting(ABC):
-    """Only reads, until `run`. After that, another rewriting of the database finds nothing to do.
+    """An erasure's changes to one database. `run` makes them, and a second run finds none.
 
     A backup can be older than a merge, a give or a move. So the main database, `now`, says whose
     each seat is, and which home each match and room has.
@@ -48,11 +49,11 @@ class Rewriting(ABC):
         self.changed: list[ClubRow] = []
         self.dropped: list[ClubRow] = []
         self.ids = {erasure.target, *erasure.ids} - {""}
-        """An edit that has one of these goes."""
+        """The erased ids. An edit that holds one is deleted."""
         self.matches: list[MatchRow] = []
-        """Those that change or go."""
+        """The matches that change or go."""
         self.rooms: list[str] = []
-        """The codes of those that change or close."""
+        """The codes of the rooms that change or close."""
         self.titles: dict[str, str] = {}
         """Each title that changes, and what it becomes."""
         self.change_matches_and_people()
@@ -74,7 +75,7 @@ class Rewriting(ABC):
         club.put(self.db, self.changed)
 
     def home(self, key: str) -> str:
-        """That of a match or a room, or the id that a lost group has now."""
+        """The home of a match or a room, or the id that a lost group has now."""
         return self.homes.get(key, key)
 
     def goes(self, key: str) -> bool:
@@ -104,15 +105,16 @@ class Rewriting(ABC):
         taken = (other.name for other in others if other.home == person.home)
         self.changed.append(replace(person, name=unused_name(name, taken)))
 
-    def update(self, table: str, column: str, rowid: int, before: str, after: str) -> None:
+    def update(self, table: str, column: str, before: str, after: str, **key: int) -> None:
         if after != before:
-            update = f"UPDATE {table} SET {column} = CAST(? AS TEXT) WHERE rowid = ?"
-            self.statements.append((update, [after.encode(errors="surrogateescape"), rowid]))
+            where = " AND ".join(f"{name} = ?" for name in key)
+            query = f"UPDATE {table} SET {column} = CAST(? AS TEXT) WHERE {where}"
+            self.statements.append((query, [after.encode(errors="surrogateescape"), *key.values()]))
 
     def update_text(self, table: str, column: str, rowid: int, stored: object, home: str) -> None:
-        """For a row that cannot be read. Nothing tells whose name it is there, so each one goes."""
+        """Take the names out of a damaged row's text, whoever they belong to."""
         text = as_text(stored)
-        self.update(table, column, rowid, text, self.names.without_names(text, home))
+        self.update(table, column, text, self.names.without_names(text, home), rowid=rowid)
 
     def delete(self, table: str, column: str, value: object) -> None:
         self.statements.append((f"DELETE FROM {table} WHERE {column} = ?", [value]))
@@ -128,12 +130,12 @@ class Rewriting(ABC):
             elif (changed := self.room(parts)) != parts:
                 self.rooms.append(parts.lobby.code)
                 for column, before, after in zip(ROOM_PARTS, parts, changed, strict=True):
-                    self.update("rooms", column, key, to_json(before), to_json(after))
+                    self.update("rooms", column, to_json(before), to_json(after), rowid=key)
 
     def _change_titles_and_setups(self) -> None:
         for key, session_id, stored in readable_rows(self.db, "titles", "session_id, title")[0]:
             title, home = as_text(stored), self.home(as_text(session_id))
-            self.update("titles", "title", key, title, self._title(title, home))
+            self.update("titles", "title", title, self._title(title, home), rowid=key)
         home = self.erasure.home
         for kept in (each for each in select(self.db, Setup) if self.home(each.group_id) == home):
             after = None
@@ -145,7 +147,7 @@ class Rewriting(ABC):
             self.changed += [after] if after and home != self.erasure.target else []
 
     def _drop_edits(self) -> int:
-        """An edit holds its rows as they were, so its undo would bring them back."""
+        """Delete and count the edits whose undo would bring erased rows back."""
         edits, before = read_edits(self.db), len(self.statements)
         for (number,) in self.db.execute("SELECT id FROM edits").fetchall():
             if edit := edits.get(number):  # A damaged one goes, since it could hold anything.
@@ -153,9 +155,8 @@ class Rewriting(ABC):
                 told, home = f"{edit.old} {edit.new}", self.erasure.home
                 is_there = home in map(self.home, edit.homes)
                 is_named = is_there and self.names.without_names(told, home) != told
-                if not is_named and all(
-                    map(self.ids.isdisjoint, (edit.homes, *map(astuple, rows)))
-                ):
+                values = chain(edit.homes, *map(astuple, rows))
+                if not is_named and self.ids.isdisjoint(values):
                     continue
             self.delete("edits", "id", number)
         return len(self.statements) - before
@@ -176,5 +177,5 @@ class Rewriting(ABC):
 
 @cache
 def _deck_words() -> frozenset[str]:
-    """As they are drawn, and as a room remembers them."""
+    """The built-in words, as they are drawn and as a room remembers them."""
     return builtin_words() | {word.casefold() for word in builtin_words()}

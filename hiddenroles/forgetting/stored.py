@@ -1,4 +1,4 @@
-"""The rows that can hold a name, and whose they are. Damaged ones come as they are."""
+"""Reading the rows that can hold a name, damaged ones too, and whose they are."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -77,9 +77,14 @@ class WhoIsWho:
             for key, ended_at, *row in matches
         ]
         self.homes = {match_id: deal.home for match_id, deal in self.deals.items()}
-        """By `match_id`. And by `session_id`, the latest home of that room."""
+        """The home of each match by `match_id`, and the latest of each room by `session_id`."""
         self.homes |= {m.session_id: self.homes.get(m.match_id, m.session_id) for m in self.matches}
         self.homes |= {each.session_id: each.group_id for each in select(db, RoomGroup)}
+
+    def person_at(self, where: str, player_id: str) -> Person | None:
+        """Who had a `player_id` in a match, or else who had it last."""
+        seated = self.seated.get((where, player_id))
+        return self.people.get(seated or self.holders.get(player_id, ""))
 
 
 def rooms_in(db: sqlite3.Connection) -> Iterator[tuple[int, str, list[bytes], RoomParts | None]]:

@@ -12,7 +12,7 @@ from hiddenroles.words.builtin import builtin_words
 
 class NameRemover:
     def __init__(self, erasure: Erasure, groups: Collection[str] = ()) -> None:
-        """The texts of those groups stay as they are, but for the erasure's own."""
+        """Texts of the `groups` are left alone, except those of the erasure's own group."""
         self._erasure, self._others = erasure, set(groups) - {erasure.home}
         self._names = {plain(form) for n in erasure.names for form in (n, to_json(n)[1:-1])}
         self.without_names = cache(self._without_names)
@@ -44,13 +44,13 @@ class NameRemover:
         return "".join(parts) + text[done:]
 
     def _is_common_noun(self, written: str) -> bool:
-        """Like the "lev" of "mořský lev", when Lev is erased."""
+        """Whether it is a word of the deck, like the "lev" of "mořský lev" when Lev is erased."""
         is_noun = written.islower() and written in builtin_words()
         return is_noun and written not in self._erasure.names
 
 
 def _any_of(plain_names: Collection[str]) -> re.Pattern[str]:
-    """Finds them as whole words of `plain` text, the longest first."""
+    """A pattern that finds the names as whole words of `plain` text, the longest first."""
 
     def whole(name: str) -> str:
         before = r"(?<![^\W_])" if name[:1].isalnum() else ""

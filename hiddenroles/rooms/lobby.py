@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hiddenroles.engine.messages import UNDECIDED, Ended
+from hiddenroles.engine.messages import Ended
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.engine.settings import GameSettings, SettingValue, read_settings
@@ -270,7 +270,7 @@ class Lobby(Struct, frozen=True):
         return replace(self, game=game, settings_by_game=self.settings_by_game | {game: checked})
 
     def scored(self, outcome: Ended, cast: Sequence[Participant]) -> "Lobby":
-        if outcome.ending in UNDECIDED:
+        if not outcome.is_decided:
             return self
         won = {who.player_id: seat in outcome.winners for seat, who in enumerate(cast)}
 

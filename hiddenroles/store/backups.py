@@ -3,8 +3,8 @@
 import os
 import re
 import sqlite3
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -37,7 +37,7 @@ def back_up_day(folder: Path, day: date) -> None:
 
 
 def keep_latest_backup(folder: Path) -> Path | None:
-    """After a loss: the latest backup, under a name that is never renewed or dropped."""
+    """Rename the latest backup after a loss, so that it is never renewed or dropped."""
     backups = _oldest_first(folder, _DAYS, "format-*.sqlite3", "before-loss-*.sqlite3")
     if not backups or not backups[-1].match(_DAYS):
         return backups[-1] if backups else None
@@ -49,7 +49,7 @@ def keep_latest_backup(folder: Path) -> Path | None:
 
 
 def backup_without_secrets(folder: Path) -> bytes:
-    """A fresh backup for the host, who plays too. So it has no running match, nor its room."""
+    """A fresh backup with no running match or its room, since the host who gets it plays too."""
     with TemporaryDirectory() as scratch:
         _copy(folder, copy := Path(scratch, DATABASE))
         with closing(sqlite3.connect(copy)) as db:
@@ -84,59 +84,44 @@ def rewrite_copy(path: Path, change: Callable[[sqlite3.Connection], object]) -> 
 
 
 def _oldest_first(folder: Path, *patterns: str) -> list[Path]:
-    found = [path for pattern in patterns for path in (folder / BACKUPS).glob(pattern)]
-    return sorted(found, key=by_own_date)
-
-
-def by_own_date(backup: Path) -> tuple[str, str]:
-    """Sorts backups by the day in their names, since copying a folder changes its files' times.
+    """Backups by the day in their names, since copying a folder changes its files' times.
 
     One with no day counts as the oldest. A day's backup comes after that day's `before-loss`.
     """
-    day = re.search(r"\d{4}-\d\d-\d\d", backup.name)
-    return day[0] if day else "", backup.name
+    found = (path for pattern in patterns for path in (folder / BACKUPS).glob(pattern))
+    return sorted(found, key=lambda path: (re.findall(r"\d{4}-\d\d-\d\d", path.name), path.name))
 
 
 def _copy(
     source: Path, target: Path, change: Callable[[sqlite3.Connection], object] = lambda copy: None
 ) -> None:
-    """An older file of that name stays until the new one is whole and sound."""
+    """Copy a database. An older file of that name stays until the new one is whole and sound."""
     draft = target.with_name(DRAFT)
     try:
-        try:
-            with reading_as_stored(source) as original:
-                _write_draft(original, draft, target, change)
+        with reading_as_stored(source) as original, _errors_as_no_backup(target):
+            draft.parent.mkdir(exist_ok=True)
+            draft.unlink(missing_ok=True)
+            with closing(sqlite3.connect(draft)) as copy:
+                copy.execute("PRAGMA journal_mode = OFF")
+                original.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")  # One file, with none beside it.
+                change(copy)
+                if complaint := broken_structure(copy):
+                    raise sqlite3.DatabaseError(complaint)
+        with _errors_as_no_backup(target):
             for ending in SIDE_FILES:  # SQLite would take them for the new file's.
                 Path(f"{target}{ending}").unlink(missing_ok=True)
             draft.replace(target)
-        finally:
-            with suppress(NotADirectoryError):
-                draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise _no_backup(target, error) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
-def _write_draft(
-    original: sqlite3.Connection,
-    draft: Path,
-    target: Path,
-    change: Callable[[sqlite3.Connection], object],
-) -> None:
-    draft.parent.mkdir(exist_ok=True)
-    draft.unlink(missing_ok=True)
+@contextmanager
+def _errors_as_no_backup(target: Path) -> Iterator[None]:
     try:
-        with closing(sqlite3.connect(draft)) as copy:
-            copy.execute("PRAGMA journal_mode = OFF")
-            original.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")  # One file, with none beside it.
-            change(copy)
-            if complaint := broken_structure(copy):
-                raise sqlite3.DatabaseError(complaint)
-    except sqlite3.Error as error:
-        raise _no_backup(target, error) from error
-
-
-def _no_backup(target: Path, error: Exception) -> Refusal:
-    return Refusal(
-        "storage", "Cannot make the backup {path}: {cause}.", path=target, cause=cause_of(error)
-    )
+        yield
+    except (OSError, sqlite3.Error) as error:
+        raise Refusal(
+            "storage", "Cannot make the backup {path}: {cause}.", path=target, cause=cause_of(error)
+        ) from error

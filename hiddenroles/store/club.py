@@ -43,7 +43,7 @@ class Person(ClubRow, frozen=True):
     home: str
     """Their `group_id`, or that room's `session_id`."""
     name: str
-    """No two of one home share it, in any letter case."""
+    """Unique within the home, in any letter case."""
     named_by_host: bool = False
     erased: bool = False
 
@@ -122,7 +122,7 @@ def select(db: sqlite3.Connection, kind: type[R], where: str = "", *values: obje
 
 
 def lookup(db: sqlite3.Connection, kind: type[R], *key: object) -> R | None:
-    """The row with a primary key."""
+    """The row with this primary key, or None."""
     where = " AND ".join(f"{name} = ?" for name in kind.__struct_fields__[: kind.key_length])
     return next(iter(select(db, kind, where, *key)), None)
 

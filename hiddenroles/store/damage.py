@@ -2,12 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import msgspec
 
 T = TypeVar("T")
+RawRow = tuple[Any, ...]
+"""A row as SQLite gives it. A damaged one can hold any value in any column."""
 MOST_UNREADABLE_ROWS = 2_000
 
 
@@ -29,7 +31,7 @@ UNREADABLE = (*DAMAGE, MissingGame)
 
 
 def from_json(stored: object, kind: type[T]) -> T:
-    """Decode a column. SQLite can hold any value in any of them."""
+    """Decode a column that should hold JSON. Raises one of `DAMAGE`."""
     if not isinstance(stored, str | bytes):
         raise Damaged("A text is missing.")
     return msgspec.json.decode(stored, type=kind)
@@ -48,9 +50,9 @@ def decoded_row(row: Sequence[object], kind: type[T], strict: bool = True) -> T:
 
 @contextmanager
 def replaying() -> Iterator[None]:
-    """Around the fold of a whole match, which worked when it was played.
+    """Raise `Damaged` for what a wrong number in an event does to the fold of a whole match.
 
-    A wrong number in an event gives these errors. A `TypeError` or the like is the game's bug.
+    The same fold worked when the match was played. A `TypeError` or the like is still a bug.
     """
     try:
         yield
@@ -60,7 +62,7 @@ def replaying() -> Iterator[None]:
 
 @contextmanager
 def text_as_bytes(db: sqlite3.Connection) -> Iterator[None]:
-    """Or one text that is not UTF-8 would end the whole query."""
+    """Read text as bytes, or one text that is not UTF-8 would end the whole query."""
     db.text_factory = bytes
     try:
         yield
@@ -70,10 +72,10 @@ def text_as_bytes(db: sqlite3.Connection) -> Iterator[None]:
 
 def readable_rows(
     db: sqlite3.Connection, table: str, columns: str, where: str = "", values: Sequence[object] = ()
-) -> tuple[list[tuple[Any, ...]], int]:
+) -> tuple[list[RawRow], int]:
     """Each row that can be read, with its rowid first and text as bytes. And how many cannot."""
     select = f"SELECT rowid, {columns} FROM {table} WHERE ({where or 'TRUE'}) AND rowid"
-    found: dict[int, tuple[Any, ...]] = {}
+    found: dict[int, RawRow] = {}
     last = unreadable = 0
     with text_as_bytes(db):
         for _attempt in range(MOST_UNREADABLE_ROWS):
@@ -93,6 +95,21 @@ def readable_rows(
         raise cause
     # No end was found, so all that is known is that some rows are lost.
     return list(found.values()), 1
+
+
+def salvaged_rows(db: sqlite3.Connection, table: str, columns: str) -> list[RawRow]:
+    """As `readable_rows`, but a table that cannot be read at all is empty."""
+    with suppress(sqlite3.DatabaseError):
+        return readable_rows(db, table, columns)[0]
+    return []
+
+
+def salvaged_events(db: sqlite3.Connection, match_key: object) -> list[RawRow]:
+    """A match's events without its key, with text as bytes. Empty if any cannot be read."""
+    query = "SELECT seq, at, actor, audience, type, data FROM events WHERE match = ?"
+    with suppress(sqlite3.DatabaseError), text_as_bytes(db):
+        return db.execute(query, [match_key]).fetchall()
+    return []
 
 
 def broken_structure(db: sqlite3.Connection) -> str | None:

@@ -26,16 +26,16 @@ class Edit(Struct, frozen=True):
     kind: EditKind
     old: str
     new: str
-    """With `old`, the names by which a sentence tells what it did."""
+    """The names before and after, for the sentence that describes it."""
     homes: tuple[str, ...]
-    """Those that it changed."""
+    """The groups and rooms that it changed."""
     changes: tuple[RowChange, ...]
     count: int = 1
     """How many evenings it moved."""
 
 
 def read_edits(db: sqlite3.Connection) -> dict[int, Edit]:
-    """By their numbers, oldest first. A damaged one is left out."""
+    """The edits by their numbers, oldest first, without damaged ones."""
     edits = {}
     for number, text in readable_rows(db, "edits", "edit")[0]:
         with suppress(*DAMAGE):

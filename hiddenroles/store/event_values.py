@@ -8,7 +8,7 @@ import dataclasses
 from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from msgspec import Struct, inspect
 from msgspec.structs import replace
@@ -35,7 +35,9 @@ def types_with_text(game: AnyGame) -> tuple[str, ...]:
     )
 
 
-def _changed(value: Any, change: Callable[[object], object], labels: frozenset[object]) -> object:
+def _changed(
+    value: object, change: Callable[[object], object], labels: frozenset[object]
+) -> object:
     def inner(part: object) -> object:
         return _changed(part, change, labels)
 
@@ -46,7 +48,8 @@ def _changed(value: Any, change: Callable[[object], object], labels: frozenset[o
     if isinstance(value, dict):
         return {inner(key): inner(part) for key, part in value.items()}
     if isinstance(value, list | tuple | set | frozenset):
-        return getattr(value, "_make", type(value))(map(inner, value))
+        remake: Callable[[Iterator[object]], object] = getattr(value, "_make", type(value))
+        return remake(map(inner, value))
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         parts = {f.name: inner(getattr(value, f.name)) for f in dataclasses.fields(value)}
         return dataclasses.replace(value, **parts)

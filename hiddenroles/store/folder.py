@@ -1,6 +1,8 @@
-"""Where the data lives."""
+"""The data folder: where it is, and the names of its files."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -21,8 +23,27 @@ FORGOTTEN = "forgotten"
 
 
 def user_path(typed: str | os.PathLike[str]) -> Path:
-    """`Path.expanduser` would raise for `~data`, where a shell sees a plain name."""
+    """A typed path with `~` expanded. `Path.expanduser` would raise for `~data`."""
     return Path(os.path.expanduser(typed))  # noqa: PTH111
+
+
+@contextmanager
+def locked_until_done(lock: Path) -> Iterator[None]:
+    """Hold a lock for work that is done once. Check inside it that the work is still to do."""
+    from filelock import FileLock  # Slow to import, and `--help` needs this module.
+
+    with FileLock(lock):
+        yield
+    with suppress(OSError):  # Whoever still waits for it finds nothing left to do.
+        lock.unlink()
+
+
+def write_to_disk(path: Path, content: bytes, appending: bool = False) -> None:
+    """Write a file so that it survives a power cut."""
+    with path.open("ab" if appending else "wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def last_forgetting(folder: Path) -> bytes:

@@ -69,9 +69,9 @@ class HeldFolder:
 
     @contextmanager
     def being_rewritten(self) -> Iterator[Future[None]]:
-        """While a worker rewrites its files, no backup begins, and writes wait longer for a lock.
+        """In the block, no backup begins and writes wait longer, so a worker can rewrite files.
 
-        The future is done once the backup that was under way is.
+        It gives a future that is done when the backup under way has ended.
         """
         self._is_being_rewritten = True
         try:
@@ -81,8 +81,8 @@ class HeldFolder:
             self._is_being_rewritten = False
 
     def copy_into(self, other: "HeldFolder") -> None:
-        """Its matches, rooms and variants. If it is gone, the variants as they were last seen."""
-        self.database.copy_into(other.database)
+        """Copy its matches, rooms and variants. If it is gone, the variants as last seen."""
+        other.database.add_readable(self.database.connection)
         for game, variants in (self._variants if self.is_gone else self._read_variants()).items():
             for variant in variants:
                 try:
@@ -124,7 +124,7 @@ class HeldFolder:
 
 
 def lock_folder(path: Path) -> BaseFileLock:
-    """The lock of the one process that may change a data folder, which is made if need be."""
+    """Take the lock that lets one process change a data folder. A missing folder is made."""
     lock = FileLock(path / LOCK, blocking=False, thread_local=False)
     try:
         path.mkdir(parents=True, exist_ok=True)

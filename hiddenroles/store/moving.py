@@ -7,8 +7,6 @@ from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
-from filelock import FileLock
-
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store import folder as names
 from hiddenroles.store.backups import DRAFT, SIDE_FILES
@@ -44,10 +42,10 @@ def folder_to_serve(given: Path | None = None) -> tuple[Path, list[Notice]]:
 
 
 def _move_once(old: Path, new: Path) -> list[Notice]:
-    """Nothing is deleted before all has arrived, and the database arrives last."""
+    """Move the files. None is deleted before all have arrived, and the database arrives last."""
     new.mkdir(parents=True, exist_ok=True)
     with ExitStack() as locks:
-        locks.enter_context(FileLock(new / names.MOVING_LOCK))  # A double click starts two.
+        locks.enter_context(names.locked_until_done(new / names.MOVING_LOCK))
         if (new / DATABASE).exists():
             return []
         if (old / DATABASE).exists():
@@ -60,8 +58,6 @@ def _move_once(old: Path, new: Path) -> list[Notice]:
                 (old / file).unlink()
                 if file.parent.name and not any((old / file.parent).iterdir()):
                     os.removedirs(old / file.parent)
-    with suppress(OSError):  # Whoever still waits for it finds nothing left to do.
-        (new / names.MOVING_LOCK).unlink()
     notice = Notice(
         "Your matches, backups and word packs have moved from {old} to {new}. "
         "A new download of the game finds them there.",
@@ -82,7 +78,7 @@ def _users_files(folder: Path) -> list[Path]:
 
 
 def _copy_all_or_none(files: list[Path], old: Path, new: Path) -> None:
-    """A copy that a failed move left behind would escape a later erasure in the old folder."""
+    """Copy the files, or leave none: a stray copy would escape an erasure in the old folder."""
     draft, placed = new / DRAFT, []
     shutil.rmtree(draft, ignore_errors=True)
     try:

@@ -41,7 +41,7 @@ def record_deal(db: sqlite3.Connection, header: Header, evening_id: str) -> None
 
 
 def vacate(db: sqlite3.Connection, session_id: str, player_ids: Iterable[str]) -> None:
-    """Nothing is kept of a leaver who was never dealt in, unless the host has named them."""
+    """Mark players as gone. One who was never dealt in is deleted, unless the host named them."""
     db.executemany("UPDATE places SET present = FALSE WHERE player_id = ?", zip(player_ids))
     db.execute(
         "DELETE FROM people WHERE person_id IN (SELECT person_id FROM places WHERE session_id = ?)"

@@ -16,12 +16,13 @@ from hiddenroles.store.damage import (
     from_json,
     readable_rows,
     replaying,
+    salvaged_rows,
 )
 from hiddenroles.store.rows import HEADER_COLUMNS, EventRow, read_entries, read_header
 
 
 def read_record(db: sqlite3.Connection, match_id: str) -> Record:
-    """Any match, a running one too. Raises one of `UNREADABLE`."""
+    """A stored match, ended or not. Raises one of `UNREADABLE`."""
     row = db.execute(f"SELECT {HEADER_COLUMNS} FROM matches WHERE match_id = ?", [match_id])
     header = read_header(row.fetchone() or ())
     entries = read_entries(header.game, event_rows(db, match_id))
@@ -45,11 +46,12 @@ def whole_record(db: sqlite3.Connection, match_id: str) -> Record | None:
 
 def who_won(db: sqlite3.Connection, match_id: str) -> dict[str, bool]:
     """Whether each `player_id` won a match. It is empty unless the match counts for scores."""
-    query = "SELECT players FROM matches WHERE match_id = ?"
+    query = (
+        "SELECT players, data FROM matches JOIN events ON match = id"
+        " WHERE match_id = ? AND type = 'ended'"
+    )
     with suppress(*DAMAGE):
-        for (stored,), (*_, data) in zip(
-            db.execute(query, [match_id]), event_rows(db, match_id, ["ended"]), strict=False
-        ):
+        for stored, data in db.execute(query, [match_id]).fetchall():
             end, players = from_json(data, Ended), from_json(stored, tuple[Participant, ...])
             state = State(names=[], settings=GameSettings(), outcome=end)
             state.abandoned = is_abandoned(db, match_id)
@@ -76,10 +78,9 @@ def event_rows(db: sqlite3.Connection, match_id: str, types: Sequence[str] = ())
 def read_titles(db: sqlite3.Connection) -> dict[str, str]:
     """The rooms' titles by `session_id`, without damaged ones."""
     found: list[tuple[str, str]] = []
-    with suppress(sqlite3.DatabaseError):
-        for _rowid, *row in readable_rows(db, "titles", "session_id, title")[0]:
-            with suppress(*DAMAGE):
-                found.append(decoded_row(row, tuple[str, str]))
+    for _rowid, *row in salvaged_rows(db, "titles", "session_id, title"):
+        with suppress(*DAMAGE):
+            found.append(decoded_row(row, tuple[str, str]))
     return dict(found)
 
 

@@ -15,7 +15,7 @@ from hiddenroles.store.writer import Database
 
 
 def open_or_repair(folder: Path) -> tuple[Database, list[Notice]]:
-    """The caller holds the folder's lock. A damaged file is never written to."""
+    """Open the database, or rebuild it from a damaged file. The caller holds the folder's lock."""
     try:
         return _open(folder)
     except Refusal as refusal:

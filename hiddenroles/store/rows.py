@@ -63,7 +63,7 @@ class HeaderRow(NamedTuple):
 
 
 def read_header(row: Sequence[object]) -> Header:
-    """Raises one of `UNREADABLE`."""
+    """The header in a row of `HEADER_COLUMNS`. Raises one of `UNREADABLE`."""
     stored = HeaderRow.read(row)
     game = stored_game(stored.game)
     return Header(
@@ -85,12 +85,12 @@ def check_time(seconds: object) -> float:
     return seconds
 
 
-def write_audience(audience: Audience) -> str:
+def _write_audience(audience: Audience) -> str:
     return audience if isinstance(audience, str) else " ".join(map(str, audience))
 
 
 @cache
-def read_audience(text: str) -> Audience:
+def _read_audience(text: str) -> Audience:
     if text == EVERYONE:
         return EVERYONE
     return (
@@ -109,7 +109,7 @@ def read_entries(game: AnyGame, rows: Sequence[EventRow]) -> list[Entry]:
         raise Damaged("Some of its events are missing.")
     decode = event_decoder(game).decode
     return [
-        Entry(at, actor, read_audience(to), decode(data))
+        Entry(at, actor, _read_audience(to), decode(data))
         for _seq, at, actor, to, _type, data in msgspec.convert(rows, list[EventRow])
     ]
 
@@ -121,7 +121,7 @@ def write_entries(
     db.executemany(
         "INSERT INTO events VALUES (?,?,?,?,?,?,?)",
         [
-            (match_key, seq, at, actor, write_audience(to), event.type, to_json(event))
+            (match_key, seq, at, actor, _write_audience(to), event.type, to_json(event))
             for seq, (at, actor, to, event) in enumerate(entries, first_seq)
         ],
     )

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from hiddenroles.engine.text import identity
 from hiddenroles.store.club import AnyRow, Group, Person, put, select
-from hiddenroles.store.damage import readable_rows, text_as_bytes
+from hiddenroles.store.damage import salvaged_events, salvaged_rows
 from hiddenroles.store.edits import add_edit, read_edits
 from hiddenroles.store.places import unused_name
 from hiddenroles.store.queries import read_titles
@@ -30,12 +30,12 @@ _ADD_ROOM = f"INSERT OR REPLACE INTO rooms ({_ROOM_COLUMNS}) VALUES ({', '.join(
 
 def copy_readable(source: sqlite3.Connection, target: sqlite3.Connection) -> int:
     """Add the source's rooms and matches to the target's, and count the matches copied."""
-    for _key, *room in _rows(source, "rooms", _ROOM_COLUMNS):
+    for _key, *room in salvaged_rows(source, "rooms", _ROOM_COLUMNS):
         target.execute(_ADD_ROOM, room)
     _copy_side_tables(source, target)
     copied = 0
-    for key, *match in _rows(source, "matches", _MATCH_COLUMNS):
-        events = _events(source, key)
+    for key, *match in salvaged_rows(source, "matches", _MATCH_COLUMNS):
+        events = salvaged_events(source, key)
         if events and None not in match[:-2]:
             target.execute(_ADD_MATCH, match)
             (new_key,) = target.execute(_KEY_OF_MATCH, match[:1]).fetchone()
@@ -45,7 +45,7 @@ def copy_readable(source: sqlite3.Connection, target: sqlite3.Connection) -> int
 
 
 def number_namesakes(db: sqlite3.Connection) -> None:
-    """Two databases that were put together can each have had a group or a member of one name."""
+    """Number the groups and members that share a name, after two databases were joined."""
     taken: dict[str, set[str]] = defaultdict(set)
     rows: list[Group | Person] = [*select(db, Group), *select(db, Person)]
     for row in rows:
@@ -68,16 +68,3 @@ def _copy_side_tables(source: sqlite3.Connection, target: sqlite3.Connection) ->
                 known.remove(edit)
             else:
                 add_edit(target, edit)
-
-
-def _rows(source: sqlite3.Connection, table: str, columns: str) -> list[tuple[object, ...]]:
-    with suppress(sqlite3.DatabaseError):
-        return readable_rows(source, table, columns)[0]
-    return []
-
-
-def _events(source: sqlite3.Connection, key: object) -> list[tuple[object, ...]]:
-    query = "SELECT seq, at, actor, audience, type, data FROM events WHERE match = ?"
-    with suppress(sqlite3.DatabaseError), text_as_bytes(source):
-        return source.execute(query, [key]).fetchall()
-    return []

@@ -1,4 +1,4 @@
-"""Where each ended match lies, and reading just the events that a table needs."""
+"""Finding the ended matches, and reading just the events that a table needs."""
 
 import sqlite3
 import warnings

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -23,7 +24,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGES, translator
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.game import AnyGame, Preset
-from hiddenroles.store.folder import VARIANTS
+from hiddenroles.store.folder import VARIANTS, write_to_disk
 
 LONGEST_NAME = 30
 MOST_VARIANTS = 100
@@ -39,7 +40,7 @@ class Variant(Struct, frozen=True):
 
     @property
     def preset(self) -> Preset:
-        """For `Game.whole_preset`. Its label is a user's text, and so is not to be translated."""
+        """The variant as a preset. Its label is a user's text, so do not translate it."""
         return Preset(self.name, self.settings)
 
 
@@ -59,7 +60,7 @@ class Variants:
         return []
 
     def all(self) -> list[Variant]:
-        """In alphabetical order. It never fails, and reads only the files that have changed."""
+        """The variants in alphabetical order. It never fails, and reads only changed files."""
         found = {identity(each.name): each for each in self._files().values() if each}
         return sorted(found.values(), key=lambda each: alphabetical(each.name))
 
@@ -73,7 +74,7 @@ class Variants:
         raise Refusal("not_found", "There is no variant “{name}”.", name=name[:40])
 
     def save(self, name: str, settings: Mapping[str, object], replace: bool = False) -> Variant:
-        """Without `replace`, a name that is in use is refused with the code `name_taken`."""
+        """Save a variant. Without `replace`, a used name is refused with `name_taken`."""
         variant = _checked(self._game, name, settings)
         self._refuse_a_presets_name(variant.name)
         with self._locked():
@@ -95,7 +96,7 @@ class Variants:
         return variant
 
     def take_in(self, variant: Variant) -> None:
-        """One from another folder. If its name means other rules here, it gets a number."""
+        """Save another folder's variant. If its name means other rules here, it gets a number."""
         name, number = variant.name, 1
         while held := self._holding(name):
             if any(each.settings == variant.settings for each in held.values()):
@@ -131,20 +132,17 @@ class Variants:
         return found
 
     def _holding(self, name: str) -> dict[Path, Variant]:
-        """More than one only if someone has copied a file in."""
+        """The files with this name's variant: more than one if someone has copied a file in."""
         files = reversed(self._files().items())
         return {path: v for path, v in files if v and identity(v.name) == identity(name)}
 
     def _free_path(self, name: str) -> Path:
-        """Valid on every system, and never that of a damaged file."""
+        """A new file's path, which is valid on every system."""
         letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
         digest = blake2b(identity(name).encode(), digest_size=3).hexdigest()
         stem = "-".join([*re.findall("[a-z0-9]+", letters), digest])
-        path, number = self._path / f"{stem}.json", 1
-        while path.exists():
-            number += 1
-            path = self._path / f"{stem}-{number}.json"
-        return path
+        paths = (self._path / f"{stem}{f'-{n}' * (n > 1)}.json" for n in count(1))
+        return next(path for path in paths if not path.exists())
 
     def _refuse_a_presets_name(self, name: str) -> None:
         labels = [preset.label for preset in self._game.presets.values()] if self._game else []
@@ -183,7 +181,7 @@ def _checked(game: AnyGame | None, name: str, given: Mapping[str, object]) -> Va
 
 @lru_cache(maxsize=4 * MOST_VARIANTS)
 def _read(game: AnyGame | None, path: Path, version: object) -> Variant | None:
-    """`version` tells the cache that the file has changed."""
+    """A file's variant, or None if it is damaged. `version` is only the cache's key."""
     try:
         # Notepad may put a mark before the text.
         stored = msgspec.json.decode(path.read_text("utf-8-sig"), type=Variant)
@@ -193,10 +191,7 @@ def _read(game: AnyGame | None, path: Path, version: object) -> Variant | None:
 
 
 def _write(path: Path, variant: Variant) -> None:
-    """The older file stays until the new one is whole and on the disk."""
+    """Replace a file. The older one stays until the new one is whole and on the disk."""
     draft = path.with_name(".unfinished")
-    with draft.open("wb") as file:
-        file.write(msgspec.json.format(msgspec.json.encode(variant)) + b"\n")
-        file.flush()
-        os.fsync(file.fileno())
+    write_to_disk(draft, msgspec.json.format(msgspec.json.encode(variant)) + b"\n")
     draft.replace(path)

@@ -1,4 +1,4 @@
-"""Writing: whatever happens inside one `transaction` is stored whole or not at all."""
+"""The database, open for writing. A `transaction` is stored whole or not at all."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from filelock import FileLock
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Language
@@ -16,7 +15,7 @@ from hiddenroles.store import rows, schema
 from hiddenroles.store.backups import back_up_before_migration
 from hiddenroles.store.damage import DAMAGE, broken_structure, from_json, readable_rows
 from hiddenroles.store.faults import not_saved, unreadable
-from hiddenroles.store.folder import DATABASE, MIGRATION_LOCK
+from hiddenroles.store.folder import DATABASE, MIGRATION_LOCK, locked_until_done
 from hiddenroles.store.migration import migrate, translate_names
 from hiddenroles.store.places import close_places, record_deal
 from hiddenroles.store.queries import read_record
@@ -41,7 +40,7 @@ class StoredRoom(NamedTuple):
     clock: bytes | None
     words: bytes | None
     active_at: float | None
-    """An upgraded or a rebuilt database has none yet."""
+    """When it was last used. An upgraded or a rebuilt database does not know yet."""
 
 
 class _WithWord(msgspec.Struct):
@@ -68,10 +67,8 @@ class Database:
             if (version := self._check()) == schema.FORMAT:
                 self._connect(version)
             else:
-                with FileLock(folder / MIGRATION_LOCK):
-                    self._connect(self._check())  # Another process may have been quicker.
-                with suppress(OSError):  # Whoever still waits for it finds nothing left to do.
-                    (folder / MIGRATION_LOCK).unlink()
+                with locked_until_done(folder / MIGRATION_LOCK):
+                    self._connect(self._check())
         except (OSError, sqlite3.Error) as error:
             raise unreadable(self.path, error) from error
 
@@ -88,7 +85,7 @@ class Database:
         self._db.execute(f"PRAGMA busy_timeout = {self._busy_ms}")
 
     def _check(self) -> int:
-        """The file's version. A write to a file with broken pages could spoil sound ones."""
+        """The file's format. Refuses one with broken pages, since a write could spoil others."""
         if not self.path.exists():
             return 0
         with read_only(self.path) as db:
@@ -102,7 +99,7 @@ class Database:
 
     @property
     def connection(self) -> sqlite3.Connection:
-        """For the tables of `store.club`. A write belongs inside a `transaction`."""
+        """The connection, for queries and `store.club`. A write belongs inside a `transaction`."""
         return self._db
 
     @property
@@ -118,7 +115,7 @@ class Database:
 
     @contextmanager
     def housekeeping(self) -> Iterator[None]:
-        """What is written meanwhile is no play, and so earns the day no backup."""
+        """Leave the block's writes out of `changes`, so that they cause no backup."""
         before = self._db.total_changes
         try:
             yield
@@ -126,7 +123,7 @@ class Database:
             self._uncounted += self._db.total_changes - before
 
     def translate_names(self, language: Language) -> None:
-        """Those that the store itself has given."""
+        """Put the group name that a migration gave into this language."""
         with suppress(sqlite3.Error), self.housekeeping():  # The next start tries again.
             translate_names(self._db, language)
 
@@ -140,9 +137,6 @@ class Database:
         with self.transaction():
             return copy_readable(source, self._db)
 
-    def copy_into(self, other: "Database") -> None:
-        other.add_readable(self._db)
-
     @contextmanager
     def transaction(self) -> Iterator[None]:
         try:
@@ -152,12 +146,12 @@ class Database:
         except sqlite3.Error as error:
             raise not_saved(error) from error
         finally:
-            if self._db.in_transaction:
-                self._db.execute("ROLLBACK")
+            with suppress(sqlite3.ProgrammingError):  # After Ctrl+C it can be closed already.
+                self._db.rollback()
 
     @contextmanager
     def waiting_for_locks(self, seconds: float) -> Iterator[None]:
-        """Meanwhile a write waits this long for another process, before it is refused."""
+        """In the block, a write waits this long for another process before it is refused."""
         usual, self._busy_ms = self._busy_ms, round(seconds * 1000)
         self._db.execute(f"PRAGMA busy_timeout = {self._busy_ms}")
         try:
@@ -168,7 +162,7 @@ class Database:
                 self._db.execute(f"PRAGMA busy_timeout = {usual}")
 
     def add_match(self, header: Header, evening_id: str = "") -> bool:
-        """False if the match is already there. With no evening, its whole session is one."""
+        """Add a match, or return False if it is there. Its evening defaults to its room."""
         added = self._db.execute(
             f"INSERT OR IGNORE INTO matches ({rows.HEADER_COLUMNS}) VALUES (?,?,?,?,?,?,?,?)",
             rows.HeaderRow.of(header),
@@ -202,7 +196,7 @@ class Database:
         )
 
     def save_title(self, session_id: str, title: str) -> None:
-        """It outlasts the room, so it is kept only once the room has a match."""
+        """Store a room's title. It outlasts the room, so only a room with a match stores one."""
         self._db.execute(
             "INSERT OR REPLACE INTO titles"
             " SELECT session_id, ? FROM matches WHERE session_id = ? LIMIT 1",
@@ -215,7 +209,7 @@ class Database:
         )
 
     def delete_room(self, session_id: str) -> None:
-        """Its matches stay."""
+        """Delete a closed room. Its matches stay."""
         close_places(self._db, session_id)
         self._db.execute("DELETE FROM rooms WHERE session_id=?", [session_id])
 
@@ -234,8 +228,7 @@ class Database:
             found, _unreadable = readable_rows(self._db, "rooms", ", ".join(StoredRoom._fields[1:]))
         except sqlite3.Error as error:
             raise unreadable(self.path, error) from error
-        rooms = (StoredRoom(*row) for row in found)
-        return [room._replace(active_at=_believable(room.active_at)) for room in rooms]
+        return [StoredRoom._make([*row, _believable(at)]) for *row, at in found]
 
     def record(self, match_id: str) -> Record:
         return read_record(self._db, match_id)
@@ -259,7 +252,7 @@ class Database:
         return words
 
     def _begin(self) -> None:
-        """Wait for a lock once. A wait for every tap and deadline would stall the server."""
+        """Begin a transaction. After one has met a lock, none waits, or the server would stall."""
         try:
             self._db.execute("BEGIN IMMEDIATE")
         except sqlite3.OperationalError:
@@ -272,5 +265,5 @@ class Database:
 
 
 def _believable(at: object) -> float | None:
-    """Another is damage, or comes from a laptop that had forgotten the date."""
+    """A stored time, or None if it is damaged or from a laptop that had forgotten the date."""
     return at if isinstance(at, float) and FIRST_ACTIVITY < at < rows.LAST_TIME else None

@@ -321,8 +321,8 @@ def test_an_open_room_follows_the_edits_of_another_program(school):
 def test_edits_move_with_the_data_folder(school, tmp_path):
     edit(school, "merge", id_of(school, "Anička"), id_of(school, "Anna"))
     with closing(Database(school.folder)) as old, closing(Database(tmp_path / "new")) as new:
-        old.copy_into(new)
-        old.copy_into(new)
+        new.add_readable(old.connection)
+        new.add_readable(old.connection)
     assert load(tmp_path / "new").seats.equals(school.archive.seats)
     with editing(tmp_path / "new") as editor:
         editor.undo()

@@ -36,7 +36,7 @@ def migrate(db: sqlite3.Connection) -> None:
 
 
 def _store_what_was_inferred(db: sqlite3.Connection) -> None:
-    """Formats 1 to 3 left it to each reader."""
+    """Store the leavers, abandoned matches and people that readers of formats 1 to 3 inferred."""
     old_matches, rooms = matches.read_matches(db), matches.read_rooms(db)
     matches.record_leavers(db, old_matches, rooms)
     matches.mark_abandoned(db, old_matches)

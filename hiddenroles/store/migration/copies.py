@@ -7,19 +7,19 @@ from pathlib import Path
 from threading import RLock
 from typing import NamedTuple
 
-from hiddenroles.store.damage import broken_structure, readable_rows, text_as_bytes
+from hiddenroles.store.damage import broken_structure, readable_rows, salvaged_events, salvaged_rows
 from hiddenroles.store.migration import migrate
 from hiddenroles.store.schema import MIGRATIONS
 
 KEPT_BYTES = 512 << 20
-"""Beyond it, the copies that were read longest ago go. The latest always stays."""
+"""The most memory for all copies. The least recently read go first, and the latest stays."""
 
 
 class _Copy(NamedTuple):
     stamp: object
     uri: str
     keeper: sqlite3.Connection
-    """A database in memory lasts as long as a connection to it."""
+    """A connection that stays open, since a database in memory lasts only as long as one."""
     size: int
 
 
@@ -40,11 +40,10 @@ def migrated_copy(original: sqlite3.Connection, path: Path) -> sqlite3.Connectio
 
 
 def drop_outdated_copies() -> None:
-    """Those whose files have changed or gone. They may hold a name that has been erased."""
-    if _copies:
-        with _lock:
-            for path in [path for path, copy in _copies.items() if copy.stamp != _stamp(path)]:
-                _copies.pop(path).keeper.close()
+    """Drop the copies whose files have changed or gone, as they may hold an erased name."""
+    with _lock:
+        for path in [path for path, copy in _copies.items() if copy.stamp != _stamp(path)]:
+            _copies.pop(path).keeper.close()
 
 
 def _stamp(path: Path) -> object:
@@ -77,7 +76,7 @@ def _new_copy(original: sqlite3.Connection, path: Path) -> _Copy:
 
 
 def _readable_part(damaged: sqlite3.Connection) -> sqlite3.Connection:
-    """A sound database of the same format, since a write to broken pages could spoil others."""
+    """A sound database with the readable rows, since a write to broken pages spoils others."""
     (version,) = damaged.execute("PRAGMA user_version").fetchone()
     db = sqlite3.connect(":memory:")
     db.executescript(f"{''.join(MIGRATIONS[:version])} PRAGMA user_version = {version};")
@@ -91,14 +90,11 @@ def _readable_part(damaged: sqlite3.Connection) -> sqlite3.Connection:
             rows, lost_matches = readable_rows(damaged, table, ", ".join(columns))
             db.executemany(add, (row[1:] for row in rows))
         elif table == "events":
-            for key in db.execute("SELECT id FROM matches").fetchall():
-                with suppress(sqlite3.DatabaseError), text_as_bytes(damaged):
-                    events = damaged.execute("SELECT * FROM events WHERE match = ?", key)
-                    db.executemany(add, events.fetchall())
+            for (key,) in db.execute("SELECT id FROM matches").fetchall():
+                db.executemany(add, ((key, *row) for row in salvaged_events(damaged, key)))
         else:
-            with suppress(sqlite3.DatabaseError):
-                rows, _lost = readable_rows(damaged, table, ", ".join(columns))
-                db.executemany(add, (row[1:] for row in rows))
+            rows = salvaged_rows(damaged, table, ", ".join(columns))
+            db.executemany(add, (row[1:] for row in rows))
     # An empty row for each lost match, so that a reader still warns of it.
     db.executemany(
         "INSERT OR IGNORE INTO matches VALUES (NULL, ?, '', '', '', '', '', 0, 0, 0)",

@@ -42,7 +42,7 @@ class Guess:
             self.busy_until = max(self.busy_until, end)
 
     def has_room_for(self, visit: Visit) -> bool:
-        """Nobody plays two matches at once, and a second seat in one room is a return to it."""
+        """Whether a visit can be theirs: it overlaps no match, and in their room is a return."""
         if in_room := self.by_evening.get(visit.session_id):
             seats = pairwise(sorted([*in_room, visit], key=lambda each: each.first_at))
             if any(plain(a.nicknames[-1]) != plain(b.nicknames[0]) for a, b in seats):
@@ -66,7 +66,7 @@ def guess_people(visits: Sequence[Visit], pins: Mapping[str, str]) -> dict[str, 
 
 
 def _best_spelling(guess: Guess) -> str:
-    """Of the latest nickname. People leave out accents and capitals, and hardly ever add them."""
+    """The latest nickname's fullest spelling. People drop accents and capitals, never add them."""
     used = Counter(visit.nicknames[-1] for visit in guess.visits)
     return max(
         (name for name in used if plain(name) == plain(guess.latest_name)),
@@ -136,7 +136,7 @@ class _Guessing:
         return max(found, key=evidence)
 
     def with_namesakes_joined(self) -> list[Guess]:
-        """A rename can give one guess the name of another."""
+        """The guesses, with those joined that a rename has given the same name."""
         kept: dict[str, list[Guess]] = defaultdict(list)
         for guess in sorted(self._guesses, key=lambda guess: not guess.pinned_name):
             namesakes = kept[plain(guess.latest_name)]

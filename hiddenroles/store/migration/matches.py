@@ -29,7 +29,7 @@ class OldMatch(NamedTuple):
     header: Header
     has_ended: bool
     ended_at: float
-    """Its start, if it is running or the time is damaged."""
+    """The time of its end, or of its start if it is running or that time is damaged."""
 
 
 class OldPlayer(Struct, frozen=True):
@@ -51,7 +51,7 @@ class OldRoom(Struct, frozen=True):
 
 
 def read_matches(db: sqlite3.Connection) -> list[OldMatch]:
-    """In the order of their deals. A damaged one is left out, and stays as it is."""
+    """The matches in the order of their deals. An unreadable one is left out and unchanged."""
     found = []
     for key, ended_at, *row in readable_rows(db, "matches", f"ended_at, {HEADER_COLUMNS}")[0]:
         with suppress(*UNREADABLE):
@@ -64,7 +64,7 @@ def read_matches(db: sqlite3.Connection) -> list[OldMatch]:
 
 
 def read_rooms(db: sqlite3.Connection) -> dict[str, OldRoom]:
-    """By `session_id`. A damaged one is left out, and stays as it is."""
+    """The open rooms by `session_id`. A damaged one is left out and unchanged."""
     found = {}
     for _key, session_id, lobby in readable_rows(db, "rooms", "session_id, lobby")[0]:
         with suppress(*DAMAGE):
@@ -78,7 +78,7 @@ def read_rooms(db: sqlite3.Connection) -> dict[str, OldRoom]:
 def record_leavers(
     db: sqlite3.Connection, matches: Sequence[OldMatch], rooms: Mapping[str, OldRoom]
 ) -> None:
-    """Format 1 let a fallen player leave a running match with no event."""
+    """Add the event that format 1 left out when a fallen player left a running match."""
     for key, header, has_ended, _ended_at in matches:
         room = rooms.get(header.session_id)
         if has_ended or not room or room.match_id != header.match_id:
@@ -104,7 +104,7 @@ def mark_abandoned(db: sqlite3.Connection, matches: Sequence[OldMatch]) -> None:
 
 
 def _was_abandoned(db: sqlite3.Connection, match: OldMatch) -> bool:
-    """Format 1 recorded only the ending, so the events before it have to tell."""
+    """Whether the host ended a match. Format 1 did not record it, so the last events tell."""
     last = db.execute(
         "SELECT type, actor, data FROM events WHERE match = ? ORDER BY seq DESC LIMIT 3",
         [match.key],
@@ -121,7 +121,7 @@ def _was_abandoned(db: sqlite3.Connection, match: OldMatch) -> bool:
 
 
 def _ended_its_room(db: sqlite3.Connection, header: Header) -> bool:
-    """A leaver voided a match just as a closing did, but then the room went on."""
+    """Whether its room closed with this match. After a leaver's void, a room went on."""
     return not db.execute(
         "SELECT 1 FROM rooms WHERE session_id = :session UNION ALL"
         " SELECT 1 FROM matches WHERE session_id = :session AND started_at > :start",
@@ -149,7 +149,7 @@ def steady_times(db: sqlite3.Connection, matches: Sequence[OldMatch]) -> None:
 
 
 def _distrust_choices(db: sqlite3.Connection, match: OldMatch, set_back: Sequence[int]) -> None:
-    """For the rest of that round, nobody can tell how long a choice took."""
+    """Mark the choices' durations as unknown, in each round in which the clock was set back."""
     query = "SELECT seq, type, data FROM events WHERE match = ? AND seq >= ? ORDER BY seq"
     for first in set_back:
         with suppress(*DAMAGE):

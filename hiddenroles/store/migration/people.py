@@ -40,15 +40,15 @@ class Visits(NamedTuple):
     """Everyone who needs a person."""
 
     played: Sequence[Visit]
-    """Those with an ended match, oldest first."""
+    """The visits with an ended match, oldest first."""
     waiting: Sequence[Visit]
-    """Those who are only in an open room, or in a running match."""
+    """The visits that are only in an open room, or in a running match."""
     together: Sequence[Sequence[str]]
     """The `player_id`s that are in one room now, or in one running match."""
 
 
 def read_old_edits(db: sqlite3.Connection) -> list[OldEdit]:
-    """Oldest first. A damaged one is left out."""
+    """Format 3's edits, oldest first, without damaged ones."""
     edits = []
     for _key, text in readable_rows(db, "old_edits", "edit")[0]:
         with suppress(*DAMAGE):
@@ -60,7 +60,7 @@ def read_old_edits(db: sqlite3.Connection) -> list[OldEdit]:
 def dismiss_erased(
     db: sqlite3.Connection, matches: Sequence[OldMatch], rooms: Mapping[str, OldRoom]
 ) -> None:
-    """Format 3 left an erased player their link, by which they could put their name back.
+    """End the links that format 3 left to erased players, who could put their names back.
 
     One who is in a running match plays on, and cannot rename their seat.
     """
@@ -107,7 +107,7 @@ def _person(name: str, guess: Guess, home: str) -> Person:
 def _add_waiting(
     people: dict[str, Person], visits: Visits, pins: Mapping[str, str], home: str
 ) -> None:
-    """They are who their room took them for, but they change nobody's name or matches."""
+    """Give the waiting visits the people that their rooms took them for, changing no others."""
     guesses = guess_people([*visits.played, *visits.waiting], pins).values()
     guess_of = {visit: guess for guess in guesses for visit in guess.visits}
     for visit in visits.waiting:

@@ -24,13 +24,13 @@ EARLIER = N_("Earlier evenings")
 UNDOABLE_EDITS = 10
 KINDS: Mapping[str, EditKind] = {"merge": "merge", "split": "give", "rename": "rename"}
 People = Mapping[str, Person]
-"""By `player_id`."""
+"""The person of each `player_id`."""
 
 
 def store_people(
     db: sqlite3.Connection, matches: Sequence[OldMatch], rooms: Mapping[str, OldRoom]
 ) -> None:
-    """A room of bots alone has no group. Nor has any room, if no person was ever dealt in."""
+    """Store the group, its evenings, people and edits. Rooms of bots alone stay outside it."""
     seats = [(m.header, p.player_id) for m in matches for p in m.header.players if not p.bot]
     grouped = {header.session_id for header, _player_id in seats}
     # The first match makes its id the same as in the backups, and unlike another laptop's.
@@ -90,7 +90,7 @@ def _visits(
 
 
 def _with_later_ids(before: People, after: People, number: int) -> dict[str, Person]:
-    """Whoever keeps their name through an edit keeps their id, so that an undo frees no name."""
+    """The people before an edit. Who keeps a name keeps the id, so that an undo frees no name."""
     later = {identity(person.name): person.person_id for person in after.values()}
     names = {person.person_id: identity(person.name) for person in before.values()}
     ids = {own: later[name] for own, name in names.items() if name in later}
@@ -104,7 +104,7 @@ def _with_later_ids(before: People, after: People, number: int) -> dict[str, Per
 def _changes(
     before: People, after: People, old: Sequence[AnyRow], new: Sequence[AnyRow]
 ) -> tuple[RowChange, ...]:
-    """From the rows of the players whose person an edit changed, as they were and as they became.
+    """An edit's changes, from the old and new rows of the players whose person it changed.
 
     People are added first and dropped last, as an edit of today does it.
     """

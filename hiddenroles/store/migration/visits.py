@@ -15,7 +15,7 @@ SEAT_CHANGES = ("renamed", "left_room")
 Span = tuple[float, float]
 IDLE_SECONDS = 60
 LONGEST_SECONDS = 3 * 3600
-"""A match can be left open for weeks. It is not being played for longer than these allow."""
+"""How long a match counts as being played at most, since it can be left open for weeks."""
 MOMENT = 0.001
 """The shortest span, so that the seats of any match overlap."""
 
@@ -29,7 +29,7 @@ class Visit:
     first_at: float
     """When its first match began."""
     nicknames: list[str] = field(default_factory=list)
-    """In the order of their use, so the last is the latest."""
+    """The nicknames that it used, the latest last."""
     spans: list[Span] = field(default_factory=list)
     """When each of its matches was being played."""
 
@@ -44,7 +44,7 @@ class Visit:
 
 
 def played_at_once(some: Iterable[Visit], others: Iterable[Visit]) -> bool:
-    """Whether a match of the ones was being played during a match of the others."""
+    """Whether a match of `some` overlaps in time with a match of `others`."""
     spans = sorted(
         (start, end, side)
         for side, visits in enumerate((some, others))
@@ -60,7 +60,7 @@ def played_at_once(some: Iterable[Visit], others: Iterable[Visit]) -> bool:
 
 
 def read_visits(db: sqlite3.Connection, matches: Sequence[OldMatch]) -> dict[str, Visit]:
-    """Those of the ended matches, by `player_id`, oldest first."""
+    """The visits of the ended matches, by `player_id`, oldest first."""
     played = [m for m in matches if m.has_ended and m.header.has_person]
     played.sort(key=lambda match: match.header.started_at)
     # The next deal shows any other match's renames, and that a leaver is back.
