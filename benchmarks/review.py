@@ -145,6 +145,7 @@ def speed():
 
     for label, record in (
         ("5 players, 30 rounds", lasting(30, {"round_cap": None})),
+        ("6 players, 30 rounds", lasting(30, {"round_cap": None}, 6)),
         ("12 players, 120 rounds", lasting(120, {"round_cap": None}, 12)),
         ("12 players, 2,000 rounds", lasting(2000, {"round_cap": 2001}, 12, Idle)),
     ):
@@ -163,6 +164,7 @@ def speed():
             job()
             cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
             print(f"{label}, {name}: {cpu:.1f} s of CPU, {wall:.1f} s by the clock", flush=True)
+    print("Target: 2 s of CPU for the advice of 6 players, so that 20 rooms take 20 s on two cores")
 
 
 def served():

@@ -207,7 +207,7 @@ def _during_match(room: RoomState, match: AnyMatch, _: Translator) -> Iterator[M
     if view.uncovered:
         yield in_any_step(_("Cover"), _json(in_match.Uncover(False)), style="on")
     elif room.game.has_console and not view.settings.secrets_on_show:
-        question = _("Show the secret matrix on this screen? Every phone is told.")
+        question = _("Show the secrets on this screen? Every phone is told.")
         yield in_any_step(_("Uncover"), _json(in_match.Uncover(True)), question)
     if room.lobby.is_practice:
         yield in_any_step(_("End the practice"), _json(in_match.EndMatch()))

@@ -66,7 +66,7 @@ def console_moves(play):
     if absent := unentered(state):
         return [rozvrat.Enter(absent[0], choice) for choice in choices(absent[0], state.alive)]
     rolls = [rozvrat.Roll(cue.step.seat) for cue in table.cues(state) if cue.missing]
-    return (rolls or [table.resolution(state)]) + [rozvrat.UndoRound()] * table.can_undo(state)
+    return (rolls or [table.resolution(state)]) + [rozvrat.UndoRound()] * bool(state.rounds)
 
 
 def positions(play):

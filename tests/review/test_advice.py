@@ -1,5 +1,7 @@
 """A player's costliest move is judged by what they knew, and is left unsaid in the noise."""
 
+import subprocess
+import sys
 from itertools import islice
 
 import numpy as np
@@ -139,3 +141,15 @@ def test_every_released_match_can_be_reviewed(tmp_path):
         assert len(chances) == (len(state.rounds) + 1) * len(state.names)
         found = GAME.review.costliest_move(match, 0)
         assert not found or found.better_chance > found.chance
+
+
+def test_advice_loads_none_of_the_heavy_libraries(tmp_path):
+    """A worker that only gives advice must start quickly, and stay small."""
+    script = hoarding([SAVE, SAVE]).abort().save(tmp_path)
+    code = f"""
+import pathlib, sys
+from hiddenroles.background.jobs import weigh
+assert weigh(pathlib.Path({str(tmp_path)!r}), {script.id!r}, 0).advice
+print(*{{"pandas", "bokeh", "panel"}} & sys.modules.keys())
+"""
+    assert not subprocess.check_output([sys.executable, "-c", code], text=True).strip()

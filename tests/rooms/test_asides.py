@@ -6,7 +6,7 @@ import pytest
 
 import hiddenroles
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games.rozvrat.narration.prophets import prophets
+from hiddenroles.games.rozvrat.narration.pads_and_tips import prophets
 from hiddenroles.web.phone.screen import PhoneScreen
 from hiddenroles.web.server.document import Documents
 from tests.support.rooms import phone_text

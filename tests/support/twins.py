@@ -319,7 +319,7 @@ class World:
             for _ in range(3 if self.twist == "entries" and absent[0] == self.spy else 1):
                 choice = _pick(stream, options)
                 self._submit(self.console, {"type": "enter", "player": absent[0], "choice": choice})
-        elif table.can_undo(state) and stream.random() < 0.15:
+        elif state.rounds and stream.random() < 0.15:
             self._submit(self.console, {"type": "undo_round"})
         else:
             while owing := [cue.step.seat for cue in table.cues(state) if cue.missing]:

@@ -3,7 +3,7 @@
 from hiddenroles.games.rozvrat.bots.champion import Champion
 from hiddenroles.games.rozvrat.bots.simple import Counting
 from hiddenroles.games.rozvrat.rules.messages import Choice
-from hiddenroles.games.rozvrat.rules.rules import SAVE
+from hiddenroles.games.rozvrat.rules.rules import SAVING as SAVE
 
 
 class Lurker(Counting):

@@ -1,7 +1,7 @@
 """Rozvrat: secret simultaneous spy actions over a matrix of state secrets."""
 
 from hiddenroles.games.rozvrat.rules import RULES
-from hiddenroles.games.rozvrat.rules.secrets import reveals
+from hiddenroles.games.rozvrat.rules.options import reveals
 from hiddenroles.kit import N_, Game, Preset
 
 SHORT = {"first_strike": True, "leaks_from": 15}  # See `docs/analysis/findings.md`.

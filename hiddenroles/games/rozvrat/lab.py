@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from hiddenroles.games.rozvrat.bots import ROUND_CAP
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES
-from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.games.rozvrat.rules import RozvratState, Settings
 from hiddenroles.kit import GameLab, Translator
 
 
 def chosen_actions(referee: RozvratState) -> list[str]:
-    """Blocked ones count too."""
+    """Every action that was chosen in a match, blocked ones included."""
     return [step.choice.type for resolved in referee.rounds for step in resolved.steps]
 
 

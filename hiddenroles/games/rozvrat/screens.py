@@ -6,21 +6,10 @@ from typing import ClassVar
 from markupsafe import Markup
 
 from hiddenroles.games.rozvrat import GAME
-from hiddenroles.games.rozvrat.narration import (
-    belief,
-    ending,
-    finale,
-    news,
-    numbers,
-    pads,
-    prophets,
-    sentences,
-)
+from hiddenroles.games.rozvrat.narration import belief, numbers, pads_and_tips, sentences, showing
 from hiddenroles.games.rozvrat.narration.own_rounds import own_rounds, resolved_rounds
-from hiddenroles.games.rozvrat.rules import asides, table
+from hiddenroles.games.rozvrat.rules import RozvratState, Settings, asides, table
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Move, RoundResolved
-from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import N_, Screens, Translator
 from hiddenroles.kit.screens import HeatmapLayout, LiveHeatmap
 
@@ -28,7 +17,7 @@ from hiddenroles.kit.screens import HeatmapLayout, LiveHeatmap
 def secrets_layout(
     title: str, names: Sequence[str], colours: Sequence[str], settings: Settings, _: Translator
 ) -> HeatmapLayout:
-    """The matrix as it is printed: columns for who holds secrets, rows for whose they are."""
+    """The printed matrix's layout: columns for who holds secrets, rows for whose they are."""
     labels = title, _("Who holds them"), _("Whose secrets"), "ST"
     return HeatmapLayout(*labels, tuple(names), tuple(colours), _brightest(settings), GAME.colours)
 
@@ -50,19 +39,13 @@ class RozvratScreens(Screens[RozvratState, Move]):
         "ACTIONS": ACTIONS,
         "table": table,
         "asides": asides,
-        "news": news,
         "numbers": numbers,
-        "finale": finale,
+        "showing": showing,
         "belief": belief,
-        "pads": pads,
-        "prophets": prophets,
+        "pads_and_tips": pads_and_tips,
         "heat": heat,
         "own_rounds": own_rounds,
         "resolved_rounds": resolved_rounds,
-        "deciding_steps": ending.deciding_steps,
-        "has_many_hits": ending.has_many_hits,
-        "foremost": ending.foremost,
-        "counts_in_words": ending.counts_in_words,
     }
 
     def cost_of_leaving(self, view: RozvratState, seat: int) -> str | None:
@@ -103,12 +86,12 @@ class RozvratScreens(Screens[RozvratState, Move]):
 
     def reveal_seconds(self, view: RozvratState) -> float:
         if view.latest_news or not view.outcome:
-            return news.flash_seconds(len(view.latest_news))
+            return showing.flash_seconds(len(view.latest_news))
         last = [seat for seat, out in view.eliminated.items() if out == view.round]
-        return news.flash_seconds(len(set(last) - view.left))
+        return showing.flash_seconds(len(set(last) - view.left))
 
     def finale_seconds(self, state: RozvratState) -> float:
-        show = finale.finale(state)
+        show = showing.finale(state)
         return show.ends if show else 0
 
     def after_scene(self, state: RozvratState, scene: int) -> RozvratState:

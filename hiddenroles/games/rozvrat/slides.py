@@ -3,8 +3,7 @@
 from hiddenroles.engine.settings import changed_settings
 from hiddenroles.games.rozvrat.narration import numbers
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, ACTION_VERBS
-from hiddenroles.games.rozvrat.rules.messages import ACTIONS
-from hiddenroles.games.rozvrat.rules.settings import Settings
+from hiddenroles.games.rozvrat.rules import ACTIONS, Settings
 from hiddenroles.kit import Slide, Translator
 from hiddenroles.kit.slides import lines, time_allowed
 

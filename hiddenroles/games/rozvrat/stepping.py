@@ -6,10 +6,8 @@ from msgspec.structs import replace
 
 from hiddenroles.engine.parsing import is_whole, not_a_dict, shown
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, choice_in_words
+from hiddenroles.games.rozvrat.rules import RozvratState, Settings, rules
 from hiddenroles.games.rozvrat.rules import messages as m
-from hiddenroles.games.rozvrat.rules import rules
-from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import EVERYONE, REFEREE, Fact, Facts, Refusal, Stepping, Translator
 from hiddenroles.kit.stepping import read_seat
 
@@ -21,7 +19,7 @@ class RozvratStepping(Stepping[RozvratState, Settings]):
     time_up_needs_hourglass = False
 
     def settings(self, given: Settings) -> Settings:
-        """A table's rules, without its game master. What has no effect there stays off."""
+        """The same rules on phones. What had no effect at a table stays off."""
         if not given.at_table:
             return given
         return replace(given, mode="phones", ghosts=False, round_seconds=None)
@@ -100,10 +98,8 @@ def _retold(state: RozvratState, new_ghosts: Mapping[int, int], last: int) -> Fa
             yield from rules.show_ghost(seat, state.rounds[: number - 1])
         yield from (((note.seat,), note) for note in state.notes if note.round == number)
         for step in steps:
-            yield (
-                (step.seat,),
-                m.Chose(step.seat, step.choice, (number, step.seat) in state.defaults),
-            )
+            is_default = (number, step.seat) in state.defaults
+            yield (step.seat,), m.Chose(step.seat, step.choice, is_default)
         yield ghosts or REFEREE, resolved
         yield from rules.own_results(number, steps)
         if number in state.news:

@@ -5,12 +5,10 @@ from functools import cache, partial
 from itertools import permutations
 
 from hiddenroles.games.rozvrat import thinking
-from hiddenroles.games.rozvrat.narration.belief import KnownFailures, counting
-from hiddenroles.games.rozvrat.narration.pads import noted_secrets
+from hiddenroles.games.rozvrat.narration.belief import counting
+from hiddenroles.games.rozvrat.narration.pads_and_tips import noted_secrets
+from hiddenroles.games.rozvrat.rules import RozvratState, Settings, chance
 from hiddenroles.games.rozvrat.rules.messages import Action, SeeMode
-from hiddenroles.games.rozvrat.rules.rules import chance
-from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import Excerpt, GameTables, Row, Table
 
 
@@ -53,7 +51,8 @@ def _actions(match: Excerpt[RozvratState]) -> Iterator[ActionRow]:
     match_id, names, state = match.header.match_id, match.names, match.state
     thought = thinking.think_seconds(match.events, match.times, state.settings.round_seconds)
     chance_by = cache(partial(_chance_by_count, state.settings))
-    failures, known = [0] * len(names), KnownFailures(state)
+    failures, known = [0] * len(names), [[0] * len(names) for _seat in names]
+    are_public = state.settings.news or state.settings.open_table
     for resolved, counts in counting(state):
         number, seconds = resolved.round, thought[resolved.round]
         for step in resolved.steps:
@@ -62,7 +61,7 @@ def _actions(match: Excerpt[RozvratState]) -> Iterator[ActionRow]:
             believed = hope = disadvantage = noted = None
             if target is not None:
                 believed, disadvantage = counts[seat][target], failures[target]
-                hope = chance_by(believed, known.by_seat[seat][target])
+                hope = chance_by(believed, (failures if are_public else known[seat])[target])
                 noted = noted_secrets(state, seat, target, number) if state.notes else None
             yield ActionRow(  # In the order of its fields, since keywords slow a load by a quarter.
                 match_id,
@@ -91,29 +90,28 @@ def _actions(match: Excerpt[RozvratState]) -> Iterator[ActionRow]:
                 noted,
             )
         for step in resolved.steps:  # Only now, since a round's attacks are simultaneous.
-            if step.success is False and step.choice.target is not None:
-                failures[step.choice.target] += 1
-                known.add(step)
+            if step.success is False and (target := step.choice.target) is not None:
+                failures[target] += 1
+                # Each die beyond the first has told the attacker of an earlier failure.
+                known[step.seat][target] = max(known[step.seat][target] + 1, len(step.dice))
 
 
 def _chance_by_count(settings: Settings, secrets: int, disadvantage: int) -> float:
-    """From the match's stored numbers, and not by today's rules, which could change an old row."""
+    """A Rozvrat's chance by the match's stored numbers. Today's rules could change an old row."""
     needed = max(1, 21 - settings.base_faces - settings.faces_per_secret * secrets)
     return _chance(needed, min(settings.max_dice, 1 + disadvantage))
 
 
 def _chance(needed: int, dice: int) -> float:
-    """Each d20 gives two decimals at most. The rest is floating-point noise."""
+    """The chance of a roll, without floating-point noise: each d20 gives two decimals."""
     return round(chance(needed, dice), 2 * dice)
 
 
 def _holdings(match: Excerpt[RozvratState]) -> Iterator[HoldingRow]:
     match_id, names = match.header.match_id, match.names
-    ledger = match.state.first_ledger()
-    for resolved in match.state.rounds:
-        ledger.write(resolved)
+    for resolved, held in match.state.matrices():
         for holder, subject in permutations(sorted(step.seat for step in resolved.steps), 2):
-            secrets = ledger.held[holder][subject]
+            secrets = held[holder][subject]
             yield HoldingRow(match_id, resolved.round, names[holder], names[subject], secrets)
 
 

@@ -15,7 +15,7 @@ LATE_SECONDS = 1
 def think_seconds(
     events: Sequence[Event], times: Sequence[float], round_seconds: int | None
 ) -> dict[int, dict[int, float | None]]:
-    """By round and seat. It is None for a default, and where the record cannot tell.
+    """The seconds by round and seat, or None for a default and where the record cannot tell.
 
     A restart or a sleeping laptop leaves no event. So a choice carries the hourglass's reading if
     there is one. Without it, such a pause can only be noticed, and not measured.

@@ -3,9 +3,8 @@
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.bots.champion import Champion, champion_without
 from hiddenroles.games.rozvrat.bots.playing import play_out
-from hiddenroles.games.rozvrat.bots.simple import Casual, Defender, Racer
-from hiddenroles.games.rozvrat.bots.strategist import Strategist
-from hiddenroles.games.rozvrat.rules.messages import ACTIONS
+from hiddenroles.games.rozvrat.bots.simple import Casual, Defender, Racer, Strategist
+from hiddenroles.games.rozvrat.rules import ACTIONS
 from hiddenroles.kit import N_, GameBots, RandomBot
 
 ROUND_CAP = 200

@@ -1,10 +1,9 @@
 """How a simulation plays a match of Rozvrat."""
 
 from hiddenroles.engine.messages import Abandoned
-from hiddenroles.games.rozvrat.rules.messages import Choice, Move
+from hiddenroles.games.rozvrat.rules import Choice, Move, RozvratState
 from hiddenroles.games.rozvrat.rules.resolution import RandomDice, resolve
 from hiddenroles.games.rozvrat.rules.rules import finish_round
-from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import EVERYONE, HOST, BotTable
 
 LONGEST_MATCH = 10_000
@@ -12,7 +11,7 @@ LONGEST_MATCH = 10_000
 
 
 def play_out(simulated: BotTable[RozvratState, Move]) -> None:
-    """All choose before any choice is played, so a bot sees the same with or without a record."""
+    """Play to the end. All bots choose before any choice is played, recorded or not."""
     match, state, rng = simulated.match, simulated.match.referee, simulated.moment.rng
     pace = min(rng.uniform(15, 35), state.settings.round_seconds or 35)
     ask, roll = simulated.ask, RandomDice(rng)

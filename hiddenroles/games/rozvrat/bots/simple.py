@@ -1,4 +1,4 @@
-"""Simple players of Rozvrat.
+"""Rozvrat's hand-written bots.
 
 Each keeps its notes by reading its own past moves from the view. So a new instance can take over
 in mid-match, and being asked twice in one round counts nothing twice.
@@ -8,13 +8,19 @@ from collections.abc import Sequence
 from itertools import chain, repeat
 from random import Random
 
+from hiddenroles.games.rozvrat.rules import ACTIONS, SAVING, Choice, RozvratState, Settings
 from hiddenroles.games.rozvrat.rules.actions import PLAIN, SNOOP, Effects, effects, expected_effect
-from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Action, Choice, Learned
+from hiddenroles.games.rozvrat.rules.messages import Action, Learned
 from hiddenroles.games.rozvrat.rules.odds import best_attack
-from hiddenroles.games.rozvrat.rules.rules import SAVE
-from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import N_, Bot
+
+# Rounds of Save after each elimination, when rivals pick new targets.
+CROWD_PATIENCE = 35
+DUEL_PATIENCE = 17  # Time for 14 Snoops and 3 failures.
+HUNT_ROUNDS = 35
+"""What to allow for putting one rival out before the round cap."""
+SURE_FACES = (13, 15, 16, 17)
+"""The winning faces that it waits for, by the dice. More than is best, since it may miscount."""
 
 
 class Racer(Bot[RozvratState, Choice]):
@@ -27,9 +33,9 @@ class Racer(Bot[RozvratState, Choice]):
         self.target: int | None = None
         self.secrets = self.failures = self.gain = 0
         self.earlier: dict[int | None, tuple[int, int]] = {}
-        """Those two for each former target. A person, whose seat it plays on from, may return."""
+        """The ST and failures of each former target, since a person before it may have switched."""
         self.attack_at: tuple[int, ...] = ()
-        self.snoop = self.attack = SAVE
+        self.snoop = self.attack = SAVING
         """Its two moves against the target, made once since simulations ask so often."""
 
     def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
@@ -70,7 +76,7 @@ class Counting(Bot[RozvratState, Choice]):
         self.dice: list[int] = []
         """The fewest dice that an attack on each seat can take."""
         self.doubted: set[int] = set()
-        """Where an attack has failed since it last looked at its own count."""
+        """The seats on which an attack has failed since it last checked its count."""
 
     def catch_up(self, view: RozvratState) -> None:
         if not self.mine:
@@ -122,7 +128,7 @@ class Casual(Counting):
 
     @staticmethod
     def urge(needed: int) -> float:
-        """Its chance to attack grows from nothing when a 15 is needed to a half when a 5 is."""
+        """Its chance to attack: nothing when a 15 is needed, rising to a half when a 5 is."""
         return (15 - needed) / 20 if needed > 5 else 0.5
 
     def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
@@ -138,7 +144,7 @@ class Casual(Counting):
         if action == "snoop":
             return Choice("snoop", target, risky)
         if action == "save":
-            return SAVE
+            return SAVING
         if action == "see" and rng.random() < 0.5:
             return Choice("see", target, see_mode="mine")
         anyone = rng.choice(others)
@@ -167,8 +173,43 @@ class Defender(Counting):
         if luck < 0.15:
             return Choice("see", rng.choice(others), see_mode="theirs")
         if luck < 0.45:
-            return SAVE
+            return SAVING
         threat = max(others, key=self.theirs.__getitem__)
         if self.theirs[threat] >= self.ALARM and luck < 0.8:
             return Choice("steal", threat)
         return Choice("snoop", target)
+
+
+class Strategist(Counting):
+    """Lets the others miscount, then hunts them one by one.
+
+    A Snoop against Save gains nothing, and nobody is told. So whoever goes for this bot attacks
+    with an empty hand, and each failure adds to the Disadvantage that guards it for good.
+    """
+
+    pitch = N_("is hard to beat")
+
+    def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
+        self.catch_up(view)
+        hurry = view.settings.first_strike or view.leaking  # Save helps with neither.
+        if not hurry and _can_wait(view):
+            return SAVING
+        others = view.rivals()
+        most = max(self.mine[seat] for seat in others)
+        target = rng.choice([seat for seat in others if self.mine[seat] == most])
+        settings, dice = view.settings, self.dice[target]
+        if hurry:
+            wanted = best_attack(settings).secrets[dice - 1]
+        else:
+            wanted = settings.secrets_for(SURE_FACES[min(dice, len(SURE_FACES)) - 1])
+        if most < wanted:
+            return Choice("snoop", target)
+        return self.attack_or_check(target)
+
+
+def _can_wait(view: RozvratState) -> bool:
+    rivals_left, cap = len(view.alive) - 1, view.settings.round_cap
+    if cap and cap - view.round < HUNT_ROUNDS * rivals_left:
+        return False
+    quiet_rounds = view.round - max(view.eliminated.values(), default=0)
+    return quiet_rounds <= (DUEL_PATIENCE if rivals_left == 1 else CROWD_PATIENCE)

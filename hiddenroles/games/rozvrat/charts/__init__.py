@@ -1,16 +1,12 @@
 """Rozvrat's charts, and what its debrief is made from."""
 
 from hiddenroles.games.rozvrat.charts import actions, compact, secrets
-from hiddenroles.games.rozvrat.charts.secrets import RoundMatrix
 from hiddenroles.games.rozvrat.narration import belief
-from hiddenroles.games.rozvrat.narration.sentences import (
-    choice_in_words,
-    default_in_words,
-    effect_in_words,
-)
+from hiddenroles.games.rozvrat.narration import sentences as say
+from hiddenroles.games.rozvrat.rules import RozvratState
 from hiddenroles.games.rozvrat.rules.messages import RoundResolved
-from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import Cast
+from hiddenroles.kit.charts.heatmap import Heatmap
 
 
 def for_debrief(cast: Cast[RozvratState]) -> dict[str, object]:
@@ -23,32 +19,31 @@ def for_debrief(cast: Cast[RozvratState]) -> dict[str, object]:
         "belief": belief,
         "compact": compact,
         "heatmap": grid,
-        "rounds": [
-            {"cells": grid.cells(frame.held, frame.played), **_round(cast, frame, resolved)}
-            for frame, resolved in zip(list(secrets.frames(state))[1:], state.rounds, strict=True)
-        ],
+        "rounds": [_round(cast, grid, resolved, held) for resolved, held in state.matrices()],
         "attempts": belief.attempts(state),
         "miscount": belief.worst_miscount(state),
     }
 
 
 def _round(
-    cast: Cast[RozvratState], frame: RoundMatrix, resolved: RoundResolved
+    cast: Cast[RozvratState], grid: Heatmap, resolved: RoundResolved, held: list[list[int]]
 ) -> dict[str, object]:
-    _, names = cast._, cast.names
+    _, names, state = cast._, cast.names, cast.state
+    played = [step.seat for step in resolved.steps]
+    out = {seat for seat, number in state.eliminated.items() if number == resolved.round}
     news = [_("Leak: +1 ST of everyone.")] if resolved.leak else []
-    gone = (seat for seat in cast.state.left if cast.state.eliminated[seat] == resolved.round)
-    news += (_("{name} leaves the match.", name=names[seat]) for seat in gone)
-    news += (_("{name} is out.", name=names[s]) for s in frame.played if s not in frame.alive)
+    news += (_("{name} leaves the match.", name=names[s]) for s in state.left if s in out)
+    news += (_("{name} is out.", name=names[seat]) for seat in played if seat in out)
     return {
+        "cells": grid.cells(held, played),
         "title": _("Round {round}", round=resolved.round),
         "news": " ".join(news),
         "steps": [
             (
                 step.seat,
-                default_in_words(cast.state, resolved.round, step.seat, _)
-                or choice_in_words(step.choice, names, _),
-                effect_in_words(step, _, resolved.steps),
+                say.default_in_words(state, resolved.round, step.seat, _)
+                or say.choice_in_words(step.choice, names, _),
+                say.effect_in_words(step, _, resolved.steps),
             )
             for step in resolved.steps
         ],

@@ -10,7 +10,7 @@ from hiddenroles.games.rozvrat.charts import spacing
 from hiddenroles.games.rozvrat.narration import belief
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, effect_in_words
 from hiddenroles.games.rozvrat.narration.summary import eliminated_by
-from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.games.rozvrat.rules import RozvratState
 from hiddenroles.kit import Cast, Record
 from hiddenroles.kit.charts import canvas as c
 from hiddenroles.kit.charts import compact
@@ -19,11 +19,11 @@ from hiddenroles.kit.screens import HeatmapLayout
 
 INK = GAME.colours
 LEGIBLE_ROLLS = 30
-"""With more attempts than this, only the successes have room for their number."""
+"""The most attempts at which failures have room for their number too."""
 DIAMOND, CIRCLE = (2.0, 2.2), (1.5, 1.4)
 """The width and height in em that keep a neighbour off a mark's number."""
 SHORT_NAME = 10
-"""Longer names leave the columns too narrow for level headings."""
+"""The longest name that leaves the columns wide enough for level headings."""
 
 
 def targets(match: Record, lang: str = "en") -> figure:
@@ -66,15 +66,9 @@ def action_mix(match: Record, lang: str = "en") -> figure:
     data = c.source("row left filled right middle times name colour action share", cells)
     tracks = plot.hbar("row", 0.86, "right", "left", source=data, color=INK["raised"])
     plot.hbar(
-        "row",
-        0.86,
-        "filled",
-        "left",
-        source=data,
-        fill_color="colour",
-        fill_alpha=0.45,
+        "row", 0.86, "filled", "left", source=data, fill_color="colour", fill_alpha=0.45,
         line_color=None,
-    )
+    )  # fmt: skip
     plot.text("middle", "row", "times", source=data, **c.lettering(INK["text"], "1.2em"))
     c.hover(plot, tracks, (_("Player"), "@name"), (_("Action"), "@action"), (_("Share"), "@share"))
     return plot
@@ -130,7 +124,7 @@ def _draw_attempts(
     success: bool,
     scale: float | None,
 ) -> None:
-    """Numbered marks at this scale, or with None small dots."""
+    """Draw attempts as numbered marks at this scale, or with None as small dots."""
     _, labels = cast._, cast.labels
     data = c.source(
         "at odds roll name target round chance result seat success",

@@ -4,7 +4,7 @@ from bokeh.plotting import figure
 
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES
-from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.games.rozvrat.rules import RozvratState
 from hiddenroles.kit import Cast
 from hiddenroles.kit.charts import compact
 from hiddenroles.kit.charts.compact import Cell, Chart, ChartRow, Column, Mark

@@ -1,13 +1,12 @@
 """Charts of who held what, and who believed what."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from math import inf
 
 from bokeh.plotting import figure
 
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.narration import belief
-from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.games.rozvrat.rules import RozvratState
 from hiddenroles.games.rozvrat.screens import secrets_layout
 from hiddenroles.kit import Cast, Record, Refusal
 from hiddenroles.kit.charts import canvas as c
@@ -15,29 +14,7 @@ from hiddenroles.kit.charts.heatmap import Heatmap
 
 INK = GAME.colours
 PATTERNS = {"save": "/", "steal": "x", "block": "."}
-"""Hatching tells the causes apart, and leaves colour to the players."""
-
-
-class RoundMatrix(NamedTuple):
-    """The matrix after one round."""
-
-    round: int
-    held: list[list[int]]
-    played: list[int]
-    alive: list[int]
-    """Those of them who were still in at its end."""
-
-
-def frames(state: RozvratState) -> Iterator[RoundMatrix]:
-    """The table at the start, as round 0, and after each resolved round."""
-    seats = range(len(state.names))
-    ledger = state.first_ledger()
-    yield RoundMatrix(0, [row[:] for row in ledger.held], [], list(seats))
-    for resolved in state.rounds:
-        ledger.write(resolved)
-        played = [step.seat for step in resolved.steps]
-        alive = [seat for seat in played if state.eliminated.get(seat) != resolved.round]
-        yield RoundMatrix(resolved.round, [row[:] for row in ledger.held], played, alive)
+"""The hatching of each cause of a miscount, since colour is the players'."""
 
 
 def heatmap(cast: Cast[RozvratState], title: str) -> Heatmap:
@@ -49,12 +26,14 @@ def secrets_heatmap(match: Record, lang: str = "en", *, after_round: int | None 
     """Who held whose secrets after a round, by default the last one."""
     cast = Cast(match, lang, GAME)
     _ = cast._
-    history = list(frames(cast.state))
-    if after_round is not None and not 0 <= after_round < len(history):
-        raise Refusal("bad_round", "Choose a round from 0 to {last}.", last=len(history) - 1)
-    frame = history[-1 if after_round is None else after_round]
-    grid = heatmap(cast, _("Who holds whose secrets after round {round}", round=frame.round))
-    grid.show(frame.held, frame.alive)
+    state = cast.state
+    last = len(state.rounds)
+    number = last if after_round is None else after_round
+    if not 0 <= number <= last:
+        raise Refusal("bad_round", "Choose a round from 0 to {last}.", last=last)
+    history = [state.first_ledger().held, *(held for _resolved, held in state.matrices())]
+    grid = heatmap(cast, _("Who holds whose secrets after round {round}", round=int(number)))
+    grid.show(history[number], [s for s in cast.seats if state.eliminated.get(s, inf) > number])
     return grid.figure
 
 
@@ -63,9 +42,9 @@ def secrets_over_time(match: Record, lang: str = "en") -> figure:
     cast = Cast(match, lang, GAME)
     _ = cast._
     totals = [[sum(row)] for row in cast.state.first_ledger().held]
-    for frame in frames(cast.state):
-        for seat in frame.played:
-            totals[seat].append(sum(frame.held[seat]))
+    for resolved, matrix in cast.state.matrices():
+        for step in resolved.steps:
+            totals[step.seat].append(sum(matrix[step.seat]))
     last, top = max(1, len(cast.state.rounds)), max(1, *map(max, totals))
     edge = last * 1.07
     title = cast.title(_("Secrets held over time"))

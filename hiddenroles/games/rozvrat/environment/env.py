@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from random import Random
-from typing import Any
 
 import numpy as np
 from gymnasium import logger, spaces
@@ -13,19 +12,17 @@ from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 from hiddenroles.engine.match import AnyMatch, Match
 from hiddenroles.engine.parsing import not_a_dict, read_seed, shown
 from hiddenroles.games.rozvrat import GAME
-from hiddenroles.games.rozvrat.environment import actions
-from hiddenroles.games.rozvrat.environment.observation import Observation, Observer, highest
-from hiddenroles.games.rozvrat.rules.messages import Choice
-from hiddenroles.games.rozvrat.rules.settings import Settings
+from hiddenroles.games.rozvrat.environment.encoding import Observer, highest, numbered
+from hiddenroles.games.rozvrat.rules import Choice, Settings
 from hiddenroles.kit import Moment, Refusal
 from hiddenroles.words.builtin import draw_word
 
-Infos = dict[str, dict[str, Any]]
+Infos = dict[str, dict[str, object]]
 RENDER_MODES = ["ansi", "human"]
 
 
-class RozvratEnv(ParallelEnv[str, Any, Any]):
-    """A winner's reward is 1, and every other reward is 0."""
+class RozvratEnv(ParallelEnv[str, object, object]):
+    """Rozvrat with all agents choosing at once. A winner's reward is 1, and any other is 0."""
 
     metadata = {"name": "rozvrat_v0", "render_modes": RENDER_MODES, "is_parallelizable": True}  # noqa: RUF012
 
@@ -45,15 +42,13 @@ class RozvratEnv(ParallelEnv[str, Any, Any]):
             )
         self.render_mode, self._settings, self._draw = render_mode, settings, draw
         self._seats = {f"player_{seat}": seat for seat in range(players)}
-        self._choices = {
-            name: actions.numbered(seat, players) for name, seat in self._seats.items()
-        }
+        self._choices = {name: numbered(seat, players) for name, seat in self._seats.items()}
         self._bounds = highest(players, self._settings)
         rng = Random()
         self._moment = Moment(rng, partial(draw_word, rng))
         self._deal()
         self.possible_agents, self.agents = list(self._seats), []
-        count = len(actions.numbered(0, players))
+        count = len(numbered(0, players))
         self.action_spaces = {agent: spaces.Discrete(count) for agent in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -63,26 +58,26 @@ class RozvratEnv(ParallelEnv[str, Any, Any]):
             for agent in self._seats
         }
 
-    def observation_space(self, agent: str) -> spaces.Space[Any]:
+    def observation_space(self, agent: str) -> spaces.Space[object]:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> spaces.Space[Any]:
+    def action_space(self, agent: str) -> spaces.Space[object]:
         return self.action_spaces[agent]
 
     def reset(
-        self, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[dict[str, Observation], Infos]:
-        """With no `seed`, the dice go on from the last episode's."""
+        self, seed: int | None = None, options: dict[str, object] | None = None
+    ) -> tuple[dict[str, object], Infos]:
+        """Deal a new episode. With no `seed`, the dice go on from the last one's."""
         if seed is not None:
             self._moment.rng.seed(read_seed(seed))
         self._deal()
         self.agents = list(self._seats)
-        observations = {agent: self._observers[agent].observation() for agent in self.agents}
-        return observations, {agent: {} for agent in self.agents}
+        infos: Infos = {agent: {} for agent in self.agents}
+        return {agent: self._observers[agent].observation() for agent in self.agents}, infos
 
     def step(
         self, actions: Mapping[str, object]
-    ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+    ) -> tuple[dict[str, object], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         match, public, agents = self._match, self._match.public, self.agents
         choices, number = self._read_actions(actions), public.round
         for agent, choice in zip(agents, choices, strict=True):
@@ -90,7 +85,8 @@ class RozvratEnv(ParallelEnv[str, Any, Any]):
 
         outcome = public.outcome
         is_capped = outcome is not None and outcome.ending == "capped"
-        observations, rewards, terminations, truncations = {}, {}, {}, {}
+        observations: dict[str, object] = {}
+        rewards, terminations, truncations = {}, {}, {}
         for agent in agents:
             seat, observer = self._seats[agent], self._observers[agent]
             observer.note_round(number)
@@ -121,7 +117,7 @@ class RozvratEnv(ParallelEnv[str, Any, Any]):
         self._observers = {agent: Observer(view, self._bounds) for agent, view in views}
 
     def _read_actions(self, given: object) -> list[Choice]:
-        """All are checked before any is played, so that a refusal changes nothing."""
+        """Check all the agents' actions before any is played, so that a refusal changes nothing."""
         if not self.agents:
             raise Refusal("not_allowed", "No episode is running. Call reset first.")
         if not isinstance(given, Mapping):
@@ -146,12 +142,12 @@ class RozvratEnv(ParallelEnv[str, Any, Any]):
         raise _illegal(agent, action)
 
 
-class InTurn(parallel_to_aec_wrapper[str, Any, Any]):
+class InTurn(parallel_to_aec_wrapper[str, object, object]):
     """PettingZoo's own conversion, but an illegal action is refused at once and to its author."""
 
     env: RozvratEnv
 
-    def step(self, action: int | None) -> None:
+    def step(self, action: object) -> None:
         agent = self.agent_selection
         if not (self.terminations[agent] or self.truncations[agent]):
             self.env._read_action(agent, action)

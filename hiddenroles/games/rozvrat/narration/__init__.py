@@ -3,18 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
-from hiddenroles.games.rozvrat.narration import (
-    ending,
-    highlights,
-    lesson,
-    prompts,
-    replay,
-    sentences,
-    summary,
-)
+from hiddenroles.engine.messages import COMMON_EVENTS
+from hiddenroles.games.rozvrat.narration import highlights, lesson, prompts, sentences, summary
+from hiddenroles.games.rozvrat.rules import RozvratState, Settings
 from hiddenroles.games.rozvrat.rules import messages as m
-from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import (
     N_,
     Event,
@@ -26,6 +18,8 @@ from hiddenroles.kit import (
     Prompt,
     Translator,
 )
+
+_NOT_UNDONE: tuple[type[Event], ...] = (m.Left, *COMMON_EVENTS)
 
 
 class RozvratNarrator(Narrator[RozvratState]):
@@ -66,20 +60,33 @@ class RozvratNarrator(Narrator[RozvratState]):
         return summary.personal_summary(state, seat, _)
 
     def own_ending(self, state: RozvratState, _: Translator) -> Iterable[str]:
-        return ending.ending_in_words(state, _)
+        return summary.ending_in_words(state, _)
 
     def lines(self, fact: Fact, names: Sequence[str], _: Translator) -> Iterator[Line]:
         audience, event = fact
         if isinstance(event, m.RoundResolved):
             for step in event.steps:
-                yield Line(replay.step_in_words(step, names, _, event.steps), audience)
+                yield Line(sentences.step_in_words(step, names, _, event.steps), audience)
         elif text := self.event(event, names, _):
             chosen = isinstance(event, m.Chose) and not event.default
             echo = chosen or isinstance(event, m.Learned | m.Reported)
             yield Line(text, audience, isinstance(event, m.RoundBegan), echo)
 
     def standing_facts(self, facts: Iterable[Fact]) -> Iterable[Fact]:
-        return replay.without_undone_rounds(facts)
+        """The facts without the rounds that were undone."""
+        kept: list[Fact] = []
+        starts: dict[int, int] = {}
+        for fact in facts:
+            event = fact[1]
+            if isinstance(event, m.RoundUndone):
+                start = starts[event.round]
+                kept[start:] = [each for each in kept[start:] if isinstance(each[1], _NOT_UNDONE)]
+                starts = {number: at for number, at in starts.items() if number < event.round}
+                continue
+            if isinstance(event, m.RoundBegan):
+                starts.setdefault(event.round, len(kept))
+            kept.append(fact)
+        return kept
 
 
 NARRATOR = RozvratNarrator()

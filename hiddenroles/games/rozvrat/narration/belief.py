@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from babel.numbers import format_percent
 
+from hiddenroles.games.rozvrat.rules import SAVING, Step, chance
 from hiddenroles.games.rozvrat.rules import messages as m
-from hiddenroles.games.rozvrat.rules.rules import SAVE, chance
 from hiddenroles.games.rozvrat.rules.state import RozvratState, leak
 from hiddenroles.kit import N_, Translator
 
@@ -38,10 +38,10 @@ class Belief(NamedTuple):
     counted: int
     held: int
     slips: tuple[Slip, ...]
-    step: m.Step
+    step: Step
     """The step that has just changed, checked or used this count."""
     faces_per_secret: int
-    """As the match recorded it."""
+    """The setting of that name, as the match recorded it."""
 
     @property
     def roll(self) -> int:
@@ -49,7 +49,7 @@ class Belief(NamedTuple):
 
     @property
     def shortfall(self) -> int:
-        """By how much a Rozvrat failed. 0 for a success, and for any other step."""
+        """By how much a Rozvrat failed, or 0 for a success and for any other step."""
         return max(0, self.step.needed - self.roll) if self.step.needed else 0
 
     def would_succeed_with(self, more_secrets: int) -> bool:
@@ -73,25 +73,6 @@ class Belief(NamedTuple):
         return chance(self.step.needed, len(self.step.dice))
 
 
-class KnownFailures:
-    """How many failed Rozvrats against each target each player knows of."""
-
-    def __init__(self, state: RozvratState) -> None:
-        self._are_public = state.settings.news or state.settings.open_table
-        self.by_seat = [[0] * len(state.names) for _seat in state.names]
-
-    def add(self, failure: m.Step) -> None:
-        target = failure.choice.target
-        assert target is not None
-        if self._are_public:
-            for known in self.by_seat:
-                known[target] += 1
-        else:
-            # Each die beyond the first has told the attacker of an earlier failure.
-            known = self.by_seat[failure.seat]
-            known[target] = max(known[target] + 1, len(failure.dice))
-
-
 def counting(state: RozvratState) -> Iterator[tuple[m.RoundResolved, list[list[int]]]]:
     """Each round, with all the counts, `[holder][subject]`, that its players chose by.
 
@@ -108,7 +89,7 @@ def counting(state: RozvratState) -> Iterator[tuple[m.RoundResolved, list[list[i
                 counts[step.seat][target] = _count_after(step, counts[step.seat][target])
 
 
-def _count_after(step: m.Step, count: int) -> int:
+def _count_after(step: Step, count: int) -> int:
     if step.choice.see_mode == "mine" and step.answer is not None:
         return step.answer
     return count + m.shift_of(step)[2]
@@ -174,7 +155,7 @@ def worst_counts(state: RozvratState, only: int | None = None) -> list[Belief]:
 def _untouched(state: RozvratState, holder: int) -> Belief:
     """The last and highest count of one whose ST all came from the start and from leaks."""
     row, last = state.ledger.held[holder], state.eliminated.get(holder, len(state.rounds))
-    most, nothing, faces = max(row), m.Step(holder, SAVE), state.settings.faces_per_secret
+    most, nothing, faces = max(row), Step(holder, SAVING), state.settings.faces_per_secret
     return Belief(last, holder, row.index(most), most, most, (), nothing, faces)
 
 
@@ -184,9 +165,7 @@ def worst_miscount(state: RozvratState) -> Belief | None:
 
 def attempts(state: RozvratState) -> list[Belief]:
     """Each Rozvrat that was rolled, with the attacker's count at that moment."""
-    return [
-        each for each in _follow(state, None) if each.step.needed and each.holder == each.step.seat
-    ]
+    return [b for b in _follow(state, None) if b.step.needed and b.holder == b.step.seat]
 
 
 def false_hope_in_words(belief: Belief, _: Translator) -> str:
@@ -221,6 +200,6 @@ def moment_in_words(belief: Belief, names: Sequence[str], _: Translator) -> str:
 
 @lru_cache(maxsize=256)  # A long match has hundreds of attempts, and few different odds.
 def percent(share: float, _: Translator) -> str:
-    """Whole per cent, but a long shot keeps its first digit rather than reading as none."""
+    """A share in whole per cent. A long shot keeps its first digit, so as not to read as 0."""
     rounded = f"{share:.2f}" if share >= 0.01 else f"{share:.1g}"
     return format_percent(rounded, locale=_.language, decimal_quantization=False)

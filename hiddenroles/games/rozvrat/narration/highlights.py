@@ -6,7 +6,7 @@ from itertools import chain
 
 from hiddenroles.games.rozvrat.narration import belief
 from hiddenroles.games.rozvrat.narration.belief import Belief
-from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.games.rozvrat.rules import RozvratState
 from hiddenroles.kit import Highlight, Translator
 from hiddenroles.kit.narration import clear_leader
 
@@ -34,7 +34,7 @@ def _rolls(state: RozvratState, attempts: list[Belief], _: Translator) -> Iterat
 
 
 def _best_save(state: RozvratState, attempts: list[Belief], _: Translator) -> Iterator[Highlight]:
-    """One that stopped the ST that a later Rozvrat lacked, or else the one that stopped most."""
+    """The Save that stopped the ST that a later Rozvrat lacked, or else that stopped most."""
     title = _("The Save that mattered most")
     stops = [
         (resolved.round, step.choice.target, step)

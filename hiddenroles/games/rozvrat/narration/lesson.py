@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 from hiddenroles.games.rozvrat.narration import numbers
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, choice_in_words, stopped_by
-from hiddenroles.games.rozvrat.rules.messages import Step
-from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.games.rozvrat.rules import RozvratState, Settings, Step
 from hiddenroles.kit import Prompt, Translator
 
 

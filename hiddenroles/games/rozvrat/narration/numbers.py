@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 from hiddenroles.engine.settings import changed_settings
-from hiddenroles.games.rozvrat.rules.rules import chance
-from hiddenroles.games.rozvrat.rules.settings import Settings
+from hiddenroles.games.rozvrat.rules import Settings, chance
 from hiddenroles.kit import Translator
 
 
 class Odds(NamedTuple):
-    """A first Rozvrat with so many ST."""
+    """The odds of a first Rozvrat with so many ST."""
 
     secrets: int
     needed: int
@@ -40,7 +39,7 @@ def has_disadvantage(settings: Settings) -> bool:
 
 
 def example_odds(settings: Settings) -> list[Odds]:
-    """Up to three, which differ: at the start, and at the next quarters of the d20."""
+    """Up to three different odds: at the start, and at the next quarters of the d20."""
     start = min(settings.starting_secrets, sure_from(settings))
     quarters = {settings.secrets_for(faces) for faces in (1, 5, 10, 15, 20)}
     later = sorted(held for held in quarters if held > start)
@@ -49,10 +48,9 @@ def example_odds(settings: Settings) -> list[Odds]:
 
 
 def disadvantage_example(settings: Settings) -> tuple[Odds, dict[int, float]]:
-    """About an even chance, and what is left of it with two dice and with the most."""
+    """The odds nearest to even, and their chance with two dice and with the most."""
     even = odds(settings, settings.secrets_for(10))
-    counts = 2, settings.max_dice
-    return even, {dice: chance(even.needed, dice) for dice in counts}
+    return even, {dice: chance(even.needed, dice) for dice in (2, settings.max_dice)}
 
 
 def changed_in_words(settings: Settings, _: Translator) -> str:

@@ -8,15 +8,10 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from hiddenroles.games.rozvrat.narration.replay import step_in_words
-from hiddenroles.games.rozvrat.narration.sentences import (
-    choice_in_words,
-    default_in_words,
-    result_in_words,
-)
+from hiddenroles.games.rozvrat.narration import sentences as say
+from hiddenroles.games.rozvrat.rules import RozvratState, Settings
+from hiddenroles.games.rozvrat.rules.actions import WON, risk
 from hiddenroles.games.rozvrat.rules.messages import Choice, Learned
-from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import Translator
 
 
@@ -25,11 +20,8 @@ def own_rounds(view: RozvratState, numbers: Iterable[int], _: Translator) -> Mar
     for number in numbers:
         play, learned = view.plays.get(number), view.learned.get(number)
         if play or learned:
-            line = (
-                _choice(play, default_in_words(view, number, view.seat, _), names, _)
-                if play
-                else ""
-            )
+            default = say.default_in_words(view, number, view.seat, _)
+            line = _choice(play, default, names, _) if play else ""
             if learned:
                 fell = play is not None and (play.target, number) in view.eliminated.items()
                 attackers = [coup.attacker for coup in view.news.get(number, ())]
@@ -46,7 +38,7 @@ def resolved_rounds(view: RozvratState, numbers: Container[int], _: Translator) 
     """Everyone's actions in those rounds, for a ghost."""
     line = Markup('<li><span class="muted">{}.</span> {}</li>')
     lines = (
-        line.format(resolved.round, step_in_words(step, view.names, _, resolved.steps))
+        line.format(resolved.round, say.step_in_words(step, view.names, _, resolved.steps))
         for resolved in view.rounds
         if resolved.round in numbers
         for step in resolved.steps
@@ -56,7 +48,7 @@ def resolved_rounds(view: RozvratState, numbers: Container[int], _: Translator) 
 
 @lru_cache(maxsize=4096)
 def _choice(play: Choice, default: str | None, names: tuple[str, ...], _: Translator) -> str:
-    return str(Markup.escape(default or choice_in_words(play, names, _)))
+    return str(Markup.escape(default or say.choice_in_words(play, names, _)))
 
 
 @lru_cache(maxsize=4096)
@@ -68,7 +60,7 @@ def _result(
     settings: Settings,
     _: Translator,
 ) -> str:
-    html = Markup(" <br><b>{}</b>").format(result_in_words(learned, _))
+    html = Markup(" <br><b>{}</b>").format(say.result_in_words(learned, _))
     if play and learned.dice:
         html += " · " + _verdict(play, min(learned.dice), fell, is_known, settings, _)
     return str(html)
@@ -77,13 +69,10 @@ def _result(
 def _verdict(
     play: Choice, die: int, fell: bool, is_known: bool, settings: Settings, _: Translator
 ) -> str:
-    """A player is not told the number needed, so a fall may be another attacker's work."""
+    """What a roll came to. The number needed is secret, so a fall may be another's work."""
     if play.risky:
-        return (
-            _("the risk pays off")
-            if die >= settings.risky_needs
-            else _("the risk does not pay off")
-        )
+        is_won = risk(die, settings) == WON
+        return _("the risk pays off") if is_won else _("the risk does not pay off")
     if not fell:
         return _("not enough")
     if is_known or die >= settings.number_needed(0):

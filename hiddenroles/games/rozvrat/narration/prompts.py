@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from hiddenroles.games.rozvrat.narration import numbers
-from hiddenroles.games.rozvrat.narration.news import news_in_words
-from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.games.rozvrat.narration.sentences import news_in_words
+from hiddenroles.games.rozvrat.rules import RozvratState, Settings
 from hiddenroles.kit import N_, Prompt, Translator
 from hiddenroles.kit.narration import MOST_NAMES_AWAITED, waiting_in_words
 
@@ -35,7 +34,7 @@ def hint(view: RozvratState, seat: int, _: Translator) -> str:
 
 
 def _hints(settings: Settings) -> list[str]:
-    """One a round."""
+    """A hint for each of the first rounds."""
     if not numbers.can_fail(settings):
         return [N_("In this game, every Rozvrat succeeds, even with no ST.")]
     counting = [

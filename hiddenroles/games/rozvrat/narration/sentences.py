@@ -2,21 +2,13 @@
 
 from collections.abc import Sequence
 
-from hiddenroles.games.rozvrat.narration.news import news_in_words, roll_in_words
-from hiddenroles.games.rozvrat.narration.prophets import prediction_in_words
+from hiddenroles.games.rozvrat.narration.pads_and_tips import prediction_in_words
+from hiddenroles.games.rozvrat.rules import Choice, RozvratState, Step
 from hiddenroles.games.rozvrat.rules import messages as m
-from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import N_, Event, Translator
 
 # The Czech rules use these very names, so they need no translation.
-ACTION_NAMES: dict[m.Action, str] = {
-    "snoop": "Snoop",
-    "steal": "Steal",
-    "save": "Save",
-    "see": "See",
-    "sabotage": "Sabotage",
-    "rozvrat": "Rozvrat",
-}
+ACTION_NAMES = {action: action.title() for action in m.ACTIONS}
 # What each does, to show beside its name wherever a player chooses or learns it.
 ACTION_VERBS: dict[m.Action, str] = {
     "snoop": N_("spy"),
@@ -28,12 +20,12 @@ ACTION_VERBS: dict[m.Action, str] = {
 }
 
 
-def action_in_words(choice: m.Choice, _: Translator) -> str:
+def action_in_words(choice: Choice, _: Translator) -> str:
     action = ACTION_NAMES[choice.type]
     return _("{action} (risky)", action=action) if choice.risky else action
 
 
-def choice_in_words(choice: m.Choice, names: Sequence[str], _: Translator) -> str:
+def choice_in_words(choice: Choice, names: Sequence[str], _: Translator) -> str:
     words = action_in_words(choice, _)
     if choice.target is not None:
         words += f" → {names[choice.target]}"
@@ -63,7 +55,7 @@ def missed_round(view: RozvratState) -> int | None:
 
 
 def result_in_words(learned: m.Learned, _: Translator) -> str:
-    """All that the player is told."""
+    """All that a player is told of their own action."""
     if learned.blocked:
         return _("Blocked")
     if learned.answer is not None:
@@ -71,12 +63,12 @@ def result_in_words(learned: m.Learned, _: Translator) -> str:
     return roll_in_words(learned.dice, _)
 
 
-def stopped_by(save: m.Step, steps: Sequence[m.Step]) -> int:
+def stopped_by(save: Step, steps: Sequence[Step]) -> int:
     """The ST that a Save stopped among the steps of its round."""
     return sum(step.stopped for step in steps if step.choice.target == save.seat)
 
 
-def effect_in_words(step: m.Step, _: Translator, steps: Sequence[m.Step] = ()) -> str:
+def effect_in_words(step: Step, _: Translator, steps: Sequence[Step] = ()) -> str:
     """What really happened, as only the referee knows. The round's `steps` tell what a Save did."""
     parts = [roll_in_words(step.dice, _)] if step.dice else []
     gained, taken, _counted = m.shift_of(step)
@@ -134,3 +126,29 @@ def event_in_words(event: Event, names: Sequence[str], _: Translator) -> str | N
         case m.RoundUndone():
             return _("Round {round} is taken back.", round=event.round)
     return None
+
+
+def coup_in_words(coup: m.Coup, names: Sequence[str], _: Translator) -> str:
+    target, roll = names[coup.target], roll_in_words(coup.dice, _)
+    if coup.attacker is None:
+        return f"{_('{target} survives a Rozvrat.', target=target)} {roll}."
+    fall = _(
+        "{target} falls, and {attacker} is behind it.", target=target, attacker=names[coup.attacker]
+    )
+    return f"{fall} {roll}."
+
+
+def roll_in_words(dice: Sequence[int], _: Translator) -> str:
+    faces = ", ".join(map(str, dice))
+    return _.plural("Roll: {dice}", "Roll: {dice}", len(dice), dice=faces)
+
+
+def news_in_words(coups: Sequence[m.Coup], names: Sequence[str], _: Translator) -> str:
+    return " ".join(coup_in_words(coup, names, _) for coup in coups)
+
+
+def step_in_words(
+    step: Step, names: Sequence[str], _: Translator, steps: Sequence[Step] = ()
+) -> str:
+    choice = choice_in_words(step.choice, names, _)
+    return f"{names[step.seat]}: {choice} · {effect_in_words(step, _, steps)}"

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.games.rozvrat.narration.belief import attempts, percent
 from hiddenroles.games.rozvrat.review.advice import costliest_move
-from hiddenroles.games.rozvrat.review.truth import casual_wins
-from hiddenroles.games.rozvrat.rules.messages import Move
-from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.games.rozvrat.review.batch import Batch
+from hiddenroles.games.rozvrat.review.casual import SEATS_AT_ONCE, play_batch
+from hiddenroles.games.rozvrat.review.truth import true_positions
+from hiddenroles.games.rozvrat.rules import Move, RozvratState
 from hiddenroles.kit import N_, Record, Review, Translator
 from hiddenroles.kit.review import Advice
 
+STREAMS_AT_ONCE = 1000
 SUCCESS = N_("Rozvrat {attacker} → {target} succeeds, at a chance of {chance}.")
 FAILURE = N_("Rozvrat {attacker} → {target} fails, at a chance of {chance}.")
 
@@ -26,8 +30,19 @@ class RozvratReview(Review[RozvratState, Move]):
         seed: int,
         advance: Callable[[int], None],
     ) -> list[list[int]]:
-        wins: list[list[int]] = casual_wins(record, rounds, playouts, seed, advance).tolist()
-        return wins
+        positions = Batch.joined(list(true_positions(record, set(rounds))))
+        starts, players = np.array(rounds) + 1, positions.players
+        wins = np.zeros((len(rounds), players), int)
+        for done in range(0, playouts, STREAMS_AT_ONCE):
+            streams = np.arange(min(STREAMS_AT_ONCE, playouts - done))
+            at_once = max(1, SEATS_AT_ONCE // (players * len(streams)))
+            for first in range(0, len(rounds), at_once):
+                some = np.arange(first, min(first + at_once, len(rounds)))
+                rows, luck = some.repeat(len(streams)), np.tile(streams, len(some))
+                won = play_batch(positions.take(rows), starts[rows], luck, (seed, done))
+                wins[some] += won.reshape(len(some), len(streams), players).sum(axis=1)
+                advance(len(rows))
+        return [row.tolist() for row in wins]
 
     def costliest_move(self, record: Record, seat: int) -> Advice[Move] | None:
         return costliest_move(record, seat)
@@ -36,9 +51,8 @@ class RozvratReview(Review[RozvratState, Move]):
         self, state: RozvratState, rounds: range, names: Sequence[str], _: Translator
     ) -> list[str]:
         # Whoever leaves during a round that is never resolved shows in the result.
-        left = (
-            s for s in sorted(state.left) if min(state.eliminated[s], len(state.rounds)) in rounds
-        )
+        last = len(state.rounds)
+        left = (seat for seat in sorted(state.left) if min(state.eliminated[seat], last) in rounds)
         tried = (attempt for attempt in attempts(state) if attempt.round in rounds)
         return [_("{name} leaves the match.", name=names[seat]) for seat in left] + [
             _(

@@ -6,20 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from hiddenroles.games.rozvrat.review.batch import Array, Batch, Moves
-from hiddenroles.games.rozvrat.review.casual import Seed, play_out
+from hiddenroles.games.rozvrat.review.casual import SEATS_AT_ONCE, Seed, play_batch
 from hiddenroles.games.rozvrat.review.guessing import guessed_positions
-from hiddenroles.games.rozvrat.review.truth import SEATS_AT_ONCE, true_positions
-from hiddenroles.games.rozvrat.rules.messages import Choice, Move
+from hiddenroles.games.rozvrat.review.truth import true_positions
+from hiddenroles.games.rozvrat.rules import SAVING, Choice, Move, RozvratState
 from hiddenroles.games.rozvrat.rules.odds import snoop_gain
-from hiddenroles.games.rozvrat.rules.rules import SAVE
-from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import Record
 from hiddenroles.kit.review import Advice, last_round
 from hiddenroles.kit.stepping import position_after
 
 LAST_ROUND = 200
 MOST_CHOICES = 40
-"""Only a player's last choices up to that round are weighed, to bound the work."""
+"""How many of a player's last choices up to `LAST_ROUND` are weighed, to bound the work."""
 STAGES = ((48, 24), (300, 4), (1000, 1))
 """The playouts of each move that is still in the search, and how many then stay in."""
 GROUPS, GROUP_SIZE = 10, 400
@@ -29,7 +27,7 @@ SURE = 2.82
 """The standard errors that a gain must reach: Student's t at 99%, one-sided, for ten groups."""
 LEAST_GAIN = 0.02
 FULL_TABLE = 5
-"""With more players standing, the search has fewer playouts, since each takes longer."""
+"""The most players for all the search's playouts. More get fewer, since each takes longer."""
 
 Guess = Callable[[Collection[int], int, Seed], Iterator[Batch]]
 """Gives so many groups of positions for each of some rounds, in order."""
@@ -55,7 +53,7 @@ def costliest_move(record: Record, seat: int, seed: int = 0) -> Advice[Move] | N
 
 
 def guesser(record: Record, view: RozvratState) -> Guess:
-    """Only an open table lets the record be read: its board showed every resolution."""
+    """How to guess a seat's positions. The true ones serve only at an open table."""
 
     def from_the_view(rounds: Collection[int], groups: int, seed: Seed) -> Iterator[Batch]:
         return guessed_positions(view, rounds, groups, GROUP_SIZE, seed)
@@ -117,7 +115,7 @@ def _others(view: RozvratState, number: int, positions: Batch) -> list[Choice]:
         Choice("see", known[0], see_mode="mine"),
         Choice("steal", threat),
         Choice("sabotage", threat, blocks="rozvrat"),
-        SAVE,
+        SAVING,
     ]
     return [choice for choice in dict.fromkeys(choices) if choice != view.plays[number]]
 
@@ -138,5 +136,5 @@ def _wins(
         batch = Batch.joined([positions[number].take(streams) for number in rounds])
         opening = view.seat, Moves.of(choices).take(np.arange(len(choices)).repeat(playouts))
         starts, luck = np.repeat(rounds, playouts), np.tile(streams, len(rounds))
-        wins.append(play_out(batch, starts, luck, seed, opening)[:, view.seat])
+        wins.append(play_batch(batch, starts, luck, seed, opening)[:, view.seat])
     return np.concatenate(wins).reshape(len(options), playouts).astype(int)

@@ -8,16 +8,14 @@ Arrays are read with `take`, which is quicker than indexing, and which flattens 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from hiddenroles.games.rozvrat.rules import ACTIONS, Choice, Settings
 from hiddenroles.games.rozvrat.rules import actions as a
-from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Choice
-from hiddenroles.games.rozvrat.rules.settings import Settings
 
-Array = NDArray[Any]
+Array = np.ndarray
 
 
 def where(mask: Array) -> Array:
@@ -50,7 +48,7 @@ class Batch:
     settings: Settings
     alive: Array
     held: Array
-    """By subject, less what has `leaked`, so that a leak changes no array."""
+    """The ST held of each subject, less what has `leaked`, so that a leak changes no array."""
     failures: Array
     blocks: Array
     """By action, the last round in which it is blocked."""

@@ -9,12 +9,13 @@ import numpy as np
 from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.games.rozvrat.review import batch as b
 from hiddenroles.games.rozvrat.review.batch import Actors, Array, Batch, Moves, where
+from hiddenroles.games.rozvrat.rules import ACTIONS, Settings
 from hiddenroles.games.rozvrat.rules import actions as a
-from hiddenroles.games.rozvrat.rules.messages import ACTIONS
-from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.kit.review import LONGEST_PLAYOUT
 
 Seed = Sequence[int]
+SEATS_AT_ONCE = 100_000
+"""How many seats a batch holds. Larger ones are no quicker."""
 _MIX = np.repeat(np.array([*map(ACTIONS.index, Casual.MIX)], np.int8), Casual.PERCENTS)
 
 
@@ -55,7 +56,7 @@ def _urges(settings: Settings) -> Array:
 
 
 def choose(batch: Batch, number: int, actors: Actors, luck: Luck) -> Moves:
-    """`Casual.choose`, for every actor."""
+    """Choose each actor's move, as `Casual.choose` would."""
     settings, lot = batch.settings, luck.lot
     target = batch.prey.take(actors.at)
     is_gone = (target == a.NOBODY) | ~batch.alive.take(actors.seat_0 + target)
@@ -76,7 +77,7 @@ def choose(batch: Batch, number: int, actors: Actors, luck: Luck) -> Moves:
     return Moves(action, target, risky, sixth * sabotages + sees_theirs)
 
 
-def play_out(
+def play_batch(
     batch: Batch,
     starts: Array,
     streams: Array,

@@ -12,13 +12,13 @@ import numpy as np
 from hiddenroles.games.rozvrat.review import batch as b
 from hiddenroles.games.rozvrat.review.batch import Actors, Array, Attacks, Batch, Moves
 from hiddenroles.games.rozvrat.review.casual import Luck, Seed, choose
+from hiddenroles.games.rozvrat.rules import RozvratState
 from hiddenroles.games.rozvrat.rules.messages import Choice, Coup
-from hiddenroles.games.rozvrat.rules.state import RozvratState
 
 MISFIT = 0.01
 """The weight of a position for each thing that it gets wrong."""
 FURTHER_OFF = 0.4
-"""And for each further ST by which it misses a See's answer."""
+"""The further factor for each further ST by which a position misses a See's answer."""
 
 
 def guessed_positions(
@@ -40,7 +40,7 @@ def guessed_positions(
 
 
 def _drawn(weights: Array, rng: np.random.Generator) -> Array:
-    """Each group's rows anew, in proportion to their weights, at evenly spaced points."""
+    """Draw each group's rows anew, in proportion to their weights, at evenly spaced points."""
     groups, size = weights.shape
     ends = np.cumsum(weights / weights.sum(axis=1, keepdims=True))
     points: Array = (np.arange(weights.size) + np.repeat(rng.random(groups), size)) / size
@@ -105,7 +105,7 @@ class _Round:
         batch.counted[cell] += off
 
     def _fit_own_attack(self, target: int, dice: Sequence[int]) -> None:
-        """The dice show the target's Disadvantage, and a failure that too few ST were held."""
+        """Mend the Disadvantage to fit the dice, and the ST held to fit a failure."""
         settings = self.batch.settings
         failures, held = self.batch.failures[:, target], self.batch.held[:, self.seat, target]
         most = None if len(dice) == settings.max_dice else len(dice) - 1

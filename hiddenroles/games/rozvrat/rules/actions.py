@@ -2,7 +2,8 @@
 
 `effects` gives each action's numbers, and `act` plays one player's turn by them. Play, the counting
 of bots and players, the review and the search for the champion all read `effects`. The search also
-compiles `act` with Numba, so it uses only numbers, attributes and plain functions.
+compiles `act` with Numba, so it uses only numbers, attributes and plain functions. The review has
+a copy of `act` in `review/batch.py`, and a test fails if the two differ.
 """
 
 from abc import ABC, abstractmethod
@@ -21,10 +22,9 @@ PLAIN, LOST, WON = range(3)
 """How an action was played: with no risk, or with a risk that was lost or won."""
 MINE, THEIRS = 0, 1
 NOTHING = NOBODY = -1
-DETAILS: dict[str | None, int] = dict(
-    [(None, NOTHING), ("mine", MINE), ("theirs", THEIRS), *ACTION_NUMBERS.items()]
-)
+DETAILS: dict[str | None, int] = {None: NOTHING, "mine": MINE, "theirs": THEIRS}
 """A choice's `see_mode` or `blocks` as a number."""
+DETAILS.update(ACTION_NUMBERS.items())
 
 ORDER = SAVE, SNOOP, STEAL, SEE, SABOTAGE, ROZVRAT
 INSTANT_ORDER = SABOTAGE, SAVE, SNOOP, STEAL, SEE, ROZVRAT

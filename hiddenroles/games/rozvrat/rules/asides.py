@@ -13,7 +13,7 @@ HIGHEST_NOTE = 99
 
 
 class Note(Command, frozen=True):
-    """It gives the number itself, so that a resend counts once."""
+    """Sets a number on one's own pad. It gives the whole number, so a resend counts once."""
 
     player: SeatNumber
     count: m.SeeMode
@@ -21,7 +21,7 @@ class Note(Command, frozen=True):
 
 
 class Predict(Command, frozen=True):
-    question: m.Question
+    question: m.Wager
     player: SeatNumber
 
 
@@ -34,7 +34,7 @@ def note(view: RozvratState, author: Author, body: JsonObject) -> Facts:
 
 
 def may_predict(view: RozvratState, seat: int | None) -> bool:
-    """Not at a table, where a round can be undone once everyone knows how it ends."""
+    """Whether someone may predict. Nobody may at a table, where a known round can be undone."""
     return not view.settings.at_table and seat not in (*view.alive, *view.ghosts)
 
 
@@ -46,7 +46,7 @@ def predict(view: RozvratState, author: Author, body: JsonObject) -> Facts:
     yield REFEREE, m.Predicted(*signature, view.round, tip.question, tip.player, len(view.alive))
 
 
-def open_predictions(view: RozvratState, own: Iterable[Event]) -> dict[m.Question, int]:
+def open_predictions(view: RozvratState, own: Iterable[Event]) -> dict[m.Wager, int]:
     """One bystander's latest picks that can still come true. Each fall uses one up."""
     last_fall = max((out for s, out in view.eliminated.items() if s not in view.left), default=0)
     latest = {each.question: each for each in own if isinstance(each, m.Predicted)}

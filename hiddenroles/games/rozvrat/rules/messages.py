@@ -8,9 +8,10 @@ from hiddenroles.kit import CarryOn, Command, Event, SeatNumber, Signed, Struct
 
 Action = Literal["snoop", "steal", "save", "see", "sabotage", "rozvrat"]
 ACTIONS: tuple[Action, ...] = get_args(Action)
-"""In the order of the die's faces."""
+"""The six actions, in the order of the die's faces."""
 SeeMode = Literal["mine", "theirs"]
-Question = Literal["falls_next", "wins"]
+Wager = Literal["falls_next", "wins"]
+"""What a bystander can predict."""
 Matrix = tuple[tuple[int, ...], ...]
 Shift = tuple[int, int, int]
 """The target's ST that a player gained, their own that they took back, and the gain they count."""
@@ -42,7 +43,7 @@ class Roll(Command, frozen=True):
 
 class Resolve(Command, frozen=True):
     ends_match: bool = False
-    """The game master's confirmation. The end opens every secret, so it cannot be undone."""
+    """Confirms a round that ends the match. That opens every secret, so it cannot be undone."""
 
 
 class UndoRound(Command, frozen=True):
@@ -116,7 +117,7 @@ class Entered(Event, frozen=True):
 
 
 class RoundResolved(Event, frozen=True):
-    """One step for each living player, in the order of resolution."""
+    """A round's results: a step for each living player, in the order of resolution."""
 
     round: int
     leak: bool
@@ -165,7 +166,7 @@ class Reported(Event, frozen=True):
 
 
 class BecameGhost(Event, frozen=True):
-    """A grant: this seat hears each later resolution."""
+    """A fallen seat became a ghost, and hears each later resolution."""
 
     seat: int
 
@@ -196,7 +197,7 @@ class Noted(Event, frozen=True):
 
 class Predicted(Signed, frozen=True):
     round: int
-    question: Question
+    question: Wager
     pick: int
     among: int
     """How many players were still standing."""

@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from hiddenroles.engine.settings import read_settings
-from hiddenroles.games.rozvrat.rules import rules
 from hiddenroles.games.rozvrat.rules.actions import PLAIN, SAVE, SNOOP, WON, effects, risk
+from hiddenroles.games.rozvrat.rules.rules import chance
 from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.kit import Refusal
 
@@ -30,7 +30,7 @@ def rozvrat_chance(secrets: int, disadvantage: int = 0, settings: GivenSettings 
         if not value >= 0 or value % 1:
             raise Refusal("bad_request", "“{name}” must be a whole number from 0 up.", name=name)
     numbers = _read(settings)
-    return rules.chance(numbers.number_needed(secrets), numbers.dice_count(disadvantage))
+    return chance(numbers.number_needed(secrets), numbers.dice_count(disadvantage))
 
 
 def snoop_gain(
@@ -68,10 +68,10 @@ def _solve(settings: Settings) -> BestAttack:
         return min([attack(secrets, failures), *after_snoops])
 
     def attack(secrets: int, failures: int) -> float:
-        chance = rozvrat_chance(secrets, failures, settings)
+        odds = rozvrat_chance(secrets, failures, settings)
         if settings.dice_count(failures) == settings.max_dice:
-            return 1 / chance  # A failure changes nothing any more, so one would attack again.
-        return 1 + (1 - chance) * rounds(secrets, failures + 1)
+            return 1 / odds  # A failure changes nothing any more, so one would attack again.
+        return 1 + (1 - odds) * rounds(secrets, failures + 1)
 
     secrets = tuple(
         next(held for held in range(certain + 1) if attack(held, lost) <= rounds(held, lost))

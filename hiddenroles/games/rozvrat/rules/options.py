@@ -1,4 +1,4 @@
-"""Who may do what. A player's options never depend on a secret."""
+"""Who may do what, and who is meant to learn what. Options never depend on a secret."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,17 +6,15 @@ from functools import lru_cache
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules import rules, table
 from hiddenroles.games.rozvrat.rules.state import RozvratState
-from hiddenroles.kit import GAME_MASTER, HOST, CarryOn
+from hiddenroles.kit import GAME_MASTER, HOST, CarryOn, Event
 
 
 def hourglass(view: RozvratState) -> int | None:
-    return view.settings.round_seconds if view.settings.mode == "phones" else None
+    return None if view.settings.at_table else view.settings.round_seconds
 
 
 def waiting_for(view: RozvratState) -> list[int]:
-    if view.settings.mode == "table":
-        return []
-    return [seat for seat in view.alive if seat not in view.committed]
+    return [] if view.settings.at_table else [s for s in view.alive if s not in view.committed]
 
 
 def options(view: RozvratState, actor: int) -> Sequence[m.Move]:
@@ -36,7 +34,7 @@ def choices(seat: int, alive: tuple[int, ...]) -> tuple[m.Choice, ...]:
     return (
         *(m.Choice("snoop", target, risky) for target in targets for risky in risks),
         *(m.Choice("steal", target) for target in targets),
-        rules.SAVE,
+        rules.SAVING,
         *(m.Choice("see", target, see_mode="mine") for target in targets),
         *(m.Choice("see", target, see_mode="theirs") for target in targets),
         *(
@@ -61,3 +59,15 @@ def allows(view: RozvratState, actor: int, move: m.Move) -> bool:
     if actor in alive and move in _WELL_FORMED:
         return target is None or (target != actor and target in alive)
     return False
+
+
+def reveals(state: RozvratState, viewer: int | None, message: Event | m.Move) -> bool:
+    """Whether a viewer is meant to learn from this. `check_game` holds the game to it."""
+    match message:
+        case m.Learned():
+            return viewer == message.seat
+        case m.RoundResolved() | m.RoundShown():
+            return viewer in state.ghosts
+        case m.Reported():
+            return state.settings.news
+    return isinstance(message, m.Eliminated)

@@ -12,7 +12,7 @@ from hiddenroles.games.rozvrat.rules.resolution import RandomDice, resolve
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import EVERYONE, REFEREE, Ended, Fact, Facts, Moment
 
-SAVE = m.Choice("save")
+SAVING = m.Choice("save")
 _TOLD = {m.ACTIONS[action] for action in actions.TOLD}
 
 
@@ -26,7 +26,7 @@ def round_began(state: RozvratState, number: int) -> m.RoundBegan:
 
 
 def choose(state: RozvratState, seat: int, choice: m.Choice, moment: Moment) -> Facts:
-    """A choice can be changed, unseen, until the last player has chosen."""
+    """Record a choice, and resolve the round if it was the last. Until then it can be changed."""
     yield (seat,), m.Chose(seat, choice, seconds=moment.seconds or UNSET)
     if seat not in state.committed:
         yield EVERYONE, m.Committed(seat)
@@ -36,10 +36,10 @@ def choose(state: RozvratState, seat: int, choice: m.Choice, moment: Moment) -> 
 
 
 def time_up(state: RozvratState, moment: Moment) -> Facts:
-    """A missing choice becomes Save."""
-    missing = {seat: SAVE for seat in state.alive if seat not in state.committed}
+    """Resolve the round, with a Save for each missing choice."""
+    missing = {seat: SAVING for seat in state.alive if seat not in state.committed}
     for seat in missing:
-        yield (seat,), m.Chose(seat, SAVE, default=True)
+        yield (seat,), m.Chose(seat, SAVING, default=True)
     yield from finish_round(state, resolve(state, state.choices | missing, RandomDice(moment.rng)))
 
 
@@ -86,8 +86,7 @@ def coups(steps: Sequence[Step]) -> tuple[m.Coup, ...]:
 
 
 def victims(steps: Sequence[Step]) -> list[int]:
-    hit = [step.choice.target for step in steps if step.success]
-    return sorted({seat for seat in hit if seat is not None}) if hit else []
+    return sorted({s.choice.target for s in steps if s.success and s.choice.target is not None})
 
 
 def ending(state: RozvratState, steps: Sequence[Step], out: list[int]) -> Ended | None:
@@ -111,14 +110,14 @@ def become_ghost(state: RozvratState, seat: int) -> Facts:
 
 
 def show_ghost(seat: int, rounds: Iterable[m.RoundResolved]) -> Facts:
-    """A ghost hears what has been resolved, and so no choice, note or prediction."""
+    """Show a new ghost the resolved rounds. It never hears a choice, note or prediction."""
     yield EVERYONE, m.BecameGhost(seat)
     for resolved in rounds:
         yield (seat,), m.RoundShown(seat, resolved)
 
 
 def leave(state: RozvratState, seat: int) -> Facts:
-    """On phones everyone chooses again: asking only some would show who had targeted the leaver."""
+    """Put a leaver out. All choose again, since asking only some would show who aimed at them."""
     if seat in state.alive:
         standing = tuple(other for other in state.alive if other != seat)
         yield EVERYONE, m.Left(seat, state.round)
@@ -130,7 +129,7 @@ def leave(state: RozvratState, seat: int) -> Facts:
 
 
 def entered_again(entries: Iterable[m.Entered], gone: Collection[int]) -> Facts:
-    """The game master's entries that can stand. One that is aimed at a leaver loses its target."""
+    """Enter the game master's entries anew, less the leavers' own and any target who has left."""
     for entry in entries:
         if entry.seat in gone:
             continue

@@ -1,14 +1,15 @@
 """Rozvrat's settings."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from hiddenroles.kit import N_, About, GameSettings, Meta, Seconds
 
 RoundNumber = Annotated[int, Meta(ge=1, le=10_000)]
 
-
-def _number(label: str, help: str) -> About:
-    return About(label, help, house_rule=True, advanced=True, added_later=True)
+_house_rule = partial(About, house_rule=True)
+_for_people = partial(_house_rule, affects_bots=False)  # Bots play the same with it.
+_number = partial(_house_rule, advanced=True, added_later=True)
 
 
 class Settings(GameSettings, frozen=True):
@@ -24,74 +25,55 @@ class Settings(GameSettings, frozen=True):
     ] = "phones"
     round_seconds: Annotated[
         Seconds | None,
-        About(
+        _for_people(
             N_("Time for a round"),
             N_("On phones, whoever has not chosen in time plays Save."),
-            house_rule=True,
-            affects_bots=False,
             in_presets=False,
             in_seconds=True,
         ),
     ] = None
     round_cap: Annotated[
         RoundNumber | None,
-        About(
-            N_("Round limit"),
-            N_("After this round the match ends with no winner."),
-            house_rule=True,
-        ),
+        _house_rule(N_("Round limit"), N_("After this round the match ends with no winner.")),
     ] = None
     first_strike: Annotated[
-        bool,
-        About(
-            N_("First strike"), N_("The first successful Rozvrat wins the match."), house_rule=True
-        ),
+        bool, _house_rule(N_("First strike"), N_("The first successful Rozvrat wins the match."))
     ] = False
     leaks_from: Annotated[
         RoundNumber | None,
-        About(
+        _house_rule(
             N_("Leaks from round"),
             N_("From this round on, everyone gains 1 ST of everyone else each round."),
-            house_rule=True,
         ),
     ] = None
     instant_sabotage: Annotated[
         bool,
-        About(
-            N_("Instant Sabotage"),
-            N_("A block starts in the round in which it is played."),
-            house_rule=True,
+        _house_rule(
+            N_("Instant Sabotage"), N_("A block starts in the round in which it is played.")
         ),
     ] = False
     open_table: Annotated[
         bool,
-        About(
-            N_("Open table"),
-            N_("The board shows the matrix and each resolution all the time."),
-            house_rule=True,
-            affects_bots=False,
+        _for_people(
+            N_("Open table"), N_("The board shows the matrix and each resolution all the time.")
         ),
     ] = False
     news: Annotated[
         bool,
-        About(
+        _for_people(
             N_("News"),
             N_("Everyone learns each Rozvrat's target and dice. A failed attacker stays unknown."),
-            house_rule=True,
-            affects_bots=False,
             added_later=True,
         ),
     ] = False
     ghosts: Annotated[
         bool,
-        About(
+        _for_people(
             N_("Ghosts"),
             N_(
                 "Whoever is out may look at the secrets, and then keeps silent. "
                 "Not at a table, nor with First strike."
             ),
-            house_rule=True,
-            affects_bots=False,
             added_later=True,
         ),
     ] = False
@@ -146,7 +128,7 @@ class Settings(GameSettings, frozen=True):
         return needed if needed > 1 else 1
 
     def dice_count(self, failures: int) -> int:
-        """Disadvantage: one more d20 for each earlier failure against the target, by anyone."""
+        """The d20s of a Rozvrat: one, and one more for each earlier failure against the target."""
         return 1 + failures if failures < self.max_dice else self.max_dice
 
     def secrets_for(self, faces: int) -> int:

@@ -1,6 +1,6 @@
 """What one viewer knows of a match of Rozvrat."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import permutations
@@ -13,7 +13,7 @@ from hiddenroles.kit import Event, State
 
 
 class Ledger:
-    """The game master's paper. Only the referee hears the events that write in it."""
+    """The matrix, failures and blocks: the game master's paper, which only ghosts also see."""
 
     __slots__ = ("blocks", "failures", "held")
 
@@ -79,7 +79,7 @@ class RozvratState(State):
     entries: dict[int, m.Entered] = field(default_factory=dict)
     rounds: list[m.RoundResolved] = field(default_factory=list)
     news: dict[int, tuple[m.Coup, ...]] = field(default_factory=dict)
-    """By round, where there was any."""
+    """The coups that made the news, by round."""
     ghosts: tuple[int, ...] = ()
     notes: list[m.Noted] = field(default_factory=list)
     notes_at_choice: dict[tuple[int, int], int] = field(default_factory=dict)
@@ -98,6 +98,13 @@ class RozvratState(State):
     def first_ledger(self) -> Ledger:
         """A new ledger as it stood before the first round."""
         return Ledger(self.first_held or _even(len(self.names), self.settings.starting_secrets))
+
+    def matrices(self) -> Iterator[tuple[m.RoundResolved, list[list[int]]]]:
+        """Each resolved round, with a copy of the matrix after it."""
+        ledger = self.first_ledger()
+        for resolved in self.rounds:
+            ledger.write(resolved)
+            yield resolved, list(map(list.copy, ledger.held))
 
     def rivals(self) -> tuple[int, ...]:
         """The other living seats."""
@@ -197,7 +204,7 @@ def _without(alive: tuple[int, ...], seat: int | None) -> tuple[int, ...]:
 
 
 def _take_back(state: RozvratState, round_number: int) -> None:
-    """Whoever has left the room since stays out, as having left in that round."""
+    """Undo a round. Whoever has left the room since stays out, as having left in that round."""
     state.left |= {seat for seat in state.gone if state.eliminated[seat] >= round_number}
     state.eliminated = {
         seat: min(out, round_number)

@@ -27,7 +27,9 @@ class Cue:
 
 def entry_of(state: RozvratState, seat: int) -> m.Entered | None:
     """What is noted for a seat. One who sits out plays Save, unless something else is entered."""
-    return state.entries.get(seat) or (m.Entered(seat, rules.SAVE) if seat in state.away else None)
+    return state.entries.get(seat) or (
+        m.Entered(seat, rules.SAVING) if seat in state.away else None
+    )
 
 
 def is_entered(state: RozvratState, seat: int) -> bool:
@@ -39,7 +41,7 @@ def is_entered(state: RozvratState, seat: int) -> bool:
 
 
 def cues(state: RozvratState) -> list[Cue]:
-    """Whom to wake, in order, as far as the first who still owes a sign or a roll."""
+    """The players to wake, in order, as far as the first who still owes a sign or a roll."""
     if not all(is_entered(state, seat) for seat in state.alive):
         return []
     found: list[Cue] = []
@@ -65,10 +67,6 @@ def resolution(state: RozvratState) -> m.Resolve | None:
     return m.Resolve(ends_match=rules.ending(state, steps, rules.victims(steps)) is not None)
 
 
-def can_undo(state: RozvratState) -> bool:
-    return bool(state.rounds)
-
-
 def allows(state: RozvratState, move: object) -> bool:
     match move:
         case m.Enter():
@@ -82,7 +80,7 @@ def allows(state: RozvratState, move: object) -> bool:
         case m.Resolve():
             return move == resolution(state)
         case m.UndoRound():
-            return can_undo(state)
+            return bool(state.rounds)
     return False
 
 
@@ -101,7 +99,7 @@ def decide(state: RozvratState, move: m.TableMove, moment: Moment) -> Facts:
         case m.Resolve():
             for seat in state.alive:
                 if seat not in state.entries:
-                    yield (seat,), m.Chose(seat, rules.SAVE, default=True)
+                    yield (seat,), m.Chose(seat, rules.SAVING, default=True)
             yield from rules.finish_round(state, _preview(state))
         case m.UndoRound():
             last = state.rounds[-1]

@@ -10,11 +10,7 @@ from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import CarryOn, JsonObject, Undo
 
-_FIELDS = {
-    "snoop": ("risky",),
-    "see": ("see_mode",),
-    "sabotage": ("risky", "blocks"),
-}
+_FIELDS = {"snoop": ("risky",), "see": ("see_mode",), "sabotage": ("risky", "blocks")}
 
 
 def phase(view: RozvratState) -> str:
@@ -29,13 +25,7 @@ def write_view(view: RozvratState) -> JsonObject:
         "round": view.round,
         "choice": choice and write_move(choice, names),
         "alive": [names[seat] for seat in view.alive],
-        "result": last
-        and {
-            "round": last.round,
-            "dice": last.dice,
-            "answer": last.answer,
-            "blocked": last.blocked,
-        },
+        "result": last and with_nicknames(last, names, without=("type", "seat")),
         "uncovered": view.uncovered,
         "console": view.console,
         "news": [with_nicknames(coup, names) for coup in view.latest_news],

@@ -9,8 +9,8 @@ import msgspec
 from hiddenroles.engine.settings import SettingValue
 from hiddenroles.games.rozvrat.bots.champion.bot import FamilyBot
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy
+from hiddenroles.games.rozvrat.rules import Settings
 from hiddenroles.games.rozvrat.rules.messages import Action
-from hiddenroles.games.rozvrat.rules.settings import Settings
 from hiddenroles.kit import N_
 
 FOUND = files(__name__) / "strategies.json"
@@ -44,6 +44,6 @@ def found() -> dict[str, Found]:
 
 @lru_cache(maxsize=256)
 def nearest_strategy(settings: Settings, denied: Action | None = None) -> Strategy:
-    """There is one for each goal: to be the last one standing, or the first to strike."""
+    """The strategy for the match's goal: to be the last one standing, or the first to strike."""
     strategy = found()["short" if settings.first_strike else "book"].strategy
     return strategy.without(denied) if denied else strategy

@@ -7,10 +7,9 @@ from random import Random
 
 from hiddenroles.games.rozvrat.bots.champion import reasoning as r
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy
+from hiddenroles.games.rozvrat.rules import RozvratState, Settings
 from hiddenroles.games.rozvrat.rules.actions import NOBODY, Effects, effects, expected_effect
 from hiddenroles.games.rozvrat.rules.messages import Action, Choice, SeeMode
-from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import Bot
 
 CHOICES: dict[int, tuple[Action, SeeMode | None, Action | None]] = {
@@ -34,7 +33,7 @@ def _choice(move: int, target: int, risky: bool) -> Choice:
 
 
 class FamilyBot(Bot[RozvratState, Choice]):
-    """Like the simple bots, it reads its past from the view, so a new instance can take over."""
+    """Plays a strategy. It reads its past from the view, so a new instance can take over."""
 
     _strategy: Strategy
     _table: Effects

@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from random import Random
 
 from hiddenroles.games.rozvrat.bots.champion.style import Style
-from hiddenroles.games.rozvrat.rules import actions
-from hiddenroles.games.rozvrat.rules.actions import NOBODY, PLAIN, WON, Effect, Effects
-from hiddenroles.games.rozvrat.rules.settings import Settings
+from hiddenroles.games.rozvrat.rules import Settings
+from hiddenroles.games.rozvrat.rules.actions import NOBODY, PLAIN, SABOTAGE, WON, Effect, Effects
 
 SNOOP, STEAL, SAVE, SEE_MINE, SEE_THEIRS, BLOCK_SAVE, BLOCK_SNOOP, BLOCK_ROZVRAT, ATTACK = range(9)
+"""Its moves. The first three have their actions' numbers."""
 DUEL, THREE, CROWD, FEUD = range(4)
 PRIOR_WEIGHT = 4.0
-"""How many checked ST a rival's good name is worth."""
-MEMORY = 0.5
+"""How many checked ST it takes to outweigh the first guess that a rival never guards."""
+FADING = 0.5
 """What is left of the older evidence on a rival's guard after each See."""
 
 
@@ -28,9 +28,9 @@ class Dossier:
     mine: float = 0.0
     """The rival's ST that it holds, if no Snoop was stopped and none was stolen back."""
     unconfirmed: float = 0.0
-    """Those of them that it has gathered since the last See."""
+    """The part of `mine` that it has gathered since the last See."""
     stoppable: float = 0.0
-    """Those of them again that a Save could have stopped."""
+    """The part of `unconfirmed` that a Save could have stopped."""
     misses: float = 0.0
     """Its attacks that have failed since the last See."""
     guard: float = 0.0
@@ -72,7 +72,7 @@ def style_for(
 def note(
     memory: Memory,
     rival: Dossier,
-    numbers: Settings,
+    settings: Settings,
     table: Effects,
     effect: Effect,
     round_number: int,
@@ -94,7 +94,7 @@ def note(
         rival.mine += effect.gains
         rival.unconfirmed += effect.gains
         if round_number > rival.unguarded_until:
-            guard = table[actions.SAVE][PLAIN].guards
+            guard = table[SAVE][PLAIN].guards
             rival.stoppable += guard if guard < effect.gains else effect.gains
     if effect.takes:
         rival.theirs -= effect.takes
@@ -112,9 +112,9 @@ def note(
         rival.unguarded_until = round_number + effect.blocks
     elif move == ATTACK:
         rival.misses += 1
-        rival.more_dice = min(dice, numbers.max_dice - 1)
+        rival.more_dice = min(dice, settings.max_dice - 1)
         # The roll failed, so it holds less than would have made that roll enough.
-        most = max(0, numbers.secrets_for(21 - shown) - 1)
+        most = max(0, settings.secrets_for(21 - shown) - 1)
         if most < rival.mine:
             stopped = min(rival.stoppable, rival.mine - most)
             learn_guard(rival, stopped, rival.mine - most)
@@ -125,7 +125,7 @@ def learn_guard(rival: Dossier, checked: float, missing: float) -> None:
     rival.steals = missing > checked
     checked = max(checked, missing)
     if checked:
-        before = MEMORY * rival.evidence
+        before = FADING * rival.evidence
         rival.evidence = before + checked
         rival.guard = (before * rival.guard + max(0.0, missing)) / rival.evidence
 
@@ -135,7 +135,7 @@ def decide(
     memory: Memory,
     dossiers: Sequence[Dossier],
     rivals: Sequence[int],
-    numbers: Settings,
+    settings: Settings,
     table: Effects,
     round_number: int,
     quiet_rounds: int,
@@ -151,7 +151,7 @@ def decide(
     # Who is ripest for an attack, and who is the worst threat, both in ST.
     prey = foe = NOBODY
     ripest = best = worst = -1e9
-    caution = style.caution / numbers.faces_per_secret
+    caution = style.caution / settings.faces_per_secret
     truce, blame = 0.0, style.tolerance
     for seat in rivals:
         if dossiers[seat].guard > style.tolerance:
@@ -168,8 +168,8 @@ def decide(
             prey, ripest, best = seat, ripeness, appeal
         if threat + tie > worst:
             foe, worst = seat, threat + tie
-    faces = numbers.base_faces + numbers.faces_per_secret * ripest
-    danger = numbers.base_faces + numbers.faces_per_secret * worst
+    faces = settings.base_faces + settings.faces_per_secret * ripest
+    danger = settings.base_faces + settings.faces_per_secret * worst
 
     ready = style.ready - style.panic * (danger if danger < 20 else 20) - style.haste * quiet_rounds
     urge = 0.5 + (faces - ready) / style.spread
@@ -186,14 +186,14 @@ def decide(
         if rng.random() < style.steal:
             return STEAL, foe, False
         if rng.random() < style.block_rozvrat:
-            return BLOCK_ROZVRAT, foe, risk_blocks_longer(numbers, table)
+            return BLOCK_ROZVRAT, foe, risk_blocks_longer(settings, table)
         if rng.random() < style.block_snoop:
-            return BLOCK_SNOOP, foe, risk_blocks_longer(numbers, table)
+            return BLOCK_SNOOP, foe, risk_blocks_longer(settings, table)
     if rng.random() < style.watch:
         return SEE_THEIRS, rivals[int(rng.random() * len(rivals))], False
 
     target = memory.target
-    full = (style.enough - numbers.base_faces) / numbers.faces_per_secret
+    full = (style.enough - settings.base_faces) / settings.faces_per_secret
     if target == NOBODY or dossiers[target].mine >= full or rng.random() < style.wander:
         target = pick_target(style, dossiers, rivals, full, blame, rng)
     rival = dossiers[target]
@@ -202,16 +202,16 @@ def decide(
         return SEE_MINE, target, False
     if rival.mine >= full and rng.random() < style.rest:
         return SAVE, NOBODY, False
-    snoop = table[actions.SNOOP]
+    snoop = table[SNOOP]
     plain, gain = snoop[PLAIN].gains * 1.0, snoop[WON].gains * 1.0
     # Against Steal, any round but a plain Snoop loses ground.
     if rival.guard and not rival.steals and round_number > rival.unguarded_until:
         if rng.random() < style.pry * rival.guard**2:
-            return BLOCK_SAVE, target, risk_blocks_longer(numbers, table)
-        save = table[actions.SAVE][PLAIN].guards
+            return BLOCK_SAVE, target, risk_blocks_longer(settings, table)
+        save = table[SAVE][PLAIN].guards
         plain -= rival.guard * min(plain, save)
         gain -= rival.guard * min(gain, save)
-    return SNOOP, target, gain * (7 - numbers.risky_needs) / 6 + style.daring > plain
+    return SNOOP, target, gain * (7 - settings.risky_needs) / 6 + style.daring > plain
 
 
 def pick_target(
@@ -239,7 +239,7 @@ def pick_target(
     return target
 
 
-def risk_blocks_longer(numbers: Settings, table: Effects) -> bool:
+def risk_blocks_longer(settings: Settings, table: Effects) -> bool:
     """Whether a risky Sabotage blocks for more rounds on average than a plain one."""
-    sabotage = table[actions.SABOTAGE]
-    return sabotage[WON].blocks * (7 - numbers.risky_needs) > 6 * sabotage[PLAIN].blocks
+    sabotage = table[SABOTAGE]
+    return sabotage[WON].blocks * (7 - settings.risky_needs) > 6 * sabotage[PLAIN].blocks

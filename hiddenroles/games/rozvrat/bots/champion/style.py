@@ -31,10 +31,10 @@ class Style(Struct, frozen=True, gc=False):
     patience: Annotated[float, Span(0.2, 400, log=True)]
     """The quiet rounds that it waits."""
     waiting: Chance
-    """Of a Save while it waits."""
+    """The chance of a Save while it waits."""
     start_saving: Chance
     keep_saving: Chance
-    """Of a Save after a Save, so that runs of them have no fixed length."""
+    """The chance of a Save after a Save, so that runs of them have no fixed length."""
 
     # Fearing
     suspicion: Annotated[float, Span(0, 1.5)]
@@ -42,7 +42,7 @@ class Style(Struct, frozen=True, gc=False):
     trend: Annotated[float, Span(0, 1.5)]
     """How far it expects a rival to keep the pace that a See has shown."""
     watch: Chance
-    """Of a See of what a rival holds."""
+    """The chance of a See of what a rival holds."""
     alarm: Annotated[float, Span(-2, 24)]
     """The faces of its worst threat from which it may do one of the next three."""
     steal: Chance
@@ -65,7 +65,7 @@ class Style(Struct, frozen=True, gc=False):
     tolerance: Chance
     """A rival is suspect only if more than this share of the Snoops on it has gone missing."""
     lenience: Annotated[float, Span(0, 0.99)]
-    """And only if that is this near to the worst rival's, since a blocked Snoop is missed too."""
+    """How near to the worst rival's that share must be, since a blocked Snoop is missed too."""
     punish: Annotated[float, Span(-12, 12)]
     """The ST that it does without against a suspect."""
     truce: Annotated[float, Span(0, 24)]
@@ -83,17 +83,17 @@ class Style(Struct, frozen=True, gc=False):
     enough: Annotated[float, Span(2, 26)]
     """The faces from which it gathers on someone else."""
     rest: Chance
-    """Of a Save, once it has enough on everyone."""
+    """The chance of a Save, once it has enough on everyone."""
     wander: Chance
-    """Of picking its target anew, by the next four."""
+    """The chance of picking its target anew, by the next four."""
     greed: Weight
     grudge: Weight
     spite: Annotated[float, Span(-20, 20)]
-    """For a suspect."""
+    """How much it prefers a suspect as its target."""
     shyness: Annotated[float, Span(-2, 8)]
-    """Against each further die."""
+    """How much it avoids a target for each further die."""
     pry: Chance
-    """Of a Sabotage of Save, on a target that guards all the time."""
+    """The chance of a Sabotage of Save, on a target that guards all the time."""
     daring: Weight
     """The ST by which it overrates a risky Snoop."""
 
@@ -105,7 +105,7 @@ class Strategy(NamedTuple):
     three: Style
     crowd: Style
     feud: Style
-    """For a duel with a suspect."""
+    """The style for a duel with a suspect."""
 
     def without(self, action: str) -> "Strategy":
         """The same strategy, but that it never plays the action."""

@@ -1,20 +1,50 @@
-"""One seat's view as a vector of numbers. Nothing here ever holds another view."""
+"""Choices and views as numbers. Rivals count from a seat's own place, so one policy fits all."""
+
+from functools import cache, lru_cache
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from hiddenroles.games.rozvrat.environment import actions
+from hiddenroles.games.rozvrat.rules import ACTIONS, SAVING, Choice, RozvratState, Settings, options
 from hiddenroles.games.rozvrat.rules.actions import effects, expected_effect
-from hiddenroles.games.rozvrat.rules.messages import Choice, Learned
-from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.games.rozvrat.rules.state import RozvratState
+from hiddenroles.games.rozvrat.rules.messages import Learned
+
+AIMED = (
+    Choice("snoop"),
+    Choice("snoop", risky=True),
+    Choice("steal"),
+    Choice("see", see_mode="mine"),
+    Choice("see", see_mode="theirs"),
+    *(Choice("sabotage", risky=risky, blocks=a) for risky in (False, True) for a in ACTIONS),
+    Choice("rozvrat"),
+)
+"""What can be done to one rival, in the order of the numbers."""
+
+
+def rivals(seat: int, players: int) -> list[int]:
+    return [(seat + offset) % players for offset in range(1, players)]
+
+
+@cache
+def numbered(seat: int, players: int) -> tuple[Choice, ...]:
+    """A seat's choices by their numbers: Save, and then all that is aimed at each rival in turn."""
+    aimed = (replace(choice, target=rival) for rival in rivals(seat, players) for choice in AIMED)
+    return (SAVING, *aimed)
+
+
+@lru_cache(maxsize=4096)
+def mask(seat: int, players: int, alive: tuple[int, ...]) -> NDArray[np.int8]:
+    """The action mask: 1 for each number that the rules offer. It is shared, so copy it."""
+    offered = set(options.choices(seat, alive) if seat in alive else ())
+    return np.array([choice in offered for choice in numbered(seat, players)], np.int8)
+
 
 Observation = dict[str, NDArray[np.float32] | NDArray[np.int8]]
 
 # The places in the vector: first the seat's own, with one for each kind of choice.
 ALIVE, DISADVANTAGE, ROUND, LEAK, BLOCKED, DICE, ROLL, LAST_CHOICE = range(8)
-OWN = LAST_CHOICE + 1 + len(actions.AIMED)
+OWN = LAST_CHOICE + 1 + len(AIMED)
 # Then a block for each rival, which begins as the seat's own does.
 TARGETED, MINE, THEIRS, MINE_SEEN, THEIRS_SEEN, TOPPLED, RIVAL = range(2, 9)
 
@@ -30,13 +60,13 @@ def highest(players: int, settings: Settings) -> NDArray[np.float32]:
 
 
 class Observer:
-    """Follows one seat's view from round to round, and counts as a careful player would."""
+    """Follows one seat's view, and no other, and counts as a careful player would."""
 
     def __init__(self, view: RozvratState, bounds: NDArray[np.float32]) -> None:
         assert view.seat is not None
         self._view, self._seat, self._bounds = view, view.seat, bounds
-        rivals = actions.rivals(view.seat, len(view.names))
-        self._block = {view.seat: 0} | {seat: OWN + n * RIVAL for n, seat in enumerate(rivals)}
+        others = rivals(view.seat, len(view.names))
+        self._block = {view.seat: 0} | {seat: OWN + n * RIVAL for n, seat in enumerate(others)}
         """Where each seat's places begin."""
         self._effects = effects(view.settings)
         self._vector = np.zeros_like(bounds)
@@ -47,8 +77,9 @@ class Observer:
 
     def observation(self) -> Observation:
         view = self._view
-        mask = actions.mask(self._seat, len(view.names), () if view.outcome else view.alive)
-        return {"observation": np.minimum(self._vector, self._bounds), "action_mask": mask.copy()}
+        offered = mask(self._seat, len(view.names), () if view.outcome else view.alive)
+        vector = np.minimum(self._vector, self._bounds)
+        return {"observation": vector, "action_mask": offered.copy()}
 
     def note_round(self, number: int) -> None:
         """Take in the round that has just resolved."""
@@ -100,4 +131,4 @@ class Observer:
             vector[OWN + THEIRS :: RIVAL] += standing
 
 
-_PLACE_OF = {choice: at for at, choice in enumerate((Choice("save"), *actions.AIMED), LAST_CHOICE)}
+_PLACE_OF = {choice: at for at, choice in enumerate((SAVING, *AIMED), LAST_CHOICE)}
