@@ -6,7 +6,7 @@ from typing import ClassVar
 from markupsafe import Markup
 
 from hiddenroles.games.rozvrat import GAME
-from hiddenroles.games.rozvrat.narration import belief, numbers, pads_and_tips, sentences, showing
+from hiddenroles.games.rozvrat.narration import belief, numbers, pads_and_tips, sentences, staging
 from hiddenroles.games.rozvrat.narration.own_rounds import own_rounds, resolved_rounds
 from hiddenroles.games.rozvrat.rules import RozvratState, Settings, asides, table
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Move, RoundResolved
@@ -40,7 +40,7 @@ class RozvratScreens(Screens[RozvratState, Move]):
         "table": table,
         "asides": asides,
         "numbers": numbers,
-        "showing": showing,
+        "staging": staging,
         "belief": belief,
         "pads_and_tips": pads_and_tips,
         "heat": heat,
@@ -86,12 +86,12 @@ class RozvratScreens(Screens[RozvratState, Move]):
 
     def reveal_seconds(self, view: RozvratState) -> float:
         if view.latest_news or not view.outcome:
-            return showing.flash_seconds(len(view.latest_news))
+            return staging.flash_seconds(len(view.latest_news))
         last = [seat for seat, out in view.eliminated.items() if out == view.round]
-        return showing.flash_seconds(len(set(last) - view.left))
+        return staging.flash_seconds(len(set(last) - view.left))
 
     def finale_seconds(self, state: RozvratState) -> float:
-        show = showing.finale(state)
+        show = staging.finale(state)
         return show.ends if show else 0
 
     def after_scene(self, state: RozvratState, scene: int) -> RozvratState:

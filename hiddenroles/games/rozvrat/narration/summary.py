@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hiddenroles.games.rozvrat.narration import belief
-from hiddenroles.games.rozvrat.narration.showing import deciding_steps
+from hiddenroles.games.rozvrat.narration.staging import deciding_steps
 from hiddenroles.games.rozvrat.rules import RozvratState
 from hiddenroles.kit import Translator
 

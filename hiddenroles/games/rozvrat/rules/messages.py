@@ -155,7 +155,7 @@ class Coup(Struct, frozen=True, gc=False):
     dice: tuple[int, ...]
     success: bool
     attacker: SeatNumber | None
-    """None, unless it succeeded."""
+    """Who attacked, or None if it failed."""
 
 
 class Reported(Event, frozen=True):
