@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from hiddenroles.background import jobs
 from hiddenroles.background.pool import Lane, Pool
+from hiddenroles.background.seasons import Seasons
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.kit.review import has_review
 from hiddenroles.rooms.handles import Board
@@ -22,17 +23,14 @@ T = TypeVar("T")
 class Debriefs:
     """Each part is started when a page first wants it, and then remembered."""
 
-    def __init__(self, rooms: RoomRegistry, pool: Pool) -> None:
-        self._rooms, self._pool = rooms, pool
+    def __init__(self, rooms: RoomRegistry, pool: Pool, seasons: Seasons) -> None:
+        self._rooms, self._pool, self._seasons = rooms, pool, seasons
 
-    def page(
-        self, board: Board, language: str, offline: bool, corrections: object
-    ) -> asyncio.Future[str]:
-        """The debrief. Its scores follow the host's `corrections`, so these are in its key."""
+    def page(self, board: Board, language: str, offline: bool = False) -> asyncio.Future[str]:
+        """The debrief. Its scores follow the host's corrections, so these are in its key."""
         job = jobs.debrief, *self._last_match(board), language, offline
-        return self._pool.results.remembered(
-            (job, corrections), lambda: self._pool.run(Lane.PAGE, *job)
-        )
+        key = job, self._seasons.follow_corrections()
+        return self._pool.results.remembered(key, lambda: self._pool.run(Lane.PAGE, *job))
 
     async def review(self, board: Board, language: str) -> str | None:
         """The review's part of the debrief, or None if it cannot be made."""

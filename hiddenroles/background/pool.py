@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import partial
-from typing import Generic, TypeVar, cast
+from typing import NamedTuple, TypeVar
 
 from joblib import cpu_count
 
@@ -44,11 +44,10 @@ SLOW_WORKERS_LANES = (
 )
 
 
-@dataclass(eq=False)
-class _Job(Generic[T]):
+class _Job(NamedTuple):
     lane: Lane
-    work: Callable[[], T]
-    result: asyncio.Future[T]
+    result: asyncio.Future[object]
+    work: Callable[[], object]
     is_wanted: Callable[[], bool]
 
 
@@ -75,7 +74,7 @@ class Pool:
             *(_Place(Worker(niceness=15), lanes) for lanes in slow),
         ]
         self._is_match_on, self._is_closed = is_match_on, False
-        self._queue: list[_Job[object]] = []
+        self._queue: list[_Job] = []
         self.results = Results()
 
     def run(
@@ -86,11 +85,10 @@ class Pool:
         is_wanted: Callable[[], bool] = lambda: True,
     ) -> asyncio.Future[T]:
         """Queue a job that is safe to run twice. If unwanted at its turn, it is cancelled."""
-        result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        result = asyncio.get_running_loop().create_future()
         if self._is_closed:
             result.cancel()
-            return result
-        queued = cast(_Job[object], _Job(lane, partial(job, *arguments), result, is_wanted))
+        queued = _Job(lane, result, partial(job, *arguments), is_wanted)
         insort(self._queue, queued, key=lambda each: each.lane)
         self._hand_out_jobs()
         return result
@@ -110,9 +108,8 @@ class Pool:
         for job in self._queue:
             job.result.cancel()
         for place in self._places:
-            for pending in place.serving, place.leaving:
-                if pending:
-                    pending.cancel()
+            if place.serving:
+                place.serving.cancel()
             place.worker.stop()
 
     def _hand_out_jobs(self) -> None:
@@ -122,7 +119,7 @@ class Pool:
                     place.leaving.cancel()
                 place.serving = asyncio.create_task(self._serve(place, job))
 
-    def _take(self, lanes: set[Lane]) -> _Job[object] | None:
+    def _take(self, lanes: set[Lane]) -> _Job | None:
         while job := next((each for each in self._queue if each.lane in lanes), None):
             self._queue.remove(job)
             if not job.result.cancelled() and job.is_wanted():
@@ -130,7 +127,7 @@ class Pool:
             job.result.cancel()
         return None
 
-    async def _serve(self, place: _Place, job: _Job[object]) -> None:
+    async def _serve(self, place: _Place, job: _Job) -> None:
         try:
             value = await place.worker.run(job.work)
             if not job.result.cancelled():

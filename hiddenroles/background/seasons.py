@@ -40,18 +40,12 @@ class ShownTable(NamedTuple):
     """How long it has been on show."""
 
 
-class Basis(NamedTuple):
-    """What a room's report is worked out from. Once this changes, the report is wrong."""
+class _Occasion(NamedTuple):
+    """What a room's report is asked for. A change of any field calls for a new one."""
 
-    home: str
-    since: float
+    season: tuple[str, float]
+    """Its home and its start."""
     ended_matches: int
-
-
-class Occasion(NamedTuple):
-    """All whose change calls for a new report. With the same `basis`, the old one stays on show."""
-
-    basis: Basis
     evening_id: str | None
     corrections: object
     player_ids: list[str]
@@ -60,9 +54,14 @@ class Occasion(NamedTuple):
     shown_at: float | None
     """Like an arrival, a showing reads anew, to take in the matches of the group's other rooms."""
 
+    @property
+    def basis(self) -> object:
+        """While this is the same, an older report stays on show until the new one comes."""
+        return self.season, self.ended_matches
+
 
 class _Answer(NamedTuple):
-    occasion: Occasion
+    occasion: _Occasion
     report: Report | Refusal
     records: dict[str, OwnRecord]
     """Those made from the report, by `person_id`. A phone draws each once."""
@@ -71,13 +70,9 @@ class _Answer(NamedTuple):
 @dataclass
 class _Followed:
     board: Board
-    asked: Occasion
+    asked: _Occasion
     on_show: tuple[object, float] = None, 0.0
     """What tells one showing of a table from the next, and when that table appeared."""
-
-    @property
-    def key(self) -> tuple[str, str]:
-        return "season", self.board.lobby.session_id
 
 
 class Seasons:
@@ -136,7 +131,7 @@ class Seasons:
 
     def _current(self, room: _Followed) -> _Answer | None:
         """The last answer, unless it would be wrong by now."""
-        answer = self._pool.results.get(room.key)
+        answer = self._pool.results.get(room.board.lobby.session_id)
         if isinstance(answer, _Answer) and answer.occasion.basis == room.asked.basis:
             return answer
         return None
@@ -150,8 +145,9 @@ class Seasons:
         room = self._followed.get(lobby.session_id)
         shown_at = room.asked.shown_at if room else None
         is_playing = board.running and not lobby.is_practice
-        asked = Occasion(
-            Basis(board.roster.home, _began(lobby.season), lobby.matches - is_playing),
+        asked = _Occasion(
+            (board.roster.home, _began(lobby.season)),
+            lobby.matches - is_playing,
             None if lobby.played_at is None else lobby.evening_id,
             self._corrections,
             [player.player_id for player in lobby.players],
@@ -169,7 +165,7 @@ class Seasons:
             occasions, results = [room.asked for room in rooms], self._pool.results
             reports = await self._read(occasions)
             for room, asked, report in zip(rooms, occasions, reports, strict=True):
-                results[room.key] = _Answer(asked, report, {})
+                results[room.board.lobby.session_id] = _Answer(asked, report, {})
             for room in rooms:
                 room.board.tell_listeners()
                 await asyncio.sleep(0)  # Other rooms' taps go in between.
@@ -179,11 +175,10 @@ class Seasons:
         self._followed = {key: room for key, room in self._followed.items() if room.board.is_open}
         waiting = [room for room in self._followed.values() if self._is_waiting(room)]
         waiting.sort(key=lambda room: self._current(room) is not None)
-        return [room for room in waiting if room.asked.basis[:2] == waiting[0].asked.basis[:2]]
+        return [room for room in waiting if room.asked.season == waiting[0].asked.season]
 
-    async def _read(self, occasions: list[Occasion]) -> Sequence[Report | Refusal]:
-        home, since, _matches = occasions[0].basis
-        wanted = self._rooms.folder, home, since, [each.evening_id for each in occasions]
+    async def _read(self, occasions: list[_Occasion]) -> Sequence[Report | Refusal]:
+        wanted = self._rooms.folder, *occasions[0].season, [each.evening_id for each in occasions]
         try:
             return await self._pool.run(Lane.SEASON, tonight.season_reports, *wanted)
         except Refusal as refusal:

@@ -4,7 +4,7 @@ import atexit
 import os
 import signal
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from contextlib import ExitStack
 from urllib.parse import urlencode
 
@@ -17,14 +17,11 @@ from hiddenroles.web.server.running import leave_note
 from hiddenroles.web.server.site import Site
 from hiddenroles.web.server.try_out import draw_every_page
 
-
-def _flags() -> Namespace:
-    """Where Panel listens, for the QR code and for the note in the data folder."""
-    flags = ArgumentParser(add_help=False, allow_abbrev=False)
-    flags.add_argument("--address")
-    flags.add_argument("--port", type=int, default=5006)
-    return flags.parse_known_args()[0]
-
+# Where Panel listens, for the QR code and for the note in the data folder.
+_parser = ArgumentParser(add_help=False, allow_abbrev=False)
+_parser.add_argument("--address")
+_parser.add_argument("--port", type=int, default=5006)
+_flags, _others = _parser.parse_known_args()
 
 try:
     _folder, _notices = folder_to_serve()
@@ -35,12 +32,12 @@ try:
     )
     for _notice in _notices:
         _rooms.tell_host(_notice)
-    SITE = Site(_rooms, Addresses(os.environ.get("HIDDENROLES_PUBLIC_URL"), _flags().address))
+    SITE = Site(_rooms, Addresses(os.environ.get("HIDDENROLES_PUBLIC_URL"), _flags.address))
 except Refusal as refusal:
     sys.exit(f"Error: {refusal}")
 
 ROUTES, _note = patterns(SITE), ExitStack()
-_note.enter_context(leave_note(SITE, Addresses(None, _flags().address, _flags().port).local_origin))
+_note.enter_context(leave_note(SITE, Addresses(None, _flags.address, _flags.port).local_origin))
 if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
     # A closed terminal ends Panel's command at once, while SIGTERM stops it cleanly.
     signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))

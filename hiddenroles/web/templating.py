@@ -23,18 +23,14 @@ def render(template: str, language: str, game: AnyGame | None = None, /, **conte
     return _environment(language, game).get_template(template).render(context)
 
 
-def _attribute(name: str, value: object) -> Markup:
-    return Markup('{}="{}"').format(name, msgspec.json.encode(value).decode())
+def _pick(**fields: object) -> Markup:
+    """An attribute that makes a button add fields to the command that is being put together."""
+    return Markup('data-send="{}"').format(msgspec.json.encode(fields).decode())
 
 
 def _send(kind: str, /, **fields: object) -> Markup:
     """An attribute that makes a button or a form send a command, by `live.js` or `screen.js`."""
-    return _attribute("data-send", {"type": kind, **fields})
-
-
-def _pick(**fields: object) -> Markup:
-    """An attribute that makes a button add fields to the command that is being put together."""
-    return _attribute("data-send", fields)
+    return _pick(type=kind, **fields)
 
 
 @cache

@@ -17,6 +17,7 @@ from hiddenroles.background import pool as pool_module
 from hiddenroles.background import results, worker
 from hiddenroles.background.debriefs import Debriefs
 from hiddenroles.background.pool import Lane, Pool
+from hiddenroles.background.seasons import Seasons
 from tests.support.club import Club
 from tools.server import until
 
@@ -63,9 +64,9 @@ def test_a_debrief_never_waits_behind_advice_or_the_lab(gate, tmp_path):
             table = club.table("Anna", "Bob", "Cyril").won_by("Anna")
             lanes = [Lane.ADVICE, Lane.LAB, Lane.REVIEW, Lane.EXPLORER, Lane.ERASURE] * 5
             held = [pool.run(lane, gate.hold) for lane in lanes]
-            debriefs = Debriefs(club.rooms, pool)
+            debriefs = Debriefs(club.rooms, pool, Seasons(club.rooms, pool))
             advice = debriefs.advice(club.rooms.seat(table.tokens["Bob"]))
-            assert "Anna" in await debriefs.page(table.host, "en", False, None)
+            assert "Anna" in await debriefs.page(table.host, "en")
             assert not any(job.done() for job in [advice, *held])
             gate.open()
             assert await advice

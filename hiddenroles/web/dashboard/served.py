@@ -129,6 +129,6 @@ class ServedRoom:
             return
         self._prepared = stage
         if handle.phase == "finished" and not handle.lobby.is_practice:
-            self._site.debrief(handle)
+            self._site.debriefs.page(handle, handle.lobby.language)
         else:
             pool.run(Lane.ESTIMATE, jobs.warm_up)

@@ -2,17 +2,16 @@
 
 from msgspec import Struct
 
-from hiddenroles.engine.parsing import JsonObject, convert
+from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.handles import Board, Host
-from hiddenroles.rooms.keys import same
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.server.base import Route
 from hiddenroles.web.server.document import Documents
 from hiddenroles.web.server.limits import read_object
-from hiddenroles.web.server.site import Site, needs_key
+from hiddenroles.web.server.site import Site
 from hiddenroles.web.server.sockets import SeatSocket
 
 
@@ -29,9 +28,8 @@ class NewPlayer(Struct, forbid_unknown_fields=True):
 
 class Rooms(Route):
     def post(self) -> None:
-        if not same(self.bearer, self.site.rooms.keys.host):
-            raise needs_key()
-        wanted = convert(read_object(self.body), NewRoom)
+        self.require_key()
+        wanted = self.read(NewRoom)
         if wanted.game is None and wanted.group is None:
             raise Refusal("bad_request", "Give the “game”, or a “group” to play its last one.")
         host = self.site.rooms.open_room(
@@ -54,12 +52,12 @@ class HostedRoom(Route):
     """One room, for its host. The answers hold only what is public."""
 
     def get(self, code: str) -> None:
-        host = self.site.host_by_key(code, self.bearer, self.client)
+        host = self.host_by_key(code)
         self.site.rooms.read_variants()  # A script may have saved one this instant.
         self._answer_document(host)
 
     def post(self, code: str) -> None:
-        host = self.site.host_by_key(code, self.bearer, self.client)
+        host = self.host_by_key(code)
         self.site.commands.spend(host.lobby.session_id)
         command = read_object(self.body)
         if "variant" in command:
@@ -91,7 +89,7 @@ class HostedRoom(Route):
 class Players(Route):
     def post(self, code: str) -> None:
         board = self.board(code)
-        token = board.join(convert(read_object(self.body), NewPlayer).name)
+        token = board.join(self.read(NewPlayer).name)
         origin = self.site.origin(board.lobby, self.seen_as)
         self.site.note_phone_address(self.site.seat(token), origin)
         self.answer({"token": token, "url": f"{origin}/p/{token}"}, 201)

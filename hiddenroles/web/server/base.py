@@ -1,27 +1,31 @@
 """What every route does: private headers, one origin, bounded bodies, and refusals."""
 
 import logging
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 from urllib.parse import parse_qsl
 
 import msgspec
 from tornado.web import HTTPError, RequestHandler, stream_request_body
 
+from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import LANGUAGES, first_language, translator
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.rooms.handles import Board
+from hiddenroles.rooms.handles import Board, Host
+from hiddenroles.rooms.keys import same
 from hiddenroles.web.assets import BOOT_HASH
 from hiddenroles.web.server.compat import UnloggedAddress, allow_body
 from hiddenroles.web.server.limits import (
     MAX_DISCARDED_BYTES,
     MAX_MESSAGE_BYTES,
     client_address,
+    read_object,
     too_large,
 )
 from hiddenroles.web.server.site import Site
 from hiddenroles.web.templating import render
 
+T = TypeVar("T")
 STATUS = {
     "unauthorized": 401,
     "forbidden": 403, "room_locked": 403, "not_listed": 403,
@@ -112,6 +116,18 @@ class Guarded(UnloggedAddress):
     def board(self, code: str) -> Board:
         return self.site.board(code, self.client)
 
+    def require_key(self, code: str | None = None) -> None:
+        """Refuse a script that has not sent the host key, or else the key of the room `code`."""
+        keys = self.site.rooms.keys
+        if not same(self.bearer, keys.host) and not (
+            code and same(self.bearer, keys.room(self.board(code).lobby.session_id))
+        ):
+            raise Refusal("unauthorized", "Send the host key as “Authorization: Bearer KEY”.")
+
+    def host_by_key(self, code: str) -> Host:
+        self.require_key(code)
+        return self.site.rooms.host(code)
+
     def remember(self, name: str, value: str, path: str = "/", days: int = COOKIE_DAYS) -> None:
         # Not `set_cookie`, which keeps one path for each name.
         secure = "; Secure" * (self.request.headers.get("X-Forwarded-Proto") == "https")
@@ -158,6 +174,10 @@ class Route(Guarded):
         if self._received > self.max_body:
             raise too_large(self.max_body)
         return bytes(self._body)
+
+    def read(self, kind: type[T]) -> T:
+        """The JSON body, checked against a type."""
+        return convert(read_object(self.body), kind)
 
 
 class Page(Route):

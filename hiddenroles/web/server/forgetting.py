@@ -11,7 +11,6 @@ import msgspec
 from msgspec import Struct
 
 from hiddenroles.background.pool import Lane
-from hiddenroles.engine.parsing import convert
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting import erase
 from hiddenroles.forgetting.erase import Done
@@ -22,7 +21,6 @@ from hiddenroles.progress import Progress, progress_bar
 from hiddenroles.rooms.keys import same
 from hiddenroles.store.held_folder import lock_folder
 from hiddenroles.web.server.base import Route
-from hiddenroles.web.server.limits import read_object
 from hiddenroles.web.server.running import ServerNote, owners_key, running_server
 from hiddenroles.web.server.site import Site
 
@@ -108,12 +106,6 @@ def _ask_server(server: ServerNote, confirmed: ConfirmedErasure, language: str) 
         ) from error
     if reply.status == 200:
         return msgspec.json.decode(answer, type=Done)
-    if reply.status == 404:
-        raise Refusal(
-            "folder_in_use",
-            "Nothing was changed: an older hiddenroles is serving this data folder. "
-            "Stop it, and try again.",
-        )
     refusal = msgspec.json.decode(answer)
     raise Refusal(refusal["error"], _AS_IT_CAME, message=refusal["message"])
 
@@ -127,7 +119,7 @@ class Forget(Route):
             raise Refusal("unauthorized", "Use “hiddenroles forget” on the host's computer.")
 
     async def post(self) -> None:
-        confirmed = convert(read_object(self.body), ConfirmedErasure)
+        confirmed = self.read(ConfirmedErasure)
         async with self.site.erasing:
             self.answer(await _forget(self.site, confirmed.request, confirmed.shown))
 

@@ -80,7 +80,7 @@ class DebriefPage(Page):
             await self.finish(await self._review(board, language) or "")
             return
         name = f"debrief-{board.lobby.code}-{board.lobby.matches}.html"
-        page = await asyncio.shield(self.site.debrief(board, offline, language))
+        page = await asyncio.shield(self.site.debriefs.page(board, language, offline))
         if offline and awaits_review(page) and self.query("part") != "rest":
             page = with_review(page, await self._review(board, language))
         self.set_header("Content-Security-Policy", "frame-ancestors 'self'")

@@ -106,49 +106,35 @@ def _serve_or_open(
 def serve_until_stopped(
     addresses: Addresses, folder: Path, language: Language, on_listening: OnListening
 ) -> None:
+    async def serve(rooms: RoomRegistry) -> None:
+        stopped, loop = asyncio.Event(), asyncio.get_running_loop()
+
+        def stop() -> None:
+            with suppress(RuntimeError):  # A second request finds the loop closed.
+                loop.call_soon_threadsafe(stopped.set)
+
+        with closing(Site(rooms, addresses)) as site:
+            server = _listen(site, addresses.port or 0, *addresses.spare_ports)
+            addresses.port = server.port
+            gc.freeze()  # Panel collects garbage after tabs have closed, and all rooms wait.
+            on_stop_request(stop, all_closed)
+            with leave_note(site, addresses.local_origin):
+                on_listening(site, stop)
+                await stopped.wait()
+            await server.stop()
+
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     all_closed = threading.Event()
     try:
         rooms = RoomRegistry(folder, language, try_out=draw_every_page)
         with closing(rooms):  # After the loop, whose last callbacks still use the rooms.
             os.chdir(Path(sys.executable).anchor)  # The starting folder may get unplugged.
-            asyncio.run(_serve(rooms, addresses, on_listening, all_closed))
+            asyncio.run(serve(rooms))
     finally:
         all_closed.set()
 
 
-async def _serve(
-    rooms: RoomRegistry,
-    addresses: Addresses,
-    on_listening: OnListening,
-    all_closed: threading.Event,
-) -> None:
-    with closing(Site(rooms, addresses)) as site:
-        stopped, loop = asyncio.Event(), asyncio.get_running_loop()
-        server = _listen_on_a_free_port(site)
-        addresses.port = server.port
-        gc.freeze()  # Panel collects garbage after tabs have closed, and every room waits for that.
-
-        def stop() -> None:
-            with suppress(RuntimeError):  # A second request finds the loop closed.
-                loop.call_soon_threadsafe(stopped.set)
-
-        on_stop_request(stop, all_closed)
-        with leave_note(site, addresses.local_origin):
-            on_listening(site, stop)
-            await stopped.wait()
-        await server.stop()
-
-
-def _listen_on_a_free_port(site: Site) -> PanelServer:
-    *first_ports, last_port = site.addresses.port or 0, *site.addresses.spare_ports
-    for port in first_ports:
-        with suppress(Refusal):  # The last one's error says why.
-            return _listen(site, port)
-    return _listen(site, last_port)
-
-
-def _listen(site: Site, port: int) -> PanelServer:
+def _listen(site: Site, port: int, *spare_ports: int) -> PanelServer:
     address = site.addresses.bound_to
     try:
         return PanelServer(
@@ -164,6 +150,8 @@ def _listen(site: Site, port: int) -> PanelServer:
             log_function=lambda handler: None,
         )
     except OSError as error:
+        if spare_ports:
+            return _listen(site, *spare_ports)
         if error.errno == errno.EADDRINUSE:
             raise Refusal(
                 "port_taken", "Port {port} is in use. Choose another with --port.", port=port

@@ -56,7 +56,8 @@ class Site:
     def __init__(self, rooms: RoomRegistry, addresses: Addresses) -> None:
         self.rooms, self.addresses = rooms, addresses
         self.pool, self.screens = Pool(self._is_match_on), ScreenQueue()
-        self.debriefs, self.seasons = Debriefs(rooms, self.pool), Seasons(rooms, self.pool)
+        self.seasons = Seasons(rooms, self.pool)
+        self.debriefs = Debriefs(rooms, self.pool, self.seasons)
         self.secret = new_token()
         """Of this run. Whoever can read the note in the data folder knows it."""
         self.erasing = asyncio.Lock()
@@ -123,15 +124,6 @@ class Site:
                 raise needs_host_link()
         return self.rooms.host(code)
 
-    def host_by_key(self, code: str, key: str, client: str) -> Host:
-        """The host's handle for a script, which sends the host key or the room's."""
-        keys = self.rooms.keys
-        if not same(key, keys.host):
-            session_id = self.board(code, client).lobby.session_id
-            if not same(key, keys.room(session_id)):
-                raise needs_key()
-        return self.rooms.host(code)
-
     async def use_words(self, host: Host, data: bytes, pack: str, language: str) -> str:
         """Give a room a pack, or else the list in `data`. The report has counts and no words."""
         if pack:
@@ -163,19 +155,9 @@ class Site:
         reachable = {None, *self.addresses.own(seen_as)}
         return [player for player in lobby.players if player.phone_address not in reachable]
 
-    def debrief(
-        self, board: Board, offline: bool = False, language: str | None = None
-    ) -> asyncio.Future[str]:
-        corrections = self.seasons.follow_corrections()
-        return self.debriefs.page(board, language or board.lobby.language, offline, corrections)
-
 
 def needs_host_link() -> Refusal:
     return Refusal(
         "unauthorized",
         "This page is the host's. Open the link that the server printed at its start.",
     )
-
-
-def needs_key() -> Refusal:
-    return Refusal("unauthorized", "Send the host key as “Authorization: Bearer KEY”.")
