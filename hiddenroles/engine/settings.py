@@ -36,12 +36,12 @@ class GameSettings(Struct, frozen=True):
 
     @property
     def secrets_on_show(self) -> bool:
-        """A grant: whether the board reads as the referee throughout."""
+        """Whether the board shows the referee's state throughout the match."""
         return False
 
     @property
     def idle(self) -> tuple[str, ...]:
-        """The settings that others leave with no effect. No page promises those."""
+        """The names of the settings that have no effect, given the others. No page lists them."""
         return ()
 
     @property
@@ -58,7 +58,7 @@ class GameSettings(Struct, frozen=True):
 
 @dataclass(frozen=True, eq=False)
 class About:
-    """What people are told of a setting. Its texts are translated when they are shown."""
+    """A setting's label and help, and where it is offered. Texts are translated when shown."""
 
     label: str
     help: str
@@ -72,7 +72,7 @@ class About:
     affects_bots: bool = True
     """False for a setting that changes nothing in a simulation."""
     in_presets: bool = True
-    """False for where and how fast a room plays, which a preset leaves as it is."""
+    """False for a setting that presets leave alone, such as where and how fast a room plays."""
     advanced: bool = False
     """True for a number of the rule text, which a lobby keeps under a fold."""
     added_later: bool = False

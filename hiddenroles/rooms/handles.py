@@ -6,15 +6,13 @@ from contextlib import suppress
 from typing import get_args
 
 from hiddenroles.club.roster import Roster, people_of_seats
-from hiddenroles.engine.messages import GAME_MASTER, HOST, Event
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, hosts_only, not_allowed, stale
-from hiddenroles.engine.rules import State
-from hiddenroles.i18n import Translator
+from hiddenroles.kit import GAME_MASTER, HOST, Event, State, Translator
 from hiddenroles.kit.game import AnyGame, Preset
 from hiddenroles.kit.record import Participant
 from hiddenroles.rooms import commands, requests, seating, stamps
-from hiddenroles.rooms.commands import devices, players, setup
+from hiddenroles.rooms.commands import devices, players, roster, setup
 from hiddenroles.rooms.host_menu import HostMenu, host_menu
 from hiddenroles.rooms.hourglass import TimeLeft
 from hiddenroles.rooms.lobby import Lobby, Player
@@ -189,7 +187,8 @@ class Board:
     def join(self, name: str, is_new: bool = False) -> str:
         """Seat the person of a name or a new one, and return their token."""
         token = new_token()
-        self._room.handle_command(players.JoinRoom(name, digest(token), is_new))
+        self._room.follow_roster()
+        self._room.run(players.join, name, digest(token), is_new)
         return token
 
     def ask(self, player_id: str | None, instead_of: Iterable[str] = ()) -> str:
@@ -198,7 +197,7 @@ class Board:
         `instead_of` has the tokens of the same device's earlier requests, which are withdrawn.
         """
         token, withdrawn = new_token(), tuple(map(digest, instead_of))
-        self._room.handle_command(devices.AskForAccess(player_id, digest(token), withdrawn))
+        self._room.run(devices.ask, player_id, digest(token), withdrawn)
         return token
 
     def request_of(self, token: str) -> Request | None:
@@ -230,7 +229,7 @@ class Board:
         if actor is None or not match:
             raise not_allowed()
         move = match.rules.read_move(body, match.public.names)
-        self._room.handle_command(players.Play(actor, move))
+        self._room.run(players.play, actor, move)
 
 
 class Host(Board):
@@ -256,11 +255,11 @@ class Host(Board):
     def open_console(self) -> str:
         """Open the console with no request, for a host who projects nothing. Returns its token."""
         token = new_token()
-        self._room.handle_command(devices.OpenConsole(digest(token)))
+        self._room.run(devices.set_console, digest(token))
         return token
 
     def use_own_words(self, words: list[str], title: str) -> None:
-        self._room.handle_command(setup.UseOwnWords(words, title))
+        self._room.run(setup.use_own_words, words, title)
 
     def _is_current(self, stamp: object) -> bool:
         return stamps.covers(stamp, self.stamp)
@@ -280,7 +279,9 @@ class Host(Board):
         command = convert(body, commands.HostCommand)
         if stamp is not None or isinstance(command, commands.DuringMatch):
             self._check(stamp)
-        return self._room.handle_command(command)
+        if isinstance(command, roster.AddPlayers | roster.RenamePlayer):
+            self._room.follow_roster()  # Another program may have changed the members.
+        return self._room.run(command.decide)
 
 
 class Console(Board):
@@ -304,6 +305,6 @@ class Console(Board):
 
     def _handle_command(self, body: JsonObject, stamp: object) -> None:
         if body["type"] == "start_at_table":
-            self._room.handle_command(setup.StartAtTable())
+            self._room.run(setup.StartAtTable().decide)
         else:
             self._play(GAME_MASTER if self.granted else None, body, stamp)

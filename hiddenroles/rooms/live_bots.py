@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from hiddenroles.engine.rules import Move
 from hiddenroles.kit.bots import AnyBot
 from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.commands.players import Play
 from hiddenroles.rooms.state import RoomState
 
 
@@ -16,7 +16,8 @@ class LiveBots:
         self._bots: dict[int, AnyBot] = {}
         self._due: dict[int, tuple[str, float]] = {}
 
-    def due_move(self, room: RoomState, now: Now) -> Play | None:
+    def due_move(self, room: RoomState, now: Now) -> tuple[int, Move] | None:
+        """The seat and the move of a bot that has thought long enough, if there is one."""
         match, game_bots = room.running, room.game.bots
         if not match or (room.hourglass and room.hourglass.paused_by):
             return None
@@ -33,7 +34,7 @@ class LiveBots:
                 if game_bots.fill_in:
                     words = room.lobby.deck.builtin_words()
                     move = game_bots.fill_in(move, partial(now.rng.choice, words))
-                return Play(seat, move)
+                return seat, move
         return None
 
     def _has_thought(self, room: RoomState, seat: int, now: Now) -> bool:

@@ -17,7 +17,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import Language
 from hiddenroles.rooms.clock import Clock, WakingClock, system_clock
-from hiddenroles.rooms.commands.roster import AddBot
+from hiddenroles.rooms.commands.players import play
 from hiddenroles.rooms.commands.setup import Close
 from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.handles import Board, Console, Host
@@ -161,11 +161,11 @@ class RoomRegistry:
         bots = game_named(game).bots
         host = self.open_room(game, bots.demo_settings, simulated=True)
         for bot in bots.demo_bots(host.lobby.player_counts):
-            self._room(host.lobby.code).handle_command(AddBot(bot))
+            host.submit({"type": "add_bot", "bot": bot})
         return host
 
     def close_room(self, code: str) -> None:
-        self._room(code).handle_command(Close())
+        self._room(code).run(Close().decide)
 
     def all(self) -> list[Room]:
         """The rooms themselves, with their secrets. A page must get a handle instead."""
@@ -209,7 +209,7 @@ class RoomRegistry:
             try:
                 room.tick()
                 if move := self._bots[code].due_move(room.state, self._clock()):
-                    room.handle_command(move)
+                    room.run(play, *move)
             except Exception as error:  # One room's trouble stays in that room.
                 log.error("Room %s: %s", code, error, exc_info=not isinstance(error, Refusal))
                 self._resting_until[code] = self._clock().monotonic + RETRY_SECONDS
@@ -237,7 +237,7 @@ class RoomRegistry:
                 room.active_at = now
             try:
                 if _is_idle(room.active_at, now):
-                    room.handle_command(Close())
+                    room.run(Close().decide)
                 else:
                     room.store_activity()
             except Refusal:  # Nothing can be saved now. The next checkpoint tries again.
@@ -277,7 +277,7 @@ class RoomRegistry:
         self._try_out(Host(room), [Seat(room, key) for key in room.state.secrets.seats])
         if room.state.lobby.simulated:  # A demo lasts as long as its server.
             with suppress(Refusal):  # With a full disk, the next start does it.
-                room.handle_command(Close())
+                room.run(Close().decide)
         if not room.state.closed:
             self._adopt(room)
 

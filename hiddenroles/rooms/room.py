@@ -14,9 +14,9 @@ from hiddenroles.engine.refusal import Refusal, stale
 from hiddenroles.kit.game import Preset
 from hiddenroles.kit.record import Entry, Record
 from hiddenroles.rooms.clock import Clock, MatchClock, Now, start_after
-from hiddenroles.rooms.commands.base import RoomCommand, decide
-from hiddenroles.rooms.commands.clock import EndEvening, due_command
-from hiddenroles.rooms.commands.roster import TakeMembersName
+from hiddenroles.rooms.commands.base import Decide, P, with_scores
+from hiddenroles.rooms.commands.clock import due_command, end_evening
+from hiddenroles.rooms.commands.roster import take_members_name
 from hiddenroles.rooms.deck import PlayedWords
 from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
@@ -93,12 +93,11 @@ class Room:
     def variants(self) -> Sequence[Preset]:
         return self.saved_variants.of(self.state.lobby.game)
 
-    def handle_command(self, command: RoomCommand) -> None:
+    def run(self, decide: Decide[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
+        """Carry out a command, or raise its refusal."""
         if self.state.closed:
             raise Refusal("unknown_room", "This room is closed.")
-        if command.reads_roster:
-            self.follow_roster()
-        self._carry_out(command)
+        self._carry_out(decide, *args, **kwargs)
         self.active_at = self.clock().wall
         if self.state.carries_on_at is not None:
             with suppress(Refusal):  # The command itself is saved, and the ticker tries again.
@@ -126,7 +125,7 @@ class Room:
                 continue
             if person.named_by_host or player.name == next(nicknames_for(was.name)):
                 with suppress(Refusal):  # With a full disk, the seat keeps its nickname.
-                    self._carry_out(TakeMembersName(player.player_id))
+                    self._carry_out(take_members_name, player.player_id)
         self.notify()
 
     def pause_as_after_restart(self) -> None:
@@ -142,12 +141,12 @@ class Room:
 
     def tick(self) -> None:
         while not self.state.closed and (command := due_command(self.state, self.clock())):
-            with self.database.housekeeping() if isinstance(command, EndEvening) else nullcontext():
+            with self.database.housekeeping() if command is end_evening else nullcontext():
                 self._carry_out(command)
 
-    def _carry_out(self, command: RoomCommand) -> None:
+    def _carry_out(self, decide: Decide[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
         now = self.clock()._replace(played_words=self._played_words, variants=self.variants)
-        self.commit(decide(self.state, command, now))
+        self.commit(with_scores(self.state, now, decide(self.state, now, *args, **kwargs)))
 
     def _played_words(self) -> PlayedWords:
         game = self.state.game

@@ -2,8 +2,7 @@
 
 from datetime import date, timedelta
 
-from hiddenroles.engine.refusal import Refusal
-from hiddenroles.i18n import N_, Translator
+from hiddenroles.kit import N_, Refusal, Translator
 
 STARTS = {
     "": N_("All time"),

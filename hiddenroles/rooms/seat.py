@@ -133,15 +133,15 @@ class Seat(Board):
     def note_phone_address(self, address: str | None) -> None:
         if address != self.player.phone_address:
             with suppress(Refusal):  # The page must open even while nothing can be saved.
-                self._room.handle_command(players.NotePhoneAddress(self.player_id, address))
+                self._room.run(players.note_phone_address, self.player_id, address)
 
     def hand_over(self, name: str, is_new: bool = False) -> str:
         """Leave, and seat another person as `join` does. If they are refused, this player stays."""
         room = self._room
         room.follow_roster()
         vacated = replace(room.state, lobby=self.lobby.without(self.player_id))
-        players.JoinRoom(name, "", is_new).decide(vacated, room.clock())
-        room.handle_command(base.FromPlayer(self.player_id, players.Leave()))
+        players.join(vacated, room.clock(), name, "", is_new)
+        room.run(players.Leave().decide, self.player)
         return self.join(name, is_new)
 
     def connect(self, listener: Callable[[], None], sharing: Sequence[str] = ()) -> None:
@@ -166,7 +166,7 @@ class Seat(Board):
             its_match = stamps.shortened(stamp, "match")
             if stamp is not None and not stamps.covers(its_match, self.stamp):
                 raise stale()
-            self._room.handle_command(players.RecordAside(self.player_id, body))
+            self._room.run(players.record_aside, self.player, body)
         elif body["type"] == "as_host":
             self._act_as_host(convert(body, AsHost).command)
         else:
@@ -190,4 +190,4 @@ class Seat(Board):
             self._check(stamp)
         if isinstance(command, players.Rename):
             self._room.follow_roster()
-        self._room.handle_command(base.FromPlayer(self.player_id, command))
+        self._room.run(command.decide, self.player)

@@ -1,23 +1,26 @@
 """The base classes of commands, and the helpers that several share."""
 
-import dataclasses
-from typing import ClassVar
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Concatenate, ParamSpec
 
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.match import AnyMatch
-from hiddenroles.engine.messages import EVERYONE, Command
 from hiddenroles.engine.refusal import not_allowed
-from hiddenroles.engine.settings import GameSettings
 from hiddenroles.games import GAMES
+from hiddenroles.kit import EVERYONE, Command, GameSettings
 from hiddenroles.kit.record import Header, Participant
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.rooms.state import Change, RoomState
 
+P = ParamSpec("P")
+Decide = Callable[Concatenate[RoomState, Now, P], Change]
+"""Any command: a function, or the method `decide` of one that has come as JSON."""
+
 
 class RoomCommand(Command, frozen=True):
-    reads_roster: ClassVar[bool] = False
-    """Whether to read the group's members afresh first. Another program may have changed them."""
+    """A command that the host sends."""
 
     def decide(self, room: RoomState, now: Now) -> Change:
         raise NotImplementedError
@@ -26,29 +29,18 @@ class RoomCommand(Command, frozen=True):
 class PlayerCommand(Command, frozen=True):
     """A command that a phone sends about its own player, other than a move."""
 
-    def decide(self, room: RoomState, player: Player, now: Now) -> Change:
+    def decide(self, room: RoomState, now: Now, player: Player) -> Change:
         raise NotImplementedError
 
 
-class FromPlayer(RoomCommand, frozen=True):
-    player_id: str
-    command: PlayerCommand
-
-    def decide(self, room: RoomState, now: Now) -> Change:
-        return self.command.decide(room, room.lobby.player(self.player_id), now)
-
-
-def decide(room: RoomState, command: RoomCommand, now: Now) -> Change:
-    """Return a command's change, with the new scores if it ends a match, or raise a refusal."""
-    change = command.decide(room, now)
+def with_scores(room: RoomState, now: Now, change: Change) -> Change:
+    """A change, with the lobby's new scores if it ends a match."""
     outcome = change.facts[-1][1] if change.facts else None
-    is_abandoned = (EVERYONE, m.Abandoned()) in change.facts[:1]
-    if isinstance(outcome, m.Ended) and not room.lobby.is_practice:
-        lobby = (change.lobby or room.lobby).ended(now.wall)
-        return dataclasses.replace(
-            change, lobby=lobby if is_abandoned else lobby.scored(outcome, room.cast)
-        )
-    return change
+    if not isinstance(outcome, m.Ended) or room.lobby.is_practice:
+        return change
+    lobby = (change.lobby or room.lobby).ended(now.wall)
+    is_abandoned = change.facts[0] == (EVERYONE, m.Abandoned())
+    return replace(change, lobby=lobby if is_abandoned else lobby.scored(outcome, room.cast))
 
 
 def running_match(room: RoomState) -> AnyMatch:

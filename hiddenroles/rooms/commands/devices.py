@@ -5,8 +5,7 @@ import dataclasses
 from msgspec.structs import replace
 
 from hiddenroles.engine import messages as m
-from hiddenroles.engine.messages import EVERYONE
-from hiddenroles.engine.refusal import Refusal
+from hiddenroles.kit import EVERYONE, Refusal
 from hiddenroles.rooms import requests
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import PlayerCommand, RoomCommand
@@ -14,18 +13,14 @@ from hiddenroles.rooms.lobby import Player
 from hiddenroles.rooms.state import Change, RoomState
 
 
-class AskForAccess(RoomCommand, frozen=True):
-    """A device asks for a player's seat, or with None for the console."""
-
-    player_id: str | None
-    token_digest: str
-    withdrawn_digests: tuple[str, ...] = ()
-
-    def decide(self, room: RoomState, now: Now) -> Change:
-        if self.player_id is not None and room.lobby.player(self.player_id).bot:
-            raise Refusal("not_allowed", "A bot's seat cannot be taken over.")
-        kept = (each for each in room.requests if each.token_digest not in self.withdrawn_digests)
-        return Change(requests=requests.with_request(kept, self.player_id, self.token_digest, now))
+def ask(
+    room: RoomState, now: Now, player_id: str | None, token_digest: str, withdrawn: tuple[str, ...]
+) -> Change:
+    """Ask for a player's seat, or with None for the console, in place of `withdrawn` requests."""
+    if player_id is not None and room.lobby.player(player_id).bot:
+        raise Refusal("not_allowed", "A bot's seat cannot be taken over.")
+    kept = (each for each in room.requests if each.token_digest not in withdrawn)
+    return Change(requests=requests.with_request(kept, player_id, token_digest, now))
 
 
 class AskToHost(PlayerCommand, frozen=True):
@@ -33,7 +28,7 @@ class AskToHost(PlayerCommand, frozen=True):
 
     asking: bool = True
 
-    def decide(self, room: RoomState, player: Player, now: Now) -> Change:
+    def decide(self, room: RoomState, now: Now, player: Player) -> Change:
         own = next(key for key, owner in room.secrets.seats.items() if owner == player.player_id)
         others = tuple(each for each in room.requests if each.token_digest != own)
         if not self.asking:
@@ -58,7 +53,7 @@ class AnswerRequest(RoomCommand, frozen=True):
         if not self.approve:
             change = Change()
         elif request.player_id is None:
-            change = _set_console(room, request.token_digest)
+            change = set_console(room, now, request.token_digest)
         elif request.to_host:
             if request.token_digest not in room.secrets.seats:  # The seat has moved since.
                 raise requests.expired()
@@ -101,19 +96,12 @@ def _move_seats(room: RoomState, token_digests: dict[str, str]) -> Change:
     return Change([(EVERYONE, m.SeatMoved(seat)) for seat in seats], lobby=lobby, secrets=secrets)
 
 
-class OpenConsole(RoomCommand, frozen=True):
-    token_digest: str
-
-    def decide(self, room: RoomState, now: Now) -> Change:
-        return _set_console(room, self.token_digest)
-
-
 class CloseConsole(RoomCommand, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
-        return _set_console(room, None)
+        return set_console(room, now, None)
 
 
-def _set_console(room: RoomState, token_digest: str | None) -> Change:
+def set_console(room: RoomState, now: Now, token_digest: str | None) -> Change:
     grant = m.ConsoleOpened() if token_digest else m.ConsoleClosed()
     return Change(
         [(EVERYONE, grant)] if room.running and room.game.has_console else [],

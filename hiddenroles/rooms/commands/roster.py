@@ -1,7 +1,6 @@
 """The host's commands for who plays."""
 
 from dataclasses import replace
-from typing import ClassVar
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms import seating
@@ -16,7 +15,6 @@ from hiddenroles.store.club import Person, Place
 class AddPlayers(RoomCommand, frozen=True):
     """Seats players who have no phone, for a match that a game master runs."""
 
-    reads_roster: ClassVar[bool] = True
     names: str | list[str]
     """A list, or one text with commas between them."""
 
@@ -50,7 +48,6 @@ class AddBot(RoomCommand, frozen=True):
 
 
 class RenamePlayer(RoomCommand, frozen=True):
-    reads_roster: ClassVar[bool] = True
     player_id: str
     name: str
 
@@ -58,17 +55,13 @@ class RenamePlayer(RoomCommand, frozen=True):
         return seating.renamed(room, self.player_id, self.name, by_host=True)
 
 
-class TakeMembersName(RoomCommand, frozen=True):
-    """Renames a seat after its person, once the host has corrected who that is or their name."""
-
-    player_id: str
-
-    def decide(self, room: RoomState, now: Now) -> Change:
-        person = room.roster.person(self.player_id)
-        if not person:
-            return Change()
-        name = seating.free_nickname(room, self.player_id, person)
-        return seating.with_nickname(room, self.player_id, name, named_by_host=False)
+def take_members_name(room: RoomState, now: Now, player_id: str) -> Change:
+    """Rename a seat after its person, once the host has corrected who that is or their name."""
+    person = room.roster.person(player_id)
+    if not person:
+        return Change()
+    name = seating.free_nickname(room, player_id, person)
+    return seating.with_nickname(room, player_id, name, named_by_host=False)
 
 
 class RemovePlayer(RoomCommand, frozen=True):
@@ -84,4 +77,4 @@ class SitOut(RoomCommand, frozen=True):
     away: bool = True
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        return SetAway(self.away).decide(room, room.lobby.player_named(self.player), now)
+        return SetAway(self.away).decide(room, now, room.lobby.player_named(self.player))

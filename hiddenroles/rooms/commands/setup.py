@@ -8,11 +8,10 @@ from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from hiddenroles.engine.messages import EVERYONE, ConsoleOpened
-from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal, not_allowed
 from hiddenroles.engine.text import identity
 from hiddenroles.i18n import Language
-from hiddenroles.kit.game import Preset
+from hiddenroles.kit import JsonObject, Preset
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import RoomCommand, abandon, next_header
 from hiddenroles.rooms.lobby import PRACTICE_PREFIX, Lobby, room_title
@@ -79,16 +78,12 @@ class ChooseDeck(RoomCommand, frozen=True):
 
 class UseBuiltInDeck(RoomCommand, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
-        return UseOwnWords([], "").decide(room, now)
+        return use_own_words(room, now, [], "")
 
 
-class UseOwnWords(RoomCommand, frozen=True):
-    words: list[str]
-    title: str
-
-    def decide(self, room: RoomState, now: Now) -> Change:
-        deck = replace(room.lobby.deck, own_words=len(self.words), title=self.title)
-        return prepare(room, replace(room.lobby, deck=deck), self.words)
+def use_own_words(room: RoomState, now: Now, words: list[str], title: str) -> Change:
+    deck = replace(room.lobby.deck, own_words=len(words), title=title)
+    return prepare(room, replace(room.lobby, deck=deck), words)
 
 
 class ShowLobby(RoomCommand, frozen=True):
