@@ -92,7 +92,7 @@ class Disguise:
             "group": self._id("group", (self._scope(real), group.group_id)) if group else None,
             "evening_id": self._id("evening", self._people.deal(real).evening_id),
         }
-        return excerpt(Source(source.path, header), rows), rows
+        return excerpt(Source(source.path, header, source.abandoned), rows), rows
 
     def _finish(self, name: str, columns: Columns, rows: pa.Table) -> pa.Table:
         """Make times coarse, drop the stand-ins for texts, and fill in who is who."""

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, compress
-from sqlite3 import Connection
 from typing import Annotated
 
 import msgspec
@@ -27,7 +26,6 @@ from hiddenroles.engine.rules import State
 from hiddenroles.games.table_names import RELEASED, full_name, setting_cells
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.tables import Excerpt, Milliseconds, Row, Table
-from hiddenroles.store.queries import is_abandoned
 from hiddenroles.store.rows import EventRow, check_time
 from hiddenroles.store.sources import (
     ALWAYS_READ,
@@ -108,11 +106,9 @@ class ArchiveTable:
     """None for a shared table."""
 
     def read(self, sources: Iterable[Source]) -> pd.DataFrame:
-        def rows(db: Connection, source: Source, stored: list[EventRow]) -> Iterable[Values]:
+        def rows(source: Source, stored: list[EventRow]) -> Iterable[Values]:
             needed = stored if self.events else [row for row in stored if row[4] in ALWAYS_READ]
-            match = excerpt(source, needed)
-            match.state.abandoned = is_abandoned(db, source.header.match_id)
-            return self.rows(match, stored)
+            return self.rows(excerpt(source, needed), stored)
 
         own = (source for source in sources if self.game in (None, source.header.game))
         return as_frame(self.columns, as_arrow(self.columns, read_matches(own, rows, self.events)))
@@ -136,11 +132,10 @@ def read_all(
 ) -> Iterator[Batch]:
     """Every table in one pass, a batch at a time. A damaged match is left out of them all."""
 
-    def rows(db: Connection, source: Source, stored: list[EventRow]) -> list[list[list[Values]]]:
+    def rows(source: Source, stored: list[EventRow]) -> list[list[list[Values]]]:
         match = whole_excerpt(source, stored)
         if disguise:
             match, stored = disguise(source, match, stored)
-        match.state.abandoned = is_abandoned(db, source.header.match_id)
         return [[list(table.rows_from_whole(match, stored)) for table in tables.values()]]
 
     def batch(matches: list[list[list[Values]]]) -> Batch:

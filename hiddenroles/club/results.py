@@ -9,15 +9,14 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from hiddenroles.club.people import People
-from hiddenroles.engine.rules import State
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
-from hiddenroles.kit.tables import Excerpt
 from hiddenroles.store.club import Deal, lookup
 from hiddenroles.store.damage import UNREADABLE
-from hiddenroles.store.queries import ended_at_home, header_at, person_ids_in
+from hiddenroles.store.queries import ended_at_home, header_at, is_abandoned, person_ids_in
 from hiddenroles.store.reader import reading
-from hiddenroles.store.sources import SkippedMatches, Source, from_excerpts
+from hiddenroles.store.rows import EventRow
+from hiddenroles.store.sources import SkippedMatches, Source, excerpt, read_matches
 
 
 class SeatResult(Struct, frozen=True, gc=False):
@@ -67,7 +66,8 @@ class HomeResults:
                     header = header_at(db, mark[0])
                     if deal := lookup(db, Deal, header.match_id):
                         who_played[deal.match_id] = deal, person_ids_in(db, deal.match_id)
-                        unread[deal.match_id] = mark, Source(self._folder, header)
+                        source = Source(self._folder, header, is_abandoned(db, deal.match_id))
+                        unread[deal.match_id] = mark, source
         # The Explorer tells of damaged matches.
         with warnings.catch_warnings(action="ignore", category=SkippedMatches):
             sources = (source for _mark, source in unread.values())
@@ -82,7 +82,8 @@ def _read(
 ) -> list[MatchResult]:
     """`who_played` gives a match's deal, and the `person_id` behind each `player_id`."""
 
-    def result(match: Excerpt[State]) -> Iterator[MatchResult]:
+    def result(source: Source, rows: list[EventRow]) -> Iterator[MatchResult]:
+        match = excerpt(source, rows)
         header, state, winners = match.header, match.state, match.outcome.winners
         if state.counts:
             deal, seated = who_played(header)
@@ -101,4 +102,4 @@ def _read(
             )
 
     with_people = (each for each in sources if each.header.has_person)
-    return list(from_excerpts(with_people, result, lambda game: game.tables.seat_events))
+    return list(read_matches(with_people, result, lambda game: game.tables.seat_events))

@@ -11,14 +11,14 @@ from hiddenroles.engine.messages import Event, Renamed, Signed
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting.rewriting import Rewriting
-from hiddenroles.forgetting.stored import MatchRow, RoomParts, texts_in
+from hiddenroles.forgetting.stored import RoomParts, texts_in
 from hiddenroles.games import GAMES
 from hiddenroles.kit.record import Header
 from hiddenroles.rooms.lobby import Player
 from hiddenroles.store.club import Apart, Person, Seating, select
 from hiddenroles.store.damage import DAMAGE, as_text, from_json
 from hiddenroles.store.event_values import with_open_values
-from hiddenroles.store.rows import HeaderRow, to_json
+from hiddenroles.store.rows import HeaderRow, MatchRow, to_json
 
 
 class Relabelling(Rewriting):

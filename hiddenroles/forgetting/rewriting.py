@@ -12,7 +12,7 @@ from msgspec.json import decode
 from msgspec.structs import astuple, replace
 
 from hiddenroles.forgetting.erasure import Erasure
-from hiddenroles.forgetting.stored import MatchRow, RoomParts, WhoIsWho, rooms_in
+from hiddenroles.forgetting.stored import RoomParts, WhoIsWho, rooms_in
 from hiddenroles.forgetting.texts import NameRemover
 from hiddenroles.rooms.lobby import KeptSetup, Lobby
 from hiddenroles.store import club
@@ -20,7 +20,7 @@ from hiddenroles.store.club import ClubRow, Person, Setup, select
 from hiddenroles.store.damage import DAMAGE, as_text, readable_rows
 from hiddenroles.store.edits import read_edits
 from hiddenroles.store.places import unused_name
-from hiddenroles.store.rows import ROOM_PARTS, to_json
+from hiddenroles.store.rows import ROOM_PARTS, MatchRow, to_json
 from hiddenroles.words.builtin import builtin_words
 
 S = TypeVar("S", Lobby, KeptSetup)

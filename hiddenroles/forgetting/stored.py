@@ -9,21 +9,23 @@ import msgspec
 
 from hiddenroles.engine.messages import Event, Renamed, Signed
 from hiddenroles.engine.parsing import JsonObject
-from hiddenroles.kit.record import Header
 from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.secrets import Secrets
 from hiddenroles.store.club import Deal, Group, Person, Place, RoomGroup, Seating, select
 from hiddenroles.store.damage import (
     DAMAGE,
-    UNREADABLE,
-    MissingGame,
     as_text,
     from_json,
     readable_rows,
 )
 from hiddenroles.store.event_values import types_with_text
-from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS, HeaderRow, event_decoder, read_header
+from hiddenroles.store.rows import (
+    ROOM_PARTS,
+    MatchRow,
+    event_decoder,
+    match_rows,
+)
 
 
 class RoomParts(NamedTuple):
@@ -33,30 +35,6 @@ class RoomParts(NamedTuple):
     secrets: Secrets
     hourglass: Hourglass | None
     words: Sequence[str]
-
-
-class MatchRow(NamedTuple):
-    """A row of `matches`, which may be damaged, or of a game that is not installed."""
-
-    key: int
-    has_ended: bool
-    match_id: str
-    session_id: str
-    columns: Sequence[object]
-
-    def header(self) -> Header | None:
-        with suppress(*UNREADABLE):
-            return read_header(self.columns)
-        return None
-
-    def header_row(self) -> HeaderRow | None:
-        """What can be read of it without its game, or None if it is damaged."""
-        with suppress(*DAMAGE):
-            with suppress(MissingGame):
-                read_header(self.columns)
-            row = HeaderRow.read(self.columns)
-            return row if row.players else None
-        return None
 
 
 class WhoIsWho:
@@ -71,11 +49,7 @@ class WhoIsWho:
         self.holders = {player_id: person_id for (_, player_id), person_id in self.seated.items()}
         """The person who had each `player_id` last."""
         self.holders |= {place.player_id: place.person_id for place in self.places}
-        matches, _lost = readable_rows(db, "matches", f"ended_at, {HEADER_COLUMNS}")
-        self.matches = [
-            MatchRow(key, ended_at is not None, as_text(row[0]), as_text(row[1]), row)
-            for key, ended_at, *row in matches
-        ]
+        self.matches, _lost = match_rows(db)
         self.homes = {match_id: deal.home for match_id, deal in self.deals.items()}
         """The home of each match by `match_id`, and the latest of each room by `session_id`."""
         self.homes |= {m.session_id: self.homes.get(m.match_id, m.session_id) for m in self.matches}

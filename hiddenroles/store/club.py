@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from hiddenroles.store.damage import DAMAGE, decoded_row, readable_rows
+from hiddenroles.store.damage import DAMAGE, decoded_row, readable_rows, undamaged
 
 
 class ClubRow(Struct, frozen=True, gc=False, array_like=True, tag=True):
@@ -114,11 +114,8 @@ def select(db: sqlite3.Connection, kind: type[R], where: str = "", *values: obje
     with suppress(*DAMAGE):
         rows = db.execute(query, values).fetchall()
         return msgspec.convert(rows, list[kind], strict=False)  # type: ignore[valid-type]
-    found = []
-    for _rowid, *row in readable_rows(db, kind.table, columns, where, values)[0]:
-        with suppress(*DAMAGE):
-            found.append(decoded_row(row, kind, strict=False))
-    return found
+    rows, _lost = readable_rows(db, kind.table, columns, where, values)
+    return list(undamaged(rows, lambda *row: decoded_row(row, kind, strict=False)).values())
 
 
 def lookup(db: sqlite3.Connection, kind: type[R], *key: object) -> R | None:
@@ -127,15 +124,14 @@ def lookup(db: sqlite3.Connection, kind: type[R], *key: object) -> R | None:
     return next(iter(select(db, kind, where, *key)), None)
 
 
-def put(db: sqlite3.Connection, rows: Iterable[ClubRow], replacing: bool = True) -> None:
-    """Add rows. One whose key is there already keeps its place in the order."""
+def put(db: sqlite3.Connection, rows: Iterable[ClubRow]) -> None:
+    """Add or replace rows. A replaced one keeps its place in the order."""
     for row in rows:
         fields = row.__struct_fields__
         changes = ", ".join(f"{name} = excluded.{name}" for name in fields)
         db.execute(
             f"INSERT INTO {row.table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
-            f" ON CONFLICT ({', '.join(row.key)})"
-            f" DO {f'UPDATE SET {changes}' if replacing else 'NOTHING'}",
+            f" ON CONFLICT ({', '.join(row.key)}) DO UPDATE SET {changes}",
             astuple(row),
         )
 

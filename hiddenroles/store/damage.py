@@ -1,7 +1,7 @@
 """Reading around damage, so that one bad row or page costs only what it holds."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
@@ -95,6 +95,21 @@ def readable_rows(
         raise cause
     # No end was found, so all that is known is that some rows are lost.
     return list(found.values()), 1
+
+
+def undamaged(rows: Iterable[RawRow], read: Callable[..., T]) -> dict[int, T]:
+    """What `read` makes of the columns of each of `readable_rows`, by rowid, if it is sound."""
+    found = {}
+    for rowid, *columns in rows:
+        with suppress(*UNREADABLE):
+            found[rowid] = read(*columns)
+    return found
+
+
+def read_pairs(db: sqlite3.Connection, table: str, columns: str) -> dict[str, str]:
+    """Two columns of text as keys and values, without damaged rows."""
+    rows = salvaged_rows(db, table, columns)
+    return dict(undamaged(rows, lambda *row: decoded_row(row, tuple[str, str])).values())
 
 
 def salvaged_rows(db: sqlite3.Connection, table: str, columns: str) -> list[RawRow]:

@@ -1,13 +1,12 @@
 """The host's corrections to who is who, each stored with the rows that it changed."""
 
 import sqlite3
-from contextlib import suppress
 from typing import Literal
 
 from msgspec import Struct
 
 from hiddenroles.store.club import AnyRow
-from hiddenroles.store.damage import DAMAGE, from_json, readable_rows
+from hiddenroles.store.damage import from_json, readable_rows, undamaged
 from hiddenroles.store.rows import to_json
 
 EditKind = Literal["rename", "merge", "give", "move", "add", "remove", "apart", "confirm", "group"]
@@ -36,11 +35,7 @@ class Edit(Struct, frozen=True):
 
 def read_edits(db: sqlite3.Connection) -> dict[int, Edit]:
     """The edits by their numbers, oldest first, without damaged ones."""
-    edits = {}
-    for number, text in readable_rows(db, "edits", "edit")[0]:
-        with suppress(*DAMAGE):
-            edits[number] = from_json(text, Edit)
-    return edits
+    return undamaged(readable_rows(db, "edits", "edit")[0], lambda text: from_json(text, Edit))
 
 
 def add_edit(db: sqlite3.Connection, edit: Edit) -> None:

@@ -12,11 +12,10 @@ from hiddenroles.store.club import Seating, select
 from hiddenroles.store.damage import (
     DAMAGE,
     UNREADABLE,
-    decoded_row,
     from_json,
+    read_pairs,
     readable_rows,
     replaying,
-    salvaged_rows,
 )
 from hiddenroles.store.rows import HEADER_COLUMNS, EventRow, read_entries, read_header
 
@@ -77,11 +76,7 @@ def event_rows(db: sqlite3.Connection, match_id: str, types: Sequence[str] = ())
 
 def read_titles(db: sqlite3.Connection) -> dict[str, str]:
     """The rooms' titles by `session_id`, without damaged ones."""
-    found: list[tuple[str, str]] = []
-    for _rowid, *row in salvaged_rows(db, "titles", "session_id, title"):
-        with suppress(*DAMAGE):
-            found.append(decoded_row(row, tuple[str, str]))
-    return dict(found)
+    return read_pairs(db, "titles", "session_id, title")
 
 
 def evening_up_to(db: sqlite3.Connection, session_id: str, number: int) -> list[str]:

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple
@@ -21,7 +22,16 @@ from hiddenroles.games import GAMES
 from hiddenroles.kit.declaration import GAME_NAME
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Entry, Header, Participant
-from hiddenroles.store.damage import Damaged, MissingGame, decoded_row, from_json
+from hiddenroles.store.damage import (
+    DAMAGE,
+    UNREADABLE,
+    Damaged,
+    MissingGame,
+    as_text,
+    decoded_row,
+    from_json,
+    readable_rows,
+)
 
 HEADER_COLUMNS = "match_id, session_id, room, game, settings, players, simulated, started_at"
 ROOM_PARTS = ("lobby", "secrets", "clock", "words")
@@ -71,6 +81,43 @@ def read_header(row: Sequence[object]) -> Header:
         from_json(stored.settings, game.rules.settings), stored.players, bool(stored.simulated),
         stored.started_at,
     )  # fmt: skip
+
+
+class MatchRow(NamedTuple):
+    """A row of `matches`, which may be damaged, or of a game that is not installed."""
+
+    key: int
+    ended_at: object
+    abandoned: bool
+    match_id: str
+    session_id: str
+    columns: Sequence[object]
+
+    @property
+    def has_ended(self) -> bool:
+        return self.ended_at is not None
+
+    def header(self) -> Header | None:
+        with suppress(*UNREADABLE):
+            return read_header(self.columns)
+        return None
+
+    def header_row(self) -> HeaderRow | None:
+        """What can be read of it without its game, or None if it is damaged."""
+        with suppress(*DAMAGE):
+            with suppress(MissingGame):
+                read_header(self.columns)
+            return row if (row := HeaderRow.read(self.columns)).players else None
+        return None
+
+
+def match_rows(db: sqlite3.Connection) -> tuple[list[MatchRow], int]:
+    """The matches in the order of their deals, and how many more are on broken pages."""
+    rows, lost = readable_rows(db, "matches", f"ended_at, abandoned = 1, {HEADER_COLUMNS}")
+    return [
+        MatchRow(key, ended_at, bool(abandoned), as_text(row[0]), as_text(row[1]), row)
+        for key, ended_at, abandoned, *row in rows
+    ], lost
 
 
 def stored_game(name: str) -> AnyGame:

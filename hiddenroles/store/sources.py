@@ -21,21 +21,17 @@ from hiddenroles.progress import progress_bar
 from hiddenroles.store.damage import (
     DAMAGE,
     Damaged,
-    MissingGame,
-    as_text,
     broken_structure,
-    readable_rows,
     replaying,
 )
-from hiddenroles.store.queries import event_rows, has_match, is_abandoned, read_titles
+from hiddenroles.store.queries import event_rows, has_match, read_titles
 from hiddenroles.store.reader import reading
 from hiddenroles.store.rows import (
-    HEADER_COLUMNS,
     EventRow,
     check_time,
     event_decoder,
+    match_rows,
     read_entries,
-    read_header,
 )
 
 T = TypeVar("T")
@@ -51,6 +47,7 @@ class Source:
 
     path: Path
     header: Header
+    abandoned: bool
     title: str | None = None
     """The title of its room."""
 
@@ -74,22 +71,18 @@ def find(paths: Iterable[Path]) -> tuple[list[Source], int, Counter[str]]:
     missing: dict[str, str] = {}
     for path in paths:
         with reading(path) as db:
-            rows, lost = readable_rows(db, "matches", f"ended_at, {HEADER_COLUMNS}")
-            titles, damaged[path] = read_titles(db), ["?"] * lost
+            (rows, lost), titles = match_rows(db), read_titles(db)
         absolute = path.resolve()  # Tables are read later, perhaps from another directory.
-        ended = [row[2:] for row in rows if row[1] is not None]
+        ended, damaged[path] = [row for row in rows if row.has_ended], ["?"] * lost
         with progress_bar("Loading", len(ended), "matches") as bar:
             for row in bar.over(ended):
-                try:
-                    header = read_header(row)
-                except MissingGame as error:
-                    missing[as_text(row[0])] = error.game
-                except DAMAGE:
-                    match_id = row[0].decode(errors="replace") if as_text(row[0]) else "?"
-                    damaged[path].append(match_id)
-                else:
+                if header := row.header():
                     title = titles.get(header.session_id) or None
-                    found.setdefault(header.match_id, Source(absolute, header, title))
+                    found.setdefault(row.match_id, Source(absolute, header, row.abandoned, title))
+                elif stored := row.header_row():
+                    missing[row.match_id] = stored.game
+                else:
+                    damaged[path].append(row.match_id.encode(errors="replace").decode() or "?")
     skipped = {path: [i for i in ids if i not in found] for path, ids in damaged.items()}
     for path, match_ids in skipped.items():
         warn_of_skipped(path, match_ids)
@@ -103,7 +96,7 @@ def find(paths: Iterable[Path]) -> tuple[list[Source], int, Counter[str]]:
 
 def read_matches(
     sources: Iterable[Source],
-    read: Callable[[sqlite3.Connection, Source, list[EventRow]], Iterable[T]],
+    read: Callable[[Source, list[EventRow]], Iterable[T]],
     types: EventTypes | None = None,
 ) -> Iterator[T]:
     """What `read` makes of each match's `event_rows`. A damaged match is skipped with a warning.
@@ -118,7 +111,7 @@ def read_matches(
                 needed = types(source.header.game) if types else None
                 wanted = () if needed is None else (*needed, *ALWAYS_READ)
                 try:
-                    made = list(read(db, source, event_rows(db, match_id, wanted)))
+                    made = list(read(source, event_rows(db, match_id, wanted)))
                 except Exception as error:
                     if _is_sound(db, source):
                         error.add_note(f"It arose in the match {match_id}, which shows no damage.")
@@ -130,22 +123,9 @@ def read_matches(
         warn_of_skipped(path, skipped)
 
 
-def from_excerpts(
-    sources: Iterable[Source],
-    read: Callable[[Excerpt[State]], Iterable[T]],
-    types: EventTypes = lambda game: (),
-) -> Iterator[T]:
-    def from_rows(db: sqlite3.Connection, source: Source, rows: list[EventRow]) -> Iterable[T]:
-        match = excerpt(source, rows)
-        match.state.abandoned = is_abandoned(db, source.header.match_id)
-        return read(match)
-
-    return read_matches(sources, from_rows, types)
-
-
 def excerpts(sources: Iterable[Source]) -> Iterator[Excerpt[State]]:
     """An excerpt of each match, with only its names and its end."""
-    return from_excerpts(sources, lambda match: [match])
+    return read_matches(sources, lambda source, rows: [excerpt(source, rows)], lambda game: ())
 
 
 def whole_excerpt(source: Source, rows: list[EventRow]) -> Excerpt[State]:
@@ -168,6 +148,7 @@ def excerpt(source: Source, rows: list[EventRow]) -> Excerpt[State]:
         evolve(state, event)
     if not state.outcome or max(state.outcome.winners, default=0) >= len(header.players):
         raise Damaged("Its end is missing or damaged.")
+    state.abandoned = source.abandoned
     times = [row[1] for row in rows]
     ended_at = max(row[1] for row in rows if row[4] == "ended")
     return Excerpt(header, events, times, state, state.names, state.outcome, check_time(ended_at))

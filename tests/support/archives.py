@@ -13,7 +13,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.games.insider.rules import messages as insider
 from hiddenroles.games.rozvrat.rules import messages as rozvrat
 from hiddenroles.kit.record import Entry, Header, Participant
-from hiddenroles.store.club import Group, Person, Place, RoomGroup, put
+from hiddenroles.store.club import Group, Person, Place, RoomGroup, lookup, put
 from hiddenroles.store.writer import Database
 
 START = 1_900_000_000.0  # 2030-03-17 17:46:40 UTC
@@ -96,7 +96,7 @@ class Script:
         put(db, [Group(home, self.group), RoomGroup(session_id, home)])
         for player in (each for each in self.header.players if not each.bot):
             person_id = f"{home}-{player.name.lower().encode().hex()}"
-            put(db, [Person(person_id, home, player.name)], replacing=False)
+            put(db, [lookup(db, Person, person_id) or Person(person_id, home, player.name)])
             put(db, [Place(player.player_id, session_id, person_id, present=False)])
 
     # Zasvěcenec

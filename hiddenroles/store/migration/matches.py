@@ -11,14 +11,13 @@ from msgspec import Struct
 from hiddenroles.engine.messages import EVERYONE, HOST, Ended, LeftRoom
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.kit.record import Entry, Header, Record
-from hiddenroles.store.damage import DAMAGE, UNREADABLE, from_json, readable_rows, replaying
+from hiddenroles.store.damage import DAMAGE, from_json, readable_rows, replaying
 from hiddenroles.store.queries import event_rows
 from hiddenroles.store.rows import (
-    HEADER_COLUMNS,
     LAST_TIME,
     check_time,
+    match_rows,
     read_entries,
-    read_header,
     to_json,
     write_entries,
 )
@@ -53,13 +52,12 @@ class OldRoom(Struct, frozen=True):
 def read_matches(db: sqlite3.Connection) -> list[OldMatch]:
     """The matches in the order of their deals. An unreadable one is left out and unchanged."""
     found = []
-    for key, ended_at, *row in readable_rows(db, "matches", f"ended_at, {HEADER_COLUMNS}")[0]:
-        with suppress(*UNREADABLE):
-            header = read_header(row)
+    for row in match_rows(db)[0]:
+        if header := row.header():
             at = header.started_at
             with suppress(*DAMAGE):
-                at = check_time(ended_at)
-            found.append(OldMatch(key, header, ended_at is not None, at))
+                at = check_time(row.ended_at)
+            found.append(OldMatch(row.key, header, row.has_ended, at))
     return found
 
 

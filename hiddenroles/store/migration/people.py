@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.store.club import Person
-from hiddenroles.store.damage import DAMAGE, from_json, readable_rows
+from hiddenroles.store.damage import DAMAGE, from_json, readable_rows, undamaged
 from hiddenroles.store.migration.guessing import Guess, guess_people
 from hiddenroles.store.migration.matches import OldMatch, OldRoom
 from hiddenroles.store.migration.visits import Visit
@@ -49,12 +49,9 @@ class Visits(NamedTuple):
 
 def read_old_edits(db: sqlite3.Connection) -> list[OldEdit]:
     """Format 3's edits, oldest first, without damaged ones."""
-    edits = []
-    for _key, text in readable_rows(db, "old_edits", "edit")[0]:
-        with suppress(*DAMAGE):
-            edit = from_json(text, OldEdit)
-            edits += [edit] if edit.before and edit.after else []
-    return edits
+    rows, _lost = readable_rows(db, "old_edits", "edit")
+    edits = undamaged(rows, lambda text: from_json(text, OldEdit)).values()
+    return [edit for edit in edits if edit.before and edit.after]
 
 
 def dismiss_erased(

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from hiddenroles.engine.messages import GAME_MASTER, LeftRoom, Renamed
-from hiddenroles.store.damage import DAMAGE, decoded_row, from_json, readable_rows
+from hiddenroles.store.damage import DAMAGE, from_json, read_pairs
 from hiddenroles.store.migration.matches import OldMatch
 from hiddenroles.store.queries import event_rows
 from hiddenroles.store.rows import check_time
@@ -77,11 +77,9 @@ def read_visits(db: sqlite3.Connection, matches: Sequence[OldMatch]) -> dict[str
                 visit.spans.append((start, min(end, left_at.get(seat, end))))
                 visit.goes_by(player.name)
                 visit.goes_by(renamed.get(seat, player.name))
-    for _key, *row in readable_rows(db, "old_nicknames", "player_id, name")[0]:
-        with suppress(*DAMAGE):
-            player_id, name = decoded_row(row, tuple[str, str])
-            if player_id in visits:
-                visits[player_id].goes_by(name)
+    for player_id, name in read_pairs(db, "old_nicknames", "player_id, name").items():
+        if player_id in visits:
+            visits[player_id].goes_by(name)
     return visits
 
 
