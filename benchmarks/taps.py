@@ -76,13 +76,13 @@ async def many_rooms(server: Server) -> None:
             megabytes = sum(p.memory_info().rss for p in (process, *process.children())) / 1e6
             print(
                 f"{count} rooms, 5 dashboards: p95 {p95(seconds):.1f} ms,"
-                f" {p95(seconds) / alone:.1f}×, {megabytes:.0f} MB with the worker,"
+                f" {p95(seconds) / alone:.1f}×, {megabytes:.0f} MB with the workers,"
                 f" {process.cpu_percent():.0f}% of a core"
             )
             if p95(seconds) > 100:
                 break
         await asyncio.gather(*(table.close() for table in tables))
-    print("Target for 100 rooms: at most 3×, under 500 MB")
+    print("Target for 100 rooms: at most 3×, at most 280 MB")
 
 
 if __name__ == "__main__":
