@@ -38,7 +38,7 @@ def numbers_needed(settings: Settings) -> Array:
 def amounts(settings: Settings, field: str) -> dict[int, Array]:
     """One field of `Effect` by action and then by risk, for the actions that have any of it."""
     rows = ([getattr(effect, field) for effect in by_risk] for by_risk in a.effects(settings))
-    return {action: np.array(row, np.int32) for action, row in enumerate(rows) if any(row)}
+    return {action: np.array(row, np.int16) for action, row in enumerate(rows) if any(row)}
 
 
 @dataclass
@@ -59,9 +59,9 @@ class Batch:
 
     @classmethod
     def at_start(cls, settings: Settings, players: int) -> "Batch":
-        held = np.full((1, players, players), settings.starting_secrets, np.int32)
-        zeros = np.zeros((1, players), np.int32)
-        blocks = np.zeros((1, players, len(ACTIONS)), np.int32)
+        held = np.full((1, players, players), settings.starting_secrets, np.int16)
+        zeros = np.zeros((1, players), np.int16)
+        blocks = np.zeros((1, players, len(ACTIONS)), np.int16)
         prey = np.full((1, players), a.NOBODY, np.intp)
         return cls(settings, zeros == 0, held, zeros, blocks, held.copy(), prey)
 
@@ -97,8 +97,12 @@ class Actors:
         self.seat_0 = self.row * players
         """The place of its position's first seat."""
         self.seat = self.at - self.seat_0
-        standing = np.bincount(self.row)
-        self._first, self._rivals = standing.cumsum() - standing, standing - 1.0
+        # By position: its first actor, and each one's number of rivals. Ended ones stay unset.
+        firsts = where(self.row != np.concatenate(([-1], self.row[:-1])))
+        rows = self.row.take(firsts)
+        self._first, self._rivals = np.empty(len(playing), np.intp), np.empty(len(playing))
+        self._first[rows] = firsts
+        self._rivals[rows] = np.concatenate((firsts[1:], [len(self.at)])) - firsts - 1
 
     def rivals(self, which: Array, luck: Array) -> Array:
         """A living rival for each of these actors, by a number from 0 up to 1."""
@@ -213,7 +217,7 @@ def act(
 
 def finish(batch: Batch, actors: Actors, attacks: Attacks, hit: Array) -> tuple[Array, Array]:
     """Apply the attacks' results. Give the positions that they end, and who wins each."""
-    np.add.at(batch.failures.ravel(), attacks.aim.compress(~hit), np.int32(1))
+    np.add.at(batch.failures.ravel(), attacks.aim.compress(~hit), np.int16(1))
     batch.alive.put(attacks.aim.compress(hit), False)
     strikers = attacks.actor.compress(hit)
     rows = actors.row.take(strikers)  # A position with two strikers comes twice.

@@ -119,7 +119,7 @@ class _Round:
         np.multiply.at(survives.ravel(), attacks.aim, 1 - chance)
         survives[:, fallen] = 1 - survives[:, fallen]
         self.weights *= np.maximum(survives, MISFIT**2).prod(axis=1)
-        np.add.at(self.batch.failures.ravel(), attacks.aim, np.int32(1))
+        np.add.at(self.batch.failures.ravel(), attacks.aim, np.int16(1))
 
     def _fit_news(self, attacks: Attacks, coups: Sequence[Coup]) -> None:
         batch, actors = self.batch, self.actors
