@@ -11,9 +11,9 @@ _HOMES = {
     "Archive": "archive",
     "Bot": "kit.bots",
     "Refusal": "engine.refusal",
-    "action_worth": "simulation.lab.worth",
+    "action_worth": "simulation.lab.experiments",
     "best_attack": "games.rozvrat.rules.odds",
-    "compare_rules": "simulation.lab.comparing",
+    "compare_rules": "simulation.lab.experiments",
     "load": "archive",
     "new_match": "simulation.stepping.match",
     "rozvrat_chance": "games.rozvrat.rules.odds",
@@ -21,8 +21,8 @@ _HOMES = {
     "show": "notebook.showing",
     "simulate": "simulation.run",
     "snoop_gain": "games.rozvrat.rules.odds",
-    "sweep": "simulation.lab.sweeping",
-    "tournament": "simulation.lab.comparing",
+    "sweep": "simulation.lab.experiments",
+    "tournament": "simulation.lab.experiments",
 }
 __all__ = ["charts", "envs", "kit", *_HOMES]
 

@@ -79,7 +79,7 @@ def serve(**options: Any) -> None:
 @_server_options
 def demo(game: str | None, **options: Any) -> None:
     """Open a room in which bots play, with a seat for you."""
-    from hiddenroles.simulation.lab.seating import game_or_default
+    from hiddenroles.simulation.lab.trials import game_or_default
 
     _run_server(demo=game_or_default(game).name, **options)
 

@@ -14,7 +14,7 @@ from hiddenroles.debrief.review.chances import win_chances
 from hiddenroles.debrief.review.slot import awaits_review, with_review
 from hiddenroles.kit.record import Record
 from hiddenroles.progress import progress_bar
-from hiddenroles.simulation.lineup import Bots
+from hiddenroles.simulation.arguments import Bots
 from hiddenroles.simulation.stepping.match import SteppedMatch, branch
 from hiddenroles.store.queries import whole_record
 from hiddenroles.store.reader import reading

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from hiddenroles.club.editor import editing, in_words
 from hiddenroles.club.pairs import likely_pairs
-from hiddenroles.club.people import People
-from hiddenroles.club.visits import Visit
+from hiddenroles.club.people import People, Visit
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import translator
 from hiddenroles.i18n.alphabet import alphabetical

@@ -8,8 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hiddenroles.club import names
-from hiddenroles.club.row_changes import RowChanges, new_id
-from hiddenroles.club.undo import going_on, is_in_use, take_back
+from hiddenroles.club.row_changes import RowChanges, going_on, is_in_use, new_id, take_back
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity, short_text
 from hiddenroles.i18n import N_, Translator

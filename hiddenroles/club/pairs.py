@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache, partial
 from itertools import combinations, product
 
-from hiddenroles.club.visits import read_seatings
+from hiddenroles.club.people import read_seatings
 from hiddenroles.engine.text import plain
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.store.club import Apart, Person, Place, select

@@ -1,22 +1,72 @@
-"""Who is who in one or more databases, under names that tell namesakes apart."""
+"""Who is who in one or more databases, under names that tell namesakes apart, and their visits."""
 
+import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from functools import cached_property
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
+from msgspec.json import Decoder
 from msgspec.structs import replace
 
 from hiddenroles.club.names import called, group_named, listed
-from hiddenroles.club.visits import Visit, in_matches_of, read_seatings, read_visits
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity, plain
-from hiddenroles.kit.record import Header
-from hiddenroles.store.club import Deal, Group, Person, select
+from hiddenroles.kit.record import Header, Participant
+from hiddenroles.store.club import Deal, Group, Person, Seating, select
+from hiddenroles.store.damage import DAMAGE, decoded_row, readable_rows
 from hiddenroles.store.places import unused_name
 from hiddenroles.store.reader import reading
+from hiddenroles.store.rows import check_time
+
+_read_players = Decoder(tuple[Participant, ...]).decode
+
+
+class Visit(NamedTuple):
+    """The matches that one person played in one evening, in one seat, under one nickname."""
+
+    person_id: str
+    evening_id: str
+    player_id: str
+    nickname: str
+    """The nickname when the matches were dealt."""
+    room: str
+    session_id: str
+    first_at: float
+    seatings: Sequence[Seating]
+    """One for each ended match."""
+
+
+def read_seatings(db: sqlite3.Connection, home: str | None = None) -> list[Seating]:
+    return select(db, Seating, *_in_matches_of(home))
+
+
+def _read_visits(db: sqlite3.Connection, home: str | None = None) -> list[Visit]:
+    """The visits of one home or of all, oldest first."""
+    evenings = {deal.match_id: deal.evening_id for deal in select(db, Deal, *_in_matches_of(home))}
+    seated = {(each.match_id, each.player_id): each for each in read_seatings(db, home)}
+    columns = "ended_at, match_id, session_id, room, players, started_at"
+    where, *values = _in_matches_of(home)
+    visits: dict[tuple[str, str, str, str], tuple[str, str, float, list[Seating]]] = {}
+    for _key, ended_at, *row, at in readable_rows(db, "matches", columns, where, values)[0]:
+        with suppress(*DAMAGE):  # The tables warn of a damaged match.
+            match_id, session_id, room, players = decoded_row(row, tuple[str, str, str, str])
+            for player in _read_players(players) if ended_at is not None else ():
+                if match_id in evenings and (seating := seated.get((match_id, player.player_id))):
+                    key = seating.person_id, evenings[match_id], player.player_id, player.name
+                    visit = visits.setdefault(key, (room, session_id, check_time(at), []))
+                    visit[-1].append(seating)
+    found = (Visit(*key, *rest) for key, rest in visits.items())
+    return sorted(found, key=lambda visit: visit.first_at)
+
+
+def _in_matches_of(home: str | None) -> tuple[str, ...]:
+    """An SQL condition on `match_id`, and its values."""
+    return ("match_id IN (SELECT match_id FROM deals WHERE home = ?)", home) if home else ("",)
 
 
 class People:
@@ -39,7 +89,7 @@ class People:
             db.execute("BEGIN")  # An edit comes before all of these, or after.
             groups = select(db, Group)
             people = select(db, Person, *(("home = ?", self._home) if self._home else ("",)))
-            deals = select(db, Deal, *in_matches_of(self._home))
+            deals = select(db, Deal, *_in_matches_of(self._home))
             seatings = read_seatings(db, self._home)
         earlier = {identity(group.name) for group in self.groups.values()}
         for group in (each for each in groups if each.group_id not in self.groups):
@@ -105,7 +155,7 @@ class People:
         found: dict[str, dict[tuple[str, ...], Visit]] = {each: {} for each in self.by_id}
         for path in self._paths:
             with reading(path) as db:
-                for visit in read_visits(db, self._home):
+                for visit in _read_visits(db, self._home):
                     found.get(visit.person_id, {}).setdefault(visit[:4], visit)
         return {
             person_id: sorted(visits.values(), key=lambda visit: visit.first_at)

@@ -23,8 +23,7 @@ from hiddenroles.store.migration import migrate
 from hiddenroles.store.reader import reading_as_stored
 from hiddenroles.store.schema import FORMAT
 from hiddenroles.store.variants import LONGEST_NAME, Variant, Variants
-from hiddenroles.words.packs import packs_in
-from hiddenroles.words.reader import read_file
+from hiddenroles.words.reader import packs_in, read_file
 
 PIECE_BYTES = 1 << 22
 _SQLITE = b"SQLite format 3\0"

@@ -1,13 +1,71 @@
-"""Checks of the arguments that set a match up. Each refusal names the bad value."""
+"""Checks of a caller's bots, settings, players and sizes. Each refusal names what is wrong."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
+from inspect import isabstract
+from itertools import count, cycle, islice
+from numbers import Integral
+from typing import TypeGuard
 
 from hiddenroles.engine.parsing import is_whole, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import C, M, S
 from hiddenroles.engine.settings import GameSettings, given_settings, read_settings
 from hiddenroles.engine.text import identity, short_text
+from hiddenroles.kit.bots import AnyBot, Bot
 from hiddenroles.kit.game import AnyGame, Game
+
+# The limits of one call. A larger one would run out of memory before it ended.
+MOST_MATCHES = 1_000_000
+MOST_IN_ALL = 10_000_000
+"""Over all the trials of a sweep, a comparison or a tournament."""
+MOST_POINTS = 10_000
+MOST_JOBS = 256
+
+BotSpec = str | type[AnyBot]
+Bots = BotSpec | Sequence[BotSpec]
+
+
+def read_lineup(game: AnyGame, bots: Bots, players: int) -> tuple[type[AnyBot], ...]:
+    """Return a bot for each seat. A shorter list is repeated."""
+    lineup = read_bots(game, bots)
+    if not 1 <= len(lineup) <= players:
+        raise Refusal("bad_bots", "Name 1 to {most} bots: one a seat at most.", most=players)
+    return tuple(islice(cycle(lineup), players))
+
+
+def read_bots(game: AnyGame, bots: Bots) -> list[type[AnyBot]]:
+    if isinstance(bots, str):
+        bots = [name.strip() for name in bots.split(",")]
+    return [_read_bot(game, bot) for bot in (bots if isinstance(bots, Sequence) else [bots])]
+
+
+def distinct_names(game: AnyGame, bots: Iterable[type[AnyBot]]) -> dict[type[AnyBot], str]:
+    """Give each class a name for reports that no other has, a built-in bot included."""
+    names = {bot: bot.name for bot in game.bots.built_in}
+    built_in = set(names.values())
+    for bot in bots:
+        if bot not in names:
+            name = f"{bot.name} (own)" if str(bot.name).lower() in built_in else str(bot.name)
+            taken = {each.lower() for each in names.values()}
+            choices = (f"{name} ({number})" if number > 1 else name for number in count(1))
+            names[bot] = next(each for each in choices if each.lower() not in taken)
+    return names
+
+
+def is_bot(value: object) -> TypeGuard[type[AnyBot]]:
+    return isinstance(value, type) and issubclass(value, Bot) and not isabstract(value)
+
+
+def _read_bot(game: AnyGame, bot: object) -> type[AnyBot]:
+    if isinstance(bot, str):
+        return game.bots.named(bot)
+    if is_bot(bot):
+        return bot
+    raise Refusal(
+        "bad_bots",
+        "A bot is a name, or a subclass of Bot with a method “choose”. This is neither: {bot}.",
+        bot=repr(bot)[:80],
+    )
 
 
 def read_game_settings(
@@ -53,3 +111,25 @@ def _nickname(given: object) -> str:
         raise Refusal(
             "bad_text", "{given} cannot be a nickname. {why}", given=shown(given), why=why
         ) from None
+
+
+def check_size(matches: int, jobs: int, trials: int = 1) -> None:
+    if not isinstance(matches, Integral) or not 1 <= matches <= MOST_MATCHES:
+        raise Refusal(
+            "bad_request",
+            "The number of matches must be a whole number from 1 to {most}.",
+            most=f"{MOST_MATCHES:,}",
+        )
+    if (total := int(matches) * trials) > MOST_IN_ALL:
+        raise Refusal(
+            "bad_request",
+            "That would be {total} matches in all, and one call plays at most {most}.",
+            total=f"{total:,}",
+            most=f"{MOST_IN_ALL:,}",
+        )
+    if not isinstance(jobs, Integral) or not (1 <= jobs <= MOST_JOBS or jobs == -1):
+        raise Refusal(
+            "bad_request",
+            "The number of jobs must be 1 to {most}, or -1 for every core.",
+            most=MOST_JOBS,
+        )

@@ -16,7 +16,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import M, Moment, S
 from hiddenroles.kit.bots import Bot
 from hiddenroles.kit.record import Entry, Header
-from hiddenroles.simulation.bot_faults import bot_failed
+from hiddenroles.simulation.own_bots import bot_failed
 from hiddenroles.words.builtin import draw_word
 
 MOVE_SECONDS = 5

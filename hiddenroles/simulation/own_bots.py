@@ -1,17 +1,18 @@
-"""Imports a user's bot that is named as `module:Class`.
-
-This runs whatever it is told to, so only the command line may call it, and never a web page.
-"""
+"""A user's own bot: importing it by name, and describing its errors in one line."""
 
 import sys
 from functools import reduce
 from importlib import import_module
-from inspect import isabstract
 from pathlib import Path
+from textwrap import shorten
+from traceback import extract_tb
 from types import ModuleType
 
-from hiddenroles.kit.bots import AnyBot, Bot
-from hiddenroles.simulation.bot_faults import error_and_line
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.kit.bots import AnyBot
+from hiddenroles.simulation.arguments import is_bot
+
+_PACKAGE = Path(__file__).parents[1]
 
 
 class BadBot(ValueError):
@@ -19,6 +20,7 @@ class BadBot(ValueError):
 
 
 def import_bot(text: str) -> type[AnyBot]:
+    """Import `module:Class`. That runs any code: only the command line may ask, never a page."""
     module_name, _colon, class_name = (part.strip() for part in text.partition(":"))
     module_name = module_name.removesuffix(".py")
     if not all(map(str.isidentifier, f"{module_name}.{class_name}".split("."))):
@@ -27,18 +29,14 @@ def import_bot(text: str) -> type[AnyBot]:
     try:
         bot: object = reduce(getattr, class_name.split("."), module)
     except AttributeError:
-        found = [name for name, each in vars(module).items() if _is_bot(each)]
+        found = [name for name, each in vars(module).items() if is_bot(each)]
         place = getattr(module, "__file__", None) or module_name
         raise BadBot(
             f"There is no {class_name} in {place}. Its bots: {', '.join(found) or 'none'}."
         ) from None
-    if not (isinstance(bot, type) and _is_bot(bot)):
+    if not is_bot(bot):
         raise BadBot(f"{text} is no subclass of hiddenroles.Bot with a method “choose”.")
     return bot
-
-
-def _is_bot(value: object) -> bool:
-    return isinstance(value, type) and issubclass(value, Bot) and not isabstract(value)
 
 
 def _import(name: str) -> ModuleType:
@@ -52,4 +50,34 @@ def _import(name: str) -> ModuleType:
             raise BadBot(
                 f"There is no module {name} in {Path.cwd()} or among the installed packages."
             ) from None
-        raise BadBot(f"Cannot import {name}. {error_and_line(error)}") from error
+        raise BadBot(f"Cannot import {name}. {_error_and_line(error)}") from error
+
+
+def bot_failed(name: str, error: BaseException) -> Refusal:
+    return Refusal(
+        "bad_bots", "The bot “{name}” failed. {cause}", name=name, cause=_error_and_line(error)
+    )
+
+
+def _error_and_line(error: BaseException) -> str:
+    """Describe an error, with the last line of the user's own files that it passed through."""
+    if isinstance(error, SystemExit):
+        cause = f"It called sys.exit({'' if error.code is None else repr(error.code)})"
+    else:
+        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+    cause = shorten(cause, 300, placeholder=" …")
+    if isinstance(error, SyntaxError) and error.filename:  # It names its own line.
+        return cause
+    places = [
+        (file, frame.lineno)
+        for frame in extract_tb(error.__traceback__)
+        if not (file := Path(frame.filename)).is_relative_to(_PACKAGE)
+        and not (frame.filename.startswith("<frozen") or file.parent.name == "importlib")
+    ]
+    # A library that the bot calls lies in another folder.
+    own = [
+        f" ({file.name}, line {line})"
+        for file, line in places
+        if file.parent == places[0][0].parent
+    ]
+    return cause + "".join(own[-1:])

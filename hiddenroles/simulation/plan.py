@@ -20,9 +20,8 @@ from hiddenroles.engine.text import MAX_LENGTH
 from hiddenroles.kit.bots import AnyBot
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header, Participant
-from hiddenroles.simulation.arguments import read_player_count
+from hiddenroles.simulation.arguments import Bots, distinct_names, read_lineup, read_player_count
 from hiddenroles.simulation.bot_match import BotMatch
-from hiddenroles.simulation.lineup import Bots, distinct_names, read_lineup
 from hiddenroles.store.rows import to_json
 
 MATCHES_AN_EVENING = 10

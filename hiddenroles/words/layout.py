@@ -6,18 +6,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 
-from msgspec import Struct
-
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
+from hiddenroles.words.entries import MAX_ENTRY_LENGTH, ListedWord, Remark
 from hiddenroles.words.files import NumberedRow
-from hiddenroles.words.labels import column_kind
-from hiddenroles.words.literals import literal_rows
-from hiddenroles.words.remarks import MAX_ENTRY_LENGTH, Remark
 from hiddenroles.words.rows import (
     SEPARATOR_HINT,
+    bare_label,
+    by_name,
     filled,
     first_column_as_text,
+    literal_rows,
     split,
     split_at_any,
     without_fences,
@@ -29,20 +28,36 @@ _MAX_TITLE_ROWS = 4
 _MAX_COLUMNS = 100  # A longer row is a list in itself.
 _TITLE = re.compile(r":$|\b(slova|slov|slovíčka|words|seznam)\b|\bword ?list\b")
 _FLASHCARDS = re.compile(r"#(separator|html):\w+$", re.MULTILINE)  # From Anki.
+# The names that hosts give to columns and to difficulties, in Czech and English.
+_COLUMNS = {
+    "word": "word words term terms noun nouns secretword slovo slova slovicko slovicka "
+    "pojem pojmy vyraz vyrazy hesla tajneslovo",
+    "category": "category categories topic theme kategorie tema okruh",
+    "difficulty": "difficulty level obtiznost narocnost uroven",
+    "other": "id note notes comment hint poznamka poznamky komentar napoveda poradi",
+}
+_DIFFICULTIES = {
+    "easy": "1 easy lehka lehke lehky snadna snadne snadny",
+    "medium": "2 medium stredni",
+    "hard": "3 hard tezka tezke tezky obtizna obtizne obtizny",
+}
 
 
-class ListedWord(Struct, frozen=True):
-    """A word and its labels as they were typed."""
+_COLUMN_BY_NAME = by_name(_COLUMNS)
+_DIFFICULTY_BY_NAME = by_name(_DIFFICULTIES)
 
-    line: int
-    text: str
-    category: str = ""
-    difficulty: str = ""
+
+def column_kind(name: str) -> str | None:
+    return _COLUMN_BY_NAME.get(bare_label(name))
+
+
+def difficulty_named(name: str) -> str | None:
+    return _DIFFICULTY_BY_NAME.get(bare_label(name))
 
 
 def text_entries(text: str) -> Iterator[ListedWord | Remark]:
     text = without_fences(text)
-    if (rows := literal_rows(text)) is not None:
+    if (rows := literal_rows(text, column_kind, "word")) is not None:
         return _under_header(rows[0], rows[1:])
     if _FLASHCARDS.match(text):
         raise Refusal(

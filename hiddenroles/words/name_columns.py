@@ -9,11 +9,12 @@ from typing import NamedTuple
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import plain, tidy
 from hiddenroles.words.files import NumberedRow
-from hiddenroles.words.labels import bare_label, by_name
-from hiddenroles.words.literals import literal_rows
 from hiddenroles.words.rows import (
+    bare_label,
+    by_name,
     filled,
     first_column_as_text,
+    literal_rows,
     split,
     split_at_any,
     without_fences,

@@ -9,12 +9,11 @@ from msgspec import Struct
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity, tidy
+from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.words.builtin import Word
+from hiddenroles.words.entries import MAX_ENTRY_LENGTH, ListedWord, Remark, bare_words
 from hiddenroles.words.files import decode, is_workbook, read_sheets
-from hiddenroles.words.labels import difficulty_named
-from hiddenroles.words.layout import ListedWord, sheet_entries, text_entries
-from hiddenroles.words.patterns import bare_words
-from hiddenroles.words.remarks import MAX_ENTRY_LENGTH, Remark
+from hiddenroles.words.layout import difficulty_named, sheet_entries, text_entries
 
 MAX_BYTES = 1_000_000
 MAX_WORDS = 20_000
@@ -111,3 +110,10 @@ def _labelled(
     if entry.difficulty.strip() and difficulty is None:
         remarks.append(Remark(entry.line, "bad_difficulty"))
     return Word(text, category, difficulty)
+
+
+def packs_in(folder: Path) -> dict[str, Path]:
+    """The lists that a host has put in a folder, by names that show even if they are no UTF-8."""
+    visible = folder.glob("[!.~]*")  # Editors leave hidden and lock files behind.
+    found = sorted(visible, key=lambda path: alphabetical(path.name))
+    return {path.name.encode(errors="replace").decode(): path for path in found if path.is_file()}

@@ -11,10 +11,9 @@ from bokeh.models import HoverTool
 
 from hiddenroles import Refusal, charts, load, simulate, sweep
 from hiddenroles.games.rozvrat import GAME
-from hiddenroles.simulation.lab.figures import ShareSums, difference, pooled_share, rate
-from hiddenroles.simulation.lab.seating import LabSeating
-from hiddenroles.simulation.lab.sweeping import sweep_trials
-from hiddenroles.simulation.lab.trials import Tally, play_a_while, play_all
+from hiddenroles.simulation.lab.experiments import sweep_trials
+from hiddenroles.simulation.lab.figures import ShareSums, Tally, difference, pooled_share, rate
+from hiddenroles.simulation.lab.trials import LabSeating, play_a_while, play_all
 
 QUICK = {"settings": {"first_strike": True, "round_cap": 12}, "players": 3, "seed": 4}
 

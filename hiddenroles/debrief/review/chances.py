@@ -13,8 +13,8 @@ from hiddenroles.kit.record import Record
 from hiddenroles.kit.review import LONGEST_PLAYOUT, last_round
 from hiddenroles.kit.stepping import position_after
 from hiddenroles.progress import progress_bar
+from hiddenroles.simulation.arguments import Bots, read_lineup
 from hiddenroles.simulation.bot_match import BotMatch
-from hiddenroles.simulation.lineup import Bots, read_lineup
 
 MOST_PLAYOUTS = 1_000_000
 # The debrief's bounds: its rounds, its playouts in all, and the least and the most for a round.

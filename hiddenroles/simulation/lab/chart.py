@@ -14,8 +14,8 @@ from hiddenroles.i18n import N_, Translator, translator
 from hiddenroles.kit.charts import canvas as c
 from hiddenroles.kit.charts.cast import marked
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.simulation.lab.measures import LENGTH_LABELS, Topic, all_measures
-from hiddenroles.simulation.lab.seating import game_or_default
+from hiddenroles.simulation.lab.figures import LENGTH_LABELS, Topic, all_measures
+from hiddenroles.simulation.lab.trials import game_or_default
 
 if TYPE_CHECKING:
     import pandas as pd

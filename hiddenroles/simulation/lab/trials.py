@@ -1,61 +1,69 @@
-"""Trials: many matches at one table, of which only running sums are kept."""
+"""Trials: who plays in them, and playing their many matches, of which only sums are kept."""
 
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from fractions import Fraction
+from typing import NamedTuple, Self
 
-from hiddenroles.engine.messages import Ending
+from hiddenroles.engine.settings import SettingValue, read_settings
+from hiddenroles.games import GAMES, game_named
+from hiddenroles.kit.game import AnyGame
 from hiddenroles.progress import progress_bar
-from hiddenroles.simulation.lab.figures import Figure, ShareSums, pooled_share, rate
-from hiddenroles.simulation.limits import check_size
-from hiddenroles.simulation.plan import Plan
+from hiddenroles.simulation.arguments import Bots, check_size
+from hiddenroles.simulation.lab.figures import ShareSums, Tally
+from hiddenroles.simulation.plan import Plan, make_plan
 from hiddenroles.simulation.run import batches, in_parallel
 
+USUAL_PLAYERS = 5
 
-@dataclass(frozen=True)
-class Tally:
-    """The sums of a trial's matches. They are the same however the matches were shared out."""
 
-    matches: int = 0
-    unit: str = "rounds"
-    """The unit of `lengths`: rounds, or minutes in a game that counts no rounds."""
-    lengths: Counter[float] = field(default_factory=Counter)
-    endings: Counter[Ending] = field(default_factory=Counter)
-    wins: int = 0
-    """The matches that the watched seat won."""
-    winners: ShareSums = field(default_factory=ShareSums)
-    """The winning seats among all seats."""
-    sides_dealt: Counter[str] = field(default_factory=Counter)
-    sides_won: Mapping[str, Fraction] = field(default_factory=dict)
-    actions: Mapping[str, ShareSums] = field(default_factory=dict)
+def lab_games() -> list[AnyGame]:
+    """The games that the Explorer's lab offers. Those that declare a lab come first."""
+    games = (game for game in GAMES.values() if game.takes_bots or "lab" in game.parts)
+    return sorted(games, key=lambda game: "lab" not in game.parts)
 
-    def __add__(self, other: "Tally") -> "Tally":
-        if not self.matches:
-            return other
-        dealt = self.sides_dealt + other.sides_dealt
-        return Tally(
-            self.matches + other.matches,
-            self.unit,
-            self.lengths + other.lengths,
-            self.endings + other.endings,
-            self.wins + other.wins,
-            self.winners.plus(other.winners),
-            dealt,
-            {s: self.sides_won.get(s, 0) + other.sides_won.get(s, Fraction()) for s in dealt},
-            {name: sums.plus(other.actions[name]) for name, sums in self.actions.items()},
-        )
 
-    def ending_share(self, ending: Ending) -> Figure:
-        return rate(self.endings[ending], self.matches)
+def game_or_default(name: str | None) -> AnyGame:
+    """The named game, or else the first that declares a lab.
 
-    def side_rate(self, side: str) -> Figure:
-        """How often a seat of this side wins."""
-        return rate(float(self.sides_won.get(side, 0)), self.sides_dealt[side])
+    The built-in games come first in the registry, so no installed game can change the default.
+    """
+    return lab_games()[0] if name is None else game_named(name)
 
-    def action_share(self, action: str) -> Figure:
-        return pooled_share(self.actions.get(action, ShareSums()))
+
+class LabSeating(NamedTuple):
+    """What the trials of one question share."""
+
+    game: AnyGame
+    players: int
+    bots: Bots
+    seed: int
+
+    @classmethod
+    def of(
+        cls, name: str | None, players: int | None = None, bots: Bots | None = None, seed: int = 0
+    ) -> Self:
+        """Fill in five players or the nearest number, and the bot that plays most like people."""
+        game = game_or_default(name)
+        if players is None:
+            counts = game.rules.player_counts(game.rules.settings())
+            players = min(counts, key=lambda count: abs(count - USUAL_PLAYERS))
+        usual = game.bots.typical or game.bots.built_in[0]
+        return cls(game, players, usual if bots is None else bots, seed)
+
+    def plan(self, settings: Mapping[str, object] | None, bots: Bots | None = None) -> Plan:
+        lineup = self.bots if bots is None else bots
+        return make_plan(self.game, self.players, lineup, settings, self.seed)
+
+    def presets(self) -> dict[str, Mapping[str, SettingValue]]:
+        """The settings of each preset that these bots can play, or else the game's defaults."""
+        rules = self.game.rules
+        presets = {
+            name: preset.settings
+            for name, preset in self.game.simulated_presets.items()
+            if self.players in rules.player_counts(read_settings(rules.settings, preset.settings))
+        }
+        return presets or {"defaults": {}}
 
 
 class Trial:

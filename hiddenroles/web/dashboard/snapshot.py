@@ -25,7 +25,7 @@ from hiddenroles.web.dashboard.prompt import board_prompt, spoken_prompt
 from hiddenroles.web.dashboard.standings import draw_standings
 from hiddenroles.web.server.site import Site
 from hiddenroles.web.templating import render
-from hiddenroles.words.packs import packs_in
+from hiddenroles.words.reader import packs_in
 
 FEED_LINES = 4
 Status = Literal["", "away", "waits", "out", "waited", "ready", "done"]

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from hiddenroles.club.editor import in_words, last_edit
 from hiddenroles.club.pairs import likely_pairs
-from hiddenroles.club.people import People
-from hiddenroles.club.undo import is_in_use
-from hiddenroles.club.visits import Visit
+from hiddenroles.club.people import People, Visit
+from hiddenroles.club.row_changes import is_in_use
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.store.club import Group, Person

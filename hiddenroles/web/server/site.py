@@ -20,8 +20,7 @@ from hiddenroles.web.server.addresses import Addresses, host_and_port
 from hiddenroles.web.server.compat import server_loop
 from hiddenroles.web.server.limits import Allowance
 from hiddenroles.web.server.screen_queue import ScreenQueue
-from hiddenroles.words.packs import packs_in
-from hiddenroles.words.reader import read_file, read_words
+from hiddenroles.words.reader import packs_in, read_file, read_words
 
 SHOWN_REMARKS = 50
 DESERTED_SECONDS = 600

@@ -10,13 +10,16 @@ from typing import NamedTuple
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import N_
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.simulation.lab.figures import Figure, median_of
-from hiddenroles.simulation.lab.measures import LENGTH_LABELS, outcome_measures
-from hiddenroles.simulation.lab.seating import LabSeating
-from hiddenroles.simulation.lab.trials import Tally, Trial
-from hiddenroles.web.explorer.lab.base import HouseRules
-from hiddenroles.web.explorer.lab.question import LabQuestion
-from hiddenroles.web.explorer.lab.running import Run, Runner
+from hiddenroles.simulation.lab.figures import (
+    LENGTH_LABELS,
+    Figure,
+    Tally,
+    median_of,
+    outcome_measures,
+)
+from hiddenroles.simulation.lab.trials import LabSeating, Trial
+from hiddenroles.web.explorer.lab.base import HouseRules, Run, Runner
+from hiddenroles.web.explorer.lab.questions import LabQuestion
 from hiddenroles.web.explorer.store import ExplorerStore
 
 MOST_ROWS = 16

@@ -11,14 +11,12 @@ from hiddenroles.engine.settings import GameSettings
 from hiddenroles.i18n import N_
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.simulation.lab.chart import SweepChart, topics_of
-from hiddenroles.simulation.lab.seating import LabSeating
-from hiddenroles.simulation.lab.sweeping import sweep_table, sweep_trials
-from hiddenroles.simulation.lab.trials import Trial
+from hiddenroles.simulation.lab.experiments import sweep_table, sweep_trials
+from hiddenroles.simulation.lab.trials import LabSeating, Trial
 from hiddenroles.web.components.numbers import NumberField
 from hiddenroles.web.components.widgets import select, widget
-from hiddenroles.web.explorer.lab.base import HouseRules, LabView
-from hiddenroles.web.explorer.lab.question import LabQuestion
-from hiddenroles.web.explorer.lab.running import Run, Runner
+from hiddenroles.web.explorer.lab.base import HouseRules, LabView, Run, Runner
+from hiddenroles.web.explorer.lab.questions import LabQuestion
 from hiddenroles.web.explorer.parts import box
 from hiddenroles.web.explorer.store import ExplorerStore
 

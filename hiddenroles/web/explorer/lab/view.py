@@ -10,19 +10,15 @@ from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.games import game_named
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.simulation.lab.seating import LabSeating, lab_games
-from hiddenroles.simulation.lab.worth import measures_worth
+from hiddenroles.simulation.lab.experiments import measures_worth
+from hiddenroles.simulation.lab.trials import LabSeating, lab_games
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.widgets import select, widget
-from hiddenroles.web.explorer.lab.base import LabView
+from hiddenroles.web.explorer.lab.base import LabView, Runner
 from hiddenroles.web.explorer.lab.comparison import Comparison
-from hiddenroles.web.explorer.lab.duels import Duels
-from hiddenroles.web.explorer.lab.question import LabQuestion
-from hiddenroles.web.explorer.lab.rules_form import RulesForm
-from hiddenroles.web.explorer.lab.running import Runner
-from hiddenroles.web.explorer.lab.saved import VariantList
+from hiddenroles.web.explorer.lab.house_rules import RulesForm, VariantList
+from hiddenroles.web.explorer.lab.questions import Duels, LabQuestion, Worth
 from hiddenroles.web.explorer.lab.sweeps import Sweep, sweepable
-from hiddenroles.web.explorer.lab.worth import Worth
 from hiddenroles.web.explorer.parts import SHEETS, View, box, text
 from hiddenroles.web.explorer.store import ExplorerStore
 
