@@ -16,7 +16,7 @@ from hiddenroles.rooms.state import Change, RoomState
 
 P = ParamSpec("P")
 Decide = Callable[Concatenate[RoomState, Now, P], Change]
-"""Any command: a function, or the method `decide` of one that has come as JSON."""
+"""A command: a function, or the method `decide` of one that has come as JSON."""
 
 
 class RoomCommand(Command, frozen=True):
