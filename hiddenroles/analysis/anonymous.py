@@ -42,10 +42,7 @@ _BLANKS: dict[type, object] = {
 
 
 class Disguise:
-    """One export's pseudonyms and ids. They are random, and are not kept.
-
-    Each evening has its own, unless `link_people`.
-    """
+    """One export's random pseudonyms and ids: new ones each evening, unless `link_people`."""
 
     def __init__(self, matches: MatchSet, link_people: bool) -> None:
         self._matches, self._people, self._link_people = matches, matches.people, link_people

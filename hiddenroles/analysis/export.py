@@ -70,7 +70,7 @@ def export(
 def _write(
     matches: MatchSet, disguise: Disguise | None, folder: Path, format: str, progress: ShareDone
 ) -> list[Path]:
-    """The rows are read afresh, since an archive's frames may have been edited."""
+    """Write the files. The rows are read afresh, since an archive's frames may have been edited."""
     if format == "xlsx":  # It needs one table after another, and they are read together.
         tables = _write(matches, disguise, folder, "parquet", part_of(progress, 0, 0.2))
         write_workbook(tables, folder / WORKBOOK, part_of(progress, 0.2, 0.9))
@@ -103,12 +103,10 @@ def _write_csv(columns: Mapping[str, Columns], batches: Iterable[Batch], folder:
 
 def _write_parquet(columns: Mapping[str, Columns], batches: Iterable[Batch], folder: Path) -> None:
     with ExitStack() as opened:
-        writers = {
-            name: opened.enter_context(
-                ParquetWriter(folder / f"{name}.parquet", parquet_schema(of))
-            )
-            for name, of in columns.items()
-        }
+        writers = {}
+        for name in columns:
+            writer = ParquetWriter(folder / f"{name}.parquet", parquet_schema(columns[name]))
+            writers[name] = opened.enter_context(writer)
         for batch in batches:
             for name, rows in batch.items():
                 if rows:

@@ -144,7 +144,7 @@ class MatchSet:
         if name in own:
             return self.frame(full_name(game, name))
         if name not in SHARED:
-            raise _unknown_table(name, dict.fromkeys([*own, *SHARED]))
+            raise _unknown_table(name, [*own, *SHARED])
         frame = self.frame(name)
         played = [each.header.match_id for each in self.sources if each.header.game is game]
         others = [full_name(g, each) for g in self.games if g is not game for each in g.settings]
@@ -178,7 +178,7 @@ class MatchSet:
                 name=name,
                 valid=", ".join(namesakes),
             )
-        raise _unknown_table(name, dict.fromkeys([*self.tables, *owners]))
+        raise _unknown_table(name, [*self.tables, *owners])
 
 
 def _unknown_table(name: str, valid: Iterable[str]) -> Refusal:
@@ -186,7 +186,7 @@ def _unknown_table(name: str, valid: Iterable[str]) -> Refusal:
         "unknown_table",
         "There is no table “{name}”. Choose from: {valid}.",
         name=name[:40],
-        valid=", ".join(valid),
+        valid=", ".join(dict.fromkeys(valid)),
     )
 
 

@@ -1,7 +1,7 @@
 """One person's season: their results by role, their habits, their best ally and their nemesis."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -62,27 +62,19 @@ class Profile(NamedTuple):
     nemesis: Companion | None
 
 
-class HabitCounts:
-    """For each habit, how often each person had the chance in each match, and took it.
+HabitCounts = Mapping[Habit, pd.DataFrame]
+"""For each habit, how often each person had the chance in each match, and took it."""
+_Counter = Callable[[AnyGame, str], HabitCounts]
 
-    A game's tables are read for one home, when its habits are first asked for.
-    """
 
-    def __init__(self, matches: MatchSet) -> None:
-        self._matches = matches
-        self._counts: dict[tuple[AnyGame, str], Mapping[Habit, pd.DataFrame]] = {}
-
-    def of(self, game: AnyGame, home: str) -> Mapping[Habit, pd.DataFrame]:
-        if (game, home) not in self._counts:
-            deal = self._matches.people.deal
-            played = self._matches.part(
-                each
-                for each in self._matches.sources
-                if each.header.game is game and deal(each.header).home == home
-                if each.header.has_person
-            )
-            self._counts[game, home] = {each: _counted(each, game, played) for each in game.habits}
-        return self._counts[game, home]
+def count_habits(matches: MatchSet, game: AnyGame, home: str) -> HabitCounts:
+    played = matches.part(
+        each
+        for each in matches.sources
+        if each.header.game is game and each.header.has_person
+        if matches.people.deal(each.header).home == home
+    )
+    return {habit: _counted(habit, game, played) for habit in game.habits}
 
 
 def _counted(habit: Habit, game: AnyGame, played: MatchSet) -> pd.DataFrame:
@@ -94,7 +86,7 @@ def _counted(habit: Habit, game: AnyGame, played: MatchSet) -> pd.DataFrame:
 
 
 def profile_of(
-    person_id: str, season: Season, counts: HabitCounts, names: Mapping[str, str]
+    person_id: str, season: Season, counts: _Counter, names: Mapping[str, str]
 ) -> Profile:
     """A person's profile in their group's season, compared with its other members."""
     own = [
@@ -130,14 +122,14 @@ def _roles(person_id: str, results: Sequence[MatchResult]) -> Iterator[RoleResul
 
 
 def _habits(
-    person_id: str, game: AnyGame, counts: HabitCounts, results: Sequence[MatchResult]
+    person_id: str, game: AnyGame, counts: _Counter, results: Sequence[MatchResult]
 ) -> Iterator[HabitShare]:
     def share(rows: pd.DataFrame) -> float | None:
         enough = rows.match_id.nunique() >= FEW_MATCHES
         return float(rows.did.sum() / rows.chances.sum()) if enough else None
 
     match_ids = [each.match_id for each in results]
-    for habit, every in counts.of(game, results[0].home).items():
+    for habit, every in counts(game, results[0].home).items():
         rows = every[every.match_id.isin(match_ids)]
         if (own := share(rows[rows.person_id == person_id])) is not None:
             others = share(rows[rows.person_id != person_id])

@@ -1,7 +1,6 @@
 """The summaries that apply to every game."""
 
 from collections.abc import Iterable
-from functools import partial
 
 import pandas as pd
 
@@ -54,9 +53,15 @@ def _wins_by_side(matches: pd.DataFrame, seats: pd.DataFrame, by: str) -> pd.Dat
     return win_rates(matches, seats, by if by in ("player", "person") else ["role", by])
 
 
-def _lengths_in(unit: str, matches: pd.DataFrame, by: str) -> pd.DataFrame:
-    lengths = match_lengths(matches, by)
-    return lengths[lengths.unit == unit]
+def _length_summary(unit: str, title: str, measure: str) -> Summary:
+    return Summary(
+        title=title,
+        measure=measure,
+        note=N_("Void matches are left out."),
+        compute=lambda matches, by: match_lengths(matches, by).loc[lambda rows: rows.unit == unit],
+        tables=("matches",),
+        by=BY_PLAYERS,
+    )
 
 
 SUMMARIES = {
@@ -68,20 +73,6 @@ SUMMARIES = {
         tables=("matches", "seats"),
         by={"role": N_("Role"), **BY_PLAYERS, "player": N_("Player")},
     ),
-    "minutes": Summary(
-        title=N_("Match length in minutes"),
-        measure=N_("Median minutes"),
-        note=N_("Void matches are left out."),
-        compute=partial(_lengths_in, "minutes"),
-        tables=("matches",),
-        by=BY_PLAYERS,
-    ),
-    "rounds": Summary(
-        title=N_("Match length in rounds"),
-        measure=N_("Median rounds"),
-        note=N_("Void matches are left out."),
-        compute=partial(_lengths_in, "rounds"),
-        tables=("matches",),
-        by=BY_PLAYERS,
-    ),
+    "minutes": _length_summary("minutes", N_("Match length in minutes"), N_("Median minutes")),
+    "rounds": _length_summary("rounds", N_("Match length in rounds"), N_("Median rounds")),
 }

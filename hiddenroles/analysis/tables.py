@@ -175,11 +175,7 @@ def tables_of(
             partial(_seat_rows, people),
             lambda game: game.tables.seat_events,
         ),
-        **{
-            full_name(game, table.name): _own_table(game, table)
-            for game in games
-            for table in game.tables.own
-        },
+        **{full_name(g, each.name): _own_table(g, each) for g in games for each in g.tables.own},
         "events": ArchiveTable(columns_of(EventsRow) | {"type": types}, _event_rows, None),
     }
     return {name: tables[name] for name in sorted(tables, key=lambda name: "." in name)}
@@ -195,12 +191,10 @@ def _match_columns(games: Sequence[AnyGame]) -> dict[str, Kind]:
 
 
 def _own_table(game: AnyGame, table: Table[State]) -> ArchiveTable:
-    return ArchiveTable(
-        columns_of(table.row),
-        lambda match, _stored: map(astuple, table.rows(match)),
-        lambda _game: table.events,
-        game,
-    )
+    def rows(match: Excerpt[State], _stored: list[EventRow]) -> Iterable[Values]:
+        return map(astuple, table.rows(match))
+
+    return ArchiveTable(columns_of(table.row), rows, lambda _game: table.events, game)
 
 
 def _match_rows(

@@ -14,13 +14,14 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.screen import Pending
 from hiddenroles.web.components.widgets import checkboxes, select
-from hiddenroles.web.explorer.index import File, MatchIndex
+from hiddenroles.web.explorer.index import MatchIndex
 from hiddenroles.web.explorer.parts import View, box, text
 from hiddenroles.web.explorer.query import Query
 from hiddenroles.web.explorer.store import ExplorerStore
-from hiddenroles.web.templating import render
 
 DRAW_SECONDS = 0.3
+File = tuple[str, bytes]
+"""A name and a content."""
 
 
 class Gauge:
@@ -71,16 +72,15 @@ class Downloads(View):
 
     def _draw(self) -> None:
         if selection := self.store.selection:
-            self._about.html = render(
-                "explorer/downloads.html",
-                self._.language,
+            self._about.html = self.filled(
+                "downloads",
                 found=len(selection.rows),
                 group=selection.resolved.get("group"),
                 tables=selection.tables,
             )
 
     def _offer_linking(self) -> None:
-        """Only for an anonymous download, and unticked each time."""
+        """Offer to link people only for an anonymous download, and always unticked."""
         self._linked.value = []
         self._choices[1:] = [self._linked] if self._anonymous.value else []
 
@@ -124,9 +124,9 @@ def packed_tables(
     with TemporaryDirectory() as folder:
         files = export(chosen, folder, format, anonymous, gauge.set, link_people=link_people)
         if format == "xlsx":
-            return File(f"{stem}.xlsx", files[0].read_bytes())
+            return f"{stem}.xlsx", files[0].read_bytes()
         with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
             for file in files:
                 with file.open("rb") as table, archive.open(file.name, "w") as member:
                     copyfileobj(table, member)  # `archive.write` would add the day's date.
-    return File(f"{stem}-{format}.zip", packed.getvalue())
+    return f"{stem}-{format}.zip", packed.getvalue()

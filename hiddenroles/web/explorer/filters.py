@@ -47,10 +47,8 @@ class Filters(View):
         self._selection, self._drawing = selection, True
         for name, each in self._selects.items():
             field, chosen, label = self._chosen(name)
-            value, options = (
-                f"{field}={chosen}" if chosen and len(FIELDS[name]) > 1 else chosen,
-                each.options,
-            )
+            value = f"{field}={chosen}" if chosen and len(FIELDS[name]) > 1 else chosen
+            options = each.options
             if selection and name in selection.choices:
                 options = self._all | selection.choices[name]
             if value and value not in options.values():  # It stays, even if it finds nothing.

@@ -1,12 +1,12 @@
-"""Numbers and days as text in the reader's language."""
+"""Numbers and times as the viewer reads them: in their language and their time zone."""
 
-from datetime import date
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
 
 from babel.dates import format_date
 from babel.numbers import format_decimal, format_percent
 
 from hiddenroles.i18n import Translator
-from hiddenroles.web.explorer import days
 
 _LOCALES = {"cs": "cs", "en": "en_GB"}
 
@@ -24,5 +24,9 @@ def day(when: date, _: Translator) -> str:
 
 
 def day_at(seconds: float, zone: str, _: Translator) -> str:
-    """The day of a stored time, by the viewer's clock."""
-    return day(days.local(seconds, zone).date(), _)
+    return day(local(seconds, zone).date(), _)
+
+
+def local(seconds: float, zone: str) -> datetime:
+    """A stored time on the viewer's clock. It is rounded as `Archive.filter` rounds it."""
+    return datetime.fromtimestamp(round(seconds * 1000) / 1000, ZoneInfo(zone))

@@ -13,7 +13,7 @@ import pandas as pd
 from hiddenroles.analysis.display import archived_match
 from hiddenroles.analysis.filtering import find_person
 from hiddenroles.analysis.match_set import MatchSet, load_matches
-from hiddenroles.analysis.profile import HabitCounts
+from hiddenroles.analysis.profile import count_habits
 from hiddenroles.background import jobs
 from hiddenroles.debrief.review.slot import awaits_review
 from hiddenroles.engine.refusal import Refusal
@@ -26,10 +26,10 @@ from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.narration import ENDINGS
 from hiddenroles.store.folder import last_forgetting
 from hiddenroles.store.sources import excerpts
-from hiddenroles.web.explorer import days, formats
+from hiddenroles.web.explorer import formats
 from hiddenroles.web.explorer.offers import Estimate, estimates, offers
 from hiddenroles.web.explorer.query import FIELDS, NO_GROUP, Query
-from hiddenroles.web.explorer.rooms import RoomOption, rooms_of
+from hiddenroles.web.explorer.rooms import rooms_of
 
 T = TypeVar("T")
 LISTED = ("started", "title", "room", "players", "winners")
@@ -79,21 +79,14 @@ class MatchPage(NamedTuple):
     review: Callable[[], str] | None
 
 
-class File(NamedTuple):
-    name: str
-    content: bytes
-
-
 class MatchIndex:
     """A set of matches, listed once so that each filter is quick."""
 
     def __init__(self, found: MatchSet, language: str) -> None:
         self.matches = found.part(found.sources)  # An archive's owner may have edited its frames.
         self.recipe, self.translate = found.recipe, translator(language)
-        self.habit_counts = HabitCounts(self.matches)
-        self._tables: dict[tuple[AnyGame | None, str], tuple[pd.DataFrame, pd.Index]] = {}
-        self._by_zone: dict[str, pd.DataFrame] = {}
-        self._rooms_by_zone: dict[str, dict[str, RoomOption]] = {}
+        self.habit_counts = cache(partial(count_habits, self.matches))
+        self.seen_from, self._table = cache(self._seen_from), cache(self._numbered_table)
         self._matches, self._seats = _listed(self.matches, self.translate)
         self._damaged = found.skipped + len(found.sources) - len(self._matches)
         self.simulated_ids = set(self._matches.index[self._matches.simulated])
@@ -104,7 +97,7 @@ class MatchIndex:
 
     def select(self, query: Query) -> Selection:
         resolved, refusal = self._resolve(query)
-        matches, masks = self._seen_from(query.zone), self._masks(query, resolved)
+        matches, masks = self.seen_from(query.zone), self._masks(query, resolved)
 
         def meeting_all_but(*names: str) -> pd.Series:
             fields = {field for name in names for field in FIELDS[name]}
@@ -114,14 +107,12 @@ class MatchIndex:
         games = matches.game[meeting_all_but("game")].unique()
         dates = sorted(matches.day[meeting_all_but("since", "until")].unique())
         rooms = matches.loc[meeting_all_but("room"), ["room_label", "room_choice"]]
-        present = set(matches.group[meeting_all_but("group")])
-        in_order = sorted(
-            present, key=lambda g: (g == NO_GROUP, alphabetical(self._group_labels[g]))
-        )
+        labels, present = self._group_labels, set(matches.group[meeting_all_but("group")])
+        in_order = sorted(present, key=lambda g: (g == NO_GROUP, alphabetical(labels[g])))
         seats = self._seats[meeting_all_but("player").to_numpy()[self._seats.row]]
         by_day = {formats.day(date.fromisoformat(each), self.translate): each for each in dates}
         choices = {
-            "group": {self._group_labels[each]: each for each in in_order},
+            "group": {labels[each]: each for each in in_order},
             "game": {game.title: name for name, game in GAMES.items() if name in games},
             "since": by_day,
             "until": by_day,
@@ -143,8 +134,9 @@ class MatchIndex:
         ids = self._ids(query, setting.game if setting else offer.game)
         if ids.empty:
             return []
-        tables = (self._part(offer.game, table, ids) for table in offer.summary.tables)
-        table = offer.summary.compute(*tables, by)
+        chosen = self._matches.index.get_indexer(ids)
+        tables = (self._table(offer.game, table) for table in offer.summary.tables)
+        table = offer.summary.compute(*(rows[numbers.isin(chosen)] for rows, numbers in tables), by)
         bots = self._seats[self._seats.choice.str.startswith("player=")].drop_duplicates("name")
         labels = dict(zip(bots.name, bots.label, strict=True))
         return estimates(table[table.n > 0], offer, labels, self.translate)
@@ -168,39 +160,24 @@ class MatchIndex:
         ids, every = set(self._ids(query)), self.matches
         return every.part(each for each in every.sources if each.header.match_id in ids)
 
-    def room_label(self, session_id: str, zone: str) -> str:
-        return self._rooms(zone)[session_id].label
-
-    def _rooms(self, zone: str) -> dict[str, RoomOption]:
-        if zone not in self._rooms_by_zone:
-            self._rooms_by_zone[zone] = rooms_of(self.matches.sources, zone, self.translate)
-        return self._rooms_by_zone[zone]
-
     def _seen_from(self, zone: str) -> pd.DataFrame:
         """The matches, with their starts, days and rooms' labels by that zone's clock."""
-        if zone not in self._by_zone:
-            starts = [f"{days.local(at, zone):%Y-%m-%d %H:%M}" for at in self._matches.started]
-            started = pd.Series(starts, self._matches.index, dtype=str)
-            rooms = self._rooms(zone)
-            labels = [rooms[each].label for each in self._matches.session_id]
-            with_groups = zip(map(self.group_names.get, self._matches.group), labels, strict=True)
-            self._by_zone[zone] = self._matches.assign(
-                started=started,
-                day=started.str[:10],
-                room=[" · ".join(filter(None, parts)) for parts in with_groups],
-                room_label=labels,
-                room_choice=[rooms[each].choice for each in self._matches.session_id],
-            )
-        return self._by_zone[zone]
+        matches, rooms = self._matches, rooms_of(self.matches.sources, zone, self.translate)
+        starts = [f"{formats.local(at, zone):%Y-%m-%d %H:%M}" for at in matches.started]
+        labels = [rooms[each].label for each in matches.session_id]
+        with_groups = zip(map(self.group_names.get, matches.group), labels, strict=True)
+        return matches.assign(
+            started=pd.Series(starts, matches.index, dtype=str),
+            day=lambda rows: rows.started.str[:10],
+            room=[" · ".join(filter(None, parts)) for parts in with_groups],
+            room_label=labels,
+            room_choice=[rooms[each].choice for each in matches.session_id],
+        )
 
-    def _part(self, game: AnyGame | None, table: str, ids: pd.Index) -> pd.DataFrame:
-        """A table's rows for these matches. Comparing row numbers is far quicker than ids."""
-        rows_of = self._matches.index.get_indexer
-        if (game, table) not in self._tables:
-            frame = self.matches.frame_of_game(game, table) if game else self.matches.frame(table)
-            self._tables[game, table] = frame, pd.Index(rows_of(frame.match_id))
-        frame, match_rows = self._tables[game, table]
-        return frame[match_rows.isin(rows_of(ids))]
+    def _numbered_table(self, game: AnyGame | None, name: str) -> tuple[pd.DataFrame, pd.Index]:
+        """A table, and the number of each row's match. Numbers compare far quicker than ids."""
+        frame = self.matches.frame_of_game(game, name) if game else self.matches.frame(name)
+        return frame, pd.Index(self._matches.index.get_indexer(frame.match_id))
 
     def _ids(self, query: Query, game: AnyGame | None = None) -> pd.Index:
         masks = list(self._masks(query, self._resolve(query)[0]).values())
@@ -228,7 +205,7 @@ class MatchIndex:
 
     def _masks(self, query: Query, resolved: dict[str, Resolved]) -> dict[str, pd.Series]:
         """Which matches meet each filter that is set."""
-        matches, seats = self._seen_from(query.zone), self._seats
+        matches, seats = self.seen_from(query.zone), self._seats
         ids = {field: each.id for field, each in resolved.items()}
 
         def having(seat: pd.Series) -> pd.Series:
@@ -300,5 +277,5 @@ def answer(reading: Reading, question: Callable[..., T], *arguments: object) -> 
 
 @lru_cache(maxsize=2)
 def _index(reading: Reading, forgotten: bytes) -> MatchIndex:
-    """It is read anew after an erasure, so that no open page can show or export what went."""
+    """A folder's index. It is read anew after an erasure, so no page can show what went."""
     return MatchIndex(load_matches([reading.folder]), reading.language)

@@ -4,7 +4,6 @@ from functools import partial
 
 from hiddenroles.web.explorer.parts import View, box, text
 from hiddenroles.web.explorer.store import ExplorerStore
-from hiddenroles.web.templating import render
 
 
 class NoMatches(View):
@@ -23,9 +22,8 @@ class NoMatches(View):
             and 0 < selection.simulated == selection.ended
         )
         self.layout[:] = [advice := text()]
-        advice.html = render(
-            "explorer/advice.html",
-            _.language,
+        advice.html = self.filled(
+            "advice",
             selection=selection,
             unreadable=store.unreadable,
             all_hidden=all_hidden,

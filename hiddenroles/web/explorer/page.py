@@ -89,11 +89,8 @@ def served_explorer(pool: Pool, folder: Path, language: str, beside_rooms: bool 
         nonlocal restoring
         restoring = True
         try:
-            store.set_query(
-                store.read_address(
-                    dict(parse_qsl(convert(body, WentBack).address.removeprefix("?")))
-                )
-            )
+            query = convert(body, WentBack).address.removeprefix("?")
+            store.set_query(store.read_address(dict(parse_qsl(query))))
         finally:
             restoring = False
 

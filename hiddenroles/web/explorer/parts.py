@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 import pandas as pd
 import panel as pn
@@ -12,7 +13,9 @@ from hiddenroles.web.components import widgets
 from hiddenroles.web.components.markup import Markup, escaped, markup
 from hiddenroles.web.explorer.store import ExplorerStore
 from hiddenroles.web.server import compat
+from hiddenroles.web.templating import render
 
+T = TypeVar("T")
 SHEETS = ("explorer.css",)
 box = partial(widgets.box, sheets=SHEETS)
 
@@ -25,6 +28,7 @@ class View(pn.viewable.Viewer):
     def __init__(self, store: ExplorerStore) -> None:
         super().__init__()
         self.store, self._ = store, store._
+        self._asked: object = None
 
     def __panel__(self) -> pn.Column:
         return self.layout
@@ -33,6 +37,19 @@ class View(pn.viewable.Viewer):
         """Draw now, and again whenever one of these parameters changes."""
         draw()
         self.store.param.watch(lambda *events: draw(), list(names))
+
+    def ask_once(
+        self, key: object, draw: Callable[[T], None], question: Callable[..., T], *arguments: object
+    ) -> None:
+        """Ask unless the last question had this key, and draw the answer unless it is outdated."""
+        if key != self._asked:
+            self._asked, answer = key, self.store.answers.ask(question, *arguments)
+            self.store.wait_for(
+                answer, lambda result: draw(result()) if key is self._asked else None
+            )
+
+    def filled(self, template: str, **context: object) -> str:
+        return render(f"explorer/{template}.html", self._.language, **context)
 
     def handle_tap(self, body: JsonObject) -> None:
         """Do what a button in one of its templates has sent."""
@@ -50,6 +67,12 @@ def text(html: str = "", *values: object, classes: str = "") -> Markup:
 def show(part: pn.Column, shown: bool) -> None:
     """Show a box or hide it. Its class sets `display`, which overrules Panel's `visible`."""
     part.css_classes = [c for c in part.css_classes if c != "gone"] + ["gone"] * (not shown)
+
+
+def hold(part: pn.Column, *content: object) -> None:
+    """Put this content in a box. If it is there already, the browser need not build it again."""
+    if part.objects != list(content):
+        part[:] = list(content)
 
 
 def club_text(classes: str = "") -> Markup:

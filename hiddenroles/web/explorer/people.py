@@ -17,9 +17,9 @@ from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.explorer.edit_forms import GroupForm
 from hiddenroles.web.explorer.forgetting import ask_to_forget
-from hiddenroles.web.explorer.parts import View, box, club_text
+from hiddenroles.web.explorer.parts import View, box, club_text, hold
 from hiddenroles.web.explorer.people_data import GroupPage, group_page
-from hiddenroles.web.explorer.people_lists import EveningList, MemberList, drawn
+from hiddenroles.web.explorer.people_lists import EveningList, MemberList
 from hiddenroles.web.explorer.person_form import PersonForm
 from hiddenroles.web.explorer.season import OpenPerson
 from hiddenroles.web.explorer.store import ExplorerStore
@@ -77,7 +77,6 @@ class PeopleView(View):
         super().__init__(store)
         self._dialog = dialog
         self._page: GroupPage | None = None
-        self._asked: object = None
         self._saving = self._archive_is_behind = False
         self._heading, self._status, self._advice = club_text(), club_text("stuck"), club_text()
         self._members, self._evenings = MemberList(store), EveningList(store)
@@ -168,19 +167,17 @@ class PeopleView(View):
             is_renamed = any(each.group_id == before.group_id for each in page.groups)
             self.store.set_filters(group=before.group_id if is_renamed else "")
             return
-        self._page, language = page, self._.language
-        self._heading.html = drawn("group_heading", page, language, is_chosen=bool(wanted))
-        self._status.html = drawn("people_status", page, language)
-        self._advice.html = drawn("group_advice", page, language)
+        self._page = page
+        self._heading.html = self.filled("group_heading", page=page, is_chosen=bool(wanted))
+        self._status.html = self.filled("people_status", page=page)
+        self._advice.html = self.filled("group_advice", page=page)
         is_another = (before and before.group_id) != (page.group and page.group.group_id)
         lists = [self._members, self._evenings]
         for each in lists:
             each.turn_to(page, is_another)
         if not (page.group and page.group.confirmed):  # The evenings are what needs a look.
             lists.reverse()
-        shown = [each.layout for each in lists] if page.group or page.evenings else []
-        if self._lists.objects != shown:
-            self._lists[:] = shown
+        hold(self._lists, *(each.layout for each in lists if page.group or page.evenings))
 
     def _save(self, edit: Callable[[Editor], object]) -> None:
         """Store an edit. Until it shows, taps are ignored: they were aimed at the old lists."""

@@ -14,7 +14,7 @@ from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.store.club import Group, Person
 from hiddenroles.store.queries import read_titles
 from hiddenroles.store.reader import reading
-from hiddenroles.web.explorer import days, formats
+from hiddenroles.web.explorer import formats
 from hiddenroles.web.explorer.index import MatchIndex
 from hiddenroles.web.explorer.query import NO_GROUP
 
@@ -63,6 +63,10 @@ class GroupPage(NamedTuple):
     last_edit_number: int = 0
     is_unused: bool = False
     """Whether the group has no match and no open room."""
+
+    @property
+    def editable(self) -> bool:
+        return isinstance(self.folder, Path)
 
 
 def group_page(index: MatchIndex, wanted: str | None, zone: str) -> GroupPage:
@@ -139,7 +143,7 @@ def _evenings(
         day = formats.day_at(first.first_at, zone, index.translate)
         evening = Evening(
             evening_id,
-            f"{day} {days.local(first.first_at, zone):%H:%M}",
+            f"{day} {formats.local(first.first_at, zone):%H:%M}",
             " · ".join(filter(None, [titles.get(first.session_id), first.room])),
             list(dict.fromkeys(name for _visit, name in came)),
             len(match_ids),

@@ -1,7 +1,6 @@
 """The People tab's two long lists, each with its search: the members and the evenings."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import panel as pn
 
@@ -12,7 +11,6 @@ from hiddenroles.web.explorer.pager import Pager
 from hiddenroles.web.explorer.parts import SHEETS, View, box, club_text, show
 from hiddenroles.web.explorer.people_data import Evening, GroupPage
 from hiddenroles.web.explorer.store import ExplorerStore
-from hiddenroles.web.templating import render
 
 PAGE_PEOPLE = 25
 PAGE_EVENINGS = 12
@@ -59,7 +57,7 @@ class _SearchedList(View):
         self._heading.html = escaped("<h3>{} <small>{}</small></h3>", heading, total)
         show(self._searching, total > 0)
         rows = self._pager.cut(found)
-        self._rows.html = drawn(template, self.page, self._.language, rows=rows, **more)
+        self._rows.html = self.filled(template, page=self.page, rows=rows, **more)
 
 
 class MemberList(_SearchedList):
@@ -109,10 +107,9 @@ class EveningList(_SearchedList):
         heading = _("Evenings") if page.group else _("“Just tonight” evenings")
         self._show("evenings", heading, len(page.evenings), self._found(), ticked=self.ticked)
         self._actions.css_classes = ["remarks"] if self.ticked else []  # It then stays in sight.
-        self._actions.html = drawn(
+        self._actions.html = self.filled(
             "evening_actions",
-            page,
-            _.language,
+            page=page,
             ticked=len(self.ticked),
             unticked=len(set(self.found) - self.ticked),
             alike=len(self.alike),
@@ -120,8 +117,3 @@ class EveningList(_SearchedList):
 
     def _found(self) -> list[Evening]:
         return [e for e in self.page.evenings if self._is_sought(e.began, e.title, *e.names)]
-
-
-def drawn(template: str, page: GroupPage, language: str, **context: object) -> str:
-    editable = isinstance(page.folder, Path)
-    return render(f"explorer/{template}.html", language, page=page, editable=editable, **context)

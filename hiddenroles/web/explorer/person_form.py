@@ -86,13 +86,8 @@ class PersonForm(EditForm):
             played = _.plural("{n} match", "{n} matches", len(visit.seatings))
             parts = f"{number + 1}. {visit.nickname}", evening.began, evening.title, played
             labels[" · ".join(parts)] = number
-        ticked = widget(
-            pn.widgets.CheckBoxGroup,
-            "visits",
-            SHEETS,
-            options=labels,
-            value=[0][: len(visits) == 1],
-        )
+        first = [0] if len(visits) == 1 else []
+        ticked = widget(pn.widgets.CheckBoxGroup, "visits", SHEETS, options=labels, value=first)
         field = self.name_field(_("The other person's name"), MAX_NAME_LENGTH, give)
         takers = {each.name: each.person.name for each in self._others()}
         choice, chosen = self.name_choice(

@@ -1,13 +1,12 @@
 """The Explorer's filters as one value."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, datetime, time
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Struct
-
-from hiddenroles.web.explorer import days
 
 NO_GROUP = "none"
 """In place of a `group_id`, for the evenings that have none."""
@@ -21,6 +20,8 @@ FIELDS = {
     "simulated": ("simulated",),
 }
 """The fields that each filter sets. Where it has two, its options are `FIELD=VALUE`."""
+# As fine as a stored time. Where clocks go back at midnight, it is the later of the two.
+_LAST_MOMENT = time(23, 59, 59, 999_000, fold=1)
 
 
 class Query(Struct, frozen=True):
@@ -37,7 +38,7 @@ class Query(Struct, frozen=True):
     group: str | None = None
     """A `group_id`, a name, or `NO_GROUP`."""
     simulated: Literal["without", "with", "only"] = "without"
-    zone: str = days.UTC
+    zone: str = "UTC"
 
     @property
     def days_are_reversed(self) -> bool:
@@ -51,9 +52,12 @@ class Query(Struct, frozen=True):
 
     def conditions(self, names: Mapping[str, str]) -> dict[str, object]:
         """The arguments of `Archive.filter` for the same matches, with `names` in place of ids."""
-        since = self.since and days.start_of(self.since, self.zone)
-        until = self.until and days.end_of(self.until, self.zone)
-        written: dict[str, object] = {"since": since, "until": until, **names}
+        written: dict[str, object] = dict(names)
+        if self.since:
+            written["since"] = str(datetime.combine(self.since, time.min, ZoneInfo(self.zone)))
+        if self.until:
+            end = datetime.combine(self.until, _LAST_MOMENT, ZoneInfo(self.zone))
+            written["until"] = end.isoformat(" ", "milliseconds")
         if self.group == NO_GROUP:
             written["group"] = [None]
         return {name: written.get(name, value) for name, value in self.filters().items()}

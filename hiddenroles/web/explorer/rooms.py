@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hiddenroles.i18n import Translator
 from hiddenroles.store.sources import Source
-from hiddenroles.web.explorer import days, formats
+from hiddenroles.web.explorer import formats
 
 
 class RoomOption(NamedTuple):
@@ -30,7 +30,7 @@ def rooms_of(sources: Iterable[Source], zone: str, _: Translator) -> dict[str, R
     for key in _shared(labels):
         labels[key] += " · " + formats.day_at(own[key].header.started_at, zone, _)
     for key in _shared(labels):
-        labels[key] += f" {days.local(own[key].header.started_at, zone):%H:%M}"
+        labels[key] += f" {formats.local(own[key].header.started_at, zone):%H:%M}"
     for number, key in enumerate(_shared(labels), 1):
         labels[key] += f" ({number})"
     return {

@@ -1,6 +1,5 @@
 """The tab with the table of standings, and each person's page."""
 
-from collections.abc import Callable
 from functools import partial
 
 import panel as pn
@@ -14,10 +13,9 @@ from hiddenroles.web.explorer.charts import MOST_DOTS, RatingChart
 from hiddenroles.web.explorer.filters import Filters
 from hiddenroles.web.explorer.no_matches import NoMatches
 from hiddenroles.web.explorer.pager import Pager
-from hiddenroles.web.explorer.parts import View, box, club_text
+from hiddenroles.web.explorer.parts import View, box, club_text, hold
 from hiddenroles.web.explorer.season_data import SeasonAnswer, season_of
 from hiddenroles.web.explorer.store import ExplorerStore
-from hiddenroles.web.templating import render
 
 PAGE_ROWS = 50
 
@@ -51,7 +49,6 @@ class SeasonView(View):
         self._history = box("stack card", self._rating)
         self._chart: RatingChart | None = None
         self._answer: SeasonAnswer | None = None
-        self._asked: object = None
         self._query = store.query
         self.layout = box("stack")
         self.follow(self._ask, "tab", "selection", "profile")
@@ -67,16 +64,12 @@ class SeasonView(View):
 
     def _ask(self) -> None:
         store = self.store
-        asked = store.selection, store.profile
-        if store.tab == "season" and store.selection and asked != self._asked:
-            self._asked = asked
-            answer = store.answers.ask(season_of, store.query, store.profile)
-            store.wait_for(answer, partial(self._draw, asked))
+        if store.tab == "season" and store.selection:
+            key = store.selection, store.profile
+            self.ask_once(key, self._draw, season_of, store.query, store.profile)
 
-    def _draw(self, asked: object, result: Callable[[], SeasonAnswer]) -> None:
-        if asked is not self._asked:  # A later answer is on its way.
-            return
-        answer = self._answer = result()
+    def _draw(self, answer: SeasonAnswer) -> None:
+        self._answer = answer
         if self._query != self.store.query:
             self._query, self._pager.page = self.store.query, 0
         self._filters.draw(answer.selection)
@@ -91,9 +84,7 @@ class SeasonView(View):
         else:
             self._draw_table()
             content = [self._standings]
-        shown = [self._filters.layout, self._heading, *content]
-        if self.layout.objects != shown:
-            self.layout[:] = shown
+        hold(self.layout, self._filters.layout, self._heading, *content)
         pn.io.push_notebook(self.layout)  # A served page needs no such push, and gets none.
 
     def _draw_table(self) -> None:
@@ -111,13 +102,11 @@ class SeasonView(View):
             self._chart = self._chart or RatingChart(self._)
             self._chart.show(profile.history, self.store.query.zone)
             parts.append(self._chart.pane)
-        if self._history.objects != parts:
-            self._history[:] = parts
+        hold(self._history, *parts)
 
     def _drawn(self, template: str, **context: object) -> str:
-        return render(
-            f"explorer/{template}.html",
-            self._.language,
+        return self.filled(
+            template,
             season=self._answer,
             game=self.store.query.game,
             percent=partial(formats.percent, _=self._),

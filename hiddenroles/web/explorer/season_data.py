@@ -88,14 +88,14 @@ def _homes(index: MatchIndex, results: Sequence[MatchResult], zone: str) -> list
     by_home = defaultdict(list)
     for result in reversed(results):
         by_home[result.home].append(result)
-    sessions = {each.header.match_id: each.header.session_id for each in index.matches.sources}
+    matches = index.seen_from(zone)
 
     def listed(home: str, own: list[MatchResult]) -> HomeSummary:
-        group, session_id = index.group_names.get(home), sessions[own[0].match_id]
+        group, latest = index.group_names.get(home), own[0].match_id
         return HomeSummary(
-            group or index.room_label(session_id, zone),
+            group or matches.room_label[latest],
             home if group else NO_GROUP,
-            "" if group else session_id,
+            "" if group else matches.session_id[latest],
             len({seat.person_id for each in own for seat in each.seats} - {None}),
             len({each.evening_id for each in own}),
             len(own),

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 import msgspec
 import param
@@ -39,45 +39,18 @@ ADDRESSED = ("tab", "summary", "by", "profile")
 FIRST_SUMMARY = "wins"
 
 
-class Answers(Protocol):
-    """Where the Explorer's work is done. Answers come in the order of the questions."""
-
-    bokeh_url: str | None
-    """Where a debrief can load BokehJS from, if it need not carry it."""
-    folder: Path
-    """The data folder in which the lab keeps its variants."""
-
-    def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
-        """Put a question, which takes a `MatchIndex` first."""
-
-    def ask_aside(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
-        """Put a slow question, so that even a notebook's page is drawn meanwhile."""
-
-    def simulate(self, job: Callable[[], T]) -> Pending[T]: ...
-
-    def review(self, job: Callable[[], str]) -> Pending[str]:
-        """Work out a match's review, where no question waits for it."""
-
-    def write(self, job: Callable[[], T]) -> Pending[T]:
-        """Change a data folder. If a worker dies, the job runs again, which must do no harm."""
-
-    def erase(self, job: Callable[[], T]) -> Pending[T]:
-        """As `write`, for a change that is slow or waits for the folder's server."""
-
-    def read_again(self) -> None:
-        """Let later answers include the matches that have ended since."""
-
-
 class WorkerAnswers:
-    """On a server, in the pool's workers."""
+    """Does a served Explorer's work in the pool. Answers come in the order of the questions."""
 
     bokeh_url: str | None = "static/js/bokeh.min.js"
+    """Where a debrief can load BokehJS from, if it need not carry it."""
 
     def __init__(self, pool: Pool, folder: Path, language: str) -> None:
         self._pool, self.folder = pool, folder
         self._reading = Reading(folder, time.time(), language)
 
     def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
+        """Put a question, which takes a `MatchIndex` first."""
         return self._pool.run(Lane.EXPLORER, answer, self._reading, question, *arguments)
 
     ask_aside = ask
@@ -89,6 +62,7 @@ class WorkerAnswers:
         return self._pool.run(Lane.REVIEW, job)
 
     def write(self, job: Callable[[], T]) -> Pending[T]:
+        """Change a data folder. If a worker dies, the job runs again, which must do no harm."""
         return self._pool.run(Lane.EXPLORER, job)
 
     def erase(self, job: Callable[[], T]) -> Pending[T]:
@@ -96,11 +70,12 @@ class WorkerAnswers:
         return asyncio.get_running_loop().run_in_executor(None, job)
 
     def read_again(self) -> None:
+        """Let later answers include the matches that have ended since."""
         self._reading = self._reading._replace(started=time.time())
 
 
 class KernelAnswers:
-    """In a notebook, at once. Only the lab, reviews and exports run aside."""
+    """Does the same in a notebook: at once, but slow work in a thread, so the page is drawn."""
 
     bokeh_url: str | None = None
 
@@ -132,7 +107,7 @@ class KernelAnswers:
 
 
 def _folder_of(matches: MatchSet) -> Path:
-    """Where lobbies will look: the first data folder that it was loaded from, or the default one.
+    """The folder for the lab's variants: the first data folder loaded, or else the default one.
 
     Nobody hosts from a backup or another lone file, nor from a sample of simulated matches.
     """
@@ -158,7 +133,7 @@ class ExplorerStore(param.Parameterized):
     unreadable = param.Parameter(doc="The `Refusal` that says why there is no selection, if any.")
     busy = param.Integer(default=0, doc="How many answers are awaited.")
 
-    def __init__(self, answers: Answers, screen: Screen) -> None:
+    def __init__(self, answers: WorkerAnswers | KernelAnswers, screen: Screen) -> None:
         super().__init__()
         self.answers, self.screen, self._ = answers, screen, screen.translate
 

@@ -1,6 +1,6 @@
 """The tab that summarises the chosen matches."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import pandas as pd
@@ -10,9 +10,9 @@ import param
 from hiddenroles.kit.summaries import Summary
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.widgets import select
-from hiddenroles.web.explorer import offers
 from hiddenroles.web.explorer.charts import RangesChart
 from hiddenroles.web.explorer.index import MatchIndex
+from hiddenroles.web.explorer.offers import Estimate, offer_options, offers
 from hiddenroles.web.explorer.pager import Pager
 from hiddenroles.web.explorer.parts import View, box, table, text
 from hiddenroles.web.explorer.store import ExplorerStore
@@ -27,11 +27,9 @@ class Summaries(View):
     def __init__(self, store: ExplorerStore) -> None:
         super().__init__(store)
         _ = self._
-        kinds = offers.offer_options(_)
-        self._kind = select(_("Summary"), kinds)
+        self._kind = select(_("Summary"), offer_options(_))
         self._by = select(_("Grouped by"), [])
         self._scope, self._result = text(), box("stack")
-        self._asked: object = None
         self._cards: SummaryCards | None = None
         fields = box("fields choice", self._kind, self._by)
         self.layout = box("stack", fields, self._scope, self._result)
@@ -46,18 +44,16 @@ class Summaries(View):
 
     def _ask(self) -> None:
         store, name = self.store, self.store.summary
-        groupings = offers.offers()[name].groupings(self._, store.query.game)
+        offer = offers()[name]
+        groupings = offer.groupings(self._, store.query.game)
         by = store.by if store.by in groupings.values() else next(iter(groupings.values()))
         self._drawing = True
         self._kind.value = name
         self._by.param.update(options=groupings, value=by)
         self._drawing = False
-        asked = store.selection, name, by
-        is_open = store.tab == "summaries" and store.selection
-        if is_open and asked != self._asked:
-            self._asked = asked
-            found = store.answers.ask(MatchIndex.summary, store.query, name, by)
-            store.wait_for(found, partial(self._draw, offers.offers()[name].summary))
+        if store.tab == "summaries" and store.selection:
+            key, draw = (store.selection, name, by), partial(self._draw, offer.summary)
+            self.ask_once(key, draw, MatchIndex.summary, store.query, name, by)
         person = store.selection.resolved.get("person") if store.selection else None
         player = person.name if person else store.query.player
         whole_matches = self._(
@@ -66,8 +62,8 @@ class Summaries(View):
         self._scope.html = escaped('<p class="note">{}</p>', whole_matches)
         self._scope.visible = bool(player)
 
-    def _draw(self, summary: Summary, result: Callable[[], list[offers.Estimate]]) -> None:
-        _, found = self._, result()
+    def _draw(self, summary: Summary, found: list[Estimate]) -> None:
+        _ = self._
         if not found:
             nothing = _(
                 "None of these matches counts towards this summary. "
@@ -84,9 +80,7 @@ class Summaries(View):
 class SummaryCards(View):
     """The chart and the table of one summary. Another filter or grouping changes them in place."""
 
-    def __init__(
-        self, store: ExplorerStore, summary: Summary, found: Sequence[offers.Estimate]
-    ) -> None:
+    def __init__(self, store: ExplorerStore, summary: Summary, found: Sequence[Estimate]) -> None:
         super().__init__(store)
         _, self.summary = self._, summary
         headings = "", _("Matches"), _(summary.measure), _("95% interval")
@@ -108,7 +102,7 @@ class SummaryCards(View):
         self.layout = box("stack", self._pager.layout, box("halves", *cards))
         self.fill(found)
 
-    def fill(self, found: Sequence[offers.Estimate]) -> None:
+    def fill(self, found: Sequence[Estimate]) -> None:
         self._found, self._pager.page = found, 0
         self._draw()
 

@@ -14,7 +14,7 @@ from hiddenroles.web.explorer.filters import Filters
 from hiddenroles.web.explorer.lab.view import Lab
 from hiddenroles.web.explorer.matches import Matches
 from hiddenroles.web.explorer.no_matches import NoMatches
-from hiddenroles.web.explorer.parts import SHEETS, View, box, text
+from hiddenroles.web.explorer.parts import SHEETS, View, box, hold, text
 from hiddenroles.web.explorer.people import PeopleView
 from hiddenroles.web.explorer.season import SeasonView
 from hiddenroles.web.explorer.store import TABS, ExplorerStore
@@ -81,10 +81,8 @@ class Explorer(View):
         self._tabs.active = list(TABS).index(name)
 
     def _draw_busy(self) -> None:
-        _ = self._
-        self._busy.html = (
-            escaped('<p id="busy" role="status">{}</p>', _("Working…")) if self.store.busy else ""
-        )
+        working = escaped('<p id="busy" role="status">{}</p>', self._("Working…"))
+        self._busy.html = working if self.store.busy else ""
 
     def _arrange(self) -> None:
         _, selection = self._, self.store.selection
@@ -111,5 +109,4 @@ class Explorer(View):
                 shown = [*damage, view.layout]
             elif name == "season":
                 shown = [*damage, (view if has_matches else self._no_matches).layout]
-            if self._holders[name].objects != shown:
-                self._holders[name][:] = shown
+            hold(self._holders[name], *shown)

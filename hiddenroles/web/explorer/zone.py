@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from zoneinfo import ZoneInfo
 
 from panel.custom import JSComponent
 
 from hiddenroles.web.components.screen import Screen
-from hiddenroles.web.explorer.days import known_zone
 
 
 class ZoneReporter(JSComponent):
@@ -20,4 +20,11 @@ class ZoneReporter(JSComponent):
 
     def __init__(self, screen: Screen, report: Callable[[str], None]) -> None:
         super().__init__(margin=0, height=0)
-        self.on_msg(lambda event: screen.run(partial(report, known_zone(event.data))))
+        self.on_msg(lambda event: screen.run(partial(report, _known_zone(event.data))))
+
+
+def _known_zone(name: object) -> str:
+    try:
+        return ZoneInfo(str(name)).key
+    except (KeyError, ValueError, OSError):
+        return "UTC"
