@@ -274,3 +274,14 @@ def test_a_bad_format_or_folder_is_refused(archive, tmp_path):
     (tmp_path / "taken").touch()
     with pytest.raises(Refusal, match=r"Cannot export to .*taken"):
         archive.export(tmp_path / "taken")
+
+
+def test_tables_with_long_names_get_sheets_of_their_own(tmp_path):
+    tables = [tmp_path / f"{'a' * 30}.{name}.parquet" for name in ("votes", "visits")]
+    for number, table in enumerate(tables):
+        pd.DataFrame({"n": [number]}).to_parquet(table)
+    workbook.write_workbook(tables, tmp_path / WORKBOOK, lambda share: None)
+    assert sheets(tmp_path / WORKBOOK) == {
+        f"{'a' * 30}.": [("n",), (0,)],
+        f"{'a' * 29}_2": [("n",), (1,)],
+    }
