@@ -273,12 +273,16 @@ def test_an_answer_shows_even_if_it_comes_before_the_page_has_loaded(tmp_path, d
         until(lambda: page.evaluate("window.heldBack"))
 
 
-def test_it_goes_on_without_a_damaged_match_and_says_so(tmp_path, devices):
-    for seed in 1, 2:
+def test_it_goes_on_without_a_damaged_match_or_a_missing_game_and_says_so(tmp_path, devices):
+    for seed in 1, 2, 3:
         Script("insider", seed=seed).missed().save(tmp_path / "data")
     with closing(sqlite3.connect(tmp_path / "data" / DATABASE)) as db, db:
         db.execute("UPDATE matches SET settings = substr(settings, 1, 9) WHERE id = 1")
+        db.execute("UPDATE matches SET game = 'chess' WHERE id = 2")
     with Server(tmp_path / "data") as server:
         page = open_explorer(server, devices)
         expect_count(page, "1 match")
-        expect(page.locator(".notice")).to_have_text("Damaged matches that are left out: 1")
+        expect(page.locator(".notice")).to_have_text(
+            "The game “chess” is not installed. Matches left out: 1. "
+            "Damaged matches that are left out: 1"
+        )
