@@ -8,19 +8,19 @@ import time
 from collections.abc import Callable
 from functools import partial
 from random import Random
-from typing import Any
 
 from pettingzoo import AECEnv, ParallelEnv
 from pettingzoo.classic.tictactoe import tictactoe
 
 from hiddenroles.envs import rozvrat_v0
+from hiddenroles.games.rozvrat.environment.encoding import Observation
 
 STEPS, REPEATS = 3000, 15
 SHORT_GAME = {"first_strike": True, "leaks_from": 15}
 BASELINE = "tictactoe_v3.env()"
 
 
-def pick(observation: dict[str, Any], rng: Random) -> int:
+def pick(observation: Observation, rng: Random) -> int:
     """A random legal action. The space's own `sample` would take longer than either game."""
     mask = observation["action_mask"]
     while not mask[action := rng.randrange(len(mask))]:

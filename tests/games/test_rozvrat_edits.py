@@ -128,3 +128,9 @@ def test_an_edit_beyond_the_numbers_reaches_play_and_the_search_and_fails_the_re
     assert (snooper_holds(), called(copy, snooper_holds)) == (6, "3")
     assert passes(copy, ARENA)
     assert not passes(copy, ARRAYS)
+
+
+def test_an_effect_that_could_not_be_played_is_refused_with_its_cause(tmp_path):
+    copy = edited(tmp_path, "SEE: Effect()", "SEE: Effect(blocks=1)")
+    ended = python(copy, "-c", f"from {__name__} import *; snooper_holds()")
+    assert "Only a Sabotage names an action to block." in ended.stderr

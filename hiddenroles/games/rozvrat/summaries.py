@@ -1,9 +1,12 @@
-"""Rozvrat's summaries of many matches."""
+"""What the analysis shows of many matches: a summary, and the habits on a person's page."""
+
+from functools import partial
 
 import pandas as pd
 
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES
-from hiddenroles.kit import N_, Summary
+from hiddenroles.games.rozvrat.rules.messages import Action
+from hiddenroles.kit import N_, Habit, Summary
 from hiddenroles.kit.summaries import By, by_person, group_keys, rates
 
 SHARES = {"never": 0, "up to 25%": 0.25, "25% to 50%": 0.5, "over 50%": 1}
@@ -38,3 +41,35 @@ SUMMARIES = {
         },
     ),
 }
+
+
+_HABIT_LABELS: dict[Action, str] = {
+    "snoop": N_("Spies (Snoop)"),
+    "steal": N_("Takes secrets back (Steal)"),
+    "save": N_("Defends (Save)"),
+    "see": N_("Checks (See)"),
+    "sabotage": N_("Blocks (Sabotage)"),
+    "rozvrat": N_("Attacks (Rozvrat)"),
+}
+
+
+def _chooses(action: Action, actions: pd.DataFrame) -> pd.DataFrame:
+    return actions[~actions.default].assign(did=lambda rows: rows.action == action)
+
+
+def _takes_the_risk(actions: pd.DataFrame) -> pd.DataFrame:
+    return actions[actions.action == "snoop"].assign(did=lambda rows: rows.risky)
+
+
+def _brings_down(actions: pd.DataFrame) -> pd.DataFrame:
+    return actions[actions.action == "rozvrat"].assign(did=lambda rows: rows.success.fillna(False))
+
+
+HABITS = (
+    *(
+        Habit(label, N_("of the choices"), ("actions",), partial(_chooses, action))
+        for action, label in _HABIT_LABELS.items()
+    ),
+    Habit(N_("Takes the risk"), N_("of the Snoops"), ("actions",), _takes_the_risk),
+    Habit(N_("Attacks with success"), N_("of the attacks"), ("actions",), _brings_down),
+)

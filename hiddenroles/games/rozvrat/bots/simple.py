@@ -9,7 +9,7 @@ from itertools import chain, repeat
 from random import Random
 
 from hiddenroles.games.rozvrat.rules import ACTIONS, SAVING, Choice, RozvratState, Settings
-from hiddenroles.games.rozvrat.rules.actions import PLAIN, SNOOP, Effects, effects, expected_effect
+from hiddenroles.games.rozvrat.rules.actions import PLAIN, SNOOP, effects, expected_effect
 from hiddenroles.games.rozvrat.rules.messages import Action, Learned
 from hiddenroles.games.rozvrat.rules.odds import best_attack
 from hiddenroles.kit import N_, Bot
@@ -70,7 +70,6 @@ class Counting(Bot[RozvratState, Choice]):
         self.next_round = 1
         self.target: int | None = None
         """Whom it last snooped on."""
-        self.effects: Effects = ()
         self.mine: list[int] = []
         self.theirs: list[int] = []
         self.dice: list[int] = []
@@ -124,7 +123,7 @@ class Casual(Counting):
     RISKS = 0.25
     MIX: tuple[Action, ...] = ("snoop", "save", "see", "steal", "sabotage")
     PERCENTS = (55, 15, 10, 10, 10)
-    _BY_PERCENT = tuple(chain.from_iterable(map(repeat, MIX, PERCENTS)))
+    BY_PERCENT = tuple(chain.from_iterable(map(repeat, MIX, PERCENTS)))
 
     @staticmethod
     def urge(needed: int) -> float:
@@ -139,7 +138,7 @@ class Casual(Counting):
             target = rng.choice(others)
         if rng.random() < self.urge(view.settings.number_needed(self.mine[target])):
             return Choice("rozvrat", target)
-        action = self._BY_PERCENT[int(100 * rng.random())]
+        action = self.BY_PERCENT[int(100 * rng.random())]
         risky = rng.random() < self.RISKS
         if action == "snoop":
             return Choice("snoop", target, risky)

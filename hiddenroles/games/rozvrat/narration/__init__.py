@@ -7,17 +7,7 @@ from hiddenroles.engine.messages import COMMON_EVENTS
 from hiddenroles.games.rozvrat.narration import highlights, lesson, prompts, sentences, summary
 from hiddenroles.games.rozvrat.rules import RozvratState, Settings
 from hiddenroles.games.rozvrat.rules import messages as m
-from hiddenroles.kit import (
-    N_,
-    Event,
-    Fact,
-    GameSettings,
-    Highlight,
-    Line,
-    Narrator,
-    Prompt,
-    Translator,
-)
+from hiddenroles.kit import N_, Event, Fact, GameSettings, Line, Narrator, Translator
 
 _NOT_UNDONE: tuple[type[Event], ...] = (m.Left, *COMMON_EVENTS)
 
@@ -28,6 +18,13 @@ class RozvratNarrator(Narrator[RozvratState]):
         "uncovered": N_("The host uncovers the matrix."),
         "covered": N_("The matrix is covered again."),
     }
+    prompt = staticmethod(prompts.prompt)
+    hint = staticmethod(prompts.hint)
+    lesson = staticmethod(lesson.lesson)
+    own_event = staticmethod(sentences.event_in_words)
+    own_highlights = staticmethod(highlights.highlights)
+    own_summary = staticmethod(summary.personal_summary)
+    own_ending = staticmethod(summary.ending_in_words)
 
     def pitch(self, settings: GameSettings, _: Translator) -> str:
         premise = _(
@@ -40,27 +37,6 @@ class RozvratNarrator(Narrator[RozvratState]):
 
     def heading(self, view: RozvratState, _: Translator) -> str:
         return _("Round {round}", round=view.round)
-
-    def prompt(self, view: RozvratState, awaited: Sequence[int], _: Translator) -> Prompt:
-        return prompts.prompt(view, awaited, _)
-
-    def hint(self, view: RozvratState, seat: int, _: Translator) -> str:
-        return prompts.hint(view, seat, _)
-
-    def lesson(self, state: RozvratState, _: Translator) -> Sequence[Prompt]:
-        return lesson.lesson(state, _)
-
-    def own_event(self, event: Event, names: Sequence[str], _: Translator) -> str | None:
-        return sentences.event_in_words(event, names, _)
-
-    def own_highlights(self, state: RozvratState, _: Translator) -> Iterable[Highlight]:
-        return highlights.highlights(state, _)
-
-    def own_summary(self, state: RozvratState, seat: int, _: Translator) -> Iterable[str]:
-        return summary.personal_summary(state, seat, _)
-
-    def own_ending(self, state: RozvratState, _: Translator) -> Iterable[str]:
-        return summary.ending_in_words(state, _)
 
     def lines(self, fact: Fact, names: Sequence[str], _: Translator) -> Iterator[Line]:
         audience, event = fact

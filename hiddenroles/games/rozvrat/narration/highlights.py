@@ -66,11 +66,10 @@ def _best_save(state: RozvratState, attempts: list[Belief], _: Translator) -> It
 
 
 def _tallies(state: RozvratState, _: Translator) -> Iterator[Highlight]:
-    for gap in belief.worst_counts(state)[:1]:
-        if gap.slips:
-            text = _("Counts {counted} ST, holds {held}.", counted=gap.counted, held=gap.held)
-            moment = belief.moment_in_words(gap, state.names, _)
-            yield Highlight(_("The worst miscount"), gap.holder, f"{text} {moment}")
+    if gap := belief.worst_miscount(state):
+        text = _("Counts {counted} ST, holds {held}.", counted=gap.counted, held=gap.held)
+        moment = belief.moment_in_words(gap, state.names, _)
+        yield Highlight(_("The worst miscount"), gap.holder, f"{text} {moment}")
     steps = [step for resolved in state.rounds for step in resolved.steps]
     for seat, number in clear_leader(step.choice.target for step in steps):
         text = _("Actions aimed at this player: {number}", number=number)

@@ -12,7 +12,6 @@ from hiddenroles.games.rozvrat.review.casual import SEATS_AT_ONCE, play_batch
 from hiddenroles.games.rozvrat.review.truth import true_positions
 from hiddenroles.games.rozvrat.rules import Move, RozvratState
 from hiddenroles.kit import N_, Record, Review, Translator
-from hiddenroles.kit.review import Advice
 
 STREAMS_AT_ONCE = 1000
 SUCCESS = N_("Rozvrat {attacker} → {target} succeeds, at a chance of {chance}.")
@@ -21,6 +20,7 @@ FAILURE = N_("Rozvrat {attacker} → {target} fails, at a chance of {chance}.")
 
 class RozvratReview(Review[RozvratState, Move]):
     bot = Casual
+    costliest_move = staticmethod(costliest_move)
 
     def wins(
         self,
@@ -43,9 +43,6 @@ class RozvratReview(Review[RozvratState, Move]):
                 wins[some] += won.reshape(len(some), len(streams), players).sum(axis=1)
                 advance(len(rows))
         return [row.tolist() for row in wins]
-
-    def costliest_move(self, record: Record, seat: int) -> Advice[Move] | None:
-        return costliest_move(record, seat)
 
     def rounds_in_words(
         self, state: RozvratState, rounds: range, names: Sequence[str], _: Translator

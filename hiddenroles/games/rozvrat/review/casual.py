@@ -16,7 +16,7 @@ from hiddenroles.kit.review import LONGEST_PLAYOUT
 Seed = Sequence[int]
 SEATS_AT_ONCE = 100_000
 """How many seats a batch holds. Larger ones are no quicker."""
-_MIX = np.repeat(np.array([*map(ACTIONS.index, Casual.MIX)], np.int8), Casual.PERCENTS)
+_MIX = np.array([*map(ACTIONS.index, Casual.BY_PERCENT)], np.int8)
 
 
 class Luck(NamedTuple):

@@ -54,7 +54,7 @@ Effects = tuple[tuple[Effect, Effect, Effect], ...]
 
 @lru_cache(maxsize=256)
 def effects(settings: Settings) -> Effects:
-    """Every action's effect under these settings. A negative amount is an error."""
+    """Every action's effect under these settings. One that could not be played is an error."""
     plain = {
         SNOOP: Effect(gains=1),
         STEAL: Effect(takes=1),
@@ -64,6 +64,10 @@ def effects(settings: Settings) -> Effects:
         ROZVRAT: Effect(),
     }
     won = {SNOOP: Effect(gains=settings.risky_gain), SABOTAGE: Effect(blocks=2)}
+    if plain[SAVE].gains or plain[SAVE].takes:
+        raise ValueError("A Save has no target, so it can neither gain nor take.")
+    if any(each.blocks for action, each in (*plain.items(), *won.items()) if action != SABOTAGE):
+        raise ValueError("Only a Sabotage names an action to block.")
     rows = [(plain[action], Effect(), won.get(action, plain[action])) for action in sorted(plain)]
     checked: Effects = convert(to_builtins(rows), Effects)
     return checked
@@ -115,7 +119,9 @@ def act(
 
     `other` is the target's turn, and `failures` their Disadvantage. As the round began, the player
     held `mine` of the target's ST, and the target `theirs` of the player's.
-    `other` may be changed only under Instant Sabotage, since otherwise rounds share it.
+
+    Rounds share turns that cannot vary. So change `other` only under Instant Sabotage, and ask of
+    its target only whether that is the player.
     """
     action = turn.action
     if turn.blocked:

@@ -56,9 +56,8 @@ def allows(view: RozvratState, actor: int, move: m.Move) -> bool:
     if type(move) is not m.Choice:
         return move in options(view, actor)
     alive, target = view.alive, move.target
-    if actor in alive and move in _WELL_FORMED:
-        return target is None or (target != actor and target in alive)
-    return False
+    is_possible = actor in alive and move in _WELL_FORMED
+    return is_possible and (target is None or (target != actor and target in alive))
 
 
 def reveals(state: RozvratState, viewer: int | None, message: Event | m.Move) -> bool:

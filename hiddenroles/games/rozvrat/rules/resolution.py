@@ -17,6 +17,7 @@ _PLACES = [
     {ACTIONS[action]: place for place, action in enumerate(order)}
     for order in (a.ORDER, a.INSTANT_ORDER)
 ]
+_RESULTS = Turn.__struct_fields__[-len(Turn.__struct_defaults__) :]
 
 
 class RandomDice(Dice):
@@ -93,19 +94,19 @@ def _foregone(
 ) -> tuple[Turn, Step] | None:
     """A turn and its step if they follow from these alone, as a plain Snoop's do. Or None.
 
-    Keeping them saves a simulation a fifth of its time. `act` itself shows which they are, so
-    this knows no rule.
+    Most turns do, and simulations are quicker for keeping them. It finds out by running `act` on
+    unknown values, so it needs no change when a rule does.
     """
     # Other matches will share the step, so it must not keep a bot's NumPy number.
     target = None if choice.target is None else int(choice.target)
     choice = replace(choice, target=target, risky=bool(choice.risky))
     turn, dice = _turn(seat, choice), _Unknown()
-    x = cast(int, dice)
+    n = cast(int, dice)
     other = _turn(turn.target, Choice(against, seat if is_mutual else None))
-    other = replace(other, **dict.fromkeys(("risky", "detail", *Turn.__struct_fields__[6:]), x))
+    other = replace(other, **dict.fromkeys(("risky", "detail", *_RESULTS), n))
     try:
         if target is not None:
-            a.act(turn, other, x, x, x, x, a.effects(settings), settings, dice)
+            a.act(turn, other, n, n, n, n, a.effects(settings), settings, dice)
         hash(step := _step(turn, choice))
     except TypeError:
         return None

@@ -35,9 +35,7 @@ def entry_of(state: RozvratState, seat: int) -> m.Entered | None:
 def is_entered(state: RozvratState, seat: int) -> bool:
     """Whether all that shows with eyes closed is noted: the die's face, and a pointed finger."""
     entry = entry_of(state, seat)
-    if entry is None:
-        return False
-    return entry.choice.target is not None or entry.choice.type in ("save", "see")
+    return bool(entry and (entry.choice.target is not None or entry.choice.type in ("save", "see")))
 
 
 def cues(state: RozvratState) -> list[Cue]:
