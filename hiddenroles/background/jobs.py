@@ -1,15 +1,19 @@
 """What the workers do with the rooms' ended matches. Bokeh is imported only by those that draw."""
 
 import gc
+import sqlite3
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Move
+from hiddenroles.games import GAMES
 from hiddenroles.kit.record import Record
 from hiddenroles.kit.review import Advice, has_review
-from hiddenroles.store.queries import evening_up_to, person_ids_in, whole_record
+from hiddenroles.store.damage import DAMAGE, MissingGame
+from hiddenroles.store.queries import evening_up_to, person_ids_in, read_record, whole_record
 from hiddenroles.store.reader import reading
 
 
@@ -39,8 +43,8 @@ def debrief(folder: Path, session_id: str, number: int, language: str, offline: 
             for match_id in match_ids
             if (record := whole_record(db, match_id))
         ]
-    if not evening or evening[-1].header.match_id != match_ids[-1]:
-        raise _damaged()
+        if not evening or evening[-1].header.match_id != match_ids[-1]:
+            raise _unreadable(db, match_ids[-1] if match_ids else "")
     bokeh_url = None if offline else "/static/js/bokeh.min.js"
     review_url = "" if offline else f"?part=review&match={number}&lang={language}"
     return debrief_page(evening[-1], evening, language, bokeh_url=bokeh_url, review_url=review_url)
@@ -69,11 +73,15 @@ def weigh(folder: Path, match_id: str, seat: int) -> Weighed:
 
 def _record(path: Path, match_id: str) -> Record:
     with reading(path) as db:
-        record = whole_record(db, match_id)
-    if not record:
-        raise _damaged()
-    return record
+        if record := whole_record(db, match_id):
+            return record
+        raise _unreadable(db, match_id)
 
 
-def _damaged() -> Refusal:
+def _unreadable(db: sqlite3.Connection, match_id: str) -> Refusal:
+    try:
+        with suppress(*DAMAGE):
+            read_record(db, match_id)
+    except MissingGame as missing:
+        return GAMES.why_missing(missing.game)
     return Refusal("not_found", "This match's record is damaged, so it has no debrief.")

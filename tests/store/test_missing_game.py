@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from hiddenroles import Refusal, load
+from hiddenroles.background import jobs
 from hiddenroles.kit import GameTables, Row, Table
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store.folder import DATABASE
@@ -63,6 +64,11 @@ def test_load_and_export_go_on_with_the_rest_and_name_the_game(evening, tmp_path
     archive.export(tmp_path / "out", anonymous=anonymous)
     assert files_with(tmp_path / "out", "Bořek", "Bobeš", "werewolf") == []
     assert bool(files_with(tmp_path / "out", "Emil")) != anonymous
+
+
+def test_its_debrief_names_the_game(evening):
+    with pytest.raises(Refusal, match="“werewolf” is not installed"):
+        jobs.debrief(evening.folder, evening.host.lobby.session_id, 1, "en", offline=False)
 
 
 def test_its_room_waits_for_longer_than_an_idle_one_and_then_plays_on(evening):
