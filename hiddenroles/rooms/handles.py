@@ -6,9 +6,11 @@ from contextlib import suppress
 from typing import get_args
 
 from hiddenroles.club.roster import Roster, people_of_seats
+from hiddenroles.engine.messages import GAME_MASTER, HOST, Event
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, hosts_only, not_allowed, stale
-from hiddenroles.kit import GAME_MASTER, HOST, Event, State, Translator
+from hiddenroles.engine.rules import State
+from hiddenroles.i18n import Translator
 from hiddenroles.kit.game import AnyGame, Preset
 from hiddenroles.kit.record import Participant
 from hiddenroles.rooms import commands, requests, seating, stamps

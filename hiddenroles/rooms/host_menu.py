@@ -11,9 +11,11 @@ import msgspec
 from msgspec import Struct
 
 from hiddenroles.engine.match import AnyMatch
+from hiddenroles.engine.messages import HOST, CarryOn, Command
+from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGE_NAMES, N_, Translator
-from hiddenroles.kit import HOST, CarryOn, Command, JsonObject, Preset
+from hiddenroles.kit.game import Preset
 from hiddenroles.kit.menu import MenuItem, Style, commands_in
 from hiddenroles.rooms.commands import devices, in_match, presenting, roster, setup
 from hiddenroles.rooms.lobby import Lobby

@@ -2,7 +2,8 @@
 
 from datetime import date, timedelta
 
-from hiddenroles.kit import N_, Refusal, Translator
+from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n import N_, Translator
 
 STARTS = {
     "": N_("All time"),

@@ -7,9 +7,10 @@ import msgspec
 
 from hiddenroles.club.roster import Roster
 from hiddenroles.engine.match import AnyMatch
+from hiddenroles.engine.messages import HOST, CarryOn, Fact
+from hiddenroles.engine.rules import Moment
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import N_, translator
-from hiddenroles.kit import HOST, CarryOn, Fact, Moment
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header, Participant
 from hiddenroles.kit.review import has_review

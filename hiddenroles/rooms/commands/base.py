@@ -6,9 +6,10 @@ from typing import Concatenate, ParamSpec
 
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.match import AnyMatch
+from hiddenroles.engine.messages import EVERYONE, Command
 from hiddenroles.engine.refusal import not_allowed
+from hiddenroles.engine.settings import GameSettings
 from hiddenroles.games import GAMES
-from hiddenroles.kit import EVERYONE, Command, GameSettings
 from hiddenroles.kit.record import Header, Participant
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.lobby import Lobby, Player

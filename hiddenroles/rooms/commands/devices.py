@@ -5,7 +5,8 @@ import dataclasses
 from msgspec.structs import replace
 
 from hiddenroles.engine import messages as m
-from hiddenroles.kit import EVERYONE, Refusal
+from hiddenroles.engine.messages import EVERYONE
+from hiddenroles.engine.refusal import Refusal
 from hiddenroles.rooms import requests
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import PlayerCommand, RoomCommand

@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from hiddenroles.engine import messages as m
+from hiddenroles.engine.messages import EVERYONE, HOST
 from hiddenroles.engine.refusal import not_allowed
-from hiddenroles.kit import EVERYONE, HOST, Seconds
+from hiddenroles.engine.settings import Seconds
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import RoomCommand, abandon, running_match
 from hiddenroles.rooms.hourglass import Hourglass

@@ -5,9 +5,10 @@ from functools import partial
 from msgspec.structs import replace
 
 from hiddenroles.engine import messages as m
+from hiddenroles.engine.messages import EVERYONE
+from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal, not_allowed
 from hiddenroles.engine.rules import Author, Move
-from hiddenroles.kit import EVERYONE, JsonObject
 from hiddenroles.rooms import seating
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import PlayerCommand, abandon, running_match

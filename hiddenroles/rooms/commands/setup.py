@@ -8,10 +8,11 @@ from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from hiddenroles.engine.messages import EVERYONE, ConsoleOpened
+from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal, not_allowed
 from hiddenroles.engine.text import identity
 from hiddenroles.i18n import Language
-from hiddenroles.kit import JsonObject, Preset
+from hiddenroles.kit.game import Preset
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.commands.base import RoomCommand, abandon, next_header
 from hiddenroles.rooms.lobby import PRACTICE_PREFIX, Lobby, room_title
