@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import fields
 from itertools import count, islice
 from random import Random
 from sys import maxsize
+from traceback import format_exception_only
 
 from hiddenroles.checking.pages import outputs, state_as_text
 from hiddenroles.checking.play import RandomPlay, Setup
@@ -16,6 +18,8 @@ from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGES
 from hiddenroles.kit.declaration import check_declaration, check_parts, check_player_counts
 from hiddenroles.kit.game import AnyGame
+
+__tracebackhide__ = True  # So pytest shows the complaint, and not this file.
 
 MOST_MOVES = 600
 TWINS, TWIN_MOVES = 20, 60
@@ -123,8 +127,11 @@ def _check_replay(play: RandomPlay) -> None:
             "The referee's state does not follow from the events, so a restart would lose part of "
             "it. Only `evolve` may change a state."
         )
+    state = match.referee
+    for name in vars(state).keys() - {field.name for field in fields(state)} - {*dir(type(state))}:
+        raise BrokenGame(f"`evolve` sets `{name}`, which is no field of {type(state).__name__}.")
     roles = play.setup.game.roles
-    for role in map(match.referee.role_of, match.referee.seats):
+    for role in map(state.role_of, state.seats):
         if role is not None and role not in roles:
             raise BrokenGame(f"The role “{role}” needs a label in `Game(roles=…)`.")
 
@@ -137,5 +144,5 @@ def _naming(setup: Setup) -> Iterator[None]:
     except BrokenGame as error:
         raise BrokenGame(f"{error}\n({setup})") from error.__cause__
     except Exception as error:
-        cause = f"{type(error).__name__}: {error}"
+        cause = "".join(format_exception_only(error)).strip()
         raise BrokenGame(f"The game's code raised {cause}\n({setup})") from error

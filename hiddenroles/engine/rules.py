@@ -234,7 +234,13 @@ class Rules(Declaration, Generic[S, M, C]):
         (evolve_common if type(event) in COMMON_TYPES else self.evolve)(state, event)
 
     def _waiting_for(self, view: S) -> list[int]:
-        return [seat for seat in view.seats if self.options(view, seat)]
+        try:
+            return [seat for seat in view.seats if self.options(view, seat)]
+        except (LookupError, TypeError) as error:
+            error.add_note(
+                "`options` got the public's view. If it needs secrets, add `waiting_for`."
+            )
+            raise
 
     def _host_options(self, view: S, actor: int) -> list[m.CarryOn]:
         return [m.CarryOn()] if actor == m.HOST and self.time_up is not _void else []

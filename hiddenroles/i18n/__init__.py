@@ -45,7 +45,13 @@ class Translator:
 
 
 def _filled(message: str, values: dict[str, object]) -> str:
-    return voice_prepositions(message, values).format_map(values) if values else message.format()
+    try:
+        return (
+            voice_prepositions(message, values).format_map(values) if values else message.format()
+        )
+    except KeyError as error:
+        error.add_note(f"The text “{message}” has a placeholder that was given no value.")
+        raise
 
 
 def N_(message: str) -> str:

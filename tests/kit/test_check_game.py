@@ -115,6 +115,11 @@ BROKEN = {
         {VOTE: f"{VOTE}\n    referee.roles[-1] = 'neighbour'"},
         "Only `evolve` may change a state",
     ),
+    "a misspelt field": ({"view.suspects[event.seat] =": "view.suspect ="}, "`suspect`, which is"),
+    "options that need a secret": (
+        {HAS_VOTED: "if seat in view.voted or not view.roles[seat]:"},
+        "KeyError.*\n.*add `waiting_for`",
+    ),
     "a crash": ({SEAL: f"referee.names[move.suspect]; {SEAL}"}, "raised TypeError.*\n.* players"),
 }  # fmt: skip
 
@@ -136,6 +141,7 @@ class OwnNarrator(Narrator):
     def prompt(self, view, awaited, _):
         return Prompt(f"The first player is a {DEALT[0]}.")
 """
+CURT_NARRATOR = PEEKING_NARRATOR + "    def secret(self, view, _): return 'Thief'"
 
 
 @pytest.mark.parametrize(
@@ -147,6 +153,8 @@ class OwnNarrator(Narrator):
             "Leak: seat .* the phone's page differs",
         ),
         ({"templates/secret.html": "{{ view.card }}"}, "UndefinedError.*card"),
+        ({"templates/secret.html": "{{ _('Day {n}', m=1) }}"}, "The text “Day {n}” has a place"),
+        ({"narration.py": CURT_NARRATOR}, "`secret` must yield its lines"),
     ],
 )
 def test_narration_and_pages_are_checked_too(starter, files, complaint):

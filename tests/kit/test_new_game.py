@@ -129,6 +129,7 @@ def test_the_new_game_plays_on_phones_and_the_board_in_czech(site, tmp_path, dev
         for phone, role in zip(phones, roles, strict=True):
             with holding(phone) as secret:
                 expect(secret).to_contain_text("Zloděj" if role == "thief" else "Soused")
+        expect(phones[0].get_by_text("koho podezíráte")).to_be_visible()
         tap(phones[0], "Bořek")
         expect(board.locator(".feed")).to_have_text("Ada už má svůj tip.")
         tap(phones[1], "Nikdo")
