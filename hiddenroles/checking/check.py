@@ -1,7 +1,7 @@
 """`check_game`: which matches it plays, and how closely it looks at each."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import fields
 from itertools import count, islice
 from random import Random
@@ -39,7 +39,7 @@ def check_game(game: AnyGame, *, setups: int = 12, seed: int = 0) -> None:
     if setups < 1:
         raise ValueError(f"`setups` must be at least 1, not {setups}.")
     with GAMES.standing_in(game):
-        endings = [_check_setup(setup) for setup in islice(_setups(game, seed), setups)]
+        endings = [_check_and_name(setup) for setup in islice(_setups(game, seed), setups)]
     if not any(endings):
         raise BrokenGame(
             f"Dead end: no random match of {game.name} was played to its end in {MOST_MOVES} "
@@ -77,20 +77,30 @@ def _any_value(setting: Setting, rng: Random) -> SettingValue:
     return rng.choice(setting.choices) if setting.choices else rng.random() < 0.5
 
 
+def _check_and_name(setup: Setup) -> bool:
+    """Check a setup, and make any error a `BrokenGame` that says which setup it came in."""
+    try:
+        return _check_setup(setup)
+    except BrokenGame as error:
+        raise BrokenGame(f"{error}\n({setup})") from error.__cause__
+    except Exception as error:
+        cause = "".join(format_exception_only(error)).strip()
+        raise BrokenGame(f"The game's code raised {cause}\n({setup})") from error
+
+
 def _check_setup(setup: Setup) -> bool:
     """Check a match and its twins. Returns whether any was played to its end."""
     notes: Notes = {}
     rng, first = Random(setup.seed), RandomPlay(setup)
-    with _naming(setup):
-        draws = _follow(first, notes, MOST_MOVES, is_drawn=True)
-        _check_replay(first)
-        plays = [first]
-        for variant in range(1, TWINS + 1):
-            # Every other twin differs in the deal, if that has any chance in it.
-            start = rng.randrange((variant % 2 and draws[0]) or draws[:TWIN_MOVES][-1] or 1)
-            length = 1 if variant <= DRAWN_TWINS else rng.choice([1, 3, 10, maxsize])
-            plays.append(RandomPlay(setup, range(start, start + length), variant))
-            _follow(plays[-1], notes, TWIN_MOVES, is_drawn=variant <= DRAWN_TWINS)
+    draws = _follow(first, notes, MOST_MOVES, is_drawn=True)
+    _check_replay(first)
+    plays = [first]
+    for variant in range(1, TWINS + 1):
+        # Every other twin differs in the deal, if that has any chance in it.
+        start = rng.randrange((variant % 2 and draws[0]) or draws[:TWIN_MOVES][-1] or 1)
+        length = 1 if variant <= DRAWN_TWINS else rng.choice([1, 3, 10, maxsize])
+        plays.append(RandomPlay(setup, range(start, start + length), variant))
+        _follow(plays[-1], notes, TWIN_MOVES, is_drawn=variant <= DRAWN_TWINS)
     outcomes = (play.match.public.outcome for play in plays)
     return any(outcome and outcome.ending != "void" for outcome in outcomes)
 
@@ -128,21 +138,9 @@ def _check_replay(play: RandomPlay) -> None:
             "it. Only `evolve` may change a state."
         )
     state = match.referee
-    for name in vars(state).keys() - {field.name for field in fields(state)} - {*dir(type(state))}:
+    for name in {*dir(state)} - {*dir(type(state)), *(field.name for field in fields(state))}:
         raise BrokenGame(f"`evolve` sets `{name}`, which is no field of {type(state).__name__}.")
     roles = play.setup.game.roles
     for role in map(state.role_of, state.seats):
         if role is not None and role not in roles:
             raise BrokenGame(f"The role “{role}” needs a label in `Game(roles=…)`.")
-
-
-@contextmanager
-def _naming(setup: Setup) -> Iterator[None]:
-    """Make any error a `BrokenGame` that says which setup it came in."""
-    try:
-        yield
-    except BrokenGame as error:
-        raise BrokenGame(f"{error}\n({setup})") from error.__cause__
-    except Exception as error:
-        cause = "".join(format_exception_only(error)).strip()
-        raise BrokenGame(f"The game's code raised {cause}\n({setup})") from error

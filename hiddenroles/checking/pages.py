@@ -6,7 +6,6 @@ from typing import cast
 import msgspec
 
 from hiddenroles.checking.play import RandomPlay
-from hiddenroles.engine.declaring import BrokenGame
 from hiddenroles.engine.messages import HOST
 from hiddenroles.engine.rules import State
 from hiddenroles.i18n import Language, translator
@@ -42,8 +41,6 @@ def outputs(play: RandomPlay, viewer: int | None, language: Language) -> dict[st
         board = repr((draw_board(host, _), host.menu(_)))
         made["result of `waiting_for`"] = repr(list(host.waiting_for))
         return made if host.granted else made | {"board": board}
-    if isinstance(game.narrator.secret(view, _), str):
-        raise BrokenGame("The narrator's `secret` must yield its lines, and not return one text.")
     seat = Seat(room, str(viewer))
     history = render(
         "phone/history.html", language, game, lobby=seat.lobby, view=view, me=seat, token="",

@@ -13,7 +13,7 @@ from typing import TypeVar
 from hiddenroles.engine.messages import GAME_MASTER, HOST
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import State
-from hiddenroles.games import GAMES
+from hiddenroles.games import BUILT_IN, GAMES
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
 from hiddenroles.kit.tables import Excerpt
@@ -56,10 +56,13 @@ class SkippedMatches(UserWarning):
     """Matches that are damaged, or whose game is not installed, were left out."""
 
 
-def warn_of_skipped(path: Path, match_ids: Sequence[str]) -> None:
+def warn_of_skipped(path: Path, match_ids: Sequence[str], games: Iterable[str] = ()) -> None:
+    """`games` are those of the matches. A game of one's own may just have been edited."""
     if match_ids:
         listed = ", ".join(match_ids[:LISTED_IDS]) + ", …" * (len(match_ids) > LISTED_IDS)
         what = "1 damaged match" if len(match_ids) == 1 else f"{len(match_ids)} damaged matches"
+        if own := ", ".join(sorted({*games} - {*BUILT_IN})):
+            listed += f". If the events of {own} have changed, undo it or give new fields defaults."
         warnings.warn(f"Skipped {what} in {path}: {listed}", SkippedMatches, stacklevel=2)
 
 
@@ -104,7 +107,7 @@ def read_matches(
     An error in a sound match is a bug, and is raised. `types` always includes `ALWAYS_READ`.
     """
     for path, neighbours in groupby(sources, key=lambda source: source.path):
-        skipped = []
+        skipped: dict[str, str] = {}
         with reading(path) as db:
             for source in neighbours:
                 match_id = source.header.match_id
@@ -117,10 +120,10 @@ def read_matches(
                         error.add_note(f"It arose in the match {match_id}, which shows no damage.")
                         raise
                     _refuse_if_replaced(db, source)
-                    skipped.append(match_id)
+                    skipped[match_id] = source.header.game.name
                 else:
                     yield from made
-        warn_of_skipped(path, skipped)
+        warn_of_skipped(path, [*skipped], skipped.values())
 
 
 def excerpts(sources: Iterable[Source]) -> Iterator[Excerpt[State]]:

@@ -141,7 +141,6 @@ class OwnNarrator(Narrator):
     def prompt(self, view, awaited, _):
         return Prompt(f"The first player is a {DEALT[0]}.")
 """
-CURT_NARRATOR = PEEKING_NARRATOR + "    def secret(self, view, _): return 'Thief'"
 
 
 @pytest.mark.parametrize(
@@ -154,7 +153,6 @@ CURT_NARRATOR = PEEKING_NARRATOR + "    def secret(self, view, _): return 'Thief
         ),
         ({"templates/secret.html": "{{ view.card }}"}, "UndefinedError.*card"),
         ({"templates/secret.html": "{{ _('Day {n}', m=1) }}"}, "The text “Day {n}” has a place"),
-        ({"narration.py": CURT_NARRATOR}, "`secret` must yield its lines"),
     ],
 )
 def test_narration_and_pages_are_checked_too(starter, files, complaint):

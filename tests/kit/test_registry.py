@@ -72,6 +72,17 @@ def test_an_installed_game_is_in_the_lobby_the_api_simulate_new_match_and_load(t
     """)
 
 
+def test_matches_from_before_an_event_was_changed_are_skipped_with_that_hint(site):
+    install("cake")
+    python("-m", "hiddenroles", "simulate", "cake", "--players=3", "--matches=2", "--data-dir=data")
+    rules = site / "cake" / "rules.py"
+    rules.write_text(
+        rules.read_text("utf-8").replace("role: Role\n", "role: Role\n    age: int\n"), "utf-8"
+    )
+    _, warned = python("-m", "hiddenroles", "export", "out", "--data-dir=data")
+    assert "If the events of cake have changed" in warned
+
+
 def test_a_game_that_comes_after_the_first_load_is_found_with_no_restart():
     install("cake", target="elsewhere")
     script("""
