@@ -4,8 +4,8 @@ Run it on an idle machine: python -m benchmarks.champion
 """
 
 import time
+from copy import copy
 from random import Random
-from types import SimpleNamespace
 
 from hiddenroles import simulate
 from hiddenroles.games import GAMES
@@ -25,8 +25,8 @@ def recorded_views(bot):
 
         def choose(self, view, options, rng):
             # A bot reads only the past of `plays` and `learned`, so those need no copy.
-            fields = {name: getattr(view, name) for name in view.__dataclass_fields__}
-            self.views.append(SimpleNamespace(**fields | {"eliminated": dict(view.eliminated)}))
+            self.views.append(seen := copy(view))
+            seen.eliminated = dict(view.eliminated)
             return super().choose(view, options, rng)
 
     simulate("rozvrat", players=5, matches=MATCHES, bots=Watched, seed=1)

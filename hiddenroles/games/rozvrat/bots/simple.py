@@ -5,6 +5,7 @@ in mid-match, and being asked twice in one round counts nothing twice.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain, repeat
 from random import Random
 
@@ -36,7 +37,7 @@ class Racer(Bot[RozvratState, Choice]):
         """The ST and failures of each former target, since a person before it may have switched."""
         self.attack_at: tuple[int, ...] = ()
         self.snoop = self.attack = SAVING
-        """Its two moves against the target, made once since simulations ask so often."""
+        """Its two moves against the target."""
 
     def choose(self, view: RozvratState, options: Sequence[Choice], rng: Random) -> Choice:
         if not self.attack_at:
@@ -44,7 +45,7 @@ class Racer(Bot[RozvratState, Choice]):
             self.gain = effects(view.settings)[SNOOP][PLAIN].gains
         while (number := self.next_round) < view.round:
             past = view.plays[number]
-            if past is not self.snoop and past.type in ("snoop", "rozvrat"):
+            if past.target != self.target and past.type in ("snoop", "rozvrat"):
                 self._turn_to(past.target, view.settings)
             if past.type == "snoop":
                 self.secrets += self.gain
@@ -56,11 +57,16 @@ class Racer(Bot[RozvratState, Choice]):
         return self.attack if self.secrets >= self.attack_at[self.failures] else self.snoop
 
     def _turn_to(self, target: int | None, settings: Settings) -> None:
-        if target != self.target:
-            self.earlier[self.target] = self.secrets, self.failures
-            self.secrets, self.failures = self.earlier.get(target, (settings.starting_secrets, 0))
-            self.target = target
-            self.snoop, self.attack = Choice("snoop", target), Choice("rozvrat", target)
+        self.earlier[self.target] = self.secrets, self.failures
+        self.secrets, self.failures = self.earlier.get(target, (settings.starting_secrets, 0))
+        self.target = target
+        self.snoop, self.attack = _racers_moves(target)
+
+
+@cache
+def _racers_moves(target: int | None) -> tuple[Choice, Choice]:
+    """A Snoop and a Rozvrat. The rules' caches find the very same objects quickest."""
+    return Choice("snoop", target), Choice("rozvrat", target)
 
 
 class Counting(Bot[RozvratState, Choice]):
