@@ -16,8 +16,8 @@ from hiddenroles.kit.record import Record
 from hiddenroles.progress import progress_bar
 from hiddenroles.simulation.arguments import Bots
 from hiddenroles.simulation.stepping.match import SteppedMatch, branch
-from hiddenroles.store.queries import whole_record
 from hiddenroles.store.reader import reading
+from hiddenroles.store.rows import whole_record
 from hiddenroles.store.sources import Source, gone, warn_of_skipped
 
 LATEST_SHOWN = 5

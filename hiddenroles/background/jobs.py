@@ -13,8 +13,8 @@ from hiddenroles.games import GAMES
 from hiddenroles.kit.record import Record
 from hiddenroles.kit.review import Advice, has_review
 from hiddenroles.store.damage import DAMAGE, MissingGame
-from hiddenroles.store.queries import evening_up_to, person_ids_in, read_record, whole_record
 from hiddenroles.store.reader import reading
+from hiddenroles.store.rows import evening_up_to, person_ids_in, read_record, whole_record
 
 
 class Weighed(NamedTuple):

@@ -24,8 +24,8 @@ from hiddenroles.rooms.season_start import first_day
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.store.club import Setup, lookup
 from hiddenroles.store.damage import DAMAGE
-from hiddenroles.store.queries import corrections_mark
 from hiddenroles.store.reader import reading
+from hiddenroles.store.rows import corrections_mark
 
 LOOK_SECONDS = 0.5
 """How often the database is checked for the host's corrections."""

@@ -8,9 +8,8 @@ from random import Random
 from sys import maxsize
 from traceback import format_exception_only
 
-from hiddenroles.checking.pages import outputs, state_as_text
 from hiddenroles.checking.play import RandomPlay, Setup
-from hiddenroles.checking.twins import Notes, Witness
+from hiddenroles.checking.twins import Notes, Witness, outputs, state_as_text
 from hiddenroles.engine.declaring import BrokenGame
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import Setting, SettingValue, read_settings

@@ -13,9 +13,8 @@ from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
 from hiddenroles.store.club import Deal, lookup
 from hiddenroles.store.damage import UNREADABLE
-from hiddenroles.store.queries import ended_at_home, header_at, is_abandoned, person_ids_in
 from hiddenroles.store.reader import reading
-from hiddenroles.store.rows import EventRow
+from hiddenroles.store.rows import EventRow, ended_at_home, header_at, is_abandoned, person_ids_in
 from hiddenroles.store.sources import SkippedMatches, Source, excerpt, read_matches
 
 

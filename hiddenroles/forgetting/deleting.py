@@ -4,12 +4,11 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
+from hiddenroles.forgetting.finding import RoomParts
 from hiddenroles.forgetting.rewriting import Rewriting
-from hiddenroles.forgetting.stored import RoomParts
 from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.store.club import Apart, RoomGroup, Seating, select
-from hiddenroles.store.queries import who_won
-from hiddenroles.store.rows import MatchRow
+from hiddenroles.store.rows import MatchRow, who_won
 
 
 class Deleting(Rewriting):

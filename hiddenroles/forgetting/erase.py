@@ -15,9 +15,8 @@ from hiddenroles.club.names import people_have_changed
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting.erasure import Erasure, ErasureRequest, note, unfinished
 from hiddenroles.forgetting.files import Files, can_be_migrated, variants_to_change
-from hiddenroles.forgetting.finding import find_erasure
+from hiddenroles.forgetting.finding import RoomParts, WhoIsWho, find_erasure
 from hiddenroles.forgetting.preview import Remains, remains_in, rewriting_of, still_playing
-from hiddenroles.forgetting.stored import RoomParts, WhoIsWho
 from hiddenroles.rooms.room import Room
 from hiddenroles.rooms.state import Change
 from hiddenroles.store.backups import rewrite_copy

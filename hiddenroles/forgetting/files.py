@@ -13,8 +13,7 @@ from zipfile import BadZipFile, ZipFile
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import plain
-from hiddenroles.forgetting.erasure import Erasure
-from hiddenroles.forgetting.texts import NameRemover
+from hiddenroles.forgetting.erasure import Erasure, NameRemover
 from hiddenroles.store.backups import DRAFT, SIDE_FILES
 from hiddenroles.store.damage import DAMAGE, broken_structure
 from hiddenroles.store.faults import unreadable

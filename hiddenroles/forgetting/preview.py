@@ -12,15 +12,13 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting.deleting import Deleting
 from hiddenroles.forgetting.erasure import Erasure, ErasureRequest, unfinished
 from hiddenroles.forgetting.files import Files, holds, packs_to_check, traces, variants_to_change
-from hiddenroles.forgetting.finding import find_erasure
+from hiddenroles.forgetting.finding import WhoIsWho, find_erasure
 from hiddenroles.forgetting.relabelling import Relabelling
 from hiddenroles.forgetting.rewriting import Rewriting
-from hiddenroles.forgetting.stored import WhoIsWho
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import N_, Translator
-from hiddenroles.store.queries import read_titles
 from hiddenroles.store.reader import reading
-from hiddenroles.store.rows import MatchRow
+from hiddenroles.store.rows import MatchRow, read_titles
 
 LISTED = 12
 PACKS = N_(

@@ -10,8 +10,8 @@ from hiddenroles.club.row_changes import new_id
 from hiddenroles.engine.messages import Event, Renamed, Signed
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.forgetting.finding import RoomParts, texts_in
 from hiddenroles.forgetting.rewriting import Rewriting
-from hiddenroles.forgetting.stored import RoomParts, texts_in
 from hiddenroles.games import GAMES
 from hiddenroles.kit.record import Header
 from hiddenroles.rooms.lobby import Player

@@ -11,9 +11,8 @@ from typing import TypeVar
 from msgspec.json import decode
 from msgspec.structs import astuple, replace
 
-from hiddenroles.forgetting.erasure import Erasure
-from hiddenroles.forgetting.stored import RoomParts, WhoIsWho, rooms_in
-from hiddenroles.forgetting.texts import NameRemover
+from hiddenroles.forgetting.erasure import Erasure, NameRemover
+from hiddenroles.forgetting.finding import RoomParts, WhoIsWho, rooms_in
 from hiddenroles.rooms.lobby import KeptSetup, Lobby
 from hiddenroles.store import club
 from hiddenroles.store.club import ClubRow, Person, Setup, select

@@ -31,7 +31,7 @@ from hiddenroles.rooms.storage import Storage
 from hiddenroles.rooms.variants import SavedVariants
 from hiddenroles.store.club import RoomGroup, Setup, lookup, put
 from hiddenroles.store.damage import DAMAGE, MissingGame
-from hiddenroles.store.notice import Notice
+from hiddenroles.store.faults import Notice
 from hiddenroles.store.writer import Database, StoredRoom
 
 # No 0/O/Q/D, 1/I/L, 2/Z, 5/S, 6/G, 8/B or U/V, and no vowel to spell a word with.

@@ -1,10 +1,11 @@
-"""Turns the errors of SQLite and of the disk into refusals that name the true cause."""
+"""What the host is told about storage: notices, and refusals that name the true cause."""
 
 import errno
 import sqlite3
+from collections.abc import Callable
 from pathlib import Path
 
-from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.refusal import Refusal, translated
 
 # SQLite says "disk I/O error" for most writes that find no room.
 _FAILED_WRITES = {
@@ -37,3 +38,16 @@ def unreadable(path: Path, error: Exception | str) -> Refusal:
 
 def not_saved(error: sqlite3.Error) -> Refusal:
     return Refusal("storage", "Nothing was saved: {cause}.", cause=cause_of(error))
+
+
+class Notice:
+    """`message` is an English template, translated for each reader."""
+
+    def __init__(self, message: str, /, **values: object) -> None:
+        self._message, self._values = message, values
+
+    def text(self, translate: Callable[..., str]) -> str:
+        return translate(self._message, **translated(self._values, translate))
+
+    def __str__(self) -> str:
+        return self._message.format_map(self._values)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from hiddenroles.store.notice import Notice
+from hiddenroles.store.faults import Notice
 
 DATABASE = "hiddenroles.sqlite3"
 BACKUPS = "backups"

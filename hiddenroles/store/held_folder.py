@@ -13,9 +13,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store.backups import back_up_day, keep_latest_backup
-from hiddenroles.store.faults import cause_of, unreadable
+from hiddenroles.store.faults import Notice, cause_of, unreadable
 from hiddenroles.store.folder import BACKUPS, DATABASE, FORGETTING, LOCK
-from hiddenroles.store.notice import Notice
 from hiddenroles.store.reader import reading
 from hiddenroles.store.variants import Variant, Variants
 from hiddenroles.store.writer import Database

@@ -10,10 +10,9 @@ from pathlib import Path
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.store import folder as names
 from hiddenroles.store.backups import DRAFT, SIDE_FILES
-from hiddenroles.store.faults import cause_of
+from hiddenroles.store.faults import Notice, cause_of
 from hiddenroles.store.folder import DATABASE, checkout_folder, chosen_folder, users_folder
 from hiddenroles.store.held_folder import lock_folder
-from hiddenroles.store.notice import Notice
 
 EXAMPLE_PACK = Path(names.PACKS, "example.csv")
 """The word pack that comes with the project. It is copied, and not moved."""

@@ -12,8 +12,7 @@ from hiddenroles.store.club import AnyRow, Group, Person, put, select
 from hiddenroles.store.damage import salvaged_events, salvaged_rows
 from hiddenroles.store.edits import add_edit, read_edits
 from hiddenroles.store.places import unused_name
-from hiddenroles.store.queries import read_titles
-from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS
+from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS, read_titles
 
 _TEXT = "CAST(? AS TEXT)"  # Text travels as bytes, so that even a damaged one arrives as it was.
 _MATCH_COLUMNS = f"{HEADER_COLUMNS}, abandoned, ended_at"

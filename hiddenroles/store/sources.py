@@ -18,20 +18,17 @@ from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
 from hiddenroles.kit.tables import Excerpt
 from hiddenroles.progress import progress_bar
-from hiddenroles.store.damage import (
-    DAMAGE,
-    Damaged,
-    broken_structure,
-    replaying,
-)
-from hiddenroles.store.queries import event_rows, has_match, read_titles
+from hiddenroles.store.damage import DAMAGE, Damaged, broken_structure, replaying
 from hiddenroles.store.reader import reading
 from hiddenroles.store.rows import (
     EventRow,
     check_time,
     event_decoder,
+    event_rows,
+    has_match,
     match_rows,
     read_entries,
+    read_titles,
 )
 
 T = TypeVar("T")

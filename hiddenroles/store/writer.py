@@ -18,9 +18,8 @@ from hiddenroles.store.faults import not_saved, unreadable
 from hiddenroles.store.folder import DATABASE, MIGRATION_LOCK, locked_until_done
 from hiddenroles.store.migration import migrate, translate_names
 from hiddenroles.store.places import close_places, record_deal
-from hiddenroles.store.queries import read_record
 from hiddenroles.store.reader import read_only
-from hiddenroles.store.rows import ROOM_PARTS, to_json
+from hiddenroles.store.rows import ROOM_PARTS, read_record, to_json
 from hiddenroles.store.salvage import copy_readable
 
 OLDEST_SQLITE = 3, 24  # The first with ON CONFLICT … DO UPDATE.

@@ -17,9 +17,8 @@ from hiddenroles.club.editor import editing
 from hiddenroles.club.people import People
 from hiddenroles.games.rozvrat.rules.messages import Choice
 from hiddenroles.rooms.registry import RoomRegistry
-from hiddenroles.store import migration
+from hiddenroles.store import migration, reader
 from hiddenroles.store.folder import BACKUPS, DATABASE
-from hiddenroles.store.migration import copies
 from hiddenroles.store.reader import reading
 from hiddenroles.store.sources import SkippedMatches
 from tests.store.test_damage import PAGE, damage_at_random, overwrite, page_with, run_sql
@@ -100,7 +99,7 @@ def test_a_folder_that_cannot_be_written_loads(folder, monkeypatch):
 
 def test_a_file_is_migrated_once_until_it_changes(folder, monkeypatch):
     migrated = []
-    monkeypatch.setattr(copies, "migrate", lambda db: migrated.append(migration.migrate(db)))
+    monkeypatch.setattr(reader, "migrate", lambda db: migrated.append(migration.migrate(db)))
     shown(folder), shown(folder / DATABASE)
     assert len(migrated) == 1
     run_sql(folder, "DELETE FROM people_edits")

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from hiddenroles.kit.record import Entry, Header, Participant, Record
 from hiddenroles.simulation.run import simulate
-from hiddenroles.store import queries, reader
+from hiddenroles.store import reader, rows
 from tests.support.matches import NAMES
 
 
@@ -18,7 +18,7 @@ def simulated(game, players, matches=1, bots="random", seed=0, **settings):
         )  # fmt: skip
         with reader.reading(Path(folder)) as db:
             ids = db.execute("SELECT match_id FROM matches ORDER BY id").fetchall()
-            return [queries.read_record(db, match_id) for (match_id,) in ids]
+            return [rows.read_record(db, match_id) for (match_id,) in ids]
 
 
 def played_by(names, match):

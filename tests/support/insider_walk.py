@@ -12,8 +12,8 @@ from hiddenroles.debrief.page import debrief_page
 from hiddenroles.games.insider import GAME
 from hiddenroles.i18n import translator
 from hiddenroles.store.folder import DATABASE
-from hiddenroles.store.queries import read_record
 from hiddenroles.store.reader import read_only
+from hiddenroles.store.rows import read_record
 from hiddenroles.web.dashboard.snapshot import draw_board
 from hiddenroles.web.phone.screen import PhoneScreen
 from hiddenroles.web.templating import render

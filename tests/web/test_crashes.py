@@ -12,8 +12,8 @@ import pytest
 from playwright.sync_api import expect
 
 from hiddenroles.engine.rules import Moment
-from hiddenroles.store.queries import read_record
 from hiddenroles.store.reader import reading
+from hiddenroles.store.rows import read_record
 from tools.evening import (
     NAMES,
     PATIENCE_MS,

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 from hiddenroles.engine.text import identity
 from hiddenroles.i18n import Language, translator
 from hiddenroles.store.club import Group, put, select
-from hiddenroles.store.migration import matches, people, seating
-from hiddenroles.store.migration.seating import EARLIER
+from hiddenroles.store.migration import matches, people
 from hiddenroles.store.schema import APPLICATION_ID, FORMAT, MIGRATIONS
 
 FIRST_WITH_PEOPLE = 4
@@ -41,7 +40,7 @@ def _store_what_was_inferred(db: sqlite3.Connection) -> None:
     matches.record_leavers(db, old_matches, rooms)
     matches.mark_abandoned(db, old_matches)
     people.dismiss_erased(db, old_matches, rooms)
-    seating.store_people(db, old_matches, matches.read_rooms(db))
+    people.store_people(db, old_matches, matches.read_rooms(db))
     matches.steady_times(db, old_matches)  # Last, since people were guessed by the times as stored.
     db.execute("DROP TABLE old_nicknames")
     db.execute("DROP TABLE old_edits")
@@ -49,7 +48,7 @@ def _store_what_was_inferred(db: sqlite3.Connection) -> None:
 
 def translate_names(db: sqlite3.Connection, language: Language) -> None:
     """Name the earlier evenings' group in a server's language, until the host has seen to it."""
-    name = translator(language)(EARLIER)
+    name = translator(language)(people.EARLIER)
     if identity(name) not in (identity(group.name) for group in select(db, Group)):
-        untouched = select(db, Group, "name = ? AND NOT confirmed", EARLIER)
+        untouched = select(db, Group, "name = ? AND NOT confirmed", people.EARLIER)
         put(db, [replace(group, name=name) for group in untouched[:1]])

@@ -12,10 +12,10 @@ from hiddenroles.engine.messages import EVERYONE, HOST, Ended, LeftRoom
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.kit.record import Entry, Header, Record
 from hiddenroles.store.damage import DAMAGE, from_json, readable_rows, replaying
-from hiddenroles.store.queries import event_rows
 from hiddenroles.store.rows import (
     LAST_TIME,
     check_time,
+    event_rows,
     match_rows,
     read_entries,
     to_json,

@@ -12,8 +12,8 @@ from hiddenroles.club.row_changes import is_in_use
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.store.club import Group, Person
-from hiddenroles.store.queries import read_titles
 from hiddenroles.store.reader import reading
+from hiddenroles.store.rows import read_titles
 from hiddenroles.web.explorer import formats
 from hiddenroles.web.explorer.index import MatchIndex
 from hiddenroles.web.explorer.query import NO_GROUP
