@@ -15,7 +15,7 @@ _HOMES = {
     "best_attack": "games.rozvrat.rules.odds",
     "compare_rules": "simulation.lab.experiments",
     "load": "archive",
-    "new_match": "simulation.stepping.match",
+    "new_match": "simulation.stepping",
     "rozvrat_chance": "games.rozvrat.rules.odds",
     "serve": "notebook.server",
     "show": "notebook.showing",

@@ -42,7 +42,8 @@ def progress_bar(
         yield progress
     finally:
         _is_inside_another.reset(token)
-        progress.close()
+        if progress._bar is not None:
+            progress._bar.close()
 
 
 class Progress:
@@ -69,10 +70,6 @@ class Progress:
             self._bar.update(done - self._bar.n)
         elif self._due is not None and time.monotonic() >= self._due and done < self._total:
             self._bar = self._open()
-
-    def close(self) -> None:
-        if self._bar is not None:
-            self._bar.close()
 
     def _open(self) -> "tqdm[Never]":
         from tqdm import tqdm  # Quick work does not wait for the import.

@@ -15,7 +15,7 @@ from hiddenroles.debrief.review.slot import awaits_review, with_review
 from hiddenroles.kit.record import Record
 from hiddenroles.progress import progress_bar
 from hiddenroles.simulation.arguments import Bots
-from hiddenroles.simulation.stepping.match import SteppedMatch, branch
+from hiddenroles.simulation.stepping import SteppedMatch, branch
 from hiddenroles.store.reader import reading
 from hiddenroles.store.rows import whole_record
 from hiddenroles.store.sources import Source, gone, warn_of_skipped

@@ -12,19 +12,8 @@ from hiddenroles.club.row_changes import RowChanges, going_on, is_in_use, new_id
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity, short_text
 from hiddenroles.i18n import N_, Translator
-from hiddenroles.store.club import (
-    Apart,
-    Deal,
-    Group,
-    Person,
-    Place,
-    RoomGroup,
-    Seating,
-    Setup,
-    lookup,
-    put,
-    select,
-)
+from hiddenroles.store import club
+from hiddenroles.store.club import Deal, Group, Person, Place, RoomGroup, Seating, lookup, select
 from hiddenroles.store.edits import Edit, delete_edit, read_edits
 from hiddenroles.store.folder import FORGETTING
 from hiddenroles.store.writer import Database
@@ -83,7 +72,7 @@ class Editor:
 
     def add_group(self, name: str) -> Group:
         """Add a group. This cannot be undone, but the group can be removed."""
-        put(self.db, [group := self._new_group(name)])
+        club.put(self.db, [group := self._new_group(name)])
         return group
 
     def group_called(self, name: str) -> Group:
@@ -112,14 +101,12 @@ class Editor:
 
     def remove_group(self, group_id: str) -> Edit:
         """Remove a group that has no match and no open room. `forget` erases any other."""
-        db, group, rows = self.db, self._group(group_id), RowChanges(self.db)
-        if is_in_use(db, group):
+        group, rows = self._group(group_id), RowChanges(self.db)
+        if is_in_use(self.db, group):
             raise Refusal(
                 "not_allowed", "“{name}” has matches or an open room, so it stays.", name=group.name
             )
-        for member in select(db, Person, "home = ?", group_id):
-            rows.drop_person(member)
-        rows.drop(*select(db, Setup, "group_id = ?", group_id), group)
+        rows.drop_group(group)
         return rows.stored("remove", group.name, "")
 
     def add_members(self, group_id: str, typed: Iterable[str]) -> Edit:
@@ -187,7 +174,7 @@ class Editor:
         places = select(db, Place, "person_id = ?", giver.person_id)
         handed = [place for place in places if latest.get(place.player_id) in seatings]
         rows.reseat([*seatings, *handed], taker.person_id)
-        rows.put(Apart(*sorted([giver.person_id, taker.person_id])))
+        rows.put(club.Apart(*sorted([giver.person_id, taker.person_id])))
         rows.drop_if_unseated(giver)
         return rows.stored("give", giver.name, taker.name)
 
@@ -223,7 +210,7 @@ class Editor:
     def keep_apart(self, person_id: str, other_id: str) -> Edit:
         """Record that two people are not one, so that they are not suggested again."""
         (one, other), rows = self._pair(person_id, other_id), RowChanges(self.db)
-        rows.put(Apart(*sorted([person_id, other_id])))
+        rows.put(club.Apart(*sorted([person_id, other_id])))
         return rows.stored("apart", one.name, other.name)
 
     def undo(self, home: str | None = None, expected: int | None = None) -> Edit:
@@ -233,7 +220,16 @@ class Editor:
             raise Refusal("not_allowed", "There is no such change to take back.")
         for later in (each for n, each in read_edits(self.db).items() if n > number):
             if shared := set(later.homes) & set(edit.homes):
-                raise _builds_on_it(lookup(self.db, Group, min(shared)))
+                if group := lookup(self.db, Group, min(shared)):
+                    raise Refusal(
+                        "not_allowed",
+                        "A later change builds on this one. Undo it first, in the group “{name}”.",
+                        name=group.name,
+                    )
+                raise Refusal(
+                    "not_allowed",
+                    "A later change builds on this one. Undo it first, under All groups.",
+                )
         take_back(self.db, edit)
         delete_edit(self.db, number)
         return edit
@@ -251,10 +247,8 @@ class Editor:
         return next((g for g in select(self.db, Group) if identity(g.name) == wanted), None)
 
     def _new_group(self, name: str) -> Group:
-        if len(select(self.db, Group)) >= names.MAX_GROUPS:
-            raise Refusal(
-                "too_many", "There can be {limit} groups at most.", limit=names.MAX_GROUPS
-            )
+        if len(select(self.db, Group)) >= (limit := names.MAX_GROUPS):
+            raise Refusal("too_many", "There can be {limit} groups at most.", limit=limit)
         return Group(new_id(), self._free_group_name(name))
 
     def _group(self, group_id: str) -> Group:
@@ -263,8 +257,7 @@ class Editor:
         raise names.people_have_changed()
 
     def _person(self, person_id: str) -> Person:
-        person = lookup(self.db, Person, person_id)
-        if not person:
+        if not (person := lookup(self.db, Person, person_id)):
             raise names.people_have_changed()
         if person.erased:
             raise Refusal(
@@ -290,15 +283,3 @@ class Editor:
         if self._group_called(name) not in (None, keeper):
             raise Refusal("name_taken", "“{name}”: another group has that name.", name=name)
         return name
-
-
-def _builds_on_it(group: Group | None) -> Refusal:
-    if not group:
-        return Refusal(
-            "not_allowed", "A later change builds on this one. Undo it first, under All groups."
-        )
-    return Refusal(
-        "not_allowed",
-        "A later change builds on this one. Undo it first, in the group “{name}”.",
-        name=group.name,
-    )

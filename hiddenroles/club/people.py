@@ -7,6 +7,7 @@ from contextlib import suppress
 from copy import copy
 from functools import cached_property
 from itertools import count
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,7 +47,7 @@ def read_seatings(db: sqlite3.Connection, home: str | None = None) -> list[Seati
 
 
 def _read_visits(db: sqlite3.Connection, home: str | None = None) -> list[Visit]:
-    """The visits of one home or of all, oldest first."""
+    """The visits of one home or of all."""
     evenings = {deal.match_id: deal.evening_id for deal in select(db, Deal, *_in_matches_of(home))}
     seated = {(each.match_id, each.player_id): each for each in read_seatings(db, home)}
     columns = "ended_at, match_id, session_id, room, players, started_at"
@@ -60,8 +61,7 @@ def _read_visits(db: sqlite3.Connection, home: str | None = None) -> list[Visit]
                     key = seating.person_id, evenings[match_id], player.player_id, player.name
                     visit = visits.setdefault(key, (room, session_id, check_time(at), []))
                     visit[-1].append(seating)
-    found = (Visit(*key, *rest) for key, rest in visits.items())
-    return sorted(found, key=lambda visit: visit.first_at)
+    return [Visit(*key, *rest) for key, rest in visits.items()]
 
 
 def _in_matches_of(home: str | None) -> tuple[str, ...]:
@@ -157,10 +157,7 @@ class People:
             with reading(path) as db:
                 for visit in _read_visits(db, self._home):
                     found.get(visit.person_id, {}).setdefault(visit[:4], visit)
-        return {
-            person_id: sorted(visits.values(), key=lambda visit: visit.first_at)
-            for person_id, visits in found.items()
-        }
+        return {i: sorted(own.values(), key=attrgetter("first_at")) for i, own in found.items()}
 
     def group_named(self, text: str) -> Group:
         """The group with this name or id. Raises a refusal unless there is exactly one."""

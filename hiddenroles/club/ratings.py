@@ -57,8 +57,10 @@ class Strengths:
 
     def rate(self, result: MatchResult) -> dict[Hashable, Strength]:
         """Update the strengths by one match, and return the changed ones as they were before."""
-        seats = _sides(result)
-        sides = [self._side(_team(result, name, each, len(seats))) for name, each in seats.items()]
+        seats: dict[str | int, list[SeatResult]] = defaultdict(list)
+        for number, seat in enumerate(result.seats):  # With no roles, each seat is a side.
+            seats[number if seat.role is None else result.game.side_of(seat.role)].append(seat)
+        sides = [self._side(result.game.name, n, each, len(seats)) for n, each in seats.items()]
         lasted = [max(map(_lasted, each)) for each in seats.values()]
         longest = max(lasted)
         first = [side for side, each in zip(sides, lasted, strict=True) if each == longest]
@@ -72,7 +74,11 @@ class Strengths:
             self._share_out(side)
         return {key: before for side in sides for key, _weight, before in side.members}
 
-    def _side(self, team: Team) -> _Side:
+    def _side(self, game: str, name: str | int, seats: Sequence[SeatResult], sides: int) -> _Side:
+        """Sum up a side: the average of its members, and the advantage of the side itself."""
+        team: Team = [(seat.person_id or (game, seat.bot), 1 / len(seats)) for seat in seats]
+        if isinstance(name, str):
+            team.append(((game, name, sides), 1.0))
         members, mean, variance = [], 0.0, 0.0
         for key, weight in team:
             strength = self.of.get(key, _NEWCOMER)
@@ -98,22 +104,6 @@ class Strengths:
             now = self.of.get(key, before)  # One kind of bot can have several seats.
             variance = now.variance * (1 - weight * part * (1 - side.variance_left)) + DRIFT**2
             self.of[key] = Strength(now.mean + part * side.gain, min(variance, _NEWCOMER.variance))
-
-
-def _sides(result: MatchResult) -> dict[str | int, list[SeatResult]]:
-    """The seats of each side, by its name. Where there are no roles, each seat is a side."""
-    sides: dict[str | int, list[SeatResult]] = {}
-    for number, seat in enumerate(result.seats):
-        name = number if seat.role is None else result.game.side_of(seat.role)
-        sides.setdefault(name, []).append(seat)
-    return sides
-
-
-def _team(result: MatchResult, name: str | int, seats: Sequence[SeatResult], sides: int) -> Team:
-    """A side's parts: its members, who are averaged, and the advantage of the side itself."""
-    game, weight = result.game.name, 1 / len(seats)
-    team: Team = [(seat.person_id or (game, seat.bot), weight) for seat in seats]
-    return [*team, ((game, name, sides), 1.0)] if isinstance(name, str) else team
 
 
 def _lasted(seat: SeatResult) -> tuple[bool, float]:

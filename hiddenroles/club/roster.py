@@ -4,13 +4,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from hiddenroles.club.names import (
-    MAX_MEMBERS,
-    MAX_NAME_LENGTH,
-    called,
-    member_has,
-    too_many_members,
-)
+from hiddenroles.club import names
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import MAX_LENGTH, identity, short_text
 from hiddenroles.i18n.alphabet import alphabetical
@@ -47,10 +41,6 @@ class Roster:
         return bool(self.group and self.group.confirmed)
 
     @property
-    def admits_members_only(self) -> bool:
-        return bool(self.group and self.group.members_only)
-
-    @property
     def to_pick_from(self) -> list[Person]:
         """The absent members whom a page may name, in alphabetical order."""
         shown = self.absent if self.is_public else []
@@ -61,27 +51,27 @@ class Roster:
         absent, owner = self.absent, self.owner_of(name)
         if owner and owner not in absent:
             return None
-        found = called(name, absent)
+        found = names.called(name, absent)
         return found[0] if len(found) == 1 else None
 
     def owner_of(self, name: str) -> Person | None:
-        alike = called(name, self.people.values())
+        alike = names.called(name, self.people.values())
         return next((each for each in alike if identity(each.name) == identity(name)), None)
 
     def newcomer(self, person_id: str, text: str, by_host: bool = False) -> Person:
         """Make a new person of this home. Refuses a name that is taken or not admitted."""
         name = short_text(text, max(len(text), MAX_LENGTH))  # Its length is the last objection.
-        if len(name) <= MAX_NAME_LENGTH and self.owner_of(name):
-            raise member_has(name)
-        if self.admits_members_only and not by_host:
+        if len(name) <= names.MAX_NAME_LENGTH and self.owner_of(name):
+            raise names.member_has(name)
+        if self.group and self.group.members_only and not by_host:
             raise Refusal(
                 "not_listed",
                 "“{name}” is not on this group's list. "
                 "Check the spelling, or ask the host to add it.",
-                name=name[:MAX_NAME_LENGTH],
+                name=name[: names.MAX_NAME_LENGTH],
             )
-        if len(self.people) >= MAX_MEMBERS:
-            raise too_many_members()
+        if len(self.people) >= names.MAX_MEMBERS:
+            raise names.too_many_members()
         return Person(person_id, self.home, short_text(name))
 
     def with_rows(self, rows: Sequence[ClubRow]) -> "Roster":

@@ -12,18 +12,7 @@ from hiddenroles.club import names
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 from hiddenroles.store import club
-from hiddenroles.store.club import (
-    AnyRow,
-    Deal,
-    Group,
-    Person,
-    Place,
-    RoomGroup,
-    Seating,
-    Setup,
-    lookup,
-    select,
-)
+from hiddenroles.store.club import AnyRow, Deal, Group, Person, Place, Seating, lookup, select
 from hiddenroles.store.edits import Edit, EditKind, RowChange, add_edit
 from hiddenroles.store.places import HAS_NO_SEAT, home_of_room, unused_name
 
@@ -63,6 +52,11 @@ class RowChanges:
 
     def drop_person(self, person: Person) -> None:
         self.drop(*select(self._db, Place, "person_id = ?", person.person_id), person)
+
+    def drop_group(self, group: Group) -> None:
+        for member in select(self._db, Person, "home = ?", group.group_id):
+            self.drop_person(member)
+        self.drop(*select(self._db, club.Setup, "group_id = ?", group.group_id), group)
 
     def drop_if_unseated(self, person: Person) -> None:
         """Drop a person who has no seat left, unless the host has put them on a roster."""
@@ -137,11 +131,9 @@ class RowChanges:
 
     def _check(self) -> None:
         """Refuse equal names in a home, a home that is too big, and two seats for one person."""
-        db, written = self._db, [change.after for change in self._changes]
+        db, changes, written = self._db, self._changes, [each.after for each in self._changes]
         people = [row for row in written if isinstance(row, Person)]
-        grown = {
-            c.after.home for c in self._changes if isinstance(c.after, Person) and not c.before
-        }
+        grown = {c.after.home for c in changes if isinstance(c.after, Person) and not c.before}
         for home in {person.home for person in people}:
             alike = Counter(identity(each.name) for each in select(db, Person, "home = ?", home))
             for person in people:
@@ -172,7 +164,7 @@ def take_back(db: sqlite3.Connection, edit: Edit) -> None:
     moved = {c.before.evening_id: c.before.home for c in edit.changes if isinstance(c.before, Deal)}
     for change in reversed(edit.changes):
         row = change.before or change.after
-        if isinstance(row, RoomGroup) and going_on(db, row.session_id) not in moved:
+        if isinstance(row, club.RoomGroup) and going_on(db, row.session_id) not in moved:
             continue  # A room stays with its latest evening.
         if not (isinstance(change.before, Place) and change.after):
             _restore(db, rows, change)
@@ -186,17 +178,15 @@ def take_back(db: sqlite3.Connection, edit: Edit) -> None:
         if isinstance(change.before, Place) and isinstance(change.after, Place):
             _hand_seat_back(db, rows, change.before, change.after.person_id)
     touched = [row for change in edit.changes for row in (change.before, change.after)]
-    rooms = (row.session_id for row in touched if isinstance(row, Place | RoomGroup))
+    rooms = (row.session_id for row in touched if isinstance(row, Place | club.RoomGroup))
     rows.bring_people_home(deals, dict.fromkeys(rooms))
     for change in reversed(edit.changes):
         if not change.before and change.after and (added := rows.as_stored(change.after)):
             _drop_if_unused(db, rows, added)
-    concerned = {row.person_id for row in touched if isinstance(row, Seat | Person)}
-    for person in (
-        lookup(db, Person, person_id) for person_id in concerned if edit.kind != "remove"
-    ):
-        if person and not person.named_by_host:  # They may have left without ever playing.
-            _drop_if_unused(db, rows, person)
+    if edit.kind != "remove":  # Someone may have left without ever playing.
+        for person_id in {row.person_id for row in touched if isinstance(row, Seat | Person)}:
+            if (person := lookup(db, Person, person_id)) and not person.named_by_host:
+                _drop_if_unused(db, rows, person)
 
 
 def going_on(db: sqlite3.Connection, session_id: str) -> str | None:
@@ -211,7 +201,7 @@ def going_on(db: sqlite3.Connection, session_id: str) -> str | None:
 
 def is_in_use(db: sqlite3.Connection, group: Group) -> bool:
     """Whether a group has a match or an open room."""
-    rooms = select(db, RoomGroup, "group_id = ?", group.group_id)
+    rooms = select(db, club.RoomGroup, "group_id = ?", group.group_id)
     return bool(rooms or select(db, Deal, "home = ?", group.group_id))
 
 
@@ -227,7 +217,8 @@ def _restore(db: sqlite3.Connection, rows: RowChanges, change: RowChange) -> Non
         before = replace(now, **{f: was[f] for f, value in asdict(now).items() if value == left[f]})
     elif now or after not in (None, before):
         return
-    if isinstance(before, Place) and not _is_open(db, before.session_id):
+    open_room = "SELECT 1 FROM rooms WHERE session_id = ?"
+    if isinstance(before, Place) and not db.execute(open_room, [before.session_id]).fetchone():
         return
     if isinstance(before, Seating) and not lookup(db, Person, before.person_id):
         raise Refusal("not_allowed", "That person no longer exists.")
@@ -262,11 +253,4 @@ def _drop_if_unused(db: sqlite3.Connection, rows: RowChanges, added: AnyRow) -> 
     if isinstance(added, Person) and rows.is_unseated(added):
         rows.drop_person(added)
     elif isinstance(added, Group) and not is_in_use(db, added):
-        members = select(db, Person, "home = ?", added.group_id)
-        for member in members:
-            rows.drop_person(member)
-        rows.drop(*select(db, Setup, "group_id = ?", added.group_id), added)
-
-
-def _is_open(db: sqlite3.Connection, session_id: str) -> bool:
-    return bool(db.execute("SELECT 1 FROM rooms WHERE session_id = ?", [session_id]).fetchone())
+        rows.drop_group(added)

@@ -77,20 +77,16 @@ def role_scores(evening: Sequence[Record], _: Translator) -> list[WinBar]:
             for seat in range(len(state.names)):
                 by_match = results[match.header.game.name, state.role_of(seat)]
                 by_match.setdefault(number, []).append(seat in state.outcome.winners)
-    return [
-        WinBar(
-            translator(_.language, game.package)(label), game.colours["accent"], sum(won), len(won)
-        )
-        for game in dict.fromkeys(match.header.game for match in evening)
-        for role, label in game.roles.items()
-        if (won := _role_results([*results[game.name, role].values()]))
-    ]
-
-
-def _role_results(by_match: list[list[bool]]) -> list[bool]:
-    """A result for each match if a role's seats always won together, and else for each seat."""
-    is_team = all(len(set(seats)) == 1 for seats in by_match)
-    return [won for seats in by_match for won in (seats[:1] if is_team else seats)]
+    bars = []
+    for game in dict.fromkeys(match.header.game for match in evening):
+        in_game = translator(_.language, game.package)
+        for role, label in game.roles.items():
+            # A role counts once a match if its seats always won together, and else once a seat.
+            matches = results[game.name, role].values()
+            is_team = all(len(set(seats)) == 1 for seats in matches)
+            if won := [each for seats in matches for each in (seats[:1] if is_team else seats)]:
+                bars.append(WinBar(in_game(label), game.colours["accent"], sum(won), len(won)))
+    return bars
 
 
 def evening_title(title: str, evening: Sequence[Record], _: Translator) -> str:

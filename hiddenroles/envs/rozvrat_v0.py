@@ -15,7 +15,8 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 from hiddenroles.engine.match import AnyMatch
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.environment.env import InTurn, RozvratEnv
-from hiddenroles.simulation.arguments import read_game_settings, read_player_count
+from hiddenroles.simulation.arguments import read_player_count, simulated_settings
+from hiddenroles.simulation.stepping import Position
 
 __all__ = ["env", "parallel_env"]
 
@@ -24,7 +25,7 @@ def parallel_env(
     players: int = 5, settings: Mapping[str, object] | None = None, render_mode: str | None = None
 ) -> RozvratEnv:
     """Rozvrat with all agents choosing at once. It has a simulation's `round_cap` unless told."""
-    chosen = read_game_settings(GAME, settings, GAME.bots.simulation_settings)
+    chosen = GAME.stepping.settings(simulated_settings(GAME, settings))
     return RozvratEnv(read_player_count(GAME, chosen, players), chosen, render_mode, _as_text)
 
 
@@ -36,6 +37,4 @@ def env(
 
 
 def _as_text(match: AnyMatch) -> str:
-    from hiddenroles.simulation.stepping.drawing import Position  # Jinja is slow to import.
-
-    return Position.of(GAME, match).as_text()
+    return Position(GAME, match).as_text()

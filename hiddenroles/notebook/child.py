@@ -18,7 +18,6 @@ from hiddenroles.web.server.site import Site
 
 def main() -> None:
     options = msgspec.json.decode(sys.stdin.readline(), type=ServeOptions)
-
     from_parent = _take_input_aside()
 
     def report(site: Site, stop: Callable[[], object]) -> None:

@@ -51,16 +51,7 @@ class Client:
 
     def call(self, path: str, body: object = None, language: str = "en") -> bytes:
         """Get a path, or post `body` to it. Any answer but a success raises a refusal."""
-        try:
-            data = (
-                body
-                if body is None or isinstance(body, bytes)
-                else msgspec.json.encode(body, enc_hook=_plain)
-            )
-        except (TypeError, ValueError) as error:
-            raise Refusal(
-                "bad_request", "The request is malformed: {detail}", detail=error
-            ) from None
+        data = body if body is None or isinstance(body, bytes) else _encoded(body)
         if not self.is_running():  # Another program may have its port by now.
             raise stopped()
         headers = {
@@ -68,10 +59,9 @@ class Client:
             "Accept-Language": language.encode(),
         }
         # Not urllib, which would go through the system's proxy.
+        address = urlsplit(self.url).netloc
         try:
-            with closing(
-                HTTPConnection(urlsplit(self.url).netloc, timeout=TIMEOUT_SECONDS)
-            ) as server:
+            with closing(HTTPConnection(address, timeout=TIMEOUT_SECONDS)) as server:
                 server.request("GET" if data is None else "POST", path, data, headers)
                 reply = server.getresponse()
                 answer = reply.read()
@@ -91,6 +81,13 @@ def stopped() -> Refusal:
     return Refusal(
         "unreachable", "The server has stopped. Start it again with hiddenroles.serve()."
     )
+
+
+def _encoded(body: object) -> bytes:
+    try:
+        return msgspec.json.encode(body, enc_hook=_plain)
+    except (TypeError, ValueError) as error:
+        raise Refusal("bad_request", "The request is malformed: {detail}", detail=error) from None
 
 
 def _plain(value: object) -> object:

@@ -64,9 +64,8 @@ class PolledRoom:
         path = f"/notebook/rooms/{self._code}/class-list"
         if change.names is None:
             path += "?" + urlencode({"change": msgspec.json.encode(change)})
-        return finished(
-            lambda: msgspec.json.decode(self._call(path, change.names or b""), type=ListReport)
-        )
+        names = change.names or b""
+        return finished(lambda: msgspec.json.decode(self._call(path, names), type=ListReport))
 
     def debrief(self) -> Debrief:
         """Fetch the debrief's page itself, since the server lets no other origin frame it."""
@@ -82,10 +81,6 @@ class PolledRoom:
         self.follow()
         return report
 
-    @property
-    def closed(self) -> bool:
-        return bool(self._state.phase == "closed")
-
     def follow(self) -> None:
         """Show the room as it is now, or that it is gone."""
         try:
@@ -97,9 +92,8 @@ class PolledRoom:
                 self._close(Refusal("unknown_room", "This room is closed."))
 
     def _refresh(self) -> None:
-        snapshot, time_left = _decode(
-            self._call(f"/notebook/rooms/{self._code}?lang={self._language}")
-        )
+        path = f"/notebook/rooms/{self._code}?lang={self._language}"
+        snapshot, time_left = _decode(self._call(path))
         if snapshot != self._snapshot or time.monotonic() > self._read_at + HOURGLASS_SECONDS:
             self._snapshot, self._read_at = snapshot, time.monotonic()
             self._state.show(snapshot, time_left)
@@ -119,7 +113,7 @@ class PolledRoom:
 
 
 def _poll(reference: "weakref.ref[PolledRoom]") -> None:
-    while (room := reference()) and not room.closed:
+    while (room := reference()) and room._state.phase != "closed":
         if not room.screen.awaits_notebook:
             room.screen.run(room.follow)
         del room

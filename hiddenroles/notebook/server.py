@@ -93,10 +93,8 @@ class NotebookRoom:
 
     def send(self, command: Mapping[str, object]) -> JsonObject:
         """Give one of the host's commands, and return the room's document after it."""
-        document: JsonObject = json.loads(
-            self._client.call(f"/api/rooms/{self.code}", command or {})
-        )
-        return document
+        answer = self._client.call(f"/api/rooms/{self.code}", command or {})
+        return msgspec.json.decode(answer, type=JsonObject)
 
     def add_bot(self, bot: str) -> None:
         """Seat a built-in bot, by its name."""
@@ -130,7 +128,7 @@ class Server:
     """A running server. In a `with` block, it stops at the block's end."""
 
     def __init__(self, options: ServeOptions) -> None:
-        self._options = options
+        self._options, self._folder = options, options.data_dir
         # In a group of its own, or interrupting a cell would end the evening.
         self._process = subprocess.Popen(
             [sys.executable, "-c", _START, *map(os.path.abspath, sys.path)],
@@ -145,7 +143,6 @@ class Server:
             self.stop()
             raise
         self._client = Client(listening.url, listening.key, lambda: self._process.poll() is None)
-        self._folder = options.data_dir
         atexit.register(self.stop)
         for notice in listening.notices:
             warnings.warn(notice, stacklevel=3)
@@ -165,17 +162,13 @@ class Server:
 
         A group's room has its last game and settings, but for those that are given.
         """
-        links = self._client.call(
-            "/api/rooms", {"game": game, "settings": settings, "group": group}
-        )
-        return NotebookRoom(self._client, json.loads(links))
+        wanted = {"game": game, "settings": settings, "group": group}
+        return NotebookRoom(self._client, json.loads(self._client.call("/api/rooms", wanted)))
 
     def rooms(self) -> list[NotebookRoom]:
         """The open rooms, oldest first, those from before a restart too."""
-        return [
-            NotebookRoom(self._client, links)
-            for links in json.loads(self._client.call("/notebook/rooms"))
-        ]
+        rooms = json.loads(self._client.call("/notebook/rooms"))
+        return [NotebookRoom(self._client, links) for links in rooms]
 
     def current_room(self) -> NotebookRoom | None:
         """The room to go on with after a restart, or None if the evening has yet to begin.

@@ -1,6 +1,6 @@
 """Checks of a caller's bots, settings, players and sizes. Each refusal names what is wrong."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from inspect import isabstract
 from itertools import count, cycle, islice
 from numbers import Integral
@@ -68,11 +68,10 @@ def _read_bot(game: AnyGame, bot: object) -> type[AnyBot]:
     )
 
 
-def read_game_settings(
-    game: Game[S, M, C], given: object, defaults: Mapping[str, object] | None = None
-) -> C:
-    named = {**(defaults or {}), **given_settings(given)}
-    return game.stepping.settings(read_settings(game.rules.settings, named))
+def simulated_settings(game: Game[S, M, C], given: object) -> C:
+    """The given settings, on top of those that the game asks for in a simulation."""
+    named = {**game.bots.simulation_settings, **given_settings(given)}
+    return read_settings(game.rules.settings, named)
 
 
 def read_player_count(game: AnyGame, settings: GameSettings, count: object) -> int:
@@ -95,22 +94,19 @@ def read_names(players: object) -> list[str]:
             "bad_request", "“players” is a list of nicknames, not {given}.", given=shown(players)
         )
     names: list[str] = []
-    for name in map(_nickname, players):
+    for given in players:
+        if not isinstance(given, str):
+            raise Refusal("bad_text", "A nickname is a text, not {given}.", given=shown(given))
+        try:
+            name = short_text(given)
+        except Refusal as why:
+            raise Refusal(
+                "bad_text", "{given} cannot be a nickname. {why}", given=shown(given), why=why
+            ) from None
         if identity(name) in map(identity, names):
             raise Refusal("name_taken", "Two players are called “{name}”.", name=name)
         names.append(name)
     return names
-
-
-def _nickname(given: object) -> str:
-    if not isinstance(given, str):
-        raise Refusal("bad_text", "A nickname is a text, not {given}.", given=shown(given))
-    try:
-        return short_text(given)
-    except Refusal as why:
-        raise Refusal(
-            "bad_text", "{given} cannot be a nickname. {why}", given=shown(given), why=why
-        ) from None
 
 
 def check_size(matches: int, jobs: int, trials: int = 1) -> None:

@@ -155,11 +155,8 @@ class BotMatch(Generic[S, M]):
         facts = list(happening)
         self.match.adopt(facts)
         if self.is_recorded:
-            self._write(actor, facts)
-
-    def _write(self, actor: int | None, facts: list[Fact]) -> None:
-        at = self._header.started_at + self.seconds
-        self.entries += [Entry(at, None if n else actor, *fact) for n, fact in enumerate(facts)]
+            at = self._header.started_at + self.seconds
+            self.entries += [Entry(at, None if n else actor, *fact) for n, fact in enumerate(facts)]
 
 
 def _made(bot: type[Bot[S, M]]) -> Bot[S, M]:

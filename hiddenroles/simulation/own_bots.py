@@ -54,9 +54,8 @@ def _import(name: str) -> ModuleType:
 
 
 def bot_failed(name: str, error: BaseException) -> Refusal:
-    return Refusal(
-        "bad_bots", "The bot “{name}” failed. {cause}", name=name, cause=_error_and_line(error)
-    )
+    cause = _error_and_line(error)
+    return Refusal("bad_bots", "The bot “{name}” failed. {cause}", name=name, cause=cause)
 
 
 def _error_and_line(error: BaseException) -> str:
@@ -75,9 +74,7 @@ def _error_and_line(error: BaseException) -> str:
         and not (frame.filename.startswith("<frozen") or file.parent.name == "importlib")
     ]
     # A library that the bot calls lies in another folder.
-    own = [
-        f" ({file.name}, line {line})"
-        for file, line in places
-        if file.parent == places[0][0].parent
-    ]
-    return cause + "".join(own[-1:])
+    for file, line in reversed(places):
+        if file.parent == places[0][0].parent:
+            return f"{cause} ({file.name}, line {line})"
+    return cause

@@ -1,6 +1,6 @@
 """What to simulate. A plan and an index fix a whole match, in whichever process it is played."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
@@ -10,17 +10,18 @@ from msgspec.structs import replace
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Move, State
-from hiddenroles.engine.settings import (
-    GameSettings,
-    changed_settings,
-    given_settings,
-    read_settings,
-)
+from hiddenroles.engine.settings import GameSettings, changed_settings
 from hiddenroles.engine.text import MAX_LENGTH
 from hiddenroles.kit.bots import AnyBot
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header, Participant
-from hiddenroles.simulation.arguments import Bots, distinct_names, read_lineup, read_player_count
+from hiddenroles.simulation.arguments import (
+    Bots,
+    distinct_names,
+    read_lineup,
+    read_player_count,
+    simulated_settings,
+)
 from hiddenroles.simulation.bot_match import BotMatch
 from hiddenroles.store.rows import to_json
 
@@ -60,13 +61,8 @@ class Plan:
     @cached_property
     def players(self) -> tuple[Participant, ...]:
         return tuple(
-            Participant(
-                f"{name[: MAX_LENGTH - 3].capitalize()} {seat + 1}",
-                f"{self.key}-p{seat + 1}",
-                seat,
-                name,
-            )
-            for seat, name in enumerate(self.bot_names)
+            Participant(f"{bot[: MAX_LENGTH - 3].capitalize()} {n}", f"{self.key}-p{n}", n - 1, bot)
+            for n, bot in enumerate(self.bot_names, 1)
         )
 
     def generators(self, index: int) -> list[Random]:
@@ -105,19 +101,14 @@ def make_plan(
     game: AnyGame, players: int, bots: Bots, given: Mapping[str, object] | None, seed: int | None
 ) -> Plan:
     """Check a caller's arguments, and return their plan. With no seed, it draws one."""
-    named = {**game.bots.simulation_settings, **given_settings(given)}
-    settings = read_settings(game.rules.settings, named)
+    settings = simulated_settings(game, given)
     if settings.at_table:
+        changed = [setting for setting, _value in changed_settings(settings)]
+        to_reset = (s for s in changed if not replace(settings, **{s.name: s.default}).at_table)
         raise Refusal(
             "bad_settings",
             "Bots cannot play at a table with a game master. Use {settings}.",
-            settings=", ".join(_defaults_that_leave_the_table(settings)),
+            settings=", ".join(f"{setting.name}={setting.default}" for setting in to_reset),
         )
     lineup = read_lineup(game, bots, read_player_count(game, settings, players))
     return Plan(game, settings, lineup, SystemRandom().randrange(10**9) if seed is None else seed)
-
-
-def _defaults_that_leave_the_table(settings: GameSettings) -> Iterator[str]:
-    for setting, _value in changed_settings(settings):
-        if not replace(settings, **{setting.name: setting.default}).at_table:
-            yield f"{setting.name}={setting.default}"

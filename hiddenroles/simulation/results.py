@@ -1,20 +1,25 @@
-"""What a simulation found: frames for a notebook, and a report that needs no pandas."""
+"""What simulated matches show: frames, a report that needs no pandas, and a lobby's estimate."""
 
 from collections import Counter, defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 from statistics import fmean, quantiles
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from hiddenroles.engine.settings import changed_settings
+from hiddenroles.engine.settings import GameSettings, changed_settings
 from hiddenroles.games.table_names import setting_cells
 from hiddenroles.i18n import translator
 from hiddenroles.intervals import wilson
+from hiddenroles.kit.game import AnyGame
 from hiddenroles.simulation.bot_match import BotMatchResult
-from hiddenroles.simulation.plan import Plan
+from hiddenroles.simulation.plan import Plan, make_plan
 from hiddenroles.store.rows import to_json
 
 if TYPE_CHECKING:
     import pandas as pd
+
+ESTIMATE_MATCHES = 200
+ESTIMATE_WORK = 800_000
+"""A fixed amount of work instead of a time limit, so that the answer is the same everywhere."""
 
 
 def quartiles(values: list[float]) -> list[float]:
@@ -25,8 +30,7 @@ class Simulation:
     """Simulated matches. The frames name their columns as an archive's do."""
 
     def __init__(self, plan: Plan, results: list[BotMatchResult]) -> None:
-        self._plan = plan
-        self._results = results
+        self._plan, self._results = plan, results
 
     @property
     def seed(self) -> int:
@@ -64,8 +68,7 @@ class Simulation:
         import pandas as pd
 
         players, results = self._plan.players, self._results
-        seats = range(len(players))
-        nothing = [None] * len(players)
+        seats, nothing = range(len(players)), [None] * len(players)
 
         def each_match(values: list[str | None]) -> object:
             return pd.Categorical(values * len(results))
@@ -90,6 +93,8 @@ class Simulation:
         plan, count = self._plan, len(self._results)
         changed = [f"{s.name}={to_json(value)}" for s, value in changed_settings(plan.settings)]
         endings = Counter(result.ending for result in self._results)
+        lengths = [result.length for result in self._results]
+        low, median, high = quartiles(lengths)
         lines = [
             f"Simulated {plan.game.name}: {count:,} {'match' if count == 1 else 'matches'},"
             f" {len(plan.bots)} bots, seed {plan.seed}",
@@ -102,7 +107,8 @@ class Simulation:
             "Endings",
             *(_share_line(ending, n, count) for ending, n in endings.most_common()),
             "",
-            self._length(),
+            f"Length in {self._results[0].unit}: mean {fmean(lengths):.1f},"
+            f" median {median:.0f}, middle half {low:.0f} to {high:.0f}",
         ]
         if plan.game.bots.caveat:
             lines.append(plan.game.bots.caveat)
@@ -122,15 +128,36 @@ class Simulation:
                 shares[role].append(share)
         return [(role, float(sum(won)), len(won)) for role, won in sorted(shares.items())]
 
-    def _length(self) -> str:
-        lengths = [result.length for result in self._results]
-        low, median, high = quartiles(lengths)
-        return (
-            f"Length in {self._results[0].unit}: mean {fmean(lengths):.1f},"
-            f" median {median:.0f}, middle half {low:.0f} to {high:.0f}"
-        )
-
 
 def _share_line(label: str, successes: float, trials: int) -> str:
     low, high = wilson(successes, trials)
     return f"  {label:<20} {successes / trials:6.1%}  ({low:.1%} to {high:.1%})"
+
+
+class Estimate(NamedTuple):
+    """The rounds that a game's typical bots need."""
+
+    median: int
+    low: int
+    high: int
+    """`low` and `high` are the quartiles."""
+    capped: float
+    """The share of matches that reached the round cap, the room's or else the simulation's."""
+
+
+@lru_cache(maxsize=256)
+def expected_rounds(game: AnyGame, players: int, settings: GameSettings) -> Estimate:
+    """Estimate a match's length, quickly enough to show it in a lobby."""
+    assert game.bots.typical
+    given = {s.name: value for s, value in changed_settings(settings) if s.about.affects_bots}
+    plan = make_plan(game, players, game.bots.typical, given, seed=0)
+    rounds: list[float] = []
+    capped = work = 0
+    while work < ESTIMATE_WORK and len(rounds) < ESTIMATE_MATCHES:
+        simulated = plan.bot_match(len(rounds))
+        result = simulated.play()
+        rounds.append(result.rounds or 0)
+        capped += result.ending == "capped"
+        work += len(simulated.match.facts) * (players + 10)
+    low, median, high = map(round, quartiles(rounds))
+    return Estimate(median, low, high, capped / len(rounds))

@@ -4,7 +4,8 @@ import signal
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from threading import current_thread, main_thread
 from typing import TypeVar
@@ -27,6 +28,7 @@ STEPS = 200
 BUSY_SECONDS = 60
 
 T = TypeVar("T")
+Task = TypeVar("Task")
 PlayedBatch = list[tuple[BotMatchResult, list[Entry]]]
 
 
@@ -57,23 +59,19 @@ def simulate(
     parts = batches(matches, matches, RECORDED_BATCH if record else BATCH)
     # Workers do not wait for the disk, so only a few batches of events are asked for at a time.
     at_once = 2 * effective_n_jobs(jobs) if record else None
-    with (
-        _database(data_dir) as store,
-        progress_bar("Simulating", matches, "matches", progress) as bar,
-    ):
+    with ExitStack() as stack:
+        if data_dir is not None:
+            store = stack.enter_context(closing(Database(user_path(data_dir), BUSY_SECONDS)))
+        bar = stack.enter_context(progress_bar("Simulating", matches, "matches", progress))
 
-        def keep(batch: PlayedBatch) -> None:
-            if store:
-                _save(store, plan, len(results), batch)
+        def keep(indexes: range, batch: PlayedBatch) -> None:
+            if record:
+                _save(store, plan, indexes, batch)
             results.extend(result for result, _entries in batch)
             bar.advance(len(batch))
 
-        in_parallel(_play, [(plan, part, record) for part in parts], jobs, keep, at_once)
+        in_parallel(partial(_play, plan, record), parts, jobs, keep, at_once)
     return Simulation(plan, results)
-
-
-def _database(folder: str | Path | None) -> AbstractContextManager[Database | None]:
-    return nullcontext() if folder is None else closing(Database(user_path(folder), BUSY_SECONDS))
 
 
 def batches(matches: int, in_all: int, most: int = BATCH) -> list[range]:
@@ -83,32 +81,27 @@ def batches(matches: int, in_all: int, most: int = BATCH) -> list[range]:
 
 
 def in_parallel(
-    work: Callable[..., T],
-    tasks: Sequence[Sequence[object]],
+    work: Callable[[Task], T],
+    tasks: Sequence[Task],
     jobs: int,
-    keep: Callable[[T], None],
+    keep: Callable[[Task, T], None],
     at_once: int | None = None,
 ) -> None:
-    """Call `work` with each task's arguments, and `keep` each result, in the tasks' order."""
+    """Do the `work` of each task, and `keep` each task with its result, in the tasks' order."""
     from joblib import Parallel, delayed, effective_n_jobs
 
     at_once = at_once or len(tasks)
     jobs = min(jobs, max(2, effective_n_jobs(-1)))  # More than the cores would only take memory.
-    with _dead_worker_as_refusal(), Parallel(jobs, batch_size=1, return_as="generator") as parallel:
-        for first in range(0, len(tasks), at_once):
-            with _ctrl_c_ignored() if first == 0 and jobs != 1 else nullcontext():
-                results = parallel(delayed(work)(*task) for task in tasks[first : first + at_once])
-            try:
-                for result in results:
-                    keep(result)
-            except BaseException as error:
-                results.throw(error)  # joblib stops its workers without a warning, and raises it.
-
-
-@contextmanager
-def _dead_worker_as_refusal() -> Iterator[None]:
     try:
-        yield
+        with Parallel(jobs, batch_size=1, return_as="generator") as parallel:
+            for first in range(0, len(tasks), at_once):
+                with _ctrl_c_ignored() if first == 0 and jobs != 1 else nullcontext():
+                    results = parallel(map(delayed(work), tasks[first : first + at_once]))
+                try:
+                    for number, result in enumerate(results, first):
+                        keep(tasks[number], result)
+                except BaseException as error:
+                    results.throw(error)  # joblib stops its workers with no warning, and raises it.
     except BrokenExecutor as error:
         raise Refusal(
             "bad_bots",
@@ -131,14 +124,14 @@ def _ctrl_c_ignored() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-def _play(plan: Plan, indexes: range, record: bool) -> PlayedBatch:
+def _play(plan: Plan, record: bool, indexes: range) -> PlayedBatch:
     matches = (plan.bot_match(index, record) for index in indexes)
     return [(match.play(), match.entries) for match in matches]
 
 
-def _save(store: Database, plan: Plan, first_index: int, batch: PlayedBatch) -> None:
+def _save(store: Database, plan: Plan, indexes: range, batch: PlayedBatch) -> None:
     beside_server = store.path.with_name(LOCK).exists()
-    for index, (_result, entries) in enumerate(batch, first_index):
+    for index, (_result, entries) in zip(indexes, batch, strict=True):
         header, start = plan.header(index), time.monotonic()
         with store.transaction():
             if store.add_match(header):

@@ -25,11 +25,7 @@ CATEGORY_LABELS = {
     "tools": N_("Tools and technology"),
     "fantasy": N_("Tales and history"),
 }
-
-
 DIFFICULTY_LABELS = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard")}
-
-
 CATEGORIES, DIFFICULTIES = tuple(CATEGORY_LABELS), tuple(DIFFICULTY_LABELS)
 
 

@@ -1,7 +1,7 @@
 """The entries of a word list, the remarks on them, and stripping them of bullets and the like."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -76,11 +76,11 @@ def bare_words(entries: list[ListedWord]) -> tuple[list[ListedWord], list[Remark
     if uncounted != entries and 2 * len({e.text for e in uncounted}) > len(entries) > 2:
         first = next(old for old, new in zip(entries, uncounted, strict=True) if old != new)
         entries, remarks = uncounted, [Remark(first.line, "counts")]
-    marked_up = list(_having(entries, _MARKUP))
+    marked_up = _having(entries, _MARKUP)
     pairs = [entry for entry in _having(entries, _PAIR) if not _MARKUP.search(entry.text)]
     if len(pairs) > max(1, len(entries) / 2):
         remarks.append(Remark(pairs[0].line, "pairs"))
-    elif len(spaced := list(_having(entries, _TWO_PARTS))) > max(2, 0.75 * len(entries)):
+    elif len(spaced := _having(entries, _TWO_PARTS)) > max(2, 0.75 * len(entries)):
         remarks.append(Remark(spaced[0].line, "two_parts"))
     return entries, [*remarks, *(Remark(entry.line, "markup") for entry in marked_up)]
 
@@ -98,5 +98,5 @@ def _stripped(
     ]
 
 
-def _having(entries: list[ListedWord], pattern: re.Pattern[str]) -> Iterator[ListedWord]:
-    return (e for e in entries if len(e.text) <= _LONGEST and pattern.search(e.text))
+def _having(entries: list[ListedWord], pattern: re.Pattern[str]) -> list[ListedWord]:
+    return [e for e in entries if len(e.text) <= _LONGEST and pattern.search(e.text)]

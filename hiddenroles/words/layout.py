@@ -8,20 +8,9 @@ from itertools import islice, pairwise
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
+from hiddenroles.words import files
 from hiddenroles.words.entries import MAX_ENTRY_LENGTH, ListedWord, Remark
-from hiddenroles.words.files import NumberedRow
-from hiddenroles.words.rows import (
-    SEPARATOR_HINT,
-    bare_label,
-    by_name,
-    filled,
-    first_column_as_text,
-    literal_rows,
-    split,
-    split_at_any,
-    without_fences,
-    without_wrapping,
-)
+from hiddenroles.words.files import NumberedRow, bare_label, by_name, filled
 
 _HEADER_WITHIN_ROWS = 10
 _MAX_TITLE_ROWS = 4
@@ -41,10 +30,7 @@ _DIFFICULTIES = {
     "medium": "2 medium stredni",
     "hard": "3 hard tezka tezke tezky obtizna obtizne obtizny",
 }
-
-
-_COLUMN_BY_NAME = by_name(_COLUMNS)
-_DIFFICULTY_BY_NAME = by_name(_DIFFICULTIES)
+_COLUMN_BY_NAME, _DIFFICULTY_BY_NAME = by_name(_COLUMNS), by_name(_DIFFICULTIES)
 
 
 def column_kind(name: str) -> str | None:
@@ -56,8 +42,8 @@ def difficulty_named(name: str) -> str | None:
 
 
 def text_entries(text: str) -> Iterator[ListedWord | Remark]:
-    text = without_fences(text)
-    if (rows := literal_rows(text, column_kind, "word")) is not None:
+    text = files.without_fences(text)
+    if (rows := files.literal_rows(text, column_kind, "word")) is not None:
         return _under_header(rows[0], rows[1:])
     if _FLASHCARDS.match(text):
         raise Refusal(
@@ -65,18 +51,21 @@ def text_entries(text: str) -> Iterator[ListedWord | Remark]:
             "The file is an export of flashcards, and it is not clear which side holds the words. "
             "Keep just that side, as plain text.",
         )
-    text = without_wrapping(text)
+    text = files.without_wrapping(text)
     if (rows := _table(text)) is not None:
         return _entries(rows)
     # With no header to name one separator, all of them separate.
-    return _lines_or_cells(list(split_at_any(text)), text.split("\n"))
+    return _lines_or_cells(list(files.split_at_any(text)), text.split("\n"))
 
 
 def _table(text: str) -> list[NumberedRow] | None:
     """The rows, if a header shows which separator they have."""
     for separator in filter(text.__contains__, "\t;,|"):
-        if _header_position(list(islice(split(text, separator), _HEADER_WITHIN_ROWS))) is not None:
-            return list(split(text, separator))
+        if (
+            _header_position(list(islice(files.split(text, separator), _HEADER_WITHIN_ROWS)))
+            is not None
+        ):
+            return list(files.split(text, separator))
     return None
 
 
@@ -103,9 +92,9 @@ def sheet_entries(sheets: list[list[NumberedRow]]) -> Iterator[ListedWord | Rema
             )
     rows = sheets[0] if sheets else []
     if all(len(cells) == 1 for _, cells in rows):  # It may be a CSV that Excel failed to split.
-        rows = [row for row in rows if not SEPARATOR_HINT.match(row[1][0])]
+        rows = [row for row in rows if not files.SEPARATOR_HINT.match(row[1][0])]
         with suppress(Refusal):
-            rows = _table(first_column_as_text(rows)) or rows
+            rows = _table(files.first_column_as_text(rows)) or rows
     return _entries(rows)
 
 

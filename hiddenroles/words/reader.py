@@ -1,7 +1,6 @@
 """Reads a host's own word list, in any of the forms in which people save one."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -19,6 +18,8 @@ MAX_BYTES = 1_000_000
 MAX_WORDS = 20_000
 
 _SPREADSHEET_ERROR = re.compile(r"#N/A|#[\w/]+[!?]")
+_DAMAGED = re.compile(r"[\x00-\x08\n-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff]")
+"""A control character other than a tab, or what a failed decoding leaves."""
 
 
 class WordList(Struct, frozen=True):
@@ -85,16 +86,11 @@ def _sort_out(found: Iterable[ListedWord | Remark]) -> tuple[list[ListedWord], l
 def _fault(text: str) -> str | None:
     if len(text.strip()) > 10 * MAX_ENTRY_LENGTH or len(tidy(text)) > MAX_ENTRY_LENGTH:
         return "too_long"
-    if _SPREADSHEET_ERROR.fullmatch(text) or any(_is_damaged(char) for char in text.strip()):
+    if _SPREADSHEET_ERROR.fullmatch(text) or _DAMAGED.search(text.strip()):
         return "damaged"
     if not any(char.isalpha() for char in identity(text)):
         return "no_letter"
     return None
-
-
-def _is_damaged(char: str) -> bool:
-    is_control = unicodedata.category(char) in ("Cc", "Cs") and char != "\t"
-    return is_control or char in "\ufffd\ufffe\uffff"
 
 
 def _labelled(

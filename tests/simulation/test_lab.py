@@ -5,7 +5,7 @@ import pytest
 from hiddenroles import Refusal, compare_rules, simulate, tournament
 from hiddenroles.games import GAMES
 from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.simulation.estimate import expected_rounds
+from hiddenroles.simulation.results import expected_rounds
 
 
 def test_the_short_preset_ends_in_about_twenty_rounds_and_the_book_does_not():

@@ -171,7 +171,7 @@ def test_the_progress_bar_is_drawn_only_on_request(capsys):
 
 def test_a_report_and_an_estimate_load_no_heavy_library():
     code = """
-import sys, hiddenroles.simulation.estimate
+import sys, hiddenroles.simulation.results
 hiddenroles.simulate("rozvrat", players=3, matches=1).report()
 print(*{"pandas", "panel", "bokeh", "hiddenroles"} & set(sys.modules))
 """

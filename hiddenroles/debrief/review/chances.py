@@ -54,8 +54,7 @@ def win_chances(record: Record, playouts: object, bots: Bots | None, seed: objec
     game = record.header.game
     bots = game.required_review().bot if bots is None else bots
     lineup = read_lineup(game, bots, len(record.header.players))
-    chosen = read_seed(seed)
-    if chosen is None:
+    if (chosen := read_seed(seed)) is None:
         chosen = Random().getrandbits(64)
     return _estimate(record, range(last + 1), int(playouts), lineup, chosen)
 

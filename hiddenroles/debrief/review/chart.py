@@ -20,9 +20,8 @@ def chances_over_time(cast: Cast[State], chances: Chances, turn: Swing | None) -
     _, ink, last = cast._, cast.header.game.colours, chances.rounds[-1]
     title = cast.title(_("The chance to win, as bots estimate it"))
     edge = last * 1.035
-    plot = c.canvas(
-        ink, title, _("Round"), _("Chance to win"), (-0.01 * last, edge * 1.015), (-0.04, 1.04)
-    )
+    across = -0.01 * last, edge * 1.015
+    plot = c.canvas(ink, title, _("Round"), _("Chance to win"), across, (-0.04, 1.04))
     plot.xaxis.bounds = plot.xgrid.bounds = 0, last
     c.whole_numbers(plot.xaxis[0])
     c.name_ticks(plot.yaxis[0], {at / 5: percent(at / 5, _) for at in range(6)})
@@ -30,32 +29,17 @@ def chances_over_time(cast: Cast[State], chances: Chances, turn: Swing | None) -
     lines = {seat: _line(cast, chances, seat) for seat in _ranked(cast, chances)}
     places = {seat: 1 - (rank + 0.5) / len(lines) for rank, seat in enumerate(lines)}
     c.note_rows(plot, {place: cast.labels[seat] for seat, place in places.items()})
-    curves = c.source(
-        "rounds chances place colour width",
-        (
-            (
-                chances.rounds[: len(line)],
-                line,
-                places[seat],
-                cast.colours[seat],
-                5 if seat in cast.outcome.winners else 2.5,
-            )
-            for seat, line in reversed(lines.items())  # The winner's lies on top.
-        ),
-    )
-    plot.multi_line(
-        "rounds", "chances", source=curves, line_color="colour", line_width="width",
-        line_join="round",
-    )  # fmt: skip
+    curve_rows, point_rows = [], []
+    for seat, line in lines.items():
+        rounds, width = chances.rounds[: len(line)], 5 if seat in cast.outcome.winners else 2.5
+        curve_rows.append((rounds, line, places[seat], cast.colours[seat], width))
+        for number, chance in zip(rounds, line, strict=True):
+            point_rows.append((number, chance, cast.labels[seat], percent(chance, _)))
+    curves = c.source("rounds chances place colour width", curve_rows[::-1])  # The winner's on top.
+    stroke: c.Style = {"line_color": "colour", "line_width": "width", "line_join": "round"}
+    plot.multi_line("rounds", "chances", source=curves, **stroke)
     plot.scatter(edge, "place", source=curves, size=16, color="colour")
-    points = c.source(
-        "round chance name told",
-        (
-            (number, chance, cast.labels[seat], percent(chance, _))
-            for seat, line in lines.items()
-            for number, chance in zip(chances.rounds, line, strict=False)
-        ),
-    )
+    points = c.source("round chance name told", point_rows)
     spots = plot.scatter("round", "chance", source=points, size=12, color=c.CLEAR)
     c.hover(plot, spots, (_("Player"), "@name"), (_("Round"), "@round"), (_("Chance"), "@told"))
     if turn:

@@ -27,8 +27,7 @@ MARGIN = 0.1
 """The share of a panel's width that stays empty on each side."""
 MOST_TICKS = 24
 DOTS = "x value low high colour point shown span matches"
-
-
+BANDS = "xs ys round band colour"
 _AXES: dict[Topic, tuple[str, str]] = {
     "length": (N_("Length"), ""),
     "draws": (N_("No winner"), N_("Matches")),
@@ -86,7 +85,7 @@ class SweepChart:
         series = list(dict.fromkeys(second for _first, second in points))
         colours = COLOURS if len(series) > 1 else (INK["accent"],)
         self._colours = {each: colours[at % len(colours)] for at, each in enumerate(series)}
-        self._dots, self._lines = c.source(DOTS, ()), c.source("xs ys round band colour", ())
+        self._dots, self._lines = c.source(DOTS, ()), c.source(BANDS, ())
         self.figure = self._canvas()
         self._draw_marks()
         self.show(table)
@@ -114,9 +113,8 @@ class SweepChart:
         c.name_ticks(plot.xaxis[0], ticks)
         extra_lines = max(label.count("\n") for label in ticks.values())  # A list's, one a choice.
         plot.height = 300 + 20 * extra_lines + 40 * (len(self._names) > 1)
-        plot.xgrid.update(
-            ticker=FixedTicker(ticks=[*range(1, panels)]), grid_line_color=INK["line"]
-        )
+        between_panels = FixedTicker(ticks=[*range(1, panels)])
+        plot.xgrid.update(ticker=between_panels, grid_line_color=INK["line"])
         if any(self._panels.values()):
             c.style_axis(above := LinearAxis())
             c.name_ticks(above, {at + 0.5: name for at, name in enumerate(self._panels.values())})
@@ -135,14 +133,10 @@ class SweepChart:
         if len(self._names) > 1:
             labels = [self._written(each) for each in self._colours]
             c.legend(plot, labels, fill_color=[*self._colours.values()], size=[11] * len(labels))
-            plot.legend.update(glyph_width=14, glyph_height=14, title=self._labels[1])
-            plot.legend.update(
-                title_location="above",
-                title_standoff=0,
-                title_text_color=INK["muted"],
-                title_text_font=theme.FONT,
-                title_text_font_style="normal",
-            )
+            key = plot.legend
+            key.update(glyph_width=14, glyph_height=14, title=self._labels[1], title_standoff=0)
+            key.update(title_location="above", title_text_color=INK["muted"])
+            key.update(title_text_font=theme.FONT, title_text_font_style="normal")
 
     def show(self, table: "pd.DataFrame") -> None:
         scale, panels = self._scale, list(self._panels)
@@ -150,29 +144,21 @@ class SweepChart:
         for point, row in zip(self._points(table), table.itertuples(), strict=True):
             if row.measure in panels and not isnan(row.value):
                 value, low, high = row.value * scale, row.low * scale, row.high * scale
+                span = f"{self._short(low)} – {self._short(high)}"
+                if isnan(low):
+                    low, high, span = value, value, self._("too few")
                 settings = zip(self._labels, map(self._written, point), strict=False)
-                span = (
-                    self._("too few") if isnan(low) else f"{self._short(low)} – {self._short(high)}"
-                )
-                curves[row.measure, point[1]].append(
-                    (
-                        panels.index(row.measure) + self._places[point[0]],
-                        value,
-                        *((value, value) if isnan(low) else (low, high)),
-                        self._colours[point[1]],
-                        " · ".join(map(": ".join, settings)),
-                        self._short(value),
-                        span,
-                        row.matches,
-                    )
-                )
+                tooltip = " · ".join(map(": ".join, settings)), self._short(value), span
+                x = panels.index(row.measure) + self._places[point[0]]
+                dot = x, value, low, high, self._colours[point[1]], *tooltip, row.matches
+                curves[row.measure, point[1]].append(dot)
         lines = []
         for curve in curves.values():
             xs, ys, lows, highs, colours, *_texts = map(list, zip(*sorted(curve), strict=True))
             lines.append((xs, ys, xs + xs[::-1], lows + highs[::-1], colours[0]))
         dots = [dot for curve in curves.values() for dot in curve]
         self._dots.data = dict(c.source(DOTS, dots).data)
-        self._lines.data = dict(c.source("xs ys round band colour", lines).data)
+        self._lines.data = dict(c.source(BANDS, lines).data)
         top = max([5, *(dot[3] for dot in dots)])
         self.figure.y_range.update(start=-0.04 * top, end=1.08 * top)
 

@@ -49,9 +49,8 @@ def sweep(
     share of all choices. `low` and `high` enclose `value` with 95% confidence. `remark` says where
     settings cancel out.
     """
-    trials = sweep_trials(
-        LabSeating.of(game, players, bots, seed), ranges, given_settings(settings)
-    )
+    seating = LabSeating.of(game, players, bots, seed)
+    trials = sweep_trials(seating, ranges, given_settings(settings))
     return sweep_table(list(ranges), trials, play_all(trials, matches, jobs, progress))
 
 
@@ -60,7 +59,12 @@ def sweep_trials(
 ) -> list[Trial]:
     if not isinstance(ranges, Mapping) or not 1 <= len(ranges) <= 2:
         raise Refusal("bad_request", "Name one or two settings to sweep, each with its values.")
-    values = [_values(name, given) for name, given in ranges.items()]
+    values = []
+    for name, given in ranges.items():
+        listed = given if isinstance(given, Iterable) and not isinstance(given, str) else ()
+        values.append(list(islice(listed, MOST_POINTS + 1)))  # They may be endless.
+        if not values[-1]:
+            raise Refusal("bad_request", "Give “{name}” a list or a range of values.", name=name)
     if prod(map(len, values)) > MOST_POINTS:
         raise Refusal(
             "bad_request",
@@ -70,15 +74,6 @@ def sweep_trials(
     points = (dict(zip(ranges, point, strict=True)) for point in product(*values))
     plans = (seating.plan({**settings, **point}) for point in points)
     return [Trial(plan) for plan in dict.fromkeys(plans)]
-
-
-def _values(name: str, given: object) -> list[object]:
-    """A setting's values as a list. It stops just past the limit, since they may be endless."""
-    listed = given if isinstance(given, Iterable) and not isinstance(given, str) else ()
-    values = list(islice(listed, MOST_POINTS + 1))
-    if not values:
-        raise Refusal("bad_request", "Give “{name}” a list or a range of values.", name=name)
-    return values
 
 
 def sweep_table(
@@ -219,9 +214,7 @@ def worth_trials(seating: LabSeating, settings: Mapping[str, object]) -> list[Tr
     full = seating.plan(rules, game.bots.strongest)
     trials = [Trial(full)]
     for denied in game.bots.without.values():
-        lineups = (
-            [*full.bots[:seat], denied, *full.bots[seat + 1 :]] for seat in range(seating.players)
-        )
+        lineups = ([*full.bots[:n], denied, *full.bots[n + 1 :]] for n in range(seating.players))
         trials.append(Trial(*(seating.plan(rules, each) for each in lineups)))
     return trials
 

@@ -73,7 +73,7 @@ def pooled_share(pairs: ShareSums) -> Figure:
     The moves of one match hang together, so counting them as trials would promise too much.
     This is Wilson's interval for as many trials as the spread between matches is worth.
     """
-    matches, part, whole = pairs.matches, pairs.part, pairs.whole
+    matches, part, whole = pairs[:3]
     if not whole:
         return UNKNOWN
     share = part / whole
@@ -155,25 +155,17 @@ class Measure(NamedTuple):
 
 def outcome_measures(game: AnyGame) -> list[Measure]:
     """The share of each ending with no winner, and each side's win rate."""
-    endings = (
-        Measure(
-            each, "draws", _ENDING_LABELS.get(each, each), partial(Tally.ending_share, ending=each)
-        )
-        for each in game.lab.endings
-    )
-    sides = (
-        Measure(f"wins_{side}", "roles", label, partial(Tally.side_rate, side=side))
-        for side, label in _side_labels(game).items()
-    )
-    return [*endings, *sides]
-
-
-def _side_labels(game: AnyGame) -> dict[str, str]:
-    """A side has the label of the role that it is named after, or else of its first role."""
-    labels: dict[str, str] = {}
+    measures, sides = [], dict[str, str]()
+    for ending in game.lab.endings:
+        label = _ENDING_LABELS.get(ending, ending)
+        measures.append(Measure(ending, "draws", label, partial(Tally.ending_share, ending=ending)))
+    # A side has the label of the role that it is named after, or else of its first role.
     for role, label in game.roles.items():
-        labels.setdefault(side := game.side_of(role), game.roles.get(side, label))
-    return labels
+        sides.setdefault(side := game.side_of(role), game.roles.get(side, label))
+    for side, label in sides.items():
+        win_rate = partial(Tally.side_rate, side=side)
+        measures.append(Measure(f"wins_{side}", "roles", label, win_rate))
+    return measures
 
 
 def all_measures(game: AnyGame) -> list[Measure]:

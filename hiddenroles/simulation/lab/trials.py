@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import NamedTuple, Self
 
 from hiddenroles.engine.settings import SettingValue, read_settings
@@ -100,21 +101,21 @@ def play_all(
 ) -> list[Tally]:
     """Play that many matches of each trial, under one progress bar."""
     check_size(matches, jobs, len(trials))
-    tallies, parts = [Tally()] * len(trials), batches(matches, matches * len(trials))
-    tasks = [(number, trial, part) for number, trial in enumerate(trials) for part in parts]
-    with progress_bar("Simulating", matches * len(trials), "matches", progress) as bar:
+    tallies, total = dict.fromkeys(trials, Tally()), matches * len(trials)
+    with progress_bar("Simulating", total, "matches", progress) as bar:
 
-        def keep(played: tuple[int, Tally]) -> None:
-            number, tally = played
-            tallies[number] += tally
+        def keep(task: tuple[Trial, range], tally: Tally) -> None:
+            tallies[task[0]] += tally
             bar.advance(tally.matches)
 
+        tasks = list(product(trials, batches(matches, total)))
         in_parallel(_play_batch, tasks, jobs, keep)
-    return tallies
+    return list(tallies.values())
 
 
-def _play_batch(number: int, trial: Trial, indexes: range) -> tuple[int, Tally]:
-    return number, trial.play(indexes)
+def _play_batch(task: tuple[Trial, range]) -> Tally:
+    trial, indexes = task
+    return trial.play(indexes)
 
 
 def play_a_while(

@@ -19,7 +19,7 @@ from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.rooms.lobby import Player
 from hiddenroles.rooms.requests import is_sole_claim
 from hiddenroles.rooms.showing import Showing
-from hiddenroles.simulation.estimate import Estimate, expected_rounds
+from hiddenroles.simulation.results import Estimate, expected_rounds
 from hiddenroles.store.folder import PACKS
 from hiddenroles.web.dashboard.prompt import board_prompt, spoken_prompt
 from hiddenroles.web.dashboard.standings import draw_standings

@@ -8,8 +8,9 @@ from math import isnan
 from typing import TypeVar
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.settings import SettingValue, read_settings
+from hiddenroles.engine.settings import SettingValue
 from hiddenroles.kit.game import AnyGame
+from hiddenroles.simulation.arguments import simulated_settings
 from hiddenroles.simulation.lab.figures import Tally
 from hiddenroles.simulation.lab.trials import Trial, play_a_while
 from hiddenroles.web.components.markup import Markup, markup
@@ -43,9 +44,7 @@ class LabView(View):
 
     def remarks_on(self, rules: HouseRules) -> list[str]:
         """The game's remarks on settings that cancel out, counting those that a simulation adds."""
-        game = self.game
-        settings = read_settings(game.rules.settings, {**game.bots.simulation_settings, **rules})
-        return list(game.lab.remarks(settings, self._))
+        return list(self.game.lab.remarks(simulated_settings(self.game, rules), self._))
 
     def check_limits(self, rules: HouseRules) -> None:
         """Refuse rules under which one match could keep a worker from everyone else."""
@@ -106,6 +105,11 @@ class Run:
     def done(self) -> int:
         return sum(min(tally.matches, self.matches) for tally in self.tallies)
 
+    def played_on(self, summarise: Callable[[Sequence[Tally]], T]) -> tuple[list[Tally], T]:
+        """A worker's job: the tallies after a little more play, and their summary."""
+        further = play_a_while(self.trials, self.tallies, self.matches, JOB_SECONDS)
+        return further, summarise(further)
+
 
 class Runner(LabView):
     """The buttons and the progress bar. Results are drawn as they grow, and stay after a stop."""
@@ -142,7 +146,7 @@ class Runner(LabView):
 
         def go_on() -> None:
             self._show(run)
-            job = partial(_job, run.trials, run.tallies, run.matches, summarise)
+            job = partial(run.played_on, summarise)
             self.store.screen.after(self.store.answers.simulate(job), arrived)
 
         def arrived(result: Callable[[], tuple[list[Tally], T]]) -> None:
@@ -174,13 +178,3 @@ class Runner(LabView):
         running = self._run is not None
         self._start_button.disabled, self._stop_button.disabled = running, not running
         self._progress.html = self.render("progress", run=run, running=running)
-
-
-def _job(
-    trials: Sequence[Trial],
-    tallies: Sequence[Tally],
-    matches: int,
-    summarise: Callable[[Sequence[Tally]], T],
-) -> tuple[list[Tally], T]:
-    further = play_a_while(trials, tallies, matches, JOB_SECONDS)
-    return further, summarise(further)

@@ -31,17 +31,14 @@ class RulesForm(LabView):
         shown = [each for each in settings if not each.about.advanced]
         self._fold = self.button("", lambda: self._unfold(not self._numbers.objects), "quiet")
         self._numbers, self._remarks = box("stack"), lab_text("remarks")
+        reset = self.button(_("Reset"), partial(self.load, {}), "quiet")
         self.layout = box(
             "stack card",
             text("<h3>{}</h3>", _("Your house rules")),
             *(part for each in shown for part in self._field(each.name, bool(each.lengths))),
             *([self._fold, self._numbers] if self._folded else []),
             self._remarks,
-            box(
-                "row even",
-                self.button(_("Reset"), partial(self.load, {}), "quiet"),
-                self.button(_("Save as…"), lambda: save(self.rules())),
-            ),
+            box("row even", reset, self.button(_("Save as…"), lambda: save(self.rules()))),
         )
         for each in self._inputs.values():
             each.widget.param.watch(lambda event: store.screen.run(self._draw), "value")
@@ -69,9 +66,7 @@ class RulesForm(LabView):
 
     def _draw(self) -> None:
         _, remarks = self._, []
-        changed = sum(
-            self._inputs[name].value != self.game.settings[name].default for name in self._folded
-        )
+        changed = sum(self._inputs[n].value != self.game.settings[n].default for n in self._folded)
         label = _("The numbers ({n} changed)", n=changed) if changed else _("The numbers")
         self._fold.label = f"{'▾' if self._numbers.objects else '▸'} {label}"
         with suppress(Refusal):  # A bad number is refused when it is used, and not while typing.
@@ -102,30 +97,22 @@ class VariantList(LabView):
 
     def ask_for_a_name(self, rules: HouseRules) -> None:
         _, waiting = self._, [rules]
-        field = widget(
-            pn.widgets.TextInput,
-            "named",
-            SHEETS,
-            label=_("The variant's name"),
-            max_length=LONGEST_NAME,
-        )
+        label = _("The variant's name")
+        field = widget(pn.widgets.TextInput, "named", SHEETS, label=label, max_length=LONGEST_NAME)
 
         def save() -> None:
             if waiting:  # A second tap finds the list empty.
                 self._save(field.value_input or field.value or "", rules)
 
         field.param.watch(lambda event: self.store.screen.run(save), "enter_pressed")
+        back = self.button(_("Back"), self._dialog.close)
         self._dialog.open(
             "confirm",
             _("Save the variant"),
             text("<p>{}</p>", self.in_words(rules)),
             field,
             text('<p class="note">{}</p>', _("Data folder: {path}", path=self._folder)),
-            box(
-                "row even",
-                self.button(_("Back"), self._dialog.close),
-                self.button(_("Save the variant"), save, "primary"),
-            ),
+            box("row even", back, self.button(_("Save the variant"), save, "primary")),
             on_close=waiting.clear,
         )
 

@@ -107,30 +107,20 @@ class Sweep(LabQuestion):
         def draw(table: pd.DataFrame) -> None:
             self._table, played = table, int(table.matches.min())
             seats = {"players": seating.players, "bots": seating.bots, "matches": played}
-            self.answer.html = self.render(
-                "sweep",
-                seating=seating,
-                matches=played,
-                rules=fixed,
-                remarks=remarks,
-                python=self.as_python("sweep", ranges, settings=fixed, **seats),
-            )
+            python = self.as_python("sweep", ranges, settings=fixed, **seats)
+            self.present("sweep", fixed, seating, played, remarks=remarks, python=python)
             if charts:
                 for chart in charts:
                     chart.show(table)
                 pn.io.push_notebook(self.layout)  # A served page needs no push, and gets none.
             else:
-                charts.extend(
-                    SweepChart(self.game, table, each, self._) for each in topics_of(self.game)
-                )
+                charts.extend(SweepChart(self.game, table, t, self._) for t in topics_of(self.game))
                 self._lay_out(charts)
 
         runner.start(Run(trials, matches), partial(sweep_table, list(ranges), trials), draw)
 
     def _lay_out(self, charts: list[SweepChart]) -> None:
-        panes = [
-            pn.pane.Bokeh(each.figure, sizing_mode="stretch_width", margin=0) for each in charts
-        ]
+        panes = [pn.pane.Bokeh(c.figure, sizing_mode="stretch_width", margin=0) for c in charts]
         download = box("row", self.button(self._("Download the figures"), self._download))
         curves, wide = box("curves", *panes[:2]), (box("sideways", each) for each in panes[2:])
         self.layout[:] = [box("stack", curves, *wide, self.answer, download)]
@@ -145,16 +135,12 @@ class Sweep(LabQuestion):
         for trial in trials:
             for remark in self.game.lab.remarks(settings := trial.plans[0].settings, self._):
                 found.setdefault(remark, []).append(settings)
-        places = {}
+        places, labels = {}, {name: self.label_of(name) for name in ranges}
         for remark, points in found.items():
             values = {name: sorted({getattr(each, name) for each in points}) for name in ranges}
-            is_block = len(points) == prod(map(len, values.values()))
-            labels = {name: self.label_of(name) for name in ranges}
-            if is_block:
+            if len(points) == prod(map(len, values.values())):  # It holds for all their pairs.
                 narrowed = (name for name in ranges if len(values[name]) < len(ranges[name]))
-                lists = (
-                    f"{labels[name]}: {', '.join(map(str, values[name]))}" for name in narrowed
-                )
+                lists = (f"{labels[n]}: {', '.join(map(str, values[n]))}" for n in narrowed)
                 places[remark] = " · ".join(lists)
             else:
                 pairs = (" × ".join(str(getattr(each, name)) for name in ranges) for each in points)

@@ -15,9 +15,8 @@ from hiddenroles.simulation.lab.trials import LabSeating, lab_games
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.widgets import select, widget
 from hiddenroles.web.explorer.lab.base import LabView, Runner
-from hiddenroles.web.explorer.lab.comparison import Comparison
 from hiddenroles.web.explorer.lab.house_rules import RulesForm, VariantList
-from hiddenroles.web.explorer.lab.questions import Duels, LabQuestion, Worth
+from hiddenroles.web.explorer.lab.questions import Comparison, Duels, LabQuestion, Worth
 from hiddenroles.web.explorer.lab.sweeps import Sweep, sweepable
 from hiddenroles.web.explorer.parts import SHEETS, View, box, text
 from hiddenroles.web.explorer.store import ExplorerStore
@@ -96,18 +95,10 @@ class Bench(LabView):
         self._bots_field = box("stack bots", text('<p class="help">{}</p>', _("Bots")), self._bots)
         self.runner = Runner(store, game, self._start)
         self._who_plays, self._fields, self._answer = box("seating"), box("ranges"), box("stack")
-        asking = box(
-            "stack card",
-            box("questions", *self._buttons.values()),
-            self._who_plays,
-            self._fields,
-            self.runner.layout,
-        )
-        self.layout = box(
-            "aside",
-            box("rules", self._form.layout, self._saved.layout),
-            box("stack in-sight", asking, self._answer),
-        )
+        tabs = box("questions", *self._buttons.values())
+        asking = box("stack card", tabs, self._who_plays, self._fields, self.runner.layout)
+        rules = box("rules", self._form.layout, self._saved.layout)
+        self.layout = box("aside", rules, box("stack in-sight", asking, self._answer))
         self._turn_to(self._comparison)
         store.screen.on_close(self.runner.abandon)
 

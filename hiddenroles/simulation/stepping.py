@@ -1,4 +1,4 @@
-"""A match that its caller plays move by move, in the JSON API's terms."""
+"""A match with no server, which its caller plays move by move in the JSON API's terms."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
@@ -13,12 +13,17 @@ from hiddenroles.engine.messages import Ending, Fact
 from hiddenroles.engine.parsing import JsonObject, is_whole, read_seed, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Author, Moment
+from hiddenroles.engine.settings import given_settings, read_settings
 from hiddenroles.games import game_named
+from hiddenroles.i18n import translator
 from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.narration import outcome_in_words
 from hiddenroles.kit.record import Record
 from hiddenroles.kit.stepping import position_after, read_seat
-from hiddenroles.simulation import arguments
+from hiddenroles.simulation.arguments import read_names, read_player_count
 from hiddenroles.words.builtin import draw_word
+
+LATEST_LINES = 16
 
 
 class ChosenDice(Random):
@@ -83,10 +88,8 @@ class SteppedMatch:
         )
         awaited = () if self.ending else game.rules.waiting_for(self._match.public)
         fields = room_fields(game, view.settings, self._names[seat], players)
-        seen: JsonObject = decode(
-            encode(fields | match_fields(game, view, awaited, self._hourglass))
-        )
-        return seen
+        fields |= match_fields(game, view, awaited, self._hourglass)
+        return decode(encode(fields), type=JsonObject)
 
     def play(self, player: str, move: Mapping[str, object]) -> None:
         """Make a player's move. Fields with a default may be left out."""
@@ -166,14 +169,10 @@ class SteppedMatch:
         self._rng = rng
 
     def __repr__(self) -> str:
-        from hiddenroles.simulation.stepping.drawing import Position
-
-        return f"<{Position.of(self._game, self._match, self._bots).headline}>"
+        return f"<{Position(self._game, self._match, self._bots).headline}>"
 
     def _repr_html_(self) -> str:
-        from hiddenroles.simulation.stepping.drawing import Position
-
-        return Position.of(self._game, self._match, self._bots).as_html()
+        return Position(self._game, self._match, self._bots).as_html()
 
 
 def branch(record: Record, after_round: object, seed: object) -> SteppedMatch:
@@ -195,12 +194,56 @@ def new_match(
     In a game that takes it, `held[holder][subject]` sets a hidden number at the start. No player
     is told of it.
     """
-    played = game_named(str(game))
-    names, chosen = arguments.read_names(players), arguments.read_game_settings(played, settings)
-    arguments.read_player_count(played, chosen, len(names))
+    played, names = game_named(str(game)), read_names(players)
+    given = read_settings(played.rules.settings, given_settings(settings))
+    chosen = played.stepping.settings(given)
+    read_player_count(played, chosen, len(names))
     match = Match(played.rules, names, chosen)
     if held is not None and (not isinstance(held, Mapping) or held):
         match.adopt(list(played.stepping.set_held(match.referee, held)))
     stepped = SteppedMatch(played, match, ChosenDice(read_seed(seed)), [None] * len(names))
     stepped._happen(partial(played.rules.begin, match.referee))
     return stepped
+
+
+class Position:
+    """A match as its referee sees it, drawn for a notebook or a terminal."""
+
+    def __init__(self, game: AnyGame, match: AnyMatch, bots: Sequence[str | None] = ()) -> None:
+        _, state = translator("en"), match.referee
+        if state.outcome:
+            step = outcome_in_words(state.outcome, state.names, _)
+        else:
+            step = game.narrator.heading(state, _)
+        self.headline, self.heatmap = f"{game.title} · {step}", game.screens.heatmap(state, (), _)
+        self.players: list[tuple[str, str]] = []
+        for seat, name in enumerate(state.names):
+            about = [_("bot")] if bots and bots[seat] else []
+            if role := state.role_of(seat):
+                about.append(_(game.roles.get(role, role)))
+            if not state.outcome and seat in match.to_move():
+                about.append(_("to move"))
+            about += game.stepping.remarks(state, seat, _)
+            self.players.append((name, " · ".join(about)))
+        # The last lines of the replay: those of this step and the one before, at most.
+        lines = [e for e in game.narrator.transcript(match.facts, state.names, _) if not e.echo]
+        headings = [number for number, line in enumerate(lines) if line.heading]
+        self.latest = lines[headings[-2] if len(headings) > 2 else 0 :][-LATEST_LINES:]
+
+    def as_html(self) -> str:
+        from hiddenroles.kit.templates import template_environment  # Jinja is slow to import.
+
+        page = template_environment(__package__, "templates", None).get_template("position.html")
+        return page.render(position=self, _=translator("en"))
+
+    def as_text(self) -> str:
+        lines = [self.headline, *(f"  {name}: {about}" for name, about in self.players if about)]
+        if self.heatmap:
+            layout, numbers = self.heatmap.layout, self.heatmap.numbers
+            rows = [["", *layout.names]]
+            for y, name in enumerate(layout.names):
+                rows.append([name, *("·" if x == y else str(c[y]) for x, c in enumerate(numbers))])
+            width = max(len(cell) for row in rows for cell in row)
+            lines += ["", f"{layout.down} ↓  {layout.across} →"]
+            lines += ["  ".join(cell.rjust(width) for cell in row) for row in rows]
+        return "\n".join([*lines, "", *(line.text for line in self.latest)])

@@ -1,1 +1,0 @@
-"""A match with no server, which a notebook steps through."""
