@@ -1,7 +1,6 @@
 """The PettingZoo environment. A step of the parallel form is one round under the real rules."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 from random import Random
 
 import numpy as np
@@ -14,8 +13,9 @@ from hiddenroles.engine.parsing import not_a_dict, read_seed, shown
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.environment.encoding import Observer, highest, numbered
 from hiddenroles.games.rozvrat.rules import Choice, Settings
-from hiddenroles.kit import Moment, Refusal
-from hiddenroles.words.builtin import draw_word
+from hiddenroles.games.rozvrat.rules.resolution import RandomDice, resolve
+from hiddenroles.games.rozvrat.rules.rules import finish_round, round_began
+from hiddenroles.kit import EVERYONE, Refusal
 
 Infos = dict[str, dict[str, object]]
 RENDER_MODES = ["ansi", "human"]
@@ -44,8 +44,8 @@ class RozvratEnv(ParallelEnv[str, object, object]):
         self._seats = {f"player_{seat}": seat for seat in range(players)}
         self._choices = {name: numbered(seat, players) for name, seat in self._seats.items()}
         self._bounds = highest(players, self._settings)
-        rng = Random()
-        self._moment = Moment(rng, partial(draw_word, rng))
+        self._rng = Random()
+        self._dice = RandomDice(self._rng)
         self._deal()
         self.possible_agents, self.agents = list(self._seats), []
         count = len(numbered(0, players))
@@ -69,7 +69,7 @@ class RozvratEnv(ParallelEnv[str, object, object]):
     ) -> tuple[dict[str, object], Infos]:
         """Deal a new episode. With no `seed`, the dice go on from the last one's."""
         if seed is not None:
-            self._moment.rng.seed(read_seed(seed))
+            self._rng.seed(read_seed(seed))
         self._deal()
         self.agents = list(self._seats)
         infos: Infos = {agent: {} for agent in self.agents}
@@ -80,8 +80,9 @@ class RozvratEnv(ParallelEnv[str, object, object]):
     ) -> tuple[dict[str, object], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         match, public, agents = self._match, self._match.public, self.agents
         choices, number = self._read_actions(actions), public.round
-        for agent, choice in zip(agents, choices, strict=True):
-            match.adopt(match.decide(self._seats[agent], choice, self._moment))
+        for seat, choice in choices.items():  # All that choosing on a phone would leave in a view.
+            match.seats[seat].plays[number] = choice
+        match.adopt(finish_round(match.referee, resolve(match.referee, choices, self._dice)))
 
         outcome = public.outcome
         is_capped = outcome is not None and outcome.ending == "capped"
@@ -112,11 +113,11 @@ class RozvratEnv(ParallelEnv[str, object, object]):
 
     def _deal(self) -> None:
         match = self._match = Match(GAME.rules, list(self._seats), self._settings)
-        match.adopt(GAME.rules.begin(match.referee, self._moment))
+        match.adopt([(EVERYONE, round_began(match.referee, 1))])
         views = zip(self._seats, match.seats, strict=True)
         self._observers = {agent: Observer(view, self._bounds) for agent, view in views}
 
-    def _read_actions(self, given: object) -> list[Choice]:
+    def _read_actions(self, given: object) -> dict[int, Choice]:
         """Check all the agents' actions before any is played, so that a refusal changes nothing."""
         if not self.agents:
             raise Refusal("not_allowed", "No episode is running. Call reset first.")
@@ -130,7 +131,7 @@ class RozvratEnv(ParallelEnv[str, object, object]):
                     given=shown(agent),
                     valid=", ".join(self.agents),
                 )
-        return [self._read_action(agent, given.get(agent)) for agent in self.agents]
+        return {self._seats[name]: self._read_action(name, given.get(name)) for name in self.agents}
 
     def _read_action(self, agent: str, action: object) -> Choice:
         choices, seat = self._choices[agent], self._seats[agent]

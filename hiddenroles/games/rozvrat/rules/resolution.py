@@ -43,8 +43,10 @@ def resolve(state: RozvratState, choices: Mapping[int, Choice], dice: Dice) -> l
     may_block = blocked or settings.instant_sabotage
     turns, queue, steps = {}, [], []
     for seat, choice in choices.items():
-        other = choice if choice.target is None else choices[choice.target]
-        known = None if may_block else foregone(seat, choice, other.type, other.target == seat)
+        known = None  # Choices with details are too many to keep.
+        if not (may_block or choice.risky or choice.blocks or choice.see_mode):
+            other = choice if choice.target is None else choices[choice.target]
+            known = foregone(seat, choice, other.type, other.target == seat)
         turns[seat], step = known or (_turn(seat, choice, seat in blocked), None)
         queue.append((places[choice.type], seat, choice, step))
     queue.sort()

@@ -139,6 +139,8 @@ def evolve(state: RozvratState, event: Event) -> None:
         if state.choices or state.committed or state.entries:
             state.choices, state.committed, state.entries = {}, set(), {}
         state.step += 1
+    elif type(event) is m.Committed:
+        state.committed.add(event.seat)
     elif type(event) is m.RoundResolved:
         state.rounds.append(event)
         state.ledger.write(event)
@@ -152,8 +154,6 @@ def evolve(state: RozvratState, event: Event) -> None:
             state.notes_at_choice[state.round, seat] = len(state.notes)
         if event.default:
             state.defaults[state.round, seat] = seat in state.away
-    elif type(event) is m.Committed:
-        state.committed.add(event.seat)
     elif type(event) is m.Learned:
         if event.seat == state.seat:
             state.learned[event.round] = event
