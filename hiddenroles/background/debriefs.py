@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class Debriefs:
-    """Each part is started when a page first wants it, and then remembered."""
+    """Starts each part when a page first wants it, and then remembers it."""
 
     def __init__(self, rooms: RoomRegistry, pool: Pool, seasons: Seasons) -> None:
         self._rooms, self._pool, self._seasons = rooms, pool, seasons
@@ -39,7 +39,7 @@ class Debriefs:
         return await _or_none(asyncio.shield(part))
 
     def advice(self, seat: Seat) -> asyncio.Future[jobs.Weighed | None] | None:
-        """For a player of the match that has just ended. It gives None if it cannot be made."""
+        """A player's advice on the match that has just ended. Its result is None on a failure."""
         ended, number, lobby = seat.hindsight, seat.seat, seat.lobby
         if not ended or number is None or lobby.is_practice or not has_review(seat.game, ended):
             return None

@@ -13,7 +13,7 @@ from hiddenroles.web.dashboard.views import BoardView, ConsoleView, HostDashboar
 from hiddenroles.web.overview.page import Overview
 from hiddenroles.web.server import compat
 from hiddenroles.web.server.limits import client_address
-from hiddenroles.web.server.site import CONSOLE_COOKIE, Site, needs_host_link
+from hiddenroles.web.server.site import Site, needs_host_link
 
 
 def open_page(site: Site) -> pn.Template:
@@ -27,7 +27,7 @@ def open_page(site: Site) -> pn.Template:
 
 def _screen(site: Site, language: Language) -> Screen:
     query, cookies, headers = query_arguments(), pn.state.cookies, pn.state.headers
-    client = client_address(compat.current_request().peer, headers)
+    client = client_address(compat.current_request().remote_ip, headers)
     seen_as = f"http://{headers['Host']!s}"
 
     if query.get("page") == "analysis":  # First, since its filters include a room.
@@ -42,8 +42,7 @@ def _screen(site: Site, language: Language) -> Screen:
         host = site.host(query["room"], cookies, client)
         return ServedRoom(site, host, seen_as, HostDashboard, site.has_host_key(cookies)).screen
     if "console" in query:
-        code = site.board(query["console"], client).lobby.code
-        console = site.rooms.console(code, cookies.get(CONSOLE_COOKIE.format(code=code), ""))
+        console = site.console(site.board(query["console"], client).lobby.code, cookies)
         if not console:
             raise Refusal("unauthorized", "This console is closed. Ask for it again from the room.")
         return ServedRoom(site, console, seen_as, ConsoleView).screen

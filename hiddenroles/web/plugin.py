@@ -9,13 +9,14 @@ from contextlib import ExitStack
 from urllib.parse import urlencode
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n import first_language
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store.moving import folder_to_serve
 from hiddenroles.web.server.addresses import Addresses
+from hiddenroles.web.server.main import draw_every_page
 from hiddenroles.web.server.routes import patterns
 from hiddenroles.web.server.running import leave_note
 from hiddenroles.web.server.site import Site
-from hiddenroles.web.server.try_out import draw_every_page
 
 # Where Panel listens, for the QR code and for the note in the data folder.
 _parser = ArgumentParser(add_help=False, allow_abbrev=False)
@@ -25,11 +26,8 @@ _flags, _others = _parser.parse_known_args()
 
 try:
     _folder, _notices = folder_to_serve()
-    _rooms = RoomRegistry(
-        _folder,
-        "cs" if os.environ.get("HIDDENROLES_LANG") == "cs" else "en",
-        try_out=draw_every_page,
-    )
+    _language = first_language(os.environ.get("HIDDENROLES_LANG")) or "en"
+    _rooms = RoomRegistry(_folder, _language, try_out=draw_every_page)
     for _notice in _notices:
         _rooms.tell_host(_notice)
     SITE = Site(_rooms, Addresses(os.environ.get("HIDDENROLES_PUBLIC_URL"), _flags.address))
@@ -44,7 +42,5 @@ if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_D
 atexit.register(_rooms.close)
 atexit.register(SITE.close)
 atexit.register(_note.close)
-print(
-    f"Host link: this server's address, then /enter?{urlencode({'key': _rooms.keys.host})}",
-    flush=True,
-)
+_query = urlencode({"key": _rooms.keys.host})
+print(f"Host link: this server's address, then /enter?{_query}", flush=True)

@@ -14,13 +14,17 @@ from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.narration import outcome_in_words, result_in_words
 from hiddenroles.kit.templates import template_environment
 from hiddenroles.web.assets import BOOT_SCRIPT
-from hiddenroles.web.components.tab_title import tab_title
 from hiddenroles.web.server.addresses import qr_image
 
 
 def render(template: str, language: str, game: AnyGame | None = None, /, **context: object) -> str:
     """A template's text. With a game, it can include the game's own as `game/NAME`."""
     return _environment(language, game).get_template(template).render(context)
+
+
+def tab_title(room: str, game: str, page: str = "") -> str:
+    """The text of a room's browser tab. The room comes first, since a narrow tab cuts it off."""
+    return " · ".join(filter(None, [room, GAMES[game].title, page]))
 
 
 def _pick(**fields: object) -> Markup:

@@ -8,7 +8,7 @@ import hiddenroles
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games.rozvrat.narration.pads_and_tips import prophets
 from hiddenroles.web.phone.screen import PhoneScreen
-from hiddenroles.web.server.document import Documents
+from hiddenroles.web.server.api import Documents
 from tests.support.rooms import phone_text
 
 

@@ -7,7 +7,7 @@ from random import Random
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.web.phone.screen import PhoneScreen
-from hiddenroles.web.server.try_out import draw_every_page
+from hiddenroles.web.server.main import draw_every_page
 
 DAY = 86_400
 NOON = 1_900_065_600

@@ -29,7 +29,7 @@ from hiddenroles.web.dashboard.served import ServedRoom
 from hiddenroles.web.dashboard.views import BoardView, HostDashboard
 from hiddenroles.web.phone.screen import PhoneScreen
 from hiddenroles.web.server.addresses import Addresses
-from hiddenroles.web.server.document import Documents
+from hiddenroles.web.server.api import Documents
 from hiddenroles.web.server.site import Site
 from tests.support.matches import NAMES, unentered
 

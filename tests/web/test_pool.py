@@ -14,7 +14,7 @@ import pytest
 
 from hiddenroles import Refusal
 from hiddenroles.background import pool as pool_module
-from hiddenroles.background import results, worker
+from hiddenroles.background import worker
 from hiddenroles.background.debriefs import Debriefs
 from hiddenroles.background.pool import Lane, Pool
 from hiddenroles.background.seasons import Seasons
@@ -171,7 +171,7 @@ def test_forgetting_drops_results_those_under_way_and_the_workers_memory(gate):
 
 
 def test_the_cache_is_bounded_but_keeps_every_unfinished_job_and_no_error(monkeypatch):
-    monkeypatch.setattr(results, "MOST_BYTES", 10 * results.LEAST_BYTES)
+    monkeypatch.setattr(pool_module, "MOST_BYTES", 10 * pool_module.LEAST_BYTES)
 
     async def ask(pool):
         def remembered(text):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+import panel as pn
 import param
 from panel.custom import JSComponent
 from panel.viewable import Child
@@ -14,7 +15,7 @@ from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.web.assets import component_style, script
 from hiddenroles.web.components.markup import escaped, markup
 from hiddenroles.web.components.screen import Pending, Screen
-from hiddenroles.web.components.widgets import box, button
+from hiddenroles.web.components.widgets import box, button, widget
 from hiddenroles.web.templating import render
 
 
@@ -169,3 +170,26 @@ def save_debrief(screen: Screen, name: str, page: str, review: Pending[str] | No
         screen.after(review, send)
     else:
         send()
+
+
+def ask_for_folder(
+    dialog: Dialog, screen: Screen, suggested: str, save: Callable[[str], str]
+) -> None:
+    """Ask for a new data folder. `save` gets the typed path, and returns what to tell the host."""
+    _ = screen.translate
+    folder = widget(pn.widgets.TextInput, "grow", label=_("The folder's path"), value=suggested)
+    about = _("It is made if it does not exist. Matches that are already in it stay.")
+
+    def submit() -> None:
+        if form in content.objects:  # A second tap finds it saved.
+            content[:] = [markup(escaped('<p role="status">{}</p>', save(folder.value or "")))]
+
+    folder.param.watch(lambda event: screen.run(submit), "enter_pressed")
+    form = box(
+        "stack",
+        folder,
+        markup(escaped('<p class="muted">{}</p>', about)),
+        button(_("Save there"), partial(screen.run, submit), "primary"),
+    )
+    content = box("stack wide", form)
+    dialog.open("folder", _("Save to another folder"), content)

@@ -1,5 +1,6 @@
 """Panel's widgets and boxes in the product's look. `static/widgets.css` has the classes."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -13,11 +14,11 @@ from hiddenroles.engine.settings import Setting, SettingValue
 from hiddenroles.i18n import Translator
 from hiddenroles.web.assets import component_style
 from hiddenroles.web.components.markup import escaped, markup
-from hiddenroles.web.components.numbers import NumberField
 from hiddenroles.web.server.compat import report_changes_at_once
 
 W = TypeVar("W", bound=pn.widgets.Widget)
 STEPS = {"−": -1, "+": 1}
+_WHOLE = re.compile(r"[+-]?\d{1,18}")
 
 
 def look(classes: str, sheets: Sequence[str]) -> dict[str, object]:
@@ -152,3 +153,30 @@ class SettingInput:
     @property
     def _is_switch(self) -> bool:
         return not (self._setting.numbers or self._setting.choices)
+
+
+class NumberField:
+    """Reads and fills a text box. Panel's own number box drops keys, and so makes 25 of 2.5."""
+
+    def __init__(self, widget: pn.widgets.TextInput) -> None:
+        self.widget = widget
+
+    @property
+    def value(self) -> int | str | None:
+        """The number, None for an empty box, or else the text as it was typed."""
+        text = str(self.widget.value or "").strip()
+        return int(text) if _WHOLE.fullmatch(text) else text or None
+
+    @value.setter
+    def value(self, value: int | str | None) -> None:
+        self.widget.value = "" if value is None else str(value)
+
+    def checked(self) -> int | None:
+        if isinstance(value := self.value, str):
+            raise Refusal(
+                "bad_settings",
+                "“{name}” takes a whole number, not “{given}”.",
+                name=self.widget.label,
+                given=value[:20],
+            )
+        return value

@@ -13,12 +13,12 @@ from hiddenroles.kit.menu import MenuItem
 from hiddenroles.rooms.host_menu import HostMenu, removal_question
 from hiddenroles.rooms.lobby import MAX_TITLE_LENGTH
 from hiddenroles.rooms.season_start import EARLIEST, first_day
-from hiddenroles.web.components.class_list_form import ClassListForm
 from hiddenroles.web.components.markup import escaped, markup
 from hiddenroles.web.components.widgets import box, select, widget
 from hiddenroles.web.dashboard.menus import MenuButtons
 from hiddenroles.web.dashboard.part import Desk, Part
 from hiddenroles.web.dashboard.snapshot import RosterRow
+from hiddenroles.web.overview.class_lists import ClassListForm
 from hiddenroles.web.templating import render
 
 

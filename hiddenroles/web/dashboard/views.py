@@ -9,11 +9,9 @@ import param
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import hosts_only
 from hiddenroles.i18n import N_, translator
-from hiddenroles.web.components.dialogs import AskFirst, OpenDialog, show_debrief
-from hiddenroles.web.components.folder_form import ask_for_folder
+from hiddenroles.web.components.dialogs import AskFirst, OpenDialog, ask_for_folder, show_debrief
 from hiddenroles.web.components.markup import Markup
 from hiddenroles.web.components.screen import Screen
-from hiddenroles.web.components.tab_title import tab_title
 from hiddenroles.web.dashboard import board, menus, sheets
 from hiddenroles.web.dashboard.alerts import Alerts
 from hiddenroles.web.dashboard.part import Desk, Part, RoomLink
@@ -21,6 +19,7 @@ from hiddenroles.web.dashboard.settings import SettingsSheet
 from hiddenroles.web.dashboard.sheets import Sheet
 from hiddenroles.web.dashboard.state import DashboardState
 from hiddenroles.web.dashboard.words import WordsSheet
+from hiddenroles.web.templating import tab_title
 
 
 class BoardView(pn.viewable.Viewer):

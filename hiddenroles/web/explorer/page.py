@@ -115,9 +115,9 @@ def open_alone() -> pn.Template:
 
     def build() -> Screen:
         request = compat.current_request()
-        client = client_address(request.peer, pn.state.headers)
+        client = client_address(request.remote_ip, pn.state.headers)
         # Whoever made a link that names the session could join it from elsewhere.
-        if client not in LOOPBACK or "bokeh-session-id" in unquote(request.uri):
+        if client not in LOOPBACK or "bokeh-session-id" in unquote(request.uri or ""):
             raise Refusal(
                 "forbidden",
                 "This page opens only on the computer that serves it, at localhost. "

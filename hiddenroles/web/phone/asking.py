@@ -78,8 +78,7 @@ class Ask(Page):
 class AskForConsole(Page):
     def get(self, code: str) -> None:
         lobby = self.board(code).lobby
-        token = self.get_cookie(CONSOLE_COOKIE.format(code=lobby.code)) or ""
-        if self.site.rooms.console(lobby.code, token):
+        if self.site.console(lobby.code, self.cookie_values):
             self.redirect(f"/host?console={lobby.code}")
         else:
             is_host = self.site.is_host_of(lobby, self.cookie_values)

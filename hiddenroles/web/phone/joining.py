@@ -4,7 +4,6 @@ from urllib.parse import urlencode
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
-from hiddenroles.i18n import translator
 from hiddenroles.rooms.handles import Board
 from hiddenroles.web.phone.device import Device
 from hiddenroles.web.phone.last_names import LastNames
@@ -105,9 +104,8 @@ class Join(Page):
                 name=name,
             )
         self.set_status(STATUS.get(refusal.code, 400))
-        problem = refusal.text(translator(self.language))
         typed = "" if self.form("answer") else name
-        self._show_form(board, device, typed, problem, declined, is_seated)
+        self._show_form(board, device, typed, self.in_words(refusal), declined, is_seated)
 
     @property
     def _unkept_language(self) -> dict[str, str]:

@@ -18,8 +18,7 @@ from hiddenroles.rooms import stamps
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.season_start import season_in_words
 from hiddenroles.rooms.seat import Seat
-from hiddenroles.web.components.tab_title import tab_title
-from hiddenroles.web.templating import render
+from hiddenroles.web.templating import render, tab_title
 
 CARD_LINES = "<!--card lines-->"
 

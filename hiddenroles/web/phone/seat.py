@@ -11,8 +11,7 @@ from hiddenroles.engine.refusal import stale
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.phone.device import Device
 from hiddenroles.web.phone.screen import PhoneScreen
-from hiddenroles.web.server.base import Page, Route
-from hiddenroles.web.server.sockets import SeatSocket
+from hiddenroles.web.server.base import Page, Route, SeatSocket
 
 
 class OwnPage(Page):

@@ -1,18 +1,22 @@
 """The JSON API, through the same seats, views and checks as the phone page."""
 
-from msgspec import Struct
+from functools import lru_cache
 
+from msgspec import Raw, Struct
+from msgspec.json import encode
+
+from hiddenroles.api_view import ListedPlayer, match_fields, room_fields
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.rules import Move
+from hiddenroles.games import GAMES
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.handles import Board, Host
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.seat import Seat
-from hiddenroles.web.server.base import Route
-from hiddenroles.web.server.document import Documents
+from hiddenroles.web.server.base import Route, SeatSocket
 from hiddenroles.web.server.limits import read_object
 from hiddenroles.web.server.site import Site
-from hiddenroles.web.server.sockets import SeatSocket
 
 
 class NewRoom(Struct, forbid_unknown_fields=True):
@@ -62,9 +66,9 @@ class HostedRoom(Route):
         command = read_object(self.body)
         if "variant" in command:
             self.site.rooms.read_variants()
-        host.submit(
-            command if command.get("stamp") is not None else command | {"stamp": host.stamp}
-        )
+        if command.get("stamp") is None:
+            command["stamp"] = host.stamp
+        host.submit(command)
         self._answer_document(host)
 
     def _answer_document(self, host: Host) -> None:
@@ -73,17 +77,16 @@ class HostedRoom(Route):
         players = [
             {"name": p.name, "ready": p.ready, "away": p.away, "bot": p.bot} for p in lobby.players
         ]
-        self.answer(
-            {
-                "phase": host.phase if host.valid else "closed",
-                "game": lobby.game,
-                "title": lobby.title,
-                "group": host.roster.group and host.roster.group.name,
-                "settings": lobby.settings,
-                "players": players,
-                "options": [command | {"stamp": host.stamp} for command in menu.commands()],
-            }
-        )
+        document = {
+            "phase": host.phase if host.valid else "closed",
+            "game": lobby.game,
+            "title": lobby.title,
+            "group": host.roster.group and host.roster.group.name,
+            "settings": lobby.settings,
+            "players": players,
+            "options": [command | {"stamp": host.stamp} for command in menu.commands()],
+        }
+        self.answer(document)
 
 
 class Players(Route):
@@ -126,3 +129,53 @@ class LiveSeat(SeatSocket):
 def _tell_time_left(route: Route, room: Board) -> None:
     if time_left := room.time_left:
         route.set_header("Seconds-Left", f"{time_left.left:.1f}")
+
+
+class Documents:
+    """Writes one seat's documents, and reuses the parts that have not changed."""
+
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
+        self._lobby: object = None
+        self._room: JsonObject = {}
+        self._options = ("", Raw())
+
+    def current(self) -> bytes:
+        seat = self._seat
+        lobby, phase, stamp = seat.lobby, seat.phase, seat.stamp
+        if lobby is not self._lobby:
+            self._lobby, self._room, self._options = lobby, _room_fields(seat), ("", Raw())
+        if stamp != self._options[0]:
+            self._options = stamp, _options(seat, stamp)
+        view = (None if phase == "lobby" else seat.view) or (
+            seat.game.rules.state(names=[], settings=lobby.settings)
+        )
+        time_left = seat.time_left
+        seen = self._room | match_fields(
+            seat.game,
+            view,
+            seat.waiting_for,
+            hourglass=time_left.seconds if time_left else None,
+            paused=time_left.paused if time_left else False,
+            starting=phase == "lobby" and time_left is not None,
+        )
+        return encode({"phase": phase, "view": seen, "options": self._options[1]})
+
+
+def _room_fields(seat: Seat) -> JsonObject:
+    lobby = seat.lobby
+    players = (ListedPlayer(p.name, p.bot, p.ready, p.moved, p.wins, p.away) for p in lobby.players)
+    return room_fields(seat.game, lobby.settings, seat.player.name, players, lobby.is_practice)
+
+
+def _options(seat: Seat, stamp: str) -> Raw:
+    names = tuple(seat.view.names) if seat.view and seat.running else None
+    moves = _unstamped(seat.lobby.game, tuple(seat.options), names)
+    stamped = b',"stamp":' + encode(stamp) + b"}"
+    return Raw(b"[" + (stamped + b",").join(moves) + stamped + b"]" if moves else b"[]")
+
+
+@lru_cache(maxsize=2048)
+def _unstamped(game: str, moves: tuple[Move, ...], names: tuple[str, ...] | None) -> list[bytes]:
+    """Each move's JSON without its last brace. A seat can have 199, the same every round."""
+    return [encode(GAMES[game].rules.write_move(m, names) if names else m)[:-1] for m in moves]

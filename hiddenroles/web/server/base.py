@@ -1,27 +1,23 @@
-"""What every route does: private headers, one origin, bounded bodies, and refusals."""
+"""The bases of routes and sockets: private headers, one origin, bounded bodies, and refusals."""
 
 import logging
+from collections.abc import Sequence
 from typing import ClassVar, TypeVar
 from urllib.parse import parse_qsl
 
 import msgspec
 from tornado.web import HTTPError, RequestHandler, stream_request_body
+from tornado.websocket import WebSocketHandler
 
-from hiddenroles.engine.parsing import convert
+from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import LANGUAGES, first_language, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.rooms.handles import Board, Host
 from hiddenroles.rooms.keys import same
+from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.assets import BOOT_HASH
-from hiddenroles.web.server.compat import UnloggedAddress, allow_body
-from hiddenroles.web.server.limits import (
-    MAX_DISCARDED_BYTES,
-    MAX_MESSAGE_BYTES,
-    client_address,
-    read_object,
-    too_large,
-)
+from hiddenroles.web.server import compat, limits
 from hiddenroles.web.server.site import Site
 from hiddenroles.web.templating import render
 
@@ -42,6 +38,7 @@ CONTENT_POLICY = (
     f" script-src 'self' '{BOOT_HASH}'; connect-src 'self' ws: wss:; frame-ancestors 'self'"
 )
 COOKIE_DAYS = 30
+LINK_DEAD, TOO_MANY = 4404, 4429
 
 log = logging.getLogger(__name__)
 
@@ -56,19 +53,38 @@ def as_refusal(error: BaseException | None) -> Refusal:
     return Refusal("internal", "Something went wrong on the server. Try again.")
 
 
-def refusal_body(refusal: Refusal, language: str) -> dict[str, str]:
-    return {"error": refusal.code, "message": refusal.text(translator(language))}
+class Visit(RequestHandler):
+    """What a request says about whoever has sent it."""
+
+    site: Site
+
+    @property
+    def language(self) -> str:
+        """The language that the address names, or else the cookie's, browser's or server's."""
+        accepted = self.request.headers.get("Accept-Language", "").replace("sk", "cs").split(",")
+        wishes = [self.query("lang"), self.get_cookie("lang"), *(w.strip()[:2] for w in accepted)]
+        return first_language(*wishes) or self.site.rooms.language
+
+    @property
+    def client(self) -> str:
+        return limits.client_address(self.request.remote_ip, self.request.headers)
+
+    @property
+    def seen_as(self) -> str:
+        return f"{self.request.protocol}://{self.request.host}"
+
+    @property
+    def cookie_values(self) -> dict[str, str]:
+        return {name: morsel.value for name, morsel in self.request.cookies.items()}
+
+    def query(self, name: str) -> str:
+        return dict(parse_qsl(self.request.query)).get(name, "")
+
+    def in_words(self, refusal: Refusal) -> str:
+        return refusal.text(translator(self.language))
 
 
-def wished_language(route: RequestHandler, site: Site) -> str:
-    """The language that the address names, or else the cookie's, the browser's or the server's."""
-    accepted = route.request.headers.get("Accept-Language", "").replace("sk", "cs").split(",")
-    asked = dict(parse_qsl(route.request.query)).get("lang")
-    wishes = [asked, route.get_cookie("lang"), *(wish.strip()[:2] for wish in accepted)]
-    return first_language(*wishes) or site.rooms.language
-
-
-class Guarded(UnloggedAddress):
+class Guarded(Visit, compat.UnloggedAddress):
     """The base of every page and socket."""
 
     def initialize(self, site: Site) -> None:
@@ -87,25 +103,6 @@ class Guarded(UnloggedAddress):
 
     def compute_etag(self) -> str | None:
         return None
-
-    @property
-    def language(self) -> str:
-        return wished_language(self, self.site)
-
-    @property
-    def client(self) -> str:
-        return client_address(self.request.remote_ip, self.request.headers)
-
-    @property
-    def seen_as(self) -> str:
-        return f"{self.request.protocol}://{self.request.host}"
-
-    @property
-    def cookie_values(self) -> dict[str, str]:
-        return {name: morsel.value for name, morsel in self.request.cookies.items()}
-
-    def query(self, name: str) -> str:
-        return dict(parse_qsl(self.request.query)).get(name, "")
 
     @property
     def bearer(self) -> str:
@@ -140,7 +137,7 @@ class Guarded(UnloggedAddress):
         self.finish(body if isinstance(body, bytes) else msgspec.json.encode(body))
 
     def refuse(self, refusal: Refusal) -> None:
-        self.answer(refusal_body(refusal, self.language), self.get_status())
+        self.answer({"error": refusal.code, "message": self.in_words(refusal)}, self.get_status())
 
     def write_error(self, status_code: int, **kwargs: tuple[type, BaseException, object]) -> None:
         error = kwargs["exc_info"][1] if "exc_info" in kwargs else HTTPError(status_code)
@@ -154,15 +151,15 @@ class Guarded(UnloggedAddress):
 class Route(Guarded):
     """A route that answers in JSON. The body is streamed, so an oversized one is never held."""
 
-    max_body: ClassVar[int] = MAX_MESSAGE_BYTES
+    max_body: ClassVar[int] = limits.MAX_MESSAGE_BYTES
 
     def prepare(self) -> None:
         self._body, self._received = bytearray(), 0
-        allow_body(self, MAX_DISCARDED_BYTES)
+        compat.allow_body(self, limits.MAX_DISCARDED_BYTES)
         super().prepare()
         length = self.request.headers.get("Content-Length", "")[:20]
-        if length.isdecimal() and int(length) > MAX_DISCARDED_BYTES:
-            raise too_large(self.max_body)
+        if length.isdecimal() and int(length) > limits.MAX_DISCARDED_BYTES:
+            raise limits.too_large(self.max_body)
 
     def data_received(self, chunk: bytes) -> None:
         self._received += len(chunk)
@@ -172,12 +169,12 @@ class Route(Guarded):
     @property
     def body(self) -> bytes:
         if self._received > self.max_body:
-            raise too_large(self.max_body)
+            raise limits.too_large(self.max_body)
         return bytes(self._body)
 
     def read(self, kind: type[T]) -> T:
         """The JSON body, checked against a type."""
-        return convert(read_object(self.body), kind)
+        return convert(limits.read_object(self.body), kind)
 
 
 class Page(Route):
@@ -192,8 +189,8 @@ class Page(Route):
         self.finish(render(template, self.language, game, **context))
 
     def refuse(self, refusal: Refusal) -> None:
-        problem = refusal.text(translator(self.language))
-        self.show("phone/code.html", problem=problem, code=refusal.values.get("room", ""))
+        code = refusal.values.get("room", "")
+        self.show("phone/code.html", problem=self.in_words(refusal), code=code)
 
 
 class Missing(Page):
@@ -203,3 +200,56 @@ class Missing(Page):
     def refuse(self, refusal: Refusal) -> None:
         for_scripts = self.request.path.startswith("/api/")
         (Route if for_scripts else Page).refuse(self, refusal)
+
+
+class SeatSocket(Guarded, WebSocketHandler):
+    """A seat's live connection. The phone page and the JSON API differ only in what they send."""
+
+    # Pings find a phone that has silently gone, so that the board can show it.
+    ping_interval = ping_timeout = 10
+    max_message_size = 1_000_000  # Below this, an oversized message gets a refusal, not a close.
+    sharing: Sequence[Seat] = ()
+    """The other seats of the same phone."""
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.seat = self.site.seat(self.path_args[0])
+
+    def open(self, *args: str, **kwargs: str) -> None:
+        self.set_nodelay(True)
+        try:
+            self.seat.connect(self.push, [other.player_id for other in self.sharing])
+        except Refusal as refusal:
+            self._refuse_command(refusal)
+            self.close(TOO_MANY)
+
+    def on_close(self) -> None:
+        if hasattr(self, "seat"):
+            self.seat.disconnect(self.push)
+
+    def on_message(self, message: str | bytes) -> None:
+        try:
+            self.site.commands.spend(self.seat.player_id)
+            self.handle_command(limits.read_object(message))
+        except Exception as error:
+            self._refuse_command(as_refusal(error))
+
+    def handle_command(self, body: JsonObject) -> None:
+        self.seat.submit(body)
+
+    def news(self) -> bytes | None:
+        """What this client has not seen yet. A change that it may not know of sends nothing."""
+        raise NotImplementedError
+
+    def push(self) -> None:
+        if not self.seat.valid:
+            self.close(LINK_DEAD)
+        elif message := self.news():
+            self.send(message)
+
+    def send(self, message: bytes) -> None:
+        if not compat.drop_if_stuck(self, limits.MAX_UNSENT_BYTES):  # A reconnect resends all.
+            compat.send_text(self, message)
+
+    def _refuse_command(self, refusal: Refusal) -> None:
+        self.send(msgspec.json.encode({"error": refusal.code, "message": self.in_words(refusal)}))

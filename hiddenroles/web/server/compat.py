@@ -5,7 +5,7 @@ import logging
 from base64 import b64encode
 from collections.abc import Callable, Mapping
 from threading import current_thread, main_thread
-from typing import NamedTuple, TypeVar
+from typing import TypeVar, cast
 
 import msgspec
 import panel as pn
@@ -23,7 +23,9 @@ from panel.io.callbacks import PeriodicCallback
 from panel.io.server import DocHandler, WSHandler, get_server
 from panel.io.state import set_curdoc
 from pyviz_comms import JupyterComm  # type: ignore[import-untyped]
+from tornado.httputil import HTTPServerRequest
 from tornado.ioloop import IOLoop
+from tornado.platform.asyncio import BaseAsyncIOLoop
 from tornado.web import RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler, WebSocketProtocol13
 
@@ -116,8 +118,7 @@ class PanelServer:
 
 def server_loop() -> asyncio.AbstractEventLoop:
     """The loop that Tornado runs, or will run once `panel serve` has loaded its plugins."""
-    loop: asyncio.AbstractEventLoop = IOLoop.current().asyncio_loop  # type: ignore[attr-defined]
-    return loop
+    return cast(BaseAsyncIOLoop, IOLoop.current()).asyncio_loop
 
 
 def ignore_closed_tabs() -> None:
@@ -159,16 +160,9 @@ def send_text(socket: WebSocketHandler, text: bytes) -> None:
 # Sessions. From 3.10 on, Bokeh builds pages and runs all callbacks but coroutines in threads.
 
 
-class PageRequest(NamedTuple):
+def current_request() -> HTTPServerRequest:
     """The request for the page that is being built."""
-
-    peer: str | None
-    uri: str
-
-
-def current_request() -> PageRequest:
-    request = pn.state.curdoc.session_context.request  # type: ignore[union-attr]
-    return PageRequest(request.remote_ip, request.uri)
+    return cast(HTTPServerRequest, pn.state.curdoc.session_context.request)  # type: ignore[union-attr]
 
 
 def current_session() -> Document | None:

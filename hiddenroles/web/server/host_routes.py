@@ -5,14 +5,17 @@ from contextlib import suppress
 from datetime import date
 from importlib import import_module
 
+from markupsafe import Markup
+
 from hiddenroles.background.pool import Lane
 from hiddenroles.debrief.review.slot import awaits_review, with_review
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import LANGUAGES, first_language
 from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.keys import same
+from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.store.backups import backup_without_secrets
-from hiddenroles.web.components.tab_title import with_room_in_tab
+from hiddenroles.web.assets import script
 from hiddenroles.web.server.base import Page, Route
 from hiddenroles.web.server.site import HOST_COOKIE, ROOM_COOKIE, needs_host_link
 
@@ -86,12 +89,20 @@ class DebriefPage(Page):
         self.set_header("Content-Security-Policy", "frame-ancestors 'self'")
         if offline:
             self.set_header("Content-Disposition", f'attachment; filename="{name}"')
-        await self.finish(with_room_in_tab(page, board.lobby, live=not offline))
+        await self.finish(_with_room_in_tab(page, board.lobby, live=not offline))
 
     async def _review(self, board: Board, language: str) -> str | None:
         if self.query("match") not in ("", str(board.lobby.matches)):
             raise Refusal("not_found", "The review is not available. Open the debrief again.")
         return await self.site.debriefs.review(board, language)
+
+
+def _with_room_in_tab(page: str, lobby: Lobby, live: bool) -> str:
+    """A finished page, with the room before its own title. A `live` one follows a new title."""
+    opening = Markup('<title data-room="{0}" data-label="{1}">{1} · ')
+    page = page.replace("<title>", opening.format(lobby.code, lobby.label), 1)
+    follower = f"<script>{script('tab_title.js')}</script>" if live else ""
+    return page.replace("</title>", f"</title>{follower}", 1)
 
 
 class Backup(Page):

@@ -1,10 +1,12 @@
-"""`hiddenroles serve`: one Panel server with the phone routes beside it."""
+"""Starting and stopping `hiddenroles serve`: one Panel server with the phone routes beside it."""
 
 import asyncio
+import ctypes
 import errno
 import gc
 import logging
 import os
+import signal
 import sys
 import threading
 import time
@@ -16,20 +18,24 @@ from urllib.parse import urlencode
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Language, translator
+from hiddenroles.rooms.handles import Host
 from hiddenroles.rooms.registry import RoomRegistry
+from hiddenroles.rooms.seat import Seat
 from hiddenroles.store.moving import folder_to_serve
 from hiddenroles.web.app import open_page
+from hiddenroles.web.dashboard.snapshot import draw_board
+from hiddenroles.web.phone.screen import PhoneScreen
 from hiddenroles.web.server.addresses import Addresses
 from hiddenroles.web.server.compat import PanelServer
 from hiddenroles.web.server.routes import patterns
 from hiddenroles.web.server.running import leave_note, running_server
 from hiddenroles.web.server.site import Site
-from hiddenroles.web.server.stop_requests import on_stop_request
-from hiddenroles.web.server.try_out import draw_every_page
 
 OTHER_SERVER_SECONDS = 10
 """How long a second start waits for a server that is still starting, or already stopping."""
 SPARE_PORTS = 10
+CONSOLE_CLOSED = 2  # Windows' CTRL_CLOSE_EVENT. Logging off and shutting down have higher numbers.
+_kept_for_windows: list[object] = []
 
 
 def run(
@@ -156,9 +162,36 @@ def _listen(site: Site, port: int, *spare_ports: int) -> PanelServer:
             raise Refusal(
                 "port_taken", "Port {port} is in use. Choose another with --port.", port=port
             ) from None
+        where, cause = f"{address or '*'}:{port}", error.strerror
         raise Refusal(
-            "cannot_listen",
-            "Cannot listen on {where}: {cause}.",
-            where=f"{address or '*'}:{port}",
-            cause=error.strerror,
+            "cannot_listen", "Cannot listen on {where}: {cause}.", where=where, cause=cause
         ) from None
+
+
+def draw_every_page(host: Host, seats: list[Seat]) -> None:
+    """Draw a stored room's pages at the start, since damage that is valid JSON shows only then."""
+    _ = translator(host.lobby.language)
+    host.heading(_), host.menu(_), draw_board(host, _)
+    for seat in seats:
+        PhoneScreen(seat, _.language).frame()
+
+
+def on_stop_request(stop: Callable[[], object], stopped: threading.Event) -> None:
+    """Call `stop` at Ctrl+C, at a plain `kill`, and when the terminal closes."""
+    for name in "SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP":
+        number = getattr(signal, name, None)
+        is_under_nohup = name == "SIGHUP" and number and signal.getsignal(number) == signal.SIG_IGN
+        if number and not is_under_nohup:
+            signal.signal(number, lambda *_: stop())
+
+    def on_console_event(event: int) -> bool:
+        """Windows ends the process as soon as this returns, or else after five seconds."""
+        if event < CONSOLE_CLOSED:
+            return False  # A key, which arrives as a signal.
+        stop()
+        return stopped.wait()
+
+    if sys.platform == "win32":
+        handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(on_console_event)
+        _kept_for_windows.append(handler)
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)

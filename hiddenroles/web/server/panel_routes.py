@@ -2,17 +2,14 @@
 
 import asyncio
 from random import randint
-from typing import ClassVar
 
 from tornado.web import HTTPError
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.i18n import translator
 from hiddenroles.web.server import compat
-from hiddenroles.web.server.base import wished_language
-from hiddenroles.web.server.limits import client_address
+from hiddenroles.web.server.base import Visit
 from hiddenroles.web.server.screen_queue import Viewer
-from hiddenroles.web.server.site import CONSOLE_COOKIE, Site
+from hiddenroles.web.server.site import Site
 from hiddenroles.web.templating import render
 
 REFUSAL_SECONDS = 1
@@ -20,8 +17,7 @@ REFUSAL_SECONDS = 1
 FRAMES_OF_A_MESSAGE = 3
 
 
-class ScreenPage(compat.PanelPage):
-    site: ClassVar[Site]
+class ScreenPage(compat.PanelPage, Visit):
     _has_left = False
 
     def set_default_headers(self) -> None:
@@ -45,32 +41,27 @@ class ScreenPage(compat.PanelPage):
         self._has_left = True
 
     def _viewer(self) -> Viewer:
-        site, cookies = self.site, {name: each.value for name, each in self.request.cookies.items()}
+        site, cookies = self.site, self.cookie_values
         given = (self.request.query_arguments.get(name) for name in ("board", "room", "console"))
         code = next(filter(None, given), [b""])[0].decode(errors="replace")
-        client = client_address(self.request.remote_ip, self.request.headers)
         try:
-            lobby = site.known_board(code, client).lobby
+            lobby = site.known_board(code, self.client).lobby
         except Refusal:
             return Viewer("", site.has_host_key(cookies))
-        console = cookies.get(CONSOLE_COOKIE.format(code=lobby.code), "")
-        is_trusted = site.is_host_of(lobby, cookies) or bool(
-            site.rooms.console(lobby.code, console)
-        )
-        return Viewer(lobby.code, is_trusted)
+        is_trusted = site.is_host_of(lobby, cookies) or site.console(lobby.code, cookies)
+        return Viewer(lobby.code, bool(is_trusted))
 
     def _ask_for_patience(self, refusal: Refusal, code: str) -> None:
-        language, seconds = wished_language(self, self.site), randint(5, 10)
+        problem, seconds = self.in_words(refusal), randint(5, 10)
         self.set_status(429)
         self.set_header("Cache-Control", "no-store")
         self.set_header("Retry-After", seconds)
         self.set_header("Refresh", seconds)
-        problem = refusal.text(translator(language))
-        self.write(render("phone/busy.html", language, problem=problem, code=code))
+        self.write(render("phone/busy.html", self.language, problem=problem, code=code))
 
 
 class ScreenSocket(compat.PanelSocket):
-    site: ClassVar[Site]
+    site: Site
     _frames = _whole_documents = 0
 
     async def prepare(self) -> None:
@@ -95,9 +86,3 @@ class ScreenSocket(compat.PanelSocket):
             await asyncio.sleep(self.site.screens.delay_of_message(self._screen))
         if not compat.drop_if_stuck(self, self._screen.viewer.most_unsent):
             await super().on_message(frame)
-
-
-def use_own_routes(site: Site) -> None:
-    """Replace Panel's routes in servers made from now on."""
-    ScreenPage.site = ScreenSocket.site = site  # Panel gives a route no arguments of ours.
-    compat.replace_panel_routes(ScreenPage, ScreenSocket)

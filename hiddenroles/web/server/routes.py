@@ -6,8 +6,9 @@ from hiddenroles.web.assets import PHONE_BUNDLES, Assets
 from hiddenroles.web.phone import asking, joining, reading, seat
 from hiddenroles.web.server import api, forgetting, host_routes, notebook_routes, running
 from hiddenroles.web.server.base import Missing
+from hiddenroles.web.server.compat import replace_panel_routes
 from hiddenroles.web.server.limits import limit_requests
-from hiddenroles.web.server.panel_routes import use_own_routes
+from hiddenroles.web.server.panel_routes import ScreenPage, ScreenSocket
 from hiddenroles.web.server.site import Site
 
 ROUTES = {
@@ -49,7 +50,8 @@ ROUTES = {
 def patterns(site: Site) -> list[tuple[object, ...]]:
     """The routes as Tornado takes them. It also sets the limits of servers made from now on."""
     limit_requests()
-    use_own_routes(site)
+    ScreenPage.site = ScreenSocket.site = site  # Panel gives a route no arguments of ours.
+    replace_panel_routes(ScreenPage, ScreenSocket)
     shared = {"site": site}
     return [
         *((re.sub("[A-Z]+", "([^/]+)", path) + "/?", h, shared) for path, h in ROUTES.items()),

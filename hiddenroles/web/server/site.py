@@ -9,7 +9,7 @@ from hiddenroles.background.pool import Lane, Pool
 from hiddenroles.background.seasons import Seasons
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import N_, translator
-from hiddenroles.rooms.handles import Board, Host
+from hiddenroles.rooms.handles import Board, Console, Host
 from hiddenroles.rooms.keys import same
 from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.rooms.registry import TICK_SECONDS, RoomRegistry
@@ -58,7 +58,7 @@ class Site:
         self.seasons = Seasons(rooms, self.pool)
         self.debriefs = Debriefs(rooms, self.pool, self.seasons)
         self.secret = new_token()
-        """Of this run. Whoever can read the note in the data folder knows it."""
+        """This run's secret. Whoever can read the note in the data folder knows it."""
         self.erasing = asyncio.Lock()
         self.commands = Allowance(burst=1000, per_second=200)
         self._wrong_codes = Allowance(burst=120, per_second=1)
@@ -100,8 +100,7 @@ class Site:
         return self.rooms.board(code)
 
     def seat(self, token: str) -> Seat:
-        seat = self.rooms.seat(token)
-        if seat:
+        if seat := self.rooms.seat(token):
             return seat
         room, why = self.rooms.ended_link(token) or ("", None)
         raise Refusal("unknown_seat", LINK_ENDS[why], room=room)
@@ -117,11 +116,12 @@ class Site:
         return self.has_host_key(cookies) or same(given, expected)
 
     def host(self, code: str, cookies: Mapping[str, str], client: str) -> Host:
-        if not self.has_host_key(cookies):
-            lobby = self.board(code, client).lobby
-            if not self.is_host_of(lobby, cookies):
-                raise needs_host_link()
-        return self.rooms.host(code)
+        if self.has_host_key(cookies) or self.is_host_of(self.board(code, client).lobby, cookies):
+            return self.rooms.host(code)
+        raise needs_host_link()
+
+    def console(self, code: str, cookies: Mapping[str, str]) -> Console | None:
+        return self.rooms.console(code, cookies.get(CONSOLE_COOKIE.format(code=code), ""))
 
     async def use_words(self, host: Host, data: bytes, pack: str, language: str) -> str:
         """Give a room a pack, or else the list in `data`. The report has counts and no words."""

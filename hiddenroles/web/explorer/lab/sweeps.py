@@ -13,8 +13,7 @@ from hiddenroles.kit.game import AnyGame
 from hiddenroles.simulation.lab.chart import SweepChart, topics_of
 from hiddenroles.simulation.lab.experiments import sweep_table, sweep_trials
 from hiddenroles.simulation.lab.trials import LabSeating, Trial
-from hiddenroles.web.components.numbers import NumberField
-from hiddenroles.web.components.widgets import select, widget
+from hiddenroles.web.components.widgets import NumberField, select, widget
 from hiddenroles.web.explorer.lab.base import HouseRules, LabView, Run, Runner
 from hiddenroles.web.explorer.lab.questions import LabQuestion
 from hiddenroles.web.explorer.parts import box
