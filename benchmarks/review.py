@@ -23,8 +23,7 @@ from hiddenroles.games.rozvrat.rules.messages import RoundBegan
 from hiddenroles.intervals import Z
 from hiddenroles.kit.record import Entry, Record
 from hiddenroles.kit.stepping import position_after
-from hiddenroles.simulation.bot_match import BotMatch
-from hiddenroles.simulation.plan import make_plan
+from hiddenroles.simulation.bot_match import BotMatch, make_plan
 from tools.evening import TWELVE
 from tools.server import Server, until
 

@@ -11,7 +11,7 @@ from random import Random
 
 from hiddenroles.games import GAMES
 from hiddenroles.games.rozvrat.bots import ROUND_CAP
-from hiddenroles.simulation.plan import make_plan
+from hiddenroles.simulation.bot_match import make_plan
 from hiddenroles.simulation.results import Simulation
 from hiddenroles.simulation.run import simulate
 

@@ -29,11 +29,9 @@ def read_cards(folder: Path) -> list[GroupCard]:
     """A card for each group, oldest first. It reads no match's events, so it is quick."""
     with reading(folder) as db:
         members = dict(db.execute("SELECT home, COUNT(*) FROM people WHERE NOT erased GROUP BY 1"))
-        played = db.execute(
-            "SELECT home, MAX(started_at) FROM deals JOIN matches USING (match_id) GROUP BY 1"
-        )
+        latest = "SELECT home, MAX(started_at) FROM deals JOIN matches USING (match_id) GROUP BY 1"
         days, games = {}, {}
-        for home, started_at in played:
+        for home, started_at in db.execute(latest):
             with suppress(OSError, *DAMAGE):
                 days[home] = date.fromtimestamp(check_time(started_at))
         for group_id, setup in db.execute("SELECT group_id, CAST(setup AS BLOB) FROM setups"):

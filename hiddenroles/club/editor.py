@@ -19,6 +19,7 @@ from hiddenroles.store.folder import FORGETTING
 from hiddenroles.store.writer import Database
 
 BUSY_SECONDS = 5
+_ROOM_OF_EVENING = "SELECT session_id FROM matches JOIN deals USING (match_id) WHERE evening_id = ?"
 SENTENCES = {
     "rename": N_("Renamed: {old} → {new}"),
     "merge": N_("Merged: {old} → {new}"),
@@ -191,7 +192,10 @@ class Editor:
         origins: dict[str, str] = {}
         rooms = []
         for evening_id in dict.fromkeys(evening_ids):
-            deals, session_id = self._evening(evening_id)
+            deals = select(db, Deal, "evening_id = ?", evening_id)
+            if not deals or not (room := db.execute(_ROOM_OF_EVENING, [evening_id]).fetchone()):
+                raise names.people_have_changed()
+            (session_id,) = room
             if (old := lookup(db, Group, deals[0].home)) == group:
                 raise Refusal("bad_request", "That evening is there already.")
             origins[evening_id] = old.name if old else ""
@@ -233,14 +237,6 @@ class Editor:
         take_back(self.db, edit)
         delete_edit(self.db, number)
         return edit
-
-    def _evening(self, evening_id: str) -> tuple[list[Deal], str]:
-        """An evening's deals, and its room's `session_id`."""
-        query = "SELECT session_id FROM matches JOIN deals USING (match_id) WHERE evening_id = ?"
-        room = self.db.execute(query, [evening_id]).fetchone()
-        if not room or not (deals := select(self.db, Deal, "evening_id = ?", evening_id)):
-            raise names.people_have_changed()
-        return deals, room[0]
 
     def _group_called(self, name: str) -> Group | None:
         wanted = identity(short_text(name, names.MAX_GROUP_NAME_LENGTH))

@@ -172,16 +172,12 @@ class People:
             for each in among
             if each.home in self.groups
         )
-        return (
-            [person for person in among if person.person_id == text]
-            or called(text, among)
-            or [self.by_id[p.person_id] for p in called(text, in_full) or called(text, with_group)]
-            or [
-                person
-                for person in among
-                if any(plain(v.nickname) == plain(text) for v in self.visits[person.person_id])
-            ]
-        )
+        if found := [each for each in among if each.person_id == text] or called(text, among):
+            return found
+        if found := called(text, in_full) or called(text, with_group):
+            return [self.by_id[each.person_id] for each in found]
+        wanted, visits = plain(text), self.visits
+        return [p for p in among if any(plain(v.nickname) == wanted for v in visits[p.person_id])]
 
     def named(self, text: str, group: Group | None = None) -> Person:
         """The person whom `find` gives, in a group or anywhere. Refuses none or several."""

@@ -86,19 +86,12 @@ def _read(
         header, state, winners = match.header, match.state, match.outcome.winners
         if state.counts:
             deal, seated = who_played(header)
-            seats = tuple(
-                SeatResult(
-                    seated.get(player.player_id),
-                    player.bot,
-                    state.role_of(seat),
-                    seat in winners,
-                    state.round_eliminated(seat),
-                )
-                for seat, player in enumerate(header.players)
-            )
-            yield MatchResult(
-                deal.match_id, deal.evening_id, deal.home, header.started_at, header.game, seats
-            )
+            seats = []
+            for seat, player in enumerate(header.players):
+                fate = state.role_of(seat), seat in winners, state.round_eliminated(seat)
+                seats.append(SeatResult(seated.get(player.player_id), player.bot, *fate))
+            where = deal.match_id, deal.evening_id, deal.home
+            yield MatchResult(*where, header.started_at, header.game, tuple(seats))
 
     with_people = (each for each in sources if each.header.has_person)
     return list(read_matches(with_people, result, lambda game: game.tables.seat_events))

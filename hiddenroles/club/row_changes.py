@@ -58,6 +58,12 @@ class RowChanges:
             self.drop_person(member)
         self.drop(*select(self._db, club.Setup, "group_id = ?", group.group_id), group)
 
+    def drop_if_unused(self, row: AnyRow) -> None:
+        if isinstance(row, Person) and self.is_unseated(row):
+            self.drop_person(row)
+        elif isinstance(row, Group) and not is_in_use(self._db, row):
+            self.drop_group(row)
+
     def drop_if_unseated(self, person: Person) -> None:
         """Drop a person who has no seat left, unless the host has put them on a roster."""
         group = lookup(self._db, Group, person.home)
@@ -182,11 +188,11 @@ def take_back(db: sqlite3.Connection, edit: Edit) -> None:
     rows.bring_people_home(deals, dict.fromkeys(rooms))
     for change in reversed(edit.changes):
         if not change.before and change.after and (added := rows.as_stored(change.after)):
-            _drop_if_unused(db, rows, added)
+            rows.drop_if_unused(added)
     if edit.kind != "remove":  # Someone may have left without ever playing.
         for person_id in {row.person_id for row in touched if isinstance(row, Seat | Person)}:
             if (person := lookup(db, Person, person_id)) and not person.named_by_host:
-                _drop_if_unused(db, rows, person)
+                rows.drop_if_unused(person)
 
 
 def going_on(db: sqlite3.Connection, session_id: str) -> str | None:
@@ -247,10 +253,3 @@ def _hand_seat_back(db: sqlite3.Connection, rows: RowChanges, was: Place, taker_
         seats += select(db, Place, "player_id = ? AND person_id = ?", was.player_id, taker_id)
     if rows.can_take(owner.person_id, seats):
         rows.reseat(seats, owner.person_id)
-
-
-def _drop_if_unused(db: sqlite3.Connection, rows: RowChanges, added: AnyRow) -> None:
-    if isinstance(added, Person) and rows.is_unseated(added):
-        rows.drop_person(added)
-    elif isinstance(added, Group) and not is_in_use(db, added):
-        rows.drop_group(added)

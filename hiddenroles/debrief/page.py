@@ -56,7 +56,7 @@ def debrief_page(
         match=match,
         cast=cast,
         state=cast.state,
-        outcome=cast.header.game.narrator.result(cast.state, _, cast.labels),
+        outcome=game.narrator.result(cast.state, _, cast.labels),
         highlights=game.narrator.highlights(cast.state, _),
         replay=_replay(cast),
         evening=evening,

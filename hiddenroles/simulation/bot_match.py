@@ -1,28 +1,41 @@
-"""One simulated match. A bot's move is checked as a phone's is."""
+"""A simulated match, and the plan that fixes it. A bot's move is checked as a phone's is."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
-from random import Random
+from functools import cached_property, partial
+from hashlib import blake2b
+from random import Random, SystemRandom
 from typing import Generic
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hiddenroles.engine.match import Match
 from hiddenroles.engine.messages import EVERYONE, HOST, Abandoned, Ending, Fact
 from hiddenroles.engine.parsing import shown
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.rules import M, Moment, S
-from hiddenroles.kit.bots import Bot
-from hiddenroles.kit.record import Entry, Header
+from hiddenroles.engine.rules import M, Moment, Move, S, State
+from hiddenroles.engine.settings import GameSettings, changed_settings
+from hiddenroles.engine.text import MAX_LENGTH
+from hiddenroles.kit.bots import AnyBot, Bot
+from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.record import Entry, Header, Participant
+from hiddenroles.simulation import arguments
+from hiddenroles.simulation.arguments import Bots
 from hiddenroles.simulation.own_bots import bot_failed
+from hiddenroles.store.rows import to_json
 from hiddenroles.words.builtin import draw_word
 
 MOVE_SECONDS = 5
 """The made-up time of a move, in a game that does not say how its bots play."""
 MOST_STEPS = 20_000
 """The moves and timeouts after which such a game's match is abandoned, as it may never end."""
+MATCHES_AN_EVENING = 10
+# A made-up calendar, so that a seed gives the same record on any day.
+FIRST_START = 1_577_901_600  # 2020-01-01 18:00 UTC
+SECONDS_APART = 1800
 
 
 class BotMatchResult(Struct, frozen=True, gc=False, array_like=True):
@@ -85,15 +98,10 @@ class BotMatch(Generic[S, M]):
             self.happen(None, game.rules.begin(state, self.moment))
         (game.bots.play_out or BotMatch._play_in_turn)(self)
         assert state.outcome
-        rounds = state.rounds_played()
-        return BotMatchResult(
-            state.outcome.ending,
-            state.outcome.winners,
-            self.seconds,
-            rounds,
-            () if rounds is None else tuple(map(state.round_eliminated, seats)),
-            tuple(map(state.role_of, seats)) if game.roles else (),
-        )
+        ending, winners, rounds = state.outcome.ending, state.outcome.winners, state.rounds_played()
+        eliminated = () if rounds is None else tuple(map(state.round_eliminated, seats))
+        roles = tuple(map(state.role_of, seats)) if game.roles else ()
+        return BotMatchResult(ending, winners, self.seconds, rounds, eliminated, roles)
 
     def _play_in_turn(self) -> None:
         match = self.match
@@ -164,3 +172,86 @@ def _made(bot: type[Bot[S, M]]) -> Bot[S, M]:
         return bot()
     except (Exception, SystemExit) as error:
         raise bot_failed(bot.name, error) from error
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to simulate. With an index it fixes a whole match, in whichever process."""
+
+    game: AnyGame
+    settings: GameSettings
+    bots: tuple[type[AnyBot], ...]
+    seed: int
+    room = "BOTS"
+
+    @cached_property
+    def bot_names(self) -> list[str]:
+        names = arguments.distinct_names(self.game, self.bots)
+        return [names[bot] for bot in self.bots]
+
+    @cached_property
+    def key(self) -> str:
+        """A hash of the plan, which seeds its matches. A new setting leaves it unchanged."""
+        settings = {
+            name: value
+            for name, setting in self.game.settings.items()
+            if (value := getattr(self.settings, name)) != setting.default
+            or not setting.about.added_later
+        }
+        parts = self.game.name, settings, self.bot_names, str(self.seed)
+        return blake2b(to_json(parts).encode(), digest_size=6).hexdigest()
+
+    @cached_property
+    def players(self) -> tuple[Participant, ...]:
+        return tuple(
+            Participant(f"{bot[: MAX_LENGTH - 3].capitalize()} {n}", f"{self.key}-p{n}", n - 1, bot)
+            for n, bot in enumerate(self.bot_names, 1)
+        )
+
+    def generators(self, index: int) -> list[Random]:
+        """Make a generator for the rules and one a seat, so that no bot can foresee the dice."""
+        first = int(self.key, 16) << 64 | index << 8
+        return [Random(first + number) for number in range(1 + len(self.bots))]
+
+    def match_id(self, index: int) -> str:
+        return f"{self.key}-{index}"
+
+    def session_id(self, index: int) -> str:
+        return f"{self.key}-s{index // MATCHES_AN_EVENING}"
+
+    def started_at(self, index: int) -> float:
+        return FIRST_START + index * SECONDS_APART
+
+    def header(self, index: int) -> Header:
+        return Header(
+            match_id=self.match_id(index),
+            session_id=self.session_id(index),
+            room=self.room,
+            game=self.game,
+            settings=self.settings,
+            players=self.players,
+            simulated=True,
+            started_at=self.started_at(index),
+        )
+
+    def bot_match(self, index: int, record: bool = False) -> BotMatch[State, Move]:
+        simulated = BotMatch(self.header(index), self.bots, self.generators(index), record)
+        simulated.moment.due_to_lead = [index % len(self.bots)]
+        return simulated
+
+
+def make_plan(
+    game: AnyGame, players: int, bots: Bots, given: Mapping[str, object] | None, seed: int | None
+) -> Plan:
+    """Check a caller's arguments, and return their plan. With no seed, it draws one."""
+    settings = arguments.simulated_settings(game, given)
+    if settings.at_table:
+        changed = [setting for setting, _value in changed_settings(settings)]
+        to_reset = (s for s in changed if not replace(settings, **{s.name: s.default}).at_table)
+        raise Refusal(
+            "bad_settings",
+            "Bots cannot play at a table with a game master. Use {settings}.",
+            settings=", ".join(f"{setting.name}={setting.default}" for setting in to_reset),
+        )
+    lineup = arguments.read_lineup(game, bots, arguments.read_player_count(game, settings, players))
+    return Plan(game, settings, lineup, SystemRandom().randrange(10**9) if seed is None else seed)

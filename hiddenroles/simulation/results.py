@@ -10,8 +10,7 @@ from hiddenroles.games.table_names import setting_cells
 from hiddenroles.i18n import translator
 from hiddenroles.intervals import wilson
 from hiddenroles.kit.game import AnyGame
-from hiddenroles.simulation.bot_match import BotMatchResult
-from hiddenroles.simulation.plan import Plan, make_plan
+from hiddenroles.simulation.bot_match import BotMatchResult, Plan, make_plan
 from hiddenroles.store.rows import to_json
 
 if TYPE_CHECKING:

@@ -15,8 +15,7 @@ from hiddenroles.games import game_named
 from hiddenroles.kit.record import Entry
 from hiddenroles.progress import progress_bar
 from hiddenroles.simulation.arguments import Bots, check_size
-from hiddenroles.simulation.bot_match import BotMatchResult
-from hiddenroles.simulation.plan import Plan, make_plan
+from hiddenroles.simulation.bot_match import BotMatchResult, Plan, make_plan
 from hiddenroles.simulation.results import Simulation
 from hiddenroles.store.folder import LOCK, user_path
 from hiddenroles.store.writer import Database

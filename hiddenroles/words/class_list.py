@@ -12,7 +12,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity, plain, short_text, tidy
 from hiddenroles.i18n import N_
 from hiddenroles.words import files
-from hiddenroles.words.files import NumberedRow, bare_label, by_name, filled
+from hiddenroles.words.files import HEADER_WITHIN_ROWS, NumberedRow, bare_label, filled
 from hiddenroles.words.reader import MAX_BYTES
 
 MOST_WORDS_IN_A_NAME = 7
@@ -25,24 +25,22 @@ _REASONS = {
     "namesake": N_("Line {line}: this name is on the list already, so the namesake is “{text}”."),
     "old_encoding": N_("The encoding was a guess. If letters come out wrong, save it as UTF-8."),
 }
-_HEADER_WITHIN_ROWS = 10
 _LONGEST_CELL = 200
-_KINDS = by_name(
-    {
-        "name": "name names jmeno jmena meno firstname givenname forename krestnijmeno krestni "
-        "jmenozaka jmenostudenta jmenoditete studentname pupilname",
-        "surname": "surname lastname familyname prijmeni priezvisko prijmenizaka",
-        "whole": "fullname celejmeno jmenoaprijmeni prijmeniajmeno jmenoprijmeni prijmenijmeno "
-        "menoapriezvisko priezviskoameno nameandsurname surnameandname prijmeniajmenozaka "
-        "jmenoaprijmenizaka",
-        "person": "zak zaci zakyne student students studenti pupil pupils dite deti clen clenove "
-        "member members hrac hraci player players",
-        "nickname": "nickname nick prezdivka",
-        "class": "class trida trieda form",
-        "other": "c cislo no nr number id poradi poradovecislo porc pc email note notes poznamka "
-        "datumnarozeni narozen dateofbirth pohlavi gender telefon phone",
-    }
-)
+_COLUMNS = {
+    "name": "name names jmeno jmena meno firstname givenname forename krestnijmeno krestni "
+    "jmenozaka jmenostudenta jmenoditete studentname pupilname",
+    "surname": "surname lastname familyname prijmeni priezvisko prijmenizaka",
+    "whole": "fullname celejmeno jmenoaprijmeni prijmeniajmeno jmenoprijmeni prijmenijmeno "
+    "menoapriezvisko priezviskoameno nameandsurname surnameandname prijmeniajmenozaka "
+    "jmenoaprijmenizaka",
+    "person": "zak zaci zakyne student students studenti pupil pupils dite deti clen clenove "
+    "member members hrac hraci player players",
+    "nickname": "nickname nick prezdivka",
+    "class": "class trida trieda form",
+    "other": "c cislo no nr number id poradi poradovecislo porc pc email note notes poznamka "
+    "datumnarozeni narozen dateofbirth pohlavi gender telefon phone",
+}
+_kind = files.label_reader(_COLUMNS)
 _BULLET = re.compile(r"\A(\d{1,4}([.)]|\s+[-\u2013])\s*|\d{1,4}\s+|[-\u2013*•]\s*)(?=[^\W\d]\S)")
 _NO_NAME = re.compile(r"\S+@\S+\.\w+|(\d+\.?|[IVX]+\.) ?[A-Za-z]|#N/A|#[\w/]+[!?]")
 """An e-mail address, a class such as 4.A, or a spreadsheet's error."""
@@ -100,7 +98,7 @@ def read_class_list(data: bytes, most_names: int, longest_name: int) -> ClassLis
     if not names:
         raise Refusal("bad_text", "The list holds no name. Write one a line.")
     if len(names) > most_names:
-        raise _too_many(most_names)
+        raise files.too_many_entries(most_names)
     if uses.total() > 1 and 2 * uses.total() >= len(names):
         raise Refusal(
             "ambiguous",
@@ -118,11 +116,11 @@ def _entries(data: bytes, most_names: int) -> tuple[list[ListedName], list[Liste
     else:
         text, is_guess = files.decode(data)
         if sum(bool(line.strip(",;|\t ")) for line in text.split("\n")) > most_rows:
-            raise _too_many(most_names)
+            raise files.too_many_entries(most_names)
         found, remarks = _names_in_text(text), [ListedName(0, "", "old_encoding")] * is_guess
     entries = list(islice(found, most_rows + 1))
     if len(entries) > most_rows:
-        raise _too_many(most_names)
+        raise files.too_many_entries(most_names)
     return entries, remarks
 
 
@@ -147,10 +145,6 @@ def _shortened(name: str, limit: int) -> str:
     return name if len(name) <= limit else f"{name[: limit - 1].rstrip()}…"
 
 
-def _too_many(limit: int) -> Refusal:
-    return Refusal("too_large", "The list has more than {limit} entries.", limit=limit)
-
-
 def _names_in_text(text: str) -> Iterator[ListedName]:
     text = files.without_fences(text)
     if (rows := files.literal_rows(text, _kind, "name")) is not None:
@@ -158,7 +152,7 @@ def _names_in_text(text: str) -> Iterator[ListedName]:
     text = files.without_wrapping(text)
     separators = [each for each in "\t;|," if each in text]
     for separator in separators:
-        top = list(islice(files.split(text, separator), _HEADER_WITHIN_ROWS))
+        top = list(islice(files.split(text, separator), HEADER_WITHIN_ROWS))
         if (header := _header_position(top)) is not None and len(top[header][1]) > 1:
             return _names_in_rows(list(files.split(text, separator)))
     # The comma of "Novák, Jan" is no separator in a table that has another.
@@ -185,10 +179,6 @@ def _names_in_sheets(sheets: list[list[NumberedRow]]) -> Iterator[ListedName]:
     return _names_in_rows(rows)
 
 
-def _kind(cell: str) -> str | None:
-    return _KINDS.get(bare_label(cell))
-
-
 def _names_in_rows(rows: list[NumberedRow], is_typed: bool = False) -> Iterator[ListedName]:
     """Find the names. `is_typed` means a space after the commas, as a person would write."""
     header = _header_position(rows)
@@ -201,7 +191,7 @@ def _names_in_rows(rows: list[NumberedRow], is_typed: bool = False) -> Iterator[
 
 def _header_position(rows: list[NumberedRow]) -> int | None:
     below_titles_only = True
-    for position, (_, cells) in enumerate(rows[:_HEADER_WITHIN_ROWS]):
+    for position, (_, cells) in enumerate(rows[:HEADER_WITHIN_ROWS]):
         kinds = [_kind(cell) for cell in filled(cells)[:100]]
         if {"name", "surname", "whole"} & set(kinds):
             return position
@@ -291,12 +281,11 @@ def _without_header(rows: list[NumberedRow], is_typed: bool) -> Iterator[ListedN
 def _one_person_a_row(rows: list[NumberedRow], is_typed: bool) -> Iterator[ListedName]:
     """Join two columns as first name and surname. Refuse a column of whole names or labels."""
     pairs = [(line, texts) for line, texts in rows if len(texts) == 2]
+    is_lower_case = all("".join(texts).islower() for _, texts in pairs)
     for column in zip(*(texts for _, texts in pairs), strict=True):
         is_whole = 2 * sum(" " in text for text in column) > len(column)
         is_label = len(set(column)) <= min(2, len(column) / 2) and len(column) > 3
-        is_note = all(text.islower() for text in column) != all(
-            "".join(texts).islower() for _, texts in pairs
-        )
+        is_note = all(text.islower() for text in column) != is_lower_case
         if is_whole or is_label or is_note or all(len(text) == 1 for text in column):
             raise _unclear_columns(pairs[0][0])
     left, right = (

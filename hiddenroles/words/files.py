@@ -18,6 +18,7 @@ from hiddenroles.engine.text import identity
 NumberedRow = tuple[int, list[str]]  # The line's number, and its cells.
 
 MAX_UNPACKED_BYTES = 20_000_000
+HEADER_WITHIN_ROWS = 10
 _MAX_ROWS = 50_000
 _MAX_CELLS = 2_000_000  # Empty ones count: a tiny workbook can declare billions of them.
 _OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"<?xml", b"<!DOCTYPE", b"<html")
@@ -46,8 +47,7 @@ def decode(data: bytes) -> tuple[str, bool]:
 
     if data.startswith(_OTHER_FORMATS):
         raise _unknown_format()
-    found = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if found is None:
+    if (found := from_bytes(data, cp_isolation=_ENCODINGS).best()) is None:
         raise Refusal(
             "bad_encoding",
             "The encoding of the file is unknown, mixed or damaged. Save it as UTF-8.",
@@ -114,6 +114,10 @@ def _unknown_format() -> Refusal:
     )
 
 
+def too_many_entries(limit: int) -> Refusal:
+    return Refusal("too_large", "The list has more than {limit} entries.", limit=limit)
+
+
 def _too_many_cells() -> Refusal:
     return Refusal(
         "too_large",
@@ -168,14 +172,16 @@ def filled(cells: list[str]) -> list[str]:
     return [cell.strip() for cell in cells if cell.strip()]
 
 
-def by_name(table: dict[str, str]) -> dict[str, str]:
-    return {name: meaning for meaning, names in table.items() for name in names.split()}
-
-
 def bare_label(name: str) -> str:
     """Strip a label of its case, accents, punctuation and any note in brackets."""
     bare = identity(name[:100]).partition("(")[0]
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFD", bare))
+
+
+def label_reader(table: dict[str, str]) -> Callable[[str], str | None]:
+    """Make a function that gives a label's meaning, from a table of each meaning's labels."""
+    meanings = {name: meaning for meaning, names in table.items() for name in names.split()}
+    return lambda name: meanings.get(bare_label(name))
 
 
 def literal_rows(

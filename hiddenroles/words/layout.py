@@ -1,18 +1,20 @@
-"""Finds the words in a list: in the column under a header, or else in every cell."""
+"""Finds the words in a list, under a header or else in every cell, and remarks on the rest."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 
+from msgspec import Struct
+
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
+from hiddenroles.i18n import N_
 from hiddenroles.words import files
-from hiddenroles.words.entries import MAX_ENTRY_LENGTH, ListedWord, Remark
-from hiddenroles.words.files import NumberedRow, bare_label, by_name, filled
+from hiddenroles.words.files import HEADER_WITHIN_ROWS, NumberedRow, filled
 
-_HEADER_WITHIN_ROWS = 10
+MAX_ENTRY_LENGTH = 40
 _MAX_TITLE_ROWS = 4
 _MAX_COLUMNS = 100  # A longer row is a list in itself.
 _TITLE = re.compile(r":$|\b(slova|slov|slovíčka|words|seznam)\b|\bword ?list\b")
@@ -30,15 +32,57 @@ _DIFFICULTIES = {
     "medium": "2 medium stredni",
     "hard": "3 hard tezka tezke tezky obtizna obtizne obtizny",
 }
-_COLUMN_BY_NAME, _DIFFICULTY_BY_NAME = by_name(_COLUMNS), by_name(_DIFFICULTIES)
+column_kind, difficulty_named = files.label_reader(_COLUMNS), files.label_reader(_DIFFICULTIES)
+
+_REASONS = {
+    "title": N_("Line {line}: skipped as a title or a comment."),
+    "repeat": N_("Line {line}: skipped a repeat of an earlier word."),
+    "too_long": N_("Line {line}: skipped an entry of more than {limit} characters."),
+    "no_letter": N_("Line {line}: skipped an entry with no letter in it."),
+    "damaged": N_("Line {line}: skipped an entry that is damaged or has a line break."),
+    "no_word": N_("Line {line}: skipped a row with nothing in the column of words."),
+    "bad_category": N_("Line {line}: kept the word without its category, which is unreadable."),
+    "bad_difficulty": N_(
+        "Line {line}: kept the word without its difficulty, which is not easy, medium or hard."
+    ),
+    "extra_cells": N_("Line {line}: ignored the cells beyond the last column of the header."),
+    "unsure_header": N_("Line {line}: taken for a header, so only one column below it is read."),
+    "no_header": N_(
+        "Line {line}: the columns have no header, so every cell is read as a word. "
+        "To read just one column, give it the heading “word”."
+    ),
+    "kept_whole": N_("Line {line}: read as one entry, since most lines have no separator."),
+    "counts": N_("Line {line}: most entries have a number, like a count. The numbers are dropped."),
+    "pairs": N_(
+        "Line {line}: most entries look like pairs, such as a word and its translation. "
+        "Players would see both halves, so keep just one."
+    ),
+    "two_parts": N_(
+        "Line {line}: every entry, or nearly so, has two parts. "
+        "If one is a translation or a hint, remove it, since players would see both."
+    ),
+    "old_encoding": N_("The encoding was a guess. If letters come out wrong, save it as UTF-8."),
+    "markup": N_("Line {line}: the entry holds markup, which players would see as it is typed."),
+}
 
 
-def column_kind(name: str) -> str | None:
-    return _COLUMN_BY_NAME.get(bare_label(name))
+class ListedWord(Struct, frozen=True):
+    """A word and its labels as they were typed."""
+
+    line: int
+    text: str
+    category: str = ""
+    difficulty: str = ""
 
 
-def difficulty_named(name: str) -> str | None:
-    return _DIFFICULTY_BY_NAME.get(bare_label(name))
+class Remark(Struct, frozen=True):
+    """Remarks are shown on the projector, so none quotes the list."""
+
+    line: int
+    reason: str
+
+    def text(self, translate: Callable[..., str]) -> str:
+        return translate(_REASONS[self.reason], line=self.line, limit=MAX_ENTRY_LENGTH)
 
 
 def text_entries(text: str) -> Iterator[ListedWord | Remark]:
@@ -61,10 +105,8 @@ def text_entries(text: str) -> Iterator[ListedWord | Remark]:
 def _table(text: str) -> list[NumberedRow] | None:
     """The rows, if a header shows which separator they have."""
     for separator in filter(text.__contains__, "\t;,|"):
-        if (
-            _header_position(list(islice(files.split(text, separator), _HEADER_WITHIN_ROWS)))
-            is not None
-        ):
+        top = list(islice(files.split(text, separator), HEADER_WITHIN_ROWS))
+        if _header_position(top) is not None:
             return list(files.split(text, separator))
     return None
 
@@ -109,14 +151,14 @@ def _entries(rows: list[NumberedRow]) -> Iterator[ListedWord | Remark]:
 
 
 def _names_its_words(rows: list[NumberedRow]) -> bool:
-    top = rows[:_HEADER_WITHIN_ROWS]
+    top = rows[:HEADER_WITHIN_ROWS]
     return any(column_kind(cell) == "word" for _, cells in top for cell in filled(cells))
 
 
 def _header_position(rows: list[NumberedRow]) -> int | None:
     """Find the header: a row that names several columns, that of the words among them."""
     below_titles_only = True
-    for position, (_, cells) in enumerate(rows[:_HEADER_WITHIN_ROWS]):
+    for position, (_, cells) in enumerate(rows[:HEADER_WITHIN_ROWS]):
         names = filled(cells)
         if not 2 <= len(names) <= _MAX_COLUMNS:
             continue
@@ -156,7 +198,7 @@ def _under_header(header: NumberedRow, rows: list[NumberedRow]) -> Iterator[List
 
 def _count_titles(rows: list[NumberedRow]) -> int:
     """How many rows at the top are a title, or the header of a single column."""
-    top = [(line, filled(cells)) for line, cells in rows[:_HEADER_WITHIN_ROWS]]
+    top = [(line, filled(cells)) for line, cells in rows[:HEADER_WITHIN_ROWS]]
     count = 0
     for position, (line, cells) in enumerate(top[:-1][:_MAX_TITLE_ROWS]):
         text, (next_line, next_cells) = cells[0][:200], top[position + 1]

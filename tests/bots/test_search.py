@@ -11,8 +11,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.games.rozvrat.bots.champion import FOUND
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS
 from hiddenroles.games.rozvrat.rules.settings import Settings
-from hiddenroles.simulation.bot_match import BotMatch
-from hiddenroles.simulation.plan import make_plan
+from hiddenroles.simulation.bot_match import BotMatch, make_plan
 from tools.search import arena, streams
 from tools.search.__main__ import commands
 from tools.search.balance import NUMBERS, measure, one_more_change

@@ -12,16 +12,8 @@ from hiddenroles.engine.settings import given_settings
 from hiddenroles.i18n import translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.simulation.arguments import MOST_POINTS, Bots, BotSpec, distinct_names, read_bots
-from hiddenroles.simulation.lab.figures import (
-    UNKNOWN,
-    Tally,
-    all_measures,
-    difference,
-    mean_share,
-    median_of,
-    outcome_measures,
-    rate,
-)
+from hiddenroles.simulation.lab import figures
+from hiddenroles.simulation.lab.figures import Tally, all_measures, outcome_measures
 from hiddenroles.simulation.lab.trials import LabSeating, Trial, play_all
 
 Ranges = Mapping[str, Iterable[object]]
@@ -86,8 +78,8 @@ def sweep_table(
         settings = trial.plans[0].settings
         point = [game.settings[name].as_cell(getattr(settings, name)) for name in names]
         remark = " ".join(game.lab.remarks(settings, translator("en")))
-        figures = {unit: median_of(tally.lengths)} | {m.name: m.of(tally) for m in measures}
-        rows += [(*point, name, *figure, tally.matches, remark) for name, figure in figures.items()]
+        found = {unit: tally.median_length()} | {m.name: m.of(tally) for m in measures}
+        rows += [(*point, name, *figure, tally.matches, remark) for name, figure in found.items()]
     swept = [f"{game.name}.{name}" if name in COLUMNS else name for name in names]
     table = pd.DataFrame(rows, columns=[*swept, *COLUMNS])
     table = table.astype({name: "Int64" for name in swept if table[name].isna().any()})
@@ -157,7 +149,7 @@ def tournament(
     names, rows = distinct_names(played, [*challengers, *rivals]), []
     for (bot, rival), tally in zip(pairs, play_all(trials, matches, jobs, progress), strict=True):
         rival_rate = (tally.winners.part - tally.wins) / (matches * (seating.players - 1))
-        rows.append((names[bot], names[rival], *rate(tally.wins, matches), rival_rate))
+        rows.append((names[bot], names[rival], *tally.watched_rate(), rival_rate))
     return pd.DataFrame(rows, columns=["bot", "against", "win_rate", "low", "high", "rival_rate"])
 
 
@@ -223,11 +215,10 @@ def worth_table(game: AnyGame, tallies: Sequence[Tally]) -> pd.DataFrame:
     # The baseline is the full table. The denied bot's rivals pick up what it loses, so measuring
     # against them would count the loss twice.
     full, *others = tallies
-    full_rate, rows = mean_share(full.winners), {}
+    full_rate, rows = full.seat_rate(), {}
     for action, tally in zip(game.bots.without, others, strict=True):
-        denied_rate = rate(tally.wins, tally.matches)
-        played = full.action_share(action).value
-        worth = difference(full_rate, denied_rate) if played else UNKNOWN
+        denied_rate, played = tally.watched_rate(), full.action_share(action).value
+        worth = figures.difference(full_rate, denied_rate) if played else figures.UNKNOWN
         remark = "" if played else NEVER_PLAYED
         rows[action] = *worth, full_rate.value, denied_rate.value, played, tally.matches, remark
     columns = ["worth", "low", "high", "full_rate", "denied_rate", "played", "matches", "remark"]

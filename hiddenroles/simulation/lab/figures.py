@@ -58,11 +58,6 @@ class ShareSums(NamedTuple):
         return sqrt(squares * matches / (matches - 1)) / whole**2 if squares else 0.0
 
 
-def median_of(counts: Counter[float]) -> Figure:
-    values = list(counts.elements())
-    return Figure(float(median(values)), *median_interval(values)) if values else UNKNOWN
-
-
 def rate(successes: float, matches: int) -> Figure:
     return Figure(successes / matches, *wilson(successes, matches)) if matches else UNKNOWN
 
@@ -81,15 +76,6 @@ def pooled_share(pairs: ShareSums) -> Figure:
     if error := pairs.standard_error():
         trials = share * (1 - share) * (Z / (student(matches - 1) * error)) ** 2
     return Figure(share, *wilson(share * trials, trials))
-
-
-def mean_share(pairs: ShareSums) -> Figure:
-    """A share whose interval may have no width, as when every match has exactly one winner."""
-    if pairs.matches < 2:
-        return UNKNOWN
-    share = pairs.part / pairs.whole
-    half = student(pairs.matches - 1) * pairs.standard_error()
-    return Figure(share, max(0, share - half), min(1, share + half))
 
 
 def difference(first: Figure, second: Figure) -> Figure:
@@ -132,6 +118,21 @@ class Tally:
             {s: self.sides_won.get(s, 0) + other.sides_won.get(s, Fraction()) for s in dealt},
             {name: sums.plus(other.actions[name]) for name, sums in self.actions.items()},
         )
+
+    def median_length(self) -> Figure:
+        values = list(self.lengths.elements())
+        return Figure(float(median(values)), *median_interval(values)) if values else UNKNOWN
+
+    def watched_rate(self) -> Figure:
+        return rate(self.wins, self.matches)
+
+    def seat_rate(self) -> Figure:
+        """Any seat's win rate. Its interval has no width if every match has exactly one winner."""
+        if self.matches < 2:
+            return UNKNOWN
+        share = self.winners.part / self.winners.whole
+        half = student(self.matches - 1) * self.winners.standard_error()
+        return Figure(share, max(0, share - half), min(1, share + half))
 
     def ending_share(self, ending: Ending) -> Figure:
         return rate(self.endings[ending], self.matches)

@@ -11,8 +11,8 @@ from hiddenroles.games import GAMES, game_named
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.progress import progress_bar
 from hiddenroles.simulation.arguments import Bots, check_size
+from hiddenroles.simulation.bot_match import Plan, make_plan
 from hiddenroles.simulation.lab.figures import ShareSums, Tally
-from hiddenroles.simulation.plan import Plan, make_plan
 from hiddenroles.simulation.run import batches, in_parallel
 
 USUAL_PLAYERS = 5

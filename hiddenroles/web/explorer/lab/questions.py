@@ -14,14 +14,7 @@ from hiddenroles.i18n import N_
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.simulation.arguments import read_bots
 from hiddenroles.simulation.lab.experiments import duel_trials, worth_table, worth_trials
-from hiddenroles.simulation.lab.figures import (
-    LENGTH_LABELS,
-    Figure,
-    Tally,
-    median_of,
-    outcome_measures,
-    rate,
-)
+from hiddenroles.simulation.lab.figures import LENGTH_LABELS, Figure, Tally, outcome_measures
 from hiddenroles.simulation.lab.trials import LabSeating, Trial
 from hiddenroles.web.explorer.lab.base import HouseRules, LabView, Run, Runner, lab_text
 from hiddenroles.web.explorer.parts import box
@@ -100,8 +93,8 @@ class Duels(LabQuestion):
         pairs = list(product(bots, bots))
 
         def draw(tallies: list[Tally]) -> None:
-            named = ((bot.name, rival.name) for bot, rival in pairs)
-            rates = {pair: rate(t.wins, t.matches) for pair, t in zip(named, tallies, strict=True)}
+            duels = zip(pairs, tallies, strict=True)
+            rates = {(bot.name, rival.name): tally.watched_rate() for (bot, rival), tally in duels}
             self.present("duels", rules, seating, min(t.matches for t in tallies), rates=rates)
 
         runner.start(Run(duel_trials(seating, pairs, rules), matches), list, draw)
@@ -213,7 +206,7 @@ class Comparison(LabQuestion):
 
 def _length(tally: Tally) -> Length:
     low, _median, high = quantiles(tally.lengths.elements(), method="inclusive")
-    return Length(median_of(tally.lengths), (low, high))
+    return Length(tally.median_length(), (low, high))
 
 
 def _lengths(tallies: Sequence[Tally]) -> list[Length | None]:

@@ -50,9 +50,7 @@ class Lab(View):
         self._bench_of = cache(lambda game: Bench(store, game, dialog))
         self._bench = self._bench_of(games[0])
         choice = select(self._("Game"), {game.title: game.name for game in games})
-        choice.param.watch(
-            lambda event: store.screen.run(partial(self._turn_to, event.new)), "value"
-        )
+        choice.param.watch(lambda e: store.screen.run(partial(self._turn_to, e.new)), "value")
         self._choice = [box("fields game", choice)] if len(games) > 1 else []
         self.layout = box("stack", *self._choice, self._bench.layout)
 
@@ -82,10 +80,8 @@ class Bench(LabView):
         }
         questions = [self._comparison, *(kind(store, game) for kind in applies if applies[kind])]
         self._buttons = {q: self.button(_(q.label), partial(self._turn_to, q)) for q in questions}
-        self._matches = {
-            each: select(_("Matches a trial"), [*MATCHES], value=each.usual_matches)
-            for each in questions
-        }
+        label = _("Matches a trial")
+        self._matches = {q: select(label, [*MATCHES], value=q.usual_matches) for q in questions}
         counts, bots = game.rules.player_counts(game.rules.settings()), list(game.bots.pitches)
         self._players = select(_("Players"), list(counts), value=LabSeating.of(game.name).players)
         usual = [bot for bot in bots if bot in game.bots.demo_lineup] or bots[:1]
@@ -128,11 +124,8 @@ class Bench(LabView):
     def _start(self) -> None:
         rules = self._form.rules()
         self.check_limits(rules)
-        chosen = {
-            "players": self._players.value,
-            "matches": self._matches[self._question].value,
-            "bots": sorted(set(self._bots.value)),
-        }
+        matches, bots = self._matches[self._question].value, sorted(set(self._bots.value))
+        chosen = {"players": self._players.value, "matches": matches, "bots": bots}
         options = convert(chosen, TrialOptions)
         seating = LabSeating(self.game, options.players, options.bots, seed=0)
         self._question.start(rules, seating, options.matches, self.runner)
