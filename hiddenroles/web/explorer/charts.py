@@ -66,10 +66,7 @@ class RangesChart:
         plot.y_range.update(start=len(groups) - 0.6, end=-0.8)
         plot.height = 110 + ROW_PIXELS * len(groups)
         rows = (
-            (
-                *(at, g.label, _clipped(g.label), g.value, g.low, g.high),
-                *(g.shown[0], " – ".join(filter(None, g.shown[1:]))),
-            )
+            (at, g.label, _clipped(g.label), g.value, g.low, g.high, g.shown, g.span)
             for at, g in enumerate(groups)
         )
         self._data.data = dict(c.source(_RANGE_COLUMNS, rows).data)
@@ -107,14 +104,11 @@ class RatingChart:
         lowest, highest = min(p.low for p in history), max(p.high for p in history)
         plot.y_range.update(start=lowest - 20, end=highest + 20)
         self._dots.visible = len(history) <= MOST_DOTS
-        rows = (
-            (
-                *(number, p.rating, p.low, p.high, dates[number]),
-                *(f"{p.rating:.0f}", f"{p.low:.0f} – {p.high:.0f}"),
-                ink["accent" if p.won else "surface"],
-            )
-            for number, p in enumerate(history)
-        )
+        rows = []
+        for number, p in enumerate(history):
+            shown = dates[number], f"{p.rating:.0f}", f"{p.low:.0f} – {p.high:.0f}"
+            fill = ink["accent" if p.won else "surface"]
+            rows.append((number, p.rating, p.low, p.high, *shown, fill))
         self._data.data = dict(c.source(_RATING_COLUMNS, rows).data)
 
 

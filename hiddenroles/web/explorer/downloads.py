@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 from io import BytesIO
 from multiprocessing.shared_memory import SharedMemory
@@ -24,28 +23,11 @@ File = tuple[str, bytes]
 """A name and a content."""
 
 
-class Gauge:
-    """Carries an export's progress to the page's process. Unlike a file, no crash leaves it."""
-
-    def __init__(self) -> None:
-        self._memory = SharedMemory(create=True, size=1)
-
-    @property
-    def percent(self) -> int:
-        assert self._memory.buf
-        return self._memory.buf[0]
-
-    def set(self, share: float) -> None:
-        assert self._memory.buf
-        self._memory.buf[0] = int(100 * share)
-
-    def close(self) -> None:
-        self._memory.close()
-        self._memory.unlink()
-
-
 class Downloads(View):
-    """An export of the matches."""
+    """An export of the matches.
+
+    Its progress comes in the gauge, a shared byte: unlike a file, no crash leaves that behind.
+    """
 
     def __init__(self, store: ExplorerStore) -> None:
         super().__init__(store)
@@ -62,21 +44,16 @@ class Downloads(View):
         self._anonymous.param.watch(lambda event: store.screen.run(self._offer_linking), "value")
         self._button = self.button(_("Download the tables"), self._pack, "primary")
         self._about, self._progress = text(classes="card"), text()
-        self._gauge: Gauge | None = None
-        self.layout = box(
-            "aside",
-            box("stack wide card", self._format, self._choices, self._button, self._progress),
-            self._about,
-        )
+        self._gauge: SharedMemory | None = None
+        form = box("stack wide card", self._format, self._choices, self._button, self._progress)
+        self.layout = box("aside", form, self._about)
         self.follow(self._draw, "selection")
 
     def _draw(self) -> None:
         if selection := self.store.selection:
+            found, group = len(selection.rows), selection.resolved.get("group")
             self._about.html = self.filled(
-                "downloads",
-                found=len(selection.rows),
-                group=selection.resolved.get("group"),
-                tables=selection.tables,
+                "downloads", found=found, group=group, tables=selection.tables
             )
 
     def _offer_linking(self) -> None:
@@ -88,26 +65,28 @@ class Downloads(View):
         if not self._gauge:
             store, anonymous = self.store, bool(self._anonymous.value)
             wishes = self._format.value, anonymous, anonymous and bool(self._linked.value)
-            gauge = self._gauge = Gauge()
+            gauge = self._gauge = SharedMemory(create=True, size=1)
             self._button.disabled = True
             self._draw_progress(gauge, 0)
             packed = store.answers.ask_aside(packed_tables, store.query, *wishes, gauge)
             Thread(target=self._watch, args=[gauge, packed], daemon=True).start()
             store.wait_for(packed, self._hand_over)
 
-    def _watch(self, gauge: Gauge, packed: Pending[File]) -> None:
-        with closing(gauge):  # Here, since a page that has closed gets no answer.
+    def _watch(self, gauge: SharedMemory, packed: Pending[File]) -> None:
+        assert gauge.buf
+        try:
             while not packed.done():
-                self.store.screen.run(partial(self._draw_progress, gauge, gauge.percent))
+                self.store.screen.run(partial(self._draw_progress, gauge, gauge.buf[0]))
                 time.sleep(DRAW_SECONDS)
+        finally:  # Here, since a page that has closed gets no answer.
+            gauge.close()
+            gauge.unlink()
 
-    def _draw_progress(self, gauge: Gauge, percent: int) -> None:
+    def _draw_progress(self, gauge: SharedMemory, percent: int) -> None:
         if gauge is self._gauge:
-            self._progress.html = escaped(
-                '<label class="help">{}<progress value="{}" max="100"></progress></label>',
-                self._("Exporting: {percent}%", percent=percent),
-                percent,
-            )
+            html = '<label class="help">{}<progress value="{}" max="100"></progress></label>'
+            words = self._("Exporting: {percent}%", percent=percent)
+            self._progress.html = escaped(html, words, percent)
 
     def _hand_over(self, file: Callable[[], File]) -> None:
         self._gauge, self._button.disabled, self._progress.html = None, False, ""
@@ -115,14 +94,18 @@ class Downloads(View):
 
 
 def packed_tables(
-    index: MatchIndex, query: Query, format: str, anonymous: bool, link_people: bool, gauge: Gauge
+    index: MatchIndex, query: Query, format: str, anonymous: bool, link: bool, gauge: SharedMemory
 ) -> File:
     from hiddenroles.analysis.export import export  # Its writers would take 10 MB of the server.
+
+    def report(share: float) -> None:
+        assert gauge.buf
+        gauge.buf[0] = int(100 * share)
 
     stem, packed = "hiddenroles-anonymous" if anonymous else "hiddenroles", BytesIO()
     chosen = index.matches_of(query)
     with TemporaryDirectory() as folder:
-        files = export(chosen, folder, format, anonymous, gauge.set, link_people=link_people)
+        files = export(chosen, folder, format, anonymous, report, link_people=link)
         if format == "xlsx":
             return f"{stem}.xlsx", files[0].read_bytes()
         with ZipFile(packed, "w", ZIP_DEFLATED) as archive:

@@ -1,4 +1,4 @@
-"""The linked filters, and the line of Python that selects the same matches."""
+"""The linked filters, their line of Python, and the card that says why they find no match."""
 
 from collections.abc import Collection
 from functools import partial
@@ -57,9 +57,8 @@ class Filters(View):
             each.param.update(options=options, value=value)
         self._drawing = False
         if selection:
-            self._python.html = escaped(
-                '<p class="python"><small>Python</small> <code>{}</code></p>', selection.python
-            )
+            html = '<p class="python"><small>Python</small> <code>{}</code></p>'
+            self._python.html = escaped(html, selection.python)
 
     def _chosen(self, name: str) -> tuple[str, str, str]:
         """The field that a filter has set, its value, and its label if that is known."""
@@ -79,3 +78,27 @@ class Filters(View):
             values, option = dict.fromkeys(FIELDS[name], ""), event.new or ""
             field, _, value = option.partition("=") if len(values) > 1 else (name, "", option)
             self.store.screen.run(partial(self.store.set_filters, **values | {field: value}))
+
+
+class NoMatches(View):
+    """Why no match is found, with a button where one tap mends it."""
+
+    def __init__(self, store: ExplorerStore) -> None:
+        super().__init__(store)
+        self.layout = box("stack wide card advice")
+
+    def draw(self) -> None:
+        store, _ = self.store, self._
+        selection, query = store.selection, store.query
+        only_simulated = selection and 0 < selection.simulated == selection.ended
+        all_hidden = only_simulated and query.simulated == "without"
+        self.layout[:] = [advice := text()]
+        advice.html = self.filled("advice", store=store, all_hidden=all_hidden)
+        if all_hidden:
+            self._offer(_("Include simulated matches"), simulated="with")
+        elif selection and selection.ended and query.days_are_reversed:
+            self._offer(_("Swap the days"), since=str(query.until), until=str(query.since))
+
+    def _offer(self, label: str, **filters: str) -> None:
+        set_filters = partial(self.store.set_filters, **filters)
+        self.layout.append(self.button(label, set_filters, "primary"))

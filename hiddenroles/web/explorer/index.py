@@ -29,7 +29,6 @@ from hiddenroles.store.sources import excerpts
 from hiddenroles.web.explorer import formats
 from hiddenroles.web.explorer.offers import Estimate, estimates, offers
 from hiddenroles.web.explorer.query import FIELDS, NO_GROUP, Query
-from hiddenroles.web.explorer.rooms import rooms_of
 
 T = TypeVar("T")
 LISTED = ("started", "title", "room", "players", "winners")
@@ -130,8 +129,8 @@ class MatchIndex:
 
     def summary(self, query: Query, name: str, by: str) -> list[Estimate]:
         offer = offers()[name]
-        setting = offer.settings().get(by)
-        ids = self._ids(query, setting.game if setting else offer.game)
+        game, _setting = offer.settings().get(by, (offer.game, None))
+        ids = self._ids(query, game)
         if ids.empty:
             return []
         chosen = self._matches.index.get_indexer(ids)
@@ -147,12 +146,8 @@ class MatchIndex:
 
         match = archived_match(self.matches, match_id)
         page = debrief_page(match, match.evening, self.translate.language, bokeh_url=bokeh_url)
-        path = self.matches.source_of(match_id).path
-        review = (
-            partial(jobs.review, path, match_id, self.translate.language)
-            if awaits_review(page)
-            else None
-        )
+        path, language = self.matches.source_of(match_id).path, self.translate.language
+        review = partial(jobs.review, path, match_id, language) if awaits_review(page) else None
         return MatchPage(f"{match.header.game.name}-{match_id}.html", page, review)
 
     def matches_of(self, query: Query) -> MatchSet:
@@ -162,16 +157,17 @@ class MatchIndex:
 
     def _seen_from(self, zone: str) -> pd.DataFrame:
         """The matches, with their starts, days and rooms' labels by that zone's clock."""
-        matches, rooms = self._matches, rooms_of(self.matches.sources, zone, self.translate)
+        matches = self._matches
+        room_labels, choices = formats.rooms(self.matches.sources, zone, self.translate)
         starts = [f"{formats.local(at, zone):%Y-%m-%d %H:%M}" for at in matches.started]
-        labels = [rooms[each].label for each in matches.session_id]
+        labels = [room_labels[each] for each in matches.session_id]
         with_groups = zip(map(self.group_names.get, matches.group), labels, strict=True)
         return matches.assign(
             started=pd.Series(starts, matches.index, dtype=str),
             day=lambda rows: rows.started.str[:10],
             room=[" · ".join(filter(None, parts)) for parts in with_groups],
             room_label=labels,
-            room_choice=[rooms[each].choice for each in matches.session_id],
+            room_choice=[choices[each] for each in matches.session_id],
         )
 
     def _numbered_table(self, game: AnyGame | None, name: str) -> tuple[pd.DataFrame, pd.Index]:

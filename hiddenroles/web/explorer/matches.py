@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 from panel.models.tabulator import CellClickEvent
 
+from hiddenroles.background.pool import Lane
 from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.web.components.dialogs import Debrief, Dialog, save_debrief, show_debrief
 from hiddenroles.web.components.markup import escaped
@@ -49,11 +50,9 @@ class Matches(View):
             },
         )
         self._table.on_click(lambda event: store.screen.run(partial(self._open, event)))
-        self._count, self._ids = text(classes="count"), pd.Index([])
-        self._deleting = False
+        self._count, self._ids, self._deleting = text(classes="count"), pd.Index([]), False
         self._mode = self.button("", self._switch_mode, "quiet")
-        cards = box("card", self._table, self._count), box("row", self._mode)
-        self.layout = box("stack", *cards)
+        self.layout = box("stack", box("card", self._table, self._count), box("row", self._mode))
         self.follow(self._draw, "selection")
 
     def _draw(self) -> None:
@@ -88,7 +87,7 @@ class Matches(View):
     def _show(self, match_id: str, answer: Callable[[], MatchPage]) -> None:
         store, self._opening = self.store, False
         shown = answer()
-        review = store.answers.review(shown.review) if shown.review else None
+        review = store.answers.run(Lane.REVIEW, shown.review) if shown.review else None
 
         def save(offline: Callable[[], MatchPage]) -> None:
             save_debrief(store.screen, shown.name, offline().page, review)

@@ -16,21 +16,16 @@ from hiddenroles.kit.summaries import Summary
 from hiddenroles.web.explorer.formats import number, percent
 
 
-class GameSetting(NamedTuple):
-    game: AnyGame
-    setting: Setting
-
-
 class Offer(NamedTuple):
     """A summary, and its game. A shared summary has none."""
 
     summary: Summary
     game: AnyGame | None = None
 
-    def settings(self) -> dict[str, GameSetting]:
+    def settings(self) -> dict[str, tuple[AnyGame, Setting]]:
         """The settings that it can be grouped by, by their columns in `matches`."""
         return {
-            full_name(game, name): GameSetting(game, setting)
+            full_name(game, name): (game, setting)
             for game in ([self.game] if self.game else GAMES.values())
             for name, setting in game.settings.items()
         }
@@ -72,31 +67,51 @@ def _by_label(options: Iterable[tuple[str, str, AnyGame | None]]) -> dict[str, s
 
 
 class Estimate(NamedTuple):
-    """A row of a summary: a value and its interval. `shown` has the three numbers as text."""
+    """A row of a summary: a value and its interval. `shown` and `span` are those as text."""
 
     label: str
     n: int
     value: float
     low: float
     high: float
-    shown: tuple[str, ...]
-    is_rate: bool = False
+    shown: str
+    span: str
+    is_rate: bool
 
 
 def estimates(
     table: pd.DataFrame, offer: Offer, players: Mapping[str, str], _: Translator
 ) -> list[Estimate]:
     """A summary's rows. `players` has each bot's label, which marks it as one."""
-    is_rate, found, settings = "rate" in table, [], offer.settings()
+    is_rate, found, settings, summary = "rate" in table, [], offer.settings(), offer.summary
+
+    def in_words(column: str, value: str | int | None, game: AnyGame) -> str | None:
+        if column in settings:
+            _game, setting = settings[column]
+            if value is None or isinstance(value, bool):
+                return f"{_(setting.about.label)}: {_('on') if value else _('off')}"
+            return setting.in_words(value, _)
+        if column == "group":  # No group's name ends in a space, so the two labels never clash.
+            return _("No group") + " " if value is None else str(value)
+        if value is None:
+            return _("No label") if column in summary.value_labels else None
+        if column in summary.value_labels:
+            return _(summary.value_labels[column].get(str(value), str(value)))
+        match column:
+            case "game":
+                return game.title
+            case "role":
+                return _(game.roles.get(str(value), str(value)))
+            case "players":
+                return _.plural("{n} player", "{n} players", int(value))
+            case "player":
+                return players.get(str(value), str(value))
+        return str(value) if column in summary.by else None
+
     roles = [_(label) for game in GAMES.values() for label in game.roles.values()]
     for row in table.astype(object).where(table.notna(), None).to_dict("records"):
         game = offer.game or GAMES[row["game"]]
-        parts = {
-            column: _setting_part(settings[column].setting, value, _)
-            if column in settings
-            else _part(column, value, offer.summary, game, players, _)
-            for column, value in row.items()
-        }
+        parts = {column: in_words(column, value, game) for column, value in row.items()}
         if roles.count(parts.get("role") or "") == 1:  # A role of one game alone names its game.
             parts.pop("game", None)
         label = " · ".join(filter(None, parts.values()))
@@ -105,38 +120,7 @@ def estimates(
         values = [row["rate" if is_rate else "median"], row["low"], row["high"]]
         value, low, high = (nan if each is None else each for each in values)
         write = percent if is_rate else number
-        shown = tuple("" if each is None else write(each, _) for each in values)
-        found.append(Estimate(label, row["n"], value, low, high, shown, is_rate))
+        shown, *bounds = ("" if each is None else write(each, _) for each in values)
+        span = " – ".join(filter(None, bounds))
+        found.append(Estimate(label, row["n"], value, low, high, shown, span, is_rate))
     return found
-
-
-def _setting_part(setting: Setting, value: str | int | None, _: Translator) -> str:
-    if value is None or isinstance(value, bool):
-        return f"{_(setting.about.label)}: {_('on') if value else _('off')}"
-    return setting.in_words(value, _)
-
-
-def _part(
-    column: str,
-    value: str | int | None,
-    summary: Summary,
-    game: AnyGame,
-    players: Mapping[str, str],
-    _: Translator,
-) -> str | None:
-    if column == "group":  # No group's name ends in a space, so the two labels never clash.
-        return _("No group") + " " if value is None else str(value)
-    if value is None:
-        return _("No label") if column in summary.value_labels else None
-    if column in summary.value_labels:
-        return _(summary.value_labels[column].get(str(value), str(value)))
-    match column:
-        case "game":
-            return game.title
-        case "role":
-            return _(game.roles.get(str(value), str(value)))
-        case "players":
-            return _.plural("{n} player", "{n} players", int(value))
-        case "player":
-            return players.get(str(value), str(value))
-    return str(value) if column in summary.by else None

@@ -1,12 +1,15 @@
-"""Where the Explorer opens: behind the host key, alone under `panel serve`, or in a notebook."""
+"""The Explorer's page of tabs, and where it opens: in a server, alone, or in a notebook."""
 
 import os
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlencode
+from zoneinfo import ZoneInfo
 
 import msgspec
 import panel as pn
+from panel.custom import JSComponent
 
 from hiddenroles.analysis.match_set import MatchSet
 from hiddenroles.background.pool import Pool
@@ -15,9 +18,19 @@ from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, check_language
 from hiddenroles.i18n import first_language
 from hiddenroles.store.folder import data_folder
+from hiddenroles.web.components.dialogs import Dialog
+from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.notebook import prepare_notebook
 from hiddenroles.web.components.page import page_or_refusal, query_arguments
 from hiddenroles.web.components.screen import Screen
+from hiddenroles.web.components.widgets import look
+from hiddenroles.web.explorer.downloads import Downloads
+from hiddenroles.web.explorer.filters import Filters, NoMatches
+from hiddenroles.web.explorer.lab.view import Lab
+from hiddenroles.web.explorer.matches import Matches
+from hiddenroles.web.explorer.parts import SHEETS, View, box, hold, text
+from hiddenroles.web.explorer.people import PeopleView
+from hiddenroles.web.explorer.season import SeasonView
 from hiddenroles.web.explorer.store import (
     ADDRESSED,
     TABS,
@@ -25,10 +38,120 @@ from hiddenroles.web.explorer.store import (
     KernelAnswers,
     WorkerAnswers,
 )
-from hiddenroles.web.explorer.tabs import Explorer
+from hiddenroles.web.explorer.summaries import Summaries
 from hiddenroles.web.server import compat
 from hiddenroles.web.server.limits import LOOPBACK, client_address
-from hiddenroles.web.templating import render
+
+FILTERED = ("matches", "summaries", "downloads")
+
+
+class Explorer(View):
+    """The tabs. Each is built when it first opens, since every widget costs a page time."""
+
+    def __init__(self, store: ExplorerStore, set_zone: Callable[[str], None]) -> None:
+        super().__init__(store)
+        _, screen = self._, store.screen
+        dialog = Dialog(screen)
+        self._builders: dict[str, Callable[[], View]] = {
+            "matches": partial(Matches, store, dialog),
+            "summaries": partial(Summaries, store),
+            "season": partial(SeasonView, store),
+            "people": partial(PeopleView, store, dialog),
+            "downloads": partial(Downloads, store),
+            "lab": partial(Lab, store, dialog),
+        }
+        self._views: dict[str, View] = {}
+        self._holders = {name: box("stack") for name in TABS}
+        self._no_matches, self._filters = NoMatches(store), Filters(store)
+        self._tabs = pn.Tabs(
+            *((_(title), self._holders[name]) for name, title in TABS.items()),
+            dynamic=True,
+            sizing_mode="stretch_width",
+            **look("", SHEETS),
+        )
+        self._busy, self._damage = text(), text()
+        self.links = text()
+        """The links beside the heading, which a served page fills in."""
+        header = box(
+            "row wrap",
+            text("<h1>{}</h1>", _("Analysis")),
+            box("grow", self._busy),
+            self.button(_("Load new matches"), store.read_again),
+            self.links,
+        )
+        self.layout = box("stack", header, self._tabs)
+        screen.parts = [self.layout, dialog, ZoneReporter(screen, set_zone)]
+        screen.on_command = self.handle_tap
+        self._tabs.param.watch(lambda event: screen.run(self._switch_tab), "active")
+        self.follow(self._draw_tab, "tab")
+        self.follow(self._arrange, "selection", "unreadable")
+        self.follow(self._draw_busy, "busy")
+
+    def handle_tap(self, body: JsonObject) -> None:
+        body.pop("stamp", None)  # Nothing here belongs to a step of a match.
+        self._views[self.store.tab].handle_tap(body)
+
+    def _switch_tab(self) -> None:
+        self.store.tab = list(TABS)[self._tabs.active]
+
+    def _draw_tab(self) -> None:
+        name = self.store.tab
+        if name not in self._views:
+            self._views[name] = self._builders[name]()
+            self._arrange()
+        self._tabs.active = list(TABS).index(name)
+
+    def _draw_busy(self) -> None:
+        working = escaped('<p id="busy" role="status">{}</p>', self._("Working…"))
+        self._busy.html = working if self.store.busy else ""
+
+    def _arrange(self) -> None:
+        _, selection = self._, self.store.selection
+        found = selection and len(selection.rows)
+        has_matches = selection and selection.ended
+        filters, damage = [self._filters.layout] if has_matches else [], []
+        self._filters.draw(selection)
+        skipped = [
+            _("The game “{name}” is not installed. Matches left out: {count}.", name=name, count=n)
+            for name, n in (selection.missing_games.items() if selection else ())
+        ]
+        if selection and selection.damaged:
+            skipped += [_("Damaged matches that are left out: {count}", count=selection.damaged)]
+        if skipped:
+            self._damage.html = escaped('<p class="notice" role="alert">{}</p>', " ".join(skipped))
+            damage = [self._damage]
+        if not found:
+            self._no_matches.draw()
+        for name, view in self._views.items():
+            shown: list[object] = [view.layout]
+            if name in FILTERED:
+                shown = [*damage, *filters, (view if found else self._no_matches).layout]
+            elif name == "people":
+                shown = [*damage, view.layout]
+            elif name == "season":
+                shown = [*damage, (view if has_matches else self._no_matches).layout]
+            hold(self._holders[name], *shown)
+
+
+class ZoneReporter(JSComponent):
+    """Shows nothing, and reports the viewer's time zone, which only their browser knows."""
+
+    _esm = """
+    export function render({ model }) {
+      model.send_msg(Intl.DateTimeFormat().resolvedOptions().timeZone ?? "");
+    }
+    """
+
+    def __init__(self, screen: Screen, report: Callable[[str], None]) -> None:
+        super().__init__(margin=0, height=0)
+        self.on_msg(lambda event: screen.run(partial(report, _known_zone(event.data))))
+
+
+def _known_zone(name: object) -> str:
+    try:
+        return ZoneInfo(str(name)).key
+    except (KeyError, ValueError, OSError):
+        return "UTC"
 
 
 class WentBack(Command, frozen=True):
@@ -76,12 +199,9 @@ def served_explorer(pool: Pool, folder: Path, language: str, beside_rooms: bool 
         nonlocal drawn
         before, drawn = drawn, kept | store.address
         person = store.profile_name if store.tab == "season" else ""
-        screen.tab_title = " · ".join(
-            filter(None, (person, _(TABS[store.tab]), _("Analysis"), "hiddenroles"))
-        )
-        explorer.links.html = render(
-            "explorer/links.html", screen.language, beside_rooms=beside_rooms, address=drawn
-        )
+        titles = person, _(TABS[store.tab]), _("Analysis"), "hiddenroles"
+        screen.tab_title = " · ".join(filter(None, titles))
+        explorer.links.html = explorer.filled("links", beside_rooms=beside_rooms, address=drawn)
         if drawn != before and not restoring:
             screen.tell(address="?" + urlencode(drawn))
 

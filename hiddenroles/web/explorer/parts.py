@@ -1,6 +1,6 @@
-"""What the Explorer's views are made of: their base, text and tables."""
+"""What the Explorer's views are made of: their bases, text, tables and pages of rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ import panel as pn
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.web.components import widgets
+from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.markup import Markup, escaped, markup
 from hiddenroles.web.explorer.store import ExplorerStore
 from hiddenroles.web.server import compat
@@ -59,6 +60,18 @@ class View(pn.viewable.Viewer):
         return widgets.button(label, partial(self.store.screen.run, act), classes)
 
 
+class DialogView(View):
+    """A view in the dialog. It knows whether the dialog still shows it."""
+
+    def __init__(self, store: ExplorerStore, dialog: Dialog) -> None:
+        super().__init__(store)
+        self.dialog, self.is_open = dialog, False
+
+    def open(self, kind: str, heading: str, *content: object) -> None:
+        self.dialog.open(kind, heading, *content, on_close=partial(setattr, self, "is_open", False))
+        self.is_open = True
+
+
 def text(html: str = "", *values: object, classes: str = "") -> Markup:
     """A line of HTML, in which each `{}` is a value as plain text."""
     return markup(escaped(html, *values), classes, sheets=SHEETS)
@@ -89,3 +102,34 @@ def table(rows: pd.DataFrame, **params: object) -> pn.widgets.Tabulator:
     )
     compat.keep_early_rows(made)
     return made
+
+
+class Pager(View):
+    """Which rows are on show, between two buttons. It is hidden while all fit on one page."""
+
+    def __init__(self, store: ExplorerStore, size: int, draw: Callable[[], None]) -> None:
+        super().__init__(store)
+        self._size, self._draw, self.page = size, draw, 0
+        self._back = self.button(self._("Previous page"), partial(self._turn, -1), "repeats")
+        self._on = self.button(self._("Next page"), partial(self._turn, 1), "repeats")
+        self._place = text()
+        self.layout = box("row wrap pager", self._back, self._place, self._on)
+        show(self.layout, False)
+
+    def cut(self, rows: Sequence[T]) -> Sequence[T]:
+        """The rows of the open page, or of the last one if the list has shrunk."""
+        last_page = max(len(rows) - 1, 0) // self._size
+        self.page = max(0, min(self.page, last_page))
+        first = self.page * self._size
+        shown = rows[first : first + self._size]
+        place = self._(
+            "{first}–{last} of {total}", first=first + 1, last=first + len(shown), total=len(rows)
+        )
+        self._place.html = escaped('<p class="place" role="status">{}</p>', place)
+        self._back.disabled, self._on.disabled = self.page == 0, self.page == last_page
+        show(self.layout, last_page > 0)
+        return shown
+
+    def _turn(self, pages: int) -> None:
+        self.page += pages
+        self._draw()

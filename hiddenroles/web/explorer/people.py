@@ -1,34 +1,126 @@
 """The tab that lists a group's members and evenings, and corrects who is who."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
+import panel as pn
 from msgspec.structs import replace
 
+from hiddenroles.background.pool import Lane
 from hiddenroles.club.editor import Editor, editing
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import plain
 from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.store.club import Group
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.markup import escaped
-from hiddenroles.web.explorer.edit_forms import GroupForm
+from hiddenroles.web.components.widgets import widget
+from hiddenroles.web.explorer.edit_forms import GroupForm, PersonForm
 from hiddenroles.web.explorer.forgetting import ask_to_forget
-from hiddenroles.web.explorer.parts import View, box, club_text, hold
+from hiddenroles.web.explorer.parts import SHEETS, Pager, View, box, club_text, hold, show
 from hiddenroles.web.explorer.people_data import GroupPage, group_page
-from hiddenroles.web.explorer.people_lists import EveningList, MemberList
-from hiddenroles.web.explorer.person_form import PersonForm
-from hiddenroles.web.explorer.season import OpenPerson
+from hiddenroles.web.explorer.season import OpenHome, OpenPerson
 from hiddenroles.web.explorer.store import ExplorerStore
 from hiddenroles.web.server.base import as_refusal
 
+PAGE_PEOPLE = 25
+PAGE_EVENINGS = 12
+ALIKE_SHARE = 2 / 3
+"""Two classes share a few first names, and one class has a few newcomers."""
 
-class OpenGroup(Command, frozen=True):
-    group_id: str
-    """Empty for the list of groups."""
+
+class _SearchedList(View):
+    """A heading, a search field, and a page of what that finds."""
+
+    page: GroupPage
+
+    def __init__(self, store: ExplorerStore, label: str, size: int) -> None:
+        super().__init__(store)
+        self._heading, self._rows = club_text(), club_text()
+        self._search = widget(pn.widgets.TextInput, "search", SHEETS, label=label)
+        self._search.param.watch(lambda event: store.screen.run(self._draw_found), "value_input")
+        self._searching, self._pager = box("stack", self._search), Pager(store, size, self.draw)
+        parts = self._heading, self._searching, self._rows, self._pager.layout
+        self.layout = box("stack card", *parts)
+
+    def turn_to(self, page: GroupPage, is_another_group: bool) -> None:
+        self.page = page
+        if is_another_group:
+            self._pager.page = 0
+            self._search.param.update(value="", value_input="")
+        self.draw()
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def _draw_found(self) -> None:
+        self._pager.page = 0
+        self.draw()
+
+    def _is_sought(self, *texts: str) -> bool:
+        sought = plain(self._search.value_input or "")
+        return not sought or any(sought in plain(each) for each in texts)
+
+    def _show(
+        self, template: str, heading: str, total: int, found: Sequence[object], **more: object
+    ) -> None:
+        self._heading.html = escaped("<h3>{} <small>{}</small></h3>", heading, total)
+        show(self._searching, total > 0)
+        rows = self._pager.cut(found)
+        self._rows.html = self.filled(template, page=self.page, rows=rows, **more)
+
+
+class MemberList(_SearchedList):
+    def draw(self) -> None:
+        _, members = self._, self.page.members
+        found = [each for each in members if self._is_sought(each.name, *each.nicknames)]
+        heading = _("Members") if self.page.group else _("People in no group")
+        self._show("people", heading, len(members), found)
+
+
+class EveningList(_SearchedList):
+    """The evenings, with ticks that outlast a search and a turn of the page."""
+
+    def __init__(self, store: ExplorerStore) -> None:
+        super().__init__(store, store._("Find an evening by title, day or player"), PAGE_EVENINGS)
+        self.ticked: set[str] = set()
+        self.found: list[str] = []
+        """The ids of the evenings that the search finds, on any page."""
+        self._actions = club_text()
+        self.layout.append(self._actions)
+
+    def tick(self, evening_ids: Sequence[str], on: bool) -> None:
+        self.ticked = self.ticked.union(evening_ids) if on else self.ticked.difference(evening_ids)
+        self.draw()
+
+    @property
+    def alike(self) -> list[str]:
+        """The ids of the other evenings most of whose people came to a ticked one."""
+        evenings = self.page.evenings
+        came = {name for each in evenings if each.evening_id in self.ticked for name in each.names}
+        return [
+            each.evening_id
+            for each in evenings
+            if each.evening_id not in self.ticked
+            and len(came.intersection(each.names)) >= ALIKE_SHARE * len(each.names)
+        ]
+
+    def draw(self) -> None:
+        _, page = self._, self.page
+        self.ticked &= {each.evening_id for each in page.evenings}
+        heading = _("Evenings") if page.group else _("“Just tonight” evenings")
+        found = [e for e in page.evenings if self._is_sought(e.began, e.title, *e.names)]
+        self.found = [each.evening_id for each in found]
+        self._show("evenings", heading, len(page.evenings), found, ticked=self.ticked)
+        self._actions.css_classes = ["remarks"] if self.ticked else []  # It then stays in sight.
+        counts = {"ticked": len(self.ticked), "unticked": len(set(self.found) - self.ticked)}
+        self._actions.html = self.filled(
+            "evening_actions", page=page, alike=len(self.alike), **counts
+        )
 
 
 class ActOnGroup(Command, frozen=True):
@@ -65,7 +157,7 @@ class UndoEdit(Command, frozen=True):
 
 
 Tap = (
-    OpenPerson | OpenGroup | ActOnGroup | EditPerson | SettlePair
+    OpenPerson | OpenHome | ActOnGroup | EditPerson | SettlePair
     | TickEvening | TickEvenings | MoveEvenings | UndoEdit
 )  # fmt: skip
 
@@ -79,7 +171,8 @@ class PeopleView(View):
         self._page: GroupPage | None = None
         self._saving = self._archive_is_behind = False
         self._heading, self._status, self._advice = club_text(), club_text("stuck"), club_text()
-        self._members, self._evenings = MemberList(store), EveningList(store)
+        self._members = MemberList(store, self._("Find a name"), PAGE_PEOPLE)
+        self._evenings = EveningList(store)
         self._lists = box("halves")
         self.layout = box("stack", self._heading, self._status, self._advice, self._lists)
         self.follow(self._follow, "tab", "selection", "unreadable")
@@ -93,7 +186,7 @@ class PeopleView(View):
             case OpenPerson(person_id):
                 self._catch_up()
                 store.open_season(page.group.group_id if page.group else "", person_id)
-            case OpenGroup(group_id):
+            case OpenHome(group_id):
                 store.set_filters(group=group_id, session_id="", room="", person="")
             case ActOnGroup(group_id, act) if page.group and page.group.group_id == group_id:
                 self._act_on(page, page.group, act)
@@ -189,7 +282,9 @@ class PeopleView(View):
             store.query = replace(store.query, group=group.group_id)
         if not self._saving:
             self._saving = self._archive_is_behind = True
-            store.wait_for(store.answers.write(partial(_store, folder, edit)), self._saved)
+            store.wait_for(
+                store.answers.run(Lane.EXPLORER, partial(_store, folder, edit)), self._saved
+            )
 
     def _saved(self, result: Callable[[], object]) -> None:
         self._ask()  # After a refusal too: another page may have changed the people.

@@ -10,10 +10,8 @@ from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.web.explorer import formats
 from hiddenroles.web.explorer.charts import MOST_DOTS, RatingChart
-from hiddenroles.web.explorer.filters import Filters
-from hiddenroles.web.explorer.no_matches import NoMatches
-from hiddenroles.web.explorer.pager import Pager
-from hiddenroles.web.explorer.parts import View, box, club_text, hold
+from hiddenroles.web.explorer.filters import Filters, NoMatches
+from hiddenroles.web.explorer.parts import Pager, View, box, club_text, hold
 from hiddenroles.web.explorer.season_data import SeasonAnswer, season_of
 from hiddenroles.web.explorer.store import ExplorerStore
 
@@ -28,8 +26,8 @@ class OpenPerson(Command, frozen=True):
 class OpenHome(Command, frozen=True):
     """Open a group or a room. With both fields empty, go back to the list."""
 
-    group: str
-    session_id: str
+    group: str = ""
+    session_id: str = ""
 
 
 class ChooseGame(Command, frozen=True):
@@ -43,8 +41,8 @@ class SeasonView(View):
         super().__init__(store)
         self._filters = Filters(store, ("group", "since", "until", "room", "simulated"))
         self._no_matches, self._pager = NoMatches(store), Pager(store, PAGE_ROWS, self._draw_table)
-        self._heading, self._table, self._details = club_text(), club_text(), club_text()
-        self._rating = club_text()
+        self._heading, self._table = club_text(), club_text()
+        self._rating, self._details = club_text(), club_text()
         self._standings = box("stack card", self._table, self._pager.layout)
         self._history = box("stack card", self._rating)
         self._chart: RatingChart | None = None

@@ -34,9 +34,8 @@ TABS = {
     "downloads": N_("Downloads"),
     "lab": N_("Lab"),
 }
-FIRST_TAB = next(iter(TABS))
 ADDRESSED = ("tab", "summary", "by", "profile")
-FIRST_SUMMARY = "wins"
+FIRST_TAB, FIRST_SUMMARY = "matches", "wins"
 
 
 class WorkerAnswers:
@@ -55,15 +54,9 @@ class WorkerAnswers:
 
     ask_aside = ask
 
-    def simulate(self, job: Callable[[], T]) -> Pending[T]:
-        return self._pool.run(Lane.LAB, job)
-
-    def review(self, job: Callable[[], str]) -> Pending[str]:
-        return self._pool.run(Lane.REVIEW, job)
-
-    def write(self, job: Callable[[], T]) -> Pending[T]:
-        """Change a data folder. If a worker dies, the job runs again, which must do no harm."""
-        return self._pool.run(Lane.EXPLORER, job)
+    def run(self, lane: Lane, job: Callable[[], T]) -> Pending[T]:
+        """If a worker dies, the job runs again, which must do no harm."""
+        return self._pool.run(lane, job)
 
     def erase(self, job: Callable[[], T]) -> Pending[T]:
         # It mostly waits for the server, and a worker that only waits is taken for hung.
@@ -83,24 +76,19 @@ class KernelAnswers:
         self._recipe, self._language = matches.recipe, language
         self.folder = _folder_of(matches)
         self._index = MatchIndex(matches, language)
-        self._aside, self._reviewer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._threads = {Lane.LAB: ThreadPoolExecutor(1), Lane.REVIEW: ThreadPoolExecutor(1)}
 
     def ask(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
         return finished(partial(question, self._index, *arguments))
 
     def ask_aside(self, question: Callable[..., T], *arguments: object) -> Pending[T]:
-        return self.simulate(partial(question, self._index, *arguments))
+        return self.run(Lane.LAB, partial(question, self._index, *arguments))
 
-    def simulate(self, job: Callable[[], T]) -> Pending[T]:
-        return self._aside.submit(job)
+    def run(self, lane: Lane, job: Callable[[], T]) -> Pending[T]:
+        return self._threads[lane].submit(job) if lane in self._threads else finished(job)
 
-    erase = simulate
-
-    def review(self, job: Callable[[], str]) -> Pending[str]:
-        return self._reviewer.submit(job)
-
-    def write(self, job: Callable[[], T]) -> Pending[T]:
-        return finished(job)
+    def erase(self, job: Callable[[], T]) -> Pending[T]:
+        return self.run(Lane.LAB, job)
 
     def read_again(self) -> None:
         self._index = MatchIndex(self._recipe.make(), self._language)
@@ -160,8 +148,8 @@ class ExplorerStore(param.Parameterized):
                 self.profile = ""
             self.set_query(query)
 
-    def open_season(self, group_id: str = "", profile: str = "") -> None:
-        """Show a group's standings, or a person's page, whichever group was chosen before."""
+    def open_season(self, group_id: str, profile: str) -> None:
+        """Show a person's page, whichever group was chosen before."""
         with param.parameterized.batch_call_watchers(self):
             self.set_filters(group=group_id, session_id="", room="", person="")
             self.param.update(tab="season", profile=profile)
@@ -174,9 +162,8 @@ class ExplorerStore(param.Parameterized):
 
     def select(self) -> None:
         """Ask for the matches that meet the query."""
-        self.wait_for(
-            self.answers.ask(MatchIndex.select, self.query), partial(self._selected, self.query)
-        )
+        selection = self.answers.ask(MatchIndex.select, self.query)
+        self.wait_for(selection, partial(self._selected, self.query))
 
     def read_again(self) -> None:
         self.answers.read_again()

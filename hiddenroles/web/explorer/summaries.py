@@ -13,8 +13,7 @@ from hiddenroles.web.components.widgets import select
 from hiddenroles.web.explorer.charts import RangesChart
 from hiddenroles.web.explorer.index import MatchIndex
 from hiddenroles.web.explorer.offers import Estimate, offer_options, offers
-from hiddenroles.web.explorer.pager import Pager
-from hiddenroles.web.explorer.parts import View, box, table, text
+from hiddenroles.web.explorer.parts import Pager, View, box, table, text
 from hiddenroles.web.explorer.store import ExplorerStore
 
 PAGE_GROUPS = 30
@@ -56,10 +55,8 @@ class Summaries(View):
             self.ask_once(key, draw, MatchIndex.summary, store.query, name, by)
         person = store.selection.resolved.get("person") if store.selection else None
         player = person.name if person else store.query.player
-        whole_matches = self._(
-            "This counts everyone in the matches that {name} played.", name=player
-        )
-        self._scope.html = escaped('<p class="note">{}</p>', whole_matches)
+        note = self._("This counts everyone in the matches that {name} played.", name=player)
+        self._scope.html = escaped('<p class="note">{}</p>', note)
         self._scope.visible = bool(player)
 
     def _draw(self, summary: Summary, found: list[Estimate]) -> None:
@@ -96,8 +93,7 @@ class SummaryCards(View):
             sortable=False,
             pagination=None,
         )
-        self._note = text()
-        self._pager = Pager(store, PAGE_GROUPS, self._draw)
+        self._note, self._pager = text(), Pager(store, PAGE_GROUPS, self._draw)
         cards = box("card", self._chart.pane), box("card", self._table, self._note)
         self.layout = box("stack", self._pager.layout, box("halves", *cards))
         self.fill(found)
@@ -113,10 +109,7 @@ class SummaryCards(View):
         shown = [found[at] for at in sorted(self._pager.cut(largest_first))]
         if len(shown) < len(found):
             note += " " + _("The rows with the most matches are on the first page.")
-        rows = [
-            (g.label, g.n, g.shown[0], " – ".join(g.shown[1:]) if g.shown[1] else _("too few"))
-            for g in shown
-        ]
+        rows = [(g.label, g.n, g.shown, g.span or _("too few")) for g in shown]
         self._chart.show(shown)
         self._table.value = pd.DataFrame(rows, columns=_COLUMNS, dtype=object)
         self._note.html = escaped('<p class="note">{}</p>', note)

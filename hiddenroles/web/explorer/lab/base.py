@@ -7,6 +7,7 @@ from functools import partial
 from math import isnan
 from typing import TypeVar
 
+from hiddenroles.background.pool import Lane
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import SettingValue
 from hiddenroles.kit.game import AnyGame
@@ -147,7 +148,7 @@ class Runner(LabView):
         def go_on() -> None:
             self._show(run)
             job = partial(run.played_on, summarise)
-            self.store.screen.after(self.store.answers.simulate(job), arrived)
+            self.store.screen.after(self.store.answers.run(Lane.LAB, job), arrived)
 
         def arrived(result: Callable[[], tuple[list[Tally], T]]) -> None:
             if run is not self._run:  # It has been stopped.
