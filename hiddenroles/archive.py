@@ -2,16 +2,16 @@
 
 import os
 import warnings
+from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 import pandas as pd
 
 from hiddenroles.analysis import display, summaries
 from hiddenroles.analysis.export import export
-from hiddenroles.analysis.filtering import OneOrMore, given_conditions
 from hiddenroles.analysis.match_set import MatchSet, load_matches
 from hiddenroles.games import game_named
 from hiddenroles.games.insider import summaries as insider_summaries
@@ -22,6 +22,9 @@ from hiddenroles.store.folder import DATABASE, data_folder, left_behind, user_pa
 
 if TYPE_CHECKING:
     from panel.viewable import Viewable
+
+T = TypeVar("T")
+OneOrMore: TypeAlias = T | Iterable[T]
 
 
 def load(*paths: str | os.PathLike[str]) -> "Archive":
@@ -38,6 +41,10 @@ def load(*paths: str | os.PathLike[str]) -> "Archive":
     return Archive(load_matches(places))
 
 
+def _table(name: str, about: str) -> property:
+    return property(lambda archive: archive._set.frame(name), doc=about)
+
+
 class Archive:
     """The matches that had ended at `load`. Each table is read when it is first used.
 
@@ -49,45 +56,14 @@ class Archive:
     def __init__(self, matches: MatchSet) -> None:
         self._set = matches
 
-    @property
-    def matches(self) -> pd.DataFrame:
-        """One row a match, oldest first."""
-        return self._set.frame("matches")
-
-    @property
-    def seats(self) -> pd.DataFrame:
-        """One row for each player in a match."""
-        return self._set.frame("seats")
-
-    @property
-    def insider(self) -> pd.DataFrame:
-        """One row a match of Zasvěcenec."""
-        return self._set.frame("insider")
-
-    @property
-    def answers(self) -> pd.DataFrame:
-        """One row for each answer that a Leader tallied."""
-        return self._set.frame("answers")
-
-    @property
-    def votes(self) -> pd.DataFrame:
-        """One row for each ballot of Zasvěcenec that was cast on a phone."""
-        return self._set.frame("votes")
-
-    @property
-    def actions(self) -> pd.DataFrame:
-        """One row for each Rozvrat player and round."""
-        return self._set.frame("actions")
-
-    @property
-    def holdings(self) -> pd.DataFrame:
-        """One row for each cell of Rozvrat's matrix after each round."""
-        return self._set.frame("holdings")
-
-    @property
-    def events(self) -> pd.DataFrame:
-        """One row for each recorded event."""
-        return self._set.frame("events")
+    matches = _table("matches", "One row a match, oldest first.")
+    seats = _table("seats", "One row for each player in a match.")
+    insider = _table("insider", "One row a match of Zasvěcenec.")
+    answers = _table("answers", "One row for each answer that a Leader tallied.")
+    votes = _table("votes", "One row for each ballot of Zasvěcenec that was cast on a phone.")
+    actions = _table("actions", "One row for each Rozvrat player and round.")
+    holdings = _table("holdings", "One row for each cell of Rozvrat's matrix after each round.")
+    events = _table("events", "One row for each recorded event.")
 
     def table(self, name: str, game: str | None = None) -> pd.DataFrame:
         """Any game's table, such as `table("votes", "werewolf")` or `table("werewolf.votes")`.
@@ -125,10 +101,10 @@ class Archive:
         and `person` is a name or a `person_id`. `group` is a group's name, and in a list `None`
         stands for no group. An unknown group is refused, and so is a name of several people.
         """
-        conditions = given_conditions(
-            game=game, since=since, until=until, room=room, session_id=session_id,
-            player=player, simulated=simulated, person=person, group=group,
-        )  # fmt: skip
+        conditions = {
+            "game": game, "since": since, "until": until, "room": room, "session_id": session_id,
+            "player": player, "simulated": simulated, "person": person, "group": group,
+        }  # fmt: skip
         return Archive(self._set.filter(conditions))
 
     def standings(

@@ -17,9 +17,8 @@ import msgspec
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hiddenroles.analysis.columns import NUMBER, TEXT, TIME, Columns
 from hiddenroles.analysis.match_set import MatchSet
-from hiddenroles.analysis.tables import Batch, read_all, tables_of
+from hiddenroles.analysis.tables import NUMBER, TEXT, TIME, Batch, Columns, read_all, tables_of
 from hiddenroles.club.people import People
 from hiddenroles.engine.messages import Event, Renamed, Signed
 from hiddenroles.engine.rules import State
@@ -79,10 +78,8 @@ class Disguise:
             (row[0], at, *row[2:5], to_json(events.disguised(event)))
             for row, at, event in zip(stored, times, match.events, strict=True)
         ]
-        minutes, group = (
-            round((match.times[-1] - real.started_at) / 60),
-            self._people.group_of(real),
-        )
+        minutes = round((match.times[-1] - real.started_at) / 60)
+        group = self._people.group_of(real)
         self._facts[header.match_id] = {
             "started_at": 1000 * round(header.started_at),
             "ended_at": 1000 * round(header.started_at + 60 * minutes),
@@ -110,9 +107,8 @@ class Disguise:
                 is_stand_in = pc.match_substring_regex(values, _STAND_IN)
                 table[column] = pc.if_else(is_stand_in, None, values)
             elif isinstance(kind, tuple):
-                table[column] = pc.if_else(
-                    pc.is_in(values, pa.array(kind, pa.string())), values, None
-                )
+                is_declared = pc.is_in(values, pa.array(kind, pa.string()))
+                table[column] = pc.if_else(is_declared, values, None)
         if name == "matches":
             table |= {"group": fact("group"), "evening_id": fact("evening_id")}
         if name == "seats":

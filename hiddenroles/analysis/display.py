@@ -106,13 +106,11 @@ def overview(matches: MatchSet) -> str:
     headers, people = [source.header for source in matches.sources], matches.people
     if not headers:
         return "<p>This archive holds no ended match.</p>"
-    listed = pd.DataFrame(
-        [
-            (h.game.name, h.simulated, people.deal(h).evening_id, date.fromtimestamp(h.started_at))
-            for h in headers
-        ],
-        columns=["game", "simulated", "evening_id", "day"],
+    rows = (
+        (h.game.name, h.simulated, people.deal(h).evening_id, date.fromtimestamp(h.started_at))
+        for h in headers
     )
+    listed = pd.DataFrame(rows, columns=["game", "simulated", "evening_id", "day"])
     counts = listed.groupby(["game", "simulated"], as_index=False).agg(
         matches=("day", "size"),
         evenings=("evening_id", "nunique"),
@@ -122,12 +120,9 @@ def overview(matches: MatchSet) -> str:
     last_few = matches.part(matches.sources[-LATEST_SHOWN:])
     latest, seats = last_few.frame("matches"), last_few.frame("seats")
     winners = seats[seats.won.fillna(False)].groupby("match_id").player.agg(", ".join)
-    latest = latest[["match_id", "game", "simulated", "players", "ending"]].assign(
-        winners=[
-            "(abandoned)" if abandoned else winners.get(match_id, "")
-            for match_id, abandoned in zip(latest.match_id, latest.abandoned, strict=True)
-        ]
-    )
+    latest["winners"] = [winners.get(match_id, "") for match_id in latest.match_id]
+    latest.loc[latest.abandoned, "winners"] = "(abandoned)"
+    latest = latest[["match_id", "game", "simulated", "players", "ending", "winners"]]
     # The classes stop Jupyter from typesetting a nickname between dollar signs.
     return (
         '<div class="tex2jax_ignore mathjax_ignore" translate="no">'

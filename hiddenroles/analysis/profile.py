@@ -68,12 +68,8 @@ _Counter = Callable[[AnyGame, str], HabitCounts]
 
 
 def count_habits(matches: MatchSet, game: AnyGame, home: str) -> HabitCounts:
-    played = matches.part(
-        each
-        for each in matches.sources
-        if each.header.game is game and each.header.has_person
-        if matches.people.deal(each.header).home == home
-    )
+    of_game = (s for s in matches.sources if s.header.game is game and s.header.has_person)
+    played = matches.part(s for s in of_game if matches.people.deal(s.header).home == home)
     return {habit: _counted(habit, game, played) for habit in game.habits}
 
 
@@ -89,18 +85,13 @@ def profile_of(
     person_id: str, season: Season, counts: _Counter, names: Mapping[str, str]
 ) -> Profile:
     """A person's profile in their group's season, compared with its other members."""
-    own = [
-        (each, seat)
-        for each in season.results
-        for seat in each.seats
-        if seat.person_id == person_id
-    ]
-    roles = list(_roles(person_id, season.results))
+    results = season.results
+    own = [(each, seat) for each in results for seat in each.seats if seat.person_id == person_id]
+    roles = list(_roles(person_id, results))
     games = dict.fromkeys(role.game for role in roles)
-    habits = [share for game in games for share in _habits(person_id, game, counts, season.results)]
-    return Profile(
-        season.history(person_id), roles, habits, _ally(own, names), _nemesis(own, names)
-    )
+    habits = [share for game in games for share in _habits(person_id, game, counts, results)]
+    history = season.history(person_id)
+    return Profile(history, roles, habits, _ally(own, names), _nemesis(own, names))
 
 
 def _roles(person_id: str, results: Sequence[MatchResult]) -> Iterator[RoleResult]:
@@ -165,11 +156,8 @@ def _surest(
     for seat in seats:
         if seat.person_id:
             wins[seat.person_id].append(seat.won)
-    found = [
-        Companion(key, names[key], _win_count(each))
-        for key, each in wins.items()
-        if sum(each) >= FEW_WINS
-    ]
+    counts = ((key, _win_count(each)) for key, each in wins.items())
+    found = [Companion(key, names[key], tally) for key, tally in counts if tally.wins >= FEW_WINS]
     bounds = {each: wilson(*each.tally)[0] for each in found if (each.tally.rate or 0) > above}
     highest = max(bounds.values(), default=None)
     best = [each for each, bound in bounds.items() if bound == highest]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from hiddenroles.analysis.columns import BOOLEAN, INTEGER, NUMBER, TEXT
+from hiddenroles.analysis.tables import BOOLEAN, INTEGER, NUMBER, TEXT
 from hiddenroles.club.people import People
 from hiddenroles.club.ratings import seasons_by_home
 from hiddenroles.club.results import MatchResult
@@ -40,12 +40,8 @@ def match_lengths(matches: pd.DataFrame, by: By) -> pd.DataFrame:
     keys = group_keys(matches, "game", by=by)
     played = matches[(matches.ending != "void") & ~matches.abandoned]
     minutes = (played.ended_at - played.started_at).dt.total_seconds() / 60
-    rows = pd.concat(
-        [
-            played.assign(unit="minutes", length=minutes),
-            played.assign(unit="rounds", length=played.rounds.astype(float)),
-        ]
-    )
+    in_minutes = played.assign(unit="minutes", length=minutes)
+    rows = pd.concat([in_minutes, played.assign(unit="rounds", length=played.rounds.astype(float))])
     return medians(rows.dropna(subset="length"), "length", [*keys, "unit"])
 
 

@@ -13,7 +13,7 @@ import pytest
 from msgspec import Struct
 
 from hiddenroles import Bot, Refusal, load, simulate
-from hiddenroles.analysis.columns import TEXT, TIME
+from hiddenroles.analysis.tables import TEXT, TIME
 from hiddenroles.engine.messages import Event
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.kit.record import Participant

@@ -1,7 +1,7 @@
 """Zasvěcenec: guess the word, then unmask who steered you to it."""
 
 from hiddenroles.games.insider.rules import RULES
-from hiddenroles.games.insider.rules.secrets import reveals
+from hiddenroles.games.insider.rules.views import reveals
 from hiddenroles.kit import N_, Game
 
 GAME = Game(
@@ -31,7 +31,7 @@ GAME = Game(
     screens=".screens:SCREENS",
     slides=".slides:slides",
     bots=".bots:BOTS",
-    stepping=".stepping:STEPPING",
+    stepping=".bots:STEPPING",
     tables=".tables:TABLES",
     summaries=".summaries:SUMMARIES",
     habits=".summaries:HABITS",

@@ -1,18 +1,20 @@
-"""How bots play Zasvěcenec. They cannot talk, so chance makes up the time that talking takes."""
+"""Zasvěcenec without people: simulated by bots, or stepped through in a notebook."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import log
 from random import Random
 
 from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.insider.rules.settings import Settings
 from hiddenroles.games.insider.rules.state import InsiderState
-from hiddenroles.kit import BotTable, GameBots
+from hiddenroles.kit import BotTable, GameBots, Stepping, Translator
 
 TIMEOUT_SHARE = 0.25
 LATE_TAP_SHARE = 0.1
 
 
 def play_out(simulated: BotTable[InsiderState, m.Move]) -> None:
+    """Bots cannot talk, so chance makes up the time that talking takes."""
     match, moment = simulated.match, simulated.moment
     rules, state = match.rules, match.referee
     while not state.outcome:
@@ -54,3 +56,12 @@ BOTS = GameBots(
     play_out=play_out,
     fill_in=_fill_in,
 )
+
+
+class InsiderStepping(Stepping[InsiderState, Settings]):
+    def remarks(self, state: InsiderState, seat: int, _: Translator) -> Iterator[str]:
+        if seat == state.leader and state.word:
+            yield _("The word: {word}", word=state.word)
+
+
+STEPPING = InsiderStepping()

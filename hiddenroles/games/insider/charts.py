@@ -68,9 +68,7 @@ def timeline(match: Record, lang: str = "en") -> figure:
     data = c.source("row start end phase length", spans)
     bars = plot.hbar("row", 0.55, "end", "start", source=data, color=INK["accent"], line_width=3)
     c.hover(plot, bars, (_("Phase"), "@phase"), (_("Length"), "@length"))
-    lengths = [
-        sum(end - start for _row, start, end, n, _text in spans if n == name) for name in phases
-    ]
+    lengths = [sum(end - start for _row, start, end, n, _s in spans if n == p) for p in phases]
     c.note_rows(plot, dict(enumerate(map(say.minutes, lengths))))
     if guess := cast.state.guess:
         guessed_at = next(at for at, event in events if isinstance(event, m.WordGuessed))
@@ -136,9 +134,8 @@ def votes(match: Record, lang: str = "en") -> figure:
         heads[at] = f"{choice} ({tally[key]})"
         about = cast.labels[ballot.seat], _(say.PHASES[f"{ballot.poll}_vote"]), choice
         colour = INK["muted"] if ballot.player is None else cast.colours[ballot.player]
-        cells.append(
-            (at, ballot.seat, "square" if ballot.poll == "hands" else "circle", colour, *about)
-        )
+        mark = "square" if ballot.poll == "hands" else "circle"
+        cells.append((at, ballot.seat, mark, colour, *about))
     c.name_ticks(plot.xaxis[0], heads)
     plot.xgrid[0].update(ticker=plot.xaxis[0].ticker)
     plot.above, plot.below = [plot.xaxis[0]], []
@@ -157,9 +154,8 @@ def compact_votes(plot: figure) -> compact.Chart:
     voters = compact.named_rows(plot)
     rows: dict[float, compact.ChartRow] = {}
     for ballot, _details in sorted(compact.hovered(plot), key=lambda pair: pair[0]["at"]):
-        row = rows.setdefault(
-            ballot["at"], compact.ChartRow(ballot["choice"], group=ballot["poll"])
-        )
+        blank = compact.ChartRow(ballot["choice"], group=ballot["poll"])
+        row = rows.setdefault(ballot["at"], blank)
         voter = voters[ballot["row"]]
         row.people.append((voter.label, voter.colour))
         row.note = str(len(row.people))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import ClassVar
 
-from hiddenroles.games.insider.narration import prompts, sentences
+from hiddenroles.games.insider.narration import sentences, step_in_words
 from hiddenroles.games.insider.rules import RULES
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.options import patience, undoable
@@ -18,7 +18,7 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
     shows_moves_of_others = False
     helpers: ClassVar = {
         "say": sentences,
-        "step_in_words": prompts.step_in_words,
+        "step_in_words": step_in_words,
         "undoable": undoable,
         "patience": patience,
     }
@@ -99,9 +99,8 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
         items = [MenuItem(label, items=tuple(taps), choice=asker)] if taps else []
         if (entry := undoable(view)) in sentences.UNDO_LABELS:
             undo, question = sentences.UNDO_LABELS[entry], sentences.UNDO_QUESTIONS[entry]
-            items.append(
-                MenuItem(_(undo), RULES.write_move(Undo(), view.names), _(question), key="u")
-            )
+            command = RULES.write_move(Undo(), view.names)
+            items.append(MenuItem(_(undo), command, _(question), key="u"))
         return items
 
 

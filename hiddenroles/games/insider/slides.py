@@ -22,6 +22,11 @@ def slides(settings: Settings, _: Translator) -> list[Slide]:
 
 def _word(settings: Settings, _: Translator) -> Slide:
     changes = 0 if settings.custom_word else settings.word_changes
+    swaps = _.plural(
+        "The Leader may first swap the word {n} time.",
+        "The Leader may first swap the word {n} times.",
+        changes,
+    )
     return Slide(
         _("Guess the word"),
         _("One player, the Leader, makes up a secret word. The rest must guess it.")
@@ -31,12 +36,7 @@ def _word(settings: Settings, _: Translator) -> Slide:
         lines(
             _("Hold your phone's button to see your role. Show nobody."),
             settings.custom_word and _("The Leader types the word on their phone."),
-            changes > 0
-            and _.plural(
-                "The Leader may first swap the word {n} time.",
-                "The Leader may first swap the word {n} times.",
-                changes,
-            ),
+            changes > 0 and swaps,
             settings.leaders_in_turn and _("You take turns as Leader."),
         ),
     )

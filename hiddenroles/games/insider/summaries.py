@@ -71,17 +71,12 @@ def _votes_right(seats: pd.DataFrame, votes: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(did=rows.choice.fillna("") == rows.sought.fillna(""))
 
 
-_TABLES = ("seats", "insider")
+_TABLES, _VOTES = ("seats", "insider"), ("seats", "votes")
 _AS_CIVILIAN, _AS_INSIDER = N_("of the matches as a Civilian"), N_("of the matches as the Insider")
 
 HABITS = (
     Habit(N_("Guesses the word"), _AS_CIVILIAN, _TABLES, partial(_guesses, "civilian")),
     Habit(N_("Gives the word away as a guess"), _AS_INSIDER, _TABLES, partial(_guesses, "insider")),
     Habit(N_("Is wrongly accused"), N_("of the verdicts as a Civilian"), _TABLES, _is_accused),
-    Habit(
-        N_("Spots the Insider"),
-        N_("of the phone votes as a Civilian"),
-        ("seats", "votes"),
-        _votes_right,
-    ),
+    Habit(N_("Spots the Insider"), N_("of the phone votes as a Civilian"), _VOTES, _votes_right),
 )

@@ -1,11 +1,11 @@
 """Zasvěcenec's tables. `docs/analysis/data-dictionary.md` says what their columns mean."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
-from hiddenroles.kit import Excerpt, GameSettings, GameTables, Row, Table
+from hiddenroles.kit import Excerpt, GameTables, Row, Table
 from hiddenroles.words.builtin import CATEGORIES, DIFFICULTIES, builtin_words, labels_of
 
 
@@ -64,11 +64,6 @@ def _insider(match: Excerpt[InsiderState]) -> Iterator[InsiderRow]:
     )
 
 
-def _own_texts(settings: GameSettings) -> Collection[str]:
-    """The deck's words, or none where the Leader types one, even if a deck has it too."""
-    return () if settings.types_words else builtin_words()
-
-
 def _answers(match: Excerpt[InsiderState]) -> Iterator[AnswerRow]:
     for given in match.state.answers:
         asker = match.name_of(given.asker)
@@ -83,13 +78,9 @@ def _votes(match: Excerpt[InsiderState]) -> Iterator[VoteRow]:
         elif event == m.EntryUndone("guesser"):
             cast.clear()
     for ballot in cast:
-        yield VoteRow(
-            match_id=match.header.match_id,
-            vote=ballot.poll,
-            player=match.names[ballot.seat],
-            choice=ballot.choice(match.names),
-            opened=ballot in match.state.ballots,
-        )
+        player, choice = match.names[ballot.seat], ballot.choice(match.names)
+        opened = ballot in match.state.ballots
+        yield VoteRow(match.header.match_id, ballot.poll, player, choice, opened)
 
 
 _DECIDING_EVENTS = (
@@ -103,7 +94,8 @@ TABLES = GameTables(
         Table("answers", AnswerRow, _answers, ("answered", "answer_undone")),
         Table("votes", VoteRow, _votes, ("ballot_cast", "ballots_opened", "entry_undone")),
     ),
-    own_texts=_own_texts,
+    # A typed word is never the game's own, even if a deck has it too.
+    own_texts=lambda settings: () if settings.types_words else builtin_words(),
     match_events=(),
     seat_events=("role_dealt",),
 )

@@ -11,8 +11,7 @@ from typing import NamedTuple, TypeVar
 import pandas as pd
 
 from hiddenroles.analysis.display import archived_match
-from hiddenroles.analysis.filtering import find_person
-from hiddenroles.analysis.match_set import MatchSet, load_matches
+from hiddenroles.analysis.match_set import MatchSet, find_person, load_matches
 from hiddenroles.analysis.profile import count_habits
 from hiddenroles.background import jobs
 from hiddenroles.debrief.review.slot import awaits_review

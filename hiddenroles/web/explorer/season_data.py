@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hiddenroles.analysis.filtering import find_person
+from hiddenroles.analysis.match_set import find_person
 from hiddenroles.analysis.profile import Profile, profile_of
 from hiddenroles.club.ratings import Season, Standing
 from hiddenroles.club.results import MatchResult

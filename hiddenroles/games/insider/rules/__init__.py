@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from hiddenroles.games.insider.rules import messages, options, rules, settings, state, wire
+from hiddenroles.games.insider.rules import messages, options, rules, settings, state, views
 from hiddenroles.kit import Rules
 
 RULES = Rules(
@@ -12,7 +12,7 @@ RULES = Rules(
     players=options.player_counts,
     state=state.InsiderState,
     evolve=state.evolve,
-    phase=wire.phase,
+    phase=views.phase,
     waiting_for=options.waiting_for,
     hourglass=options.hourglass,
     options=options.options,
@@ -22,6 +22,6 @@ RULES = Rules(
     decide=rules.decide,
     time_up=rules.time_up,
     abort=rules.abort,
-    write_view=wire.write_view,
+    write_view=views.write_view,
     patience=options.patience,
 )

@@ -1,30 +1,19 @@
 """Zasvěcenec's settings."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from hiddenroles.kit import N_, About, GameSettings, Seconds, between
 
-USUAL_SECONDS = (180, 300, 420)
+_time = partial(About, in_seconds=True, quick_values=(180, 300, 420))
 
 
 class Settings(GameSettings, frozen=True):
     question_seconds: Annotated[
-        Seconds,
-        About(
-            N_("Time for questions"),
-            N_("How long the group has to guess the word."),
-            in_seconds=True,
-            quick_values=USUAL_SECONDS,
-        ),
+        Seconds, _time(N_("Time for questions"), N_("How long the group has to guess the word."))
     ] = 300
     discussion_seconds: Annotated[
-        Seconds,
-        About(
-            N_("Time for discussion"),
-            N_("How long you may talk before the vote."),
-            in_seconds=True,
-            quick_values=USUAL_SECONDS,
-        ),
+        Seconds, _time(N_("Time for discussion"), N_("How long you may talk before the vote."))
     ] = 300
     word_changes: Annotated[
         int,
