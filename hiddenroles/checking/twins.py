@@ -19,13 +19,13 @@ from hiddenroles.engine.messages import HOST, Event
 from hiddenroles.engine.rules import Move, State
 from hiddenroles.i18n import Language, translator
 from hiddenroles.kit.record import Participant
+from hiddenroles.rooms.access import Secrets
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.handles import Host
 from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.rooms.room import Room
 from hiddenroles.rooms.seat import Seat
-from hiddenroles.rooms.secrets import Secrets
 from hiddenroles.rooms.state import RoomState
 from hiddenroles.store.writer import Database
 from hiddenroles.web.dashboard.snapshot import draw_board

@@ -19,9 +19,9 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity, plain, tidy
 from hiddenroles.forgetting.erasure import Erasure, ErasureRequest
 from hiddenroles.forgetting.files import Files, holds
-from hiddenroles.rooms.hourglass import Hourglass
+from hiddenroles.rooms.access import Secrets
+from hiddenroles.rooms.clock import Hourglass
 from hiddenroles.rooms.lobby import Lobby
-from hiddenroles.rooms.secrets import Secrets
 from hiddenroles.store.club import Deal, Group, Person, Place, RoomGroup, Seating, select
 from hiddenroles.store.damage import DAMAGE, as_text, from_json, readable_rows
 from hiddenroles.store.edits import read_edits

@@ -14,8 +14,8 @@ from hiddenroles.debrief.review.slot import awaits_review
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.notebook.client import Client, stopped
+from hiddenroles.rooms.clock import TimeLeft
 from hiddenroles.rooms.host_menu import HostMenu
-from hiddenroles.rooms.hourglass import TimeLeft
 from hiddenroles.rooms.showing import NOTHING
 from hiddenroles.web.components.dialogs import Debrief, save_debrief
 from hiddenroles.web.components.markup import escaped

@@ -1,16 +1,23 @@
-"""The rooms' source of time and chance. All other code takes them as an argument."""
+"""Time in a room: the clocks, and the hourglass.
+
+This is the rooms' one source of time and chance. All other code takes them as an argument.
+"""
 
 import sys
 import time
 from collections.abc import Callable, Sequence
 from random import Random, SystemRandom
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from hiddenroles.kit.game import Preset
 from hiddenroles.kit.record import BREAK_SECONDS
 from hiddenroles.rooms.deck import PlayedWords
 
 LONGEST_GAP_SECONDS = 4
+Pauser = Literal["host", "restart"]
 
 
 class Now(NamedTuple):
@@ -96,3 +103,39 @@ class WakingClock:
         """The seconds by which the laptop's date has been set forward since the last call."""
         jumped, self._jumped = self._jumped, 0.0
         return jumped
+
+
+class TimeLeft(NamedTuple):
+    """What a page draws of an hourglass. The countdown to a deal has no `seconds`."""
+
+    left: float
+    seconds: float
+    paused: bool
+
+
+class Hourglass(Struct, frozen=True):
+    """A step's timer. `now` is monotonic, so a jump of the wall clock changes nothing."""
+
+    step: str
+    """The step of the match that it times."""
+    seconds: int
+    spent: float = 0.0
+    since: float = 0.0
+    paused_by: Pauser | None = None
+
+    def elapsed(self, now: float) -> float:
+        running = 0.0 if self.paused_by else now - self.since
+        return min(self.seconds, self.spent + running)
+
+    def left(self, now: float) -> float:
+        return self.seconds - self.elapsed(now)
+
+    def paused(self, now: float, by: Pauser) -> "Hourglass":
+        return replace(self, spent=self.elapsed(now), paused_by=by)
+
+    def resumed(self, now: float) -> "Hourglass":
+        return replace(self, spent=self.elapsed(now), since=now, paused_by=None)
+
+    def as_stored(self, now: float) -> "Hourglass":
+        """The hourglass as a restart should find it: paused."""
+        return self.paused(now, self.paused_by or "restart")

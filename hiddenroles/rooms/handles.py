@@ -13,16 +13,14 @@ from hiddenroles.engine.rules import State
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.game import AnyGame, Preset
 from hiddenroles.kit.record import Participant
-from hiddenroles.rooms import commands, requests, seating, stamps
-from hiddenroles.rooms.commands import devices, players, roster, setup
+from hiddenroles.rooms import commands, stamps
+from hiddenroles.rooms.access import Request, digest, new_token
+from hiddenroles.rooms.clock import TimeLeft
+from hiddenroles.rooms.commands import devices, in_match, players, setup
 from hiddenroles.rooms.host_menu import HostMenu, host_menu
-from hiddenroles.rooms.hourglass import TimeLeft
 from hiddenroles.rooms.lobby import Lobby, Player
-from hiddenroles.rooms.requests import Request
 from hiddenroles.rooms.room import Room
-from hiddenroles.rooms.secrets import digest, new_token
 from hiddenroles.rooms.showing import Showing
-from hiddenroles.rooms.variants import variant_in_force
 from hiddenroles.store.club import Person
 
 
@@ -52,7 +50,7 @@ class Board:
     @property
     def variant(self) -> Preset | None:
         """The saved variant whose house rules the lobby has."""
-        return variant_in_force(self.lobby, self._room.variants)
+        return self.lobby.variant_in_force(self._room.variants)
 
     @property
     def cast(self) -> tuple[Participant, ...]:
@@ -81,9 +79,9 @@ class Board:
             return self.game.title
         if self.lobby.is_practice:
             return _("Practice round")
-        return (
-            _("The reveal") if phase == "finished" else self.game.narrator.heading(self.public, _)
-        )
+        if phase == "finished":
+            return _("The reveal")
+        return self.game.narrator.heading(self.public, _)
 
     @property
     def running(self) -> bool:
@@ -170,7 +168,7 @@ class Board:
     def person_meant(self, name: str) -> Person | None:
         """Whom `join` would seat for a name, or None for a newcomer."""
         self._room.follow_roster()
-        return seating.person_meant(self._room.state, name)
+        return players.person_meant(self._room.state, name)
 
     def members_behind(self, seats: Mapping[str, str]) -> list[Person]:
         """The absent members who once had these seats, given as `player_id` to `person_id`.
@@ -203,7 +201,7 @@ class Board:
         return token
 
     def request_of(self, token: str) -> Request | None:
-        waiting = requests.pending(self._room.state.requests, self._room.clock())
+        waiting = self._room.state.pending_requests(self._room.clock())
         return next((each for each in waiting if each.token_digest == digest(token)), None)
 
     def submit(self, body: Mapping[str, object]) -> None:
@@ -219,11 +217,8 @@ class Board:
     def _check(self, stamp: object) -> None:
         if stamp is None:
             raise Refusal("bad_request", "A move needs the “stamp” that it was listed with.")
-        if not self._is_current(stamp):
+        if stamp != self.stamp:
             raise stale()
-
-    def _is_current(self, stamp: object) -> bool:
-        return stamp == self.stamp
 
     def _play(self, actor: int | None, body: JsonObject, stamp: object) -> None:
         self._check(stamp)
@@ -231,7 +226,7 @@ class Board:
         if actor is None or not match:
             raise not_allowed()
         move = match.rules.read_move(body, match.public.names)
-        self._room.run(players.play, actor, move)
+        self._room.run(in_match.play, actor, move)
 
 
 class Host(Board):
@@ -249,7 +244,7 @@ class Host(Board):
 
     @property
     def requests(self) -> tuple[Request, ...]:
-        return requests.pending(self._room.state.requests, self._room.clock())
+        return self._room.state.pending_requests(self._room.clock())
 
     def menu(self, _: Translator) -> HostMenu:
         return host_menu(self._room.state, self._room.variants, _)
@@ -263,8 +258,9 @@ class Host(Board):
     def use_own_words(self, words: list[str], title: str) -> None:
         self._room.run(setup.use_own_words, words, title)
 
-    def _is_current(self, stamp: object) -> bool:
-        return stamps.covers(stamp, self.stamp)
+    def _check(self, stamp: object) -> None:
+        if not stamps.covers(stamp, self.stamp):
+            super()._check(stamp)
 
     def _handle_command(self, body: JsonObject, stamp: object) -> None:
         if body["type"] not in self._COMMANDS:
@@ -281,7 +277,7 @@ class Host(Board):
         command = convert(body, commands.HostCommand)
         if stamp is not None or isinstance(command, commands.DuringMatch):
             self._check(stamp)
-        if isinstance(command, roster.AddPlayers | roster.RenamePlayer):
+        if isinstance(command, players.AddPlayers | players.RenamePlayer):
             self._room.follow_roster()  # Another program may have changed the members.
         return self._room.run(command.decide)
 

@@ -9,6 +9,7 @@ from itertools import chain
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hiddenroles.engine.match import AnyMatch
 from hiddenroles.engine.messages import HOST, CarryOn, Command
@@ -17,12 +18,11 @@ from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGE_NAMES, N_, Translator
 from hiddenroles.kit.game import Preset
 from hiddenroles.kit.menu import MenuItem, Style, commands_in
-from hiddenroles.rooms.commands import devices, in_match, presenting, roster, setup
+from hiddenroles.rooms.commands import devices, in_match, players, presenting, setup
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.season_start import STARTS
 from hiddenroles.rooms.showing import OFFER, Showing
 from hiddenroles.rooms.state import RoomState
-from hiddenroles.rooms.variants import variant_in_force
 
 EXTRA_SECONDS = 30
 
@@ -51,17 +51,29 @@ class HostMenu(Struct, frozen=True):
 def host_menu(room: RoomState, variants: Sequence[Preset], _: Translator) -> HostMenu:
     if room.closed:
         return HostMenu()
-    match, bots = room.running, tuple(_bots(room, _))
-    variant = None if match else variant_in_force(room.lobby, variants)
-    return HostMenu(
-        main=tuple(_during_match(room, match, _) if match else _between_matches(room, _)),
-        games=() if match else tuple(_games(room)),
-        presets=() if match else tuple(_presets(room, variant, _)),
-        variants=() if match else tuple(_variants(room, variants, variant)),
-        levels=tuple(_levels(room, bots, _)) or bots,
-        bots=bots,
-        room=tuple(_room(room, _)),
-        seasons=tuple(_seasons(room.lobby, _)) if room.showing.kind == "standings" else (),
+    lobby, game, bots = room.lobby, room.game, tuple(_bots(room, _))
+    levels = tuple(_levels(room, bots, _)) or bots
+    menu = HostMenu(levels=levels, bots=bots, room=tuple(_room(room, _)))
+    if room.running:
+        return replace(menu, main=tuple(_during_match(room, room.running, _)))
+    variant = lobby.variant_in_force(variants)
+    in_use = variant or game.preset_in(lobby.settings)
+
+    def setting_up(label: str, preset: Preset, name: str | None = None) -> MenuItem:
+        change = setup.ChangeSettings({**game.whole_preset(preset)}, name)
+        return _choice(label, change, preset is in_use)
+
+    starts = STARTS.items() if room.showing.kind == "standings" else ()
+    return replace(
+        menu,
+        main=tuple(_between_matches(room, _)),
+        games=tuple(_choice(g.title, setup.SwitchGame(g.name), g is game) for g in GAMES.values()),
+        presets=tuple(setting_up(_(each.label), each) for each in game.presets.values()),
+        variants=tuple(setting_up(each.label, each, each.label) for each in variants),
+        seasons=tuple(
+            _choice(_(label), setup.ChangeRoom(season=start), start == lobby.season)
+            for start, label in starts
+        ),
     )
 
 
@@ -69,6 +81,10 @@ def phone_menu(room: RoomState, variants: Sequence[Preset], _: Translator) -> li
     """The part of the menu that the host's own phone gets: nothing that could show it a secret."""
     menu = host_menu(room, variants, _)
     main = (item for item in menu.main if item.command != _json(in_match.Uncover(True)))
+    sitting_out = (
+        replace(_choice(p.name, players.SitOut(p.name, not p.away), p.away), lasts="match")
+        for p in room.lobby.players
+    )
     groups = [
         MenuItem(_("The season's start"), items=menu.seasons),
         MenuItem(_("The debrief on the big screen"), items=tuple(_debrief_tabs(room, _))),
@@ -76,7 +92,7 @@ def phone_menu(room: RoomState, variants: Sequence[Preset], _: Translator) -> li
         MenuItem(_("Saved variants"), items=menu.variants),
         MenuItem(_("Add a bot"), items=menu.levels),
         MenuItem(_("Remove a bot"), items=tuple(_removals(room, _, bots=True))),
-        MenuItem(_("Who sits out"), items=tuple(_sitting_out(room.lobby))),
+        MenuItem(_("Who sits out"), items=tuple(sitting_out)),
         MenuItem(_("Remove a player"), items=tuple(_removals(room, _, bots=False))),
         MenuItem(_("Room"), items=tuple(i for i in menu.room if i.command != _json(setup.Close()))),
     ]
@@ -111,16 +127,13 @@ def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
         yield _practice(lobby, _, "primary" if room.showing == OFFER else "")
     if not lobby.simulated and room.showing != OFFER:  # In its place, the match would start.
         yield MenuItem(_("Standings"), _json(presenting.ShowStandings()), key="b")
-    if lobby.held:
-        allow = _json(setup.ChangeRoom(held=False))
-        yield MenuItem(_("Allow the start"), allow, style="on", key="h")
-    else:
-        yield MenuItem(_("Hold the start"), _json(setup.ChangeRoom(held=True)), key="h")
+    label = _("Allow the start") if lobby.held else _("Hold the start")
+    yield _choice(label, setup.ChangeRoom(held=not lobby.held), lobby.held, "h")
 
 
 def _practice(lobby: Lobby, _: Translator, style: Style = "") -> MenuItem:
     label = _("Practise again") if lobby.is_practice else _("Practice round")
-    return MenuItem(label, _json(setup.Practise()), style=style, enabled=lobby.can_deal, key="x")
+    return MenuItem(label, _json(in_match.Practise()), style=style, enabled=lobby.can_deal, key="x")
 
 
 def _scenes(showing: Showing, lobby: Lobby, _: Translator) -> Iterator[MenuItem]:
@@ -128,13 +141,10 @@ def _scenes(showing: Showing, lobby: Lobby, _: Translator) -> Iterator[MenuItem]
     yield MenuItem(_("Previous"), back, enabled=showing.position > 0, key="arrowleft")
     # One tap too many must not land on whatever the lobby has in its place.
     goes_on = showing.position + 1 < showing.count
-    yield MenuItem(
-        _("Next"), on, style="primary" if goes_on else "", enabled=goes_on, key="arrowright"
-    )
-    if showing.since is None:
-        yield MenuItem(_("Let it run"), _json(presenting.RunScenes(True)), key="p")
-    else:
-        yield MenuItem(_("Pause"), _json(presenting.RunScenes(False)), key="p")
+    style: Style = "primary" if goes_on else ""
+    yield MenuItem(_("Next"), on, style=style, enabled=goes_on, key="arrowright")
+    label = _("Let it run") if showing.since is None else _("Pause")
+    yield MenuItem(label, _json(presenting.RunScenes(showing.since is None)), key="p")
     if showing.leads_to_practice:
         yield _practice(lobby, _)
     stop = _json(presenting.StopShowing())
@@ -142,17 +152,10 @@ def _scenes(showing: Showing, lobby: Lobby, _: Translator) -> Iterator[MenuItem]
 
 
 def _standings(room: RoomState, _: Translator) -> Iterator[MenuItem]:
-    choices = (_("All games"), False, "arrowleft"), (room.game.title, True, "arrowright")
-    for label, this_game, key in choices:
-        style: Style = "on" if this_game == bool(room.showing.tab) else ""
-        yield MenuItem(label, _json(presenting.ShowStandings(this_game)), style=style, key=key)
+    is_of_game = bool(room.showing.tab)
+    yield _choice(_("All games"), presenting.ShowStandings(False), not is_of_game, "arrowleft")
+    yield _choice(room.game.title, presenting.ShowStandings(True), is_of_game, "arrowright")
     yield MenuItem(_("Close the standings"), _json(presenting.StopShowing()), key="escape")
-
-
-def _seasons(lobby: Lobby, _: Translator) -> Iterator[MenuItem]:
-    for start, label in STARTS.items():
-        change = _json(setup.ChangeRoom(season=start))
-        yield MenuItem(_(label), change, style="on" if start == lobby.season else "")
 
 
 def _debrief_tabs(room: RoomState, _: Translator) -> Iterator[MenuItem]:
@@ -162,16 +165,9 @@ def _debrief_tabs(room: RoomState, _: Translator) -> Iterator[MenuItem]:
     if any(player.played for player in room.lobby.players):
         tabs["evening"] = N_("Evening")
     for tab, label in tabs.items():
-        style: Style = "on" if tab == room.showing.tab else ""
-        yield MenuItem(_(label), _json(presenting.ShowDebrief(tab)), style=style)
+        yield _choice(_(label), presenting.ShowDebrief(tab), tab == room.showing.tab)
     if room.showing.kind == "debrief":
         yield MenuItem(_("Close the debrief"), _json(presenting.StopShowing()), style="quiet")
-
-
-def _sitting_out(lobby: Lobby) -> Iterator[MenuItem]:
-    for player in lobby.players:
-        toggle = _json(roster.SitOut(player.name, not player.away))
-        yield MenuItem(player.name, toggle, style="on" if player.away else "", lasts="match")
 
 
 def _removals(room: RoomState, _: Translator, *, bots: bool) -> Iterator[MenuItem]:
@@ -179,7 +175,7 @@ def _removals(room: RoomState, _: Translator, *, bots: bool) -> Iterator[MenuIte
         if bool(player.bot) == bots and not player.hosts:
             cost = room.cost_of_leaving(player.player_id)
             question = removal_question(cost and _(cost), _) if cost or not bots else ""
-            remove = _json(roster.RemovePlayer(player.player_id))
+            remove = _json(players.RemovePlayer(player.player_id))
             yield MenuItem(player.name, remove, question, player.name, lasts="step")
 
 
@@ -218,52 +214,26 @@ def _during_match(room: RoomState, match: AnyMatch, _: Translator) -> Iterator[M
     yield in_any_step(_("End the match"), _json(in_match.EndMatch()), question, style="danger")
 
 
-def _games(room: RoomState) -> Iterator[MenuItem]:
-    for game in GAMES.values():
-        switch = _json(setup.SwitchGame(game.name))
-        yield MenuItem(game.title, switch, style="on" if game is room.game else "")
-
-
-def _presets(room: RoomState, variant: Preset | None, _: Translator) -> Iterator[MenuItem]:
-    game = room.game
-    in_use = None if variant else game.preset_in(room.lobby.settings)
-    for preset in game.presets.values():
-        change = _json(setup.ChangeSettings({**game.whole_preset(preset)}))
-        yield MenuItem(_(preset.label), change, style="on" if preset is in_use else "")
-
-
-def _variants(
-    room: RoomState, variants: Sequence[Preset], in_use: Preset | None
-) -> Iterator[MenuItem]:
-    for variant in variants:
-        change = _json(setup.ChangeSettings({**room.game.whole_preset(variant)}, variant.label))
-        yield MenuItem(variant.label, change, style="on" if variant is in_use else "")
-
-
 def _levels(room: RoomState, bots: Sequence[MenuItem], _: Translator) -> Iterator[MenuItem]:
     by_name = {item.label: item for item in bots}
     for label, name in room.game.bots.levels.items() if bots else ():
         item = by_name[name]
         detail = f"{name}: {item.detail}" if item.detail else name
-        yield msgspec.structs.replace(item, label=_(label), detail=detail)
+        yield replace(item, label=_(label), detail=detail)
 
 
 def _bots(room: RoomState, _: Translator) -> Iterator[MenuItem]:
     if room.lobby.takes_bots:
         has_room = not room.lobby.is_full
         for bot, pitch in room.game.bots.pitches.items():
-            about = pitch and _(pitch)
-            yield MenuItem(
-                bot, _json(roster.AddBot(bot)), detail=about, enabled=has_room, repeats=True
-            )
+            add, about = _json(players.AddBot(bot)), pitch and _(pitch)
+            yield MenuItem(bot, add, detail=about, enabled=has_room, repeats=True)
 
 
 def _room(room: RoomState, _: Translator) -> Iterator[MenuItem]:
     lobby = room.lobby
-    if lobby.locked:
-        yield MenuItem(_("Unlock the room"), _json(setup.ChangeRoom(locked=False)), style="on")
-    else:
-        yield MenuItem(_("Lock the room"), _json(setup.ChangeRoom(locked=True)))
+    label = _("Unlock the room") if lobby.locked else _("Lock the room")
+    yield _choice(label, setup.ChangeRoom(locked=not lobby.locked), lobby.locked)
     if lobby.has_console:
         yield MenuItem(_("Close the console"), _json(devices.CloseConsole()))
     if any(player.hosts for player in lobby.players):
@@ -282,6 +252,11 @@ def closing_question(lobby: Lobby, running: bool, _: Translator) -> str:
             "and the room's links stop working."
         )
     return _("Close this room? Its links stop working. Its matches stay recorded.")
+
+
+def _choice(label: str, command: Command, is_on: bool, key: str = "") -> MenuItem:
+    """An entry that is lit while what it stands for is in force."""
+    return MenuItem(label, _json(command), style="on" if is_on else "", key=key)
 
 
 def _json(command: Command) -> JsonObject:

@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from hiddenroles.engine.messages import Ended
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.engine.settings import GameSettings, SettingValue, read_settings
-from hiddenroles.engine.text import identity, short_text, tidy
+from hiddenroles.engine.text import identity, short_text
 from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import Language, Translator
+from hiddenroles.kit.game import Preset
 from hiddenroles.kit.record import BREAK_SECONDS, Participant
 from hiddenroles.rooms.deck import Deck
 
@@ -143,6 +144,14 @@ class Lobby(Struct, frozen=True):
         kind: type[GameSettings] = GAMES[self.game].rules.settings
         return msgspec.convert(self.settings_by_game.get(self.game, {}), kind)
 
+    def variant_in_force(self, variants: Sequence[Preset]) -> Preset | None:
+        """The variant with these rules. Among equals, the host's pick wins, then a preset."""
+        game, settings = GAMES[self.game], self.settings
+        values = asdict(settings).items()
+        equal = [variant for variant in variants if game.whole_preset(variant).items() <= values]
+        picked = next((variant for variant in equal if variant.label == self.variant), None)
+        return picked or (equal[0] if equal and not game.preset_in(settings) else None)
+
     @property
     def is_practice(self) -> bool:
         """Whether its match is a practice round, of which nothing is stored or scored."""
@@ -222,20 +231,6 @@ class Lobby(Struct, frozen=True):
             if identity(player.name) == identity(name):
                 return player
         raise Refusal("unknown_player", "Nobody here is called “{name}”.", name=name[:40])
-
-    def free_name(self, text: str, also_taken: Sequence[str] = (), keeper: str = "") -> str:
-        name = short_text(text)
-        self.refuse_if_taken(name, also_taken, keeper)
-        return name
-
-    def refuse_if_taken(self, name: str, also_taken: Sequence[str] = (), keeper: str = "") -> None:
-        taken = [*also_taken, *(p.name for p in self.players if p.player_id != keeper)]
-        if identity(name) in map(identity, taken):
-            raise Refusal(
-                "name_taken",
-                "“{name}”: someone here has that nickname. Pick another.",
-                name=tidy(name),
-            )
 
     def joined_by(self, player: Player) -> "Lobby":
         """The lobby with one more player, who keeps their colour if it is free."""

@@ -16,8 +16,10 @@ from hiddenroles.club.editor import Editor, editor_of
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import Language
+from hiddenroles.kit.game import Preset
+from hiddenroles.rooms.access import LinkEnd, digest
 from hiddenroles.rooms.clock import Clock, WakingClock, system_clock
-from hiddenroles.rooms.commands.players import play
+from hiddenroles.rooms.commands.in_match import play
 from hiddenroles.rooms.commands.setup import Close
 from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.handles import Board, Console, Host
@@ -25,13 +27,12 @@ from hiddenroles.rooms.live_bots import LiveBots
 from hiddenroles.rooms.lobby import KeptSetup, Lobby, room_title
 from hiddenroles.rooms.room import Room
 from hiddenroles.rooms.seat import Seat
-from hiddenroles.rooms.secrets import LinkEnd, digest
 from hiddenroles.rooms.state import RoomState
 from hiddenroles.rooms.storage import Storage
-from hiddenroles.rooms.variants import SavedVariants
 from hiddenroles.store.club import RoomGroup, Setup, lookup, put
 from hiddenroles.store.damage import DAMAGE, MissingGame
 from hiddenroles.store.faults import Notice
+from hiddenroles.store.variants import Variants
 from hiddenroles.store.writer import Database, StoredRoom
 
 # No 0/O/Q/D, 1/I/L, 2/Z, 5/S, 6/G, 8/B or U/V, and no vowel to spell a word with.
@@ -69,7 +70,8 @@ class RoomRegistry:
         self._bots: dict[str, LiveBots] = {}
         self._resting_until: dict[str, float] = {}
         self._next_checkpoint, self._outside_version = 0.0, 0
-        self._variants = SavedVariants()
+        self._variants: dict[str, list[Preset]] = {}
+        """Each game's saved variants as last read, so that no tap waits for the disk."""
         self.read_variants()
         self._database.translate_names(language)
         for notice in self.storage.held.notices:
@@ -106,8 +108,14 @@ class RoomRegistry:
 
     def read_variants(self) -> None:
         """Take in what the lab has saved or deleted, in whichever process it runs."""
-        if self._variants.read(self.folder):
-            for room in list(self._rooms.values()):
+        before = self._variants
+        self._variants = {
+            name: [variant.preset for variant in Variants(self.folder, game).all()]
+            for name, game in GAMES.items()
+        }
+        if self._variants != before:
+            for room in self.all():
+                room.saved_variants = self._variants
                 room.notify()
 
     @contextmanager
@@ -118,10 +126,10 @@ class RoomRegistry:
         self._follow_rosters()
 
     def _follow_rosters(self, changed: Room | None = None) -> None:
-        """Have all rooms read its members afresh, or only the rest of a `changed` room's group."""
-        for room in list(self._rooms.values()):
-            is_beside = changed and room.state.roster.home == changed.state.roster.home
-            if room is not changed and (is_beside or not changed):
+        """Have all rooms read their members afresh, or only the rest of `changed`'s group."""
+        for room in self.all():
+            is_beside = not changed or room.state.roster.home == changed.state.roster.home
+            if is_beside and room is not changed:
                 room.follow_roster()
 
     def open_room(
@@ -231,10 +239,9 @@ class RoomRegistry:
     def _close_idle_rooms(self) -> None:
         now, jump = self._clock().wall, self._clock.take_jump()
         for room in self._rooms.values():
-            room.active_at = min(now, room.active_at + jump)
-        for room in list(self._rooms.values()):
-            if len(room.listeners) > 1:  # A page is open. The first listener is the registry's.
-                room.active_at = now
+            has_a_page = len(room.listeners) > 1  # The first listener is the registry's.
+            room.active_at = now if has_a_page else min(now, room.active_at + jump)
+        for room in self.all():
             try:
                 if _is_idle(room.active_at, now):
                     room.run(Close().decide)

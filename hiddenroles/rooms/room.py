@@ -1,28 +1,27 @@
 """An open room: its state, its listeners, and the one way to change it."""
 
+import dataclasses
 import logging
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import replace
+from typing import Concatenate, ParamSpec
 
 import msgspec
+from msgspec.structs import replace
 
 from hiddenroles.club.roster import nicknames_for, read_roster
+from hiddenroles.engine.messages import EVERYONE, Abandoned, Ended
 from hiddenroles.engine.refusal import Refusal, stale
 from hiddenroles.kit.game import Preset
 from hiddenroles.kit.record import Entry, Record
-from hiddenroles.rooms.clock import Clock, MatchClock, Now, start_after
-from hiddenroles.rooms.commands.base import Decide, P, with_scores
-from hiddenroles.rooms.commands.clock import due_command, end_evening
-from hiddenroles.rooms.commands.roster import take_members_name
+from hiddenroles.rooms.access import Secrets
+from hiddenroles.rooms.clock import Clock, Hourglass, MatchClock, Now, start_after
+from hiddenroles.rooms.commands import in_match, players
 from hiddenroles.rooms.deck import PlayedWords
-from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
-from hiddenroles.rooms.secrets import Secrets
 from hiddenroles.rooms.state import Change, RoomState
-from hiddenroles.rooms.variants import SavedVariants
 from hiddenroles.store.club import Setup, put
 from hiddenroles.store.damage import Damaged
 from hiddenroles.store.edits import add_edit
@@ -33,6 +32,10 @@ from hiddenroles.store.writer import Database, StoredRoom
 ACTIVITY_SECONDS = 600
 """How exactly a room's last activity is stored."""
 
+P = ParamSpec("P")
+Decide = Callable[Concatenate[RoomState, Now, P], Change]
+"""A command: a function, or the method `decide` of one that has come as JSON."""
+
 log = logging.getLogger(__name__)
 
 
@@ -42,8 +45,8 @@ class Room:
     def __init__(self, database: Database, clock: Clock, state: RoomState) -> None:
         self.database, self.clock = database, clock
         self.state = state
-        self.saved_variants = SavedVariants()
-        """The saved variants. The registry sets this to the object that all its rooms share."""
+        self.saved_variants: Mapping[str, Sequence[Preset]] = {}
+        """By game, as the registry sets them. Their labels are users' text."""
         self.commits = 0
         self.connections: Counter[str] = Counter()
         """Open sockets, by player."""
@@ -91,7 +94,7 @@ class Room:
 
     @property
     def variants(self) -> Sequence[Preset]:
-        return self.saved_variants.of(self.state.lobby.game)
+        return self.saved_variants.get(self.state.lobby.game, ())
 
     def run(self, decide: Decide[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
         """Carry out a command, or raise its refusal."""
@@ -125,7 +128,7 @@ class Room:
                 continue
             if person.named_by_host or player.name == next(nicknames_for(was.name)):
                 with suppress(Refusal):  # With a full disk, the seat keeps its nickname.
-                    self._carry_out(take_members_name, player.player_id)
+                    self._carry_out(players.take_members_name, player.player_id)
         self.notify()
 
     def pause_as_after_restart(self) -> None:
@@ -140,13 +143,13 @@ class Room:
             self._stored_active_at = self.active_at
 
     def tick(self) -> None:
-        while not self.state.closed and (command := due_command(self.state, self.clock())):
-            with self.database.housekeeping() if command is end_evening else nullcontext():
+        while not self.state.closed and (command := _due_command(self.state, self.clock())):
+            with self.database.housekeeping() if command is _end_evening else nullcontext():
                 self._carry_out(command)
 
     def _carry_out(self, decide: Decide[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
         now = self.clock()._replace(played_words=self._played_words, variants=self.variants)
-        self.commit(with_scores(self.state, now, decide(self.state, now, *args, **kwargs)))
+        self.commit(_with_scores(self.state, now, decide(self.state, now, *args, **kwargs)))
 
     def _played_words(self) -> PlayedWords:
         game = self.state.game
@@ -163,12 +166,12 @@ class Room:
         if change.deal:
             last = self._record.entries[-1].at if self._record else 0.0
             at = start_after(last, change.deal.started_at)
-            change = replace(change, deal=replace(change.deal, started_at=at))
+            change = replace(change, deal=dataclasses.replace(change.deal, started_at=at))
         entries = [Entry(at, None if n else change.actor, *f) for n, f in enumerate(change.facts)]
         stored, lobby = change, change.lobby if change.deal else self.state.lobby
         if lobby and lobby.is_practice:
             stored, entries = replace(change, facts=(), deal=None), []
-        if stored.is_stored:
+        if stored.facts or stored.lobby or stored.secrets or stored.closes:
             with self.database.transaction():
                 self._write(stored, entries, now)
         if stored.deal:
@@ -270,3 +273,34 @@ class Room:
             database.note_activity(session_id, self.active_at)
         if not self.state.hourglass:  # Or a crash would hand an old pause to the next hourglass.
             database.forget_hourglass(session_id)
+
+
+def _due_command(room: RoomState, now: Now) -> Decide[[]] | None:
+    """The command that a room gives itself, if the time has come for one."""
+    if room.starts_at is not None and now.monotonic >= room.starts_at:
+        return in_match.deal
+    hourglass = room.hourglass
+    has_run_out = hourglass and not hourglass.paused_by and hourglass.left(now.monotonic) <= 0
+    if has_run_out or (room.carries_on_at is not None and now.monotonic >= room.carries_on_at):
+        return in_match.time_up
+    if room.showing.is_due(now.monotonic):
+        return lambda room, now: Change(showing=room.showing.turned(1, now.monotonic))
+    if room.requests and (pending := room.pending_requests(now)) != room.requests:
+        return lambda room, now: Change(requests=pending)  # Or a phone would show a dead number.
+    if room.lobby.is_after_a_break(now.wall) and not room.running:
+        return _end_evening
+    return None
+
+
+def _end_evening(room: RoomState, now: Now) -> Change:
+    return Change(lobby=room.lobby.with_evening_over())
+
+
+def _with_scores(room: RoomState, now: Now, change: Change) -> Change:
+    """A change, with the lobby's new scores if it ends a match."""
+    outcome = change.facts[-1][1] if change.facts else None
+    if not isinstance(outcome, Ended) or room.lobby.is_practice:
+        return change
+    lobby = (change.lobby or room.lobby).ended(now.wall)
+    is_abandoned = change.facts[0] == (EVERYONE, Abandoned())
+    return replace(change, lobby=lobby if is_abandoned else lobby.scored(outcome, room.cast))

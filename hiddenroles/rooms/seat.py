@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import get_args
+
+from msgspec.structs import replace
 
 from hiddenroles.engine.match import hears
 from hiddenroles.engine.messages import HOST, Command, Signed
@@ -12,8 +13,8 @@ from hiddenroles.engine.refusal import Refusal, hosts_only, stale
 from hiddenroles.engine.rules import Move, State
 from hiddenroles.i18n import Translator, translator
 from hiddenroles.kit.menu import MenuItem, commands_in
-from hiddenroles.rooms import seating, stamps
-from hiddenroles.rooms.commands import OwnCommand, base, players
+from hiddenroles.rooms import stamps
+from hiddenroles.rooms.commands import OwnCommand, in_match, players
 from hiddenroles.rooms.commands.players import Ready, Unready
 from hiddenroles.rooms.handles import Board, Host
 from hiddenroles.rooms.host_menu import phone_menu
@@ -43,7 +44,7 @@ class Seat(Board):
 
     @property
     def valid(self) -> bool:
-        return not self._room.state.closed and self._digest in self._room.state.secrets.seats
+        return self.is_open and self._digest in self._room.state.secrets.seats
 
     @property
     def player(self) -> Player:
@@ -51,7 +52,7 @@ class Seat(Board):
 
     @property
     def is_named_by_host(self) -> bool:
-        return seating.is_named_by_host(self._room.state, self.player_id)
+        return players.is_named_by_host(self._room.state, self.player_id)
 
     @property
     def seat(self) -> int | None:
@@ -166,7 +167,7 @@ class Seat(Board):
             its_match = stamps.shortened(stamp, "match")
             if stamp is not None and not stamps.covers(its_match, self.stamp):
                 raise stale()
-            self._room.run(players.record_aside, self.player, body)
+            self._room.run(in_match.record_aside, self.player, body)
         elif body["type"] == "as_host":
             self._act_as_host(convert(body, AsHost).command)
         else:
@@ -181,7 +182,7 @@ class Seat(Board):
             raise stale()
         Host(self._room).submit(command)
 
-    def _handle_own(self, command: base.PlayerCommand, stamp: object) -> None:
+    def _handle_own(self, command: OwnCommand, stamp: object) -> None:
         is_return = command == Ready() and self.player.away
         if is_return and self.running:
             stamp = None  # The player comes back at whichever step the match is by now.

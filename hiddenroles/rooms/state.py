@@ -1,25 +1,24 @@
 """A room as a value, and a change to it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 
-import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from hiddenroles.club.roster import Roster
 from hiddenroles.engine.match import AnyMatch
-from hiddenroles.engine.messages import HOST, CarryOn, Fact
+from hiddenroles.engine.messages import EVERYONE, HOST, Abandoned, CarryOn, Fact
+from hiddenroles.engine.refusal import not_allowed
 from hiddenroles.engine.rules import Moment
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import N_, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header, Participant
 from hiddenroles.kit.review import has_review
-from hiddenroles.rooms.clock import Now
+from hiddenroles.rooms.access import Request, Secrets
+from hiddenroles.rooms.clock import Hourglass, Now
 from hiddenroles.rooms.deck import draw
-from hiddenroles.rooms.hourglass import Hourglass
 from hiddenroles.rooms.lobby import Lobby
-from hiddenroles.rooms.requests import Request
-from hiddenroles.rooms.secrets import Secrets
 from hiddenroles.rooms.showing import LESSON_SCENE_SECONDS, NOTHING, OFFER, Showing
 from hiddenroles.store.club import Person, Place
 from hiddenroles.store.edits import Edit
@@ -28,8 +27,7 @@ COUNTDOWN_SECONDS = 3
 DEMO_COUNTDOWN_SECONDS = 12  # Bots alone leave time to read the result, or to scan the code.
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(Struct, frozen=True):
     """What a command does to a room. A part that is None stays as it is."""
 
     facts: Sequence[Fact] = ()
@@ -51,23 +49,17 @@ class Change:
     edit: Edit | None = None
     """The record by which the host can undo a member's renaming."""
 
-    @property
-    def is_stored(self) -> bool:
-        """Whether any of it goes to the database. Requests are forgotten at a restart."""
-        return bool(self.facts or self.lobby or self.secrets or self.closes)
 
-
-@dataclass(frozen=True, slots=True)
-class RoomState:
+class RoomState(Struct, frozen=True):
     """Everything that a room's commands read. It is immutable, except that its match grows."""
 
     lobby: Lobby
-    secrets: Secrets = field(default_factory=Secrets)
+    secrets: Secrets = Secrets()
     words: Sequence[str] = ()
     """The host's own list of words."""
     match: AnyMatch | None = None
     cast: tuple[Participant, ...] = ()
-    commands: Mapping[int | None, int] = field(default_factory=dict)
+    commands: Mapping[int | None, int] = {}
     """How many commands each actor has given in the match."""
     hourglass: Hourglass | None = None
     starts_at: float | None = None
@@ -79,9 +71,9 @@ class RoomState:
     showing: Showing = NOTHING
     called_in: str = ""
     """The latest step that called everyone to their phones. A restart forgets it."""
-    last_tabs: Mapping[str, str] = field(default_factory=dict)
+    last_tabs: Mapping[str, str] = {}
     """The debrief's tabs of the match that was last put away. A restart forgets them."""
-    roster: Roster = field(default_factory=Roster)
+    roster: Roster = Roster()
     """The people behind the seats, and the group's members, as last read from the database."""
 
     @property
@@ -91,6 +83,20 @@ class RoomState:
     @property
     def running(self) -> AnyMatch | None:
         return self.match if self.match and not self.match.public.outcome else None
+
+    def running_match(self) -> AnyMatch:
+        """The running match, for a command that is refused without one."""
+        if not self.running:
+            raise not_allowed()
+        return self.running
+
+    def abandonment(self) -> list[Fact]:
+        """The facts that end the running match with no winner, if one is running."""
+        match = self.running
+        return [(EVERYONE, Abandoned()), *match.rules.abort(match.referee)] if match else []
+
+    def pending_requests(self, now: Now) -> tuple[Request, ...]:
+        return tuple(request for request in self.requests if request.expires > now.monotonic)
 
     @property
     def ended(self) -> AnyMatch | None:
@@ -114,11 +120,6 @@ class RoomState:
     def step(self) -> str:
         number = self.lobby.match_id if self.lobby.is_practice else self.lobby.matches
         return f"{number}.{self.match.public.step if self.match else 0}"
-
-    @property
-    def names_in_play(self) -> list[str]:
-        """The nicknames of the running match. Someone who has left keeps theirs until it ends."""
-        return self.running.public.names if self.running else []
 
     def stamp(self, actor: int) -> str:
         """A mark that changes with the step and this actor's own commands, and nothing else."""
@@ -162,7 +163,7 @@ class RoomState:
         seconds = round(self.hourglass.elapsed(now.monotonic), 1) if self.hourglass else 0.0
         facts = list(rule(Moment(now.rng, draw_word, seconds)))
         drew = used is not self.secrets.used_words
-        return facts, msgspec.structs.replace(self.secrets, used_words=used) if drew else None
+        return facts, replace(self.secrets, used_words=used) if drew else None
 
     def after(self, change: Change, now: Now) -> "RoomState":
         """The room once a change is stored. It adds the change's facts to the match."""
@@ -221,37 +222,33 @@ class RoomState:
         seconds = self.game.screens.finale_seconds(match.referee)
         return Showing("finale", 1, seconds, since=now.monotonic) if seconds else NOTHING
 
-    @property
-    def _start_waits_for_the_showing(self) -> bool:
-        """Whether a presentation holds up the deal. A finale does so only among bots."""
-        showing = self.showing
-        is_finale = showing.kind == "finale"
-        return showing.teaches or showing == OFFER or (is_finale and self.lobby.only_bots)
-
     def timed(self, now: Now) -> "RoomState":
         """The room with the deadlines that its step needs, or the countdown that its lobby does."""
-        match, hourglass, starts_at = self.running, self.hourglass, self.starts_at
+        match, hourglass = self.running, self.hourglass
         seconds = match.rules.hourglass(match.public) if match else None
         if seconds is None:
             hourglass = None
         elif not hourglass or hourglass.step != self.step:
             paused_by = hourglass.paused_by if hourglass else None
             hourglass = Hourglass(self.step, seconds, 0.0, now.monotonic, paused_by)
-
-        if match or not self.lobby.can_start or self._start_waits_for_the_showing:
-            starts_at = None
-        elif starts_at is None:
-            countdown = DEMO_COUNTDOWN_SECONDS if self.lobby.only_bots else COUNTDOWN_SECONDS
-            starts_at = now.monotonic + countdown
-        patience, goes_on_at = _patience(match) if match else None, self.carries_on_at
-        if patience is None:
-            goes_on_at = None
-        elif goes_on_at is None:
-            goes_on_at = now.monotonic + patience
-        before = self.hourglass, self.starts_at, self.carries_on_at
-        if (hourglass, starts_at, goes_on_at) == before:
-            return self
+        starts_at = _deadline(self.starts_at, None if match else self._countdown(), now)
+        goes_on_at = _deadline(self.carries_on_at, _patience(match) if match else None, now)
         return replace(self, hourglass=hourglass, starts_at=starts_at, carries_on_at=goes_on_at)
+
+    def _countdown(self) -> float | None:
+        """The seconds until the deal, or None if the lobby or a presentation holds it up."""
+        if not self.lobby.can_start or self.showing.teaches or self.showing == OFFER:
+            return None
+        if self.lobby.only_bots:  # Only they wait for a finale.
+            return None if self.showing.kind == "finale" else DEMO_COUNTDOWN_SECONDS
+        return COUNTDOWN_SECONDS
+
+
+def _deadline(standing: float | None, seconds: float | None, now: Now) -> float | None:
+    """The deadline of a wait that lasts `seconds`. One that is already standing does not move."""
+    if seconds is None:
+        return None
+    return now.monotonic + seconds if standing is None else standing
 
 
 def _patience(match: AnyMatch) -> float | None:

@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.rooms.access import Keys
 from hiddenroles.rooms.clock import Clock
-from hiddenroles.rooms.keys import Keys
 from hiddenroles.rooms.room import Room
 from hiddenroles.store.folder import DATABASE, user_path
 from hiddenroles.store.held_folder import HeldFolder, unwritable

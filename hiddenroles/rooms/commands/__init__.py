@@ -1,17 +1,18 @@
 """Every command of a room. Each is a pure function from the room's state and a moment to a change.
 
+One that can come as JSON is a class, with that function as its `decide`.
 A handle checks who may give which. The host's give more control, but show no more.
 """
 
-from hiddenroles.rooms.commands import devices, in_match, players, presenting, roster, setup
+from hiddenroles.rooms.commands import devices, in_match, players, presenting, setup
 
 DuringMatch = in_match.Pause | in_match.AddTime | in_match.Uncover | in_match.EndMatch
 HostCommand = (
     setup.SwitchGame | setup.ChangeSettings | setup.ChooseDeck | setup.UseBuiltInDeck
-    | setup.ShowLobby | setup.Start | setup.StartAtTable | setup.Practise | setup.ChangeRoom
+    | setup.ShowLobby | setup.Start | setup.StartAtTable | in_match.Practise | setup.ChangeRoom
     | setup.Close
-    | roster.AddPlayers | roster.AddBot | roster.RenamePlayer | roster.RemovePlayer | roster.SitOut
-    | devices.AnswerRequest | devices.AnswerRequests | devices.CloseConsole
+    | players.AddPlayers | players.AddBot | players.RenamePlayer | players.RemovePlayer
+    | players.SitOut | devices.AnswerRequest | devices.AnswerRequests | devices.CloseConsole
     | devices.RevokeHostsPhone
     | presenting.ShowSlides | presenting.TurnScene | presenting.RunScenes | presenting.ShowDebrief
     | presenting.ShowStandings | presenting.StopShowing

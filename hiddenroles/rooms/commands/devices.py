@@ -1,30 +1,46 @@
-"""A device's request for a seat, the console or the host's menu, and the host's answer."""
+"""A device's request for a seat, the console or the host's menu, and the host's answer.
 
-import dataclasses
+The device shows a number, and the host approves it. The projector only ever shows that number,
+which grants nothing.
+"""
 
 from msgspec.structs import replace
 
 from hiddenroles.engine import messages as m
-from hiddenroles.engine.messages import EVERYONE
+from hiddenroles.engine.messages import EVERYONE, Command
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.rooms import requests
+from hiddenroles.engine.rules import MAX_PLAYERS
+from hiddenroles.rooms.access import Request
 from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.commands.base import PlayerCommand, RoomCommand
 from hiddenroles.rooms.lobby import Player
 from hiddenroles.rooms.state import Change, RoomState
 
+MAX_PENDING = MAX_PLAYERS + 4
+"""How many requests may wait: enough for a full room and its game master."""
+LIFETIME_SECONDS = 300
+
 
 def ask(
-    room: RoomState, now: Now, player_id: str | None, token_digest: str, withdrawn: tuple[str, ...]
+    room: RoomState,
+    now: Now,
+    player_id: str | None,
+    token_digest: str,
+    withdrawn: tuple[str, ...] = (),
+    to_host: bool = False,
 ) -> Change:
     """Ask for a player's seat, or with None for the console, in place of `withdrawn` requests."""
     if player_id is not None and room.lobby.player(player_id).bot:
         raise Refusal("not_allowed", "A bot's seat cannot be taken over.")
-    kept = (each for each in room.requests if each.token_digest not in withdrawn)
-    return Change(requests=requests.with_request(kept, player_id, token_digest, now))
+    waiting = [each for each in room.pending_requests(now) if each.token_digest not in withdrawn]
+    if len(waiting) >= MAX_PENDING:
+        raise Refusal("too_many", "Too many devices are waiting. Ask the host to answer them.")
+    taken = {request.number for request in waiting}
+    number = now.rng.choice([n for n in range(100, 1000) if n not in taken])
+    expires = now.monotonic + LIFETIME_SECONDS
+    return Change(requests=(*waiting, Request(number, player_id, token_digest, expires, to_host)))
 
 
-class AskToHost(PlayerCommand, frozen=True):
+class AskToHost(Command, frozen=True):
     """A player's phone asks for the host's menu, or takes that back."""
 
     asking: bool = True
@@ -36,54 +52,64 @@ class AskToHost(PlayerCommand, frozen=True):
             return Change(requests=others)
         if others != room.requests or player.hosts:
             return Change()  # A second tap keeps the number.
-        asked = requests.with_request(others, player.player_id, own, now, to_host=True)
-        return Change(requests=asked)
+        return ask(room, now, player.player_id, own, to_host=True)
 
 
-class RevokeHostsPhone(RoomCommand, frozen=True):
+class RevokeHostsPhone(Command, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         return Change(lobby=room.lobby.with_everyone(hosts=False))
 
 
-class AnswerRequest(RoomCommand, frozen=True):
+class AnswerRequest(Command, frozen=True):
     number: int
     approve: bool
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        request = requests.numbered(room.requests, self.number, now)
+        request = _numbered(room.pending_requests(now), self.number)
         if not self.approve:
             change = Change()
         elif request.player_id is None:
             change = set_console(room, now, request.token_digest)
         elif request.to_host:
             if request.token_digest not in room.secrets.seats:  # The seat has moved since.
-                raise requests.expired()
+                raise _expired()
             lobby = room.lobby.with_everyone(hosts=False)
             change = Change(lobby=lobby.with_player(request.player_id, hosts=True))
         else:
             change = _move_seats(room, {request.player_id: request.token_digest})
         others = tuple(other for other in room.requests if other is not request)
-        return dataclasses.replace(change, requests=others)
+        return replace(change, requests=others)
 
 
-class AnswerRequests(RoomCommand, frozen=True):
+class AnswerRequests(Command, frozen=True):
     """One answer for several devices, each the only one that asks for its seat."""
 
     numbers: tuple[int, ...]
     approve: bool
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        waiting = requests.pending(room.requests, now)
-        chosen = [requests.numbered(waiting, number, now) for number in self.numbers]
+        waiting = room.pending_requests(now)
+        chosen = [_numbered(waiting, number) for number in self.numbers]
         others = tuple(other for other in waiting if other not in chosen)
         if not self.approve or not chosen:
             return Change(requests=others)
-        if not all(requests.is_sole_claim(request, waiting) for request in chosen):
+        if not all(request.is_sole_claim(waiting) for request in chosen):
             raise Refusal(
                 "not_allowed", "Two devices ask for the same seat. Approve that one by its number."
             )
         tokens = {str(request.player_id): request.token_digest for request in chosen}
-        return dataclasses.replace(_move_seats(room, tokens), requests=others)
+        return replace(_move_seats(room, tokens), requests=others)
+
+
+def _numbered(waiting: tuple[Request, ...], number: int) -> Request:
+    for request in waiting:
+        if request.number == number:
+            return request
+    raise _expired()
+
+
+def _expired() -> Refusal:
+    return Refusal("unknown_request", "That request has expired. Ask again on the device.")
 
 
 def _move_seats(room: RoomState, token_digests: dict[str, str]) -> Change:
@@ -97,7 +123,7 @@ def _move_seats(room: RoomState, token_digests: dict[str, str]) -> Change:
     return Change([(EVERYONE, m.SeatMoved(seat)) for seat in seats], lobby=lobby, secrets=secrets)
 
 
-class CloseConsole(RoomCommand, frozen=True):
+class CloseConsole(Command, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         return set_console(room, now, None)
 

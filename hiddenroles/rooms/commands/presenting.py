@@ -4,16 +4,16 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from hiddenroles.engine.messages import Command
 from hiddenroles.engine.refusal import not_allowed
 from hiddenroles.i18n import translator
 from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.commands.base import RoomCommand
 from hiddenroles.rooms.commands.setup import prepare
 from hiddenroles.rooms.showing import ALL_SLIDES_SECONDS, NOTHING, Showing
 from hiddenroles.rooms.state import Change, RoomState
 
 
-class ShowSlides(RoomCommand, frozen=True):
+class ShowSlides(Command, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         lobby = room.lobby
         count = len(room.game.slides(lobby.settings, translator(lobby.language)))
@@ -26,7 +26,7 @@ class ShowSlides(RoomCommand, frozen=True):
         return prepare(room, lobby, showing=slides)
 
 
-class TurnScene(RoomCommand, frozen=True):
+class TurnScene(Command, frozen=True):
     """Turns one scene on or back, and pauses. Turning past the last ends the presentation."""
 
     by: Literal[-1, 1]
@@ -37,7 +37,7 @@ class TurnScene(RoomCommand, frozen=True):
         return Change(showing=room.showing.turned(self.by, None))
 
 
-class RunScenes(RoomCommand, frozen=True):
+class RunScenes(Command, frozen=True):
     running: bool
 
     def decide(self, room: RoomState, now: Now) -> Change:
@@ -46,7 +46,7 @@ class RunScenes(RoomCommand, frozen=True):
         return Change(showing=room.showing.turned(0, now.monotonic if self.running else None))
 
 
-class ShowDebrief(RoomCommand, frozen=True):
+class ShowDebrief(Command, frozen=True):
     tab: Annotated[str, Meta(max_length=40)]
 
     def decide(self, room: RoomState, now: Now) -> Change:
@@ -55,7 +55,7 @@ class ShowDebrief(RoomCommand, frozen=True):
         return Change(showing=Showing("debrief", tab=self.tab, since=now.monotonic))
 
 
-class ShowStandings(RoomCommand, frozen=True):
+class ShowStandings(Command, frozen=True):
     """Shows the season's standings until the next deal. People can get ready meanwhile."""
 
     this_game: bool = False
@@ -68,7 +68,7 @@ class ShowStandings(RoomCommand, frozen=True):
         return Change(showing=Showing("standings", tab=game, since=since))
 
 
-class StopShowing(RoomCommand, frozen=True):
+class StopShowing(Command, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         showing = room.showing
         is_seen_whole = showing.teaches and showing.position + 1 == showing.count

@@ -1,27 +1,25 @@
 """The host's commands for the room, and for its next match."""
 
 from datetime import date
-from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from hiddenroles.engine.messages import EVERYONE, ConsoleOpened
+from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal, not_allowed
 from hiddenroles.engine.text import identity
 from hiddenroles.i18n import Language
 from hiddenroles.kit.game import Preset
 from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.commands.base import RoomCommand, abandon, next_header
-from hiddenroles.rooms.lobby import PRACTICE_PREFIX, Lobby, room_title
+from hiddenroles.rooms.lobby import Lobby, room_title
 from hiddenroles.rooms.season_start import checked_start
 from hiddenroles.rooms.showing import NOTHING, OFFER, Showing
 from hiddenroles.rooms.state import Change, RoomState
 
 
-class SwitchGame(RoomCommand, frozen=True):
+class SwitchGame(Command, frozen=True):
     game: str
 
     def decide(self, room: RoomState, now: Now) -> Change:
@@ -29,7 +27,7 @@ class SwitchGame(RoomCommand, frozen=True):
         return prepare(room, room.lobby.set_up(self.game, settings).with_everyone(ready=False))
 
 
-class ChangeSettings(RoomCommand, frozen=True):
+class ChangeSettings(Command, frozen=True):
     settings: JsonObject | None = None
     """The settings to change. The others stay as they are."""
     variant: str | None = None
@@ -57,7 +55,7 @@ def _variant_named(name: str, now: Now) -> Preset:
     raise Refusal("not_found", "There is no variant “{name}”.", name=name[:40])
 
 
-class ChooseDeck(RoomCommand, frozen=True):
+class ChooseDeck(Command, frozen=True):
     """Picks which words of the built-in deck are drawn. A host's own list stays in use."""
 
     categories: tuple[str, ...] = ()
@@ -77,7 +75,7 @@ class ChooseDeck(RoomCommand, frozen=True):
         return prepare(room, replace(room.lobby, deck=deck))
 
 
-class UseBuiltInDeck(RoomCommand, frozen=True):
+class UseBuiltInDeck(Command, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         return use_own_words(room, now, [], "")
 
@@ -87,12 +85,12 @@ def use_own_words(room: RoomState, now: Now, words: list[str], title: str) -> Ch
     return prepare(room, replace(room.lobby, deck=deck), words)
 
 
-class ShowLobby(RoomCommand, frozen=True):
+class ShowLobby(Command, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         return prepare(room, room.lobby)
 
 
-class Start(RoomCommand, frozen=True):
+class Start(Command, frozen=True):
     """Begins the countdown, with everyone who is seated counted as ready."""
 
     def decide(self, room: RoomState, now: Now) -> Change:
@@ -106,27 +104,11 @@ class Start(RoomCommand, frozen=True):
         return prepare(room, lobby)
 
 
-class StartAtTable(RoomCommand, frozen=True):
+class StartAtTable(Command, frozen=True):
     def decide(self, room: RoomState, now: Now) -> Change:
         if not room.lobby.at_table:
             raise not_allowed()
         return Start().decide(room, now)
-
-
-class Practise(RoomCommand, frozen=True):
-    """Deals a practice round at once, to everyone who is seated."""
-
-    def decide(self, room: RoomState, now: Now) -> Change:
-        lobby, game = room.lobby, room.game
-        if room.running or game.practice is None or not lobby.can_deal:
-            raise not_allowed()
-        settings = replace(lobby.settings, **game.practice)
-        header = next_header(lobby, PRACTICE_PREFIX + now.new_id(), settings, now)
-        facts, _secrets = room.run_rule(partial(game.rules.begin, header.blank_state()), now)
-        if lobby.has_console and game.has_console:
-            facts.append((EVERYONE, ConsoleOpened()))
-        lobby = replace(lobby, match_id=header.match_id).with_everyone(ready=False)
-        return Change(facts, lobby=lobby, deal=header)
 
 
 def prepare(
@@ -140,7 +122,7 @@ def prepare(
     return Change(lobby=replace(lobby, match_id=None), words=words, showing=showing)
 
 
-class ChangeRoom(RoomCommand, frozen=True):
+class ChangeRoom(Command, frozen=True):
     held: bool | None = None
     locked: bool | None = None
     language: Language | None = None
@@ -161,8 +143,8 @@ class ChangeRoom(RoomCommand, frozen=True):
         return Change(lobby=replace(lobby, **changes))
 
 
-class Close(RoomCommand, frozen=True):
+class Close(Command, frozen=True):
     """Closes the room for good. Its matches stay recorded."""
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        return Change(abandon(room), closes=True)
+        return Change(room.abandonment(), closes=True)

@@ -17,7 +17,6 @@ from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.handles import Board, Console, Host
 from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.rooms.lobby import Player
-from hiddenroles.rooms.requests import is_sole_claim
 from hiddenroles.rooms.showing import Showing
 from hiddenroles.simulation.results import Estimate, expected_rounds
 from hiddenroles.store.folder import PACKS
@@ -225,7 +224,7 @@ def _requests(host: Host, stranded: Sequence[Player]) -> Iterator[WaitingDevice]
     waiting, cut_off = host.requests, {player.player_id for player in stranded}
     for request in waiting:
         if request.player_id is None or request.player_id in names:
-            is_returning = request.player_id in cut_off and is_sole_claim(request, waiting)
+            is_returning = request.player_id in cut_off and request.is_sole_claim(waiting)
             name = names.get(request.player_id or "")
             yield WaitingDevice(request.number, name, is_returning, request.to_host)
 

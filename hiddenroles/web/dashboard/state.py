@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import param
 
-from hiddenroles.rooms.hourglass import TimeLeft
+from hiddenroles.rooms.clock import TimeLeft
 from hiddenroles.web.dashboard.snapshot import Snapshot
 
 

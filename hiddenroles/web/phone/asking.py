@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 
 from hiddenroles.engine.rules import MAX_PLAYERS
 from hiddenroles.games import GAMES
+from hiddenroles.rooms.access import Request
 from hiddenroles.rooms.handles import Board
-from hiddenroles.rooms.requests import Request
 from hiddenroles.web.phone.device import Device
 from hiddenroles.web.server.base import Page
 from hiddenroles.web.server.site import CONSOLE_COOKIE

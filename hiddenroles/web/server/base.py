@@ -13,8 +13,8 @@ from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import LANGUAGES, first_language, translator
 from hiddenroles.kit.game import AnyGame
+from hiddenroles.rooms.access import same
 from hiddenroles.rooms.handles import Board, Host
-from hiddenroles.rooms.keys import same
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.assets import BOOT_HASH
 from hiddenroles.web.server import compat, limits

@@ -18,7 +18,7 @@ from hiddenroles.forgetting.erasure import Erasure, ErasureRequest, share_done, 
 from hiddenroles.forgetting.preview import Preview, preview, report
 from hiddenroles.i18n import translator
 from hiddenroles.progress import Progress, progress_bar
-from hiddenroles.rooms.keys import same
+from hiddenroles.rooms.access import same
 from hiddenroles.store.held_folder import lock_folder
 from hiddenroles.web.server.base import Route
 from hiddenroles.web.server.running import ServerNote, owners_key, running_server

@@ -11,8 +11,8 @@ from hiddenroles.background.pool import Lane
 from hiddenroles.debrief.review.slot import awaits_review, with_review
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import LANGUAGES, first_language
+from hiddenroles.rooms.access import same
 from hiddenroles.rooms.handles import Board
-from hiddenroles.rooms.keys import same
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.store.backups import backup_without_secrets
 from hiddenroles.web.assets import script

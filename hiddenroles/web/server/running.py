@@ -14,8 +14,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from hiddenroles.rooms.keys import known_key, same
-from hiddenroles.rooms.secrets import new_token
+from hiddenroles.rooms.access import known_key, new_token, same
 from hiddenroles.store.folder import NOTE
 from hiddenroles.web.server.base import Route
 from hiddenroles.web.server.site import Site

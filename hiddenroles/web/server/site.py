@@ -9,12 +9,11 @@ from hiddenroles.background.pool import Lane, Pool
 from hiddenroles.background.seasons import Seasons
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import N_, translator
+from hiddenroles.rooms.access import new_token, same
 from hiddenroles.rooms.handles import Board, Console, Host
-from hiddenroles.rooms.keys import same
 from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.rooms.registry import TICK_SECONDS, RoomRegistry
 from hiddenroles.rooms.seat import Seat
-from hiddenroles.rooms.secrets import new_token
 from hiddenroles.store.folder import PACKS
 from hiddenroles.web.server.addresses import Addresses, host_and_port
 from hiddenroles.web.server.compat import server_loop
