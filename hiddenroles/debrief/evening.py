@@ -102,8 +102,8 @@ def _bars(
     rows = [(score.label, score.colour) for score in scores]
     plot = c.row_canvas(ink, (title, _("Matches won, of those played"), who), rows, most)
     data = c.source("row label colour wins played", ((n, *score) for n, score in enumerate(scores)))
-    tracks = plot.hbar("row", 0.62, "played", source=data, color=ink["raised"], **c.ROUNDED)
-    plot.hbar("row", 0.62, "wins", source=data, fill_color="colour", line_color=None, **c.ROUNDED)
+    tracks = c.bars(plot, data, "played", ink["raised"])
+    c.bars(plot, data, "wins", "colour")
     c.note_rows(plot, {row: f"{score.wins} / {score.played}" for row, score in enumerate(scores)})
     c.hover(plot, tracks, (who, "@label"), (_("Wins"), "@wins"), (_("Matches"), "@played"))
     return plot

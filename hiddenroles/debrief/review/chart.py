@@ -36,8 +36,8 @@ def chances_over_time(cast: Cast[State], chances: Chances, turn: Swing | None) -
         for number, chance in zip(rounds, line, strict=True):
             point_rows.append((number, chance, cast.labels[seat], percent(chance, _)))
     curves = c.source("rounds chances place colour width", curve_rows[::-1])  # The winner's on top.
-    stroke: c.Style = {"line_color": "colour", "line_width": "width", "line_join": "round"}
-    plot.multi_line("rounds", "chances", source=curves, **stroke)
+    strokes = plot.multi_line("rounds", "chances", source=curves, line_color="colour")
+    strokes.glyph.update(line_width="width", line_join="round")
     plot.scatter(edge, "place", source=curves, size=16, color="colour")
     points = c.source("round chance name told", point_rows)
     spots = plot.scatter("round", "chance", source=points, size=12, color=c.CLEAR)

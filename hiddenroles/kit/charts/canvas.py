@@ -4,22 +4,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from html import escape
 from importlib.resources import files
 from math import pi
-from typing import Any, TypeAlias
 
-from bokeh.models import (
-    Axis,
-    BasicTicker,
-    ColumnDataSource,
-    CustomJS,
-    FixedTicker,
-    HoverTool,
-    LinearAxis,
-    PlainText,
-    Range1d,
-)
+from bokeh import models
 from bokeh.models.annotations.labels import Title
 from bokeh.models.annotations.legends import Legend, LegendItem
 from bokeh.models.renderers.glyph_renderer import GlyphRenderer
+from bokeh.models.renderers.renderer import DataRenderer
 from bokeh.plotting import figure
 
 from hiddenroles import theme
@@ -27,11 +17,8 @@ from hiddenroles import theme
 Span = tuple[float, float]
 Ink = Mapping[str, str]
 """The theme's colours, with those that one game replaces."""
-Marks: TypeAlias = "GlyphRenderer[Any]"
 CLEAR = "#00000000"
-Style = dict[str, Any]
-"""Keyword arguments of a Bokeh glyph."""
-ROUNDED: Style = {"border_radius": 4}
+CORNER = 4
 ROWS, KEYS = "rows", "keys"
 """The names of the marks that are no data: the dots beside the rows, and the legend's keys."""
 MOST_ROWS = 12
@@ -49,8 +36,8 @@ def canvas(ink: Ink, title: str, x_label: str, y_label: str, x: Span, y: Span) -
         title=title,
         x_axis_label=x_label,
         y_axis_label=y_label,
-        x_range=Range1d(start=x[0], end=x[1]),
-        y_range=Range1d(start=y[0], end=y[1]),
+        x_range=models.Range1d(start=x[0], end=x[1]),
+        y_range=models.Range1d(start=y[0], end=y[1]),
         tools="",
         toolbar_location=None,
         sizing_mode="stretch_width",
@@ -61,12 +48,11 @@ def canvas(ink: Ink, title: str, x_label: str, y_label: str, x: Span, y: Span) -
         outline_line_color=None,
         styles={"background": ink["surface"]},  # Or a light page shows through round the frame.
     )
-    fit = CustomJS(code=FIT, module=False, args={"heightInEm": HEIGHT_IN_EM})
+    fit = models.CustomJS(code=FIT, module=False, args={"heightInEm": HEIGHT_IN_EM})
     plot.js_on_change("outer_width", fit)
     plot.js_on_change("outer_height", fit)
-    heading(plot).update(
-        text_color=ink["text"], text_font=theme.DISPLAY_FONT, text_font_size="1.2em"
-    )
+    top = heading(plot)
+    top.update(text_color=ink["text"], text_font=theme.DISPLAY_FONT, text_font_size="1.2em")
     for axis in plot.axis:
         style_axis(axis)
     plot.grid.grid_line_color = ink["raised"]
@@ -78,7 +64,7 @@ def heading(plot: figure) -> Title:
     return plot.title
 
 
-def style_axis(axis: Axis) -> None:
+def style_axis(axis: models.Axis) -> None:
     axis.update(
         axis_line_color=None,
         major_tick_line_color=None,
@@ -110,24 +96,24 @@ def blend_in(plot: figure, titled: bool = False) -> None:
     )
 
 
-def name_ticks(axis: Axis, labels: Mapping[float, str]) -> None:
+def name_ticks(axis: models.Axis, labels: Mapping[float, str]) -> None:
     """Label an axis. Factors would have to be unique, and in bare strings `$$` starts TeX."""
-    axis.ticker = FixedTicker(ticks=list(labels))
-    axis.major_label_overrides = {at: PlainText(text=text) for at, text in labels.items()}
+    axis.ticker = models.FixedTicker(ticks=list(labels))
+    axis.major_label_overrides = {at: models.PlainText(text=text) for at, text in labels.items()}
 
 
 def row_canvas(
-    ink: Ink,
-    labels: tuple[str, str, str],
-    rows: Sequence[tuple[str, str]],
-    longest: float,
+    ink: Ink, labels: tuple[str, str, str], rows: Sequence[tuple[str, str]], longest: float
 ) -> figure:
     """A figure with a row for each name and colour. `labels` are its title, and x's and y's."""
     longest = max(longest, 1)
     padding = 0.6 + max(0, 4 - len(rows)) / 2  # Or a few rows would each become a slab.
     x, y = (-0.06 * longest, 1.03 * longest), (len(rows) - 1 + padding, -padding)
     plot = canvas(ink, *labels, x, y)
-    _make_taller(plot, ROW_IN_EM * max(0, len(rows) - MOST_ROWS))
+    extra = ROW_IN_EM * max(0, len(rows) - MOST_ROWS)  # More rows get more height, not more type.
+    plot.height = round(HEIGHT * (1 + extra / HEIGHT_IN_EM))
+    for fit in plot.select(models.CustomJS):
+        fit.update(args={"heightInEm": HEIGHT_IN_EM + extra})
     whole_numbers(plot.xaxis[0])
     plot.xaxis.bounds = plot.xgrid.bounds = 0, x[1]
     name_ticks(plot.yaxis[0], {row: name for row, (name, _colour) in enumerate(rows)})
@@ -138,16 +124,9 @@ def row_canvas(
     return plot
 
 
-def _make_taller(plot: figure, ems: float) -> None:
-    """Make a figure taller, without enlarging its type."""
-    plot.height = round(HEIGHT * (1 + ems / HEIGHT_IN_EM))
-    for fit in plot.select(CustomJS):
-        fit.update(args={"heightInEm": HEIGHT_IN_EM + ems})
-
-
 def note_rows(plot: figure, notes: Mapping[float, str]) -> None:
     """Write a note beside each row, in a right margin that grows to fit."""
-    axis = LinearAxis()
+    axis = models.LinearAxis()
     style_axis(axis)
     name_ticks(axis, notes)
     axis.major_label_text_font_size = type_size(notes.values())
@@ -161,55 +140,56 @@ def type_size(labels: Collection[str]) -> str:
     return f"{size:.2f}em"
 
 
-def slant(axis: Axis, columns: int) -> None:
+def slant(axis: models.Axis, columns: int) -> None:
     """Slant long names above the columns, into the corner over the rows' names."""
     axis.update(major_label_orientation=-pi / (4.4 if columns > 5 else 7), major_label_standoff=16)
 
 
-def whole_numbers(axis: Axis) -> None:
-    axis.ticker = BasicTicker(min_interval=1)
+def whole_numbers(axis: models.Axis) -> None:
+    axis.ticker = models.BasicTicker(min_interval=1)
 
 
-def source(columns: str, rows: Iterable[Sequence[object]]) -> ColumnDataSource:
+def source(columns: str, rows: Iterable[Sequence[object]]) -> models.ColumnDataSource:
     """A data source of rows, under column names that spaces separate."""
     table = list(rows)
-    return ColumnDataSource(
+    return models.ColumnDataSource(
         {name: [row[at] for row in table] for at, name in enumerate(columns.split())}
     )
 
 
-def hover(plot: figure, marks: Marks, *details: tuple[str, str]) -> None:
+def hover(plot: figure, marks: DataRenderer, *details: tuple[str, str]) -> None:
     """Add a tooltip. Each detail is a label and a `@column`, whose values show as text."""
     # Bokeh's own table has pale blue labels, which are hard to read.
     rows = (f"<div>{escape(label)} <b>{column}</b></div>" for label, column in details)
-    tool = HoverTool(renderers=[marks], tooltips="".join(rows), line_policy="nearest")
+    tool = models.HoverTool(renderers=[marks], tooltips="".join(rows), line_policy="nearest")
     tool.tags = [list(detail) for detail in details]  # For the compact form.
     plot.add_tools(tool)
 
 
-def lettering(colour: object, size: str = "1em") -> Style:
-    return {
-        "text_color": colour,
-        "text_font": {"value": theme.FONT},
-        "text_font_size": size,
-        "text_font_style": "bold",
-        "text_align": "center",
-        "text_baseline": "middle",
-    }
+def bars(plot: figure, data: models.ColumnDataSource, length: str, colour: str) -> DataRenderer:
+    """Draw a rounded bar in each row of a `row_canvas`. `colour` is a colour, or a column."""
+    marks = plot.hbar("row", 0.62, length, source=data, color=colour)
+    marks.glyph.update(border_radius=CORNER)
+    return marks
+
+
+def letter(marks: "GlyphRenderer[models.Text]", colour: object, size: str) -> None:
+    """Set the type of the numbers that stand on a chart's marks."""
+    marks.glyph.update(text_color=colour, text_font={"value": theme.FONT}, text_font_size=size)
+    marks.glyph.update(text_font_style="bold", text_align="center", text_baseline="middle")
 
 
 def legend(plot: figure, labels: Sequence[str], **looks: Sequence[object]) -> None:
     """Add a legend above the chart. Each of `looks` is a glyph property, with a value a key."""
     text = theme.COLOURS["text"]
-    style: Style = {"size": 20, "line_color": text, "hatch_color": text, "hatch_scale": 9}
-    style |= {look: look for look in looks}
-    data = ColumnDataSource({"nowhere": [-1e6] * len(labels), **looks})
-    keys: Marks = plot.scatter("nowhere", "nowhere", source=data, name=KEYS, **style)
+    data = models.ColumnDataSource({"nowhere": [-1e6] * len(labels), "label": labels, **looks})
+    keys = plot.scatter("nowhere", "nowhere", source=data, name=KEYS, size=20, line_color=text)
+    keys.glyph.update(hatch_color=text, hatch_scale=9, **{look: look for look in looks})
+    items = [LegendItem(label={"value": label}, index=at) for at, label in enumerate(labels)]
+    for item in items:
+        item.update(renderers=[keys])
     row = Legend(
-        items=[
-            LegendItem(label={"value": label}, renderers=[keys], index=at)
-            for at, label in enumerate(labels)
-        ],
+        items=items,
         orientation="horizontal",
         location="top_right",
         background_fill_alpha=0,

@@ -4,7 +4,7 @@ It is read from the chart's Bokeh figure, so the two forms show the same numbers
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from bokeh.core.property.vectorization import Field, Value
 from bokeh.models import Axis, ColumnDataSource, FixedTicker, HBar, HoverTool, PlainText, Scatter
+from bokeh.models.glyph import Glyph
 from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 from bokeh.plotting import figure
 
@@ -97,7 +98,7 @@ class Chart(NamedTuple):
 
 def from_rows(plot: figure) -> Chart | None:
     """The compact form of a `row_canvas` with bars and markers, or None for another figure."""
-    drawn = [each for each in plot.renderers if isinstance(each, GlyphRenderer)]
+    drawn = _drawn(plot)
     if not drawn or drawn[0].name != c.ROWS:
         return None
     rows = named_rows(plot)
@@ -148,12 +149,9 @@ def without(name: str, details: Details) -> Details:
 
 
 def keys(plot: figure) -> list[tuple[str, Mark]]:
-    items: Iterable[Any] = (item for legend in plot.legend for item in legend.items)
-    return [
-        (_read(item, {}, "label"), _mark(marks.glyph, _data(marks)[item.index]))
-        for item in items
-        for marks in item.renderers
-    ]
+    """The legend's labels and marks."""
+    drawn = (each for each in _drawn(plot) if each.name == c.KEYS)
+    return [(key["label"], _mark(marks.glyph, key)) for marks in drawn for key in _data(marks)]
 
 
 def round_ticks(end: float) -> list[tuple[float, str]]:
@@ -177,6 +175,10 @@ def _read(model: object, datum: Datum, name: str) -> Any:
     if isinstance(spec, Field):
         return datum[spec.field]
     return spec.value if isinstance(spec, Value) else datum.get(spec, spec)
+
+
+def _drawn(plot: figure) -> "list[GlyphRenderer[Glyph]]":
+    return [each for each in plot.renderers if isinstance(each, GlyphRenderer)]
 
 
 def _data(marks: object) -> list[Datum]:

@@ -50,10 +50,11 @@ class Heatmap:
         fill, digits = (linear_cmap("shade", p, 0, layout.brightest + 1) for p in (fills, letters))
         cells = plot.rect(
             "x", "y", 0.94, 0.92, source=self.source, fill_color=fill, fill_alpha="alpha",
-            line_color=None, **c.ROUNDED,
+            line_color=None,
         )  # fmt: skip
-        style = c.lettering(digits, f"{0.45 + 6.5 / count:.2f}em")
-        plot.text("x", "y", "number", source=self.source, text_alpha="alpha", **style)
+        cells.glyph.update(border_radius=c.CORNER)
+        numbers = plot.text("x", "y", "number", source=self.source, text_alpha="alpha")
+        c.letter(numbers, digits, f"{0.45 + 6.5 / count:.2f}em")
         c.hover(plot, cells, (across, "@across"), (down, "@down"), (number, "@number"))
         if colours:
             self._add_colours(colours, start)
@@ -64,9 +65,7 @@ class Heatmap:
         across = ((seat, edge, 0.94, thick, colour) for seat, colour in enumerate(colours))
         down = ((edge, seat, thick, 0.92, colour) for seat, colour in enumerate(colours))
         data = c.source("x y width height colour", chain(across, down))
-        self.figure.rect(
-            "x", "y", "width", "height", source=data, fill_color="colour", line_color=None
-        )
+        self.figure.rect("x", "y", "width", "height", source=data, color="colour", line_color=None)
 
     def cells(
         self, numbers: Sequence[Sequence[int]], alive: Collection[int]

@@ -69,7 +69,7 @@ def action_mix(match: Record, lang: str = "en") -> figure:
         "row", 0.86, "filled", "left", source=data, fill_color="colour", fill_alpha=0.45,
         line_color=None,
     )  # fmt: skip
-    plot.text("middle", "row", "times", source=data, **c.lettering(INK["text"], "1.2em"))
+    c.letter(plot.text("middle", "row", "times", source=data), INK["text"], "1.2em")
     c.hover(plot, tracks, (_("Player"), "@name"), (_("Action"), "@action"), (_("Share"), "@share"))
     return plot
 
@@ -146,7 +146,7 @@ def _draw_attempts(
         line_color=INK["night"],
     )
     if scale:
-        plot.text("at", "odds", "roll", source=data, **c.lettering(INK["night"], f"{scale:.2f}em"))
+        c.letter(plot.text("at", "odds", "roll", source=data), INK["night"], f"{scale:.2f}em")
     c.hover(
         plot,
         marks,
@@ -179,7 +179,7 @@ def eliminations(match: Record, lang: str = "en") -> figure:
             fate = _("wins") if seat in cast.outcome.winners else _("still standing")
         rows.append((row, until, cast.colours[seat], cast.labels[seat], fate, by))
     data = c.source("row until colour name fate by", rows)
-    bars = plot.hbar("row", 0.62, "until", source=data, color="colour", **c.ROUNDED)
+    bars = c.bars(plot, data, "until", "colour")
     c.note_rows(plot, dict(enumerate(data.data["fate"])))
     c.hover(plot, bars, (_("Player"), "@name"), (_("Result"), "@fate"), (_("Attacker"), "@by"))
     return plot
