@@ -1,13 +1,16 @@
 """`check_game`: which matches it plays, and how closely it looks at each."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import fields
+from functools import partial
 from itertools import count, islice
 from random import Random
 from sys import maxsize
 from traceback import format_exception_only
+from typing import TypeVar
 
+from hiddenroles.checking.ended import check_ended
 from hiddenroles.checking.play import RandomPlay, Setup
 from hiddenroles.checking.twins import Notes, Witness, outputs, state_as_text
 from hiddenroles.engine.declaring import BrokenGame
@@ -20,6 +23,7 @@ from hiddenroles.kit.game import AnyGame
 
 __tracebackhide__ = True  # So pytest shows the complaint, and not this file.
 
+T = TypeVar("T")
 MOST_MOVES = 600
 TWINS, TWIN_MOVES = 20, 60
 """How many twins a match gets, and how far they are played. Only their events are compared."""
@@ -37,13 +41,16 @@ def check_game(game: AnyGame, *, setups: int = 12, seed: int = 0) -> None:
     check_parts(check_declaration(game))
     if setups < 1:
         raise ValueError(f"`setups` must be at least 1, not {setups}.")
+    ended: list[RandomPlay] = []
     with GAMES.standing_in(game):
-        endings = [_check_and_name(setup) for setup in islice(_setups(game, seed), setups)]
-    if not any(endings):
-        raise BrokenGame(
-            f"Dead end: no random match of {game.name} was played to its end in {MOST_MOVES} "
-            'moves. The rules must yield an `Ended` other than "void".'
-        )
+        for setup in islice(_setups(game, seed), setups):
+            ended += _run(partial(_check_setup, setup), str(setup))[:1]
+        if not ended:
+            raise BrokenGame(
+                f"Dead end: no random match of {game.name} was played to its end in {MOST_MOVES} "
+                'moves. The rules must yield an `Ended` other than "void".'
+            )
+        _run(partial(check_ended, game, ended), "in a debrief, table, summary or habit")
 
 
 def _setups(game: AnyGame, seed: int) -> Iterator[Setup]:
@@ -76,19 +83,19 @@ def _any_value(setting: Setting, rng: Random) -> SettingValue:
     return rng.choice(setting.choices) if setting.choices else rng.random() < 0.5
 
 
-def _check_and_name(setup: Setup) -> bool:
-    """Check a setup, and make any error a `BrokenGame` that says which setup it came in."""
+def _run(check: Callable[[], T], where: str) -> T:
+    """Run a check, and make any error a `BrokenGame` that says where it came."""
     try:
-        return _check_setup(setup)
+        return check()
     except BrokenGame as error:
-        raise BrokenGame(f"{error}\n({setup})") from error.__cause__
+        raise BrokenGame(f"{error}\n({where})") from error.__cause__
     except Exception as error:
         cause = "".join(format_exception_only(error)).strip()
-        raise BrokenGame(f"The game's code raised {cause}\n({setup})") from error
+        raise BrokenGame(f"The game's code raised {cause}\n({where})") from error
 
 
-def _check_setup(setup: Setup) -> bool:
-    """Check a match and its twins. Returns whether any was played to its end."""
+def _check_setup(setup: Setup) -> list[RandomPlay]:
+    """Check a match and its twins. Returns those that were played to their end."""
     notes: Notes = {}
     rng, first = Random(setup.seed), RandomPlay(setup)
     draws = _follow(first, notes, MOST_MOVES, is_drawn=True)
@@ -100,8 +107,7 @@ def _check_setup(setup: Setup) -> bool:
         length = 1 if variant <= DRAWN_TWINS else rng.choice([1, 3, 10, maxsize])
         plays.append(RandomPlay(setup, range(start, start + length), variant))
         _follow(plays[-1], notes, TWIN_MOVES, is_drawn=variant <= DRAWN_TWINS)
-    outcomes = (play.match.public.outcome for play in plays)
-    return any(outcome and outcome.ending != "void" for outcome in outcomes)
+    return [play for play in plays if (end := play.match.public.outcome) and end.ending != "void"]
 
 
 def _follow(play: RandomPlay, notes: Notes, moves: int, is_drawn: bool) -> list[int]:

@@ -18,6 +18,7 @@ from hiddenroles.engine.match import hears
 from hiddenroles.engine.messages import HOST, Event
 from hiddenroles.engine.rules import Move, State
 from hiddenroles.i18n import Language, translator
+from hiddenroles.kit.narration import Narrator
 from hiddenroles.kit.record import Participant
 from hiddenroles.rooms.access import Secrets
 from hiddenroles.rooms.clock import Now
@@ -118,6 +119,9 @@ def outputs(play: RandomPlay, viewer: int | None, language: Language) -> dict[st
         board = repr((draw_board(host, _), host.menu(_)))
         made["result of `waiting_for`"] = repr(list(host.waiting_for))
         return made if host.granted else made | {"board": board}
+    has_own_secret = type(game.narrator).secret is not Narrator.secret
+    if has_own_secret and not view.outcome and isinstance(game.narrator.secret(view, _), str):
+        raise BrokenGame("The narrator's `secret` must give a list of lines, not one string.")
     seat = Seat(room, str(viewer))
     history = render(
         "phone/history.html", language, game, lobby=seat.lobby, view=view, me=seat, token="",

@@ -14,6 +14,7 @@ from jinja2.ext import Extension
 
 from hiddenroles.i18n.typography import bind_spaces_in_template
 from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.narration import waiting_in_words
 
 
 class _Environment(Environment):
@@ -46,5 +47,6 @@ def template_environment(package: str, folder: str, game: AnyGame | None) -> Env
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals["waiting_in_words"] = waiting_in_words
     environment.globals.update(game=game, **game.screens.helpers if game else {})
     return environment

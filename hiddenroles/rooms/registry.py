@@ -14,8 +14,8 @@ from msgspec.structs import asdict, replace
 
 from hiddenroles.club.editor import Editor, editor_of
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.games import GAMES, game_named
-from hiddenroles.i18n import Language
+from hiddenroles.games import BUILT_IN, GAMES, game_named
+from hiddenroles.i18n import N_, Language
 from hiddenroles.kit.game import Preset
 from hiddenroles.rooms.access import LinkEnd, digest
 from hiddenroles.rooms.clock import Clock, WakingClock, system_clock
@@ -43,6 +43,10 @@ IDLE_DAYS = 30
 TICK_SECONDS = 0.1
 CHECKPOINT_SECONDS = 2.0
 RETRY_SECONDS = 2.0
+FAULTY_GAME = N_(
+    "The game in the room {code} has a fault, or was changed ({fault}). "
+    "The room comes back once the game is mended and the program is restarted."
+)
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +70,7 @@ class RoomRegistry:
         """What the host should know of the data, until they dismiss it."""
         self._rooms: dict[str, Room] = {}
         self._reserved_codes: set[str] = set()
-        """Those of the stored rooms whose games are not installed."""
+        """Those of the stored rooms that could not open, and may come back."""
         self._bots: dict[str, LiveBots] = {}
         self._resting_until: dict[str, float] = {}
         self._next_checkpoint, self._outside_version = 0.0, 0
@@ -301,7 +305,11 @@ class RoomRegistry:
         last = extract_tb(error.__traceback__)[-1]
         cause = f"{type(error).__name__} in {Path(last.filename).name}, line {last.lineno}"
         log.warning("A room cannot be read (%s). It stays in the database.", cause)
-        self.tell_host(_damaged_room(_code_in(row), None if isinstance(error, DAMAGE) else cause))
+        self._reserved_codes.add(code := _code_in(row))
+        if code and any(f'"game":"{name}"' in repr(row.lobby) for name in {*GAMES} - {*BUILT_IN}):
+            self.tell_host(Notice(FAULTY_GAME, code=code, fault=cause))
+        else:
+            self.tell_host(_damaged_room(code, None if isinstance(error, DAMAGE) else cause))
 
     def tell_host(self, notice: Notice) -> None:
         log.warning("%s", notice)

@@ -18,7 +18,7 @@ from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
 from hiddenroles.kit.tables import Excerpt
 from hiddenroles.progress import progress_bar
-from hiddenroles.store.damage import DAMAGE, Damaged, broken_structure, replaying
+from hiddenroles.store.damage import DAMAGE, Damaged, as_text, broken_structure, replaying
 from hiddenroles.store.reader import reading
 from hiddenroles.store.rows import (
     EventRow,
@@ -59,7 +59,8 @@ def warn_of_skipped(path: Path, match_ids: Sequence[str], games: Iterable[str] =
         listed = ", ".join(match_ids[:LISTED_IDS]) + ", …" * (len(match_ids) > LISTED_IDS)
         what = "1 damaged match" if len(match_ids) == 1 else f"{len(match_ids)} damaged matches"
         if own := ", ".join(sorted({*games} - {*BUILT_IN})):
-            listed += f". If the events of {own} have changed, undo it or give new fields defaults."
+            listed += f". If the events or settings of {own} have changed, undo it."
+            listed += " A setting can only be widened, and a new field needs a default."
         warnings.warn(f"Skipped {what} in {path}: {listed}", SkippedMatches, stacklevel=2)
 
 
@@ -69,6 +70,7 @@ def find(paths: Iterable[Path]) -> tuple[list[Source], int, Counter[str]]:
     found: dict[str, Source] = {}
     damaged: dict[Path, list[str]] = {}
     missing: dict[str, str] = {}
+    games: set[str] = set()
     for path in paths:
         with reading(path) as db:
             (rows, lost), titles = match_rows(db), read_titles(db)
@@ -83,9 +85,10 @@ def find(paths: Iterable[Path]) -> tuple[list[Source], int, Counter[str]]:
                     missing[row.match_id] = stored.game
                 else:
                     damaged[path].append(row.match_id.encode(errors="replace").decode() or "?")
+                    games |= {as_text(row.columns[3])} & {*GAMES}
     skipped = {path: [i for i in ids if i not in found] for path, ids in damaged.items()}
     for path, match_ids in skipped.items():
-        warn_of_skipped(path, match_ids)
+        warn_of_skipped(path, match_ids, games)
     missing_games = Counter(game for match_id, game in missing.items() if match_id not in found)
     for game, count in missing_games.items():
         text = f"{GAMES.why_missing(game)} Its matches ({count}) are skipped, and stay stored."

@@ -141,6 +141,7 @@ class OwnNarrator(Narrator):
     def prompt(self, view, awaited, _):
         return Prompt(f"The first player is a {DEALT[0]}.")
 """
+ONE_STRING = PEEKING_NARRATOR.partition("def ")[0] + "def secret(self, view, _): return 'Thief'"
 
 
 @pytest.mark.parametrize(
@@ -151,6 +152,8 @@ class OwnNarrator(Narrator):
             {"templates/phone.html": "<!-- {{ me._room.state.match.referee.thief }} -->"},
             "Leak: seat .* the phone's page differs",
         ),
+        ({"narration.py": ONE_STRING}, "`secret` must give a list of lines"),
+        ({"templates/debrief.html": "{{ state.card }}"}, "(?s)UndefinedError.*card.*debrief"),
         ({"templates/secret.html": "{{ view.card }}"}, "UndefinedError.*card"),
         ({"templates/secret.html": "{{ _('Day {n}', m=1) }}"}, "The text “Day {n}” has a place"),
     ],
@@ -158,6 +161,36 @@ class OwnNarrator(Narrator):
 def test_narration_and_pages_are_checked_too(starter, files, complaint):
     with pytest.raises(BrokenGame, match=complaint):
         check_game(starter(SHARED, files))
+
+
+TABLE = """
+from dataclasses import replace
+from hiddenroles.kit import GameTables, Row, Summary, Table
+
+class Card(Row):
+    role: str
+
+def cards(match):
+    return [Card(role) for role in match.state.roles.values()]
+
+summary = Summary(
+    title="", measure="", note="", tables=("cards",), by={}, compute=lambda rows, by: rows.role
+)
+GAME = replace(GAME, tables=GameTables(own=(Table("cards", Card, cards),)), summaries={"": summary})
+"""
+
+
+@pytest.mark.parametrize(
+    ("right", "typo"),
+    [("state.roles", "state.rols"), ("rows.role", "rows.rol"), ('("cards",)', '("crds",)')],
+)
+def test_a_typo_in_a_table_or_a_summary_is_found(starter, right, typo):
+    sound, broken = {"GAME": starter()}, {"GAME": starter()}
+    exec(TABLE, sound)
+    check_game(sound["GAME"], setups=1)
+    exec(TABLE.replace(right, typo), broken)
+    with pytest.raises(BrokenGame, match=r"(?s)(rols?'|crds).*table, summary"):
+        check_game(broken["GAME"], setups=1)
 
 
 def test_what_is_no_game_is_refused():

@@ -11,10 +11,15 @@ from pathlib import Path
 from typing import Annotated
 
 import pytest
+from markupsafe import Markup
 
 from hiddenroles import kit
 from hiddenroles.engine.settings import read_settings
 from hiddenroles.games import BUILT_IN, GAMES
+from hiddenroles.i18n import translator
+from hiddenroles.web.dashboard.snapshot import draw_board
+from tests.support.example import playable
+from tests.support.rooms import Evening, phone_text
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs" / "developing" / "new-game.md").read_text("utf-8")
@@ -83,6 +88,27 @@ alone, shared = (list(each.seats.won) for each in runs)
 print(len(alone), alone == shared)"""
     printed = run(script, tmp_path)
     assert printed == ["None True {'type': 'point', 'at': 'Bob'}", "['Ada']", "120 True"]
+
+
+def test_a_game_with_no_narrator_names_the_awaited_once_and_the_roles_at_the_end(tmp_path):
+    source = ONE_MODULE.replace(
+        "| None = None\n",
+        "| None = None\n    def role_of(self, seat):\n"
+        "        return 'rich' if seat == self.holder else 'poor'\n",
+    ).replace("if seat == 0 else", "if seat < 2 else")
+    declared = {"__name__": __name__}
+    exec(source, declared)
+    with playable(replace(declared["GAME"], roles={"rich": "Rich", "poor": "Poor"})):
+        evening = Evening(tmp_path)
+        evening.open("coin", ["Ada", "Bob", "Eva"])
+        evening.start()
+        assert phone_text(evening.seats[0]).count("Still to move") == 1
+        assert "Rich" not in repr(draw_board(evening.host, translator("en")))
+        rich, poor = ("Bob", "Eva") if evening.seats[1].view.holder == 1 else ("Eva", "Bob")
+        evening.play(evening.seats[0], "point", at="Bob")
+        board = Markup(draw_board(evening.host, translator("en"))[0]).striptags()
+        assert f"Rich: {rich}. Poor: Ada, {poor}." in board
+        evening.rooms.close()
 
 
 @pytest.mark.parametrize(("fewest", "most", "bots"), [(2, 12, 4), (2, 3, 2), (7, 9, 7), (6, 6, 5)])

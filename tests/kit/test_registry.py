@@ -80,7 +80,41 @@ def test_matches_from_before_an_event_was_changed_are_skipped_with_that_hint(sit
         rules.read_text("utf-8").replace("role: Role\n", "role: Role\n    age: int\n"), "utf-8"
     )
     _, warned = python("-m", "hiddenroles", "export", "out", "--data-dir=data")
-    assert "If the events of cake have changed" in warned
+    assert "If the events or settings of cake have changed" in warned
+
+
+def test_matches_outside_a_narrowed_setting_are_skipped_with_that_hint(site):
+    setting = (
+        "from typing import Annotated\nfrom hiddenroles.kit import About, GameSettings, between\n"
+        "class Settings(GameSettings, frozen=True):\n"
+        "    cakes: Annotated[int, between(1, 5), About('Cakes', 'How many.')] = 1\n"
+        "RULES = Rules(settings=Settings,"
+    )
+    install("cake", [("cake/rules.py", "RULES = Rules(", setting)])
+    flags = "--players=3", "--matches=2", "--set=cakes=5", "--data-dir=data"
+    python("-m", "hiddenroles", "simulate", "cake", *flags)
+    rules = site / "cake" / "rules.py"
+    rules.write_text(rules.read_text("utf-8").replace("between(1, 5)", "between(1,3)"), "utf-8")
+    _, warned = python("-c", "import hiddenroles; hiddenroles.load('data')")
+    assert "settings of cake have changed, undo it. A setting can only be widened" in warned
+
+
+def test_a_room_whose_game_has_a_typo_says_so_and_comes_back(site, tmp_path):
+    install("cake")
+    narration = site / "cake" / "narration.py"
+    sound = narration.read_text("utf-8")
+    with Server(tmp_path / "data") as server:
+        room = server.open_room("cake", ["Ada", "Bob"]).start()
+    narration.write_text(sound.replace("view.roles", "view.rols"), "utf-8")
+    with server:
+        told = server.log.read_text()
+    assert f"The game in the room {room.code} has a fault" in told
+    assert "(AttributeError in narration.py, line " in told
+    assert "The room comes back" in told
+    assert "Open a new one" not in told
+    narration.write_text(sound, "utf-8")
+    with server:
+        assert room.players[0].phase == "playing"
 
 
 def test_a_game_that_comes_after_the_first_load_is_found_with_no_restart():
