@@ -21,8 +21,8 @@ from hiddenroles.web.components.dialogs import Debrief, save_debrief
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.notebook import prepare_notebook
 from hiddenroles.web.components.screen import Pending, finished
+from hiddenroles.web.dashboard.part import DashboardState
 from hiddenroles.web.dashboard.snapshot import Snapshot
-from hiddenroles.web.dashboard.state import DashboardState
 from hiddenroles.web.dashboard.views import HostDashboard
 from hiddenroles.web.overview.class_lists import ListChange, ListReport
 

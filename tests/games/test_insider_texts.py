@@ -6,7 +6,7 @@ import pytest
 
 from hiddenroles import load
 from hiddenroles.i18n import translator
-from hiddenroles.web.dashboard.prompt import board_prompt
+from hiddenroles.web.dashboard.snapshot import board_prompt
 from tests.support.insider_walk import InsiderTable
 from tests.support.rooms import phone_text
 

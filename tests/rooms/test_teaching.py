@@ -8,8 +8,7 @@ import pytest
 import hiddenroles
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import translator
-from hiddenroles.web.dashboard.prompt import board_prompt
-from hiddenroles.web.dashboard.snapshot import draw_board
+from hiddenroles.web.dashboard.snapshot import board_prompt, draw_board
 from hiddenroles.web.phone.screen import PhoneScreen
 from tests.support.rooms import phone_text
 

@@ -5,8 +5,7 @@ import pytest
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import translator
-from hiddenroles.web.dashboard.prompt import spoken_prompt
-from hiddenroles.web.dashboard.snapshot import draw_board
+from hiddenroles.web.dashboard.snapshot import draw_board, spoken_prompt
 from tests.support.rooms import phone_text
 
 _ = translator("en")

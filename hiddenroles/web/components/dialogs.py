@@ -13,7 +13,7 @@ from hiddenroles.debrief.review.slot import with_review
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.web.assets import component_style, script
-from hiddenroles.web.components.markup import escaped, markup
+from hiddenroles.web.components.markup import line, markup
 from hiddenroles.web.components.screen import Pending, Screen
 from hiddenroles.web.components.widgets import box, button, widget
 from hiddenroles.web.templating import render
@@ -34,7 +34,7 @@ class Dialog(JSComponent):
         self._content = box("stack wide")
         style = component_style("base.css", "dialog.css")
         super().__init__(body=self._content, stylesheets=[style], css_classes=["dialogs"], margin=0)
-        self._screen, self._showings = screen, 0
+        self.screen, self._showings = screen, 0
         self._on_close: Callable[[], None] | None = None
         self.on_msg(lambda event: screen.run(partial(self._closed_in_browser, event.data)))
 
@@ -44,7 +44,7 @@ class Dialog(JSComponent):
         self._release()
         self._content[:], self._on_close = list(content), on_close
         self._showings += 1
-        _ = self._screen.translate
+        _ = self.screen.translate
         self.param.update(
             kind=kind, heading=heading, close_label=_("Close"), showing=self._showings
         )
@@ -53,6 +53,30 @@ class Dialog(JSComponent):
         self._release()
         self.showing = 0
         self._content.clear()
+
+    def shows(self, *kinds: str) -> bool:
+        return bool(self.showing) and self.kind in kinds
+
+    def ask(self, question: str, detail: str, then: Callable[[], None]) -> None:
+        """Ask before doing something. However often the answer is tapped, it is done once."""
+        _, run, waiting = self.screen.translate, self.screen.run, [then]
+
+        def confirm() -> None:
+            if waiting:
+                self.close()
+                then()
+
+        back = button(_("Back"), partial(run, self.close))
+        yes = button(_("Confirm"), partial(run, confirm), "primary key-y")
+        subject = [line('<p class="subject">{}</p>', detail)] if detail else []
+        self.open("confirm", question, *subject, box("row even", back, yes), on_close=waiting.clear)
+
+    def ask_until_current(
+        self, wording: Callable[[], str], detail: str, then: Callable[[], None]
+    ) -> None:
+        """Ask, and ask again if the wording has changed meanwhile, as when a match has begun."""
+        question, again = wording(), partial(self.ask_until_current, wording, detail, then)
+        self.ask(question, detail, lambda: then() if wording() == question else again())
 
     def _release(self) -> None:
         on_close, self._on_close = self._on_close, None
@@ -78,46 +102,6 @@ class AskFirst(Command, frozen=True, tag="ask"):
     detail: str
 
 
-def ask(
-    dialog: Dialog, screen: Screen, question: str, detail: str, then: Callable[[], None]
-) -> None:
-    """Ask before doing something. However often the answer is tapped, it is done once."""
-    _ = screen.translate
-    waiting = [then]
-
-    def confirm() -> None:
-        if waiting:
-            dialog.close()
-            then()
-
-    answers = box(
-        "row even",
-        button(_("Back"), partial(screen.run, dialog.close)),
-        button(_("Confirm"), partial(screen.run, confirm), "primary key-y"),
-    )
-    subject = [markup(escaped('<p class="subject">{}</p>', detail))] if detail else []
-    dialog.open("confirm", question, *subject, answers, on_close=waiting.clear)
-
-
-def ask_until_current(
-    dialog: Dialog,
-    screen: Screen,
-    wording: Callable[[], str],
-    detail: str,
-    then: Callable[[], None],
-) -> None:
-    """Ask, and ask again if the wording has changed meanwhile, as when a match has begun."""
-    question = wording()
-
-    def confirmed() -> None:
-        if wording() == question:
-            then()
-        else:
-            ask_until_current(dialog, screen, wording, detail, then)
-
-    ask(dialog, screen, question, detail, confirmed)
-
-
 class Debrief(NamedTuple):
     """A match's debrief: the address to load it from, or else the page itself."""
 
@@ -132,23 +116,15 @@ class Debrief(NamedTuple):
 def show_debrief(dialog: Dialog, screen: Screen, debrief: Debrief) -> Callable[[str], None]:
     """Open a debrief, and return a function that turns to one of its tabs."""
     _, frame = screen.translate, markup()
-
     shown: dict[str, str | None] = {"tab": "", "review": None}
 
     def draw(**changed: str) -> None:
         shown.update(changed)
         frame.html = render("debrief_frame.html", _.language, debrief=debrief, **shown)
 
-    def arrived(review: Callable[[], str]) -> None:
-        html = ""  # The page then says that it is missing.
-        try:
-            html = review()
-        finally:
-            draw(review=html)
-
     draw()
     if debrief.review:
-        screen.after(debrief.review, arrived)
+        _after_review(screen, debrief.review, lambda html: draw(review=html))
     content: list[object] = [frame]
     if debrief.download:
         content.append(button(_("Download"), partial(screen.run, debrief.download), "corner"))
@@ -159,37 +135,38 @@ def show_debrief(dialog: Dialog, screen: Screen, debrief: Debrief) -> Callable[[
 def save_debrief(screen: Screen, name: str, page: str, review: Pending[str] | None) -> None:
     """Hand over the page as a file, once the review that it awaits has come or failed."""
 
-    def send(arrived: Callable[[], str] = str) -> None:
-        html = ""
-        try:
-            html = arrived()
-        finally:
-            screen.send_file(name, with_review(page, html).encode())
+    def send(html: str) -> None:
+        screen.send_file(name, with_review(page, html).encode())
 
     if review:
-        screen.after(review, send)
+        _after_review(screen, review, send)
     else:
-        send()
+        send("")
 
 
-def ask_for_folder(
-    dialog: Dialog, screen: Screen, suggested: str, save: Callable[[str], str]
-) -> None:
+def _after_review(screen: Screen, review: Pending[str], then: Callable[[str], None]) -> None:
+    def arrived(result: Callable[[], str]) -> None:
+        html = ""  # After a failure, the page says that the review is missing.
+        try:
+            html = result()
+        finally:
+            then(html)
+
+    screen.after(review, arrived)
+
+
+def ask_for_folder(dialog: Dialog, suggested: str, save: Callable[[str], str]) -> None:
     """Ask for a new data folder. `save` gets the typed path, and returns what to tell the host."""
-    _ = screen.translate
+    screen, _ = dialog.screen, dialog.screen.translate
     folder = widget(pn.widgets.TextInput, "grow", label=_("The folder's path"), value=suggested)
     about = _("It is made if it does not exist. Matches that are already in it stay.")
 
     def submit() -> None:
         if form in content.objects:  # A second tap finds it saved.
-            content[:] = [markup(escaped('<p role="status">{}</p>', save(folder.value or "")))]
+            content[:] = [line('<p role="status">{}</p>', save(folder.value or ""))]
 
     folder.param.watch(lambda event: screen.run(submit), "enter_pressed")
-    form = box(
-        "stack",
-        folder,
-        markup(escaped('<p class="muted">{}</p>', about)),
-        button(_("Save there"), partial(screen.run, submit), "primary"),
-    )
+    save_there = button(_("Save there"), partial(screen.run, submit), "primary")
+    form = box("stack", folder, line('<p class="muted">{}</p>', about), save_there)
     content = box("stack wide", form)
     dialog.open("folder", _("Save to another folder"), content)

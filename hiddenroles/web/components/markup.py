@@ -29,3 +29,8 @@ def markup(
 def escaped(template: str, /, *values: object) -> str:
     """A line of HTML, in which each `{}` is a value as plain text."""
     return str(markupsafe.Markup(template).format(*values))
+
+
+def line(template: str, /, *values: object, classes: str = "") -> Markup:
+    """A component for one `escaped` line that never changes."""
+    return markup(escaped(template, *values), classes)

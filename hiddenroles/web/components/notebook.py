@@ -46,7 +46,7 @@ def prepare_notebook() -> None:
 
 
 def notice_until_drawn(text: str) -> str:
-    """HTML to put before a screen's own, for a saved output that has lost Panel's scripts."""
+    """A notice that shows in a saved output if it has lost Panel's scripts and stays blank."""
     return escaped(_UNDRAWN, text)
 
 

@@ -1,4 +1,4 @@
-"""The root component of every big screen."""
+"""The root component of every big screen, and the page that is served around it."""
 
 import asyncio
 import weakref
@@ -7,8 +7,9 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from threading import RLock, Thread
-from typing import Any, TypeVar
+from typing import TypeVar
 
+import panel as pn
 import param
 from panel.custom import JSComponent
 from panel.viewable import Children
@@ -16,11 +17,13 @@ from panel.viewable import Children
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import hosts_only
 from hiddenroles.i18n import N_, translator
-from hiddenroles.web.assets import component_style, script
+from hiddenroles.web.assets import component_style, page_style, script
 from hiddenroles.web.components import notebook
 from hiddenroles.web.server import compat
 from hiddenroles.web.server.base import as_refusal
+from hiddenroles.web.server.compat import skip_busy_timer
 from hiddenroles.web.server.limits import plain_object, too_large
+from hiddenroles.web.templating import render
 from hiddenroles.words.reader import MAX_BYTES
 
 T = TypeVar("T")
@@ -30,10 +33,14 @@ PIECE_SECONDS = 0.01
 NO_KERNEL = N_(
     "This output is not connected to a kernel. Unless a cell is still running, run the cells again."
 )
+_TEMPLATE = """{% extends base %}
+{% block title %}{{ (tab_title or title) | e }}{% endblock %}
+{% block preamble %}{{ head }}{% endblock %}
+{% block contents %}{{ embed(roots.screen) }}{{ after }}{% endblock %}"""
 
 
 class Screen(JSComponent):
-    """Lays its parts out, hears what is tapped in them, and shows each refusal.
+    """Lays its parts out, receives the taps in them, and shows each refusal.
 
     A browser can overwrite any of these parameters, so nothing is ever decided by them.
     """
@@ -56,13 +63,8 @@ class Screen(JSComponent):
 
     def __init__(self, language: str, layout: str = "") -> None:
         style = component_style("base.css", "screen.css")
-        super().__init__(
-            language=language,
-            layout=layout,
-            stylesheets=[style],
-            sizing_mode="stretch_width",
-            margin=0,
-        )
+        look = {"stylesheets": [style], "sizing_mode": "stretch_width", "margin": 0}
+        super().__init__(language=language, layout=layout, **look)
         self.translate = translator(language)
         self.on_command: Callable[[JsonObject], None] = _forbid
         self.on_pulse: Callable[[], None] = lambda: None
@@ -78,7 +80,7 @@ class Screen(JSComponent):
     def _translate_notice(self) -> None:
         self.no_kernel = translator(self.language)(NO_KERNEL)
 
-    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> Any:
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> object:
         notebook.prepare_notebook()  # The page may have been reloaded since it was made.
         output = super()._repr_mimebundle_(include, exclude)
         if output and "text/html" in (data := output[0]):
@@ -107,7 +109,7 @@ class Screen(JSComponent):
             guarded()
 
     def after(self, pending: Pending[T], then: Callable[[Callable[[], T]], object]) -> None:
-        """Once slow work is done, `run` this with a function that gives its result or raises."""
+        """Once `pending` is done, run `then` with a function that gives its result or raises."""
         pending.add_done_callback(lambda done: self.run(partial(then, done.result)))
 
     def tell(self, **message: object) -> None:
@@ -173,3 +175,30 @@ def finished(work: Callable[[], T]) -> Future[T]:
     except Exception as error:
         done.set_exception(error)
     return done
+
+
+def as_page(screen: Screen, refusal: str = "") -> pn.Template:
+    """A page that recovers from a drop by itself. Panel's own templates need the internet."""
+    style, recovery = page_style(), script("watchdog.js", "page.js")
+    html = render("big_screen.html", screen.language, refusal=refusal, style=style, script=recovery)
+    page = pn.Template(_TEMPLATE)
+    for name, part in zip(("head", "after"), html.split("<!--cut-->"), strict=True):
+        page.add_variable(name, part)
+    page.add_variable("tab_title", screen.tab_title)
+    page.add_panel("screen", screen)
+    return page
+
+
+def page_or_refusal(build: Callable[[], Screen], language: str) -> pn.Template:
+    """The screen's page, or one that says why it cannot open. Panel would send a traceback."""
+    skip_busy_timer()
+    try:
+        return as_page(build())
+    except Exception as error:
+        return as_page(Screen(language), as_refusal(error).text(translator(language)))
+
+
+def query_arguments() -> dict[str, str]:
+    """The query of the page that is being built."""
+    given = pn.state.session_args.items()
+    return {name: values[0].decode(errors="replace") for name, values in given}

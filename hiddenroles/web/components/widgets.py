@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -13,7 +14,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import Setting, SettingValue
 from hiddenroles.i18n import Translator
 from hiddenroles.web.assets import component_style
-from hiddenroles.web.components.markup import escaped, markup
+from hiddenroles.web.components.markup import escaped, line, markup
 from hiddenroles.web.server.compat import report_changes_at_once
 
 W = TypeVar("W", bound=pn.widgets.Widget)
@@ -51,6 +52,12 @@ def checkboxes(options: object, classes: str = "", **params: object) -> pn.widge
     return widget(pn.widgets.CheckBoxGroup, classes, (), options=options, **params)
 
 
+def keep_draft(field: pn.widgets.Widget, drafts: dict[str, str], name: str) -> None:
+    """Keep what is typed into a field in `drafts`, so that it outlasts the field's dialog."""
+    field.value = drafts.get(name, "")
+    field.param.watch(lambda event: drafts.update({name: event.new}), ["value", "value_input"])
+
+
 class CountedChoices(pn.widgets.CompositeWidget):
     """A list in which a choice can occur several times, as a row with a counter for each."""
 
@@ -61,7 +68,7 @@ class CountedChoices(pn.widgets.CompositeWidget):
         super().__init__(label=label, width=None, **look("stack counted", ()))
         self._choices = choices
         self._counts = {choice: markup("", "grow") for choice in choices}
-        self._composite[:] = [markup(escaped("<b>{}</b>", label)), *map(self._row, choices)]
+        self._composite[:] = [line("<b>{}</b>", label), *map(self._row, choices)]
         self.param.watch(self._draw, "value")
         self._draw()
 
@@ -88,6 +95,7 @@ class SettingInput:
 
     def __init__(self, setting: Setting, value: SettingValue, _: Translator) -> None:
         self._setting, self._label = setting, (label := _(setting.about.label))
+        self._is_switch = not (setting.numbers or setting.choices)
         self.widget: pn.widgets.Widget
         if setting.numbers:
             off = _("off") if setting.optional else ""
@@ -134,7 +142,7 @@ class SettingInput:
             self.widget.value = [True] * bool(value) if self._is_switch else value
 
     def checked(self) -> SettingValue:
-        """The value, or a refusal in the words of the dialog, and not of the API."""
+        """The value. One out of range is refused under its label, where the API uses its name."""
         numbers, lengths = self._setting.numbers, self._setting.lengths
         if lengths and len(self.widget.value) not in lengths:
             limits = {"name": self._label, "least": lengths[0], "most": lengths[-1]}
@@ -150,16 +158,12 @@ class SettingInput:
             )
         raise Refusal("bad_settings", "“{name}” takes {least}–{most}.", **bounds)
 
-    @property
-    def _is_switch(self) -> bool:
-        return not (self._setting.numbers or self._setting.choices)
 
-
+@dataclass
 class NumberField:
-    """Reads and fills a text box. Panel's own number box drops keys, and so makes 25 of 2.5."""
+    """A text box for a whole number. Panel's own number box drops keys, and makes 25 of 2.5."""
 
-    def __init__(self, widget: pn.widgets.TextInput) -> None:
-        self.widget = widget
+    widget: pn.widgets.TextInput
 
     @property
     def value(self) -> int | str | None:
@@ -173,10 +177,6 @@ class NumberField:
 
     def checked(self) -> int | None:
         if isinstance(value := self.value, str):
-            raise Refusal(
-                "bad_settings",
-                "“{name}” takes a whole number, not “{given}”.",
-                name=self.widget.label,
-                given=value[:20],
-            )
+            typed = {"name": self.widget.label, "given": value[:20]}
+            raise Refusal("bad_settings", "“{name}” takes a whole number, not “{given}”.", **typed)
         return value

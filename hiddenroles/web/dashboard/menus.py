@@ -1,4 +1,4 @@
-"""The host's commands as buttons, all drawn from the room's one menu."""
+"""The host's controls: buttons drawn from the room's one menu, and alerts to answer."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,9 +10,10 @@ from hiddenroles.engine.refusal import stale
 from hiddenroles.kit.menu import MenuItem
 from hiddenroles.rooms import stamps
 from hiddenroles.rooms.host_menu import HostMenu
-from hiddenroles.web.components.markup import escaped, markup
+from hiddenroles.web.components.markup import escaped, line, markup
 from hiddenroles.web.components.widgets import box, select
 from hiddenroles.web.dashboard.part import Desk, Part
+from hiddenroles.web.dashboard.snapshot import WaitingDevice
 
 DIALOG_KEYS = {
     "debrief": "d", "settings": "g", "words": "w", "players": "n", "room": "r", "season": "g",
@@ -20,7 +21,7 @@ DIALOG_KEYS = {
 
 
 class MenuButtons(Part):
-    """A row with a button for each item. One that stays keeps its widget, and so its focus."""
+    """A button for each menu item. An item that stays keeps its widget, and so its focus."""
 
     layout: pn.Column
 
@@ -52,9 +53,8 @@ class MenuButtons(Part):
             # With no question to ask, the detail goes under the label.
             two_lines = item.detail and not item.question
             label = f"{item.label}\n{item.detail}" if two_lines else item.label
-            button = (
-                before[key][1] if key in before else self.button(label, partial(self._choose, key))
-            )
+            choose = partial(self._choose, key)
+            button = before[key][1] if key in before else self.button(label, choose)
             repeats = item.repeats and "repeats"
             shortcut = item.key and f"key-{item.key}"
             classes = [*filter(None, [item.style, two_lines and "two-lines", repeats, shortcut])]
@@ -70,7 +70,7 @@ class MenuButtons(Part):
             raise stale()
         item = self._shown[key][0]
         if item.command is None:
-            Submenu(self.desk, item).open()
+            self.desk.open_sheet("submenu", item.label, lambda: Submenu(self.desk, item).content)
             return
         command = self.complete(item.command)
         if self._stamped:
@@ -87,26 +87,21 @@ class Submenu(MenuButtons):
     """The items under one entry of the menu, in a dialog that lasts for one step of the match."""
 
     def __init__(self, desk: Desk, parent: MenuItem) -> None:
-        self._parent = parent
         super().__init__(
             desk, lambda menu: _items_under(parent.label, menu.main), "tiles", stamped=True
         )
-        self._choice = None
-        if choice := parent.choice:
-            self._choice = select(
-                choice.label, {"– ": ""} | {value: value for value in choice.values}
-            )
-
-    def open(self) -> None:
-        content = [self] if self._choice is None else [self._choice, self]
-        self.desk.sheet.open("submenu", self._parent.label, *content, on_close=self.release)
+        self.content: list[object] = [self]
+        self._choice = choice = parent.choice
+        if choice:
+            options = {"– ": ""} | {value: value for value in choice.values}
+            self._list = select(choice.label, options)
+            self.content.insert(0, self._list)
 
     def complete(self, command: JsonObject) -> JsonObject:
-        choice = self._parent.choice
-        if not choice or self._choice is None or choice.field not in command:
+        if not self._choice or self._choice.field not in command:
             return command
-        value, self._choice.value = self._choice.value, ""
-        return command | {choice.field: value or None}
+        value, self._list.value = self._list.value, ""
+        return command | {self._choice.field: value or None}
 
 
 def _items_under(label: str, items: Sequence[MenuItem]) -> Sequence[MenuItem]:
@@ -117,7 +112,7 @@ def _items_under(label: str, items: Sequence[MenuItem]) -> Sequence[MenuItem]:
 
 
 class Controls(MenuButtons):
-    """The row under the stage: the commands of the moment, and the ways into the dialogs."""
+    """The row under the stage: the commands on offer now, and buttons that open dialogs."""
 
     def __init__(self, desk: Desk, open_dialog: Callable[[str], None]) -> None:
         self._open_dialog = open_dialog
@@ -142,11 +137,8 @@ class Controls(MenuButtons):
             "room": _("Room"),
         }
         demo = [self._demo_link()] if state.simulated else []
-        return [
-            *demo,
-            *buttons,
-            *(self._opener(name, label) for name, label in dialogs.items() if label),
-        ]
+        openers = [self._opener(name, label) for name, label in dialogs.items() if label]
+        return [*demo, *buttons, *openers]
 
     def _opener(self, dialog: str, label: str) -> object:
         if label not in self._openers:
@@ -161,3 +153,69 @@ class Controls(MenuButtons):
         if label not in self._openers:
             self._openers[label] = markup(link)
         return self._openers[label]
+
+
+class Alerts(Part):
+    """Cards for a lost data folder, a new address, and the devices that wait for approval."""
+
+    layout: pn.Column
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.layout = box("requests")
+        self._trouble = markup(sheets=("alerts.css",))
+        self._rows: list[pn.Column] = []
+        shown = "suggested_folder", "stranded", "is_offline", "origin", "phase"
+        self.follow(self._draw_trouble, *shown)
+        self.follow(self._draw_requests, "requests")
+
+    def _draw_trouble(self) -> None:
+        self._trouble.html = self.desk.render("alerts").strip()
+        self._arrange()
+
+    def _draw_requests(self) -> None:
+        devices = self.state.requests
+        returning = [device for device in devices if device.is_returning]
+        self._rows = [self._row(device) for device in devices if not device.is_returning]
+        if returning:
+            self._rows.insert(0, self._row_for_all(returning))
+        self._arrange()
+
+    def _arrange(self) -> None:
+        shown = [self._trouble, *self._rows] if self._trouble.html else self._rows
+        if shown != self.layout.objects:
+            self.layout[:] = shown
+
+    def _row(self, device: WaitingDevice) -> pn.Column:
+        _, number = self._, device.number
+        if device.seat is None:
+            text = _("Device {number} asks for the game master's console.", number=number)
+        elif device.to_host:
+            text = _(
+                "Device {number} asks for the host's menu: {name}", number=number, name=device.seat
+            )
+        else:
+            text = _("Device {number} asks for this seat: {name}", number=number, name=device.seat)
+        answer: JsonObject = {"type": "answer_request", "number": number}
+        question = _("Does the right person show you this number?")
+        return self._card(text, _("Approve"), answer, question, str(number))
+
+    def _row_for_all(self, devices: Sequence[WaitingDevice]) -> pn.Column:
+        _ = self._
+        names = ", ".join(str(device.seat) for device in devices)
+        numbers = "\n".join(f"{device.number} · {device.seat}" for device in devices)
+        answer: JsonObject = {"type": "answer_requests", "numbers": [d.number for d in devices]}
+        question = _("Does each of them see this number on their own phone?")
+        text = _("Back, and waiting for you: {names}", names=names)
+        return self._card(text, _("Approve all"), answer, question, numbers)
+
+    def _card(
+        self, text: str, label: str, answer: JsonObject, question: str, detail: str
+    ) -> pn.Column:
+        approve = partial(self.desk.send, answer | {"approve": True}, question, detail)
+        return box(
+            "request card row",
+            line("{}", text, classes="grow"),
+            self.button(label, approve, "primary"),
+            self.button(self._("Decline"), partial(self.desk.send, answer | {"approve": False})),
+        )

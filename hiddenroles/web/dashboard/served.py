@@ -8,20 +8,16 @@ from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.rooms.handles import Board, Host
 from hiddenroles.web.components.dialogs import Debrief
 from hiddenroles.web.components.screen import Pending
+from hiddenroles.web.dashboard.part import DashboardState
 from hiddenroles.web.dashboard.snapshot import take_snapshot
-from hiddenroles.web.dashboard.state import DashboardState
 from hiddenroles.web.dashboard.views import BoardView
-from hiddenroles.web.overview.class_lists import (
-    ListChange,
-    ListReport,
-    change_class_list,
-    group_id_of,
-)
+from hiddenroles.web.overview import class_lists
+from hiddenroles.web.overview.class_lists import ListChange, ListReport
 from hiddenroles.web.server.site import Site, needs_host_link
 
 COALESCE_SECONDS = 0.08
 REFRESH_SECONDS = 1.4
-"""Networks change and requests expire, and nobody tells the room's listeners."""
+"""How often a screen reads anew, since no listener hears of a new network or a timeout."""
 
 
 class ServedRoom:
@@ -69,7 +65,8 @@ class ServedRoom:
 
         async def changed() -> ListReport:
             _ = self.screen.translate
-            return await change_class_list(self._site, group_id_of(host), change, _)
+            group_id = class_lists.group_id_of(host)
+            return await class_lists.change_class_list(self._site, group_id, change, _)
 
         return asyncio.ensure_future(changed())
 
@@ -88,9 +85,8 @@ class ServedRoom:
         handle, self._changed = self._handle, False
         if not handle.valid:
             self._state.param.update(heatmap=None)
-            self.screen.tell(
-                go="/host" if self._has_host_key else "", reload=not self._has_host_key
-            )
+            first_page = "/host" if self._has_host_key else ""
+            self.screen.tell(go=first_page, reload=not first_page)
             return
         before, self._snapshot = self._snapshot, take_snapshot(self._site, handle, self._seen_as)
         if self._snapshot != before or read_hourglass:

@@ -1,6 +1,5 @@
 """The content of the host's dialogs for the players and the room."""
 
-from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
 from typing import NamedTuple
@@ -9,42 +8,16 @@ import panel as pn
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import stale
-from hiddenroles.kit.menu import MenuItem
-from hiddenroles.rooms.host_menu import HostMenu, removal_question
+from hiddenroles.rooms.host_menu import removal_question
 from hiddenroles.rooms.lobby import MAX_TITLE_LENGTH
 from hiddenroles.rooms.season_start import EARLIEST, first_day
-from hiddenroles.web.components.markup import escaped, markup
-from hiddenroles.web.components.widgets import box, select, widget
+from hiddenroles.web.components.markup import escaped, line, markup
+from hiddenroles.web.components.widgets import box, keep_draft, select, widget
 from hiddenroles.web.dashboard.menus import MenuButtons
 from hiddenroles.web.dashboard.part import Desk, Part
 from hiddenroles.web.dashboard.snapshot import RosterRow
 from hiddenroles.web.overview.class_lists import ClassListForm
 from hiddenroles.web.templating import render
-
-
-class Sheet(Part):
-    """A dialog's content. It follows the state while it is open, as do the parts inside it."""
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._inner: list[Part] = []
-
-    def menu(
-        self, items: Callable[[HostMenu], Sequence[MenuItem]], classes: str = "row wrap"
-    ) -> Part:
-        self._inner.append(MenuButtons(self.desk, items, classes))
-        return self._inner[-1]
-
-    def keep_draft(self, name: str, field: pn.widgets.TextInput | pn.widgets.TextAreaInput) -> None:
-        """Let what is typed into a field outlast the dialog."""
-        drafts = self.desk.drafts
-        field.value = drafts.get(name, "")
-        field.param.watch(lambda event: drafts.update({name: event.new}), ["value", "value_input"])
-
-    def release(self) -> None:
-        super().release()
-        for part in self._inner:
-            part.release()
 
 
 class PlayerRow(NamedTuple):
@@ -53,7 +26,7 @@ class PlayerRow(NamedTuple):
     sit_out: pn.widgets.Button
 
 
-class PlayersSheet(Sheet):
+class PlayersSheet(Part):
     """Adding, renaming and removing players, and letting them sit out."""
 
     def __init__(self, desk: Desk) -> None:
@@ -70,9 +43,8 @@ class PlayersSheet(Sheet):
         if self.state.group:
             opener = '<button data-open="class-list" style="flex: none">{}</button>'
             last += escaped(opener, _("Class list"))
-        self.layout = box(
-            "stack wide", *self._adding(), self._list, markup(f'<div class="row">{last}</div>')
-        )
+        footer = markup(f'<div class="row">{last}</div>')
+        self.layout = box("stack wide", *self._adding(), self._list, footer)
         self.follow(self._draw, "players")
 
     def _adding(self) -> list[pn.Column]:
@@ -80,7 +52,7 @@ class PlayersSheet(Sheet):
         if self.state.at_table:
             label = _("Names, separated by commas")
             names = widget(pn.widgets.TextInput, "grow unlabelled", label=label, placeholder=label)
-            self.keep_draft("names", names)
+            keep_draft(names, self.desk.drafts, "names")
 
             def add() -> None:
                 self.desk.send({"type": "add_players", "names": names.value})
@@ -89,11 +61,11 @@ class PlayersSheet(Sheet):
             self.on_change(names, add, "enter_pressed")
             row = box("row", names, self.button(_("Add"), add, "primary"))
             absent = markup(sheets=("board.css", "groups.css"))
-            self.follow_template(absent, "absent", "absent")
+            self.desk.follow_template(absent, "absent", "absent")
             return [box("stack", row, absent) if self.state.group else row]
         if self.state.menu.levels:
-            bots = self.menu(lambda menu: menu.levels, "tiles grow")
-            return [box("row", markup(escaped("{}", _("Add a bot:"))), bots)]
+            bots = MenuButtons(self.desk, lambda menu: menu.levels, "tiles grow")
+            return [box("row", line("{}", _("Add a bot:")), bots)]
         return []
 
     def _draw(self) -> None:
@@ -117,14 +89,13 @@ class PlayersSheet(Sheet):
             pn.widgets.TextInput, "grow unlabelled", label=_("Nickname"), value=player.name
         )
         self.on_change(name, partial(self._rename, player.player_id, name))
-        tag = [markup(escaped('<span class="tag">{}</span>', _("bot")))] if player.bot else []
+        tag = [line('<span class="tag">{}</span>', _("bot"))] if player.bot else []
         sit_out = self.button(_("Sit out"), partial(self._toggle_away, player.player_id), "quiet")
         remove = self.button(_("Remove"), partial(self._remove, player.player_id), "quiet danger")
         return PlayerRow(box("row", name, *tag, sit_out, remove), name, sit_out)
 
     def _player(self, player_id: str) -> RosterRow:
-        players: Sequence[RosterRow] = self.state.players
-        for player in players:
+        for player in self.state.players:
             if player.player_id == player_id:
                 return player
         raise stale()
@@ -135,10 +106,9 @@ class PlayersSheet(Sheet):
 
     def _rename(self, player_id: str, name: pn.widgets.TextInput) -> None:
         if name.value != self._names.get(player_id):
+            rename: JsonObject = {"type": "rename_player", "player_id": player_id}
             try:
-                self.desk.send(
-                    {"type": "rename_player", "player_id": player_id, "name": name.value}
-                )
+                self.desk.send(rename | {"name": name.value})
             finally:  # Show the name that the room took, or the old one if it was refused.
                 name.value = self._names.get(player_id, name.value)
 
@@ -150,23 +120,13 @@ class PlayersSheet(Sheet):
         self.desk.send_after(wording, self._player(player_id).name, remove)
 
 
-class ClassListSheet(Sheet):
-    """The class list of the room's group, for when someone is missing from it."""
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        form = ClassListForm(desk.screen, self.state.members_only, desk.link.change_class_list)
-        self.keep_draft("class list", form.paste)
-        self.layout = form.layout
-
-
-class RoomSheet(Sheet):
+class RoomSheet(Part):
     """The invitation, the commands for the room as a whole, and links to its other pages."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        invite = self.follow_template(markup(), "invite", "origin", "origins")
-        commands, self._links = self.menu(lambda menu: menu.room), markup()
+        invite = desk.follow_template(markup(), "invite", "origin", "origins")
+        commands, self._links = MenuButtons(desk, lambda menu: menu.room), markup()
         self.layout = box("stack wide", invite, self._naming(), commands, self._links)
         self.follow(self._draw_links, "has_console", "game")
 
@@ -183,7 +143,7 @@ class RoomSheet(Sheet):
 
         self.on_pick(field, rename)
         self.follow(lambda: setattr(field, "value", self.state.title), "title")
-        return box("row", markup(escaped("{}", label)), field)
+        return box("row", line("{}", label), field)
 
     def _draw_links(self) -> None:
         state, _, base = self.state, self._, self.desk.link.base_url
@@ -200,37 +160,31 @@ class RoomSheet(Sheet):
         self._links.html = f'<p class="row wrap">{"".join(html)}</p>'
 
 
-class SeasonSheet(Sheet):
+def class_list_sheet(desk: Desk) -> pn.Column:
+    """The class list of the room's group, for when someone is missing from it."""
+    form = ClassListForm(desk.screen, desk.state.members_only, desk.link.change_class_list)
+    keep_draft(form.paste, desk.drafts, "class list")
+    return form.layout
+
+
+def season_sheet(desk: Desk) -> pn.Column:
     """The choice of the day from which the standings count: one of the usual starts, or any."""
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        today = date.today()
-        any_day = render(
-            "board/season.html", self.state.language, day=first_day(self.state.season, today),
-            earliest=EARLIEST, today=today,
-        )  # fmt: skip
-        self.layout = box("stack wide", self.menu(lambda menu: menu.seasons), markup(any_day))
+    state, today = desk.state, date.today()
+    day = first_day(state.season, today)
+    any_day = render("board/season.html", state.language, day=day, earliest=EARLIEST, today=today)
+    return box("stack wide", MenuButtons(desk, lambda menu: menu.seasons), markup(any_day))
 
 
-class TroubleSheet(Sheet):
+def trouble_sheet(desk: Desk) -> pn.Column:
     """Advice for when phones cannot connect. The host can also pick another address."""
+    state, _ = desk.state, desk.screen.translate
+    content = box("stack wide", markup(desk.render("trouble")))
+    if len(state.origins) > 1:
+        address = select(_("Pick another address"), list(state.origins), value=state.origin)
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.layout = content = box("stack wide", markup(self.render("trouble")))
-        if len(self.state.origins) > 1:
-            _ = self._
-            address = select(
-                _("Pick another address"), list(self.state.origins), value=self.state.origin
-            )
-            self.on_change(
-                address, lambda: desk.send({"type": "change_room", "address": address.value})
-            )
-            content.append(address)
+        def pick() -> None:
+            desk.send({"type": "change_room", "address": address.value})
 
-
-class KeysSheet(Sheet):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.layout = markup(self.render("keys"))
+        address.param.watch(lambda event: desk.screen.run(pick), "value")
+        content.append(address)
+    return content

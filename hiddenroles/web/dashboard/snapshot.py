@@ -12,15 +12,15 @@ from hiddenroles import theme
 from hiddenroles.background.pool import Lane
 from hiddenroles.engine.settings import SettingValue
 from hiddenroles.i18n import Translator, translator
+from hiddenroles.kit.narration import Prompt
 from hiddenroles.kit.screens import LiveHeatmap
 from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.handles import Board, Console, Host
 from hiddenroles.rooms.host_menu import HostMenu
-from hiddenroles.rooms.lobby import Player
+from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.rooms.showing import Showing
 from hiddenroles.simulation.results import Estimate, expected_rounds
 from hiddenroles.store.folder import PACKS
-from hiddenroles.web.dashboard.prompt import board_prompt, spoken_prompt
 from hiddenroles.web.dashboard.standings import draw_standings
 from hiddenroles.web.server.site import Site
 from hiddenroles.web.templating import render
@@ -55,7 +55,7 @@ class WaitingDevice(Struct, frozen=True):
     seat: str | None
     """The nickname whose seat it asks for. None asks for the console."""
     is_returning: bool
-    """Whether it alone asks for a seat whose phone the laptop's new address has cut off."""
+    """Whether the seat's phone was cut off by a new address, and no other device asks for it."""
     to_host: bool
     """Whether it has the seat, and asks for the host's menu."""
 
@@ -100,7 +100,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     origins: tuple[str, ...]  # The addresses that the QR code could lead to.
     stranded: tuple[str, ...]  # Who has yet to scan the code of a new address.
     suggested_folder: str  # Where to save, once the data folder has disappeared.
-    deck: Deck | None  # While it can be chosen. It holds no word.
+    deck: Deck | None  # None unless the words can be chosen now. It holds no word.
     packs: tuple[str, ...]
     absent: tuple[str, ...]  # The members whom the host can seat at a table.
 
@@ -257,3 +257,49 @@ def _estimate(site: Site, handle: Board) -> Estimate | None:
     job = expected_rounds, game, len(lobby.seated), lobby.settings
     task = site.pool.results.remembered(job, lambda: site.pool.run(Lane.ESTIMATE, *job))
     return task.result() if task.done() and not task.cancelled() and not task.exception() else None
+
+
+def board_prompt(room: Board, _: Translator) -> Prompt:
+    """The board's one large sentence, whatever the room is doing."""
+    lobby, narrator, showing, public = room.lobby, room.game.narrator, room.showing, room.public
+    if showing.kind == "slides":
+        return Prompt(room.game.slides(lobby.settings, _)[showing.position].text)
+    if showing.kind == "standings":
+        return Prompt(_("Standings"))
+    if showing.kind == "offer" and lobby.can_deal:
+        return Prompt(_("A practice round first? The host decides."))
+    if room.phase == "lobby" or not public:
+        return Prompt(_gathering(lobby, _))
+    if not public.outcome:
+        return narrator.prompt(public, room.waiting_for, _)
+    if showing.kind == "lesson":
+        return narrator.lesson(room.view, _)[showing.position]
+    if lobby.is_practice:
+        return Prompt(_gathering(lobby, _), _("That was practice. The real match starts afresh."))
+    is_plain = lobby.can_deal and not (lobby.held or lobby.at_table)
+    return Prompt(
+        _("For another match, everyone taps “Play again”.") if is_plain else _gathering(lobby, _),
+        shown=narrator.result(room.view, _) + ".",
+    )
+
+
+def spoken_prompt(room: Board, _: Translator) -> str:
+    """The sentence that the voice says. During a finale it is only the result."""
+    prompt = board_prompt(room, _)
+    return (room.showing.kind == "finale" and prompt.shown) or prompt.spoken
+
+
+def _gathering(lobby: Lobby, _: Translator) -> str:
+    if lobby.can_start:
+        return _("Everyone is ready. Here we go!")
+    if lobby.surplus_players:
+        return lobby.surplus_in_words(_)
+    if lobby.at_table and lobby.missing_players:
+        return _("Nobody needs a phone: the host types the names under “Players”.")
+    if lobby.missing_players or lobby.only_bots:
+        return _("Scan the code with your phone, and pick a nickname.")
+    if lobby.held:
+        return _("The host is holding the start.")
+    if lobby.at_table:
+        return _("The host or the game master starts the match.")
+    return _("Everyone taps “I'm ready” on their phone.")

@@ -20,7 +20,7 @@ PAGE_SECONDS = 8
 OPENING_SECONDS = 4
 """The first page stays this much longer, while its rows change places."""
 FEW_PAGES = 2
-"""A table with more pages begins with one for those in the room, who would otherwise wait long."""
+"""A table with more pages than this gets an extra first one, for the players in the room."""
 
 
 class Line(NamedTuple):
@@ -29,7 +29,7 @@ class Line(NamedTuple):
     row: TableRow
     cell: tuple[int, int]
     first_cell: tuple[int, int]
-    """Where it would have stood as the evening began. It slides from there."""
+    """Its cell by the ranks at the evening's start. The row slides from there."""
 
 
 class TablePage(NamedTuple):

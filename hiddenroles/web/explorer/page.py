@@ -21,8 +21,7 @@ from hiddenroles.store.folder import data_folder
 from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.notebook import prepare_notebook
-from hiddenroles.web.components.page import page_or_refusal, query_arguments
-from hiddenroles.web.components.screen import Screen
+from hiddenroles.web.components.screen import Screen, page_or_refusal, query_arguments
 from hiddenroles.web.components.widgets import look
 from hiddenroles.web.explorer.downloads import Downloads
 from hiddenroles.web.explorer.filters import Filters, NoMatches

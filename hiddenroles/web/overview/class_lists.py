@@ -14,7 +14,7 @@ from hiddenroles.engine.text import identity
 from hiddenroles.i18n import Translator
 from hiddenroles.rooms.handles import Host
 from hiddenroles.store.club import Group, Person, lookup, select
-from hiddenroles.web.components.markup import escaped, markup
+from hiddenroles.web.components.markup import escaped, line, markup
 from hiddenroles.web.components.screen import Pending, Screen
 from hiddenroles.web.components.widgets import box, button, checkboxes, widget
 from hiddenroles.web.server.site import SHOWN_REMARKS, Site
@@ -52,9 +52,8 @@ async def change_class_list(
 ) -> ListReport:
     read = None
     if change.names is not None:
-        read = await site.pool.run(
-            Lane.PAGE, read_class_list, change.names, MAX_MEMBERS, MAX_NAME_LENGTH
-        )
+        limits = MAX_MEMBERS, MAX_NAME_LENGTH
+        read = await site.pool.run(Lane.PAGE, read_class_list, change.names, *limits)
     with site.rooms.editing() as editor:
         db = editor.db
         before = last_edit(db, group_id)
@@ -134,17 +133,9 @@ class ClassListForm:
         self._switch.param.watch(lambda event: screen.run(self._switched), "value")
         add = button(_("Add these names"), partial(screen.run, self._add_pasted), "primary")
         about = _("Members are those on the list, and everyone who has played in the group.")
-        self.layout = box(
-            "stack wide",
-            self.paste,
-            box("row", add, self._upload, box("grow"), self._undo),
-            box(
-                "stack card sunken",
-                self._switch,
-                markup(escaped('<p class="help">{}</p>', about)),
-            ),
-            self._report,
-        )
+        adding = box("row", add, self._upload, box("grow"), self._undo)
+        admitting = box("stack card sunken", self._switch, line('<p class="help">{}</p>', about))
+        self.layout = box("stack wide", self.paste, adding, admitting, self._report)
 
     def _add_pasted(self) -> None:
         self._send(ListChange(names=(self.paste.value or "").encode(errors="replace")), True)

@@ -26,10 +26,10 @@ from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.host_menu import closing_question
 from hiddenroles.rooms.lobby import MAX_TITLE_LENGTH
-from hiddenroles.web.components.dialogs import Dialog, OpenDialog, ask_for_folder, ask_until_current
-from hiddenroles.web.components.markup import Markup, escaped, markup
+from hiddenroles.web.components.dialogs import Dialog, OpenDialog, ask_for_folder
+from hiddenroles.web.components.markup import Markup, line, markup
 from hiddenroles.web.components.screen import Pending, Screen
-from hiddenroles.web.components.widgets import box, button
+from hiddenroles.web.components.widgets import box, button, keep_draft
 from hiddenroles.web.dashboard.served import REFRESH_SECONDS
 from hiddenroles.web.overview.class_lists import (
     ClassListForm,
@@ -61,7 +61,7 @@ class GroupDialogs:
         self.dialog.open("new-group", self._("New group"), form)
 
     def create(self, name: str) -> None:
-        if self.dialog.showing and self.dialog.kind == "new-group":  # Or it is a second tap.
+        if self.dialog.shows("new-group"):  # Or it is a second tap.
             with self._site.rooms.editing() as editor:
                 group = editor.add_group(name)
             self.show_class_list(GroupCard(group, 0, None, None))
@@ -78,16 +78,10 @@ class GroupDialogs:
             self._play(group.group_id)
 
         form = ClassListForm(screen, group.members_only, change)
-        form.paste.value = self._drafts.get(group.group_id, "")
-        form.paste.param.watch(
-            lambda event: self._drafts.update({group.group_id: event.new}), ["value", "value_input"]
-        )
+        keep_draft(form.paste, self._drafts, group.group_id)
         about = _("The list is optional. It lets players tap their name instead of typing it.")
-        last = box(
-            "row",
-            markup(escaped('<p class="muted">{}</p>', about), "grow"),
-            button(_("Open a room"), partial(screen.run, play)),
-        )
+        open_room = button(_("Open a room"), partial(screen.run, play))
+        last = box("row", line('<p class="muted">{}</p>', about, classes="grow"), open_room)
         self.dialog.open("class-list", f"{group.name} · {_('Class list')}", form.layout, last)
 
     def ask_for_game(self, card: GroupCard, rooms_seen: int) -> None:
@@ -249,7 +243,7 @@ class Overview:
                 self._draw()
             case OpenDialog():
                 suggested = str(self._site.rooms.storage.suggested_folder or "")
-                ask_for_folder(self._question, self.screen, suggested, self._save_to)
+                ask_for_folder(self._question, suggested, self._save_to)
             case DismissNotices():
                 self._site.rooms.notices.clear()
                 self._draw()
@@ -298,7 +292,7 @@ class Overview:
             self._site.rooms.close_room(room.lobby.code)
             self._draw()
 
-        ask_until_current(self._question, self.screen, wording, room.lobby.label, close)
+        self._question.ask_until_current(wording, room.lobby.label, close)
 
 
 def _recency(codes: dict[str, list[str]], card: GroupCard) -> tuple[bool, date]:

@@ -1,16 +1,24 @@
-"""From a room's code to a seat."""
+"""From a room's code to a seat: joining, or asking the host for a taken seat or the console."""
 
+from collections.abc import Collection
 from urllib.parse import urlencode
 
+from hiddenroles.club.names import MAX_NAME_LENGTH
+from hiddenroles.club.roster import Roster
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.text import identity
+from hiddenroles.engine.rules import MAX_PLAYERS
+from hiddenroles.engine.text import identity, plain
+from hiddenroles.games import GAMES
+from hiddenroles.rooms.access import Request
 from hiddenroles.rooms.handles import Board
-from hiddenroles.web.phone.device import Device
-from hiddenroles.web.phone.last_names import LastNames
-from hiddenroles.web.phone.name_list import NameList
+from hiddenroles.web.phone.device import Device, LastNames
 from hiddenroles.web.server.base import STATUS, Page
+from hiddenroles.web.server.site import CONSOLE_COOKIE
 
 WISHES = "add", "instead", "leaving"
+MOST_AT_ONCE = 48
+MOST_FOUND = 150
+ASKING_COOKIE = "asking"
 
 
 class Home(Page):
@@ -72,14 +80,8 @@ class Join(Page):
         else:  # Their own spelling would name someone who is absent.
             names = [] if is_sure or LastNames(self, board).has_been(person) else [name]
         if names:
-            self._show(
-                "phone/are_you.html",
-                board,
-                names=names,
-                more=more,
-                typed=name,
-                is_meant=bool(person),
-            )
+            asked = {"names": names, "more": more, "typed": name, "is_meant": bool(person)}
+            self._show("phone/are_you.html", board, **asked)
         return bool(names)
 
     def _join(self, board: Board, device: Device, name: str, is_new: bool) -> None:
@@ -92,7 +94,7 @@ class Join(Page):
         self.redirect(f"/p/{token}?{urlencode(self._unkept_language)}".rstrip("?"), status=303)
 
     def _refuse_name(self, board: Board, device: Device, name: str, refusal: Refusal) -> None:
-        """For a member who is seated already, the way on may be to ask for that seat."""
+        """Show the form with the refusal. A member who is seated already is told how to go on."""
         roster, declined = board.roster, self.form("declined")
         owner = roster.owner_of(name) if refusal.code in ("name_taken", "stale") else None
         is_seated = bool(roster.group and owner and not owner.erased and owner not in roster.absent)
@@ -118,6 +120,7 @@ class Join(Page):
         return {wish: self.query(wish) for wish in WISHES if self.query(wish)}
 
     def _returns(self, device: Device) -> bool:
+        """Lead a phone back to its seats, unless it wishes for a change. Says whether it did."""
         leaving = self.query("leaving")
         is_handed_over = leaving and not device.token_of(leaving)  # Back has led here again.
         if not device.seats or (self._wishes and not is_handed_over):
@@ -159,3 +162,118 @@ class Join(Page):
             template, board.game, lobby=board.lobby, group=board.roster.group, wishes=self._wishes,
             again=f"?{query}".rstrip("?"), **context,
         )  # fmt: skip
+
+
+class NameList:
+    """The names to pick from. A long list is shown by first letters, and can be searched."""
+
+    def __init__(self, roster: Roster) -> None:
+        self.names = [person.name for person in roster.to_pick_from]
+        self.is_long = len(self.names) > MOST_AT_ONCE
+
+    @property
+    def letters(self) -> list[str]:
+        return list(dict.fromkeys(map(_first_letter, self.names)))[:MOST_AT_ONCE]
+
+    def starting_with(self, letter: str) -> tuple[list[str], int]:
+        return _cut([name for name in self.names if _first_letter(name) == letter])
+
+    def like(self, typed: str) -> tuple[list[str], int]:
+        """The names with each typed word: “Anna Malá” for “anna”, and in a long list for “an”."""
+        wanted = set(_words(typed[: 2 * MAX_NAME_LENGTH]))
+        fits = str.startswith if self.is_long else str.__eq__
+
+        def is_like(name: str) -> bool:
+            words = _words(name)
+            return all(any(fits(word, part) for word in words) for part in wanted)
+
+        return _cut(list(filter(is_like, self.names)) if wanted else [])
+
+
+def _cut(names: list[str]) -> tuple[list[str], int]:
+    """The names that a page shows, and how many more there are."""
+    return names[:MOST_FOUND], len(names[MOST_FOUND:])
+
+
+def _first_letter(name: str) -> str:
+    return name[0].upper() if name[0].isalpha() else "#"
+
+
+def _words(name: str) -> list[str]:
+    return plain(name).replace(",", " ").replace("-", " ").split()
+
+
+class Ask(Page):
+    """The page where a device waits for approval, with a number for each seat it asks for."""
+
+    def post(self, code: str) -> None:
+        board, player_id = self.board(code), self.form("player_id") or None
+        waiting, path = self._waiting(board), f"/ask/{board.lobby.code}"
+        query = self.request.query
+        if self.form("no_cookies"):  # The address keeps the token, as a personal link does.
+            query = urlencode({"token": board.ask(player_id), "lang": self.language})
+        elif self.form("also"):
+            if all(request.player_id != player_id for request in waiting.values()):
+                self.remember(ASKING_COOKIE, ".".join([*self._tokens, board.ask(player_id)]), path)
+        else:  # A wrong or a second tap must not stay on as a claim.
+            self.remember(ASKING_COOKIE, board.ask(player_id, instead_of=waiting), path)
+        self.redirect(f"{path}?{query}".rstrip("?"), status=303)
+
+    def get(self, code: str) -> None:
+        board = self.board(code)
+        code, waiting = board.lobby.code, self._waiting(board)
+        if not waiting and (approved := self._approved()):
+            if not self.query("token"):  # Or a link could add a seat to someone's phone.
+                self._keep(Device(self, code), approved)
+            self.redirect(f"/p/{approved[-1]}")
+        elif not self.query("token") and self.site.rooms.console(code, self._tokens[-1]):
+            self.remember(CONSOLE_COOKIE.format(code=code), self._tokens[-1])
+            self.redirect(f"/host?console={code}")
+        else:
+            self._show_numbers(board, waiting.values())
+
+    def _keep(self, device: Device, approved: list[str]) -> None:
+        if all(token in device.seats for token in approved):
+            return
+        leaver = device.leaver
+        device.keep(*approved, instead_of=self.query("instead") or self.query("leaving"))
+        if leaver:
+            leaver.submit({"type": "leave"})
+        device.sit_out_elsewhere()
+
+    @property
+    def _tokens(self) -> list[str]:
+        tokens = self.query("token") or self.get_cookie(ASKING_COOKIE) or ""
+        return tokens.split(".")[-MAX_PLAYERS:]
+
+    def _waiting(self, board: Board) -> dict[str, Request]:
+        return {token: asked for token in self._tokens if (asked := board.request_of(token))}
+
+    def _approved(self) -> list[str]:
+        return [token for token in self._tokens if self.site.rooms.seat(token)]
+
+    def _show_numbers(self, board: Board, requests: Collection[Request]) -> None:
+        lobby, asked = board.lobby, {request.player_id for request in requests}
+        names = {player.player_id: player.name for player in lobby.players}
+        stranded = [] if None in asked else self.site.stranded(lobby, self.seen_as)
+        self.show(
+            "phone/ask.html", board.game, lobby=lobby, again="", also=True,
+            token=self.query("token"),
+            requests=[(names.get(each.player_id or ""), each.number) for each in requests],
+            people=[player for player in stranded if player.player_id not in asked],
+        )  # fmt: skip
+
+
+class AskForConsole(Page):
+    def get(self, code: str) -> None:
+        lobby = self.board(code).lobby
+        if self.site.console(lobby.code, self.cookie_values):
+            self.redirect(f"/host?console={lobby.code}")
+        else:
+            is_host = self.site.is_host_of(lobby, self.cookie_values)
+            self.show("phone/console.html", GAMES[lobby.game], lobby=lobby, is_host=is_host)
+
+    def post(self, code: str) -> None:
+        host = self.site.host(code, self.cookie_values, self.client)
+        self.remember(CONSOLE_COOKIE.format(code=host.lobby.code), host.open_console())
+        self.redirect(f"/host?console={host.lobby.code}", status=303)

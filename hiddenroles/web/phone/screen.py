@@ -64,7 +64,7 @@ _shared: dict[str, PublicPart] = {}
 
 
 class PhoneScreen:
-    """What one phone has been sent, and so what it still needs."""
+    """Draws one phone's frames, and remembers what that phone has been sent."""
 
     def __init__(
         self,
@@ -153,7 +153,7 @@ class PhoneScreen:
         return [other for other in self._sharing if other.valid]
 
     def _weighed(self) -> Weighed | bool:
-        """The bots' finding, or else whether one is on its way."""
+        """The review of this player's moves, or else whether one is on its way."""
         task = self.advice
         if task is None or task.cancelled():
             return False
@@ -166,7 +166,7 @@ class PhoneScreen:
         return self._render("host_menu", items=items, stamp=stamp) if items else ""
 
     def _pass_screen(self) -> dict[str, str]:
-        """It names whom the match waits for, so that the phone changes hands least often."""
+        """The screen that says whom to pass the phone to: if possible, an awaited player."""
         seat, seats = self._seat, [self._seat, *self._present]
         due = max(seats, key=lambda each: (each.is_awaited, each.seat is not None))
         self._moment, self._drawn_for = None, {}
@@ -181,7 +181,7 @@ class PhoneScreen:
     def _own_regions(
         self, public: PublicPart, view: State | None, setting: object, moves: object
     ) -> dict[str, str]:
-        """Those of this seat's regions whose grounds have changed, and always its card."""
+        """Draw this seat's regions whose inputs have changed, and always its secret card."""
         seat, lobby, screens = self._seat, public.lobby, public.game.screens
         menu = view and screens.menu_depends_on(view)
         has_card = view and view.seat is not None

@@ -36,7 +36,7 @@ class OwnPage(Page):
 
 class SeatPage(OwnPage):
     def post(self, token: str) -> None:
-        """“I am…”, for this seat or for another of the same phone."""
+        """Hand the phone to this seat or another of its own, after a tap on “I am…”."""
         device = Device(self, self.site.seat(token).lobby.code)
         token = device.token_of(self.form("player_id")) or token
         device.hand_to(self.site.seat(token))
@@ -64,7 +64,7 @@ class History(OwnPage):
 
 
 class Renamed(Route):
-    """A page asks for this after a rename, so that the phone remembers the new name."""
+    """Stores a new nickname in the phone's cookies. A page asks for it after a rename."""
 
     def get(self, token: str) -> None:
         Device(self, self.site.seat(token).lobby.code).note_names()
@@ -72,7 +72,7 @@ class Renamed(Route):
 
 
 class Returned(Route):
-    """A page posts this when its player stops sitting out. Its socket may have older cookies."""
+    """Sits the phone out elsewhere when its player returns. The socket's cookies may be old."""
 
     def post(self, token: str) -> None:
         device = Device(self, self.site.seat(token).lobby.code)
@@ -105,7 +105,7 @@ class LivePhone(SeatSocket):
         self.send(b'{"done":true}')  # Until then, the phone would resend it after a drop.
 
     def _set_ready(self, body: JsonObject) -> None:
-        """One tap does for the whole phone. With `others_only`, its holder goes on sitting out."""
+        """Make all the phone's seats ready or not. With `others_only`, skip its holder's."""
         if body.pop("others_only", False) is not True:
             self.seat.submit(body)
         elif body.get("stamp") != self.seat.stamp:

@@ -2,20 +2,20 @@
 
 import re
 
+from hiddenroles.web.app import ScreenPage, ScreenSocket
 from hiddenroles.web.assets import PHONE_BUNDLES, Assets
-from hiddenroles.web.phone import asking, joining, reading, seat
-from hiddenroles.web.server import api, forgetting, host_routes, notebook_routes, running
+from hiddenroles.web.phone import joining, reading, seat
+from hiddenroles.web.server import api, forgetting, host_routes, running
 from hiddenroles.web.server.base import Missing
 from hiddenroles.web.server.compat import replace_panel_routes
 from hiddenroles.web.server.limits import limit_requests
-from hiddenroles.web.server.panel_routes import ScreenPage, ScreenSocket
 from hiddenroles.web.server.site import Site
 
 ROUTES = {
     "/": joining.Home,
     "/j/CODE": joining.Join,
-    "/ask/CODE": asking.Ask,
-    "/console/CODE": asking.AskForConsole,
+    "/ask/CODE": joining.Ask,
+    "/console/CODE": joining.AskForConsole,
     "/rules/GAME": reading.Rules,
     "/slides/GAME": reading.Slides,
     "/p/TOKEN": seat.SeatPage,
@@ -35,12 +35,12 @@ ROUTES = {
     "/debrief/CODE": host_routes.DebriefPage,
     "/tab/CODE": host_routes.TabLabel,
     "/backup": host_routes.Backup,
-    "/words/CODE": notebook_routes.Words,
-    "/notebook/current": notebook_routes.CurrentRoom,
-    "/notebook/folder": notebook_routes.DataFolder,
-    "/notebook/rooms": notebook_routes.OpenRooms,
-    "/notebook/rooms/CODE": notebook_routes.RoomSnapshot,
-    "/notebook/rooms/CODE/class-list": notebook_routes.ClassListChanges,
+    "/words/CODE": api.Words,
+    "/notebook/current": api.CurrentRoom,
+    "/notebook/folder": api.DataFolder,
+    "/notebook/rooms": api.OpenRooms,
+    "/notebook/rooms/CODE": api.RoomSnapshot,
+    "/notebook/rooms/CODE/class-list": api.ClassListChanges,
     "/ping": host_routes.Ping,
     running.PROOF_PATH: running.Proof,
     forgetting.FORGET_PATH: forgetting.Forget,

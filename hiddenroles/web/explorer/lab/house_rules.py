@@ -10,7 +10,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import changed_settings, read_settings
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.store.variants import LONGEST_NAME, Variants
-from hiddenroles.web.components.dialogs import Dialog, ask
+from hiddenroles.web.components.dialogs import Dialog
 from hiddenroles.web.components.widgets import SettingInput, widget
 from hiddenroles.web.explorer.lab.base import HouseRules, LabView, lab_text
 from hiddenroles.web.explorer.parts import SHEETS, box, text
@@ -124,7 +124,7 @@ class VariantList(LabView):
                 self._draw()
 
         detail = f"{name} ({self.in_words(self.rules_of(name))})"
-        ask(self._dialog, self.store.screen, self._("Delete this variant?"), detail, delete)
+        self._dialog.ask(self._("Delete this variant?"), detail, delete)
 
     def _save(self, name: str, rules: HouseRules, replace: bool = False) -> None:
         if self._had_folder and not self._folder.is_dir():  # No lobby would look there any more.
@@ -139,7 +139,7 @@ class VariantList(LabView):
             _, older = self._, self._variants.named(name)
             detail = f"{older.name} ({self.in_words(older.settings)})"
             again = partial(self._save, name, rules, replace=True)
-            ask(self._dialog, self.store.screen, _("Replace this variant?"), detail, again)
+            self._dialog.ask(_("Replace this variant?"), detail, again)
         else:
             self._dialog.close()
             self._draw(saved.name)
