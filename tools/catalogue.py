@@ -16,7 +16,7 @@ import hiddenroles
 
 PACKAGE = Path(hiddenroles.__file__).parent
 SHARED = PACKAGE / "i18n" / "cs.po"
-KEYWORDS = parse_keywords(["_", "N_", "plural:1,2", "Refusal:2", "Notice"])
+KEYWORDS = parse_keywords(["_", "N_", "plural:1,2", "Refusal:2", "not_among:2", "Notice"])
 # Babel's own header has dates and a made-up team.
 HEADER = rb"""msgid ""
 msgstr ""

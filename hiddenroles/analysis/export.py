@@ -27,7 +27,7 @@ from hiddenroles.analysis.tables import (
     read_all,
 )
 from hiddenroles.analysis.workbook import write_workbook
-from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.refusal import Refusal, not_among
 from hiddenroles.i18n import N_
 from hiddenroles.progress import ShareDone, part_of, reporting
 from hiddenroles.store.folder import user_path
@@ -50,12 +50,7 @@ def export(
 ) -> list[Path]:
     """Write the tables, and give the files' paths. Older files go only once all are written."""
     if format not in FORMATS:
-        raise Refusal(
-            "unknown_format",
-            "There is no format “{name}”. Choose from: {valid}.",
-            name=format,
-            valid=", ".join(FORMATS),
-        )
+        raise not_among("unknown_format", "There is no format “{name}”.", format, FORMATS)
     if link_people and not anonymous:
         raise Refusal(
             "export_failed",

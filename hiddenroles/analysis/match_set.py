@@ -16,7 +16,7 @@ import pandas as pd
 from hiddenroles.analysis.tables import SHARED, ArchiveTable, tables_of
 from hiddenroles.club.people import People, several_people
 from hiddenroles.club.results import MatchResult, read_results
-from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.refusal import Refusal, not_among
 from hiddenroles.engine.text import identity
 from hiddenroles.games import GAMES, game_named
 from hiddenroles.games.table_names import full_name, with_released
@@ -176,11 +176,8 @@ class MatchSet:
         if len(played or namesakes) == 1:
             return (played or namesakes)[0]
         if namesakes:
-            raise Refusal(
-                "unknown_table",
-                "Several games have a table “{name}”. Choose from: {valid}.",
-                name=name,
-                valid=", ".join(namesakes),
+            raise not_among(
+                "unknown_table", "Several games have a table “{name}”.", name, namesakes
             )
         raise _unknown_table(name, [*self.tables, *owners])
 
@@ -192,13 +189,9 @@ def _plain(value: object) -> object:
     return value
 
 
-def _unknown_table(name: str, valid: Iterable[str]) -> Refusal:
-    return Refusal(
-        "unknown_table",
-        "There is no table “{name}”. Choose from: {valid}.",
-        name=name[:40],
-        valid=", ".join(dict.fromkeys(valid)),
-    )
+def _unknown_table(name: str, known: Iterable[str]) -> Refusal:
+    valid = dict.fromkeys(known)
+    return not_among("unknown_table", "There is no table “{name}”.", name[:40], valid)
 
 
 def load_matches(places: Sequence[Path]) -> MatchSet:

@@ -11,8 +11,7 @@ from hiddenroles.engine.rules import State
 from hiddenroles.i18n import Translator, translator
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.kit.charts import canvas as c
-from hiddenroles.kit.charts.cast import colour_of, label_of, marked
-from hiddenroles.kit.record import Record
+from hiddenroles.kit.record import Record, colour_of, label_of, marked
 from hiddenroles.store.places import unused_name
 
 

@@ -19,10 +19,9 @@ from hiddenroles.engine.rules import State
 from hiddenroles.games import GAMES
 from hiddenroles.kit.charts import compact
 from hiddenroles.kit.charts.canvas import CLEAR, MOST_ROWS, blend_in
-from hiddenroles.kit.charts.cast import Cast
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.narration import heard_by
-from hiddenroles.kit.record import Record
+from hiddenroles.kit.record import Cast, Record
 from hiddenroles.kit.review import has_review
 from hiddenroles.kit.templates import template_environment
 

@@ -3,22 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Generic
 
-from hiddenroles.engine.messages import (
-    EVERYONE,
-    GAME_MASTER,
-    HOST,
-    REFEREE,
-    Audience,
-    CarryOn,
-    Event,
-    Fact,
-    Signed,
-)
+from hiddenroles.engine import messages as m
+from hiddenroles.engine.messages import EVERYONE, GAME_MASTER, HOST, REFEREE, Fact, Signed
 from hiddenroles.engine.refusal import not_allowed
 from hiddenroles.engine.rules import COMMON_TYPES, C, M, Moment, Rules, S, evolve_common
 
 
-def hears(seat: int | None, audience: Audience) -> bool:
+def hears(seat: int | None, audience: m.Audience) -> bool:
     """Whether an audience includes a seat, or the public if `seat` is None."""
     return audience == EVERYONE or (audience != REFEREE and seat in audience)
 
@@ -61,7 +52,7 @@ class Match(Generic[S, M]):
 
     def decide(self, actor: int, move: M, moment: Moment) -> list[Fact]:
         """The facts that follow from a move, or a refusal. Nothing changes until `adopt`."""
-        if isinstance(move, CarryOn) and move in self.options(actor):
+        if isinstance(move, m.CarryOn) and move in self.options(actor):
             return list(self.rules.time_up(self.referee, moment))
         view = self.seats[actor] if actor > HOST else self.view(actor)
         if view.outcome or not self.rules.allows(view, actor, move):
@@ -97,7 +88,7 @@ class Match(Generic[S, M]):
         """Stop updating a view that nobody will read again, which speeds up a simulation."""
         self._everyone = [state for state in self._everyone if state is not view]
 
-    def latest_public_events(self) -> Iterator[Event]:
+    def latest_public_events(self) -> Iterator[m.Event]:
         return (event for audience, event in reversed(self.facts) if audience == EVERYONE)
 
 

@@ -11,6 +11,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.text import identity
 
 T = TypeVar("T")
+_Change = Callable[[object], object]
 SeatNumber = Annotated[int, Meta(extra={"is_seat": True})]
 """A player's seat, from 0. A field of this type has their nickname in JSON and in sentences."""
 
@@ -24,14 +25,12 @@ def with_nicknames(value: object, names: Sequence[str], without: Iterable[str] =
     body: JsonObject = to_builtins(value)
     for name in without:
         del body[name]
-    kind: type = type(value)
-    return _in_fields(body, _field_types(kind), nickname)
+    return _in_fields(body, type(value), nickname)
 
 
 def read_with_nicknames(body: Mapping[str, object], kind: type[T], names: Sequence[str]) -> T:
     """A message from its JSON, with a seat for each nickname. Refuses a stranger."""
-    key: type = kind
-    return convert(_in_fields(body, _field_types(key), lambda name: seat_named(name, names)), kind)
+    return convert(_in_fields(body, kind, lambda name: seat_named(name, names)), kind)
 
 
 def seat_named(name: object, names: Sequence[str]) -> int:
@@ -51,17 +50,12 @@ def _field_types(kind: type) -> dict[str, inspect.Type]:
     return {field.encode_name: field.type for field in fields}
 
 
-def _in_fields(
-    body: Mapping[str, object],
-    types: Mapping[str, inspect.Type],
-    change: Callable[[object], object],
-) -> JsonObject:
+def _in_fields(body: Mapping[str, object], kind: type, change: _Change) -> JsonObject:
+    types = _field_types(kind)
     return {name: _changed(part, types.get(name), change) for name, part in body.items()}
 
 
-def _changed(
-    value: object, kind: inspect.Type | None, change: Callable[[object], object]
-) -> object:
+def _changed(value: object, kind: inspect.Type | None, change: _Change) -> object:
     """A JSON value of the declared `kind`, with `change` applied to each seat in it."""
     if value is None or kind is None:
         return value
@@ -88,5 +82,5 @@ def _changed(
             }
         tag_field = getattr(kind, "tag_field", None)
         if hasattr(kind, "cls") and value.get(tag_field) == getattr(kind, "tag", None):
-            return _in_fields(value, _field_types(kind.cls), change)
+            return _in_fields(value, kind.cls, change)
     return value

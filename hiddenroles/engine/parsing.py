@@ -20,9 +20,8 @@ def convert(body: object, kind: object) -> object:
     try:
         return msgspec.convert(body, kind)
     except (msgspec.ValidationError, UnicodeError) as error:
-        raise Refusal(
-            "bad_request", "The request is malformed: {detail}", detail=str(error)[:200]
-        ) from None
+        detail = str(error)[:200]
+        raise Refusal("bad_request", "The request is malformed: {detail}", detail=detail) from None
 
 
 def shown(value: object) -> str:

@@ -1,6 +1,6 @@
 """The error for input that is not accepted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from hiddenroles.i18n import LANGUAGES
@@ -34,6 +34,12 @@ def translated(values: dict[str, object], translate: Callable[..., str]) -> dict
     }
 
 
+def not_among(code: str, message: str, name: object, valid: Iterable[str]) -> Refusal:
+    """The refusal of a `name`, by a message that is followed by the list of `valid` ones."""
+    why = Refusal(code, message, name=name)
+    return Refusal(code, "{why} Choose from: {valid}.", why=why, valid=", ".join(valid))
+
+
 def not_allowed() -> Refusal:
     """The refusal of a move. It gives no reason, since a reason could be a secret."""
     return Refusal("not_allowed", "That move is not open to you now.")
@@ -49,9 +55,4 @@ def hosts_only() -> Refusal:
 
 def check_language(given: object) -> None:
     if given not in LANGUAGES:
-        raise Refusal(
-            "bad_request",
-            "There is no language “{name}”. Choose from: {valid}.",
-            name=given,
-            valid=", ".join(LANGUAGES),
-        )
+        raise not_among("bad_request", "There is no language “{name}”.", given, LANGUAGES)

@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Meta, Struct, inspect
 
 from hiddenroles.engine.parsing import not_a_dict
-from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.refusal import Refusal, not_among
 from hiddenroles.i18n import Translator
 
 Seconds = Annotated[int, Meta(ge=1, le=3600)]
@@ -108,12 +108,8 @@ class Setting:
         try:
             value: SettingValue = msgspec.convert(given, self.annotation)
         except (msgspec.ValidationError, UnicodeError):
-            raise Refusal(
-                "bad_settings",
-                "The setting “{name}” takes: {valid}.",
-                name=self.name,
-                valid=self.valid_values,
-            ) from None
+            about = {"name": self.name, "valid": self.valid_values}
+            raise Refusal("bad_settings", "The setting “{name}” takes: {valid}.", **about) from None
         return tuple(sorted(value, key=self.choices.index)) if isinstance(value, tuple) else value
 
     def as_cell(self, value: SettingValue) -> SettingValue:
@@ -164,12 +160,7 @@ def read_settings(kind: type[T], given: Mapping[str, object] | None) -> T:
     """Checked settings, or a refusal. Their `__post_init__` can refuse a combination too."""
     declared, given = declared_settings(kind), given_settings(given)
     if unknown := [name for name in given if name not in declared]:
-        raise Refusal(
-            "bad_settings",
-            "There is no setting “{name}”. Choose from: {valid}.",
-            name=unknown[0][:40],
-            valid=", ".join(declared),
-        )
+        raise not_among("bad_settings", "There is no setting “{name}”.", unknown[0][:40], declared)
     return kind(**{name: declared[name].read(value) for name, value in given.items()})
 
 
@@ -198,6 +189,4 @@ def _describe(declared: msgspec.structs.FieldInfo) -> Setting:
         choices = tuple(about.choices)
         if default != tuple(sorted(default, key=choices.index)):
             raise TypeError(f"The default of “{name}” must be sorted like its choices.")
-    return Setting(
-        declared.name, about, default, declared.type, numbers, choices, optional, lengths
-    )
+    return Setting(name, about, default, declared.type, numbers, choices, optional, lengths)

@@ -17,7 +17,7 @@ from threading import RLock, get_ident
 from traceback import extract_tb
 
 from hiddenroles.engine.declaring import BrokenGame
-from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.refusal import Refusal, not_among
 from hiddenroles.i18n import add_catalogue
 from hiddenroles.kit.declaration import check_declaration, check_parts
 from hiddenroles.kit.game import AnyGame
@@ -129,11 +129,8 @@ def game_named(name: str) -> AnyGame:
     """The game of a name that a user gave, or a refusal that says why there is none."""
     if isinstance(name, str) and name in GAMES:
         return GAMES[name]
-    raise GAMES._refusal_of(name) or Refusal(
-        "unknown_game",
-        "There is no game “{name}”. Choose from: {valid}.",
-        name=str(name)[:40],
-        valid=", ".join(GAMES),
+    raise GAMES._refusal_of(name) or not_among(
+        "unknown_game", "There is no game “{name}”.", str(name)[:40], GAMES
     )
 
 

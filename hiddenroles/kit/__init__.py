@@ -29,16 +29,12 @@ from hiddenroles.engine.rules import Author, Facts, Moment, Rules, State
 from hiddenroles.engine.settings import About, GameSettings, Seconds, between
 from hiddenroles.engine.text import short_text
 from hiddenroles.i18n import N_, Translator
-from hiddenroles.kit.bots import Bot, BotTable, GameBots, RandomBot
-from hiddenroles.kit.charts.cast import Cast
+from hiddenroles.kit.bots import Bot, BotTable, GameBots, GameLab, RandomBot
 from hiddenroles.kit.game import Game, Preset
-from hiddenroles.kit.lab import GameLab
-from hiddenroles.kit.menu import FieldChoice, MenuItem
-from hiddenroles.kit.narration import Highlight, Line, Narrator, Prompt
-from hiddenroles.kit.record import Record
+from hiddenroles.kit.narration import Highlight, Line, Narrator, Prompt, Slide
+from hiddenroles.kit.record import Cast, Record
 from hiddenroles.kit.review import Review
-from hiddenroles.kit.screens import Screens
-from hiddenroles.kit.slides import Slide
+from hiddenroles.kit.screens import FieldChoice, MenuItem, Screens
 from hiddenroles.kit.stepping import Stepping
 from hiddenroles.kit.tables import Excerpt, GameTables, Row, Table
 

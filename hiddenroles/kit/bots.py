@@ -1,4 +1,4 @@
-"""Bots: their base class, a random one for any game, and how a game declares its own."""
+"""Bots: their base class, a random one, and what a game declares of its bots and their lab."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,11 +9,11 @@ from random import Random
 from typing import Any, ClassVar, Generic, Protocol
 
 from hiddenroles.engine.match import Match
-from hiddenroles.engine.messages import Fact
-from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.rules import M, Moment, S
+from hiddenroles.engine.messages import Ending, Fact
+from hiddenroles.engine.refusal import not_among
+from hiddenroles.engine.rules import C, M, Moment, S
 from hiddenroles.engine.settings import SettingValue
-from hiddenroles.i18n import N_
+from hiddenroles.i18n import N_, Translator
 
 
 class Bot(ABC, Generic[S, M]):
@@ -114,9 +114,30 @@ class GameBots(Generic[S, M]):
         for bot in self.built_in:
             if bot.name == name:
                 return bot
-        raise Refusal(
-            "unknown_bot",
-            "There is no bot “{name}” for this game. Choose from: {valid}.",
-            name=name[:40],
-            valid=", ".join(self.pitches),
+        raise not_among(
+            "unknown_bot", "There is no bot “{name}” for this game.", name[:40], self.pitches
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameLab(Generic[S, C]):
+    """What the lab measures and offers for a game. Any game with bots works with the defaults."""
+
+    endings: tuple[Ending, ...] = ("nobody", "draw", "capped")
+    """The endings with no winner that the game can reach."""
+    actions: Mapping[str, str] = field(default_factory=dict)
+    """The label of each type of move that the lab counts."""
+    chosen_actions: Callable[[S], Iterable[str]] = lambda referee: ()
+    """Gives the type of each move that was chosen in an ended match."""
+    remarks: Callable[[C, Translator], Iterable[str]] = lambda settings, _: ()
+    """Gives a sentence for each way in which some settings cancel out."""
+    footnote: Callable[[Translator], str] = lambda _: ""
+    """Gives a sentence to show under the figures, such as a limit of simulated matches."""
+    compared_presets: tuple[str, ...] = ()
+    """The default rows of `compare_rules`, if not every preset that bots play by."""
+    compared_bots: tuple[str, ...] = ()
+    """The default bots of `tournament`, if not all the built-in ones."""
+    limits: Mapping[str, int] = field(default_factory=dict)
+    """The most that the Explorer's lab takes for a setting. `action_worth` plays at these."""
+    usual_ranges: Mapping[str, range] = field(default_factory=dict)
+    """The range that a sweep first offers for a setting whose whole range is too wide."""

@@ -23,13 +23,11 @@ from hiddenroles.engine.settings import Setting, SettingValue, declared_settings
 from hiddenroles.i18n import Translator
 
 if TYPE_CHECKING:
-    from hiddenroles.kit.bots import GameBots
-    from hiddenroles.kit.charts.cast import Cast
-    from hiddenroles.kit.lab import GameLab
-    from hiddenroles.kit.narration import Narrator
+    from hiddenroles.kit.bots import GameBots, GameLab
+    from hiddenroles.kit.narration import Narrator, Slide
+    from hiddenroles.kit.record import Cast
     from hiddenroles.kit.review import Review
     from hiddenroles.kit.screens import Screens
-    from hiddenroles.kit.slides import Slide
     from hiddenroles.kit.stepping import Stepping
     from hiddenroles.kit.summaries import Habit, Summary
     from hiddenroles.kit.tables import GameTables
@@ -129,7 +127,7 @@ class Game(Declaration, Generic[S, M, C]):
     bots: "Part[GameBots[S, M]]" = Part("hiddenroles.kit.bots:GameBots")
     stepping: "Part[Stepping[S, C]]" = Part("hiddenroles.kit.stepping:Stepping")
     tables: "Part[GameTables[S]]" = Part("hiddenroles.kit.tables:GameTables")
-    lab: "Part[GameLab[S, C]]" = Part("hiddenroles.kit.lab:GameLab")
+    lab: "Part[GameLab[S, C]]" = Part("hiddenroles.kit.bots:GameLab")
     review: "Part[Review[S, M] | None]" = Part("hiddenroles.kit.review:Review", None)
     summaries: "Part[Mapping[str, Summary]]" = Part("collections.abc:Mapping", {})
     habits: "Part[tuple[Habit, ...]]" = Part("builtins:tuple")

@@ -1,4 +1,4 @@
-"""A match in words, for every page and report. It is plain text, never markup."""
+"""A game in words, for every page, slide and report. It is plain text, never markup."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -64,6 +64,20 @@ class Prompt(NamedTuple):
     @property
     def spoken(self) -> str:
         return " ".join(filter(None, [self.shown, self.before, self.now]))
+
+
+class Slide(NamedTuple):
+    """One rule of how to play, with a picture. Its texts are plain, and already translated."""
+
+    title: str
+    text: str
+    """A short sentence or two, shown large and read aloud."""
+    picture: str
+    """The name of an SVG template of the game: `slides/NAME.html`."""
+    notes: tuple[str, ...] = ()
+    """A few smaller lines."""
+    facts: Mapping[str, object] = {}
+    """The numbers and labels that the picture needs beyond the settings."""
 
 
 class Narrator(Generic[S]):
@@ -242,6 +256,18 @@ def clear_leader(seats: Iterable[int | None]) -> list[tuple[int, int]]:
     top = Counter(seat for seat in seats if seat is not None).most_common(2)
     runner_up = top[1][1] if len(top) == 2 else 1
     return [first for first in top[:1] if first[1] > runner_up]
+
+
+def lines(*texts: str | bool | None) -> tuple[str, ...]:
+    """The texts that apply, so that one can be written as `condition and text`."""
+    return tuple(text for text in texts if isinstance(text, str))
+
+
+def time_allowed(seconds: int, _: Translator) -> str:
+    """A time limit as a sentence that a voice can read."""
+    if seconds % 60:
+        return _.plural("You have {n} second.", "You have {n} seconds.", seconds)
+    return _.plural("You have {n} minute.", "You have {n} minutes.", seconds // 60)
 
 
 def _message_in_words(message: Move, names: Sequence[str], _: Translator) -> str:

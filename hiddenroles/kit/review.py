@@ -14,6 +14,7 @@ from hiddenroles.kit.record import Record
 
 LONGEST_PLAYOUT = 1000
 """The rounds after which a playout has stalled, and nobody wins it."""
+Advance = Callable[[int], None]
 
 
 def has_review(game: AnyGame, ended: State) -> bool:
@@ -40,12 +41,7 @@ class Review(ABC, Generic[S, M]):
 
     @abstractmethod
     def wins(
-        self,
-        record: Record,
-        rounds: Sequence[int],
-        playouts: int,
-        seed: int,
-        advance: Callable[[int], None],
+        self, record: Record, rounds: Sequence[int], playouts: int, seed: int, advance: Advance
     ) -> list[list[int]]:
         """Count the playouts by `bot` that each seat wins, from after each of the rounds.
 

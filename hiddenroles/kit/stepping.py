@@ -9,7 +9,7 @@ from hiddenroles.engine.nicknames import seat_named
 from hiddenroles.engine.parsing import shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import C, S
-from hiddenroles.i18n import Translator
+from hiddenroles.i18n import N_, Translator
 from hiddenroles.kit.record import Record
 
 
@@ -47,12 +47,9 @@ def read_seat(player: object, names: Sequence[str]) -> int:
     try:
         return seat_named(player, names)
     except Refusal:
-        raise Refusal(
-            "unknown_player",
-            "There is no player {given}. Choose from: {valid}.",
-            given=shown(player),
-            valid=", ".join(names),
-        ) from None
+        message = N_("There is no player {given}. Choose from: {valid}.")
+        valid = ", ".join(names)
+        raise Refusal("unknown_player", message, given=shown(player), valid=valid) from None
 
 
 def retelling(record: Record, after_round: object) -> tuple[AnyMatch, Iterable[Fact]]:

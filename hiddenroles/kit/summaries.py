@@ -6,7 +6,7 @@ from math import isnan
 
 import pandas as pd
 
-from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.refusal import not_among
 from hiddenroles.i18n import N_
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.intervals import clustered_median_interval, clustered_wilson
@@ -51,11 +51,8 @@ def group_keys(rows: pd.DataFrame, *always: str, by: By) -> list[str]:
     asked = [by] if isinstance(by, str) else list(by)
     for name in asked:
         if name not in rows.columns:
-            raise Refusal(
-                "unknown_column",
-                "There is no column “{name}” to group by. Choose from: {valid}.",
-                name=name,
-                valid=", ".join(rows.columns),
+            raise not_among(
+                "unknown_column", "There is no column “{name}” to group by.", name, rows.columns
             )
     return list(dict.fromkeys(["simulated", *always, *asked]))
 

@@ -2,14 +2,8 @@
 
 from collections.abc import MutableMapping
 
-from jinja2 import (
-    ChoiceLoader,
-    Environment,
-    FileSystemLoader,
-    PackageLoader,
-    PrefixLoader,
-    StrictUndefined,
-)
+import jinja2
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PackageLoader, PrefixLoader
 from jinja2.ext import Extension
 
 from hiddenroles.i18n.typography import bind_spaces_in_template
@@ -42,7 +36,7 @@ def template_environment(package: str, folder: str, game: AnyGame | None) -> Env
         loader=ChoiceLoader([PrefixLoader(own), PackageLoader(package, folder)]),
         autoescape=True,
         extensions=[_CzechTypography],
-        undefined=StrictUndefined,
+        undefined=jinja2.StrictUndefined,
         auto_reload=False,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -8,7 +8,7 @@ from typing import get_args
 from hiddenroles.club.roster import Roster, people_of_seats
 from hiddenroles.engine.messages import GAME_MASTER, HOST, Event
 from hiddenroles.engine.parsing import JsonObject, convert
-from hiddenroles.engine.refusal import Refusal, hosts_only, not_allowed, stale
+from hiddenroles.engine.refusal import Refusal, hosts_only, not_allowed, not_among, stale
 from hiddenroles.engine.rules import State
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.game import AnyGame, Preset
@@ -267,11 +267,11 @@ class Host(Board):
             if not self.running and body["type"] not in ("carry_on", "undo"):
                 if stamp is not None:
                     self._check(stamp)  # It may be a move of the match that has just ended.
-                raise Refusal(
+                raise not_among(
                     "bad_request",
-                    "There is no command “{name}”. Choose from: {valid}.",
-                    name=str(body["type"])[:40],
-                    valid=", ".join(self._COMMANDS),
+                    "There is no command “{name}”.",
+                    str(body["type"])[:40],
+                    self._COMMANDS,
                 )
             return self._play(HOST, body, stamp)
         command = convert(body, commands.HostCommand)

@@ -17,7 +17,7 @@ from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGE_NAMES, N_, Translator
 from hiddenroles.kit.game import Preset
-from hiddenroles.kit.menu import MenuItem, Style, commands_in
+from hiddenroles.kit.screens import MenuItem, Style, commands_in
 from hiddenroles.rooms.commands import devices, in_match, players, presenting, setup
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.season_start import STARTS

@@ -12,7 +12,7 @@ from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import Refusal, hosts_only, stale
 from hiddenroles.engine.rules import Move, State
 from hiddenroles.i18n import Translator, translator
-from hiddenroles.kit.menu import MenuItem, commands_in
+from hiddenroles.kit.screens import MenuItem, commands_in
 from hiddenroles.rooms import stamps
 from hiddenroles.rooms.commands import OwnCommand, in_match, players
 from hiddenroles.rooms.commands.players import Ready, Unready

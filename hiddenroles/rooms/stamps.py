@@ -4,7 +4,7 @@ A stamp is the match's number, its step, and the count of the actor's own comman
 The host can give just its beginning, for a command that is meant for a whole step or match.
 """
 
-from hiddenroles.kit.menu import Lifetime
+from hiddenroles.kit.screens import Lifetime
 
 _PARTS = {"match": 1, "step": 2, "tap": 3}
 

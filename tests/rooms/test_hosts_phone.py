@@ -4,7 +4,7 @@ import pytest
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import translator
-from hiddenroles.kit.menu import commands_in
+from hiddenroles.kit.screens import commands_in
 from hiddenroles.web.phone.screen import PhoneScreen
 from tests.support.rooms import phone_text
 

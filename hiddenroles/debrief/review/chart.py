@@ -9,7 +9,7 @@ from hiddenroles.engine.rules import State
 from hiddenroles.i18n import Translator
 from hiddenroles.kit.charts import canvas as c
 from hiddenroles.kit.charts import compact
-from hiddenroles.kit.charts.cast import Cast
+from hiddenroles.kit.record import Cast
 
 
 def percent(chance: float, _: Translator) -> str:

@@ -2,7 +2,7 @@
 
 from hiddenroles.games.insider.rules.settings import Settings
 from hiddenroles.kit import Slide, Translator
-from hiddenroles.kit.slides import lines, time_allowed
+from hiddenroles.kit.narration import lines, time_allowed
 
 
 def slides(settings: Settings, _: Translator) -> list[Slide]:

@@ -5,7 +5,7 @@ from hiddenroles.games.rozvrat.narration import numbers
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, ACTION_VERBS
 from hiddenroles.games.rozvrat.rules import ACTIONS, Settings
 from hiddenroles.kit import Slide, Translator
-from hiddenroles.kit.slides import lines, time_allowed
+from hiddenroles.kit.narration import lines, time_allowed
 
 
 def slides(settings: Settings, _: Translator) -> list[Slide]:

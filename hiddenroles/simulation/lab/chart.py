@@ -9,11 +9,11 @@ from bokeh.models import BasicTicker, FixedTicker, LinearAxis
 from bokeh.plotting import figure
 
 from hiddenroles import theme
-from hiddenroles.engine.refusal import Refusal, check_language
+from hiddenroles.engine.refusal import Refusal, check_language, not_among
 from hiddenroles.i18n import N_, Translator, translator
 from hiddenroles.kit.charts import canvas as c
-from hiddenroles.kit.charts.cast import marked
 from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.record import marked
 from hiddenroles.simulation.lab.figures import LENGTH_LABELS, Topic, all_measures
 from hiddenroles.simulation.lab.trials import game_or_default
 
@@ -62,12 +62,7 @@ class SweepChart:
     def __init__(self, game: AnyGame, table: "pd.DataFrame", show: str, _: Translator) -> None:
         topics, columns = topics_of(game), list(getattr(table, "columns", ()))
         if show not in topics:
-            raise Refusal(
-                "bad_request",
-                "There is no chart “{name}”. Choose from: {valid}.",
-                name=show,
-                valid=", ".join(topics),
-            )
+            raise not_among("bad_request", "There is no chart “{name}”.", show, topics)
         swept = columns[: columns.index("measure")] if "measure" in columns else []
         names = [str(column).removeprefix(f"{game.name}.") for column in swept]
         if not names or not {*names} <= {*game.settings} or table.empty:

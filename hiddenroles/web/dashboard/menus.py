@@ -7,7 +7,7 @@ import panel as pn
 
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import stale
-from hiddenroles.kit.menu import MenuItem
+from hiddenroles.kit.screens import MenuItem
 from hiddenroles.rooms import stamps
 from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.web.components.markup import escaped, line, markup

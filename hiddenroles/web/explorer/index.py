@@ -20,9 +20,9 @@ from hiddenroles.engine.text import identity
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import N_, Translator, translator
 from hiddenroles.i18n.alphabet import alphabetical
-from hiddenroles.kit.charts.cast import label_of, marked
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.narration import ENDINGS
+from hiddenroles.kit.record import label_of, marked
 from hiddenroles.store.folder import last_forgetting
 from hiddenroles.store.sources import excerpts
 from hiddenroles.web.explorer import formats
