@@ -69,7 +69,11 @@ def seat_documents(server):
 
 def error_codes():
     sources = (path.read_text("utf-8") for path in (ROOT / "hiddenroles").rglob("*.py"))
-    return {code for source in sources for code in re.findall(r'Refusal\(\s*"(\w+)"', source)}
+    return {
+        code
+        for source in sources
+        for code in re.findall(r'(?:Refusal|not_among)\(\s*"(\w+)"', source)
+    }
 
 
 def surface(running, folder):
