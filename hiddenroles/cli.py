@@ -3,16 +3,16 @@
 import json
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from io import TextIOWrapper
 from pathlib import Path
-from typing import Any
+from typing import TypedDict, Unpack
 
 import click
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games import BUILT_IN, GAMES, game_named
-from hiddenroles.i18n import LANGUAGES, system_language, translator
+from hiddenroles.i18n import LANGUAGES, Language, system_language, translator
 from hiddenroles.store.folder import data_folder, left_behind
 
 TITLES = " and ".join(GAMES[name].title for name in BUILT_IN)
@@ -32,6 +32,15 @@ class GameName(click.types.StringParamType):
 def _language(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     choice = click.Choice(LANGUAGES)
     return click.option("--lang", type=choice, default=system_language, help=help)
+
+
+class ServerOptions(TypedDict):
+    port: int
+    address: str | None
+    public_url: str | None
+    data_dir: Path | None
+    lang: Language
+    no_browser: bool
 
 
 def _server_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -54,11 +63,11 @@ def _folder_to_read(given: Path | None) -> Path:
     return data_folder(given)
 
 
-def _run_server(**options: Any) -> None:
+def _run_server(demo: str | None, options: ServerOptions) -> None:
     from hiddenroles.web.server.main import run
 
     source = click.get_current_context().get_parameter_source("port")
-    run(port_chosen=source != click.core.ParameterSource.DEFAULT, **options)
+    run(port_chosen=source != click.core.ParameterSource.DEFAULT, demo=demo, **options)
 
 
 @click.group(help=f"Host {TITLES}, and learn from them afterwards.")
@@ -69,19 +78,27 @@ def commands() -> None:
 
 @commands.command()
 @_server_options
-def serve(**options: Any) -> None:
+def serve(**options: Unpack[ServerOptions]) -> None:
     """Start the server, and open the host's page."""
-    _run_server(**options)
+    _run_server(None, options)
 
 
 @commands.command()
 @click.argument("game", type=GameName(), required=False)
 @_server_options
-def demo(game: str | None, **options: Any) -> None:
+def demo(game: str | None, **options: Unpack[ServerOptions]) -> None:
     """Open a room in which bots play, with a seat for you."""
     from hiddenroles.simulation.lab.trials import game_or_default
 
-    _run_server(demo=game_or_default(game).name, **options)
+    _run_server(game_or_default(game).name, options)
+
+
+class RunOptions(TypedDict):
+    players: int
+    matches: int
+    seed: int | None
+    jobs: int
+    data_dir: Path | None
 
 
 @commands.command()
@@ -93,25 +110,20 @@ def demo(game: str | None, **options: Any) -> None:
 @click.option("--seed", type=int, help="The same seed gives the same matches.")
 @click.option("--jobs", type=int, default=1, help="Processes to use; -1 is one a core.")
 @click.option("--data-dir", type=FOLDER, help="Record the matches there.")
-def simulate(game: str, bots: str | None, settings: tuple[str, ...], **options: Any) -> None:
+def simulate(
+    game: str, bots: str | None, settings: Sequence[str], **options: Unpack[RunOptions]
+) -> None:
     """Let bots play many matches, and print a summary."""
+    from hiddenroles.simulation.own_bots import BadBot, import_bot
     from hiddenroles.simulation.run import simulate
 
-    given = {name: value for name, value in options.items() if value is not None}
-    if bots is not None:
-        given["bots"] = [_bot(name.strip()) for name in bots.split(",")]
-    parsed = dict(map(_setting, settings))
-    result = simulate(game, settings=parsed, **given)
-    click.echo(result.report())
-
-
-def _bot(name: str) -> object:
-    from hiddenroles.simulation.own_bots import BadBot, import_bot
-
+    names = ["random"] if bots is None else map(str.strip, bots.split(","))
     try:
-        return import_bot(name) if ":" in name else name
+        seated = [import_bot(name) if ":" in name else name for name in names]
     except BadBot as error:
         raise click.UsageError(str(error)) from None
+    result = simulate(game, bots=seated, settings=dict(map(_setting, settings)), **options)
+    click.echo(result.report())
 
 
 def _setting(text: str) -> tuple[str, object]:
@@ -153,6 +165,14 @@ def export(
         click.echo("For Excel, use --format xlsx: Czech Excel opens these files as one column.")
 
 
+class Corrections(TypedDict):
+    merge: tuple[str, str] | None
+    rename: tuple[str, str] | None
+    split: tuple[str, str, str] | None
+    visits: str | None
+    undo: bool
+
+
 @commands.command()
 @click.option("--group", metavar="NAME", help="Only this group. Needed where a name is in several.")
 @click.option("--merge", nargs=2, metavar="NAME INTO", help="These two are one person.")
@@ -163,14 +183,14 @@ def export(
 @click.option("--visits", metavar="NAME", help="List a person's visits, with their numbers.")
 @click.option("--undo", is_flag=True, help="Take back the last correction.")
 @click.option("--data-dir", type=FOLDER, help="The data folder.")
-def people(data_dir: Path | None, group: str | None, **corrections: Any) -> None:
+def people(data_dir: Path | None, group: str | None, **corrections: Unpack[Corrections]) -> None:
     """List who has played, and who may be one person. Or correct that."""
     from hiddenroles.club.command import people_command
 
-    given = {name: value for name, value in corrections.items() if value}
+    given = [name for name, value in corrections.items() if value]
     if len(given) > 1:
         raise click.UsageError(f"Give only one of --{', --'.join(given)}.")
-    click.echo(people_command(_folder_to_read(data_dir), group, **given))
+    click.echo(people_command(_folder_to_read(data_dir), group, **corrections))
 
 
 @commands.command()
@@ -205,9 +225,7 @@ def forget(everyone: bool, yes: bool, data_dir: Path | None, **typed: str | None
     folder = _folder_to_read(data_dir).absolute()
 
     def is_served() -> bool:
-        from hiddenroles.web.server.running import (
-            running_server,  # Slow to import, and rarely needed.
-        )
+        from hiddenroles.web.server.running import running_server  # Slow, and rarely needed.
 
         return bool(running_server(folder))
 

@@ -58,10 +58,8 @@ class Witness:
             news: list[Hashable] = [text for event, text in heard if self._may_know(viewer, event)]
             if actor in (HOST, viewer) or isinstance(deed, str) or self._may_know(viewer, deed):
                 news.append((actor, deed))
-            if (
-                viewer is not None
-                and (role := self._referee.role_of(viewer)) != self._roles[viewer]
-            ):
+            role = None if viewer is None else self._referee.role_of(viewer)
+            if role != self._roles[viewer]:
                 self._roles[viewer] = role
                 news.append(role)
             if news:
@@ -132,11 +130,7 @@ def outputs(play: RandomPlay, viewer: int | None, language: Language) -> dict[st
 
 def state_as_text(state: State) -> str:
     """Every field, also those that `repr` leaves out or shows as an address."""
-
-    def attributes(value: object) -> object:
-        return value.__getstate__() or repr(value)
-
-    return repr(msgspec.to_builtins(state, enc_hook=attributes))
+    return repr(msgspec.to_builtins(state, enc_hook=lambda each: each.__getstate__() or repr(each)))
 
 
 def _room(play: RandomPlay, language: Language) -> Room:

@@ -30,7 +30,7 @@ def people_command(
     def id_of(name: str) -> str:
         return people.named(name, chosen).person_id
 
-    if visits is not None:
+    if visits:
         return _visits(people.visits[id_of(visits)])
     if not (merge or rename or split or undo):
         return _everyone(folder, people, chosen)

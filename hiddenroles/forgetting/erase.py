@@ -8,7 +8,6 @@ import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import partial
 from pathlib import Path
 
 from hiddenroles.club.names import people_have_changed
@@ -16,7 +15,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting.erasure import Erasure, ErasureRequest, note, unfinished
 from hiddenroles.forgetting.files import Files, can_be_migrated, variants_to_change
 from hiddenroles.forgetting.finding import RoomParts, WhoIsWho, find_erasure
-from hiddenroles.forgetting.preview import Remains, remains_in, rewriting_of, still_playing
+from hiddenroles.forgetting.preview import FileLists, remains_in, rewriting_of, still_playing
 from hiddenroles.rooms.room import Room
 from hiddenroles.rooms.state import Change
 from hiddenroles.store.backups import rewrite_copy
@@ -29,7 +28,7 @@ from hiddenroles.store.writer import Database
 BUSY_SECONDS = 10
 LARGEST_BESIDE_PLAY = 100_000_000
 """The largest database, in bytes, that is rebuilt during a match. Taps wait about a second."""
-Done = tuple[Erasure, Remains]
+Done = tuple[Erasure, FileLists]
 
 
 def forget_unserved(folder: Path, request: ErasureRequest, shown: str) -> Done:
@@ -112,7 +111,7 @@ def forget_in_database(database: Database, rooms: Sequence[Room], erasure: Erasu
 def forget_in_files(folder: Path, erasure: Erasure) -> Done:
     """Rebuild the main database, and then change its copies and the other files."""
 
-    def rewrite(now: WhoIsWho, copy: sqlite3.Connection) -> None:
+    def rewrite(copy: sqlite3.Connection) -> None:
         with copy:
             rewriting_of(copy, erasure, now).run()
 
@@ -126,15 +125,16 @@ def forget_in_files(folder: Path, erasure: Erasure) -> Done:
         for number, path in enumerate(files.copies, 1):
             note(folder, number / (len(files.copies) + 1))
             try:
-                rewrite_copy(path, partial(rewrite, now))
+                rewrite_copy(path, rewrite)
             except (Refusal, *DAMAGE):
                 if path not in files.outdated or can_be_migrated(path):
                     raise
                 files.unsound.append(path)
         for path in (spoilt := files.spoilt_by(erasure)):
             path.unlink(missing_ok=True)
-        for _name, rename in list(variants_to_change(folder, erasure)):
-            rename()
+        for variants, name, renamed in list(variants_to_change(folder, erasure)):
+            variants.take_in(renamed)
+            variants.delete(name)
         (folder / FORGOTTEN).write_text(os.urandom(8).hex())
         (folder / FORGETTING).unlink(missing_ok=True)
         return erasure, remains_in(files, erasure, spoilt)

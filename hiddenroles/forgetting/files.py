@@ -3,10 +3,9 @@
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from functools import partial
 from pathlib import Path
 from typing import IO
 from zipfile import BadZipFile, ZipFile
@@ -50,9 +49,16 @@ class Files:
         self.others = [path for path in rest if kinds[path] == "other"]
 
     def beside(self, databases: Sequence[Path]) -> list[Path]:
-        """The files as of now, but for those databases and the server's own small files."""
+        """The files as of now, but for those databases and the server's own small files.
+
+        No link is followed, except to backups on another disk.
+        """
         known = {*databases, *(self.folder / name for name in (LOCK, NOTE, FORGETTING, FORGOTTEN))}
-        return sorted(path for path in _walk(self.folder) if _without_side(path) not in known)
+        backups = self.folder / BACKUPS
+        roots = [self.folder, backups] if backups.is_symlink() else [self.folder]
+        paths = (Path(at, n) for root in roots for at, _, names in os.walk(root) for n in names)
+        files = (path for path in paths if path.is_file() and not path.is_symlink())
+        return sorted(path for path in files if _without_side(path) not in known)
 
     def spoilt_by(self, erasure: Erasure) -> list[Path]:
         """The unsound files that must go. A database and its side files go together."""
@@ -138,15 +144,6 @@ def _without_side(path: Path) -> Path:
     return path.with_name(path.name.removesuffix(ending) or path.name)
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    """The folder's files. No link is followed, except to backups on another disk."""
-    backups = folder / BACKUPS
-    for root in [folder, backups] if backups.is_symlink() else [folder]:
-        for parent, _folders, names in os.walk(root):
-            paths = (Path(parent, name) for name in names)
-            yield from (path for path in paths if path.is_file() and not path.is_symlink())
-
-
 def packs_to_check(folder: Path, erasure: Erasure) -> list[Path]:
     """The packs with a name's letters. None is changed: only its author knows what they mean."""
 
@@ -160,15 +157,10 @@ def packs_to_check(folder: Path, erasure: Erasure) -> list[Path]:
     return list(filter(has_letters, packs_in(folder / PACKS).values())) if erasure.names else []
 
 
-def variants_to_change(folder: Path, erasure: Erasure) -> Iterator[tuple[str, Callable[[], None]]]:
-    """Each variant whose name holds one, and what renames it."""
+def variants_to_change(folder: Path, erasure: Erasure) -> Iterator[tuple[Variants, str, Variant]]:
+    """Each variant with an erased name in its own: where it is, its name, and what it becomes."""
     names = NameRemover(erasure)
     for variants in Variants.of_every_game(folder):
         for variant in variants.all():
             if (name := names.without_names(variant.name)) != variant.name:
-                yield variant.name, partial(_rename, variants, variant, name[:LONGEST_NAME])
-
-
-def _rename(variants: Variants, variant: Variant, name: str) -> None:
-    variants.take_in(Variant(name, variant.settings))
-    variants.delete(variant.name)
+                yield variants, variant.name, Variant(name[:LONGEST_NAME], variant.settings)

@@ -22,19 +22,13 @@ from hiddenroles.forgetting.files import Files, holds
 from hiddenroles.rooms.access import Secrets
 from hiddenroles.rooms.clock import Hourglass
 from hiddenroles.rooms.lobby import Lobby
+from hiddenroles.store import rows
 from hiddenroles.store.club import Deal, Group, Person, Place, RoomGroup, Seating, select
 from hiddenroles.store.damage import DAMAGE, as_text, from_json, readable_rows
 from hiddenroles.store.edits import read_edits
 from hiddenroles.store.event_values import types_with_text
 from hiddenroles.store.reader import read_only, reading
-from hiddenroles.store.rows import (
-    ROOM_PARTS,
-    MatchRow,
-    event_decoder,
-    has_match,
-    match_rows,
-    to_json,
-)
+from hiddenroles.store.rows import MatchRow, event_decoder, to_json
 
 ID_LENGTH = 16
 LABELS = ("Anonym {}", "Incognito {}", "#{}")
@@ -62,7 +56,7 @@ class WhoIsWho:
         self.holders = {player_id: person_id for (_, player_id), person_id in self.seated.items()}
         """The person who had each `player_id` last."""
         self.holders |= {place.player_id: place.person_id for place in self.places}
-        self.matches, _lost = match_rows(db)
+        self.matches, _lost = rows.match_rows(db)
         self.homes = {match_id: deal.home for match_id, deal in self.deals.items()}
         """The home of each match by `match_id`, and the latest of each room by `session_id`."""
         self.homes |= {m.session_id: self.homes.get(m.match_id, m.session_id) for m in self.matches}
@@ -76,7 +70,7 @@ class WhoIsWho:
 
 def rooms_in(db: sqlite3.Connection) -> Iterator[tuple[int, str, list[bytes], RoomParts | None]]:
     """Each room's rowid, its `session_id`, its parts as they are stored, and what they say."""
-    columns = ", ".join(["session_id", *ROOM_PARTS])
+    columns = ", ".join(["session_id", *rows.ROOM_PARTS])
     for key, session_id, *row in readable_rows(db, "rooms", columns)[0]:
         lobby, secrets, clock, words = row
         parts = None
@@ -186,16 +180,14 @@ class _Finder:
             if plain(name) == plain(text) and (not group or person.home == group.group_id)
         }
         if len(found) > 1:
-            raise several_people(text, (self._told_apart(person) for person, _ in found.values()))
+            groups = {key: each.name for key, each in now.groups.items()}
+            told = (f"{p.name} ({groups.get(p.home, p.person_id)})" for p, _ in found.values())
+            raise several_people(text, told)
         if found:
             return next(iter(found.values()))
         if group or not _has_left_traces(self._files, tidy(text)):
             people.named(text, group)  # It refuses, with the candidates.
         return Person("", "", tidy(text)), tidy(text)
-
-    def _told_apart(self, person: Person) -> str:
-        group = self._now.groups.get(person.home)
-        return f"{person.name} ({group.name if group else person.person_id})"
 
     def _group(self, text: str) -> Group:
         """The group of this name. A renamed or removed one can still be in edits and backups."""
@@ -251,11 +243,11 @@ class _Finder:
         player_ids: Iterable[str], others: Iterable[tuple[str, str]],
     ) -> Erasure:  # fmt: skip
         namesakes = defaultdict(list)
-        rows = *self._now.people.values(), *self._now.groups.values(), *self._past
+        known = *self._now.people.values(), *self._now.groups.values(), *self._past
         for at, other in others:
             if any(plain(name) in plain(other) for name in names):
                 namesakes[at].append(other)
-        taken = [row.name for row in rows if isinstance(row, Person | Group)]
+        taken = [row.name for row in known if isinstance(row, Person | Group)]
         label = _label(names, set(map(plain, [*taken, *(name for _, name in self._nicknames(()))])))
         erased = tuple(names), label, frozenset(ids), frozenset(player_ids)
         return Erasure(self._request, target, home, *erased, dict(namesakes))
@@ -264,7 +256,7 @@ class _Finder:
 def _check_match(files: Files, match_id: str) -> None:
     for path in files.main, *files.copies:
         with read_only(path) as db:
-            if has_match(db, match_id):
+            if rows.has_match(db, match_id):
                 return
     is_whole = len(match_id) >= ID_LENGTH  # A part of one would be found in any damaged file.
     if not (is_whole and any(holds(path, [match_id.encode()]) for path in files.unsound)):

@@ -1,20 +1,17 @@
 """What an erasure will do, and what it has left, in words. The command and the Explorer show it."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.forgetting.deleting import Deleting
 from hiddenroles.forgetting.erasure import Erasure, ErasureRequest, unfinished
 from hiddenroles.forgetting.files import Files, holds, packs_to_check, traces, variants_to_change
 from hiddenroles.forgetting.finding import WhoIsWho, find_erasure
 from hiddenroles.forgetting.relabelling import Relabelling
-from hiddenroles.forgetting.rewriting import Rewriting
+from hiddenroles.forgetting.rewriting import Deleting, Rewriting
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import N_, Translator
 from hiddenroles.store.reader import reading
@@ -27,6 +24,13 @@ PACKS = N_(
 )
 FOREIGN = N_("These files hold it too, and only you can change or delete them: {files}")
 SPOILT = N_("Damaged or unfinished copies cannot be changed, so they are deleted: {files}")
+OURS = N_(
+    "The same letters remain in other data, such as a longer word, a word of the built-in "
+    "deck or another group's texts, in: {files}"
+)
+OUTDATED = N_("Backups of an earlier format are upgraded first, and deleted if that fails: {files}")
+FileLists = dict[str, list[str]]
+"""The names of files, by the sentence above that tells of them."""
 
 
 class Preview(NamedTuple):
@@ -35,15 +39,6 @@ class Preview(NamedTuple):
     erasure: Erasure
     question: str
     lines: Sequence[str]
-
-
-class Remains(Struct, frozen=True):
-    """The files that still hold a name's letters or the match's id, and those that were deleted."""
-
-    ours: Sequence[str]
-    foreign: Sequence[str]
-    packs: Sequence[str]
-    deleted: Sequence[str]
 
 
 def rewriting_of(
@@ -78,32 +73,22 @@ def preview(
     return Preview(erasure, question, lines)
 
 
-def report(erasure: Erasure, remains: Remains, _: Translator) -> list[str]:
+def report(erasure: Erasure, remains: FileLists, _: Translator) -> list[str]:
     done = {
         "match": _("The match is deleted."),
         "group": _("The group is erased."),
         "person": _("Erased. Any seats of theirs are now called: {label}", label=erasure.label),
     }
-    ours = N_(
-        "The same letters remain in other data, such as a longer word, a word of the built-in "
-        "deck or another group's texts, in: {files}"
-    )
-    told = {
-        SPOILT: remains.deleted,
-        ours: remains.ours,
-        PACKS: remains.packs,
-        FOREIGN: remains.foreign,
-    }
-    return [done[erasure.request.kind], *_with_files(told, _)]
+    return [done[erasure.request.kind], *_with_files(remains, _)]
 
 
-def remains_in(files: Files, erasure: Erasure, deleted: Sequence[Path]) -> Remains:
-    """The files that still hold a trace. Databases are not searched if a namesake stays."""
+def remains_in(files: Files, erasure: Erasure, deleted: Sequence[Path]) -> FileLists:
+    """The files that went or still hold a trace. No database is searched if a namesake stays."""
     databases, needles = [files.main, *files.copies], traces(erasure)
     ours = [p for p in databases if erasure.names and not erasure.namesakes and holds(p, needles)]
     packs = packs_to_check(files.folder, erasure)
     foreign = _holding((p for p in files.beside(databases) if p not in packs), erasure)
-    return Remains(*(_named(files, paths) for paths in (ours, foreign, packs, deleted)))
+    return _named(files, {SPOILT: deleted, OURS: ours, PACKS: packs, FOREIGN: foreign})
 
 
 def still_playing(code: str) -> Refusal:
@@ -125,10 +110,8 @@ def _of_match(main: Rewriting, _: Translator) -> Iterator[str]:
             time=f"{datetime.fromtimestamp(header.started_at, UTC):%Y-%m-%d %H:%M}",
             names=", ".join(player.name for player in header.players),
         )
-    yield _(
-        "Its whole record goes, and no table or rating counts it any more: {id}",
-        id=main.erasure.target,
-    )
+    match_id = main.erasure.target
+    yield _("Its whole record goes, and no table or rating counts it any more: {id}", id=match_id)
     if main.rooms:
         yield _("The open room {code} goes on, without it in its score.", code=main.rooms[0])
 
@@ -151,9 +134,8 @@ def _of_person(main: Rewriting, _: Translator) -> Iterator[str]:
     if texts := sum(match.match_id not in played for match in main.matches):
         yield _("Other matches with the name in a prediction or a word: {count}", count=texts)
     if main.rooms:
-        yield _(
-            "Open rooms that forget them, and end their link: {codes}", codes=_listed(main.rooms)
-        )
+        codes = _listed(main.rooms)
+        yield _("Open rooms that forget them, and end their link: {codes}", codes=codes)
     if kept := [
         f"{name} ({now.groups[home].name})" if home in now.groups and home != erasure.home else name
         for home, names in erasure.namesakes.items()
@@ -163,13 +145,10 @@ def _of_person(main: Rewriting, _: Translator) -> Iterator[str]:
 
 
 def _of_group(main: Rewriting, _: Translator) -> Iterator[str]:
-    erasure = main.erasure
+    erasure, count = main.erasure, len(main.matches)
     members = [person.name for person in main.now.people.values() if person.home == erasure.target]
     yield _("Erase this whole group for good: {name}?", name=erasure.names[0])
-    yield _(
-        "Its members, matches, titles and settings all go. Matches: {count}",
-        count=len(main.matches),
-    )
+    yield _("Its members, matches, titles and settings all go. Matches: {count}", count=count)
     if members:
         yield _("Members ({count}): {names}", count=len(members), names=_listed(members))
     yield from _evenings(main, main.matches, _)
@@ -190,24 +169,19 @@ def _evenings(main: Rewriting, matches: Sequence[MatchRow], _: Translator) -> It
 
 
 def _of_files(files: Files, erasure: Erasure, _: Translator) -> Iterator[str]:
-    if variants := [name for name, _change in variants_to_change(files.folder, erasure)]:
+    if variants := [name for _at, name, _new in variants_to_change(files.folder, erasure)]:
         yield _("Saved variants that are renamed: {names}", names=_listed(variants))
     packs = packs_to_check(files.folder, erasure)
     # Variants are renamed, and the report names any that were not.
     unknown = (p for p in files.others if p not in packs and not p.match("variants/*/*.json"))
     if copies := [path.name for path in files.copies]:
         yield _("Backups that are changed too, and stay usable: {files}", files=_listed(copies))
-    outdated = N_(
-        "Backups of an earlier format are upgraded first, and deleted if that fails: {files}"
-    )
-    told = {
-        outdated: files.outdated, SPOILT: files.spoilt_by(erasure),
-        PACKS: packs, FOREIGN: _holding(unknown, erasure),
-    }  # fmt: skip
-    yield from _with_files({text: _named(files, paths) for text, paths in told.items()}, _)
+    spoilt, foreign = files.spoilt_by(erasure), _holding(unknown, erasure)
+    told = _named(files, {OUTDATED: files.outdated, SPOILT: spoilt, PACKS: packs, FOREIGN: foreign})
+    yield from _with_files(told, _)
 
 
-def _with_files(told: dict[str, Sequence[str]], _: Translator) -> list[str]:
+def _with_files(told: FileLists, _: Translator) -> list[str]:
     """Each sentence that has files to name. Only the list of deleted files is never cut short."""
     return [
         _(text, files=", ".join(names) if text == SPOILT else _listed(names))
@@ -221,9 +195,11 @@ def _holding(paths: Iterable[Path], erasure: Erasure) -> list[Path]:
     return [p for p in paths if holds(p, needles) or any(name in p.name for name in erasure.names)]
 
 
-def _named(files: Files, paths: Iterable[Path]) -> tuple[str, ...]:
-    names = (path.relative_to(files.folder).as_posix() for path in paths)
-    return tuple(name.encode(errors="replace").decode() for name in names)
+def _named(files: Files, told: Mapping[str, Iterable[Path]]) -> FileLists:
+    def name(path: Path) -> str:
+        return path.relative_to(files.folder).as_posix().encode(errors="replace").decode()
+
+    return {text: list(map(name, paths)) for text, paths in told.items()}
 
 
 def _listed(items: Sequence[str], between: str = ", ") -> str:

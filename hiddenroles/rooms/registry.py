@@ -114,7 +114,7 @@ class RoomRegistry:
         """Take in what the lab has saved or deleted, in whichever process it runs."""
         before = self._variants
         self._variants = {
-            name: [variant.preset for variant in Variants(self.folder, game).all()]
+            name: [Preset(v.name, v.settings) for v in Variants(self.folder, game).all()]
             for name, game in GAMES.items()
         }
         if self._variants != before:

@@ -26,7 +26,7 @@ from hiddenroles.store.club import Setup, put
 from hiddenroles.store.damage import Damaged
 from hiddenroles.store.edits import add_edit
 from hiddenroles.store.places import vacate
-from hiddenroles.store.rows import stored_game, to_json
+from hiddenroles.store.rows import read_record, stored_game, to_json
 from hiddenroles.store.writer import Database, StoredRoom
 
 ACTIVITY_SECONDS = 600
@@ -76,7 +76,7 @@ class Room:
         if row.session_id != state.lobby.session_id.encode() or not has_all_links:
             raise Damaged("The parts of its row do not belong together.")
         if state.lobby.match_id:
-            record = database.record(state.lobby.match_id)
+            record = read_record(database.connection, state.lobby.match_id)
             commands = Counter(entry.actor for entry in record.entries)
             state = replace(
                 state, match=record.match, cast=record.header.players, commands=commands
@@ -199,7 +199,7 @@ class Room:
         if self._record and (match_id := self._record.header.match_id) in rewritten:
             self._record = None
             if state.lobby.match_id == match_id:
-                self._record = record = self.database.record(match_id)
+                self._record = record = read_record(self.database.connection, match_id)
                 state = replace(state, match=record.match, cast=record.header.players)
         self.state = state
         self.read_roster()

@@ -13,8 +13,7 @@ from hiddenroles.rooms.access import Keys
 from hiddenroles.rooms.clock import Clock
 from hiddenroles.rooms.room import Room
 from hiddenroles.store.folder import DATABASE, user_path
-from hiddenroles.store.held_folder import HeldFolder, unwritable
-from hiddenroles.store.salvage import number_namesakes
+from hiddenroles.store.held_folder import HeldFolder, number_namesakes, unwritable
 
 log = logging.getLogger(__name__)
 
@@ -100,7 +99,7 @@ class Storage:
         """Move to a folder. Each room also writes what it remembers, as the disk may be gone."""
         old = self.held
         if old.is_gone:
-            old.unlock()  # The new folder may be the old one, moved or put back.
+            old.lock.release()  # The new folder may be the old one, moved or put back.
         new = HeldFolder(folder)
         try:
             self.keys.keep_in(folder)

@@ -22,14 +22,10 @@ SIDE_FILES = ("-wal", "-shm", "-journal")
 _DAYS = "day-????-??-??.sqlite3"
 
 
-def back_up_before_migration(folder: Path, version: int) -> None:
-    _copy(folder, folder / BACKUPS / f"format-{version}.sqlite3")
-
-
 def back_up_day(folder: Path, day: date) -> None:
     """Make or renew a day's backup, and drop those of all but the last days of play."""
     made = folder / BACKUPS / f"day-{day}.sqlite3"
-    _copy(folder, made)
+    copy_database(folder, made)
     # The new one stays even if the laptop has forgotten the date.
     others = [path for path in _oldest_first(folder, _DAYS) if path != made]
     for old in others[: 1 - KEPT_DAYS]:
@@ -51,7 +47,7 @@ def keep_latest_backup(folder: Path) -> Path | None:
 def backup_without_secrets(folder: Path) -> bytes:
     """A fresh backup with no running match or its room, since the host who gets it plays too."""
     with TemporaryDirectory() as scratch:
-        _copy(folder, copy := Path(scratch, DATABASE))
+        copy_database(folder, copy := Path(scratch, DATABASE))
         with closing(sqlite3.connect(copy)) as db:
             db.executescript(
                 "DELETE FROM rooms WHERE session_id IN"
@@ -79,7 +75,7 @@ def rewrite_copy(path: Path, change: Callable[[sqlite3.Connection], object]) -> 
         copy.execute("VACUUM")
 
     before = path.stat()
-    _copy(path, path, changed)
+    copy_database(path, path, changed)
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
@@ -92,7 +88,7 @@ def _oldest_first(folder: Path, *patterns: str) -> list[Path]:
     return sorted(found, key=lambda path: (re.findall(r"\d{4}-\d\d-\d\d", path.name), path.name))
 
 
-def _copy(
+def copy_database(
     source: Path, target: Path, change: Callable[[sqlite3.Connection], object] = lambda copy: None
 ) -> None:
     """Copy a database. An older file of that name stays until the new one is whole and sound."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from hiddenroles.i18n import N_
 from hiddenroles.store.faults import Notice
 
 DATABASE = "hiddenroles.sqlite3"
@@ -48,10 +49,9 @@ def write_to_disk(path: Path, content: bytes, appending: bool = False) -> None:
 
 def last_forgetting(folder: Path) -> bytes:
     """A mark that changes whenever a match is deleted or a person erased."""
-    try:
+    with suppress(OSError):
         return (folder / FORGOTTEN).read_bytes()
-    except OSError:
-        return b""
+    return b""
 
 
 def data_folder(given: Path | None = None) -> Path:
@@ -68,15 +68,12 @@ def left_behind(given: Path | None = None) -> list[Notice]:
     has_both = old and (old / DATABASE).exists() and (new / DATABASE).exists()
     if chosen_folder(given) or not has_both or old == new.resolve():
         return []
-    return [
-        Notice(
-            "The matches in {new} are in use. Another database lies in {old}, and is left as it "
-            "is. To use that one from now on, stop the game, rename the first folder, and start "
-            'again. To open it just once, pass --data-dir "{old}".',
-            old=old,
-            new=new,
-        )
-    ]
+    text = N_(
+        "The matches in {new} are in use. Another database lies in {old}, and is left as it "
+        "is. To use that one from now on, stop the game, rename the first folder, and start "
+        'again. To open it just once, pass --data-dir "{old}".'
+    )
+    return [Notice(text, old=old, new=new)]
 
 
 def chosen_folder(given: Path | None) -> Path | None:

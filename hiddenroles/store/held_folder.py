@@ -1,21 +1,31 @@
-"""A data folder while a server holds it: its lock, its repaired database and its backups."""
+"""A data folder while a server holds it: its lock, its backups, and salvaging its database."""
 
 import logging
 import os
+import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import get_args
 
 from filelock import BaseFileLock, FileLock, Timeout
+from msgspec.structs import replace
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import identity
 from hiddenroles.store.backups import back_up_day, keep_latest_backup
+from hiddenroles.store.club import AnyRow, Group, Person, put, select
+from hiddenroles.store.damage import salvaged_events, salvaged_rows
+from hiddenroles.store.edits import add_edit, read_edits
 from hiddenroles.store.faults import Notice, cause_of, unreadable
 from hiddenroles.store.folder import BACKUPS, DATABASE, FORGETTING, LOCK
+from hiddenroles.store.places import unused_name
 from hiddenroles.store.reader import reading
+from hiddenroles.store.rows import HEADER_COLUMNS, ROOM_PARTS, read_titles
 from hiddenroles.store.variants import Variant, Variants
 from hiddenroles.store.writer import Database
 
@@ -23,24 +33,34 @@ BACKUP_SECONDS = 900
 PATIENT_SECONDS = 3
 
 log = logging.getLogger(__name__)
+_TEXT = "CAST(? AS TEXT)"  # Text travels as bytes, so that even a damaged one arrives as it was.
+_MATCH_COLUMNS = f"{HEADER_COLUMNS}, abandoned, ended_at"
+_ADD_MATCH = (
+    f"INSERT INTO matches ({_MATCH_COLUMNS}) VALUES ({', '.join([_TEXT] * 6)}, ?, ?, ? IS 1, ?)"
+    " ON CONFLICT (match_id) DO UPDATE SET ended_at = coalesce(ended_at, excluded.ended_at),"
+    " abandoned = abandoned OR excluded.abandoned"
+)
+_KEY_OF_MATCH = f"SELECT id FROM matches WHERE match_id = {_TEXT}"
+_ADD_EVENT = f"INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, {_TEXT}, {_TEXT}, {_TEXT})"
+_ROOM_COLUMNS = ", ".join(["session_id", *ROOM_PARTS])
+_ADD_ROOM = f"INSERT OR REPLACE INTO rooms ({_ROOM_COLUMNS}) VALUES ({', '.join([_TEXT] * 5)})"
 
 
 class HeldFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock = lock_folder(path)
+        self.lock = lock_folder(path)
         try:
             self.database, self.notices = _open_or_repair(path)
         except Refusal:
-            self._lock.release()
+            self.lock.release()
             raise
         if (note := path / FORGETTING).exists():
-            self.notices.append(
-                Notice(
-                    "Deleting a match or erasing a person was interrupted. "
-                    "To finish it, ask “hiddenroles forget” for the same again."
-                )
+            notice = Notice(
+                "Deleting a match or erasing a person was interrupted. "
+                "To finish it, ask “hiddenroles forget” for the same again."
             )
+            self.notices.append(notice)
             with suppress(OSError):
                 if b"\n" not in note.read_bytes():  # Nothing had changed, so corrections can go on.
                     note.unlink()
@@ -83,7 +103,7 @@ class HeldFolder:
 
     def copy_into(self, other: "HeldFolder") -> None:
         """Copy its matches, rooms and variants. If it is gone, the variants as last seen."""
-        other.database.add_readable(self.database.connection)
+        copy_readable(self.database.connection, other.database)
         for game, variants in (self._variants if self.is_gone else self._read_variants()).items():
             for variant in variants:
                 try:
@@ -94,16 +114,13 @@ class HeldFolder:
     def _read_variants(self) -> dict[str, list[Variant]]:
         return {each.game_name: each.all() for each in Variants.of_every_game(self.path)}
 
-    def unlock(self) -> None:
-        self._lock.release()
-
     def close(self, day: date) -> None:
         if not self.is_gone:
             self.database.merge_log()  # First, since a closing console leaves little time.
             self._back_up_changes(day)
         self._backups.shutdown()
         self.database.close()
-        self.unlock()
+        self.lock.release()
 
     def _back_up_changes(self, day: date) -> bool:
         def back_up() -> None:
@@ -112,11 +129,9 @@ class HeldFolder:
             except (Refusal, OSError) as error:
                 log.warning("%s", error)
 
-        if self._is_being_rewritten:
+        if self._is_being_rewritten or self._backed_up_changes == self.database.changes:
             return False
-        before, self._backed_up_changes = self._backed_up_changes, self.database.changes
-        if before == self._backed_up_changes:
-            return False
+        self._backed_up_changes = self.database.changes
         try:
             self._backups.submit(back_up)
         except RuntimeError:  # Python is exiting, and starts no more threads.
@@ -157,8 +172,7 @@ def _open_or_repair(folder: Path) -> tuple[Database, list[Notice]]:
     except Refusal as refusal:
         if refusal.code not in ("damaged_database", "foreign_database"):
             raise
-        backup = keep_latest_backup(folder)
-        if not backup:
+        if not (backup := keep_latest_backup(folder)):
             raise Refusal(
                 refusal.code,
                 "{cause} Move the file elsewhere to start afresh, or pass --data-dir.",
@@ -201,7 +215,7 @@ def _rebuild(folder: Path) -> Notice:
     try:
         with TemporaryDirectory(prefix="rebuilding-", dir=folder) as scratch:
             with reading(folder) as damaged, closing(Database(Path(scratch))) as rebuilt:
-                matches = rebuilt.add_readable(damaged)
+                matches = copy_readable(damaged, rebuilt)
             kept.parent.mkdir(exist_ok=True)
             for ending in "", "-wal", "-shm":
                 if Path(f"{path}{ending}").exists():
@@ -215,3 +229,46 @@ def _rebuild(folder: Path) -> Notice:
         matches=matches,
         kept=kept,
     )
+
+
+def copy_readable(source: sqlite3.Connection, database: Database) -> int:
+    """Add all that can be read of the source to a database, and count the matches copied."""
+    target, copied = database.connection, 0
+    with database.transaction():
+        for _key, *room in salvaged_rows(source, "rooms", _ROOM_COLUMNS):
+            target.execute(_ADD_ROOM, room)
+        target.executemany("REPLACE INTO titles VALUES (?, ?)", read_titles(source).items())
+        _copy_people(source, target)
+        for key, *match in salvaged_rows(source, "matches", _MATCH_COLUMNS):
+            events = salvaged_events(source, key)
+            if events and None not in match[:-2]:
+                target.execute(_ADD_MATCH, match)
+                (new_key,) = target.execute(_KEY_OF_MATCH, match[:1]).fetchone()
+                target.executemany(_ADD_EVENT, [(new_key, *event) for event in events])
+                copied += 1
+    return copied
+
+
+def _copy_people(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
+    for kind in get_args(AnyRow):
+        with suppress(sqlite3.DatabaseError):
+            put(target, select(source, kind))
+    known = list(read_edits(target).values())  # The target may be an earlier state of the source.
+    with suppress(sqlite3.DatabaseError):
+        for edit in read_edits(source).values():
+            if edit in known:
+                known.remove(edit)
+            else:
+                add_edit(target, edit)
+
+
+def number_namesakes(db: sqlite3.Connection) -> None:
+    """Number the groups and members that share a name, after two databases were joined."""
+    taken: dict[str, set[str]] = defaultdict(set)
+    rows: list[Group | Person] = [*select(db, Group), *select(db, Person)]
+    for row in rows:
+        name, names = row.name, taken[row.home if isinstance(row, Person) else ""]
+        if identity(name) in names:
+            name = unused_name(name, names)
+            put(db, [replace(row, name=name)])
+        names.add(identity(name))

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.i18n import N_
 from hiddenroles.store import folder as names
 from hiddenroles.store.backups import DRAFT, SIDE_FILES
 from hiddenroles.store.faults import Notice, cause_of
@@ -16,6 +17,13 @@ from hiddenroles.store.held_folder import lock_folder
 
 EXAMPLE_PACK = Path(names.PACKS, "example.csv")
 """The word pack that comes with the project. It is copied, and not moved."""
+MOVED = N_(
+    "Your matches, backups and word packs have moved from {old} to {new}. "
+    "A new download of the game finds them there."
+)
+NOT_MOVED = N_(
+    "Your data could not be moved from {old} to {new}. The next start tries again. ({cause})"
+)
 
 
 def folder_to_serve(given: Path | None = None) -> tuple[Path, list[Notice]]:
@@ -26,22 +34,16 @@ def folder_to_serve(given: Path | None = None) -> tuple[Path, list[Notice]]:
     notices = []
     if old and not (new / DATABASE).exists() and old.resolve() != new.resolve():
         try:
-            notices = _move_once(old, new)
+            if _move_once(old, new):
+                notices.append(Notice(MOVED, old=old, new=new))
         except (Refusal, OSError) as error:
-            notices = [
-                Notice(
-                    "Your data could not be moved from {old} to {new}. The next start tries again. "
-                    "({cause})",
-                    old=old,
-                    new=new,
-                    cause=error if isinstance(error, Refusal) else cause_of(error),
-                )
-            ]
+            cause = error if isinstance(error, Refusal) else cause_of(error)
+            notices.append(Notice(NOT_MOVED, old=old, new=new, cause=cause))
     return names.data_folder(), notices + names.left_behind()
 
 
-def _move_once(old: Path, new: Path) -> list[Notice]:
-    """Move the files. None is deleted before all have arrived, and the database arrives last."""
+def _move_once(old: Path, new: Path) -> list[Path]:
+    """Move and list the files. None is deleted before all have arrived, the database last."""
     new.mkdir(parents=True, exist_ok=True)
     with ExitStack() as locks:
         locks.enter_context(names.locked_until_done(new / names.MOVING_LOCK))
@@ -57,13 +59,7 @@ def _move_once(old: Path, new: Path) -> list[Notice]:
                 (old / file).unlink()
                 if file.parent.name and not any((old / file.parent).iterdir()):
                     os.removedirs(old / file.parent)
-    notice = Notice(
-        "Your matches, backups and word packs have moved from {old} to {new}. "
-        "A new download of the game finds them there.",
-        old=old,
-        new=new,
-    )
-    return [notice] if moved else []
+    return moved
 
 
 def _users_files(folder: Path) -> list[Path]:

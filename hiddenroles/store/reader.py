@@ -40,7 +40,9 @@ def read_only(path: Path) -> Iterator[sqlite3.Connection]:
 @contextmanager
 def reading(source: Path) -> Iterator[sqlite3.Connection]:
     """Open a data folder or a database file. An earlier format is read from a migrated copy."""
-    _drop_outdated_copies()
+    with _lock:  # The copy of a file that has changed or gone may hold an erased name.
+        for path in [path for path, kept in _copies.items() if kept.stamp != _stamp(path)]:
+            _copies.pop(path).keeper.close()
     with reading_as_stored(source) as db:
         if db.execute("PRAGMA user_version").fetchone()[0] == FORMAT:
             yield db
@@ -89,13 +91,6 @@ def _migrated_copy(original: sqlite3.Connection, path: Path) -> sqlite3.Connecti
     return db
 
 
-def _drop_outdated_copies() -> None:
-    """Drop the copies whose files have changed or gone, as they may hold an erased name."""
-    with _lock:
-        for path in [path for path, copy in _copies.items() if copy.stamp != _stamp(path)]:
-            _copies.pop(path).keeper.close()
-
-
 def _stamp(path: Path) -> object:
     """What changes with a database's file or its log. A reader may leave an empty log."""
     found = []
@@ -119,10 +114,8 @@ def _new_copy(original: sqlite3.Connection, path: Path) -> _Copy:
     except BaseException:
         copy.close()
         raise
-    (size,) = copy.execute(
-        "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-    ).fetchone()
-    return _Copy(stamp, uri, copy, size)
+    size = copy.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+    return _Copy(stamp, uri, copy, size.fetchall()[0][0])
 
 
 def _readable_part(damaged: sqlite3.Connection) -> sqlite3.Connection:

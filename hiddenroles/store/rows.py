@@ -75,14 +75,11 @@ class MatchRow(NamedTuple):
 
     key: int
     ended_at: object
+    has_ended: bool
     abandoned: bool
     match_id: str
     session_id: str
     columns: Sequence[object]
-
-    @property
-    def has_ended(self) -> bool:
-        return self.ended_at is not None
 
     def header(self) -> Header | None:
         with suppress(*UNREADABLE):
@@ -102,8 +99,8 @@ def match_rows(db: sqlite3.Connection) -> tuple[list[MatchRow], int]:
     """The matches in the order of their deals, and how many more are on broken pages."""
     rows, lost = damage.readable_rows(db, "matches", f"ended_at, abandoned = 1, {HEADER_COLUMNS}")
     return [
-        MatchRow(key, ended_at, bool(abandoned), as_text(row[0]), as_text(row[1]), row)
-        for key, ended_at, abandoned, *row in rows
+        MatchRow(key, at, at is not None, bool(abandoned), as_text(row[0]), as_text(row[1]), row)
+        for key, at, abandoned, *row in rows
     ], lost
 
 
@@ -117,10 +114,6 @@ def check_time(seconds: object) -> float:
     if not (isinstance(seconds, float) and 0 <= seconds <= LAST_TIME):
         raise Damaged("A time is out of range.")
     return seconds
-
-
-def _write_audience(audience: m.Audience) -> str:
-    return audience if isinstance(audience, str) else " ".join(map(str, audience))
 
 
 @cache
@@ -148,23 +141,17 @@ def read_entries(game: AnyGame, rows: Sequence[EventRow]) -> list[Entry]:
     ]
 
 
-def write_entries(
-    db: sqlite3.Connection, match_key: int, first_seq: int, entries: Sequence[Entry]
-) -> None:
-    """Add events to a match, and note in its row how they end it."""
-    db.executemany(
-        "INSERT INTO events VALUES (?,?,?,?,?,?,?)",
-        [
-            (match_key, seq, at, actor, _write_audience(to), event.type, to_json(event))
-            for seq, (at, actor, to, event) in enumerate(entries, first_seq)
-        ],
-    )
+def write_entries(db: sqlite3.Connection, key: int, first: int, entries: Sequence[Entry]) -> None:
+    """Add events to a match from the `seq` `first` on, and note in its row how they end it."""
+    rows = []
+    for seq, (at, actor, to, event) in enumerate(entries, first):
+        audience = to if isinstance(to, str) else " ".join(map(str, to))
+        rows.append((key, seq, at, actor, audience, event.type, to_json(event)))
+    db.executemany("INSERT INTO events VALUES (?,?,?,?,?,?,?)", rows)
     if isinstance(entries[-1].event, m.Ended):
         abandoned = any(isinstance(entry.event, m.Abandoned) for entry in entries)
-        db.execute(
-            "UPDATE matches SET ended_at = ?, abandoned = ? WHERE id = ?",
-            [entries[-1].at, abandoned, match_key],
-        )
+        query = "UPDATE matches SET ended_at = ?, abandoned = ? WHERE id = ?"
+        db.execute(query, [entries[-1].at, abandoned, key])
 
 
 def read_record(db: sqlite3.Connection, match_id: str) -> Record:

@@ -121,14 +121,12 @@ def check_format(db: sqlite3.Connection, path: Path) -> int:
 
 
 def _columns(db: sqlite3.Connection) -> set[tuple[bytes, ...]]:
+    query = (
+        "SELECT t.name, c.name, c.type FROM sqlite_master t, pragma_table_info(t.name) c"
+        " WHERE t.type = 'table'"
+    )
     with text_as_bytes(db):
-        return {
-            (table, *column[:2])
-            for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
-            for column in db.execute(
-                "SELECT name, type FROM pragma_table_info(CAST(? AS TEXT))", [table]
-            )
-        }
+        return set(db.execute(query))
 
 
 @cache

@@ -18,18 +18,10 @@ from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
 from hiddenroles.kit.tables import Excerpt
 from hiddenroles.progress import progress_bar
+from hiddenroles.store import rows
 from hiddenroles.store.damage import DAMAGE, Damaged, as_text, broken_structure, replaying
 from hiddenroles.store.reader import reading
-from hiddenroles.store.rows import (
-    EventRow,
-    check_time,
-    event_decoder,
-    event_rows,
-    has_match,
-    match_rows,
-    read_entries,
-    read_titles,
-)
+from hiddenroles.store.rows import EventRow, check_time
 
 T = TypeVar("T")
 LISTED_IDS = 10
@@ -73,16 +65,16 @@ def find(paths: Iterable[Path]) -> tuple[list[Source], int, Counter[str]]:
     games: set[str] = set()
     for path in paths:
         with reading(path) as db:
-            (rows, lost), titles = match_rows(db), read_titles(db)
+            (stored, lost), titles = rows.match_rows(db), rows.read_titles(db)
         absolute = path.resolve()  # Tables are read later, perhaps from another directory.
-        ended, damaged[path] = [row for row in rows if row.has_ended], ["?"] * lost
+        ended, damaged[path] = [row for row in stored if row.has_ended], ["?"] * lost
         with progress_bar("Loading", len(ended), "matches") as bar:
             for row in bar.over(ended):
                 if header := row.header():
                     title = titles.get(header.session_id) or None
                     found.setdefault(row.match_id, Source(absolute, header, row.abandoned, title))
-                elif stored := row.header_row():
-                    missing[row.match_id] = stored.game
+                elif readable := row.header_row():
+                    missing[row.match_id] = readable.game
                 else:
                     damaged[path].append(row.match_id.encode(errors="replace").decode() or "?")
                     games |= {as_text(row.columns[3])} & {*GAMES}
@@ -114,12 +106,14 @@ def read_matches(
                 needed = types(source.header.game) if types else None
                 wanted = () if needed is None else (*needed, *ALWAYS_READ)
                 try:
-                    made = list(read(source, event_rows(db, match_id, wanted)))
+                    made = list(read(source, rows.event_rows(db, match_id, wanted)))
                 except Exception as error:
                     if _is_sound(db, source):
                         error.add_note(f"It arose in the match {match_id}, which shows no damage.")
                         raise
-                    _refuse_if_replaced(db, source)
+                    with suppress(sqlite3.DatabaseError):
+                        if not rows.has_match(db, match_id) and not broken_structure(db):
+                            raise gone(source) from error
                     skipped[match_id] = source.header.game.name
                 else:
                     yield from made
@@ -128,48 +122,42 @@ def read_matches(
 
 def excerpts(sources: Iterable[Source]) -> Iterator[Excerpt[State]]:
     """An excerpt of each match, with only its names and its end."""
-    return read_matches(sources, lambda source, rows: [excerpt(source, rows)], lambda game: ())
+    return read_matches(sources, lambda source, stored: [excerpt(source, stored)], lambda game: ())
 
 
-def whole_excerpt(source: Source, rows: list[EventRow]) -> Excerpt[State]:
+def whole_excerpt(source: Source, stored: list[EventRow]) -> Excerpt[State]:
     """The excerpt of all a match's events, each of which is checked for damage."""
-    match = excerpt(source, rows)
+    match = excerpt(source, stored)
     actors = {None, HOST, GAME_MASTER, *range(len(source.header.players))}
-    for number, (row, event) in enumerate(zip(rows, match.events, strict=True)):
+    for number, (row, event) in enumerate(zip(stored, match.events, strict=True)):
         if (row[0], row[4]) != (number, event.type) or row[2] not in actors:
             raise Damaged("An event is missing, or is not as it was written.")
         check_time(row[1])
     return match
 
 
-def excerpt(source: Source, rows: list[EventRow]) -> Excerpt[State]:
+def excerpt(source: Source, stored: list[EventRow]) -> Excerpt[State]:
     header = source.header
-    decode, evolve = event_decoder(header.game).decode, header.game.rules.fold
+    decode, evolve = rows.event_decoder(header.game).decode, header.game.rules.fold
     state = header.blank_state()
-    events = [decode(row[5]) for row in rows]
+    events = [decode(row[5]) for row in stored]
     for event in events:
         evolve(state, event)
     if not state.outcome or max(state.outcome.winners, default=0) >= len(header.players):
         raise Damaged("Its end is missing or damaged.")
     state.abandoned = source.abandoned
-    times = [row[1] for row in rows]
-    ended_at = max(row[1] for row in rows if row[4] == "ended")
+    times = [row[1] for row in stored]
+    ended_at = max(row[1] for row in stored if row[4] == "ended")
     return Excerpt(header, events, times, state, state.names, state.outcome, check_time(ended_at))
 
 
 def _is_sound(db: sqlite3.Connection, source: Source) -> bool:
     with suppress(*DAMAGE), replaying():
-        rows = event_rows(db, source.header.match_id)
-        read_entries(source.header.game, rows)
-        whole_excerpt(source, rows)
+        stored = rows.event_rows(db, source.header.match_id)
+        rows.read_entries(source.header.game, stored)
+        whole_excerpt(source, stored)
         return True
     return False
-
-
-def _refuse_if_replaced(db: sqlite3.Connection, source: Source) -> None:
-    with suppress(sqlite3.DatabaseError):
-        if not has_match(db, source.header.match_id) and not broken_structure(db):
-            raise gone(source)
 
 
 def gone(source: Source) -> Refusal:

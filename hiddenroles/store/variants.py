@@ -3,7 +3,6 @@
 Files need no open database, so a server, its worker and a notebook can all use them at once.
 """
 
-import os
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -23,7 +22,7 @@ from hiddenroles.engine.text import identity, short_text
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGES, translator
 from hiddenroles.i18n.alphabet import alphabetical
-from hiddenroles.kit.game import AnyGame, Preset
+from hiddenroles.kit.game import AnyGame
 from hiddenroles.store.folder import VARIANTS, write_to_disk
 
 LONGEST_NAME = 30
@@ -37,11 +36,6 @@ class Variant(Struct, frozen=True):
 
     name: str
     settings: Mapping[str, SettingValue]
-
-    @property
-    def preset(self) -> Preset:
-        """The variant as a preset. Its label is a user's text, so do not translate it."""
-        return Preset(self.name, self.settings)
 
 
 class Variants:
@@ -76,21 +70,25 @@ class Variants:
     def save(self, name: str, settings: Mapping[str, object], replace: bool = False) -> Variant:
         """Save a variant. Without `replace`, a used name is refused with `name_taken`."""
         variant = _checked(self._game, name, settings)
-        self._refuse_a_presets_name(variant.name)
+        name = variant.name
+        labels = [preset.label for preset in self._game.presets.values()] if self._game else []
+        taken = {identity(translator(each)(label)) for label in labels for each in LANGUAGES}
+        if identity(name) in taken:
+            raise Refusal("bad_text", "“{name}” is the name of a preset. Pick another.", name=name)
         with self._locked():
-            older = self._holding(variant.name)
+            older = self._holding(name)
             if older and not replace:
-                raise Refusal(
-                    "name_taken", "There is a variant “{name}” already.", name=variant.name
-                )
+                raise Refusal("name_taken", "There is a variant “{name}” already.", name=name)
             if not older and len(self.all()) >= MOST_VARIANTS:
                 raise Refusal(
                     "too_many",
                     "A game keeps at most {most} variants. Delete one first.",
                     most=MOST_VARIANTS,
                 )
-            path, *copies = older or [self._free_path(variant.name)]
-            _write(path, variant)
+            path, *copies = older or [self._free_path(name)]
+            draft = path.with_name(".unfinished")  # The older file stays until this one is whole.
+            write_to_disk(draft, msgspec.json.format(msgspec.json.encode(variant)) + b"\n")
+            draft.replace(path)
             for copy in copies:
                 copy.unlink()
         return variant
@@ -112,14 +110,12 @@ class Variants:
                 path.unlink()
 
     def _files(self) -> dict[Path, Variant | None]:
-        try:
-            with os.scandir(self._path) as entries:
-                # A Mac leaves a hidden twin of each file on a USB stick.
-                names = sorted(e.name for e in entries if re.fullmatch(r"[^.].*\.json", e.name))
+        try:  # A Mac leaves a hidden twin of each file on a USB stick.
+            paths = sorted(self._path.glob("[!.]*.json"))
         except OSError:
             return {}
         found: dict[Path, Variant | None] = {}
-        for path in map(self._path.joinpath, names):
+        for path in paths:
             try:
                 file = path.stat()
                 version = file.st_ino, file.st_mtime_ns, file.st_size
@@ -143,12 +139,6 @@ class Variants:
         stem = "-".join([*re.findall("[a-z0-9]+", letters), digest])
         paths = (self._path / f"{stem}{f'-{n}' * (n > 1)}.json" for n in count(1))
         return next(path for path in paths if not path.exists())
-
-    def _refuse_a_presets_name(self, name: str) -> None:
-        labels = [preset.label for preset in self._game.presets.values()] if self._game else []
-        taken = {identity(translator(each)(label)) for label in labels for each in LANGUAGES}
-        if identity(name) in taken:
-            raise Refusal("bad_text", "“{name}” is the name of a preset. Pick another.", name=name)
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -188,10 +178,3 @@ def _read(game: AnyGame | None, path: Path, version: object) -> Variant | None:
         return _checked(game, stored.name, stored.settings)
     except (ValueError, msgspec.DecodeError, RecursionError):
         return None
-
-
-def _write(path: Path, variant: Variant) -> None:
-    """Replace a file. The older one stays until the new one is whole and on the disk."""
-    draft = path.with_name(".unfinished")
-    write_to_disk(draft, msgspec.json.format(msgspec.json.encode(variant)) + b"\n")
-    draft.replace(path)

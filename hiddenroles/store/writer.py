@@ -12,15 +12,14 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n import Language
 from hiddenroles.kit.record import Entry, Header, Record
 from hiddenroles.store import rows, schema
-from hiddenroles.store.backups import back_up_before_migration
+from hiddenroles.store.backups import copy_database
 from hiddenroles.store.damage import DAMAGE, broken_structure, from_json, readable_rows
 from hiddenroles.store.faults import not_saved, unreadable
-from hiddenroles.store.folder import DATABASE, MIGRATION_LOCK, locked_until_done
+from hiddenroles.store.folder import BACKUPS, DATABASE, MIGRATION_LOCK, locked_until_done
 from hiddenroles.store.migration import migrate, translate_names
 from hiddenroles.store.places import close_places, record_deal
 from hiddenroles.store.reader import read_only
-from hiddenroles.store.rows import ROOM_PARTS, read_record, to_json
-from hiddenroles.store.salvage import copy_readable
+from hiddenroles.store.rows import ROOM_PARTS, to_json
 
 OLDEST_SQLITE = 3, 24  # The first with ON CONFLICT … DO UPDATE.
 OPENING_SECONDS = 5
@@ -47,8 +46,6 @@ class _WithWord(msgspec.Struct):
 
 
 class Database:
-    """The data folder's database, open for writing."""
-
     def __init__(self, folder: Path, busy_seconds: float = 0.1) -> None:
         # The default wait for a lock is short, because every room waits with it.
         self.path = folder / DATABASE
@@ -75,7 +72,7 @@ class Database:
         """Open the file for writing, and bring it from that version to today's format."""
         self.is_new = version == 0
         if 0 < version < schema.FORMAT:
-            back_up_before_migration(self.path.parent, version)
+            copy_database(self.path, self.path.parent / BACKUPS / f"format-{version}.sqlite3")
         self._db = sqlite3.connect(self.path, timeout=OPENING_SECONDS, isolation_level=None)
         self._db.execute("PRAGMA journal_mode = WAL")
         self._db.execute("PRAGMA synchronous = FULL")
@@ -104,8 +101,7 @@ class Database:
     @property
     def outside_version(self) -> int:
         """A number that changes when another connection has written."""
-        version: int = self._db.execute("PRAGMA data_version").fetchone()[0]
-        return version
+        return int(self._db.execute("PRAGMA data_version").fetchone()[0])
 
     @property
     def changes(self) -> int:
@@ -130,11 +126,6 @@ class Database:
         """Move the latest commits into the main file, so that a copy of it alone is whole."""
         with suppress(sqlite3.Error):  # They are safe in the log meanwhile.
             self._db.execute("PRAGMA wal_checkpoint(PASSIVE)")
-
-    def add_readable(self, source: sqlite3.Connection) -> int:
-        """Add all that can be read of another database, and count its matches."""
-        with self.transaction():
-            return copy_readable(source, self._db)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -162,13 +153,10 @@ class Database:
 
     def add_match(self, header: Header, evening_id: str = "") -> bool:
         """Add a match, or return False if it is there. Its evening defaults to its room."""
-        added = self._db.execute(
-            f"INSERT OR IGNORE INTO matches ({rows.HEADER_COLUMNS}) VALUES (?,?,?,?,?,?,?,?)",
-            rows.HeaderRow.of(header),
-        )
-        if added.rowcount == 1:
+        query = f"INSERT OR IGNORE INTO matches ({rows.HEADER_COLUMNS}) VALUES (?,?,?,?,?,?,?,?)"
+        if is_added := self._db.execute(query, rows.HeaderRow.of(header)).rowcount == 1:
             record_deal(self._db, header, evening_id or header.session_id)
-        return added.rowcount == 1
+        return is_added
 
     def add_entries(self, match_id: str, first_seq: int, entries: Sequence[Entry]) -> None:
         (key,) = self._db.execute("SELECT id FROM matches WHERE match_id=?", [match_id]).fetchone()
@@ -178,9 +166,8 @@ class Database:
         """Add a match, or as much of it as is not there yet."""
         self.add_match(record.header, evening_id)
         match_id = record.header.match_id
-        (stored,) = self._db.execute(
-            "SELECT count(*) FROM events JOIN matches ON match = id WHERE match_id = ?", [match_id]
-        ).fetchone()
+        query = "SELECT count(*) FROM events JOIN matches ON match = id WHERE match_id = ?"
+        (stored,) = self._db.execute(query, [match_id]).fetchone()
         if missing := record.entries[stored:]:
             self.add_entries(match_id, stored, missing)
         if record.abandoned:
@@ -203,9 +190,8 @@ class Database:
         )
 
     def forget_hourglass(self, session_id: str) -> None:
-        self._db.execute(
-            "UPDATE rooms SET clock = NULL WHERE session_id=? AND clock NOT NULL", [session_id]
-        )
+        query = "UPDATE rooms SET clock = NULL WHERE session_id=? AND clock NOT NULL"
+        self._db.execute(query, [session_id])
 
     def delete_room(self, session_id: str) -> None:
         """Delete a closed room. Its matches stay."""
@@ -228,9 +214,6 @@ class Database:
         except sqlite3.Error as error:
             raise unreadable(self.path, error) from error
         return [StoredRoom._make([*row, _believable(at)]) for *row, at in found]
-
-    def record(self, match_id: str) -> Record:
-        return read_record(self._db, match_id)
 
     def played_words(self, game: str, event_type: str) -> list[tuple[str, bool]]:
         """Each word of people's latest matches, oldest first, and whether its match has ended."""

@@ -27,6 +27,7 @@ from hiddenroles.store.club import (
     select,
 )
 from hiddenroles.store.folder import FORGETTING
+from hiddenroles.store.held_folder import copy_readable
 from hiddenroles.store.places import home_of_room
 from hiddenroles.store.reader import reading
 from hiddenroles.store.writer import Database
@@ -321,8 +322,8 @@ def test_an_open_room_follows_the_edits_of_another_program(school):
 def test_edits_move_with_the_data_folder(school, tmp_path):
     edit(school, "merge", id_of(school, "Anička"), id_of(school, "Anna"))
     with closing(Database(school.folder)) as old, closing(Database(tmp_path / "new")) as new:
-        new.add_readable(old.connection)
-        new.add_readable(old.connection)
+        copy_readable(old.connection, new)
+        copy_readable(old.connection, new)
     assert load(tmp_path / "new").seats.equals(school.archive.seats)
     with editing(tmp_path / "new") as editor:
         editor.undo()

@@ -7,5 +7,5 @@ from tests.support.club import Club
 def club(tmp_path):
     club = Club(tmp_path / "data")
     yield club
-    if club.rooms.storage.held._lock.is_locked:
+    if club.rooms.storage.held.lock.is_locked:
         club.rooms.close()

@@ -75,13 +75,12 @@ def read_visits(db: sqlite3.Connection, matches: Sequence[OldMatch]) -> dict[str
     last = {*{p.player_id: m.key for m in played for p in m.header.players if not p.bot}.values()}
     visits: dict[str, Visit] = {}
     for match in played:
-        renamed, left_at = _seat_changes(db, match) if match.key in last else ({}, {})
+        renamed, left_at = _changes(db, match) if match.key in last else ({}, {})
         start, end = _span(db, match)
         for seat, player in enumerate(match.header.players):
             if not player.bot:
-                if not (visit := visits.get(player.player_id)):
-                    visit = Visit(player.player_id, match.header.session_id, start)
-                    visits[player.player_id] = visit
+                first = Visit(player.player_id, match.header.session_id, start)
+                visit = visits.setdefault(player.player_id, first)
                 visit.spans.append((start, min(end, left_at.get(seat, end))))
                 visit.goes_by(player.name)
                 visit.goes_by(renamed.get(seat, player.name))
@@ -103,9 +102,7 @@ def _span(db: sqlite3.Connection, match: OldMatch) -> Span:
     return start, max(end, start + MOMENT)
 
 
-def _seat_changes(
-    db: sqlite3.Connection, match: OldMatch
-) -> tuple[dict[int, str], dict[int, float]]:
+def _changes(db: sqlite3.Connection, match: OldMatch) -> tuple[dict[int, str], dict[int, float]]:
     """The seats' new nicknames, and when any were left."""
     renamed, left_at = {}, {}
     with suppress(*DAMAGE):
@@ -161,7 +158,19 @@ def guess_people(visits: Sequence[Visit], pins: Mapping[str, str]) -> dict[str, 
 
     `visits` come oldest first. `pins` has the person's name for each `player_id` in an edit.
     """
-    guesses, named, taken = _guessed(visits, pins), {}, set()
+    guessing = _Guessing(visits)
+    pinned: dict[str, Guess] = {}
+    evenings: dict[str, list[Visit]] = defaultdict(list)
+    for visit in visits:
+        if name := pins.get(visit.player_id):
+            guessing.add(visit, pinned.setdefault(name, Guess(name)))
+        else:
+            evenings[visit.session_id].append(visit)
+    for evening in evenings.values():
+        # Or a newcomer could take the place of someone who has dropped that nickname.
+        for visit in sorted(evening, key=guessing.claim, reverse=True):
+            guessing.add(visit, guessing.likeliest(visit) or Guess())
+    guesses, named, taken = guessing.with_namesakes_joined(), {}, set()
     for guess in sorted(guesses, key=lambda each: (not each.pinned_name, each.first.first_at)):
         wanted = guess.pinned_name or _best_spelling(guess)
         names = (f"{wanted} ({number})" if number > 1 else wanted for number in count(1))
@@ -178,22 +187,6 @@ def _best_spelling(guess: Guess) -> str:
         (name for name in used if plain(name) == plain(guess.latest_name)),
         key=lambda name: (identity(name) != plain(name), name.istitle(), used[name]),
     )
-
-
-def _guessed(visits: Sequence[Visit], pins: Mapping[str, str]) -> list[Guess]:
-    guessing = _Guessing(visits)
-    pinned: dict[str, Guess] = {}
-    evenings: dict[str, list[Visit]] = defaultdict(list)
-    for visit in visits:
-        if name := pins.get(visit.player_id):
-            guessing.add(visit, pinned.setdefault(name, Guess(name)))
-        else:
-            evenings[visit.session_id].append(visit)
-    for evening in evenings.values():
-        # Or a newcomer could take the place of someone who has dropped that nickname.
-        for visit in sorted(evening, key=guessing.claim, reverse=True):
-            guessing.add(visit, guessing.likeliest(visit) or Guess())
-    return guessing.with_namesakes_joined()
 
 
 class _Guessing:
@@ -223,7 +216,9 @@ class _Guessing:
         return bool(called) + any(plain(guess.pinned_name or "") == name for guess in called)
 
     def likeliest(self, visit: Visit) -> Guess | None:
-        found = [guess for guess in self._namesakes(visit) if guess.has_room_for(visit)]
+        alike = ((name, guess) for name in visit.nicknames for guess in self._by_name[plain(name)])
+        namesakes = dict.fromkeys(guess for name, guess in alike if not self._differs(name, guess))
+        found = [guess for guess in namesakes if guess.has_room_for(visit)]
         if len(found) < 2:
             return found[0] if found else None
         arrived_as, company = visit.nicknames[0], self._company[visit.session_id]
@@ -259,14 +254,6 @@ class _Guessing:
             or self._differs(guess.latest_name, other)
             or guess.by_evening.keys() & other.by_evening.keys()
             or played_at_once(guess.visits, other.visits)
-        )
-
-    def _namesakes(self, visit: Visit) -> Iterable[Guess]:
-        return dict.fromkeys(
-            guess
-            for name in visit.nicknames
-            for guess in self._by_name[plain(name)]
-            if not self._differs(name, guess)
         )
 
     def _differs(self, name: str, guess: Guess) -> bool:

@@ -11,16 +11,8 @@ from msgspec import Struct
 from hiddenroles.engine.messages import EVERYONE, HOST, Ended, LeftRoom
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.kit.record import Entry, Header, Record
+from hiddenroles.store import rows
 from hiddenroles.store.damage import DAMAGE, from_json, readable_rows, replaying
-from hiddenroles.store.rows import (
-    LAST_TIME,
-    check_time,
-    event_rows,
-    match_rows,
-    read_entries,
-    to_json,
-    write_entries,
-)
 
 
 class OldMatch(NamedTuple):
@@ -52,11 +44,11 @@ class OldRoom(Struct, frozen=True):
 def read_matches(db: sqlite3.Connection) -> list[OldMatch]:
     """The matches in the order of their deals. An unreadable one is left out and unchanged."""
     found = []
-    for row in match_rows(db)[0]:
+    for row in rows.match_rows(db)[0]:
         if header := row.header():
             at = header.started_at
             with suppress(*DAMAGE):
-                at = check_time(row.ended_at)
+                at = rows.check_time(row.ended_at)
             found.append(OldMatch(row.key, header, row.has_ended, at))
     return found
 
@@ -83,14 +75,15 @@ def record_leavers(
             continue
         here = {player.player_id for player in room.players}
         with suppress(*DAMAGE), replaying():
-            entries = read_entries(header.game, event_rows(db, header.match_id))
+            entries = rows.read_entries(header.game, rows.event_rows(db, header.match_id))
             match, at = Record(header, entries).match, entries[-1].at
             for seat, player in enumerate(header.players):
                 view = match.public
                 is_playing = not (view.outcome or seat in view.gone or view.has_left(seat))
                 if is_playing and player.player_id not in here:
                     facts = [(EVERYONE, LeftRoom(seat)), *match.rules.leave(match.referee, seat)]
-                    write_entries(db, key, len(match.facts), [Entry(at, None, *f) for f in facts])
+                    added = [Entry(at, None, *fact) for fact in facts]
+                    rows.write_entries(db, key, len(match.facts), added)
                     match.adopt(facts)
 
 
@@ -103,10 +96,8 @@ def mark_abandoned(db: sqlite3.Connection, matches: Sequence[OldMatch]) -> None:
 
 def _was_abandoned(db: sqlite3.Connection, match: OldMatch) -> bool:
     """Whether the host ended a match. Format 1 did not record it, so the last events tell."""
-    last = db.execute(
-        "SELECT type, actor, data FROM events WHERE match = ? ORDER BY seq DESC LIMIT 3",
-        [match.key],
-    ).fetchall()
+    query = "SELECT type, actor, data FROM events WHERE match = ? ORDER BY seq DESC LIMIT 3"
+    last = db.execute(query, [match.key]).fetchall()
     types, actors = [row[0] for row in last], [row[1] for row in last]
     end = from_json(last[0][2], Ended) if types[:1] == ["ended"] else None
     if not end or end.ending not in ("draw", "void"):
@@ -133,7 +124,7 @@ def steady_times(db: sqlite3.Connection, matches: Sequence[OldMatch]) -> None:
     for match in matches:
         last, lost, later, set_back = match.header.started_at, 0.0, [], []
         with suppress(*DAMAGE):
-            for seq, at in db.execute(query, [match.key, LAST_TIME]).fetchall():
+            for seq, at in db.execute(query, [match.key, rows.LAST_TIME]).fetchall():
                 if at < last:
                     lost += last - at
                     set_back.append(seq)
@@ -156,7 +147,6 @@ def _distrust_choices(db: sqlite3.Connection, match: OldMatch, set_back: Sequenc
                     break
                 if kind == "chose":
                     chose = from_json(data, JsonObject)
-                    db.execute(
-                        "UPDATE events SET data = ? WHERE match = ? AND seq = ?",
-                        [to_json(chose | {"seconds": chose.get("seconds")}), match.key, seq],
-                    )
+                    chose.setdefault("seconds", None)
+                    update = "UPDATE events SET data = ? WHERE match = ? AND seq = ?"
+                    db.execute(update, [rows.to_json(chose), match.key, seq])

@@ -8,8 +8,9 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -22,7 +23,7 @@ from hiddenroles.kit.record import BREAK_SECONDS, Header
 from hiddenroles.store.club import AnyRow, Deal, Group, Person, Place, RoomGroup, Seating, put
 from hiddenroles.store.damage import DAMAGE, from_json, readable_rows, undamaged
 from hiddenroles.store.edits import Edit, EditKind, RowChange, add_edit
-from hiddenroles.store.migration.guessing import Guess, Visit, guess_people, read_visits
+from hiddenroles.store.migration.guessing import Visit, guess_people, read_visits
 from hiddenroles.store.migration.matches import OldMatch, OldRoom
 from hiddenroles.store.places import unused_name
 from hiddenroles.store.rows import LAST_TIME, to_json, who_won
@@ -31,7 +32,6 @@ ERASED = re.compile(r"(Anonym|Incognito) \d+( \(\d+\))?")
 """What an erasure left of a name."""
 EARLIER = N_("Earlier evenings")
 UNDOABLE_EDITS = 10
-KINDS: Mapping[str, EditKind] = {"merge": "merge", "split": "give", "rename": "rename"}
 People = Mapping[str, Person]
 """The person of each `player_id`."""
 
@@ -48,24 +48,6 @@ class OldEdit(Struct, frozen=True):
     before: tuple[str, ...]
     """The names of those whom it changed."""
     after: tuple[Pinned, ...]
-
-
-class Visits(NamedTuple):
-    """Everyone who needs a person."""
-
-    played: Sequence[Visit]
-    """The visits with an ended match, oldest first."""
-    waiting: Sequence[Visit]
-    """The visits that are only in an open room, or in a running match."""
-    together: Sequence[Sequence[str]]
-    """The `player_id`s that are in one room now, or in one running match."""
-
-
-def read_old_edits(db: sqlite3.Connection) -> list[OldEdit]:
-    """Format 3's edits, oldest first, without damaged ones."""
-    rows, _lost = readable_rows(db, "old_edits", "edit")
-    edits = undamaged(rows, lambda text: from_json(text, OldEdit)).values()
-    return [edit for edit in edits if edit.before and edit.after]
 
 
 def dismiss_erased(
@@ -98,40 +80,6 @@ def dismiss_erased(
             )
 
 
-def people_of(visits: Visits, edits: Iterable[OldEdit], home: str) -> dict[str, Person]:
-    """The person of each `player_id`. A person's id is that of their first visit."""
-    pins = {each: pin.name for edit in edits for pin in edit.after for each in pin.player_ids}
-    people: dict[str, Person] = {}
-    for name, guess in guess_people(visits.played, pins).items():
-        person = _person(name, guess, home)
-        people |= {visit.player_id: person for visit in guess.visits}
-    if visits.waiting:
-        _add_waiting(people, visits, pins, home)
-    return people
-
-
-def _person(name: str, guess: Guess, home: str) -> Person:
-    is_erased = all(map(ERASED.fullmatch, [name, *guess.spellings]))
-    return Person(guess.first.player_id, home, name, bool(guess.pinned_name), is_erased)
-
-
-def _add_waiting(
-    people: dict[str, Person], visits: Visits, pins: Mapping[str, str], home: str
-) -> None:
-    """Give the waiting visits the people that their rooms took them for, changing no others."""
-    guesses = guess_people([*visits.played, *visits.waiting], pins).values()
-    guess_of = {visit: guess for guess in guesses for visit in guess.visits}
-    for visit in visits.waiting:
-        player_id = visit.player_id
-        beside = {people.get(each) for ids in visits.together if player_id in ids for each in ids}
-        known = (people.get(each.player_id) for each in guess_of[visit].visits[::-1])
-        person = next(filter(None, known), None)
-        if not person or person.erased or person in beside:
-            name = unused_name(visit.nicknames[-1], {each.name for each in people.values()})
-            person = Person(player_id, home, name)
-        people[player_id] = person
-
-
 def store_people(
     db: sqlite3.Connection, matches: Sequence[OldMatch], rooms: Mapping[str, OldRoom]
 ) -> None:
@@ -146,8 +94,10 @@ def store_people(
         put(db, (RoomGroup(session_id, group_id) for session_id in rooms if session_id in grouped))
     _store_evenings(db, matches, rooms, dict.fromkeys(grouped, group_id))
 
-    old_edits, visits = read_old_edits(db), _visits(db, matches, rooms, grouped)
-    people = people_of(visits, old_edits, group_id)
+    stored = undamaged(readable_rows(db, "old_edits", "edit")[0], partial(from_json, kind=OldEdit))
+    old_edits = [edit for edit in stored.values() if edit.before and edit.after]
+    visits = _Visits(db, matches, (room for key, room in rooms.items() if key in grouped))
+    people = visits.people(old_edits, group_id)
     for room in (room for room in rooms.values() if room.session_id not in grouped):
         here = (player for player in room.players if not player.bot)
         people |= {p.player_id: Person(p.player_id, room.session_id, p.name) for p in here}
@@ -164,34 +114,59 @@ def store_people(
     put(db, rows(people, set(people)))
     edits = []
     for number in range(len(old_edits))[::-1][:UNDOABLE_EDITS]:
-        guessed = people_of(visits, old_edits[:number], group_id)
+        guessed = visits.people(old_edits[:number], group_id)
         before = people | _with_later_ids(guessed, people, number)
         changed = {each for each in people if people[each] != before[each]}
         if any(state[each].erased for state in (before, people) for each in changed):
             break
         if changes := _changes(before, people, [*rows(before, changed)], [*rows(people, changed)]):
-            edits.append(_edit(old_edits[number], group_id, changes))
+            old = old_edits[number]
+            kind: EditKind = "give" if old.kind == "split" else old.kind
+            edits.append(Edit(kind, old.before[0], old.after[-1].name, (group_id,), changes))
         people = before
     for edit in reversed(edits):
         add_edit(db, edit)
 
 
-def _visits(
-    db: sqlite3.Connection,
-    matches: Sequence[OldMatch],
-    rooms: Mapping[str, OldRoom],
-    grouped: set[str],
-) -> Visits:
-    played, waiting, together = read_visits(db, matches), dict[str, Visit](), []
-    running = [match.header for match in matches if not match.has_ended]
-    tables: list[Header | OldRoom] = [*running, *(rooms[s] for s in rooms if s in grouped)]
-    for table in tables:
-        together.append([player.player_id for player in table.players])
-        for player in table.players:
-            if not player.bot and player.player_id not in played:
-                visit = Visit(player.player_id, table.session_id, LAST_TIME)
-                waiting.setdefault(player.player_id, visit).goes_by(player.name)
-    return Visits([*played.values()], [*waiting.values()], together)
+class _Visits:
+    """Everyone who needs a person: who has played, and who waits in a room or a running match."""
+
+    def __init__(
+        self, db: sqlite3.Connection, matches: Sequence[OldMatch], rooms: Iterable[OldRoom]
+    ) -> None:
+        self._played, self._waiting = read_visits(db, matches), dict[str, Visit]()
+        tables: list[Header | OldRoom] = [*(m.header for m in matches if not m.has_ended), *rooms]
+        self._together = [[player.player_id for player in table.players] for table in tables]
+        for table in tables:
+            for player in table.players:
+                if not player.bot and player.player_id not in self._played:
+                    visit = Visit(player.player_id, table.session_id, LAST_TIME)
+                    self._waiting.setdefault(player.player_id, visit).goes_by(player.name)
+
+    def people(self, edits: Iterable[OldEdit], home: str) -> dict[str, Person]:
+        """The person of each `player_id`. A person's id is that of their first visit."""
+        pins = {each: pin.name for edit in edits for pin in edit.after for each in pin.player_ids}
+        people: dict[str, Person] = {}
+        for name, guess in guess_people([*self._played.values()], pins).items():
+            is_erased = all(map(ERASED.fullmatch, [name, *guess.spellings]))
+            person = Person(guess.first.player_id, home, name, bool(guess.pinned_name), is_erased)
+            people |= {visit.player_id: person for visit in guess.visits}
+        if self._waiting:
+            self._add_waiting(people, pins, home)
+        return people
+
+    def _add_waiting(self, people: dict[str, Person], pins: Mapping[str, str], home: str) -> None:
+        """Give those who wait the people that their rooms took them for, changing no others."""
+        guesses = guess_people([*self._played.values(), *self._waiting.values()], pins).values()
+        guess_of = {visit: guess for guess in guesses for visit in guess.visits}
+        for player_id, visit in self._waiting.items():
+            beside = {people.get(p) for ids in self._together if player_id in ids for p in ids}
+            known = (people.get(each.player_id) for each in guess_of[visit].visits[::-1])
+            person = next(filter(None, known), None)
+            if not person or person.erased or person in beside:
+                name = unused_name(visit.nicknames[-1], {each.name for each in people.values()})
+                person = Person(player_id, home, name)
+            people[player_id] = person
 
 
 def _with_later_ids(before: People, after: People, number: int) -> dict[str, Person]:
@@ -219,10 +194,6 @@ def _changes(
     seats = map(RowChange, *([r for r in rows if not isinstance(r, Person)] for rows in (old, new)))
     changes = [*(c for c in people if c.after), *seats, *(c for c in people if not c.after)]
     return tuple(change for change in changes if change.before != change.after)
-
-
-def _edit(old: OldEdit, group_id: str, changes: tuple[RowChange, ...]) -> Edit:
-    return Edit(KINDS[old.kind], old.before[0], old.after[-1].name, (group_id,), changes)
 
 
 def _store_evenings(
