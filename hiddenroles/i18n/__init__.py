@@ -1,6 +1,7 @@
 """Czech and English. Messages are written in English, and translated in the files `cs.po`."""
 
 import locale
+from codecs import BOM_UTF8
 from copy import copy
 from datetime import date
 from functools import cache
@@ -98,7 +99,8 @@ def catalogue_of(package: str, language: str) -> GNUTranslations | None:
     from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 
-    catalogue, compiled = read_po(BytesIO(path.read_bytes())), BytesIO()
+    written = path.read_bytes().removeprefix(BOM_UTF8)  # Notepad may put it before the text.
+    catalogue, compiled = read_po(BytesIO(written), abort_invalid=True), BytesIO()
     if language == "cs":  # Before any value is put in, so that users' text stays as they typed it.
         for message in catalogue:
             text = message.string or ""

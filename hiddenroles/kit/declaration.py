@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib.resources import files
 from typing import get_args
 
 import msgspec
@@ -18,6 +19,7 @@ from hiddenroles.i18n import LANGUAGES, catalogue_of, translator
 from hiddenroles.kit.game import AnyGame, Game
 
 GAME_NAME = re.compile("[a-z][a-z0-9_]*")
+PO_LINE = re.compile(r'|#.*|(msg(ctxt|id|id_plural|str|str\[\d+]) )?"([^"\\]|\\.)*"')
 SHARED_PARTS = ("narrator", "screens", "bots", "tables", "lab", "summaries", "habits", "slides")
 """The parts that some page asks every game for."""
 
@@ -49,8 +51,25 @@ def check_parts(game: AnyGame) -> None:
     game.narrator.pitch(game.rules.settings(), translator("en"))
     if game.package:
         for language in LANGUAGES:
-            catalogue_of(game.package, language)
+            _check_catalogue(game.package, language)
         _check_templates(game)
+
+
+def _check_catalogue(package: str, language: str) -> None:
+    from babel.messages.pofile import PoFileError
+
+    path = files(package) / f"{language}.po"
+    lines = path.read_bytes().decode("utf-8-sig", "replace").split("\n") if path.is_file() else ()
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if not PO_LINE.fullmatch(line):  # Babel would cut a letter off for a missing quote.
+            raise BrokenGame(f'{path.name}, line {number}, is not like msgstr "…": {line}')
+    try:
+        catalogue_of(package, language)
+    except PoFileError as error:
+        cause = str(error).removesuffix(f" on {error.lineno}")  # Babel counts from 0.
+        raise BrokenGame(f"{path.name}, line {error.lineno + 1}: {cause}") from error
+    except UnicodeDecodeError as error:
+        raise BrokenGame(f"{path.name} must be saved as UTF-8.") from error
 
 
 def _check_templates(game: AnyGame) -> None:

@@ -7,6 +7,7 @@ from uuid import uuid4
 import pytest
 
 from hiddenroles.games import BUILT_IN, GAMES
+from hiddenroles.i18n import translator
 from hiddenroles.kit import BrokenGame, check_game
 from hiddenroles.starter import write_game
 
@@ -196,3 +197,28 @@ def test_a_typo_in_a_table_or_a_summary_is_found(starter, right, typo):
 def test_what_is_no_game_is_refused():
     with pytest.raises(BrokenGame, match="Game, and is a str"):
         check_game("insider")
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("Zloděj", "line 2, .*: Zloděj"),
+        ('msgstr "Zloděj', "line 2, "),
+        ('msgstr "Pan "Zloděj""', "line 2, "),
+        ('mgstr "Zloděj"', "line 2, "),
+        ("# No translation follows.", "line 1: missing msgstr"),
+    ],
+)
+def test_a_malformed_line_of_czech_is_refused(starter, line, told):
+    with pytest.raises(BrokenGame, match=f"cs.po, {told}"):
+        check_game(starter(files={"cs.po": f'msgid "Thief"\n{line}\n'}))
+
+
+def test_czech_from_notepad_is_taken_only_as_utf_8(starter):
+    game, text = starter(), 'msgid "Thief"\r\nmsgstr "Zloděj \\"X\\""\r\n'
+    (game.folder / "cs.po").write_bytes(text.encode("cp1250"))
+    with pytest.raises(BrokenGame, match="must be saved as UTF-8"):
+        check_game(game)
+    (game.folder / "cs.po").write_bytes(text.encode("utf-8-sig"))
+    check_game(game, setups=2)
+    assert translator("cs", game.package)("Thief") == 'Zloděj "X"'

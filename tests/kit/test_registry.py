@@ -184,6 +184,7 @@ SPOILT = {
     "exits": ("exits/rules.py", "RULES = ", "raise SystemExit(3)\nRULES = ", "SystemExit: 3"),
     "lacks": ("lacks/rules.py", "from dataclasses", "from absent", "No module named 'absent'"),
     "misspelt": ("misspelt/__init__.py", "roles=", "rolse=", "Did you mean 'roles'"),
+    "garbled": ("garbled/cs.po", 'msgstr "Soused"', "Soused", "cs.po, line 12, .*Soused"),
     "no_game": ("pyproject.toml", ":GAME", ":RULES", "must be a hiddenroles.kit.Game"),
     "renamed": ("renamed/__init__.py", 'name="renamed"', 'name="other"', "own name, “other”"),
 }
