@@ -13,7 +13,7 @@ from pettingzoo import AECEnv, ParallelEnv
 from pettingzoo.classic.tictactoe import tictactoe
 
 from hiddenroles.envs import rozvrat_v0
-from hiddenroles.games.rozvrat.environment.encoding import Observation
+from hiddenroles.games.rozvrat.environment import Observation
 
 STEPS, REPEATS = 3000, 15
 SHORT_GAME = {"first_strike": True, "leaks_from": 15}

@@ -14,7 +14,7 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from hiddenroles.engine.match import AnyMatch
 from hiddenroles.games.rozvrat import GAME
-from hiddenroles.games.rozvrat.environment.env import InTurn, RozvratEnv
+from hiddenroles.games.rozvrat.environment import InTurn, RozvratEnv
 from hiddenroles.simulation.arguments import read_player_count, simulated_settings
 from hiddenroles.simulation.stepping import Position
 

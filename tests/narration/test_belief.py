@@ -2,7 +2,7 @@ import pytest
 
 from hiddenroles import charts
 from hiddenroles.debrief.page import debrief_page
-from hiddenroles.games.rozvrat.narration import belief, highlights
+from hiddenroles.games.rozvrat.narration import belief, hindsight
 from hiddenroles.games.rozvrat.narration.belief import Slip
 from hiddenroles.i18n import translator
 from tests.support.debriefs import recorded, simulated
@@ -123,7 +123,7 @@ def miscounted(die, **numbers):
 def test_each_missing_secret_is_worth_the_matchs_faces(die, false_hope):
     state = miscounted(die).referee
     assert belief.attempts(state)[0].false_hope is false_hope
-    (save,) = (h.text for h in highlights.highlights(state, translator("en")) if "Save" in h.title)
+    (save,) = (h.text for h in hindsight.highlights(state, translator("en")) if "Save" in h.title)
     assert save.startswith("Stops 3 ST in round 1.")
     assert (f"is {13 - die} short" in save) is false_hope
 

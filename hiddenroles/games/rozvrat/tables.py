@@ -1,15 +1,19 @@
 """Rozvrat's tables. `docs/analysis/data-dictionary.md` says what their columns mean."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import permutations
+from math import inf
 
-from hiddenroles.games.rozvrat import thinking
+from hiddenroles.engine.messages import Paused, Resumed, TimeAdded
 from hiddenroles.games.rozvrat.narration.belief import counting
 from hiddenroles.games.rozvrat.narration.pads_and_tips import noted_secrets
 from hiddenroles.games.rozvrat.rules import RozvratState, Settings, chance
-from hiddenroles.games.rozvrat.rules.messages import Action, SeeMode
-from hiddenroles.kit import Excerpt, GameTables, Row, Table
+from hiddenroles.games.rozvrat.rules.messages import Action, Chose, RoundBegan, SeeMode
+from hiddenroles.kit import Event, Excerpt, GameTables, Row, Table
+
+LATE_SECONDS = 1
+"""By how much a choice can beat the ticker to the end of a round."""
 
 
 class ActionRow(Row):
@@ -49,7 +53,7 @@ class HoldingRow(Row):
 
 def _actions(match: Excerpt[RozvratState]) -> Iterator[ActionRow]:
     match_id, names, state = match.header.match_id, match.names, match.state
-    thought = thinking.think_seconds(match.events, match.times, state.settings.round_seconds)
+    thought = _think_seconds(match.events, match.times, state.settings.round_seconds)
     chance_by = cache(partial(_chance_by_count, state.settings))
     failures, known = [0] * len(names), [[0] * len(names) for _seat in names]
     are_public = state.settings.news or state.settings.open_table
@@ -96,6 +100,38 @@ def _actions(match: Excerpt[RozvratState]) -> Iterator[ActionRow]:
                 known[step.seat][target] = max(known[step.seat][target] + 1, len(step.dice))
 
 
+def _think_seconds(
+    events: Sequence[Event], times: Sequence[float], round_seconds: int | None
+) -> dict[int, dict[int, float | None]]:
+    """How long each standing choice took, by round and seat. None for a default, or if unknown.
+
+    A restart or a sleeping laptop leaves no event. So a choice carries the hourglass's reading if
+    there is one. Without it, such a pause can only be noticed, and not measured.
+    """
+    rounds: dict[int, dict[int, float | None]] = {}
+    seats: dict[int, float | None] = {}
+    start, limit, paused_at = 0.0, inf, None
+    for event, at in zip(events, times, strict=True):
+        if type(event) is Chose:
+            seconds = event.seconds or (at if paused_at is None else paused_at) - start
+            is_sound = event.seconds or (event.seconds is not None and 0 <= seconds <= limit)
+            is_known = is_sound and not event.default
+            seats[event.seat] = round(seconds, 3) if is_known else None
+        elif type(event) is RoundBegan:  # After a leaver it begins again, and all choose anew.
+            seats = rounds[event.round] = {}
+            start, limit = at, (round_seconds or inf) + LATE_SECONDS
+            paused_at = None if paused_at is None else at
+        elif type(event) is Paused and paused_at is None:
+            paused_at = at
+        elif type(event) is Resumed and paused_at is None:
+            limit = -inf  # It ends a pause whose start was not recorded.
+        elif type(event) is Resumed and paused_at is not None:
+            start, paused_at = start + at - paused_at, None
+        elif type(event) is TimeAdded:
+            limit += event.seconds
+    return rounds
+
+
 def _chance_by_count(settings: Settings, secrets: int, disadvantage: int) -> float:
     """A Rozvrat's chance by the match's stored numbers. Today's rules could change an old row."""
     needed = max(1, 21 - settings.base_faces - settings.faces_per_secret * secrets)
@@ -116,10 +152,11 @@ def _holdings(match: Excerpt[RozvratState]) -> Iterator[HoldingRow]:
 
 
 _ROUNDS = ("round_resolved", "round_undone")
+_THINKING = ("round_began", "chose", "paused", "resumed", "time_added")
 
 TABLES = GameTables(
     own=(
-        Table("actions", ActionRow, _actions, (*_ROUNDS, *thinking.EVENTS, "noted")),
+        Table("actions", ActionRow, _actions, (*_ROUNDS, *_THINKING, "noted")),
         Table("holdings", HoldingRow, _holdings, _ROUNDS),
     ),
     match_events=_ROUNDS,

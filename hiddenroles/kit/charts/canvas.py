@@ -168,7 +168,7 @@ def hover(plot: figure, marks: DataRenderer, *details: tuple[str, str]) -> None:
 
 def bars(plot: figure, data: models.ColumnDataSource, length: str, colour: str) -> DataRenderer:
     """Draw a rounded bar in each row of a `row_canvas`. `colour` is a colour, or a column."""
-    marks = plot.hbar("row", 0.62, length, source=data, color=colour)
+    marks = plot.hbar("row", 0.62, length, source=data, fill_color=colour, line_color=None)
     marks.glyph.update(border_radius=CORNER)
     return marks
 

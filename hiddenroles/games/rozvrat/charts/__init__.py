@@ -1,6 +1,6 @@
 """Rozvrat's charts, and what its debrief is made from."""
 
-from hiddenroles.games.rozvrat.charts import actions, compact, secrets
+from hiddenroles.games.rozvrat.charts import actions, secrets
 from hiddenroles.games.rozvrat.narration import belief
 from hiddenroles.games.rozvrat.narration import sentences as say
 from hiddenroles.games.rozvrat.rules import RozvratState
@@ -17,7 +17,6 @@ def for_debrief(cast: Cast[RozvratState]) -> dict[str, object]:
         "actions": actions,
         "secrets": secrets,
         "belief": belief,
-        "compact": compact,
         "heatmap": grid,
         "rounds": [_round(cast, grid, resolved, held) for resolved, held in state.matrices()],
         "attempts": belief.attempts(state),
@@ -28,23 +27,16 @@ def for_debrief(cast: Cast[RozvratState]) -> dict[str, object]:
 def _round(
     cast: Cast[RozvratState], grid: Heatmap, resolved: RoundResolved, held: list[list[int]]
 ) -> dict[str, object]:
-    _, names, state = cast._, cast.names, cast.state
+    _, names, state, number = cast._, cast.names, cast.state, resolved.round
     played = [step.seat for step in resolved.steps]
-    out = {seat for seat, number in state.eliminated.items() if number == resolved.round}
+    out = {seat for seat, fell_in in state.eliminated.items() if fell_in == number}
     news = [_("Leak: +1 ST of everyone.")] if resolved.leak else []
     news += (_("{name} leaves the match.", name=names[s]) for s in state.left if s in out)
     news += (_("{name} is out.", name=names[seat]) for seat in played if seat in out)
-    return {
-        "cells": grid.cells(held, played),
-        "title": _("Round {round}", round=resolved.round),
-        "news": " ".join(news),
-        "steps": [
-            (
-                step.seat,
-                say.default_in_words(state, resolved.round, step.seat, _)
-                or say.choice_in_words(step.choice, names, _),
-                say.effect_in_words(step, _, resolved.steps),
-            )
-            for step in resolved.steps
-        ],
-    }
+    steps = []
+    for step in resolved.steps:
+        default = say.default_in_words(state, number, step.seat, _)
+        choice = default or say.choice_in_words(step.choice, names, _)
+        steps.append((step.seat, choice, say.effect_in_words(step, _, resolved.steps)))
+    cells, title = grid.cells(held, played), _("Round {round}", round=number)
+    return {"cells": cells, "title": title, "news": " ".join(news), "steps": steps}

@@ -8,12 +8,13 @@ from bokeh.plotting import figure
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.charts import spacing
 from hiddenroles.games.rozvrat.narration import belief
+from hiddenroles.games.rozvrat.narration.hindsight import eliminated_by
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, effect_in_words
-from hiddenroles.games.rozvrat.narration.summary import eliminated_by
 from hiddenroles.games.rozvrat.rules import RozvratState
 from hiddenroles.kit import Cast, Record
 from hiddenroles.kit.charts import canvas as c
 from hiddenroles.kit.charts import compact
+from hiddenroles.kit.charts.compact import Cell, Chart, ChartRow, Column, Mark
 from hiddenroles.kit.charts.heatmap import Heatmap
 from hiddenroles.kit.screens import HeatmapLayout
 
@@ -65,13 +66,21 @@ def action_mix(match: Record, lang: str = "en") -> figure:
             cells.append((seat, at, at + 0.94 * share, at + 0.94, at + 0.47, times or "", *about))
     data = c.source("row left filled right middle times name colour action share", cells)
     tracks = plot.hbar("row", 0.86, "right", "left", source=data, color=INK["raised"])
-    plot.hbar(
-        "row", 0.86, "filled", "left", source=data, fill_color="colour", fill_alpha=0.45,
-        line_color=None,
-    )  # fmt: skip
+    filled = plot.hbar("row", 0.86, "filled", "left", source=data, fill_color="colour")
+    filled.glyph.update(fill_alpha=0.45, line_color=None)
     c.letter(plot.text("middle", "row", "times", source=data), INK["text"], "1.2em")
     c.hover(plot, tracks, (_("Player"), "@name"), (_("Action"), "@action"), (_("Share"), "@share"))
     return plot
+
+
+def compact_action_mix(plot: figure) -> Chart:
+    rows = compact.named_rows(plot)
+    for datum, details in compact.hovered(plot):
+        row = rows[datum["row"]]
+        share = (datum["filled"] - datum["left"]) / (datum["right"] - datum["left"])
+        row.cells.append(Cell(datum["times"], f"{row.colour}66", INK["text"], share))
+        row.details.append(compact.without(row.label, details))
+    return Chart(compact.across(plot), rows, columns=[*map(Column, ACTION_NAMES.values())])
 
 
 def attempts(match: Record, lang: str = "en") -> figure:
@@ -98,16 +107,29 @@ def attempts(match: Record, lang: str = "en") -> figure:
     return plot
 
 
+def compact_attempts(plot: figure, cast: Cast[RozvratState]) -> Chart:
+    """A row for each attacker, along the chance: in one row, the attempts would be a blur."""
+    rows = [ChartRow(*row) for row in cast.rows(cast.seats)]
+    keys = compact.keys(plot)
+    (_label, success), (_label, failure) = keys
+    tried = sorted(compact.hovered(plot), key=lambda pair: pair[0]["at"])
+    for datum, details in tried:
+        row, look = rows[datum["seat"]], success if datum["success"] else failure
+        row.marks.append(Mark(look.shape, look.colour, datum["odds"]))
+        row.details.append(compact.without(row.label, details))
+    for row in rows:
+        row.note = f"{sum(mark.shape == success.shape for mark in row.marks)} / {len(row.marks)}"
+    end = max([10, *(datum["odds"] for datum, _details in tried)])
+    across, ticks = str(plot.yaxis[0].axis_label), compact.round_ticks(end)
+    return Chart(across, [row for row in rows if row.marks], end, ticks, keys=keys)
+
+
 def _layout(tried: list[belief.Belief], y_span: float) -> tuple[list[float], float, bool]:
     """The attempts' places, the scale of their marks, and whether failures get a number too."""
 
     def footprints(failure: tuple[float, float]) -> list[spacing.Footprint]:
-        return [
-            spacing.Footprint(
-                spacing.HEIGHT * 100 * a.chance / y_span, *(DIAMOND if a.step.success else failure)
-            )
-            for a in tried
-        ]
+        heights = ((spacing.HEIGHT * 100 * a.chance / y_span, a.step.success) for a in tried)
+        return [spacing.Footprint(y, *(DIAMOND if is_hit else failure)) for y, is_hit in heights]
 
     if len(tried) <= LEGIBLE_ROLLS and (places := spacing.spread(footprints(CIRCLE))):
         return places, 1, True
@@ -136,26 +158,13 @@ def _draw_attempts(
     )  # fmt: skip
     if scale:
         plot.segment("at", 0, "at", "odds", source=data, color=INK["line"], level="underlay")
-    marks = plot.scatter(
-        "at",
-        "odds",
-        source=data,
-        marker="diamond" if success else "circle",
-        size=(56 if success else 30) * scale if scale else 10,
-        fill_color=INK["accent" if success else "muted"],
-        line_color=INK["night"],
-    )
+    marker, ink, size = ("diamond", "accent", 56) if success else ("circle", "muted", 30)
+    marks = plot.scatter("at", "odds", source=data, marker=marker, fill_color=INK[ink])
+    marks.glyph.update(size=size * scale if scale else 10, line_color=INK["night"])
     if scale:
         c.letter(plot.text("at", "odds", "roll", source=data), INK["night"], f"{scale:.2f}em")
-    c.hover(
-        plot,
-        marks,
-        (_("Attacker"), "@name"),
-        (_("Target"), "@target"),
-        (_("Round"), "@round"),
-        (_("Chance"), "@chance"),
-        (_("Result"), "@result"),
-    )
+    who = (_("Attacker"), "@name"), (_("Target"), "@target"), (_("Round"), "@round")
+    c.hover(plot, marks, *who, (_("Chance"), "@chance"), (_("Result"), "@result"))
 
 
 def eliminations(match: Record, lang: str = "en") -> figure:

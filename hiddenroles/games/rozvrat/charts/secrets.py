@@ -10,6 +10,8 @@ from hiddenroles.games.rozvrat.rules import RozvratState
 from hiddenroles.games.rozvrat.screens import secrets_layout
 from hiddenroles.kit import Cast, Record, Refusal
 from hiddenroles.kit.charts import canvas as c
+from hiddenroles.kit.charts import compact
+from hiddenroles.kit.charts.compact import Chart, ChartRow
 from hiddenroles.kit.charts.heatmap import Heatmap
 
 INK = GAME.colours
@@ -25,8 +27,7 @@ def heatmap(cast: Cast[RozvratState], title: str) -> Heatmap:
 def secrets_heatmap(match: Record, lang: str = "en", *, after_round: int | None = None) -> figure:
     """Who held whose secrets after a round, by default the last one."""
     cast = Cast(match, lang, GAME)
-    _ = cast._
-    state = cast.state
+    _, state = cast._, cast.state
     last = len(state.rounds)
     number = last if after_round is None else after_round
     if not 0 <= number <= last:
@@ -58,21 +59,12 @@ def secrets_over_time(match: Record, lang: str = "en") -> figure:
     ranked = sorted(cast.seats, key=lambda seat: totals[seat][-1])
     places = {seat: top * (rank + 0.5) / len(ranked) for rank, seat in enumerate(ranked)}
     c.note_rows(plot, {places[seat]: cast.labels[seat] for seat in ranked})
-    lines = c.source(
-        "rounds totals lead_x lead_y place colour name",
-        (
-            (
-                list(range(len(held))),
-                held,
-                [len(held) - 1, last, edge],
-                [held[-1], held[-1], places[seat]],
-                places[seat],
-                cast.colours[seat],
-                cast.labels[seat],
-            )
-            for seat, held in enumerate(totals)
-        ),
-    )
+    rows = []
+    for seat, held in enumerate(totals):
+        lead = [len(held) - 1, last, edge], [held[-1], held[-1], places[seat]]
+        margin = places[seat], cast.colours[seat], cast.labels[seat]
+        rows.append((list(range(len(held))), held, *lead, *margin))
+    lines = c.source("rounds totals lead_x lead_y place colour name", rows)
     plot.multi_line("lead_x", "lead_y", source=lines, line_color="colour", line_dash="2 5")
     curves = plot.multi_line(
         "rounds", "totals", source=lines, line_color="colour", line_width=3.5, line_join="round"
@@ -83,6 +75,18 @@ def secrets_over_time(match: Record, lang: str = "en") -> figure:
     plot.scatter("round", "total", source=out, marker="x", size=18, color="colour", line_width=4)
     c.hover(plot, curves, (_("Player"), "@name"), (_("Round"), "$snap_x{0}"), ("ST", "$snap_y{0}"))
     return plot
+
+
+def compact_secrets_over_time(plot: figure) -> Chart:
+    """A small line for each player, all on one scale, with the most secrets first."""
+    rows = [
+        ChartRow(datum["name"], datum["colour"], f"{datum['totals'][-1]} ST", line=datum["totals"])
+        for datum, _details in compact.hovered(plot)
+    ]
+    rows.sort(key=lambda row: -row.line[-1])
+    end = max(1, *(len(row.line) - 1 for row in rows))
+    down = str(plot.yaxis[0].axis_label)
+    return Chart(compact.across(plot), rows, end, compact.round_ticks(end), down=down)
 
 
 def belief_against_truth(match: Record, lang: str = "en") -> figure:
@@ -116,21 +120,9 @@ def belief_against_truth(match: Record, lang: str = "en") -> figure:
         line_color="line", line_width=2, hatch_pattern="pattern", hatch_color="line",
         hatch_scale=11, hatch_weight=1.5,
     )  # fmt: skip
-    c.hover(
-        plot,
-        bars,
-        (_("Player"), "@name"),
-        (_("Whose secrets"), "@subject"),
-        (_("Round"), "@round"),
-        ("ST", "@number · @part"),
-        (_("Lost in rounds"), "@rounds"),
-    )
+    count = (_("Player"), "@name"), (_("Whose secrets"), "@subject"), (_("Round"), "@round")
+    c.hover(plot, bars, *count, ("ST", "@number · @part"), (_("Lost in rounds"), "@rounds"))
     keys = {_("Really held"): " "} | {_(belief.CAUSES[k]): PATTERNS[k] for k in belief.CAUSES}
-    c.legend(
-        plot,
-        list(keys),
-        marker=["square"] * len(keys),
-        hatch_pattern=list(keys.values()),
-        fill_color=[INK["text"]] + [c.CLEAR] * len(PATTERNS),
-    )
+    squares, fills = ["square"] * len(keys), [INK["text"]] + [c.CLEAR] * len(PATTERNS)
+    c.legend(plot, list(keys), marker=squares, hatch_pattern=list(keys.values()), fill_color=fills)
     return plot

@@ -169,11 +169,8 @@ def attempts(state: RozvratState) -> list[Belief]:
 
 
 def false_hope_in_words(belief: Belief, _: Translator) -> str:
-    return _(
-        "A roll of {roll} looks like enough. The Rozvrat needs {needed}, and fails.",
-        roll=belief.roll,
-        needed=belief.step.needed,
-    )
+    told = {"roll": belief.roll, "needed": belief.step.needed}
+    return _("A roll of {roll} looks like enough. The Rozvrat needs {needed}, and fails.", **told)
 
 
 def causes_in_words(belief: Belief, _: Translator) -> str:
@@ -186,12 +183,8 @@ def causes_in_words(belief: Belief, _: Translator) -> str:
 
 
 def belief_in_words(belief: Belief, names: Sequence[str], _: Translator) -> str:
-    return _(
-        "{name} counts {counted} ST and really holds {held}.",
-        name=names[belief.holder],
-        counted=belief.counted,
-        held=belief.held,
-    )
+    told = {"name": names[belief.holder], "counted": belief.counted, "held": belief.held}
+    return _("{name} counts {counted} ST and really holds {held}.", **told)
 
 
 def moment_in_words(belief: Belief, names: Sequence[str], _: Translator) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hiddenroles.games.rozvrat.narration import numbers
 from hiddenroles.games.rozvrat.narration.sentences import ACTION_NAMES, choice_in_words, stopped_by
 from hiddenroles.games.rozvrat.rules import RozvratState, Settings, Step
-from hiddenroles.kit import Prompt, Translator
+from hiddenroles.kit import N_, Prompt, Translator
 
 
 def lesson(state: RozvratState, _: Translator) -> list[Prompt]:
@@ -30,52 +30,41 @@ def _effect(step: Step, steps: Sequence[Step], state: RozvratState, _: Translato
         if stopped := stopped_by(step, steps):
             return _("{name} is on guard, and stops {number} ST.", name=name, number=stopped)
         return _("{name} is on guard, but no Snoop or Steal gets stopped.", name=name)
-    who = {"name": name, "target": names[choice.target]}
-    roll = ", ".join(map(str, step.dice))
-    if choice.risky and not step.amount + step.stopped:
-        return _(
-            "{name} takes a risk, rolls {roll} where {needed} is needed, and gets nothing.",
-            name=name, roll=roll, needed=state.settings.risky_needs,
-        )  # fmt: skip
-    match choice.type:
+    told = {
+        "name": name,
+        "target": names[choice.target],
+        "roll": ", ".join(map(str, step.dice)),
+        "needed": state.settings.risky_needs if choice.risky else step.needed,
+        "number": step.answer if choice.type == "see" else step.amount,
+        "whole": step.amount + step.stopped,
+        "secrets": step.secrets,
+        "action": choice.blocks and ACTION_NAMES[choice.blocks],
+        "round": step.until,
+    }
+    return _(_aimed_effect(step), **told)
+
+
+def _aimed_effect(step: Step) -> str:
+    if step.choice.risky and not step.amount + step.stopped:
+        return N_("{name} takes a risk, rolls {roll} where {needed} is needed, and gets nothing.")
+    match step.choice.type:
         case "snoop" if step.stopped:
-            return _(
-                "{target} plays Save, so {name} gains {number} ST instead of {whole}.",
-                number=step.amount, whole=step.amount + step.stopped, **who,
-            )  # fmt: skip
+            return N_("{target} plays Save, so {name} gains {number} ST instead of {whole}.")
         case "snoop":
-            return _(
-                "{name} gains {number} ST, and {target} loses none.", number=step.amount, **who
-            )
+            return N_("{name} gains {number} ST, and {target} loses none.")
         case "steal" if step.stopped:
-            return _("{target} plays Save, so {name} takes nothing back.", **who)
+            return N_("{target} plays Save, so {name} takes nothing back.")
         case "steal":
-            return _("{name} takes back {number} ST that {target} held.", number=step.amount, **who)
-        case "see" if choice.see_mode == "mine":
-            return _(
-                "{name} learns that they hold {number} ST of the target.",
-                number=step.answer,
-                name=name,
-            )
+            return N_("{name} takes back {number} ST that {target} held.")
+        case "see" if step.choice.see_mode == "mine":
+            return N_("{name} learns that they hold {number} ST of the target.")
         case "see":
-            return _(
-                "{name} learns that {target} holds {number} ST of theirs.",
-                number=step.answer,
-                **who,
-            )
-        case "sabotage" if choice.blocks:
-            return _(
-                "{target} cannot play {action} through round {round}.",
-                target=who["target"], action=ACTION_NAMES[choice.blocks], round=step.until,
-            )  # fmt: skip
-    attack = {"secrets": step.secrets, "needed": step.needed, "roll": roll, **who}
+            return N_("{name} learns that {target} holds {number} ST of theirs.")
+        case "sabotage":
+            return N_("{target} cannot play {action} through round {round}.")
     if step.success:
-        return _(
-            "With {secrets} ST, {name} needs {needed} and rolls {roll}: {target} is out.", **attack
-        )
-    return _(
-        "With {secrets} ST, {name} needs {needed} but rolls {roll}: {target} stands.", **attack
-    )
+        return N_("With {secrets} ST, {name} needs {needed} and rolls {roll}: {target} is out.")
+    return N_("With {secrets} ST, {name} needs {needed} but rolls {roll}: {target} stands.")
 
 
 def _known(step: Step, settings: Settings, _: Translator) -> str:

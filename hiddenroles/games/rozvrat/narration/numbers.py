@@ -73,11 +73,8 @@ def save_in_words(settings: Settings, _: Translator) -> str:
 def rozvrat_in_words(settings: Settings, _: Translator) -> str:
     if not can_fail(settings):
         return _("Put someone out. In this game it cannot fail.")
-    return _(
-        "Put someone out: {base}%, and {step}% more for each ST.",
-        base=odds(settings, 0).percent,
-        step=percent_per_secret(settings),
-    )
+    base, step = odds(settings, 0).percent, percent_per_secret(settings)
+    return _("Put someone out: {base}%, and {step}% more for each ST.", base=base, step=step)
 
 
 def start_in_words(settings: Settings, _: Translator) -> str:

@@ -9,10 +9,10 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from hiddenroles.games.rozvrat.narration import sentences as say
-from hiddenroles.games.rozvrat.rules import RozvratState, Settings
+from hiddenroles.games.rozvrat.rules import RozvratState
 from hiddenroles.games.rozvrat.rules.actions import WON, risk
 from hiddenroles.games.rozvrat.rules.messages import Choice, Learned
-from hiddenroles.kit import Translator
+from hiddenroles.kit import N_, Translator
 
 
 def own_rounds(view: RozvratState, numbers: Iterable[int], _: Translator) -> Markup:
@@ -23,11 +23,9 @@ def own_rounds(view: RozvratState, numbers: Iterable[int], _: Translator) -> Mar
             default = say.default_in_words(view, number, view.seat, _)
             line = _choice(play, default, names, _) if play else ""
             if learned:
-                fell = play is not None and (play.target, number) in view.eliminated.items()
-                attackers = [coup.attacker for coup in view.news.get(number, ())]
-                is_known = bool(attackers)  # The news names whoever succeeds.
-                hit = view.seat in attackers if is_known else fell
-                line += _result(learned, play, hit, is_known, view.settings, _)
+                dice = learned.dice
+                verdict = _verdict(view, number, play, min(dice)) if play and dice else None
+                line += _result(learned, verdict, _)
             lines.append(f'<li><span class="muted">{number}.</span> {line}</li>')
     if not lines:
         lines = [Markup("<li>{}</li>").format(_("Your choices, dice and answers will be here."))]
@@ -52,29 +50,23 @@ def _choice(play: Choice, default: str | None, names: tuple[str, ...], _: Transl
 
 
 @lru_cache(maxsize=4096)
-def _result(
-    learned: Learned,
-    play: Choice | None,
-    fell: bool,
-    is_known: bool,
-    settings: Settings,
-    _: Translator,
-) -> str:
+def _result(learned: Learned, verdict: str | None, _: Translator) -> str:
     html = Markup(" <br><b>{}</b>").format(say.result_in_words(learned, _))
-    if play and learned.dice:
-        html += " · " + _verdict(play, min(learned.dice), fell, is_known, settings, _)
-    return str(html)
+    return str(html + f" · {_(verdict)}" if verdict else html)
 
 
-def _verdict(
-    play: Choice, die: int, fell: bool, is_known: bool, settings: Settings, _: Translator
-) -> str:
+def _verdict(view: RozvratState, number: int, play: Choice, die: int) -> str:
     """What a roll came to. The number needed is secret, so a fall may be another's work."""
     if play.risky:
-        is_won = risk(die, settings) == WON
-        return _("the risk pays off") if is_won else _("the risk does not pay off")
-    if not fell:
-        return _("not enough")
-    if is_known or die >= settings.number_needed(0):
-        return _("enough, and the target falls")
-    return _("the target is out, by your roll or someone else's")
+        is_won = risk(die, view.settings) == WON
+        return N_("the risk pays off") if is_won else N_("the risk does not pay off")
+    if coups := view.news.get(number):  # The news names whoever succeeds.
+        is_sure = has_fallen = any(coup.attacker == view.seat for coup in coups)
+    else:
+        has_fallen = (play.target, number) in view.eliminated.items()
+        is_sure = die >= view.settings.number_needed(0)
+    if not has_fallen:
+        return N_("not enough")
+    if is_sure:
+        return N_("enough, and the target falls")
+    return N_("the target is out, by your roll or someone else's")

@@ -132,9 +132,8 @@ def coup_in_words(coup: m.Coup, names: Sequence[str], _: Translator) -> str:
     target, roll = names[coup.target], roll_in_words(coup.dice, _)
     if coup.attacker is None:
         return f"{_('{target} survives a Rozvrat.', target=target)} {roll}."
-    fall = _(
-        "{target} falls, and {attacker} is behind it.", target=target, attacker=names[coup.attacker]
-    )
+    attacker = names[coup.attacker]
+    fall = _("{target} falls, and {attacker} is behind it.", target=target, attacker=attacker)
     return f"{fall} {roll}."
 
 

@@ -1,1 +1,0 @@
-"""Rozvrat for learning libraries. `hiddenroles.envs` has the public names."""
