@@ -1,26 +1,42 @@
 """A server's one pool of workers, its one queue of jobs, and its one cache of their results."""
 
+import _thread
 import asyncio
+import multiprocessing
+import os
+import signal
 import sys
+import threading
 from bisect import insort
 from collections.abc import Awaitable, Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import partial
 from typing import NamedTuple, TypeVar, cast
 
+import psutil
 from cachetools import LRUCache
 from joblib import cpu_count
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
-from hiddenroles.background.worker import Worker
+from hiddenroles.engine.refusal import Refusal
 
 T = TypeVar("T")
 MOST_BYTES = 16_000_000
 LEAST_BYTES = 4_000
-"""What a result counts for, unless it is a longer text."""
+"""The least that a result counts for in the cache, which holds `MOST_BYTES`."""
 IDLE_SECONDS = 120
 """A worker that has had no job for so long leaves, and gives its memory back."""
 MOST_SLOW_WORKERS = 4
+HUNG_SECONDS = 20
+"""Longer than any job waits for a lock."""
+HUNG_SHARE = 0.005
+"""A job that gets less of a processor than this, for that long, has hung."""
+UNWINDING_SECONDS = 2
+"""How long a job gets to delete its temporary files once the server has gone."""
+
+_working, _orphaned = threading.Lock(), threading.Event()
 
 
 class Results(LRUCache[Hashable, object]):
@@ -76,21 +92,73 @@ SLOW_WORKERS_LANES = (
 )
 
 
+@dataclass
+class Worker:
+    """Runs one job at a time. Its process starts on first use, and again after a stop or a death.
+
+    It is a process, since a thread would take turns with every room's taps.
+    Each has an executor of its own, since a process that dies breaks all the jobs of its executor.
+    """
+
+    lanes: set[Lane]
+    niceness: int
+    serving: asyncio.Task[None] | None = None
+    leaving: asyncio.TimerHandle | None = None
+    _executor: ProcessPoolExecutor | None = None
+
+    async def run(self, job: Callable[[], T]) -> T:
+        """Run a job, once more if the process dies or hangs. So it must be safe to run twice."""
+        for _attempt in range(2):
+            try:
+                return await self._try(job)
+            except BrokenProcessPool:
+                self.stop()
+        raise Refusal(
+            "internal", "The server's helper process died or hung. Try again, or restart the game."
+        )
+
+    def stop(self) -> None:
+        """Let the process end after its present job, and with it all that it remembers."""
+        executor, self._executor = self._executor, None
+        if executor:
+            executor.shutdown(wait=False)
+
+    async def _try(self, job: Callable[[], T]) -> T:
+        # loky's own way to start one adds a process of 40 MB, which stays until the server ends.
+        self._executor = self._executor or ProcessPoolExecutor(
+            1, context=multiprocessing.get_context("spawn"), initializer=_end_with_server
+        )
+        result: asyncio.Future[T] = asyncio.wrap_future(self._executor.submit(_work, job))
+        with suppress(psutil.Error, ValueError):  # It has died, as the result will say.
+            (process,) = map(psutil.Process, list(self._executor._processes))
+            _lower_priority(process, self.niceness)
+            await _kill_if_hung(process, result)
+        return await result
+
+
+def _lower_priority(process: psutil.Process, niceness: int) -> None:
+    """From outside, so that even its imports yield the processor to the server."""
+    with suppress(psutil.AccessDenied):
+        if sys.platform == "win32":
+            process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        else:
+            process.nice(min(19, os.nice(0) + niceness))
+
+
+async def _kill_if_hung(process: psutil.Process, result: asyncio.Future[T]) -> None:
+    """Kill a process that has a job but uses no processor time. A long job is never cut short."""
+    while not result.done():
+        used = sum(process.cpu_times()[:2])
+        await asyncio.wait([result], timeout=HUNG_SECONDS)
+        if not result.done() and sum(process.cpu_times()[:2]) - used < HUNG_SHARE * HUNG_SECONDS:
+            process.kill()
+
+
 class _Job(NamedTuple):
     lane: Lane
     result: asyncio.Future[object]
     work: Callable[[], object]
     is_wanted: Callable[[], bool]
-
-
-@dataclass
-class _Place:
-    """A worker's place in the pool."""
-
-    worker: Worker
-    lanes: set[Lane]
-    serving: asyncio.Task[None] | None = None
-    leaving: asyncio.TimerHandle | None = None
 
 
 class Pool:
@@ -100,11 +168,8 @@ class Pool:
     """
 
     def __init__(self, is_match_on: Callable[[], bool] = lambda: False) -> None:
-        slow = SLOW_WORKERS_LANES[: max(2, cpu_count())]
-        self._places = [
-            _Place(Worker(niceness=5), FIRST_WORKERS_LANES),
-            *(_Place(Worker(niceness=15), lanes) for lanes in slow),
-        ]
+        slow = (Worker(lanes, niceness=15) for lanes in SLOW_WORKERS_LANES[: max(2, cpu_count())])
+        self._workers = [Worker(FIRST_WORKERS_LANES, niceness=5), *slow]
         self._is_match_on, self._is_closed = is_match_on, False
         self._queue: list[_Job] = []
         self.results = Results()
@@ -127,29 +192,29 @@ class Pool:
 
     def is_busy_with(self, lane: Lane) -> bool:
         """Whether a new job of this kind would have to wait."""
-        return all(place.serving for place in self._places if lane in place.lanes)
+        return all(worker.serving for worker in self._workers if lane in worker.lanes)
 
     def forget_everything(self) -> None:
         """After an erasure: no result is kept, here or in a worker's memory."""
         self.results = Results()  # Jobs that are under way end in the old one.
-        for place in self._places:
-            place.worker.stop()
+        for worker in self._workers:
+            worker.stop()
 
     def close(self) -> None:
         self._is_closed = True
         for job in self._queue:
             job.result.cancel()
-        for place in self._places:
-            if place.serving:
-                place.serving.cancel()
-            place.worker.stop()
+        for worker in self._workers:
+            if worker.serving:
+                worker.serving.cancel()
+            worker.stop()
 
     def _hand_out_jobs(self) -> None:
-        for place in self._places:
-            if not place.serving and (job := self._take(place.lanes)):
-                if place.leaving:
-                    place.leaving.cancel()
-                place.serving = asyncio.create_task(self._serve(place, job))
+        for worker in self._workers:
+            if not worker.serving and (job := self._take(worker.lanes)):
+                if worker.leaving:
+                    worker.leaving.cancel()
+                worker.serving = asyncio.create_task(self._serve(worker, job))
 
     def _take(self, lanes: set[Lane]) -> _Job | None:
         while job := next((each for each in self._queue if each.lane in lanes), None):
@@ -159,9 +224,9 @@ class Pool:
             job.result.cancel()
         return None
 
-    async def _serve(self, place: _Place, job: _Job) -> None:
+    async def _serve(self, worker: Worker, job: _Job) -> None:
         try:
-            value = await place.worker.run(job.work)
+            value = await worker.run(job.work)
             if not job.result.cancelled():
                 job.result.set_result(value)
         except Exception as error:
@@ -169,15 +234,46 @@ class Pool:
                 job.result.set_exception(error)
         finally:
             job.result.cancel()  # Unless it is done, the pool has closed.
-        place.serving = None
-        self._leave_later(place)
+        worker.serving = None
+        self._leave_later(worker)
         self._hand_out_jobs()
 
-    def _leave_later(self, place: _Place) -> None:
+    def _leave_later(self, worker: Worker) -> None:
         def leave() -> None:
-            if place is self._places[0] and self._is_match_on():
-                self._leave_later(place)
+            if worker is self._workers[0] and self._is_match_on():
+                self._leave_later(worker)
             else:
-                place.worker.stop()
+                worker.stop()
 
-        place.leaving = asyncio.get_running_loop().call_later(IDLE_SECONDS, leave)
+        worker.leaving = asyncio.get_running_loop().call_later(IDLE_SECONDS, leave)
+
+
+# In the worker's process
+
+
+def _work(job: Callable[[], T]) -> T:
+    with _working:
+        try:
+            return job()
+        finally:
+            if _orphaned.is_set():
+                os._exit(0)
+
+
+def _end_with_server() -> None:
+    """Ignore the terminal's Ctrl+C, and end when the server does, even if that is killed."""
+
+    def unwind_if_orphaned(*_signal: object) -> None:
+        if _orphaned.is_set() and _working.locked():
+            raise SystemExit
+
+    def follow_server() -> None:
+        if server := multiprocessing.parent_process():
+            server.join()
+        _orphaned.set()
+        _thread.interrupt_main()
+        _working.acquire(timeout=UNWINDING_SECONDS)
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, unwind_if_orphaned)
+    threading.Thread(target=follow_server, daemon=True).start()

@@ -18,9 +18,9 @@ from hiddenroles.rooms.clock import TimeLeft
 from hiddenroles.rooms.host_menu import HostMenu
 from hiddenroles.rooms.showing import NOTHING
 from hiddenroles.web.components.dialogs import Debrief, save_debrief
-from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.notebook import prepare_notebook
 from hiddenroles.web.components.screen import Pending, finished
+from hiddenroles.web.components.widgets import escaped
 from hiddenroles.web.dashboard.part import DashboardState
 from hiddenroles.web.dashboard.snapshot import Snapshot
 from hiddenroles.web.dashboard.views import HostDashboard

@@ -15,8 +15,7 @@ from hiddenroles.web.dashboard.views import BoardView, ConsoleView, HostDashboar
 from hiddenroles.web.overview.page import Overview
 from hiddenroles.web.server import compat
 from hiddenroles.web.server.base import Visit
-from hiddenroles.web.server.limits import client_address
-from hiddenroles.web.server.screen_queue import Viewer
+from hiddenroles.web.server.limits import Viewer, client_address
 from hiddenroles.web.server.site import Site, needs_host_link
 from hiddenroles.web.templating import render
 

@@ -36,13 +36,9 @@ BOOT_SCRIPT = _COMMENT_LINE.sub("", _read("too_old.js") + _read("boot.js"))
 BOOT_HASH = "sha256-" + b64encode(sha256(BOOT_SCRIPT.encode()).digest()).decode()
 
 
-def bundle(name: str, game: str = "") -> str:
-    """One of the files that a phone loads. The styles have only this game's, so none can clash."""
-    return _bundle(name, game if game in GAMES else "", tuple(GAMES))
-
-
 @cache
 def _bundle(name: str, game: str, games: tuple[str, ...]) -> str:
+    """One of the files that a phone loads. The styles have only this game's, so none can clash."""
     text = _COMMENT_LINE.sub("", script(*PHONE_BUNDLES[name]))
     return _tokens(":root") + text + _of_game(game, name) if name.endswith(".css") else text
 
@@ -85,4 +81,5 @@ class Assets(RequestHandler):
         kind = "css" if name.endswith(".css") else "javascript"
         self.set_header("Content-Type", f"text/{kind}; charset=utf-8")
         self.set_header("Cache-Control", "no-cache")
-        self.finish(bundle(name, self.get_query_argument("game", "")))
+        game = self.get_query_argument("game", "")
+        self.finish(_bundle(name, game if game in GAMES else "", tuple(GAMES)))

@@ -8,7 +8,7 @@ import panel as pn
 from panel.models.esm import DataEvent
 
 import hiddenroles
-from hiddenroles.web.components.markup import Markup
+from hiddenroles.web.components.widgets import Markup
 
 
 def words(html):

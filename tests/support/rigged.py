@@ -91,12 +91,12 @@ def _fork_servers():
 def _serve(order, faults):
     from hiddenroles import cli
     from hiddenroles.rooms import state
-    from hiddenroles.web.server import addresses, screen_queue
+    from hiddenroles.web.server import addresses, limits
 
-    def read_faults(*_, most_screens=screen_queue.MAX_SCREENS_OF_A_ROOM):
+    def read_faults(*_, most_screens=limits.MAX_SCREENS_OF_A_ROOM):
         path = Path(order["faults"])
         faults.update(json.loads(path.read_text()))
-        screen_queue.MAX_SCREENS_OF_A_ROOM = faults["most_screens"] or most_screens
+        limits.MAX_SCREENS_OF_A_ROOM = faults["most_screens"] or most_screens
         path.unlink()
 
     def decide(self, rule, now, real=state.RoomState.run_rule):

@@ -9,7 +9,7 @@ from bokeh.util.token import generate_jwt_token
 from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from hiddenroles.web.server.screen_queue import MAX_WAITING_IN_A_ROOM
+from hiddenroles.web.server.limits import MAX_WAITING_IN_A_ROOM
 from tools.evening import NAMES, expect_live
 from tools.panel_client import PATIENT, big_screen, host_cookie, session_token
 

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 import hiddenroles
 from hiddenroles.games.rozvrat import GAME
 from hiddenroles.store.variants import Variant, Variants
-from hiddenroles.web.components.markup import Markup
+from hiddenroles.web.components.widgets import Markup
 from tests.support.archives import Script
 from tools.pages import expect_chart, scrollbars, tap, tap_and_confirm
 from tools.server import HOST_KEY, Server, until

@@ -14,7 +14,6 @@ import pytest
 
 from hiddenroles import Refusal
 from hiddenroles.background import pool as pool_module
-from hiddenroles.background import worker
 from hiddenroles.background.debriefs import Debriefs
 from hiddenroles.background.pool import Lane, Pool
 from hiddenroles.background.seasons import Seasons
@@ -113,7 +112,7 @@ def test_a_worker_that_dies_takes_no_other_job_with_it(gate):
 
 @pytest.mark.slow
 def test_a_job_that_hangs_twice_is_refused_and_the_next_one_runs(monkeypatch):
-    monkeypatch.setattr(worker, "HUNG_SECONDS", 2)
+    monkeypatch.setattr(pool_module, "HUNG_SECONDS", 2)
 
     async def ask(pool):
         hung, after = pool.run(Lane.PAGE, time.sleep, 3600), pool.run(Lane.PAGE, abs, -1)
@@ -126,7 +125,7 @@ def test_a_job_that_hangs_twice_is_refused_and_the_next_one_runs(monkeypatch):
 
 @pytest.mark.slow
 def test_a_long_job_is_not_taken_for_a_hung_one(monkeypatch):
-    monkeypatch.setattr(worker, "HUNG_SECONDS", 2)
+    monkeypatch.setattr(pool_module, "HUNG_SECONDS", 2)
 
     def work():
         end = time.monotonic() + 5

@@ -13,9 +13,8 @@ from hiddenroles.debrief.review.slot import with_review
 from hiddenroles.engine.messages import Command
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.web.assets import component_style, script
-from hiddenroles.web.components.markup import line, markup
 from hiddenroles.web.components.screen import Pending, Screen
-from hiddenroles.web.components.widgets import box, button, widget
+from hiddenroles.web.components.widgets import box, button, line, markup, widget
 from hiddenroles.web.templating import render
 
 
@@ -113,9 +112,9 @@ class Debrief(NamedTuple):
     """The review that `page` awaits. A debrief with an address fetches its own."""
 
 
-def show_debrief(dialog: Dialog, screen: Screen, debrief: Debrief) -> Callable[[str], None]:
+def show_debrief(dialog: Dialog, debrief: Debrief) -> Callable[[str], None]:
     """Open a debrief, and return a function that turns to one of its tabs."""
-    _, frame = screen.translate, markup()
+    screen, _, frame = dialog.screen, dialog.screen.translate, markup()
     shown: dict[str, str | None] = {"tab": "", "review": None}
 
     def draw(**changed: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import panel as pn
 
-from hiddenroles.web.components.markup import escaped
+from hiddenroles.web.components.widgets import escaped
 from hiddenroles.web.server import compat
 
 HEARTBEAT_SECONDS = 1.0

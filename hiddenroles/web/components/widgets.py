@@ -1,4 +1,4 @@
-"""Panel's widgets and boxes in the product's look. `static/widgets.css` has the classes."""
+"""HTML, widgets and boxes in the product's look. `static/widgets.css` has the classes."""
 
 import re
 from collections import Counter
@@ -7,19 +7,49 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
+import markupsafe
 import panel as pn
 import param
+from panel.custom import JSComponent
 
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import Setting, SettingValue
 from hiddenroles.i18n import Translator
-from hiddenroles.web.assets import component_style
-from hiddenroles.web.components.markup import escaped, line, markup
+from hiddenroles.web.assets import component_style, script
 from hiddenroles.web.server.compat import report_changes_at_once
 
 W = TypeVar("W", bound=pn.widgets.Widget)
 STEPS = {"−": -1, "+": 1}
 _WHOLE = re.compile(r"[+-]?\d{1,18}")
+
+
+class Markup(JSComponent):
+    """Escaped HTML, changed in place so that animations and typed text survive a redraw."""
+
+    html = param.String(doc="From Jinja or `escaped`, never straight from a user.")
+    region = param.String(doc="The id of its element.")
+    variant = param.String(doc="The classes of its element.")
+
+    _esm = script("morph.js", "markup.js")
+
+
+def markup(
+    html: str = "", classes: str = "", region: str = "", sheets: tuple[str, ...] = ("board.css",)
+) -> Markup:
+    """Make a styled `Markup`. `classes` place it in its box, and so does a region's name."""
+    style = component_style("base.css", *sheets)
+    placed = [*classes.split(), *filter(None, [region])]
+    return Markup(html=html, region=region, css_classes=placed, stylesheets=[style], margin=0)
+
+
+def escaped(template: str, /, *values: object) -> str:
+    """A line of HTML, in which each `{}` is a value as plain text."""
+    return str(markupsafe.Markup(template).format(*values))
+
+
+def line(template: str, /, *values: object, classes: str = "") -> Markup:
+    """A component for one `escaped` line that never changes."""
+    return markup(escaped(template, *values), classes)
 
 
 def look(classes: str, sheets: Sequence[str]) -> dict[str, object]:

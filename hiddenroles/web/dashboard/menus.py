@@ -10,8 +10,7 @@ from hiddenroles.engine.refusal import stale
 from hiddenroles.kit.screens import MenuItem
 from hiddenroles.rooms import stamps
 from hiddenroles.rooms.host_menu import HostMenu
-from hiddenroles.web.components.markup import escaped, line, markup
-from hiddenroles.web.components.widgets import box, select
+from hiddenroles.web.components.widgets import box, escaped, line, markup, select
 from hiddenroles.web.dashboard.part import Desk, Part
 from hiddenroles.web.dashboard.snapshot import WaitingDevice
 

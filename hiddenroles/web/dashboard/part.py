@@ -15,9 +15,8 @@ from hiddenroles.kit.game import AnyGame
 from hiddenroles.rooms import stamps
 from hiddenroles.rooms.clock import TimeLeft
 from hiddenroles.web.components.dialogs import Debrief, Dialog
-from hiddenroles.web.components.markup import Markup
 from hiddenroles.web.components.screen import Pending, Screen
-from hiddenroles.web.components.widgets import button
+from hiddenroles.web.components.widgets import Markup, button
 from hiddenroles.web.dashboard.snapshot import Snapshot
 from hiddenroles.web.overview.class_lists import ListChange, ListReport
 from hiddenroles.web.templating import render

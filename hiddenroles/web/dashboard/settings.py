@@ -8,15 +8,8 @@ import panel as pn
 from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal, stale
 from hiddenroles.engine.settings import Setting, SettingValue
-from hiddenroles.web.components.markup import escaped, line, markup
-from hiddenroles.web.components.widgets import (
-    SettingInput,
-    box,
-    checkboxes,
-    keep_draft,
-    select,
-    widget,
-)
+from hiddenroles.web.components import widgets
+from hiddenroles.web.components.widgets import box, escaped, line, markup, select, widget
 from hiddenroles.web.dashboard.menus import MenuButtons
 from hiddenroles.web.dashboard.part import Desk, Part
 from hiddenroles.words.builtin import CATEGORY_LABELS, DIFFICULTY_LABELS
@@ -36,7 +29,7 @@ class SettingsSheet(Part):
         self._cards, self._advanced = box("pairs settings"), box("pairs settings advanced")
         self._fold = self.button("", self._toggle_fold, "quiet fold")
         self._is_open = self._was_tuned = False
-        self._inputs: dict[str, SettingInput] = {}
+        self._inputs: dict[str, widgets.SettingInput] = {}
         self._drawn: Mapping[str, SettingValue] = {}
         games = MenuButtons(desk, lambda menu: menu.games, "row grow")
         presets = MenuButtons(desk, lambda menu: menu.presets, "row fitted")
@@ -79,7 +72,7 @@ class SettingsSheet(Part):
 
     def _card(self, setting: Setting) -> pn.Column:
         _, about = self._, setting.about
-        field = SettingInput(setting, self.state.settings[setting.name], _)
+        field = widgets.SettingInput(setting, self.state.settings[setting.name], _)
         self._inputs[setting.name] = field
         self.on_change(field.widget, partial(self._change, setting.name, field))
         if about.advanced:
@@ -91,7 +84,7 @@ class SettingsSheet(Part):
         classes = "card sunken listed" if setting.lengths else "card sunken"
         return box(classes, field.layout, line(html, _(about.help), tag))
 
-    def _change(self, name: str, field: SettingInput) -> None:
+    def _change(self, name: str, field: widgets.SettingInput) -> None:
         if field is self._inputs.get(name) and field.value != self.state.settings[name]:
             try:
                 self.desk.send({"type": "change_settings", "settings": {name: field.checked()}})
@@ -151,11 +144,11 @@ class WordsSheet(Part):
         languages = {_("Czech words"): "cs", _("English words"): "en"}
         self._language = widget(pn.widgets.RadioBoxGroup, "chips grow", options=languages)
         self._difficulties, self._categories = (
-            checkboxes({_(label): name for name, label in labels.items()}, "chips")
+            widgets.checkboxes({_(label): name for name, label in labels.items()}, "chips")
             for labels in (DIFFICULTY_LABELS, CATEGORY_LABELS)
         )
         self.on_change(self._language, lambda: self._choose(self._language.value))
-        self._school = checkboxes({_("Fit for school"): True}, "setting")
+        self._school = widgets.checkboxes({_("Fit for school"): True}, "setting")
         about_school = _(
             "No alcohol, tobacco, gambling, underwear, executions or weapons. "
             "Model-labelled: a language model judged the words."
@@ -173,7 +166,7 @@ class WordsSheet(Part):
         hint = _("Paste words here. They stay hidden.")
         shape = {"label": hint, "placeholder": hint, "rows": 1, "max_length": 2 * MAX_BYTES}
         paste = widget(pn.widgets.TextAreaInput, "grow masked unlabelled", (), **shape)
-        keep_draft(paste, self.desk.drafts, "words")
+        widgets.keep_draft(paste, self.desk.drafts, "words")
         upload = widget(pn.widgets.FileInput, "upload", label=_("Upload a file (text, CSV, xlsx)"))
 
         def use_pasted() -> None:

@@ -11,8 +11,8 @@ from hiddenroles.engine.refusal import stale
 from hiddenroles.rooms.host_menu import removal_question
 from hiddenroles.rooms.lobby import MAX_TITLE_LENGTH
 from hiddenroles.rooms.season_start import EARLIEST, first_day
-from hiddenroles.web.components.markup import escaped, line, markup
-from hiddenroles.web.components.widgets import box, keep_draft, select, widget
+from hiddenroles.web.components import widgets
+from hiddenroles.web.components.widgets import box, escaped, line, markup, select, widget
 from hiddenroles.web.dashboard.menus import MenuButtons
 from hiddenroles.web.dashboard.part import Desk, Part
 from hiddenroles.web.dashboard.snapshot import RosterRow
@@ -52,7 +52,7 @@ class PlayersSheet(Part):
         if self.state.at_table:
             label = _("Names, separated by commas")
             names = widget(pn.widgets.TextInput, "grow unlabelled", label=label, placeholder=label)
-            keep_draft(names, self.desk.drafts, "names")
+            widgets.keep_draft(names, self.desk.drafts, "names")
 
             def add() -> None:
                 self.desk.send({"type": "add_players", "names": names.value})
@@ -163,7 +163,7 @@ class RoomSheet(Part):
 def class_list_sheet(desk: Desk) -> pn.Column:
     """The class list of the room's group, for when someone is missing from it."""
     form = ClassListForm(desk.screen, desk.state.members_only, desk.link.change_class_list)
-    keep_draft(form.paste, desk.drafts, "class list")
+    widgets.keep_draft(form.paste, desk.drafts, "class list")
     return form.layout
 
 

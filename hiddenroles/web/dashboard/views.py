@@ -15,8 +15,8 @@ from hiddenroles.kit.charts.heatmap import Heatmap
 from hiddenroles.kit.screens import HeatmapLayout
 from hiddenroles.web.assets import component_style, script
 from hiddenroles.web.components.dialogs import AskFirst, OpenDialog, ask_for_folder, show_debrief
-from hiddenroles.web.components.markup import Markup, markup
 from hiddenroles.web.components.screen import Screen
+from hiddenroles.web.components.widgets import Markup, markup
 from hiddenroles.web.dashboard import menus, sheets
 from hiddenroles.web.dashboard.part import DashboardState, Desk, Part, RoomLink
 from hiddenroles.web.dashboard.settings import SettingsSheet, WordsSheet
@@ -191,7 +191,7 @@ class BoardView(pn.viewable.Viewer):
     def _open_dialog(self, name: str) -> None:
         desk, _ = self._desk, self.screen.translate
         if name == "debrief":
-            self._turn_debrief_to = show_debrief(desk.sheet, self.screen, desk.link.debrief())
+            self._turn_debrief_to = show_debrief(desk.sheet, desk.link.debrief())
         elif name in self.dialogs:
             heading, kind = self.dialogs[name]
             desk.open_sheet(name, _(heading), lambda: [kind(desk)])

@@ -10,9 +10,8 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.screen import Pending
-from hiddenroles.web.components.widgets import checkboxes, select
+from hiddenroles.web.components.widgets import checkboxes, escaped, select
 from hiddenroles.web.explorer.index import MatchIndex
 from hiddenroles.web.explorer.parts import View, box, text
 from hiddenroles.web.explorer.query import Query

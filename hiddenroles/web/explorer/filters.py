@@ -6,8 +6,7 @@ from functools import partial
 import msgspec
 import param
 
-from hiddenroles.web.components.markup import escaped
-from hiddenroles.web.components.widgets import select
+from hiddenroles.web.components.widgets import escaped, select
 from hiddenroles.web.explorer.index import Selection
 from hiddenroles.web.explorer.parts import View, box, text
 from hiddenroles.web.explorer.query import FIELDS

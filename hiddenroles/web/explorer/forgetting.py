@@ -8,7 +8,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.forgetting.preview import Preview
 from hiddenroles.web.components.dialogs import Dialog
-from hiddenroles.web.components.markup import Markup
+from hiddenroles.web.components.widgets import Markup
 from hiddenroles.web.explorer.index import MatchIndex
 from hiddenroles.web.explorer.parts import DialogView, box, text
 from hiddenroles.web.explorer.store import ExplorerStore

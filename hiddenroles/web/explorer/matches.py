@@ -9,7 +9,7 @@ from panel.models.tabulator import CellClickEvent
 from hiddenroles.background.pool import Lane
 from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.web.components.dialogs import Debrief, Dialog, save_debrief, show_debrief
-from hiddenroles.web.components.markup import escaped
+from hiddenroles.web.components.widgets import escaped
 from hiddenroles.web.explorer.forgetting import ask_to_forget
 from hiddenroles.web.explorer.index import LISTED, MatchIndex, MatchPage
 from hiddenroles.web.explorer.parts import View, box, table, text
@@ -96,4 +96,4 @@ class Matches(View):
             store.wait_for(store.answers.ask(MatchIndex.debrief, match_id, None), save)
 
         debrief = Debrief(page=shown.page, download=download, review=review)
-        show_debrief(self._dialog, store.screen, debrief)
+        show_debrief(self._dialog, debrief)

@@ -19,10 +19,9 @@ from hiddenroles.engine.refusal import Refusal, check_language
 from hiddenroles.i18n import first_language
 from hiddenroles.store.folder import data_folder
 from hiddenroles.web.components.dialogs import Dialog
-from hiddenroles.web.components.markup import escaped
 from hiddenroles.web.components.notebook import prepare_notebook
 from hiddenroles.web.components.screen import Screen, page_or_refusal, query_arguments
-from hiddenroles.web.components.widgets import look
+from hiddenroles.web.components.widgets import escaped, look
 from hiddenroles.web.explorer.downloads import Downloads
 from hiddenroles.web.explorer.filters import Filters, NoMatches
 from hiddenroles.web.explorer.lab.view import Lab

@@ -11,7 +11,7 @@ from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.web.components import widgets
 from hiddenroles.web.components.dialogs import Dialog
-from hiddenroles.web.components.markup import Markup, escaped, markup
+from hiddenroles.web.components.widgets import Markup, escaped, markup
 from hiddenroles.web.explorer.store import ExplorerStore
 from hiddenroles.web.server import compat
 from hiddenroles.web.templating import render

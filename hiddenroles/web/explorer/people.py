@@ -17,8 +17,7 @@ from hiddenroles.engine.text import plain
 from hiddenroles.forgetting.erasure import ErasureRequest
 from hiddenroles.store.club import Group
 from hiddenroles.web.components.dialogs import Dialog
-from hiddenroles.web.components.markup import escaped
-from hiddenroles.web.components.widgets import widget
+from hiddenroles.web.components.widgets import escaped, widget
 from hiddenroles.web.explorer.edit_forms import GroupForm, PersonForm
 from hiddenroles.web.explorer.forgetting import ask_to_forget
 from hiddenroles.web.explorer.parts import SHEETS, Pager, View, box, club_text, hold, show

@@ -8,8 +8,7 @@ import panel as pn
 import param
 
 from hiddenroles.kit.summaries import Summary
-from hiddenroles.web.components.markup import escaped
-from hiddenroles.web.components.widgets import select
+from hiddenroles.web.components.widgets import escaped, select
 from hiddenroles.web.explorer.charts import RangesChart
 from hiddenroles.web.explorer.index import MatchIndex
 from hiddenroles.web.explorer.offers import Estimate, offer_options, offers

@@ -14,9 +14,9 @@ from hiddenroles.engine.text import identity
 from hiddenroles.i18n import Translator
 from hiddenroles.rooms.handles import Host
 from hiddenroles.store.club import Group, Person, lookup, select
-from hiddenroles.web.components.markup import escaped, line, markup
+from hiddenroles.web.components import widgets
 from hiddenroles.web.components.screen import Pending, Screen
-from hiddenroles.web.components.widgets import box, button, checkboxes, widget
+from hiddenroles.web.components.widgets import box, escaped, line, markup, widget
 from hiddenroles.web.server.site import SHOWN_REMARKS, Site
 from hiddenroles.words.class_list import ClassList, read_class_list
 from hiddenroles.words.reader import MAX_BYTES
@@ -125,13 +125,15 @@ class ClassListForm:
         self._upload = widget(
             pn.widgets.FileInput, "upload", label=_("Upload a file (text, CSV, xlsx)")
         )
-        self._switch = checkboxes({_("Admit members only"): True}, value=[True] * members_only)
-        self._undo = button(_("Undo"), partial(screen.run, self._take_back), "quiet")
+        self._switch = widgets.checkboxes(
+            {_("Admit members only"): True}, value=[True] * members_only
+        )
+        self._undo = widgets.button(_("Undo"), partial(screen.run, self._take_back), "quiet")
         self._undo.disabled = True
         self._report = markup(region="list-report", sheets=("board.css", "groups.css"))
         self._upload.param.watch(lambda event: screen.run(self._add_uploaded), "value")
         self._switch.param.watch(lambda event: screen.run(self._switched), "value")
-        add = button(_("Add these names"), partial(screen.run, self._add_pasted), "primary")
+        add = widgets.button(_("Add these names"), partial(screen.run, self._add_pasted), "primary")
         about = _("Members are those on the list, and everyone who has played in the group.")
         adding = box("row", add, self._upload, box("grow"), self._undo)
         admitting = box("stack card sunken", self._switch, line('<p class="help">{}</p>', about))

@@ -27,16 +27,11 @@ from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.host_menu import closing_question
 from hiddenroles.rooms.lobby import MAX_TITLE_LENGTH
 from hiddenroles.web.components.dialogs import Dialog, OpenDialog, ask_for_folder
-from hiddenroles.web.components.markup import Markup, line, markup
 from hiddenroles.web.components.screen import Pending, Screen
-from hiddenroles.web.components.widgets import box, button, keep_draft
+from hiddenroles.web.components.widgets import Markup, box, button, keep_draft, line, markup
 from hiddenroles.web.dashboard.served import REFRESH_SECONDS
-from hiddenroles.web.overview.class_lists import (
-    ClassListForm,
-    ListChange,
-    ListReport,
-    change_class_list,
-)
+from hiddenroles.web.overview import class_lists
+from hiddenroles.web.overview.class_lists import ListChange, ListReport
 from hiddenroles.web.server.base import as_refusal
 from hiddenroles.web.server.site import Site
 from hiddenroles.web.templating import render
@@ -70,14 +65,15 @@ class GroupDialogs:
         _, screen, group = self._, self._screen, card.group
 
         def change(wanted: ListChange) -> Pending[ListReport]:
-            return asyncio.ensure_future(change_class_list(self._site, group.group_id, wanted, _))
+            changing = class_lists.change_class_list(self._site, group.group_id, wanted, _)
+            return asyncio.ensure_future(changing)
 
         def play() -> None:
             if (form.paste.value or "").strip():
                 raise Refusal("not_allowed", "First add the names that you typed, or delete them.")
             self._play(group.group_id)
 
-        form = ClassListForm(screen, group.members_only, change)
+        form = class_lists.ClassListForm(screen, group.members_only, change)
         keep_draft(form.paste, self._drafts, group.group_id)
         about = _("The list is optional. It lets players tap their name instead of typing it.")
         open_room = button(_("Open a room"), partial(screen.run, play))
@@ -93,12 +89,10 @@ class GroupDialogs:
         site, group = self._site, card.group
         names = sorted(member_names(site.rooms.folder, group.group_id), key=alphabetical)
         standings = self._markup("standings", table=None, problem="")
-        self.dialog.open(
-            "group",
-            group.name,
-            box("pairs", standings, self._markup("members", names=names)),
-            self._markup("links", group=group, has_played=card.last_played, rooms_seen=rooms_seen),
-        )
+        lists = box("pairs", standings, self._markup("members", names=names))
+        played = card.last_played
+        links = self._markup("links", group=group, has_played=played, rooms_seen=rooms_seen)
+        self.dialog.open("group", group.name, lists, links)
 
         def draw(result: Callable[[], list[TableRow]]) -> None:
             try:

@@ -48,8 +48,7 @@ def forget(folder: Path, shown: Erasure, language: str) -> list[str]:
     except Refusal as refusal:
         if refusal.code != "folder_in_use":
             raise
-        server = running_server(folder)
-        if not server:
+        if not (server := running_server(folder)):
             raise Refusal(
                 "folder_in_use",
                 "Nothing was changed: another program is using the data folder {path}, and does "

@@ -17,8 +17,7 @@ from hiddenroles.rooms.seat import Seat
 from hiddenroles.store.folder import PACKS
 from hiddenroles.web.server.addresses import Addresses, host_and_port
 from hiddenroles.web.server.compat import server_loop
-from hiddenroles.web.server.limits import Allowance
-from hiddenroles.web.server.screen_queue import ScreenQueue
+from hiddenroles.web.server.limits import Allowance, ScreenQueue
 from hiddenroles.words.reader import packs_in, read_file, read_words
 
 SHOWN_REMARKS = 50

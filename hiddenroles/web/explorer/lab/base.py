@@ -14,7 +14,7 @@ from hiddenroles.kit.game import AnyGame
 from hiddenroles.simulation.arguments import simulated_settings
 from hiddenroles.simulation.lab.figures import Tally
 from hiddenroles.simulation.lab.trials import Trial, play_a_while
-from hiddenroles.web.components.markup import Markup, markup
+from hiddenroles.web.components.widgets import Markup, markup
 from hiddenroles.web.explorer import formats
 from hiddenroles.web.explorer.parts import View, box
 from hiddenroles.web.explorer.store import ExplorerStore
