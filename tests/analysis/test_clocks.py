@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from hiddenroles import Refusal, load
-from hiddenroles.web.explorer.query import Query
+from hiddenroles.web.explorer.index import Query
 from tests.support.archives import Script
 from tests.support.club import Club
 from tests.support.rooms import DAY

@@ -111,14 +111,13 @@ def _discussion(settings: Settings, _: Translator) -> Slide:
 
 
 def _vote(settings: Settings, _: Translator) -> Slide:
-    at_table = settings.voting == "table"
+    by_hand = _(
+        "Vote by hand: is the guesser the Insider? If you rightly say no, point at a suspect."
+    )
+    phones = _("Vote on phones: is the guesser the Insider? If you rightly say no, pick a suspect.")
     return Slide(
         _("Guessed, and no Traitor?") if settings.traitor else _("Time to vote"),
-        _("Vote by hand: is the guesser the Insider? If you rightly say no, point at a suspect.")
-        if at_table
-        else _(
-            "Vote on phones: is the guesser the Insider? If you rightly say no, pick a suspect."
-        ),
+        by_hand if settings.voting == "table" else phones,
         "vote",
         lines(
             settings.traitor and _("Then there is an Insider for sure. Discuss first."),

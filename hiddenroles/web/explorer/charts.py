@@ -44,16 +44,14 @@ class RangesChart:
         plot.xaxis.axis_label_text_font_size = "1em"
         if rates:
             c.name_ticks(plot.xaxis[0], {n / 4: f"{25 * n}" for n in range(5)})
-        data, colour = c.source(_RANGE_COLUMNS, ()), theme.COLOURS["accent"]
+        data, ink = c.source(_RANGE_COLUMNS, ()), theme.COLOURS["accent"]
         plot.hspan("row", source=data, color=theme.COLOURS["raised"], line_width=2)
-        plot.segment(
-            "low", "row", "high", "row", source=data, color=colour, line_width=8, alpha=0.35
-        )
+        plot.segment("low", "row", "high", "row", source=data, color=ink, line_width=8, alpha=0.35)
         plot.text(
             0, "row", "clipped", source=data, x_offset=-7, y_offset=-8, text_font_size="13px",
             text_color=theme.COLOURS["text"], text_font={"value": theme.FONT},
         )  # fmt: skip
-        dots = plot.scatter("value", "row", source=data, size=14, color=colour)
+        dots = plot.scatter("value", "row", source=data, size=14, color=ink)
         c.hover(plot, dots, ("", "@label"), (x_label, "@shown"), (span, "@span"))
         self._plot, self._data = plot, data
         self.show(groups)

@@ -12,9 +12,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from hiddenroles.web.components.screen import Pending
 from hiddenroles.web.components.widgets import checkboxes, escaped, select
-from hiddenroles.web.explorer.index import MatchIndex
+from hiddenroles.web.explorer.index import MatchIndex, Query
 from hiddenroles.web.explorer.parts import View, box, text
-from hiddenroles.web.explorer.query import Query
 from hiddenroles.web.explorer.store import ExplorerStore
 
 DRAW_SECONDS = 0.3

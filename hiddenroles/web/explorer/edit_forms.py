@@ -1,6 +1,6 @@
 """The People tab's dialogs, which change a group, its evenings or one person."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import panel as pn
@@ -195,8 +195,7 @@ class PersonForm(EditForm):
         ask = partial(ask_to_forget, self.store, self.dialog, request)
         return [_help(about), self.button(_("Erase this person…"), ask, "quiet danger")]
 
-    def _others(self) -> Iterable[Member]:
+    def _others(self) -> list[Member]:
         own = self._member.person
-        for each in self.page.members:
-            if each.person.home == own.home and each.person != own and not each.person.erased:
-                yield each
+        same_home = (each for each in self.page.members if each.person.home == own.home)
+        return [each for each in same_home if each.person != own and not each.person.erased]

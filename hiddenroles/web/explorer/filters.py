@@ -7,9 +7,8 @@ import msgspec
 import param
 
 from hiddenroles.web.components.widgets import escaped, select
-from hiddenroles.web.explorer.index import Selection
+from hiddenroles.web.explorer.index import FIELDS, Selection
 from hiddenroles.web.explorer.parts import View, box, text
-from hiddenroles.web.explorer.query import FIELDS
 from hiddenroles.web.explorer.store import ExplorerStore
 
 

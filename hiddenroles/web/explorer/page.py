@@ -29,13 +29,7 @@ from hiddenroles.web.explorer.matches import Matches
 from hiddenroles.web.explorer.parts import SHEETS, View, box, hold, text
 from hiddenroles.web.explorer.people import PeopleView
 from hiddenroles.web.explorer.season import SeasonView
-from hiddenroles.web.explorer.store import (
-    ADDRESSED,
-    TABS,
-    ExplorerStore,
-    KernelAnswers,
-    WorkerAnswers,
-)
+from hiddenroles.web.explorer.store import TABS, ExplorerStore, KernelAnswers, WorkerAnswers
 from hiddenroles.web.explorer.summaries import Summaries
 from hiddenroles.web.server import compat
 from hiddenroles.web.server.limits import LOOPBACK, client_address
@@ -61,22 +55,14 @@ class Explorer(View):
         self._views: dict[str, View] = {}
         self._holders = {name: box("stack") for name in TABS}
         self._no_matches, self._filters = NoMatches(store), Filters(store)
-        self._tabs = pn.Tabs(
-            *((_(title), self._holders[name]) for name, title in TABS.items()),
-            dynamic=True,
-            sizing_mode="stretch_width",
-            **look("", SHEETS),
-        )
+        tabs = ((_(title), self._holders[name]) for name, title in TABS.items())
+        self._tabs = pn.Tabs(*tabs, dynamic=True, sizing_mode="stretch_width", **look("", SHEETS))
         self._busy, self._damage = text(), text()
         self.links = text()
         """The links beside the heading, which a served page fills in."""
-        header = box(
-            "row wrap",
-            text("<h1>{}</h1>", _("Analysis")),
-            box("grow", self._busy),
-            self.button(_("Load new matches"), store.read_again),
-            self.links,
-        )
+        heading = text("<h1>{}</h1>", _("Analysis"))
+        load = self.button(_("Load new matches"), store.read_again)
+        header = box("row wrap", heading, box("grow", self._busy), load, self.links)
         self.layout = box("stack", header, self._tabs)
         screen.parts = [self.layout, dialog, ZoneReporter(screen, set_zone)]
         screen.on_command = self.handle_tap
@@ -216,7 +202,7 @@ def served_explorer(pool: Pool, folder: Path, language: str, beside_rooms: bool 
         (go_back if body.get("type") == "went_back" else explorer.handle_tap)(body)
 
     draw_address()
-    store.param.watch(draw_address, ["query", "profile_name", *ADDRESSED])
+    store.param.watch(draw_address, ["query", "profile_name", *store.ADDRESSED])
     screen.on_command, screen.on_pulse = receive, lambda: start_after("pulse")
     return screen
 

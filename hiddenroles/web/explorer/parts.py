@@ -45,9 +45,7 @@ class View(pn.viewable.Viewer):
         """Ask unless the last question had this key, and draw the answer unless it is outdated."""
         if key != self._asked:
             self._asked, answer = key, self.store.answers.ask(question, *arguments)
-            self.store.wait_for(
-                answer, lambda result: draw(result()) if key is self._asked else None
-            )
+            self.store.wait_for(answer, lambda got: draw(got()) if key is self._asked else None)
 
     def filled(self, template: str, **context: object) -> str:
         return render(f"explorer/{template}.html", self._.language, **context)
@@ -97,9 +95,7 @@ def table(rows: pd.DataFrame, **params: object) -> pn.widgets.Tabulator:
     """A read-only table. Cells stay text, but headings are HTML: never put typed text there."""
     look = {"theme": "simple", "layout": "fit_columns", "sizing_mode": "stretch_width"}
     read_only = {"disabled": True, "selectable": False, "show_index": False}
-    made = widgets.widget(
-        pn.widgets.Tabulator, "", SHEETS, value=rows, **look, **read_only, **params
-    )
+    made = widgets.widget(pn.widgets.Tabulator, "", SHEETS, value=rows, **look | read_only | params)
     compat.keep_early_rows(made)
     return made
 
@@ -122,9 +118,8 @@ class Pager(View):
         self.page = max(0, min(self.page, last_page))
         first = self.page * self._size
         shown = rows[first : first + self._size]
-        place = self._(
-            "{first}–{last} of {total}", first=first + 1, last=first + len(shown), total=len(rows)
-        )
+        last, total = first + len(shown), len(rows)
+        place = self._("{first}–{last} of {total}", first=first + 1, last=last, total=total)
         self._place.html = escaped('<p class="place" role="status">{}</p>', place)
         self._back.disabled, self._on.disabled = self.page == 0, self.page == last_page
         show(self.layout, last_page > 0)

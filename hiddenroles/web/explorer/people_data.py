@@ -15,8 +15,7 @@ from hiddenroles.store.club import Group, Person
 from hiddenroles.store.reader import reading
 from hiddenroles.store.rows import read_titles
 from hiddenroles.web.explorer import formats
-from hiddenroles.web.explorer.index import MatchIndex
-from hiddenroles.web.explorer.query import NO_GROUP
+from hiddenroles.web.explorer.index import NO_GROUP, MatchIndex
 
 
 class Member(NamedTuple):
@@ -95,9 +94,8 @@ def group_page(index: MatchIndex, wanted: str | None, zone: str) -> GroupPage:
     by_id = {member.person.person_id: member for member in members}
     with reading(folder) as db:
         if last := last_edit(db, group.group_id if group and wanted else None):
-            page = page._replace(
-                last_edit_number=last[0], last_edit=in_words(last[1], index.translate)
-            )
+            number, edit = last
+            page = page._replace(last_edit_number=number, last_edit=in_words(edit, index.translate))
         if group:
             ids = ((a.person_id, b.person_id) for a, b in likely_pairs(db, group.group_id))
             pairs = [(by_id[a], by_id[b]) for a, b in ids if a in by_id and b in by_id]
@@ -111,16 +109,11 @@ def _members(index: MatchIndex, people: People, chosen: list[Person], zone: str)
     def member(person: Person) -> Member:
         visits = people.visits[person.person_id]
         match_ids = frozenset(seat.match_id for visit in visits for seat in visit.seatings)
-        return Member(
-            person,
-            names[person.person_id],
-            list(dict.fromkeys(each.nickname for each in visits if each.nickname != person.name)),
-            visits,
-            match_ids,
-            len({visit.evening_id for visit in visits}),
-            formats.day_at(visits[-1].first_at, zone, index.translate) if visits else "",
-            bool(visits) and match_ids <= index.simulated_ids,
-        )
+        name, evenings = names[person.person_id], len({visit.evening_id for visit in visits})
+        nicknames = list(dict.fromkeys(v.nickname for v in visits if v.nickname != person.name))
+        last_day = formats.day_at(visits[-1].first_at, zone, index.translate) if visits else ""
+        simulated = bool(visits) and match_ids <= index.simulated_ids
+        return Member(person, name, nicknames, visits, match_ids, evenings, last_day, simulated)
 
     return sorted(map(member, chosen), key=lambda each: alphabetical(each.name))
 
@@ -141,13 +134,10 @@ def _evenings(
         first = min((visit for visit, _name in came), key=lambda visit: visit.first_at)
         match_ids = {seat.match_id for visit, _name in came for seat in visit.seatings}
         day = formats.day_at(first.first_at, zone, index.translate)
-        evening = Evening(
-            evening_id,
-            f"{day} {formats.local(first.first_at, zone):%H:%M}",
-            " · ".join(filter(None, [titles.get(first.session_id), first.room])),
-            list(dict.fromkeys(name for _visit, name in came)),
-            len(match_ids),
-            match_ids <= index.simulated_ids,
-        )
+        began = f"{day} {formats.local(first.first_at, zone):%H:%M}"
+        title = " · ".join(filter(None, [titles.get(first.session_id), first.room]))
+        names = list(dict.fromkeys(name for _visit, name in came))
+        simulated = match_ids <= index.simulated_ids
+        evening = Evening(evening_id, began, title, names, len(match_ids), simulated)
         evenings.append((first.first_at, evening))
     return [evening for _at, evening in sorted(evenings, reverse=True)]

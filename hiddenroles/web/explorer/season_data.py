@@ -15,8 +15,7 @@ from hiddenroles.club.results import MatchResult
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.i18n.alphabet import alphabetical
 from hiddenroles.web.explorer import formats
-from hiddenroles.web.explorer.index import MatchIndex, Selection
-from hiddenroles.web.explorer.query import NO_GROUP, Query
+from hiddenroles.web.explorer.index import NO_GROUP, MatchIndex, Query, Selection
 
 
 class HomeSummary(NamedTuple):
@@ -119,7 +118,6 @@ def _rated(
     names = index.matches.people.names_among(filter(None, seated))
     table = season.table(names)
     # The order of the new must not tell the rating that is not shown.
-    new = sorted(
-        (r for r in table if r.provisional), key=lambda r: (-r.wins, alphabetical(r.person))
-    )
+    new = [row for row in table if row.provisional]
+    new.sort(key=lambda row: (-row.wins, alphabetical(row.person)))
     return season, names, [*(row for row in table if not row.provisional), *new]

@@ -20,9 +20,8 @@ from hiddenroles.games import game_named
 from hiddenroles.i18n import N_
 from hiddenroles.store.folder import DATABASE, NOTE, data_folder
 from hiddenroles.web.components.screen import Pending, Screen, finished
-from hiddenroles.web.explorer.index import MatchIndex, Reading, Selection, answer
+from hiddenroles.web.explorer.index import MatchIndex, Query, Reading, Selection, answer
 from hiddenroles.web.explorer.offers import offers
-from hiddenroles.web.explorer.query import Query
 from hiddenroles.web.server.base import as_refusal
 
 T = TypeVar("T")
@@ -34,7 +33,6 @@ TABS = {
     "downloads": N_("Downloads"),
     "lab": N_("Lab"),
 }
-ADDRESSED = ("tab", "summary", "by", "profile")
 FIRST_TAB, FIRST_SUMMARY = "matches", "wins"
 
 
@@ -111,6 +109,8 @@ def _folder_of(matches: MatchSet) -> Path:
 class ExplorerStore(param.Parameterized):
     """What every view of the Explorer draws from. No browser can write to it."""
 
+    ADDRESSED = ("tab", "summary", "by", "profile")
+    """What a page's address holds, beside the query."""
     query = param.ClassSelector(class_=Query, default=Query(), doc="The filters.")
     tab = param.String(default=FIRST_TAB, doc="The open one of `TABS`.")
     summary = param.String(default=FIRST_SUMMARY, doc="The chosen one of `offers()`.")
@@ -172,8 +172,8 @@ class ExplorerStore(param.Parameterized):
     @property
     def address(self) -> dict[str, str]:
         """The filters and what is open, as far as they differ from a fresh page's."""
-        now = {name: getattr(self, name) for name in ADDRESSED} | msgspec.to_builtins(self.query)
-        fresh = {name: self.param[name].default for name in ADDRESSED}
+        now = {key: getattr(self, key) for key in self.ADDRESSED} | msgspec.to_builtins(self.query)
+        fresh = {name: self.param[name].default for name in self.ADDRESSED}
         fresh |= msgspec.to_builtins(Query(zone=self.query.zone))
         return {name: value for name, value in now.items() if value != fresh[name]}
 

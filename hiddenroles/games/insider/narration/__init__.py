@@ -55,11 +55,9 @@ def _announcement(view: InsiderState, _: Translator) -> Prompt:
     goes_on = _("{name} taps Continue.", name=_name(view, view.leader, _))
     goes_on = "" if view.leader in view.away else goes_on
     if not view.guess:
-        return Prompt(
-            _("You can still win: talk it over, and find the Traitor."),
-            _("The word was not guessed."),
-            f"{_maybe_no_traitor(view, _)} {goes_on}".strip(),
-        )
+        now = _("You can still win: talk it over, and find the Traitor.")
+        after = f"{_maybe_no_traitor(view, _)} {goes_on}".strip()
+        return Prompt(now, _("The word was not guessed."), after)
     if not view.announced or view.announced.seat is None:
         no_traitor = _("There is no Traitor in this match.")
         return Prompt(_("So there is an Insider, whom you must now unmask."), no_traitor, goes_on)
@@ -72,11 +70,9 @@ def _discussion(view: InsiderState, _: Translator) -> Prompt:
     if not view.guess:
         talk = _("Everyone talks it over: who kept leading you away from the word?")
         return Prompt(talk, after=_maybe_no_traitor(view, _))
-    return Prompt(
-        _("Everyone talks it over: whose questions were a little too good?"),
-        _("The deciding question: {name}.", name=_name(view, view.guesser, _)),
-        _is_there_an_insider(view, _),
-    )
+    talk = _("Everyone talks it over: whose questions were a little too good?")
+    guess = _("The deciding question: {name}.", name=_name(view, view.guesser, _))
+    return Prompt(talk, guess, _is_there_an_insider(view, _))
 
 
 def _vote(view: InsiderState, _: Translator) -> Prompt:
