@@ -29,9 +29,8 @@ def prepare_notebook() -> None:
     page that is reloaded may have lost them all.
     """
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if not hasattr(shell, "kernel"):
+    if shell is None or not hasattr(shell, "kernel"):
         return
-    assert shell
     request = shell.kernel.get_parent()
     page = request.get("header", {}).get("session")
     cell, run = request.get("metadata", {}).get("cellId"), request.get("msg_id")

@@ -113,6 +113,7 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
     origin = site.origin(lobby, seen_as)
     host = handle if isinstance(handle, Host) else None
     stranded = site.stranded(lobby, seen_as) if host else []
+    asked = {each.player_id for each in host.requests if not each.to_host} if host else set()
     picks_words = host and game.uses_deck and not handle.running
     estimate = None if isinstance(handle, Console) else _estimate(site, handle)
     unreachable = site.addresses.warning_about(origin)
@@ -155,7 +156,7 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
         menu=host.menu(_) if host else HostMenu(),
         requests=tuple(_requests(host, stranded)) if host else (),
         origins=tuple(origins) if host else (),
-        stranded=tuple(_still_missing(host, stranded)) if host else (),
+        stranded=tuple(p.name for p in stranded if not p.away and p.player_id not in asked),
         is_offline=not site.addresses.own(seen_as),
         suggested_folder=str(site.rooms.storage.suggested_folder or "") if host else "",
         deck=lobby.deck if picks_words else None,
@@ -176,9 +177,11 @@ def draw_board(
     if isinstance(handle, Console):
         stage, aside = draw("console/stage.html"), draw("console/side.html")
     else:
+        events, dealt = handle.public_events(), [who.name for who in handle.cast]
+        feed = list(islice(handle.game.narrator.latest(events, dealt, _), FEED_LINES))
         stage = draw(
             "board/stage.html", origin=origin, unreachable=unreachable, estimate=estimate,
-            feed=_feed(handle, _), prompt=board_prompt(handle, _), is_host=isinstance(handle, Host),
+            feed=feed, prompt=board_prompt(handle, _), is_host=isinstance(handle, Host),
         )  # fmt: skip
         aside = ""
     return stage, aside, tuple(_roster(handle, _)), _heatmap(handle, _)
@@ -229,11 +232,6 @@ def _requests(host: Host, stranded: Sequence[Player]) -> Iterator[WaitingDevice]
             yield WaitingDevice(request.number, name, is_returning, request.to_host)
 
 
-def _still_missing(host: Host, stranded: Sequence[Player]) -> Iterator[str]:
-    asked = {request.player_id for request in host.requests if not request.to_host}
-    return (each.name for each in stranded if not each.away and each.player_id not in asked)
-
-
 def _heatmap(handle: Board, _: Translator) -> LiveHeatmap | None:
     if not handle.granted or handle.phase == "lobby":
         return None
@@ -242,11 +240,6 @@ def _heatmap(handle: Board, _: Translator) -> LiveHeatmap | None:
     if handle.showing.kind == "lesson":
         view = screens.after_scene(view, handle.showing.position)
     return screens.heatmap(view, colours, _)
-
-
-def _feed(handle: Board, _: Translator) -> list[str]:
-    events, dealt = handle.public_events(), [who.name for who in handle.cast]
-    return list(islice(handle.game.narrator.latest(events, dealt, _), FEED_LINES))
 
 
 def _estimate(site: Site, handle: Board) -> Estimate | None:

@@ -123,7 +123,7 @@ class Timekeeper(Part):
         self.layout.param.update(time_left=time_left and list(time_left), step=self.state.step)
 
 
-class BoardView(pn.viewable.Viewer):
+class BoardView:
     """The board: what is public, with no controls."""
 
     kind: ClassVar[str] = "room"
@@ -134,7 +134,6 @@ class BoardView(pn.viewable.Viewer):
     }
 
     def __init__(self, state: DashboardState, link: RoomLink) -> None:
-        super().__init__()
         self.state, self.screen = state, Screen(state.language)
         closing = ["step", "running", "language", "group", "season"]
         state.param.watch(self._close_outdated_sheet, closing)
@@ -149,9 +148,6 @@ class BoardView(pn.viewable.Viewer):
         # The stamp goes last, so that a tap never carries a newer one than what was on show.
         shown = "title", "game", "language", "running", "players", "heatmap", "talking", "hourglass"
         state.param.watch(self._update_screen, [*shown, "showing", "stamp"], precedence=1)
-
-    def __panel__(self) -> Screen:
-        return self.screen
 
     def _parts(self, desk: Desk) -> list[object]:
         aside = console_aside if self.kind == "console" else roster

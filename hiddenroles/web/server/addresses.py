@@ -47,13 +47,11 @@ class Addresses:
     _adapters: tuple[float, dict[str, bool]] | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
-        if self.public_url is not None:
-            self.public_url = self.public_url.rstrip("/")
-            if not re.fullmatch(r"https?://[^/?#\s@]+", self.public_url):
-                raise Refusal(
-                    "bad_request",
-                    "The public URL must look like https://games.example, with no path.",
-                )
+        url = self.public_url = self.public_url and self.public_url.rstrip("/")
+        if url is not None and not re.fullmatch(r"https?://[^/?#\s@]+", url):
+            raise Refusal(
+                "bad_request", "The public URL must look like https://games.example, with no path."
+            )
 
     @property
     def listens_everywhere(self) -> bool:
