@@ -44,14 +44,11 @@ _CHANCE = SystemRandom()
 
 
 def system_clock() -> Now:
-    return Now(_seconds_with_sleep(), time.time(), _CHANCE)
-
-
-def _seconds_with_sleep() -> float:
-    """A monotonic time that runs while the laptop sleeps, as Python's does only on Windows."""
+    """The present. Its monotonic time runs on in sleep, as Python's own does only on Windows."""
     if sys.platform == "win32":
-        return time.monotonic()
-    return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
+        return Now(time.monotonic(), time.time(), _CHANCE)
+    with_sleep = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
+    return Now(time.clock_gettime(with_sleep), time.time(), _CHANCE)
 
 
 class MatchClock(NamedTuple):

@@ -71,8 +71,6 @@ class RoomRegistry:
         self._rooms: dict[str, Room] = {}
         self._reserved_codes: set[str] = set()
         """Those of the stored rooms that could not open, and may come back."""
-        self._bots: dict[str, LiveBots] = {}
-        self._resting_until: dict[str, float] = {}
         self._next_checkpoint, self._outside_version = 0.0, 0
         self._variants: dict[str, list[Preset]] = {}
         """Each game's saved variants as last read, so that no tap waits for the disk."""
@@ -216,15 +214,15 @@ class RoomRegistry:
                 room.pause_as_after_restart()
         now = self._clock().monotonic
         for code, room in list(self._rooms.items()):
-            if now < self._resting_until.get(code, 0.0):
+            if now < room.resting_until:
                 continue
             try:
                 room.tick()
-                if move := self._bots[code].due_move(room.state, self._clock()):
+                if move := room.bots.due_move(room.state, self._clock()):
                     room.run(play, *move)
             except Exception as error:  # One room's trouble stays in that room.
                 log.error("Room %s: %s", code, error, exc_info=not isinstance(error, Refusal))
-                self._resting_until[code] = self._clock().monotonic + RETRY_SECONDS
+                room.resting_until = self._clock().monotonic + RETRY_SECONDS
         if now >= self._next_checkpoint:
             self._next_checkpoint = now + CHECKPOINT_SECONDS
             self.storage.look_after(self._rooms.values())
@@ -276,10 +274,8 @@ class RoomRegistry:
                 self._reopen(Room.restored(self._database, self._clock, row))
             except MissingGame as missing:  # It stays whole, however long the game is away.
                 self._reserved_codes.add(code := _code_in(row))
-                why = GAMES.why_missing(missing.game)
-                self.tell_host(
-                    Notice("The room {code} waits for its game. {cause}", code=code, cause=why)
-                )
+                about = {"code": code, "cause": GAMES.why_missing(missing.game)}
+                self.tell_host(Notice("The room {code} waits for its game. {cause}", **about))
             except Exception as error:
                 self._leave_out(row, error)
         self._close_idle_rooms()
@@ -317,12 +313,12 @@ class RoomRegistry:
 
     def _adopt(self, room: Room) -> None:
         code = room.state.lobby.code
-        self._rooms[code], self._bots[code] = room, LiveBots()
+        self._rooms[code] = room
         room.saved_variants, room.on_new_people = self._variants, self._follow_rosters
 
         def forget_if_closed() -> None:
             if room.state.closed and self._rooms.get(code) is room:
-                del self._rooms[code], self._bots[code]
+                del self._rooms[code]
 
         room.listeners.append(forget_if_closed)
 

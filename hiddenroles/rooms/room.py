@@ -28,6 +28,7 @@ from hiddenroles.store.edits import add_edit
 from hiddenroles.store.places import vacate
 from hiddenroles.store.rows import read_record, stored_game, to_json
 from hiddenroles.store.writer import Database, StoredRoom
+from hiddenroles.rooms.live_bots import LiveBots
 
 ACTIVITY_SECONDS = 600
 """How exactly a room's last activity is stored."""
@@ -47,6 +48,9 @@ class Room:
         self.state = state
         self.saved_variants: Mapping[str, Sequence[Preset]] = {}
         """By game, as the registry sets them. Their labels are users' text."""
+        self.bots = LiveBots()
+        self.resting_until = 0.0
+        """When the ticker tries it again, after a fault."""
         self.commits = 0
         self.connections: Counter[str] = Counter()
         """Open sockets, by player."""
@@ -78,9 +82,8 @@ class Room:
         if state.lobby.match_id:
             record = read_record(database.connection, state.lobby.match_id)
             commands = Counter(entry.actor for entry in record.entries)
-            state = replace(
-                state, match=record.match, cast=record.header.players, commands=commands
-            )
+            cast = record.header.players
+            state = replace(state, match=record.match, cast=cast, commands=commands)
         state = state.timed(now)
         paused = state.hourglass and state.hourglass.as_stored(now.monotonic)
         room = cls(database, clock, replace(state, hourglass=paused))

@@ -31,11 +31,7 @@ def remarks(settings: Settings, _: Translator) -> Iterator[str]:
             "Every face of the d20 wins. So ST and Disadvantage decide nothing, "
             "and neither do leaks, Snoop, Steal, Save or See."
         )
-    else:
-        yield from _remarks_on_secrets(settings, _)
-
-
-def _remarks_on_secrets(settings: Settings, _: Translator) -> Iterator[str]:
+        return
     if settings.number_needed(settings.starting_secrets + (settings.leaks_from == 1)) == 1:
         yield _(
             "Everyone has the ST for a certain Rozvrat in the first round. "

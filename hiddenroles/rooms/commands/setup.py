@@ -34,9 +34,11 @@ class ChangeSettings(Command, frozen=True):
     """The name of a saved variant. It sets every house rule, and `settings` then apply."""
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        lobby, game, given = room.lobby, room.game, self.settings
-        if self.variant is not None:
-            variant = _variant_named(self.variant, now)
+        lobby, game, given, name = room.lobby, room.game, self.settings, self.variant
+        if name is not None:
+            variant = next((v for v in now.variants if identity(v.label) == identity(name)), None)
+            if not variant:
+                raise Refusal("not_found", "There is no variant “{name}”.", name=name[:40])
             given = {**game.whole_preset(variant), **(given or {})}
             lobby = replace(lobby, variant=variant.label)
         elif given is None:
@@ -46,13 +48,6 @@ class ChangeSettings(Command, frozen=True):
         settings = {**lobby.settings_by_game[lobby.game], **given}
         showing = OFFER if room.showing == OFFER else NOTHING
         return prepare(room, lobby.set_up(lobby.game, settings), showing=showing)
-
-
-def _variant_named(name: str, now: Now) -> Preset:
-    for variant in now.variants:
-        if identity(variant.label) == identity(name):
-            return variant
-    raise Refusal("not_found", "There is no variant “{name}”.", name=name[:40])
 
 
 class ChooseDeck(Command, frozen=True):
