@@ -23,7 +23,6 @@ from hiddenroles.rooms.commands.in_match import play
 from hiddenroles.rooms.commands.setup import Close
 from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.handles import Board, Console, Host
-from hiddenroles.rooms.live_bots import LiveBots
 from hiddenroles.rooms.lobby import KeptSetup, Lobby, room_title
 from hiddenroles.rooms.room import Room
 from hiddenroles.rooms.seat import Seat

@@ -20,6 +20,7 @@ from hiddenroles.rooms.access import Secrets
 from hiddenroles.rooms.clock import Clock, Hourglass, MatchClock, Now, start_after
 from hiddenroles.rooms.commands import in_match, players
 from hiddenroles.rooms.deck import PlayedWords
+from hiddenroles.rooms.live_bots import LiveBots
 from hiddenroles.rooms.lobby import Lobby
 from hiddenroles.rooms.state import Change, RoomState
 from hiddenroles.store.club import Setup, put
@@ -28,7 +29,6 @@ from hiddenroles.store.edits import add_edit
 from hiddenroles.store.places import vacate
 from hiddenroles.store.rows import read_record, stored_game, to_json
 from hiddenroles.store.writer import Database, StoredRoom
-from hiddenroles.rooms.live_bots import LiveBots
 
 ACTIVITY_SECONDS = 600
 """How exactly a room's last activity is stored."""

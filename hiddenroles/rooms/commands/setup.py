@@ -11,7 +11,6 @@ from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal, not_allowed
 from hiddenroles.engine.text import identity
 from hiddenroles.i18n import Language
-from hiddenroles.kit.game import Preset
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.lobby import Lobby, room_title
 from hiddenroles.rooms.season_start import checked_start
