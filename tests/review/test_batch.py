@@ -11,7 +11,7 @@ from benchmarks.review import GAME, matches
 from hiddenroles.debrief.review.chances import real_wins
 from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.games.rozvrat.review import batch as b
-from hiddenroles.games.rozvrat.review.casual import Luck, choose
+from hiddenroles.games.rozvrat.review.casual import choose, draw_lots, play_batch
 from hiddenroles.games.rozvrat.review.truth import true_positions
 from hiddenroles.games.rozvrat.rules.actions import ROZVRAT, SAVE
 from hiddenroles.kit.stepping import position_after
@@ -69,7 +69,7 @@ def test_the_arrays_choose_each_move_as_often_as_the_casual_bot():
     views = position_after(record, after).seats
     batch = next(true_positions(record, [after])).take(np.zeros(tries, int))
     actors = b.Actors(batch.alive)
-    moves = choose(batch, after + 1, actors, Luck.draw([1], after + 1, actors.at))
+    moves = choose(batch, after + 1, actors, draw_lots([1], after + 1, actors.at))
 
     def counted(moves):
         target = np.where(moves.action == SAVE, 0, moves.target)
@@ -97,3 +97,17 @@ def test_playouts_give_the_chances_that_the_real_rules_give(settings):
     assert sum(ended) == 20_000
     assert quick == pytest.approx(real, abs=0.04)
     assert quick.sum() == pytest.approx(real.sum(), abs=0.04)
+
+
+@pytest.mark.parametrize("settings", [{}, {"first_strike": True}, {"round_cap": 50}])
+def test_weighing_the_attacks_on_a_seat_gives_the_chance_that_their_dice_give(settings):
+    record, tries = next(matches(settings | {"starting_secrets": 5}, players=4)), 20_000
+    start, ones = next(true_positions(record, [0])), np.ones(tries, int)
+    actors = b.Actors(start.take(ones - 1).alive)
+    moves = choose(start.take(ones - 1), 1, actors, draw_lots([1], 1, actors.at))
+    rolled, weighed = (
+        play_batch(start.take(ones - 1), ones, np.arange(tries), [1], opening)[:, 0]
+        for opening in (None, (0, moves.take(actors.seat == 0)))
+    )
+    assert weighed.mean() == pytest.approx(rolled.mean(), abs=0.01)
+    assert weighed.var() < rolled.var()

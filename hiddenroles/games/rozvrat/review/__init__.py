@@ -40,7 +40,7 @@ class RozvratReview(Review[RozvratState, Move]):
                 some = np.arange(first, min(first + at_once, len(rounds)))
                 rows, luck = some.repeat(len(streams)), np.tile(streams, len(some))
                 won = play_batch(positions.take(rows), starts[rows], luck, (seed, done))
-                wins[some] += won.reshape(len(some), len(streams), players).sum(axis=1)
+                wins[some] += won.reshape(len(some), len(streams), players).sum(axis=1, dtype=int)
                 advance(len(rows))
         return [row.tolist() for row in wins]
 

@@ -1,6 +1,7 @@
 """A player's costliest move: a search that narrows in stages, then a test on fresh playouts."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -28,9 +29,8 @@ SURE = 2.82
 LEAST_GAIN = 0.02
 FULL_TABLE = 5
 """The most players for all the search's playouts. More get fewer, since each takes longer."""
-
-Guess = Callable[[Collection[int], int, Seed], Iterator[Batch]]
-"""Gives so many groups of positions for each of some rounds, in order."""
+UNFINISHED = 0.1
+"""The most of its playouts that the search does not wait for. The test waits for all."""
 
 
 class Option(NamedTuple):
@@ -43,36 +43,12 @@ def costliest_move(record: Record, seat: int, seed: int = 0) -> Advice[Move] | N
     chosen = [n for n in view.plays if n <= LAST_ROUND and (n, seat) not in view.defaults]
     if not chosen:
         return None
-    guess = guesser(record, view)
-    best = _search(view, chosen[-MOST_CHOICES:], guess, seed)
-    wins = compare(view, best, guess, (seed, len(STAGES) + 1))
+    best = _search(record, view, chosen[-MOST_CHOICES:], seed)
+    wins = _compare(record, view, best, (seed, len(STAGES) + 1))
     if not is_clear(wins):
         return None
     chance, better_chance = wins.mean(axis=(1, 2)).tolist()
     return Advice(best.round, view.plays[best.round], best.choice, chance, better_chance)
-
-
-def guesser(record: Record, view: RozvratState) -> Guess:
-    """How to guess a seat's positions. The true ones serve only at an open table."""
-
-    def from_the_view(rounds: Collection[int], groups: int, seed: Seed) -> Iterator[Batch]:
-        return guessed_positions(view, rounds, groups, GROUP_SIZE, seed)
-
-    def from_the_board(rounds: Collection[int], groups: int, seed: Seed) -> Iterator[Batch]:
-        positions = true_positions(record, {number - 1 for number in rounds})
-        for number, position in zip(sorted(rounds), positions, strict=True):
-            position.alive[0, [s for s in view.left if view.eliminated[s] == number]] = False
-            yield position.take(np.zeros(groups * GROUP_SIZE, np.intp))
-
-    return from_the_board if view.settings.open_table else from_the_view
-
-
-def compare(view: RozvratState, option: Option, guess: Guess, seed: Seed) -> Array:
-    """Whether the player wins, by move (the played one first), group and position."""
-    (positions,) = guess([option.round], GROUPS, (*seed, 0))
-    both = [Option(option.round, view.plays[option.round]), option]
-    wins = _wins(view, both, {option.round: positions}, len(positions), (*seed, 1))
-    return wins.reshape(2, GROUPS, GROUP_SIZE)
 
 
 def is_clear(wins: Array) -> bool:
@@ -82,19 +58,49 @@ def is_clear(wins: Array) -> bool:
     return bool(gains.mean() >= max(LEAST_GAIN, SURE * error))
 
 
-def _search(view: RozvratState, rounds: Sequence[int], guess: Guess, seed: int) -> Option:
+def _guess(
+    record: Record, view: RozvratState, rounds: Sequence[int], groups: int, seed: Seed
+) -> Iterator[Batch]:
+    """Groups of a seat's positions for each round. The true ones serve only at an open table."""
+    if not view.settings.open_table:
+        yield from guessed_positions(view, rounds, groups, GROUP_SIZE, seed)
+        return
+    positions = true_positions(record, {number - 1 for number in rounds})
+    for number, position in zip(rounds, positions, strict=True):
+        position.alive[0, [s for s in view.left if view.eliminated[s] == number]] = False
+        yield position.take(np.zeros(groups * GROUP_SIZE, np.intp))
+
+
+def _thinning(view: RozvratState, standing: float) -> int:
+    """By how much to divide the playouts.
+
+    Whoever must outlast a crowd meets many attacks. `play_batch` weighs those instead of rolling
+    them, so half of the playouts are as exact there as all would be with dice.
+    """
+    return 1 if view.settings.first_strike or standing <= 3 else 2
+
+
+def _compare(record: Record, view: RozvratState, option: Option, seed: Seed) -> Array:
+    """The player's wins, by move (the played one first), group and position."""
+    (guessed,) = _guess(record, view, [option.round], GROUPS, (*seed, 0))
+    some = guessed.take(np.arange(0, len(guessed), _thinning(view, guessed.alive[0].sum())))
+    both = [Option(option.round, view.plays[option.round]), option]
+    return _wins(view, both, {option.round: some}, len(some), (*seed, 1)).reshape(2, GROUPS, -1)
+
+
+def _search(record: Record, view: RozvratState, rounds: Sequence[int], seed: int) -> Option:
     """The move that seems to gain most over the one played. Being the best of many flatters it."""
     some = np.random.default_rng(seed).permutation(SEARCH_GROUPS * GROUP_SIZE)
-    guessed = (batch.take(some) for batch in guess(rounds, SEARCH_GROUPS, (seed, 0, 0)))
-    positions = dict(zip(rounds, guessed, strict=True))
+    guessed = _guess(record, view, rounds, SEARCH_GROUPS, (seed, 0, 0))
+    positions = {n: batch.take(some) for n, batch in zip(rounds, guessed, strict=True)}
     options = [Option(n, choice) for n in rounds for choice in _others(view, n, positions[n])]
-    standing = np.mean([batch.alive[0].sum() for batch in positions.values()])
-    share = min(1.0, FULL_TABLE / float(standing))
+    standing = fmean(batch.alive[0].sum() for batch in positions.values())
+    share = min(1.0, FULL_TABLE / standing) / _thinning(view, standing)
     totals = dict.fromkeys(options, 0.0)
     for stage, (playouts, staying) in enumerate(STAGES, 1):
         played = {n: Option(n, view.plays[n]) for n, _choice in options}
         tried = [*played.values(), *options]
-        wins = _wins(view, tried, positions, round(playouts * share), (seed, stage, 1))
+        wins = _wins(view, tried, positions, round(playouts * share), (seed, stage, 1), UNFINISHED)
         won = dict(zip(tried, wins.sum(axis=1), strict=True))
         for option in options:
             totals[option] += won[option] - won[played[option.round]]
@@ -126,8 +132,9 @@ def _wins(
     positions: Mapping[int, Batch],
     playouts: int,
     seed: Seed,
+    unfinished: float = 0,
 ) -> Array:
-    """For each option, 1 where the player wins a playout. All meet the same positions and luck."""
+    """The player's win in each option's playouts. All meet the same positions and luck."""
     assert view.seat is not None
     streams, wins = np.arange(playouts), []
     at_once = max(2, SEATS_AT_ONCE // (playouts * len(view.names)))
@@ -136,5 +143,5 @@ def _wins(
         batch = Batch.joined([positions[number].take(streams) for number in rounds])
         opening = view.seat, Moves.of(choices).take(np.arange(len(choices)).repeat(playouts))
         starts, luck = np.repeat(rounds, playouts), np.tile(streams, len(rounds))
-        wins.append(play_batch(batch, starts, luck, seed, opening)[:, view.seat])
-    return np.concatenate(wins).reshape(len(options), playouts).astype(int)
+        wins.append(play_batch(batch, starts, luck, seed, opening, unfinished)[:, view.seat])
+    return np.concatenate(wins).reshape(len(options), playouts)

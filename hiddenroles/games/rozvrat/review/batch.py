@@ -97,18 +97,15 @@ class Actors:
         self.seat_0 = self.row * players
         """The place of its position's first seat."""
         self.seat = self.at - self.seat_0
-        # By position: its first actor, and each one's number of rivals. Ended ones stay unset.
-        firsts = where(self.row != np.concatenate(([-1], self.row[:-1])))
-        rows = self.row.take(firsts)
-        self._first, self._rivals = np.empty(len(playing), np.intp), np.empty(len(playing))
-        self._first[rows] = firsts
-        self._rivals[rows] = np.concatenate((firsts[1:], [len(self.at)])) - firsts - 1
+        self.standing = np.bincount(self.row)
+        """The number of actors in each position."""
+        self._ends = self.standing.cumsum()
 
     def rivals(self, which: Array, luck: Array) -> Array:
         """A living rival for each of these actors, by a number from 0 up to 1."""
         row = self.row.take(which)
-        place = self._first.take(row) + (luck * self._rivals.take(row)).astype(np.intp)
-        place += place >= which
+        place = self._ends.take(row) - 1 - (luck * (self.standing.take(row) - 1)).astype(np.intp)
+        place -= place <= which
         rivals: Array = self.seat.take(place)
         return rivals
 
@@ -152,11 +149,7 @@ class Attacks(NamedTuple):
     """The target's place, like `Actors.at`."""
     needed: Array
     dice: Array
-
-    @property
-    def chance(self) -> Array:
-        chance: Array = ((21 - self.needed) / 20) ** self.dice
-        return chance
+    chance: Array
 
 
 def sabotage(batch: Batch, number: int, actors: Actors, moves: Moves, risks: Array) -> Array:
@@ -181,6 +174,7 @@ def act(
     """Play all else of the actions, in their order, as far as the attacks' dice."""
     settings, players, leaks = batch.settings, batch.players, leaked(batch.settings, number)
     held, counted, free = batch.held.ravel(), batch.counted.ravel(), ~blocked
+    counting = free | ~moves.risky  # Whoever is not told of a block counts a gain all the same.
     gains, takes = amounts(settings, "gains"), amounts(settings, "takes")
     guards = np.zeros(batch.alive.size, np.int8)
     for action, by_risk in amounts(settings, "guards").items():
@@ -189,8 +183,7 @@ def act(
     for action in a.INSTANT_ORDER if settings.instant_sabotage else a.ORDER:
         if action not in (*gains, *takes, a.SNOOP, a.SEE, a.ROZVRAT):
             continue
-        # Whoever is not told of a block counts a gain all the same.
-        who = where((moves.action == action) & (free if action in a.TOLD else free | ~moves.risky))
+        who = where((moves.action == action) & (free if action in a.TOLD else counting))
         at, target = actors.at.take(who), moves.target.take(who)
         aim, mine = actors.seat_0.take(who) + target, at * players + target
         if action in takes:
@@ -211,7 +204,7 @@ def act(
         elif action == a.ROZVRAT:
             needed = numbers_needed(settings).take(held.take(mine) + leaks, mode="clip")
             dice = np.minimum(settings.max_dice, 1 + batch.failures.take(aim))
-            attacks = Attacks(who, aim, needed, dice)
+            attacks = Attacks(who, aim, needed, dice, ((21 - needed) / 20) ** dice)
     return attacks
 
 

@@ -1,8 +1,8 @@
 """The casual bot in every seat of a batch, and its playouts."""
 
+import sys
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,64 +16,57 @@ from hiddenroles.kit.review import LONGEST_PLAYOUT
 Seed = Sequence[int]
 SEATS_AT_ONCE = 100_000
 """How many seats a batch holds. Larger ones are no quicker."""
+SLIM_CHANCE = 0.1
+
+# A lot is all the chance of one seat in one round, and is far quicker looked up than drawn. Its
+# numbers are multiples of the roots of primes, less the whole part, which spread evenly together.
+_LOT_BITS = 16
+_SHUFFLED = np.random.default_rng(0).permutation(2**_LOT_BITS) + 1
+_NUMBERS = (np.outer(np.sqrt([2, 3, 5, 7, 11, 13, 17, 19]), _SHUFFLED) % 1).astype(np.float32)
+DIE, _URGE, _PREY, _ANYONE = _NUMBERS[:4]
+_WANDERS, _RISKS = _NUMBERS[4] < Casual.WANDERS, _NUMBERS[5] < Casual.RISKS
+_SIXTH = (_NUMBERS[6] * 6).astype(np.int8)
 _MIX = np.array([*map(ACTIONS.index, Casual.BY_PERCENT)], np.int8)
+_ACTION = _MIX[(_NUMBERS[7] * len(_MIX)).astype(int)]
 
 
-class Luck(NamedTuple):
-    """All the chance of one round, as lots of eight numbers from 0 up to 1."""
+def draw_lots(seed: Seed, number: int, tickets: Array) -> Array:
+    """A lot for each ticket. The same seed, round and ticket always give the same one."""
+    start, step = np.random.SeedSequence([*seed, number]).generate_state(2, np.uint64)
+    lots: Array = (tickets.astype(np.uint64) * step + start) >> (64 - _LOT_BITS)
+    return lots.view(np.int64)
 
-    lot: Array
-    """Each actor's lot. Many share one, so what follows from a lot alone is worked out once."""
-    wander: Array
-    prey: Array
-    urge: Array
-    action: Array
-    risk: Array
-    anyone: Array
-    detail: Array
-    die: Array
 
-    @classmethod
-    def draw(cls, seed: Seed, number: int, lots: Array) -> "Luck":
-        """The same seed, round and lot always give the same numbers."""
-        # As `Generator.random` makes them, but only for the lots in use.
-        raw = np.random.PCG64([*seed, number]).random_raw(4 * (lots.max() + 1))
-        bits = np.asarray(raw).view(np.uint32).reshape(-1, 8)
-        if len(lots) < len(bits):
-            bits, lots = bits.take(lots, axis=0), np.arange(len(lots))
-        drawn = (bits >> 8).view(np.int32).T.astype(np.float32, order="C")
-        drawn *= 2**-24
-        return cls(lots, *drawn)
-
-    def risk_works(self, settings: Settings) -> Array:
-        return (self.die >= (settings.risky_needs - 1) / 6).take(self.lot)
+def risk_works(lots: Array, settings: Settings) -> Array:
+    works: Array = DIE.take(lots) >= (settings.risky_needs - 1) / 6
+    return works
 
 
 @lru_cache(maxsize=64)
 def _urges(settings: Settings) -> Array:
     """The chance of an attack, by the ST counted."""
-    return np.array([*map(Casual.urge, b.numbers_needed(settings).tolist())])
+    return np.array([*map(Casual.urge, b.numbers_needed(settings).tolist())], np.float32)
 
 
-def choose(batch: Batch, number: int, actors: Actors, luck: Luck) -> Moves:
+def choose(batch: Batch, number: int, actors: Actors, lot: Array) -> Moves:
     """Choose each actor's move, as `Casual.choose` would."""
-    settings, lot = batch.settings, luck.lot
+    settings = batch.settings
     target = batch.prey.take(actors.at)
     is_gone = (target == a.NOBODY) | ~batch.alive.take(actors.seat_0 + target)
-    who = where(is_gone | (luck.wander < Casual.WANDERS).take(lot))
-    target[who] = actors.rivals(who, luck.prey.take(lot.take(who)))
+    who = where(is_gone | _WANDERS.take(lot))
+    target[who] = actors.rivals(who, _PREY.take(lot.take(who)))
 
     count = batch.counted.take(actors.at * batch.players + target) + b.leaked(settings, number - 1)
-    attacks = luck.urge.take(lot) < _urges(settings).take(count, mode="clip")
-    action = _MIX.take((luck.action * len(_MIX)).astype(np.int32), mode="clip").take(lot)
+    attacks = _URGE.take(lot) < _urges(settings).take(count, mode="clip")
+    action = _ACTION.take(lot)
     action += attacks * (a.ROZVRAT - action)
 
     sabotages = action == a.SABOTAGE
-    sixth = (luck.detail.astype(float) * len(ACTIONS)).astype(np.int8).take(lot)
+    sixth = _SIXTH.take(lot)
     sees_theirs = (action == a.SEE) & (sixth >= 3)
     who = where(sees_theirs | sabotages | (action == a.STEAL))
-    target[who] = actors.rivals(who, luck.anyone.take(lot.take(who)))
-    risky = (luck.risk < Casual.RISKS).take(lot) & (sabotages | (action == a.SNOOP))
+    target[who] = actors.rivals(who, _ANYONE.take(lot.take(who)))
+    risky = _RISKS.take(lot) & (sabotages | (action == a.SNOOP))
     return Moves(action, target, risky, sixth * sabotages + sees_theirs)
 
 
@@ -83,42 +76,48 @@ def play_batch(
     streams: Array,
     seed: Seed,
     opening: tuple[int, Moves] | None = None,
+    unfinished: float = 0,
 ) -> Array:
-    """Play each position to its end, from its round in `starts`, and say which seats win it.
+    """Play each position to its end, from its round in `starts`, and give each seat's win.
 
     Positions of one stream meet the same luck, so what differs between them is less often chance.
-    `opening` is a seat, and its first move in each position. Only that seat's wins then count,
-    so a position is given up once it is out.
+
+    `opening` is a seat, and its first move in each position. Only that seat's wins then count.
+    Attacks on it all fail, and a win is worth its chance to have survived them, which has the same
+    mean and less noise. Below `SLIM_CHANCE` a lot gives a position up, or lets it count that much.
+
+    It may leave the share `unfinished` of the positions, with even chances for those who stand.
     """
-    won, playing = np.zeros_like(batch.alive), np.zeros_like(batch.alive)
-    lots = (streams[:, None] * batch.players + np.arange(batch.players)).ravel()
-    beginnings = set(np.unique(starts).tolist())
-    number, cap = min(beginnings), batch.settings.round_cap
-    while not cap or number <= cap:
+    won, playing = np.zeros(batch.alive.shape), np.zeros_like(batch.alive)
+    tickets = (streams[:, None] * batch.players + np.arange(batch.players)).ravel()
+    survival, hopeless = np.ones(len(batch)), SLIM_CHANCE * DIE.take(draw_lots(seed, 0, streams))
+    beginnings = set(starts.tolist())
+    for number in range(min(beginnings), (batch.settings.round_cap or sys.maxsize) + 1):
         if number in beginnings:
             playing[starts == number] = True
         if number - LONGEST_PLAYOUT in beginnings:
             playing[starts == number - LONGEST_PLAYOUT] = False
         actors = Actors(playing & batch.alive)
-        if not len(actors.at):
-            if number >= max(beginnings):
-                break
-            number = min(start for start in beginnings if start > number)
-            continue
-        luck = Luck.draw(seed, number, lots.take(actors.at))
-        moves = choose(batch, number, actors, luck)
+        if len(actors.at) <= 2 * unfinished * len(batch) and number > max(beginnings):
+            won.put(actors.at, 1 / actors.standing.take(actors.row))
+            break
+        lots = draw_lots(seed, number, tickets.take(actors.at))
+        moves = choose(batch, number, actors, lots)
         if opening and number in beginnings:
             rows = where(starts == number)
             who = actors.at.searchsorted(rows * batch.players + opening[0])
             moves.put(who, opening[1].take(rows))
-        risks = moves.risks(luck.risk_works(batch.settings))
+        risks = moves.risks(risk_works(lots, batch.settings))
         blocked = b.sabotage(batch, number, actors, moves, risks)
         attacks = b.act(batch, number, actors, moves, risks, blocked)
-        hit = luck.die.take(luck.lot.take(attacks.actor)) < attacks.chance
+        hit = DIE.take(lots.take(attacks.actor)) < attacks.chance
+        if opening:
+            spared = where(moves.target.take(attacks.actor) == opening[0])
+            rows = attacks.aim.take(spared) // batch.players
+            np.multiply.at(survival, rows, 1 - attacks.chance.take(spared))
+            hit[spared] = False
+            playing[rows.compress(survival.take(rows) < hopeless.take(rows))] = False
         ended, winners = b.finish(batch, actors, attacks, hit)
         won[ended], playing[ended] = winners, False
-        if opening:
-            rows, fallen = np.divmod(attacks.aim.compress(hit), batch.players)
-            playing[rows[fallen == opening[0]]] = False
-        number += 1
+    won *= (np.maximum(survival, SLIM_CHANCE) * (survival >= hopeless))[:, None]
     return won

@@ -11,7 +11,7 @@ import numpy as np
 
 from hiddenroles.games.rozvrat.review import batch as b
 from hiddenroles.games.rozvrat.review.batch import Actors, Array, Attacks, Batch, Moves
-from hiddenroles.games.rozvrat.review.casual import Luck, Seed, choose
+from hiddenroles.games.rozvrat.review.casual import Seed, choose, draw_lots, risk_works
 from hiddenroles.games.rozvrat.rules import RozvratState
 from hiddenroles.games.rozvrat.rules.messages import Choice, Coup
 
@@ -61,8 +61,8 @@ class _Round:
         batch, view, number, actors = self.batch, self.view, self.number, self.actors
         choice, learned = view.plays[number], view.learned.get(number)
         own = np.flatnonzero(actors.seat == self.seat)
-        luck = Luck.draw(seed, number, actors.at)
-        moves, lucky = choose(batch, number, actors, luck), luck.risk_works(batch.settings)
+        lots = draw_lots(seed, number, actors.at)
+        moves, lucky = choose(batch, number, actors, lots), risk_works(lots, batch.settings)
         moves.put(own, Moves.of([choice]))
         dice = learned.dice if learned else ()
         if choice.risky and dice:
