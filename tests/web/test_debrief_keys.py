@@ -5,7 +5,7 @@ from tests.support.debrief_keys import (
     expect_keys_to_turn,
     expect_keys_to_turn_and_close_the_debrief,
 )
-from tools.pages import tap
+from tools.pages import finish_drawing, tap
 from tools.server import HOST_KEY
 
 pytestmark = pytest.mark.big_screen
@@ -58,6 +58,8 @@ def test_back_closes_the_debrief_and_leaves_no_step_behind(server, devices, ende
             expect(opened).to_have_count(0)
             page.wait_for_function(f"{step} === {before}")
             expect(page.locator("#debrief iframe")).to_have_count(0)
+            finish_drawing(page)
+            assert page.text_content("#toast") == ""
         page.go_back()
         page.wait_for_url(rooms)
 

@@ -104,7 +104,7 @@ class WerewolfNarrator(Narrator[Town]):
         for save in state.saves[:1]:
             yield Highlight(_("A life saved"), save.doctor, self.own_event(save, state.names, _))
         for seen in [each for each in state.inspections if each.is_werewolf][:1]:
-            yield Highlight(_("A werewolf found"), seen.seat, self.own_event(seen, state.names, _))
+            yield Highlight(_("A sharp eye"), seen.seat, self.own_event(seen, state.names, _))
 
 
 def _phase_in_words(phase: str, number: int, _: Translator) -> str:

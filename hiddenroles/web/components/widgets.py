@@ -176,7 +176,7 @@ class SettingInput:
         numbers, lengths = self._setting.numbers, self._setting.lengths
         if lengths and len(self.widget.value) not in lengths:
             limits = {"name": self._label, "least": lengths[0], "most": lengths[-1]}
-            raise Refusal("bad_settings", "“{name}” takes {least}–{most}.", **limits)
+            raise Refusal("bad_settings", "“{name}” takes {least}–{most} in all.", **limits)
         value = self._number.checked() if numbers else self.value
         if not numbers or value in numbers or (value is None and self._setting.optional):
             return value

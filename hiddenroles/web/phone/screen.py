@@ -171,7 +171,7 @@ class PhoneScreen:
         due = max(seats, key=lambda each: (each.is_awaited, each.seat is not None))
         self._moment, self._drawn_for = None, {}
         return {
-            "me": escape(f"{seat.game.title} · {seat.lobby.code}"),
+            "me": escape(f"{seat.lobby.code} · {seat.game.title}"),
             "remote": self._render("remote", me=seat),
             "main": self._render("passing", lobby=seat.lobby, player=due.player),
             "turn": "",

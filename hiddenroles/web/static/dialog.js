@@ -53,9 +53,8 @@ function closeOnBack(dialog, model) {
     }
   }
 
-  function wentBack(event) {
+  function wentBack() {
     if (!address) return;
-    if (address === location.href) event.stopImmediatePropagation(); // The page has nothing to restore.
     if (!isLeaving && dialog.id === "debrief") dialog.close();
     [address, isLeaving] = [null, false];
     follow();

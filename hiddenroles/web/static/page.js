@@ -13,6 +13,7 @@ async function reload() {
 window.hiddenrolesPage = (model, toast) => {
   const offline = document.getElementById("offline");
   const askForPulse = () => model.send_msg({ type: "pulse" });
+  let address = location.search;
   clearTimeout(stalledLoad);
   model.on("msg:custom", (message) => {
     noteAnswer();
@@ -20,7 +21,10 @@ window.hiddenrolesPage = (model, toast) => {
     if (message.done || message.error) window.name = "";
     if (message.go) location.assign(message.go);
     if (message.reload) reload();
-    if (message.address && message.address !== location.search) history.pushState(null, "", message.address);
+    if (message.address && message.address !== location.search) {
+      history.pushState(null, "", message.address);
+      address = location.search;
+    }
     // The server holds the next drawing back until this one is on the screen.
     if (message.redrawn) requestAnimationFrame(askForPulse);
   });
@@ -28,7 +32,9 @@ window.hiddenrolesPage = (model, toast) => {
   const nameTab = () => model.tab_title && (document.title = model.tab_title);
   model.on("tab_title", nameTab);
   nameTab();
-  addEventListener("popstate", () => model.send_msg({ type: "went_back", address: location.search }));
+  addEventListener("popstate", () => { // Closing a debrief goes back too, but to the same address.
+    if (address !== location.search) model.send_msg({ type: "went_back", address: (address = location.search) });
+  });
   if (window.name === unanswered()) toast(offline.dataset.lostTap);
   window.name = "";
   watch(0, askForPulse, async () => {
