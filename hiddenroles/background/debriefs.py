@@ -10,7 +10,7 @@ from hiddenroles.background import jobs
 from hiddenroles.background.pool import Lane, Pool
 from hiddenroles.background.seasons import Seasons
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.kit.review import has_review
+from hiddenroles.kit.stepping import has_review
 from hiddenroles.rooms.handles import Board
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.rooms.seat import Seat

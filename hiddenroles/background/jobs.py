@@ -11,7 +11,7 @@ from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Move
 from hiddenroles.games import GAMES
 from hiddenroles.kit.record import Record
-from hiddenroles.kit.review import Advice, has_review
+from hiddenroles.kit.stepping import Advice, has_review
 from hiddenroles.store.damage import DAMAGE, MissingGame
 from hiddenroles.store.reader import reading
 from hiddenroles.store.rows import evening_up_to, person_ids_in, read_record, whole_record

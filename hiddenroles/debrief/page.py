@@ -22,7 +22,7 @@ from hiddenroles.kit.charts.canvas import CLEAR, MOST_ROWS, blend_in
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.narration import heard_by
 from hiddenroles.kit.record import Cast, Record
-from hiddenroles.kit.review import has_review
+from hiddenroles.kit.stepping import has_review
 from hiddenroles.kit.templates import template_environment
 
 PAGE = ("game/debrief.html", "debrief.html")

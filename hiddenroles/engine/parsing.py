@@ -1,14 +1,21 @@
-"""From untrusted JSON to typed values, with refusals that name the cause."""
+"""Between JSON and typed values. The rules number the seats, and JSON has the nicknames."""
 
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from numbers import Integral
-from typing import Any, SupportsInt, TypeGuard, TypeVar, overload
+from typing import Annotated, Any, SupportsInt, TypeGuard, TypeVar, overload
 
 import msgspec
+from msgspec import Meta, inspect, to_builtins
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.engine.text import identity
 
 T = TypeVar("T")
 JsonObject = dict[str, object]
+_Change = Callable[[object], object]
+SeatNumber = Annotated[int, Meta(extra={"is_seat": True})]
+"""A player's seat, from 0. A field of this type has their nickname in JSON and in sentences."""
 
 
 @overload
@@ -16,7 +23,7 @@ def convert(body: object, kind: type[T]) -> T: ...
 @overload
 def convert(body: object, kind: object) -> Any: ...
 def convert(body: object, kind: object) -> object:
-    """`body` as a value of the type `kind`, which may be a union."""
+    """Untrusted JSON as a value of `kind`, which may be a union, or a refusal with the cause."""
     try:
         return msgspec.convert(body, kind)
     except (msgspec.ValidationError, UnicodeError) as error:
@@ -44,3 +51,73 @@ def read_seed(seed: object) -> int | None:
     if not is_whole(seed, float("-inf"), float("inf")):
         raise Refusal("bad_request", "A seed is a whole number, not {given}.", given=shown(seed))
     return int(seed)
+
+
+def with_nicknames(value: object, names: Sequence[str], without: Iterable[str] = ()) -> JsonObject:
+    """A message or a dataclass as JSON, `without` some of its fields."""
+
+    def nickname(seat: object) -> object:
+        return names[seat] if isinstance(seat, int) else seat
+
+    body: JsonObject = to_builtins(value)
+    for name in without:
+        del body[name]
+    return _in_fields(body, type(value), nickname)
+
+
+def read_with_nicknames(body: Mapping[str, object], kind: type[T], names: Sequence[str]) -> T:
+    """A message from its JSON, with a seat for each nickname. Refuses a stranger."""
+    return convert(_in_fields(body, kind, lambda name: seat_named(name, names)), kind)
+
+
+def seat_named(name: object, names: Sequence[str]) -> int:
+    if isinstance(name, str):
+        if name in names:
+            return names.index(name)
+        wanted = identity(name)
+        for seat, known in enumerate(names):
+            if identity(known) == wanted:
+                return seat
+    raise Refusal("unknown_player", "Nobody in this match has that nickname.")
+
+
+@cache
+def _field_types(kind: type) -> dict[str, inspect.Type]:
+    fields: Iterable[inspect.Field] = getattr(inspect.type_info(kind), "fields", ())
+    return {field.encode_name: field.type for field in fields}
+
+
+def _in_fields(body: Mapping[str, object], kind: type, change: _Change) -> JsonObject:
+    types = _field_types(kind)
+    return {name: _changed(part, types.get(name), change) for name, part in body.items()}
+
+
+def _changed(value: object, kind: inspect.Type | None, change: _Change) -> object:
+    """A JSON value of the declared `kind`, with `change` applied to each seat in it."""
+    if value is None or kind is None:
+        return value
+    if isinstance(kind, inspect.Metadata):
+        is_seat = kind.extra and "is_seat" in kind.extra
+        return change(value) if is_seat else _changed(value, kind.type, change)
+    if isinstance(kind, inspect.UnionType):
+        if any(value in getattr(each, "values", ()) for each in kind.types):  # A `Literal`.
+            return value
+        for each in kind.types:
+            value = _changed(value, each, change)
+    elif isinstance(value, list | tuple):
+        if isinstance(kind, inspect.CollectionType):
+            items = (_changed(item, kind.item_type, change) for item in value)
+            return tuple(items) if isinstance(value, tuple) else list(items)
+        kinds = getattr(kind, "item_types", [field.type for field in getattr(kind, "fields", ())])
+        if len(kinds) == len(value):
+            return [_changed(item, each, change) for item, each in zip(value, kinds, strict=True)]
+    elif isinstance(value, dict):
+        if isinstance(kind, inspect.DictType):
+            return {
+                _changed(key, kind.key_type, change): _changed(item, kind.value_type, change)
+                for key, item in value.items()
+            }
+        tag_field = getattr(kind, "tag_field", None)
+        if hasattr(kind, "cls") and value.get(tag_field) == getattr(kind, "tag", None):
+            return _in_fields(value, kind.cls, change)
+    return value

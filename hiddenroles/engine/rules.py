@@ -9,8 +9,7 @@ from typing import Generic, NamedTuple, NoReturn, Protocol, TypeVar, cast
 
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.declaring import BrokenGame, Declaration
-from hiddenroles.engine.nicknames import read_with_nicknames, with_nicknames
-from hiddenroles.engine.parsing import JsonObject, convert
+from hiddenroles.engine.parsing import JsonObject, convert, read_with_nicknames, with_nicknames
 from hiddenroles.engine.settings import GameSettings
 
 MAX_PLAYERS = 24

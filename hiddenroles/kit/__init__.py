@@ -22,8 +22,7 @@ from hiddenroles.engine.messages import (
     Signed,
     Undo,
 )
-from hiddenroles.engine.nicknames import SeatNumber
-from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.engine.parsing import JsonObject, SeatNumber
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Author, Facts, Moment, Rules, State
 from hiddenroles.engine.settings import About, GameSettings, Seconds, between
@@ -33,9 +32,8 @@ from hiddenroles.kit.bots import Bot, BotTable, GameBots, GameLab, RandomBot
 from hiddenroles.kit.game import Game, Preset
 from hiddenroles.kit.narration import Highlight, Line, Narrator, Prompt, Slide
 from hiddenroles.kit.record import Cast, Record
-from hiddenroles.kit.review import Review
 from hiddenroles.kit.screens import FieldChoice, MenuItem, Screens
-from hiddenroles.kit.stepping import Stepping
+from hiddenroles.kit.stepping import Review, Stepping
 from hiddenroles.kit.tables import Excerpt, GameTables, Row, Table
 
 # Imported on first use, since these need pandas or Bokeh.

@@ -26,9 +26,8 @@ if TYPE_CHECKING:
     from hiddenroles.kit.bots import GameBots, GameLab
     from hiddenroles.kit.narration import Narrator, Slide
     from hiddenroles.kit.record import Cast
-    from hiddenroles.kit.review import Review
     from hiddenroles.kit.screens import Screens
-    from hiddenroles.kit.stepping import Stepping
+    from hiddenroles.kit.stepping import Review, Stepping
     from hiddenroles.kit.summaries import Habit, Summary
     from hiddenroles.kit.tables import GameTables
 
@@ -128,7 +127,7 @@ class Game(Declaration, Generic[S, M, C]):
     stepping: "Part[Stepping[S, C]]" = Part("hiddenroles.kit.stepping:Stepping")
     tables: "Part[GameTables[S]]" = Part("hiddenroles.kit.tables:GameTables")
     lab: "Part[GameLab[S, C]]" = Part("hiddenroles.kit.bots:GameLab")
-    review: "Part[Review[S, M] | None]" = Part("hiddenroles.kit.review:Review", None)
+    review: "Part[Review[S, M] | None]" = Part("hiddenroles.kit.stepping:Review", None)
     summaries: "Part[Mapping[str, Summary]]" = Part("collections.abc:Mapping", {})
     habits: "Part[tuple[Habit, ...]]" = Part("builtins:tuple")
     slides: "Part[Callable[[C, Translator], list[Slide]]]" = Part(

@@ -7,7 +7,7 @@ from typing import ClassVar, Generic, NamedTuple
 
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.match import hears
-from hiddenroles.engine.nicknames import with_nicknames
+from hiddenroles.engine.parsing import with_nicknames
 from hiddenroles.engine.rules import COMMON_TYPES, Move, S, State
 from hiddenroles.engine.settings import GameSettings
 from hiddenroles.i18n import N_, Translator

@@ -14,7 +14,7 @@ from hiddenroles.games import GAMES
 from hiddenroles.i18n import N_, translator
 from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header, Participant
-from hiddenroles.kit.review import has_review
+from hiddenroles.kit.stepping import has_review
 from hiddenroles.rooms.access import Request, Secrets
 from hiddenroles.rooms.clock import Hourglass, Now
 from hiddenroles.rooms.deck import draw

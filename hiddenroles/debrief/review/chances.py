@@ -10,8 +10,7 @@ from hiddenroles.engine.parsing import is_whole, read_seed, shown
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.kit.bots import AnyBot
 from hiddenroles.kit.record import Record
-from hiddenroles.kit.review import LONGEST_PLAYOUT, last_round
-from hiddenroles.kit.stepping import position_after
+from hiddenroles.kit.stepping import LONGEST_PLAYOUT, last_round, position_after
 from hiddenroles.progress import progress_bar
 from hiddenroles.simulation.arguments import Bots, read_lineup
 from hiddenroles.simulation.bot_match import BotMatch

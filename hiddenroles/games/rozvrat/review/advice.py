@@ -13,8 +13,7 @@ from hiddenroles.games.rozvrat.review.truth import true_positions
 from hiddenroles.games.rozvrat.rules import SAVING, Choice, Move, RozvratState
 from hiddenroles.games.rozvrat.rules.odds import snoop_gain
 from hiddenroles.kit import Record
-from hiddenroles.kit.review import Advice, last_round
-from hiddenroles.kit.stepping import position_after
+from hiddenroles.kit.stepping import Advice, last_round, position_after
 
 LAST_ROUND = 200
 MOST_CHOICES = 40

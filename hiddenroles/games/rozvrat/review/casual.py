@@ -11,7 +11,7 @@ from hiddenroles.games.rozvrat.review import batch as b
 from hiddenroles.games.rozvrat.review.batch import Actors, Array, Batch, Moves, where
 from hiddenroles.games.rozvrat.rules import ACTIONS, Settings
 from hiddenroles.games.rozvrat.rules import actions as a
-from hiddenroles.kit.review import LONGEST_PLAYOUT
+from hiddenroles.kit.stepping import LONGEST_PLAYOUT
 
 Seed = Sequence[int]
 SEATS_AT_ONCE = 100_000

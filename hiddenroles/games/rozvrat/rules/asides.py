@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from hiddenroles.engine.nicknames import read_with_nicknames
+from hiddenroles.engine.parsing import read_with_nicknames
 from hiddenroles.engine.refusal import not_allowed
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState

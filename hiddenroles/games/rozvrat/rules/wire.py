@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import asdict
 
-from hiddenroles.engine.nicknames import read_with_nicknames, with_nicknames
-from hiddenroles.engine.parsing import convert
+from hiddenroles.engine.parsing import convert, read_with_nicknames, with_nicknames
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import CarryOn, JsonObject, Undo
