@@ -1,18 +1,21 @@
 """`check_game`: which matches it plays, and how closely it looks at each."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import fields
 from functools import partial
 from itertools import count, islice
+from pathlib import Path
 from random import Random
 from sys import maxsize
+from tempfile import TemporaryDirectory
 from traceback import format_exception_only
 from typing import TypeVar
 
-from hiddenroles.checking.ended import check_ended
+from hiddenroles.analysis.match_set import load_matches
 from hiddenroles.checking.play import RandomPlay, Setup
 from hiddenroles.checking.twins import Notes, Witness, outputs, state_as_text
+from hiddenroles.debrief.page import debrief_page
 from hiddenroles.engine.declaring import BrokenGame
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.settings import Setting, SettingValue, read_settings
@@ -20,6 +23,8 @@ from hiddenroles.games import GAMES
 from hiddenroles.i18n import LANGUAGES
 from hiddenroles.kit.declaration import check_declaration, check_parts, check_player_counts
 from hiddenroles.kit.game import AnyGame
+from hiddenroles.kit.record import Entry, Header, Participant, Record
+from hiddenroles.store.writer import Database
 
 __tracebackhide__ = True  # So pytest shows the complaint, and not this file.
 
@@ -50,7 +55,7 @@ def check_game(game: AnyGame, *, setups: int = 12, seed: int = 0) -> None:
                 f"Dead end: no random match of {game.name} was played to its end in {MOST_MOVES} "
                 'moves. The rules must yield an `Ended` other than "void".'
             )
-        _run(partial(check_ended, game, ended), "in a debrief, table, summary or habit")
+        _run(partial(_check_ended, game, ended), "in a debrief, table, summary or habit")
 
 
 def _setups(game: AnyGame, seed: int) -> Iterator[Setup]:
@@ -149,3 +154,29 @@ def _check_replay(play: RandomPlay) -> None:
     for role in map(state.role_of, state.seats):
         if role is not None and role not in roles:
             raise BrokenGame(f"The role “{role}” needs a label in `Game(roles=…)`.")
+
+
+def _check_ended(game: AnyGame, plays: Sequence[RandomPlay]) -> None:
+    """Store ended matches, and make their debriefs, tables, summaries and habits."""
+    records = [_record(play, str(number)) for number, play in enumerate(plays)]
+    for record in records:
+        debrief_page(record, records[:2], "cs")
+    with TemporaryDirectory() as folder:
+        with closing(Database(Path(folder))) as database, database.transaction():
+            for record in records:
+                database.complete_match(record)
+        matches = load_matches([Path(folder)])
+        for name in "matches", "seats", *(table.name for table in game.tables.own):
+            matches.frame_of_game(game, name)
+        for summary in game.summaries.values():
+            for by in *summary.by, "group":
+                summary.compute(*(matches.frame_of_game(game, t) for t in summary.tables), by)
+        for habit in game.habits:
+            habit.chances(*(matches.frame_of_game(game, table) for table in habit.tables))
+
+
+def _record(play: RandomPlay, match_id: str) -> Record:
+    setup, names = play.setup, play.match.public.names
+    players = tuple(Participant(name, name, seat, "random") for seat, name in enumerate(names))
+    header = Header(match_id, "check", "TEST", setup.game, setup.settings, players, True, 0.0)
+    return Record(header, [Entry(at, None, *fact) for at, fact in enumerate(play.match.facts)])

@@ -96,15 +96,13 @@ def texts_in(db: sqlite3.Connection, match: MatchRow) -> Iterator[tuple[int, byt
     for seq, data in db.execute(query, [match.key, *types]).fetchall():
         event = None
         with suppress(*DAMAGE):
-            event = event_decoder(header.game).decode(data or b"") if header else _with_name(data)
+            if header:
+                event = event_decoder(header.game).decode(data or b"")
+            elif (body := from_json(data, JsonObject)).get("type") == "renamed":
+                event = msgspec.convert(body, Renamed)
+            else:
+                event = msgspec.convert(body | {"type": "signed"}, Signed)
         yield seq, data, event
-
-
-def _with_name(data: bytes) -> Renamed | Signed:
-    body = from_json(data, JsonObject)
-    if body.get("type") == "renamed":
-        return msgspec.convert(body, Renamed)
-    return msgspec.convert(body | {"type": "signed"}, Signed)
 
 
 def find_erasure(files: Files, request: ErasureRequest) -> Erasure:
@@ -185,9 +183,13 @@ class _Finder:
             raise several_people(text, told)
         if found:
             return next(iter(found.values()))
-        if group or not _has_left_traces(self._files, tidy(text)):
+        # A past visitor's name can still be in free pages, or in a damaged file.
+        files, name = self._files, tidy(text)
+        paths = [files.main, Path(f"{files.main}-wal"), *files.copies, *files.unsound]
+        as_stored = f'"name":{to_json(name)}'.encode()
+        if group or not plain(name) or not any(holds(path, [as_stored]) for path in paths):
             people.named(text, group)  # It refuses, with the candidates.
-        return Person("", "", tidy(text)), tidy(text)
+        return Person("", "", name), name
 
     def _group(self, text: str) -> Group:
         """The group of this name. A renamed or removed one can still be in edits and backups."""
@@ -261,13 +263,6 @@ def _check_match(files: Files, match_id: str) -> None:
     is_whole = len(match_id) >= ID_LENGTH  # A part of one would be found in any damaged file.
     if not (is_whole and any(holds(path, [match_id.encode()]) for path in files.unsound)):
         raise Refusal("unknown_match", "No ended match has the id “{id}”.", id=match_id[:60])
-
-
-def _has_left_traces(files: Files, name: str) -> bool:
-    """Whether a name is still in free pages or a damaged file, as a past visitor's can be."""
-    as_stored = f'"name":{to_json(name)}'.encode()
-    paths = [files.main, Path(f"{files.main}-wal"), *files.copies, *files.unsound]
-    return bool(plain(name)) and any(holds(path, [as_stored]) for path in paths)
 
 
 def _label(names: Sequence[str], taken: set[str]) -> str:

@@ -87,8 +87,10 @@ class Registry(Mapping[str, AnyGame]):
             finally:
                 self._searching = False
             new = [cause for key, cause in self._refused.items() if key not in known]
-        for cause in new if not _is_worker() else ():
-            warnings.warn(str(cause), RefusedGame, stacklevel=2)
+        processes = sys.modules.get("multiprocessing")
+        if not (processes and processes.parent_process()):  # A worker's parent has warned already.
+            for cause in new:
+                warnings.warn(str(cause), RefusedGame, stacklevel=2)
 
     @contextmanager
     def standing_in(self, game: AnyGame) -> Iterator[None]:
@@ -155,12 +157,6 @@ def _is_being_imported(module: str) -> bool:
     """Whether the module's own import has led here, so that its game does not exist yet."""
     spec = getattr(sys.modules.get(module), "__spec__", None)
     return getattr(spec, "_initializing", False)
-
-
-def _is_worker() -> bool:
-    """Whether this is a worker process, whose parent has given the warnings already."""
-    processes = sys.modules.get("multiprocessing")
-    return bool(processes and processes.parent_process())
 
 
 def _in_words(error: BaseException) -> str:

@@ -84,8 +84,11 @@ def _copy_all_or_none(files: list[Path], old: Path, new: Path) -> None:
             if Path(DATABASE + ending) not in files:
                 Path(new, DATABASE + ending).unlink(missing_ok=True)
         for file in missing:
-            _make_way(new / file)
-            placed.append((draft / file).rename(new / file))
+            (path := new / file).parent.mkdir(parents=True, exist_ok=True)
+            if path.exists():  # The file that has its name already gets a number.
+                numbered = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
+                path.rename(next(each for each in numbered if not each.exists()))
+            placed.append((draft / file).rename(path))
     except OSError:
         for path in placed:
             path.unlink()
@@ -108,11 +111,3 @@ def _copy(source: Path, target: Path) -> None:
         shutil.copyfileobj(original, copy)
         copy.flush()
         os.fsync(copy.fileno())
-
-
-def _make_way(path: Path) -> None:
-    """Make the path's folder, and give a number to a file that already has its name."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if path.exists():
-        numbered = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
-        path.rename(next(each for each in numbered if not each.exists()))

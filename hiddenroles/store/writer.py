@@ -213,7 +213,11 @@ class Database:
             found, _unreadable = readable_rows(self._db, "rooms", ", ".join(StoredRoom._fields[1:]))
         except sqlite3.Error as error:
             raise unreadable(self.path, error) from error
-        return [StoredRoom._make([*row, _believable(at)]) for *row, at in found]
+        rooms = []
+        for *row, at in found:  # A time can be damaged, or from a laptop that forgot the date.
+            is_believable = isinstance(at, float) and FIRST_ACTIVITY < at < rows.LAST_TIME
+            rooms.append(StoredRoom._make([*row, at if is_believable else None]))
+        return rooms
 
     def played_words(self, game: str, event_type: str) -> list[tuple[str, bool]]:
         """Each word of people's latest matches, oldest first, and whether its match has ended."""
@@ -244,8 +248,3 @@ class Database:
         if self._locked_out:
             self._locked_out = False
             self._db.execute(f"PRAGMA busy_timeout = {self._busy_ms}")
-
-
-def _believable(at: object) -> float | None:
-    """A stored time, or None if it is damaged or from a laptop that had forgotten the date."""
-    return at if isinstance(at, float) and FIRST_ACTIVITY < at < rows.LAST_TIME else None

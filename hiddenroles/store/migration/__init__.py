@@ -24,26 +24,21 @@ def migrate(db: sqlite3.Connection) -> None:
     scripts = "".join(MIGRATIONS[version:])
     try:
         db.executescript(f"PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE; {scripts}")
-        if version < FIRST_WITH_PEOPLE:
-            _store_what_was_inferred(db)
+        if version < FIRST_WITH_PEOPLE:  # Store what the readers of formats 1 to 3 inferred.
+            old_matches, rooms = matches.read_matches(db), matches.read_rooms(db)
+            matches.record_leavers(db, old_matches, rooms)
+            matches.mark_abandoned(db, old_matches)
+            people.dismiss_erased(db, old_matches, rooms)
+            people.store_people(db, old_matches, matches.read_rooms(db))
+            matches.steady_times(db, old_matches)  # Last, since the guesses go by the old times.
+            db.execute("DROP TABLE old_nicknames")
+            db.execute("DROP TABLE old_edits")
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         db.execute(f"PRAGMA user_version = {FORMAT}")
         db.execute("COMMIT")
     finally:
         if db.in_transaction:
             db.execute("ROLLBACK")
-
-
-def _store_what_was_inferred(db: sqlite3.Connection) -> None:
-    """Store the leavers, abandoned matches and people that readers of formats 1 to 3 inferred."""
-    old_matches, rooms = matches.read_matches(db), matches.read_rooms(db)
-    matches.record_leavers(db, old_matches, rooms)
-    matches.mark_abandoned(db, old_matches)
-    people.dismiss_erased(db, old_matches, rooms)
-    people.store_people(db, old_matches, matches.read_rooms(db))
-    matches.steady_times(db, old_matches)  # Last, since people were guessed by the times as stored.
-    db.execute("DROP TABLE old_nicknames")
-    db.execute("DROP TABLE old_edits")
 
 
 def translate_names(db: sqlite3.Connection, language: Language) -> None:
