@@ -39,12 +39,15 @@ class RandomBot(Bot[S, M]):
 
     name = "random"
     pitch = N_("plays at random")
+    _options: tuple[M, ...] = ()
+    _by_type: dict[str, list[M]]
 
     def choose(self, view: S, options: Sequence[M], rng: Random) -> M:
-        by_type: dict[str, list[M]] = {}
-        for kind, moves in groupby(options, attrgetter("type")):
-            by_type.setdefault(kind, []).extend(moves)
-        return rng.choice(rng.choice(list(by_type.values())))
+        if options is not self._options:  # Games often give the same long tuple round after round.
+            self._options, self._by_type = tuple(options), {}
+            for kind, moves in groupby(options, attrgetter("type")):
+                self._by_type.setdefault(kind, []).extend(moves)
+        return rng.choice(rng.choice(list(self._by_type.values())))
 
 
 AnyBot = Bot[Any, Any]

@@ -53,7 +53,7 @@ class Racer(Bot[RozvratState, Choice]):
                 self.failures = min(self.failures + 1, len(self.attack_at) - 1)
             self.next_round = number + 1
         if self.target not in view.alive:
-            return Choice("snoop", rng.choice(view.rivals()))
+            return _racers_moves(rng.choice(view.rivals()))[0]
         return self.attack if self.secrets >= self.attack_at[self.failures] else self.snoop
 
     def _turn_to(self, target: int | None, settings: Settings) -> None:

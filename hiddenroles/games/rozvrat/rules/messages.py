@@ -17,7 +17,9 @@ Shift = tuple[int, int, int]
 """The target's ST that a player gained, their own that they took back, and the gain they count."""
 
 
-class Choice(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
+class Choice(
+    Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True, cache_hash=True
+):
     """One player's action in one round."""
 
     type: Action

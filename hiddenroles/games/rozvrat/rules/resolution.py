@@ -17,7 +17,10 @@ _PLACES = [
     {ACTIONS[action]: place for place, action in enumerate(order)}
     for order in (a.ORDER, a.INSTANT_ORDER)
 ]
+_OFTEN_FOREGONE = {"snoop", "save"}
 _RESULTS = Turn.__struct_fields__[-len(Turn.__struct_defaults__) :]
+Foregone = tuple[Turn, tuple[int, int, Choice, Step | None]]
+"""A turn, and its entry in the round's queue: its place, seat, choice and step."""
 
 
 class RandomDice(Dice):
@@ -26,29 +29,31 @@ class RandomDice(Dice):
 
     def roll(self, turn: Turn, count: int, sides: int) -> int:
         faces: tuple[int, ...] = ()
-        while len(faces) < count:
-            faces += (self._rng.randrange(sides) + 1,)
+        lowest = sides
+        while count:
+            face = self._rng.randrange(sides) + 1
+            faces += (face,)
+            lowest = face if face < lowest else lowest
+            count -= 1
         turn.dice = faces
-        return min(faces)
+        return lowest
 
 
 def resolve(state: RozvratState, choices: Mapping[int, Choice], dice: Dice) -> list[Step]:
     """Give a step for each choice, in the order of resolution. Simulations mostly run here."""
     settings, number, ledger = state.settings, state.round, state.ledger
     places, (table, foregone) = _PLACES[settings.instant_sabotage], _prepared(settings)
-    blocked = []
-    for (seat, action), until in ledger.blocks.items():
-        if until >= number and seat in choices and choices[seat].type == action:
-            blocked.append(seat)
-    may_block = blocked or settings.instant_sabotage
-    turns, queue, steps = {}, [], []
+    blocks, turns, queue, steps = ledger.blocks, {}, [], []
+    may_block = settings.instant_sabotage or (blocks and max(blocks.values()) >= number)
     for seat, choice in choices.items():
-        known = None  # Choices with details are too many to keep.
-        if not (may_block or choice.risky or choice.blocks or choice.see_mode):
+        if not (may_block or choice.risky) and choice.type in _OFTEN_FOREGONE:
             other = choice if choice.target is None else choices[choice.target]
-            known = foregone(seat, choice, other.type, other.target == seat)
-        turns[seat], step = known or (_turn(seat, choice, seat in blocked), None)
-        queue.append((places[choice.type], seat, choice, step))
+            if known := foregone(seat, choice, other.type, other.target == seat):
+                turns[seat], queued = known
+                queue.append(queued)
+                continue
+        turns[seat] = _turn(seat, choice, blocks.get((seat, choice.type), 0) >= number)
+        queue.append((places[choice.type], seat, choice, None))
     queue.sort()
     for _place, seat, choice, step in queue:
         if step is None:
@@ -93,7 +98,7 @@ class _Unknown(Dice):
 
 def _foregone(
     settings: Settings, seat: int, choice: Choice, against: Action, is_mutual: bool
-) -> tuple[Turn, Step] | None:
+) -> Foregone | None:
     """A turn and its step if they follow from these alone, as a plain Snoop's do. Or None.
 
     Most turns do, and simulations are quicker for keeping them. It finds out by running `act` on
@@ -112,9 +117,9 @@ def _foregone(
         hash(step := _step(turn, choice))
     except TypeError:
         return None
-    return turn, step
+    return turn, (_PLACES[settings.instant_sabotage][choice.type], seat, choice, step)
 
 
 @lru_cache(maxsize=8)
-def _prepared(settings: Settings) -> tuple[a.Effects, Callable[..., tuple[Turn, Step] | None]]:
+def _prepared(settings: Settings) -> tuple[a.Effects, Callable[..., Foregone | None]]:
     return a.effects(settings), lru_cache(maxsize=8192)(partial(_foregone, settings))

@@ -86,7 +86,8 @@ def coups(steps: Sequence[Step]) -> tuple[m.Coup, ...]:
 
 
 def victims(steps: Sequence[Step]) -> list[int]:
-    return sorted({s.choice.target for s in steps if s.success and s.choice.target is not None})
+    hit = [s.choice.target for s in steps if s.success and s.choice.target is not None]
+    return sorted(set(hit)) if hit else hit
 
 
 def ending(state: RozvratState, steps: Sequence[Step], out: list[int]) -> Ended | None:

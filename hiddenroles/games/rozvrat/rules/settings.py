@@ -12,7 +12,7 @@ _for_people = partial(_house_rule, affects_bots=False)  # Bots play the same wit
 _number = partial(_house_rule, advanced=True, added_later=True)
 
 
-class Settings(GameSettings, frozen=True):
+class Settings(GameSettings, frozen=True, cache_hash=True):
     mode: Annotated[
         Literal["phones", "table"],
         About(

@@ -38,9 +38,10 @@ class Ledger:
             if choice.type == "snoop" and not step.unusual_shift:  # The commonest, made quick.
                 held[step.seat][target] += step.amount
                 continue
-            gained, taken, _counted = m.shift_of(step)
-            held[step.seat][target] += gained
-            held[target][step.seat] -= taken
+            if step.amount or step.unusual_shift:
+                gained, taken, _counted = m.shift_of(step)
+                held[step.seat][target] += gained
+                held[target][step.seat] -= taken
             if step.success is False:
                 self.failures[target] += 1
             elif step.until and choice.blocks:
