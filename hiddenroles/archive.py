@@ -18,7 +18,7 @@ from hiddenroles.games.insider import summaries as insider_summaries
 from hiddenroles.games.rozvrat import summaries as rozvrat_summaries
 from hiddenroles.kit.summaries import By
 from hiddenroles.progress import progress_bar
-from hiddenroles.store.folder import DATABASE, data_folder, left_behind, user_path
+from hiddenroles.store.folder import left_behind, user_path
 
 if TYPE_CHECKING:
     from panel.viewable import Viewable
@@ -33,12 +33,9 @@ def load(*paths: str | os.PathLike[str]) -> "Archive":
     It only reads, and is safe beside a running server. A match in several of them counts once.
     A damaged match is skipped with a warning, and so is one of a game that is not installed.
     """
-    places = [user_path(path) for path in paths] or [data_folder()]
     for notice in [] if paths else left_behind():
         warnings.warn(str(notice), stacklevel=2)
-    if not paths and not (places[0] / DATABASE).exists():  # Nothing has been played yet.
-        places = []
-    return Archive(load_matches(places))
+    return Archive(load_matches([user_path(path) for path in paths]))
 
 
 def _table(name: str, about: str) -> property:

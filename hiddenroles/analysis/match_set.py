@@ -25,7 +25,7 @@ from hiddenroles.kit.game import AnyGame
 from hiddenroles.kit.record import Header
 from hiddenroles.progress import progress_bar
 from hiddenroles.store.club import Person
-from hiddenroles.store.folder import DATABASE
+from hiddenroles.store.folder import DATABASE, data_folder
 from hiddenroles.store.sources import Source, excerpts, find
 
 _COMPARED_AS_GIVEN = ("session_id", "simulated")
@@ -195,7 +195,9 @@ def _unknown_table(name: str, known: Iterable[str]) -> Refusal:
 
 
 def load_matches(places: Sequence[Path]) -> MatchSet:
-    """The ended matches of these data folders or database files."""
+    """The ended matches of these data folders or database files, or else of the default folder."""
+    if not places and (data_folder() / DATABASE).exists():  # Or nothing has been played yet.
+        places = [data_folder()]
     sources, skipped, missing_games = find(places)
     paths = tuple(place.resolve() for place in places)
     # People are read at once, so that a later edit or a later namesake changes no table.
