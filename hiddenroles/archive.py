@@ -12,7 +12,7 @@ import pandas as pd
 
 from hiddenroles.analysis import display, summaries
 from hiddenroles.analysis.export import export
-from hiddenroles.analysis.match_set import MatchSet, load_matches
+from hiddenroles.analysis.match_set import MatchSet, Recipe
 from hiddenroles.games import game_named
 from hiddenroles.games.insider import summaries as insider_summaries
 from hiddenroles.games.rozvrat import summaries as rozvrat_summaries
@@ -35,7 +35,7 @@ def load(*paths: str | os.PathLike[str]) -> "Archive":
     """
     for notice in [] if paths else left_behind():
         warnings.warn(str(notice), stacklevel=2)
-    return Archive(load_matches([user_path(path) for path in paths]))
+    return Archive(Recipe(tuple(map(user_path, paths))).make())
 
 
 def _table(name: str, about: str) -> property:

@@ -42,7 +42,9 @@ class Recipe(NamedTuple):
         return Recipe(self.paths, (*self.filters, conditions)) if conditions else self
 
     def make(self) -> "MatchSet":
-        matches = load_matches(self.paths)
+        """With no paths, it reads the default data folder, if anything has been played yet."""
+        is_default = not self.paths and (data_folder() / DATABASE).exists()
+        matches = load_matches([data_folder()] if is_default else self.paths)
         for conditions in self.filters:
             matches = matches.filter(conditions)
         return matches
@@ -195,9 +197,7 @@ def _unknown_table(name: str, known: Iterable[str]) -> Refusal:
 
 
 def load_matches(places: Sequence[Path]) -> MatchSet:
-    """The ended matches of these data folders or database files, or else of the default folder."""
-    if not places and (data_folder() / DATABASE).exists():  # Or nothing has been played yet.
-        places = [data_folder()]
+    """The ended matches of these data folders or database files."""
     sources, skipped, missing_games = find(places)
     paths = tuple(place.resolve() for place in places)
     # People are read at once, so that a later edit or a later namesake changes no table.
