@@ -11,8 +11,7 @@ import hiddenroles
 from benchmarks.review import GAME, PARTY, matches
 from hiddenroles.games.rozvrat.review.advice import GROUP_SIZE, GROUPS, is_clear
 from hiddenroles.games.rozvrat.review.batch import leaked
-from hiddenroles.games.rozvrat.review.guessing import guessed_positions
-from hiddenroles.games.rozvrat.review.truth import true_positions
+from hiddenroles.games.rozvrat.review.positions import guessed_positions, true_positions
 from hiddenroles.kit.record import Record
 from hiddenroles.kit.stepping import position_after
 from tests.stepping.test_branch import released

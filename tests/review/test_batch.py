@@ -12,7 +12,7 @@ from hiddenroles.debrief.review.chances import real_wins
 from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.games.rozvrat.review import batch as b
 from hiddenroles.games.rozvrat.review.casual import choose, draw_lots, play_batch
-from hiddenroles.games.rozvrat.review.truth import true_positions
+from hiddenroles.games.rozvrat.review.positions import true_positions
 from hiddenroles.games.rozvrat.rules.actions import ROZVRAT, SAVE
 from hiddenroles.kit.stepping import position_after
 

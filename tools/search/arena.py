@@ -14,8 +14,8 @@ import numba
 import numpy as np
 from numba.extending import overload_method, register_jitable
 
+from hiddenroles.games.rozvrat.bots.champion import CHOICES
 from hiddenroles.games.rozvrat.bots.champion import reasoning as r
-from hiddenroles.games.rozvrat.bots.champion.bot import CHOICES
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy, Style
 from hiddenroles.games.rozvrat.rules import actions as a
 from hiddenroles.games.rozvrat.rules.messages import ACTIONS

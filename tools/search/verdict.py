@@ -7,7 +7,7 @@ import numpy as np
 
 from hiddenroles import simulate
 from hiddenroles.games.rozvrat import GAME
-from hiddenroles.games.rozvrat.bots.champion.bot import FamilyBot
+from hiddenroles.games.rozvrat.bots.champion import FamilyBot
 from hiddenroles.games.rozvrat.bots.champion.style import Strategy
 from hiddenroles.intervals import Z
 from tools.search.genes import at_random, to_strategy

@@ -21,8 +21,7 @@ from hiddenroles.games.rozvrat import GAME
 from hiddenroles.games.rozvrat.rules import ACTIONS, SAVING, Choice, RozvratState, Settings, options
 from hiddenroles.games.rozvrat.rules.actions import effects, expected_effect
 from hiddenroles.games.rozvrat.rules.messages import Learned
-from hiddenroles.games.rozvrat.rules.resolution import RandomDice, resolve
-from hiddenroles.games.rozvrat.rules.rules import finish_round, round_began
+from hiddenroles.games.rozvrat.rules.rules import RandomDice, finish_round, resolve, round_began
 from hiddenroles.kit import EVERYONE, Refusal
 
 AIMED = (

@@ -8,12 +8,11 @@ from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.games.rozvrat.narration.belief import attempts, percent
 from hiddenroles.games.rozvrat.review.advice import costliest_move
 from hiddenroles.games.rozvrat.review.batch import Batch
-from hiddenroles.games.rozvrat.review.casual import SEATS_AT_ONCE, play_batch
-from hiddenroles.games.rozvrat.review.truth import true_positions
+from hiddenroles.games.rozvrat.review.casual import in_batches, play_batch
+from hiddenroles.games.rozvrat.review.positions import true_positions
 from hiddenroles.games.rozvrat.rules import Move, RozvratState
 from hiddenroles.kit import N_, Record, Review, Translator
 
-STREAMS_AT_ONCE = 1000
 SUCCESS = N_("Rozvrat {attacker} → {target} succeeds, at a chance of {chance}.")
 FAILURE = N_("Rozvrat {attacker} → {target} fails, at a chance of {chance}.")
 
@@ -31,17 +30,11 @@ class RozvratReview(Review[RozvratState, Move]):
         advance: Callable[[int], None],
     ) -> list[list[int]]:
         positions = Batch.joined(list(true_positions(record, set(rounds))))
-        starts, players = np.array(rounds) + 1, positions.players
-        wins = np.zeros((len(rounds), players), int)
-        for done in range(0, playouts, STREAMS_AT_ONCE):
-            streams = np.arange(min(STREAMS_AT_ONCE, playouts - done))
-            at_once = max(1, SEATS_AT_ONCE // (players * len(streams)))
-            for first in range(0, len(rounds), at_once):
-                some = np.arange(first, min(first + at_once, len(rounds)))
-                rows, luck = some.repeat(len(streams)), np.tile(streams, len(some))
-                won = play_batch(positions.take(rows), starts[rows], luck, (seed, done))
-                wins[some] += won.reshape(len(some), len(streams), players).sum(axis=1, dtype=int)
-                advance(len(rows))
+        starts, wins = np.array(rounds) + 1, np.zeros(positions.alive.shape, int)
+        for rows, streams in in_batches(len(rounds), playouts, positions.players):
+            won = play_batch(positions.take(rows), starts[rows], streams, [seed])
+            np.add.at(wins, rows, won.astype(int))
+            advance(len(rows))
         return [row.tolist() for row in wins]
 
     def rounds_in_words(

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hiddenroles.games.rozvrat.review.batch import Array, Batch, Moves
-from hiddenroles.games.rozvrat.review.casual import SEATS_AT_ONCE, Seed, play_batch
-from hiddenroles.games.rozvrat.review.guessing import guessed_positions
-from hiddenroles.games.rozvrat.review.truth import true_positions
+from hiddenroles.games.rozvrat.review.casual import Seed, in_batches, play_batch
+from hiddenroles.games.rozvrat.review.positions import guessed_positions, true_positions
 from hiddenroles.games.rozvrat.rules import SAVING, Choice, Move, RozvratState
 from hiddenroles.games.rozvrat.rules.odds import snoop_gain
 from hiddenroles.kit import Record
@@ -135,12 +134,12 @@ def _wins(
 ) -> Array:
     """The player's win in each option's playouts. All meet the same positions and luck."""
     assert view.seat is not None
-    streams, wins = np.arange(playouts), []
-    at_once = max(2, SEATS_AT_ONCE // (playouts * len(view.names)))
-    for first in range(0, len(options), at_once):
-        rounds, choices = zip(*options[first : first + at_once], strict=True)
-        batch = Batch.joined([positions[number].take(streams) for number in rounds])
-        opening = view.seat, Moves.of(choices).take(np.arange(len(choices)).repeat(playouts))
-        starts, luck = np.repeat(rounds, playouts), np.tile(streams, len(rounds))
-        wins.append(play_batch(batch, starts, luck, seed, opening, unfinished)[:, view.seat])
+    rounds, choices = zip(*options, strict=True)
+    distinct, places = np.unique(rounds, return_inverse=True)
+    pool = Batch.joined([positions[number].take(np.arange(playouts)) for number in distinct])
+    moves, wins = Moves.of(choices), []
+    for rows, streams in in_batches(len(options), playouts, pool.players):
+        batch, starts = pool.take(places[rows] * playouts + streams), distinct[places[rows]]
+        opening = view.seat, moves.take(rows)
+        wins.append(play_batch(batch, starts, streams, seed, opening, unfinished)[:, view.seat])
     return np.concatenate(wins).reshape(len(options), playouts)

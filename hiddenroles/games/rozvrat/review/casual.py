@@ -1,7 +1,7 @@
 """The casual bot in every seat of a batch, and its playouts."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -17,6 +17,7 @@ Seed = Sequence[int]
 SEATS_AT_ONCE = 100_000
 """How many seats a batch holds. Larger ones are no quicker."""
 SLIM_CHANCE = 0.1
+LONG_PLAYOUT = 40
 
 # A lot is all the chance of one seat in one round, and is far quicker looked up than drawn. Its
 # numbers are multiples of the roots of primes, less the whole part, which spread evenly together.
@@ -70,6 +71,13 @@ def choose(batch: Batch, number: int, actors: Actors, lot: Array) -> Moves:
     return Moves(action, target, risky, sixth * sabotages + sees_theirs)
 
 
+def in_batches(cases: int, playouts: int, players: int) -> Iterator[tuple[Array, Array]]:
+    """Split the playouts of some cases into batches. Give each playout's case and its stream."""
+    total, at_once = cases * playouts, SEATS_AT_ONCE // players
+    for first in range(0, total, at_once):
+        yield np.divmod(np.arange(first, min(first + at_once, total)), playouts)
+
+
 def play_batch(
     batch: Batch,
     starts: Array,
@@ -86,19 +94,21 @@ def play_batch(
     Attacks on it all fail, and a win is worth its chance to have survived them, which has the same
     mean and less noise. Below `SLIM_CHANCE` a lot gives a position up, or lets it count that much.
 
-    It may leave the share `unfinished` of the positions, with even chances for those who stand.
+    After `LONG_PLAYOUT` rounds it may leave the share `unfinished` of the positions, with even
+    chances for those who stand.
     """
     won, playing = np.zeros(batch.alive.shape), np.zeros_like(batch.alive)
     tickets = (streams[:, None] * batch.players + np.arange(batch.players)).ravel()
     survival, hopeless = np.ones(len(batch)), SLIM_CHANCE * DIE.take(draw_lots(seed, 0, streams))
-    beginnings = set(starts.tolist())
+    beginnings, latest = set(starts.tolist()), starts.max()
     for number in range(min(beginnings), (batch.settings.round_cap or sys.maxsize) + 1):
         if number in beginnings:
             playing[starts == number] = True
         if number - LONGEST_PLAYOUT in beginnings:
             playing[starts == number - LONGEST_PLAYOUT] = False
         actors = Actors(playing & batch.alive)
-        if len(actors.at) <= 2 * unfinished * len(batch) and number > max(beginnings):
+        may_leave = unfinished * len(batch) if number > latest + LONG_PLAYOUT else 0
+        if number > latest and len(actors.at) <= 2 * may_leave:  # Each has two actors or more.
             won.put(actors.at, 1 / actors.standing.take(actors.row))
             break
         lots = draw_lots(seed, number, tickets.take(actors.at))

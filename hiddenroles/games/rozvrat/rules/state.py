@@ -178,14 +178,12 @@ def _evolve_rare(state: RozvratState, event: Event) -> None:
             state.news[event.round] = event.coups
         case m.BecameGhost():
             state.ghosts += (event.seat,)
-        case m.RoundShown():
-            if event.seat == state.seat:
-                state.rounds.append(event.resolved)
-                state.ledger.write(event.resolved)
-        case m.MatrixSet():
-            if event.seat == state.seat:
-                state.first_held = event.held
-                state.ledger = state.first_ledger()
+        case m.RoundShown(seat=state.seat):
+            state.rounds.append(event.resolved)
+            state.ledger.write(event.resolved)
+        case m.MatrixSet(seat=state.seat):
+            state.first_held = event.held
+            state.ledger = state.first_ledger()
         case m.Noted():
             state.notes.append(event)
             if event.seat == state.seat:

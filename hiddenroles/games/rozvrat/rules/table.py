@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hiddenroles.games.rozvrat.rules import messages as m
 from hiddenroles.games.rozvrat.rules import rules
 from hiddenroles.games.rozvrat.rules.actions import Dice, Turn
-from hiddenroles.games.rozvrat.rules.resolution import resolve
+from hiddenroles.games.rozvrat.rules.rules import resolve
 from hiddenroles.games.rozvrat.rules.state import RozvratState
 from hiddenroles.kit import EVERYONE, REFEREE, Facts, Moment
 
@@ -40,8 +40,6 @@ def is_entered(state: RozvratState, seat: int) -> bool:
 
 def cues(state: RozvratState) -> list[Cue]:
     """The players to wake, in order, as far as the first who still owes a sign or a roll."""
-    if not all(is_entered(state, seat) for seat in state.alive):
-        return []
     found: list[Cue] = []
     for step in _preview(state):
         entry = state.entries.get(step.seat)
@@ -58,10 +56,9 @@ def cues(state: RozvratState) -> list[Cue]:
 
 def resolution(state: RozvratState) -> m.Resolve | None:
     """The command that resolves the round, once nothing is missing."""
-    entered = all(is_entered(state, seat) for seat in state.alive)
-    if not entered or any(cue.missing for cue in cues(state)):
-        return None
     steps = _preview(state)
+    if not steps or any(cue.missing for cue in cues(state)):
+        return None
     return m.Resolve(ends_match=rules.ending(state, steps, rules.victims(steps)) is not None)
 
 
@@ -122,7 +119,9 @@ class _TypedDice(Dice):
 
 
 def _preview(state: RozvratState) -> list[m.Step]:
-    """Resolve the round as it has been entered so far."""
+    """Resolve the round as it has been entered so far. There are no steps until everyone is."""
+    if not all(is_entered(state, seat) for seat in state.alive):
+        return []
     entries = filter(None, (entry_of(state, seat) for seat in state.alive))
     return resolve(state, {entry.seat: entry.choice for entry in entries}, _TypedDice(state))
 

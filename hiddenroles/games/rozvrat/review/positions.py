@@ -1,24 +1,57 @@
-"""Positions that fit what one player knew: a particle filter over their view, and nothing else.
+"""A recorded match's positions as batches: the true ones, and those that fit one player's view.
 
-Casual bots play the rivals in many imagined matches. After each round those that fit what the
-player was told are multiplied. People do what no such bot would, so a misfit is only made unlikely,
-and then mended to fit.
+The guessing is a particle filter over that view, and nothing else. Casual bots play the rivals in
+many imagined matches. After each round those that fit what the player was told are multiplied.
+People do what no such bot would, so a misfit is only made unlikely, and then mended to fit.
 """
 
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
+from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.games.rozvrat.review import batch as b
 from hiddenroles.games.rozvrat.review.batch import Actors, Array, Attacks, Batch, Moves
 from hiddenroles.games.rozvrat.review.casual import Seed, choose, draw_lots, risk_works
 from hiddenroles.games.rozvrat.rules import RozvratState
-from hiddenroles.games.rozvrat.rules.messages import Choice, Coup
+from hiddenroles.games.rozvrat.rules.actions import NOBODY
+from hiddenroles.games.rozvrat.rules.messages import ACTIONS, Choice, Coup, RoundBegan
+from hiddenroles.kit import Record
+from hiddenroles.kit.stepping import retelling
 
+PLENTY = 15_000
+"""A count that no playout can use up, and that a batch's 16 bits still hold after one."""
 MISFIT = 0.01
 """The weight of a position for each thing that it gets wrong."""
 FURTHER_OFF = 0.4
 """The further factor for each further ST by which a position misses a See's answer."""
+
+
+def true_positions(record: Record, rounds: Collection[int]) -> Iterator[Batch]:
+    """The position after each of these rounds, in order. Each seat counts from its own view."""
+    match, facts = retelling(record, max(rounds))
+    bots = [Casual() for _view in match.seats]
+    for fact in facts:
+        match.adopt([fact])
+        if isinstance(fact[1], RoundBegan) and fact[1].round - 1 in rounds:
+            for seat in match.referee.alive:
+                bots[seat].catch_up(match.seats[seat])
+            yield _position(match.referee, bots)
+
+
+def _position(state: RozvratState, bots: Sequence[Casual]) -> Batch:
+    batch = Batch.at_start(state.settings, len(bots))
+    leaks = b.leaked(state.settings, state.round - 1)
+    batch.alive[0, list(state.eliminated)] = False
+    batch.held[0] = np.minimum(np.array(state.ledger.held) - leaks, PLENTY)
+    batch.failures[0] = np.minimum(state.ledger.failures, PLENTY)
+    for (seat, action), until in state.ledger.blocks.items():
+        batch.blocks[0, seat, ACTIONS.index(action)] = until
+    for seat in state.alive:
+        bot = bots[seat]
+        batch.counted[0, seat] = np.minimum(np.array(bot.mine) - leaks, PLENTY)
+        batch.prey[0, seat] = NOBODY if bot.target is None else bot.target
+    return batch
 
 
 def guessed_positions(
@@ -55,6 +88,9 @@ class _Round:
         self.batch, self.view, self.number, self.seat = batch, view, number, view.seat
         self.actors, self.weights = Actors(batch.alive), np.ones(len(batch))
         self.leaks = b.leaked(batch.settings, number)
+        self.fallen = [
+            s for s, at in view.eliminated.items() if at == number and s not in view.left
+        ]
 
     def play(self, seed: Seed) -> Array:
         """Change the batch, and say how well each position fitted."""
@@ -85,13 +121,8 @@ class _Round:
             self._fit_news(attacks, view.news.get(number, ()))
         else:
             self._fit_falls(attacks, chance)
-        batch.alive[:, self._fallen] = False
+        batch.alive[:, self.fallen] = False
         return self.weights
-
-    @property
-    def _fallen(self) -> list[int]:
-        out = self.view.eliminated.items()
-        return [seat for seat, at in out if at == self.number and seat not in self.view.left]
 
     def _doubt(self, mistakes: Array) -> None:
         self.weights *= MISFIT**mistakes
@@ -110,14 +141,14 @@ class _Round:
         failures, held = self.batch.failures[:, target], self.batch.held[:, self.seat, target]
         most = None if len(dice) == settings.max_dice else len(dice) - 1
         failures.clip(len(dice) - 1, most, out=failures)
-        if target not in self._fallen:
+        if target not in self.fallen:
             enough = settings.secrets_for(21 - min(dice))
             held.clip(max=enough - 1 - self.leaks, out=held)
 
     def _fit_falls(self, attacks: Attacks, chance: Array) -> None:
-        survives, fallen = np.ones(self.batch.alive.shape), self._fallen
+        survives = np.ones(self.batch.alive.shape)
         np.multiply.at(survives.ravel(), attacks.aim, 1 - chance)
-        survives[:, fallen] = 1 - survives[:, fallen]
+        survives[:, self.fallen] = 1 - survives[:, self.fallen]
         self.weights *= np.maximum(survives, MISFIT**2).prod(axis=1)
         np.add.at(self.batch.failures.ravel(), attacks.aim, np.int16(1))
 
