@@ -25,6 +25,8 @@ SEARCH_GROUPS = 3
 SURE = 2.82
 """The standard errors that a gain must reach: Student's t at 99%, one-sided, for ten groups."""
 LEAST_GAIN = 0.02
+WORTH_TESTING = 0.015
+"""The least gain in the search. Being the best of many flatters a move, so less will not pass."""
 FULL_TABLE = 5
 """The most players for all the search's playouts. More get fewer, since each takes longer."""
 UNFINISHED = 0.1
@@ -39,9 +41,8 @@ class Option(NamedTuple):
 def costliest_move(record: Record, seat: int, seed: int = 0) -> Advice[Move] | None:
     view: RozvratState = position_after(record, last_round(record)).seats[seat]
     chosen = [n for n in view.plays if n <= LAST_ROUND and (n, seat) not in view.defaults]
-    if not chosen:
+    if not chosen or not (best := _search(record, view, chosen[-MOST_CHOICES:], seed)):
         return None
-    best = _search(record, view, chosen[-MOST_CHOICES:], seed)
     wins = _compare(record, view, best, (seed, len(STAGES) + 1))
     if not is_clear(wins):
         return None
@@ -86,8 +87,8 @@ def _compare(record: Record, view: RozvratState, option: Option, seed: Seed) -> 
     return _wins(view, both, {option.round: some}, len(some), (*seed, 1)).reshape(2, GROUPS, -1)
 
 
-def _search(record: Record, view: RozvratState, rounds: Sequence[int], seed: int) -> Option:
-    """The move that seems to gain most over the one played. Being the best of many flatters it."""
+def _search(record: Record, view: RozvratState, rounds: Sequence[int], seed: int) -> Option | None:
+    """The move that seems to gain most over the one played, if it is worth testing."""
     some = np.random.default_rng(seed).permutation(SEARCH_GROUPS * GROUP_SIZE)
     guessed = _guess(record, view, rounds, SEARCH_GROUPS, (seed, 0, 0))
     positions = {n: batch.take(some) for n, batch in zip(rounds, guessed, strict=True)}
@@ -103,7 +104,8 @@ def _search(record: Record, view: RozvratState, rounds: Sequence[int], seed: int
         for option in options:
             totals[option] += won[option] - won[played[option.round]]
         options = sorted(options, key=lambda option: -totals[option])[:staying]
-    return options[0]
+    gain = totals[options[0]] / (share * sum(playouts for playouts, _staying in STAGES))
+    return options[0] if gain >= WORTH_TESTING else None
 
 
 def _others(view: RozvratState, number: int, positions: Batch) -> list[Choice]:
