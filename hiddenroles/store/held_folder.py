@@ -64,8 +64,8 @@ class HeldFolder:
             with suppress(OSError):
                 if b"\n" not in note.read_bytes():  # Nothing had changed, so corrections can go on.
                     note.unlink()
-        self._file, self._log = self.database.path.stat(), Path(f"{self.database.path}-wal")
-        self._has_log = self._log.exists()  # Some file systems allow none.
+        self._file, log_path = self.database.path.stat(), Path(f"{self.database.path}-wal")
+        self._log = log_path.open("rb") if log_path.exists() else None  # Some disks allow none.
         self._backups = ThreadPoolExecutor(1)  # SQLite lets other threads run while it copies.
         self._backed_up_changes, self._next_backup = self.database.changes, 0.0
         self._is_being_rewritten = False
@@ -75,9 +75,11 @@ class HeldFolder:
     def is_gone(self) -> bool:
         """Whether its files were deleted, moved or unplugged. SQLite can write on regardless."""
         try:
-            # The log need only be there: on a Mac's USB stick, an empty file has no identity yet.
-            has_lost_log = self._has_log and not self._log.exists()
-            return has_lost_log or not os.path.samestat(self._file, self.database.path.stat())
+            if self._log:  # Any reader replaces a deleted one, so its name alone proves nothing.
+                held, named = os.fstat(self._log.fileno()), Path(self._log.name).stat()
+                if not held.st_nlink and not os.path.samestat(held, named):
+                    return True
+            return not os.path.samestat(self._file, self.database.path.stat())
         except OSError:
             return True
 
@@ -119,6 +121,9 @@ class HeldFolder:
             self.database.merge_log()  # First, since a closing console leaves little time.
             self._back_up_changes(day)
         self._backups.shutdown()
+        if self._log:
+            self._log.close()  # First, since Windows would not let SQLite delete it.
+            self._log = None
         self.database.close()
         self.lock.release()
 

@@ -45,6 +45,12 @@ def only_the_log_deleted(evening):
     (evening.folder / f"{DATABASE}-wal").unlink()
 
 
+def the_log_deleted_and_made_anew(evening):
+    """As the next reader of the database does."""
+    only_the_log_deleted(evening)
+    (evening.folder / f"{DATABASE}-wal").touch()
+
+
 def moved_to_the_bin(evening):
     evening.folder.rename(evening.folder.with_name("bin"))
 
@@ -68,6 +74,7 @@ def finish_the_round_and_the_match(evening):
         (deleted, 2),
         (only_the_database_deleted, 2),
         (only_the_log_deleted, 2),
+        (the_log_deleted_and_made_anew, 2),
         (moved_to_the_bin, 2),
         (unplugged, 1),
     ],

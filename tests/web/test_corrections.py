@@ -206,7 +206,7 @@ def test_a_group_with_no_match_is_searched_renamed_and_removed(tmp_path):
 
 
 def test_with_no_data_folder_yet_it_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr("hiddenroles.archive.data_folder", lambda: tmp_path / "none")
+    monkeypatch.setenv("HIDDENROLES_DATA", str(tmp_path / "none"))
     assert "Nothing has been played yet" in explore().text
 
 
