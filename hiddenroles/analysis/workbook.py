@@ -31,7 +31,8 @@ def write_workbook(tables: Sequence[Path], path: Path, progress: Callable[[float
 
     def rows_of(file: ParquetFile) -> Iterator[tuple[Cell, ...]]:
         nonlocal done
-        for batch in file.iter_batches(_BATCH_ROWS):
+        # Old versions of Arrow refuse to read a file that has no rows.
+        for batch in file.iter_batches(_BATCH_ROWS) if file.num_row_groups else ():
             yield from zip(*map(_values, batch.columns), strict=True)
             progress((done := done + len(batch)) / total)
 
