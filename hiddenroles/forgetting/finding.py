@@ -89,7 +89,7 @@ def texts_in(db: sqlite3.Connection, match: MatchRow) -> Iterator[tuple[int, byt
 
     Without the game, only a renaming and the signature of a signed event can be read.
     """
-    header = match.header()
+    header = match.header
     types = types_with_text(header.game) if header else ()
     wanted = f"type IN ({', '.join('?' * len(types))})" if header else "TRUE"
     query = f"SELECT seq, CAST(data AS BLOB) FROM events WHERE match = ? AND {wanted} ORDER BY seq"

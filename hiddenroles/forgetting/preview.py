@@ -58,7 +58,7 @@ def preview(
         main = rewriting_of(db, erasure)
         describe = {"match": _of_match, "person": _of_person, "group": _of_group}[request.kind]
         question, *lines = describe(main, _)
-    for header in (match.header() for match in main.matches if not match.has_ended):
+    for header in (match.header for match in main.matches if not match.has_ended):
         if header and header.room in main.rooms and is_served():
             raise still_playing(header.room)
     titles = [f"{before} → {after}" for before, after in main.titles.items()]

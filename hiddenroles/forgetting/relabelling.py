@@ -109,14 +109,15 @@ class Relabelling(Rewriting):
         return self.erasure.label if is_at_home and not (owner or holder) else name
 
     def _erase_in_match(self, match: MatchRow) -> None:
-        row, header = match.header_row(), match.header()
+        row, header = match.header_row(), match.header
         home, before = self.home(match.match_id), len(self.statements)
         if row:
+            dealt = row.players
             players = [
                 p if p.bot else replace(p, name=self._nickname(match.match_id, p.player_id, p.name))
-                for p in row.players
+                for p in dealt
             ]
-            self.update("matches", "players", to_json(row.players), to_json(players), id=match.key)
+            self.update("matches", "players", to_json(dealt), to_json(players), id=match.key)
         else:
             self.update_text("matches", "players", match.key, match.columns[5], home)
         for seq, data, event in texts_in(self.db, match):

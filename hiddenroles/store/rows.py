@@ -3,7 +3,8 @@
 import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, reduce
+from dataclasses import dataclass
+from functools import cache, cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -70,7 +71,8 @@ def read_header(row: Sequence[object]) -> Header:
     )  # fmt: skip
 
 
-class MatchRow(NamedTuple):
+@dataclass(frozen=True)
+class MatchRow:
     """A row of `matches`, which may be damaged, or of a game that is not installed."""
 
     key: int
@@ -81,6 +83,7 @@ class MatchRow(NamedTuple):
     session_id: str
     columns: Sequence[object]
 
+    @cached_property
     def header(self) -> Header | None:
         with suppress(*UNREADABLE):
             return read_header(self.columns)
@@ -89,8 +92,9 @@ class MatchRow(NamedTuple):
     def header_row(self) -> HeaderRow | None:
         """What can be read of it without its game, or None if it is damaged."""
         with suppress(*DAMAGE):
-            with suppress(MissingGame):
-                read_header(self.columns)
+            if not self.header:
+                with suppress(MissingGame):  # Any other reason is damage.
+                    read_header(self.columns)
             return row if (row := HeaderRow.read(self.columns)).players else None
         return None
 

@@ -70,7 +70,7 @@ def find(paths: Iterable[Path]) -> tuple[list[Source], int, Counter[str]]:
         ended, damaged[path] = [row for row in stored if row.has_ended], ["?"] * lost
         with progress_bar("Loading", len(ended), "matches") as bar:
             for row in bar.over(ended):
-                if header := row.header():
+                if header := row.header:
                     title = titles.get(header.session_id) or None
                     found.setdefault(row.match_id, Source(absolute, header, row.abandoned, title))
                 elif readable := row.header_row():

@@ -45,7 +45,7 @@ def read_matches(db: sqlite3.Connection) -> list[OldMatch]:
     """The matches in the order of their deals. An unreadable one is left out and unchanged."""
     found = []
     for row in rows.match_rows(db)[0]:
-        if header := row.header():
+        if header := row.header:
             at = header.started_at
             with suppress(*DAMAGE):
                 at = rows.check_time(row.ended_at)
