@@ -29,6 +29,8 @@ LEAST_BYTES = 4_000
 IDLE_SECONDS = 120
 """A worker that has had no job for so long leaves, and gives its memory back."""
 MOST_SLOW_WORKERS = 4
+NICENESS = 5
+"""Workers yield to the server, and still get a quarter of a core that another program wants."""
 HUNG_SECONDS = 20
 """Longer than any job waits for a lock."""
 HUNG_SHARE = 0.005
@@ -101,7 +103,6 @@ class Worker:
     """
 
     lanes: set[Lane]
-    niceness: int
     serving: asyncio.Task[None] | None = None
     leaving: asyncio.TimerHandle | None = None
     _executor: ProcessPoolExecutor | None = None
@@ -131,18 +132,18 @@ class Worker:
         result: asyncio.Future[T] = asyncio.wrap_future(self._executor.submit(_work, job))
         with suppress(psutil.Error, ValueError):  # It has died, as the result will say.
             (process,) = map(psutil.Process, list(self._executor._processes))
-            _lower_priority(process, self.niceness)
+            _lower_priority(process)
             await _kill_if_hung(process, result)
         return await result
 
 
-def _lower_priority(process: psutil.Process, niceness: int) -> None:
+def _lower_priority(process: psutil.Process) -> None:
     """From outside, so that even its imports yield the processor to the server."""
     with suppress(psutil.AccessDenied):
         if sys.platform == "win32":
             process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
         else:
-            process.nice(min(19, os.nice(0) + niceness))
+            process.nice(min(19, os.nice(0) + NICENESS))
 
 
 async def _kill_if_hung(process: psutil.Process, result: asyncio.Future[T]) -> None:
@@ -168,8 +169,8 @@ class Pool:
     """
 
     def __init__(self, is_match_on: Callable[[], bool] = lambda: False) -> None:
-        slow = (Worker(lanes, niceness=15) for lanes in SLOW_WORKERS_LANES[: max(2, cpu_count())])
-        self._workers = [Worker(FIRST_WORKERS_LANES, niceness=5), *slow]
+        slow = SLOW_WORKERS_LANES[: max(2, cpu_count())]
+        self._workers = [Worker(lanes) for lanes in (FIRST_WORKERS_LANES, *slow)]
         self._is_match_on, self._is_closed = is_match_on, False
         self._queue: list[_Job] = []
         self.results = Results()

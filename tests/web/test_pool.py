@@ -139,6 +139,27 @@ def test_a_long_job_is_not_taken_for_a_hung_one(monkeypatch):
     with_pool(ask)
 
 
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="It keeps two processes to one core.")
+@pytest.mark.parametrize("lane", [Lane.PAGE, Lane.EXPLORER, Lane.ERASURE])
+def test_no_worker_starves_beside_a_busy_program(lane):
+    def seconds_against(pid):
+        """The processor time that the program gets while this job gets half a second."""
+        program = psutil.Process(pid)
+        for each in program, psutil.Process():
+            each.cpu_affinity(program.cpu_affinity()[:1])
+        before, end = sum(program.cpu_times()[:2]), time.process_time() + 0.5
+        while time.process_time() < end:
+            pass
+        return sum(program.cpu_times()[:2]) - before
+
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as program:
+        try:
+            assert with_pool(lambda pool: pool.run(lane, seconds_against, program.pid)) < 3
+        finally:
+            program.kill()
+
+
 def test_idle_workers_leave_but_the_first_stays_during_a_match(monkeypatch):
     monkeypatch.setattr(pool_module, "IDLE_SECONDS", 0.05)
     matches = ["one"]
