@@ -3,12 +3,16 @@
 import asyncio
 import json
 import re
+import resource
+import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import get_context
+from pathlib import Path
 from random import Random
 from statistics import quantiles
+from tempfile import TemporaryDirectory
 from threading import Event
 
 from websockets.asyncio.client import ClientConnection, connect
@@ -21,6 +25,17 @@ from tools.server import Room, Server
 STAMP = re.compile(rb'"stamp": ?"([^"]*)"')
 PULSE = {"type": "pulse"}
 chance = Random(1)
+
+
+def run_parts(*parts: Callable[[Server], Coroutine[None, None, None] | None]) -> None:
+    """Run the parts that the command line names, or all. Each gets a new server."""
+    most_files = min(resource.getrlimit(resource.RLIMIT_NOFILE)[1], 10_000)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    by_name = {part.__name__: part for part in parts}
+    for name in sys.argv[1:] or by_name:
+        with TemporaryDirectory() as scratch, Server(Path(scratch, "data")) as server:
+            if coroutine := by_name[name](server):
+                asyncio.run(coroutine)
 
 
 def p95(seconds: Sequence[float]) -> float:

@@ -6,21 +6,18 @@ Run it on an idle machine: python -m benchmarks.floods [reloads] [bodies]
 import http.client
 import re
 import socket
-import sys
 import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from multiprocessing import get_context
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
 import psutil
 from websockets.exceptions import WebSocketException
 
-from benchmarks.clients import PULSE, chance, p95, rooms_of_twelve
+from benchmarks.clients import PULSE, chance, p95, rooms_of_twelve, run_parts
 from tools.panel_client import big_screen
 from tools.server import Player, Server
 
@@ -119,7 +116,4 @@ def megabytes(server: Server) -> float:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (reloads, bodies)}
-    for name in sys.argv[1:] or parts:
-        with TemporaryDirectory() as scratch, Server(Path(scratch, "data")) as server:
-            parts[name](server)
+    run_parts(reloads, bodies)

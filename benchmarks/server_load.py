@@ -1,21 +1,21 @@
-"""The memory of a server's processes, and how soon every phone has its advice.
+"""The memory of a server's processes, and how soon its background work is done.
 
-Run it on an idle machine: python -m benchmarks.server_load [evening] [full_house] [advice]
+Run it on an idle machine: python -m benchmarks.server_load [PART], with a PART from the last line.
 The players are scripts that move at random.
 """
 
 import asyncio
-import resource
+import subprocess
 import sys
 import time
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from random import Random
-from tempfile import TemporaryDirectory
 
 import psutil
 from playwright.sync_api import sync_playwright
 
-from benchmarks.clients import Table, dashboards, p95, rooms_of_twelve
+from benchmarks.clients import Table, dashboards, p95, rooms_of_twelve, run_parts
 from hiddenroles.background.pool import IDLE_SECONDS
 from hiddenroles.games.rozvrat.bots.simple import Casual
 from tools.evening import TWELVE
@@ -98,9 +98,8 @@ def advice(server: Server) -> None:
         for room in rooms:
             room.send("end_match")
         waiting = [room for room in rooms if not has_advice(room)]
-        asked = time.perf_counter()
-        assert server.request("GET", f"/debrief/{rooms[-1].code}").status == 200
-        print(f"A debrief meanwhile: {time.perf_counter() - asked:.1f} s")
+        with timed("A debrief meanwhile"):
+            assert server.request("GET", f"/debrief/{rooms[-1].code}").status == 200
         for room in waiting:
             while not has_advice(room):
                 time.sleep(0.25)
@@ -120,10 +119,33 @@ def advice(server: Server) -> None:
     print("The workers' CPU:", ", ".join(f"{sum(w.cpu_times()[:2]):.1f} s" for w in workers))
 
 
+def busy_laptop(server: Server) -> None:
+    """Other programs use every core, as a video call would. Each wait includes a worker's start."""
+    room = server.open_room("rozvrat", TWELVE[:6])
+    play_rozvrat(room)
+    with sync_playwright() as playwright, ExitStack() as stack:
+        devices = stack.enter_context(closing(Devices(launch_chromium(playwright))))
+        host = devices.open("projector", f"{server.url}/enter?key={HOST_KEY}")
+        for _core in range(psutil.cpu_count()):
+            program = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while 1: pass"]))
+            stack.callback(program.kill)
+        room.send("end_match")
+        with timed("A debrief"):
+            assert server.request("GET", f"/debrief/{room.code}").status == 200
+        with timed("The Explorer"):
+            host.goto(f"{server.url}/analysis")
+            host.get_by_role("button", name="Debrief").first.wait_for(timeout=300_000)
+        with timed("Every phone's advice"):
+            while not has_advice(room):
+                time.sleep(0.25)
+
+
+@contextmanager
+def timed(what: str) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    print(f"{what}: {time.perf_counter() - start:.1f} s")
+
+
 if __name__ == "__main__":
-    most_files = min(resource.getrlimit(resource.RLIMIT_NOFILE)[1], 10_000)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    parts = {part.__name__: part for part in (evening, full_house, advice)}
-    for name in sys.argv[1:] or parts:
-        with TemporaryDirectory() as scratch, Server(Path(scratch, "data")) as server:
-            parts[name](server)
+    run_parts(evening, full_house, advice, busy_laptop)

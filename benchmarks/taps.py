@@ -5,16 +5,13 @@ Run it on an idle machine: python -m benchmarks.taps [one_room] [long_match] [ma
 
 import asyncio
 import gc
-import resource
 import sys
 from itertools import chain
-from pathlib import Path
 from statistics import mean, median
-from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks.clients import Table, dashboards, p95, rooms_of_twelve
+from benchmarks.clients import Table, dashboards, p95, rooms_of_twelve, run_parts
 from tools.server import Server
 
 EVERY = 0.03
@@ -86,9 +83,4 @@ async def many_rooms(server: Server) -> None:
 
 
 if __name__ == "__main__":
-    most_files = min(resource.getrlimit(resource.RLIMIT_NOFILE)[1], 10_000)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    parts = {part.__name__: part for part in (one_room, long_match, many_rooms)}
-    for name in sys.argv[1:] or parts:
-        with TemporaryDirectory() as scratch, Server(Path(scratch, "data")) as server:
-            asyncio.run(parts[name](server))
+    run_parts(one_room, long_match, many_rooms)
