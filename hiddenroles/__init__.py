@@ -23,6 +23,7 @@ _HOMES = {
     "snoop_gain": "games.rozvrat.rules.odds",
     "sweep": "simulation.lab.experiments",
     "tournament": "simulation.lab.experiments",
+    "word_knowledge": "words.knowledge",
 }
 __all__ = ["charts", "envs", "kit", *_HOMES]
 

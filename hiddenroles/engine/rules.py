@@ -7,10 +7,13 @@ from operator import or_
 from random import Random
 from typing import Generic, NamedTuple, NoReturn, Protocol, TypeVar, cast
 
+from msgspec import Struct
+
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.declaring import BrokenGame, Declaration
 from hiddenroles.engine.parsing import JsonObject, convert, read_with_nicknames, with_nicknames
 from hiddenroles.engine.settings import GameSettings
+from hiddenroles.i18n import Language
 
 MAX_PLAYERS = 24
 """The most that any game may seat: the theme has as many colours, and the board as many rows."""
@@ -101,6 +104,15 @@ def evolve_common(state: State, event: m.Event) -> None:
             state.abandoned = True
 
 
+class PublicDeck(Struct, frozen=True):
+    """What everyone knows of the deck that words are drawn from. An empty choice means any."""
+
+    language: Language = "en"
+    categories: tuple[str, ...] = ()
+    difficulties: tuple[str, ...] = ()
+    school: bool = False
+
+
 @dataclass(slots=True)
 class Moment:
     """Time and chance, which the rules get from outside."""
@@ -111,6 +123,7 @@ class Moment:
     """How long the current hourglass has run, pauses left out."""
     due_to_lead: Sequence[int] = ()
     """At a deal, the seats that have gone longest without leading."""
+    deck: PublicDeck = field(default_factory=PublicDeck)
 
 
 class Move(Protocol):

@@ -24,11 +24,11 @@ from hiddenroles.engine.messages import (
 )
 from hiddenroles.engine.parsing import JsonObject, SeatNumber
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.engine.rules import Author, Facts, Moment, Rules, State
+from hiddenroles.engine.rules import Author, Facts, Moment, PublicDeck, Rules, State
 from hiddenroles.engine.settings import About, GameSettings, Seconds, between
 from hiddenroles.engine.text import short_text
 from hiddenroles.i18n import N_, Translator
-from hiddenroles.kit.bots import Bot, BotTable, GameBots, GameLab, RandomBot
+from hiddenroles.kit.bots import Bot, BotTable, GameBots, GameLab, Pace, RandomBot
 from hiddenroles.kit.game import Game, Preset
 from hiddenroles.kit.narration import Highlight, Line, Narrator, Prompt, Slide
 from hiddenroles.kit.record import Cast, Record
@@ -58,10 +58,11 @@ __all__ = [  # noqa: RUF022
     "Rules", "State", "Command", "Event", "Struct", "SeatNumber", "Moment", "Fact", "Facts",
     "Audience", "EVERYONE", "REFEREE", "HOST", "GAME_MASTER", "Ended", "Ending", "LeftRoom",
     "CarryOn", "Undo", "Refusal", "short_text", "JsonObject", "Author", "Signed",
+    "PublicDeck",
     # Words and screens
     "Narrator", "Translator", "N_", "Prompt", "Highlight", "Line", "Screens", "MenuItem",
     "FieldChoice", "Slide",
     # Bots and analysis
-    "GameBots", "Bot", "RandomBot", "BotTable", "GameTables", "Table", "Row", "Excerpt", "Record",
-    "Cast", "Summary", "Habit", "Stepping", "GameLab", "Review",
+    "GameBots", "Bot", "RandomBot", "BotTable", "Pace", "GameTables", "Table", "Row", "Excerpt",
+    "Record", "Cast", "Summary", "Habit", "Stepping", "GameLab", "Review",
 ]  # fmt: skip

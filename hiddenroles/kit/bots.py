@@ -1,7 +1,7 @@
 """Bots: their base class, a random one, and what a game declares of its bots and their lab."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
@@ -78,6 +78,21 @@ class BotTable(Protocol[S, M]):
         """Add facts that no move has caused, such as those of a timeout."""
 
 
+class Pace(ABC, Generic[S]):
+    """When bots move, in a game where they also speak up unasked.
+
+    It reads the public's view alone, so that no wait can give a secret away.
+    """
+
+    @abstractmethod
+    def cue(self, public: S, seat: int) -> Hashable | None:
+        """What a seat's bot would now respond to, or None. A new cue restarts its wait."""
+
+    @abstractmethod
+    def seconds(self, public: S, seat: int, rng: Random) -> float:
+        """How long the bot waits from the moment of its cue."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class GameBots(Generic[S, M]):
     """A game's bots, and how they play it."""
@@ -85,6 +100,10 @@ class GameBots(Generic[S, M]):
     built_in: tuple[type[AnyBot], ...] = (RandomBot,)
     thinking_seconds: tuple[float, float] = (0.8, 2.5)
     """The least and the most time that a bot takes over a move in a live room."""
+    pace: Pace[S] | None = None
+    """Times the moves of the `levels`, in place of `thinking_seconds`."""
+    needs: Mapping[str, SettingValue] = field(default_factory=dict)
+    """The settings that any bot turns on in a live room, and the `levels` in a simulation too."""
     demo_lineup: tuple[str, ...] = ()
     """The names of the demo's bots. See `demo_bots` for the default."""
     demo_settings: Mapping[str, SettingValue] = field(default_factory=dict)

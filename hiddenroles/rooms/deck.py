@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from hiddenroles.engine.rules import PublicDeck
 from hiddenroles.i18n import Language
 from hiddenroles.words.builtin import CATEGORIES, DIFFICULTIES, builtin_deck
 
@@ -41,6 +42,10 @@ class Deck(Struct, frozen=True):
             for word in builtin_deck(self.language, self.school)
             if word.category in self.categories and word.difficulty in self.difficulties
         ]
+
+    @property
+    def public(self) -> PublicDeck:
+        return PublicDeck(self.language, self.categories, self.difficulties, self.school)
 
     @property
     def size(self) -> int:

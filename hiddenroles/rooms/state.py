@@ -161,7 +161,7 @@ class RoomState(Struct, frozen=True):
             return word
 
         seconds = round(self.hourglass.elapsed(now.monotonic), 1) if self.hourglass else 0.0
-        facts = list(rule(Moment(now.rng, draw_word, seconds)))
+        facts = list(rule(Moment(now.rng, draw_word, seconds, deck=self.lobby.deck.public)))
         drew = used is not self.secrets.used_words
         return facts, replace(self.secrets, used_words=used) if drew else None
 

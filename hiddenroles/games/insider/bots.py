@@ -46,7 +46,9 @@ def _talking_time(state: InsiderState, limit: int | None, rng: Random) -> float:
 
 
 def _fill_in(move: m.Move, draw_word: Callable[[], str]) -> m.Move:
-    return m.SetWord(draw_word()) if move == m.SetWord() else move
+    if isinstance(move, m.SetWord | m.Ask | m.Guess) and move.text is None:
+        return type(move)(draw_word())
+    return move
 
 
 BOTS = GameBots(

@@ -91,7 +91,7 @@ _DECIDING_EVENTS = (
 TABLES = GameTables(
     own=(
         Table("insider", InsiderRow, _insider, _DECIDING_EVENTS),
-        Table("answers", AnswerRow, _answers, ("answered", "answer_undone")),
+        Table("answers", AnswerRow, _answers, ("answered", "answer_undone", "struck")),
         Table("votes", VoteRow, _votes, ("ballot_cast", "ballots_opened", "entry_undone")),
     ),
     # A typed word is never the game's own, even if a deck has it too.

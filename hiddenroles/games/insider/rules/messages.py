@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from hiddenroles.kit import CarryOn, Command, Event, SeatNumber, Struct, Undo
+from msgspec import UNSET, UnsetType
+
+from hiddenroles.kit import CarryOn, Command, Event, PublicDeck, SeatNumber, Struct, Undo
 
 Role = Literal["leader", "insider", "civilian", "traitor"]
 Reply = Literal["yes", "no", "dont_know"]
@@ -28,9 +30,36 @@ class ChangeWord(Command, frozen=True):
     pass
 
 
+class Ask(Command, frozen=True):
+    text: str | None = None
+
+
+class Guess(Command, frozen=True):
+    """Its text is the X of "Is it X?"."""
+
+    text: str | None = None
+
+
+class Withdraw(Command, frozen=True):
+    pass
+
+
+class Strike(Command, frozen=True):
+    number: int
+
+
+class Suspect(Command, frozen=True):
+    """Says in the discussion whom one suspects, and for which of their questions."""
+
+    player: SeatNumber | None = None
+    number: int | None = None
+
+
 class Answer(Command, frozen=True):
     answer: Reply
     asker: SeatNumber | None = None
+    number: int | UnsetType = UNSET
+    """The typed question that it is meant for, which may have been withdrawn since."""
 
 
 class Guessed(Command, frozen=True):
@@ -80,6 +109,7 @@ class Reveal(Command, frozen=True):
 Move = (
     SetWord | Confirm | ChangeWord | Answer | Undo | Guessed | NotGuessed | Proceed | EndDiscussion
     | Hands | Accuse | SkipVote | RaiseHand | Vote | BreakTie | Reveal | CarryOn
+    | Ask | Guess | Withdraw | Strike | Suspect
 )  # fmt: skip
 
 
@@ -114,10 +144,40 @@ class Confirmed(Event, frozen=True):
     default: bool = False
 
 
-class Answered(Event, frozen=True):
+class DeckNamed(Event, frozen=True):
+    """With typed questions, the words that bots and the review count with."""
+
+    deck: PublicDeck
+
+
+class Asked(Event, frozen=True):
+    number: int
+    seat: int
+    text: str
+    guess: bool
+    seconds: float
+
+
+class Withdrawn(Event, frozen=True):
+    number: int
+
+
+class Struck(Event, frozen=True):
+    number: int
+
+
+class Suspected(Event, frozen=True):
+    seat: int
+    player: int | None
+    number: int | None
+
+
+class Answered(Event, frozen=True, omit_defaults=True):
     answer: Reply
     asker: int | None
     seconds: float
+    number: int | None = None
+    """The typed question that it answers."""
 
 
 class AnswerUndone(Event, frozen=True):
@@ -128,9 +188,11 @@ class TimeRanOut(Event, frozen=True):
     seconds: float
 
 
-class WordGuessed(Event, frozen=True):
+class WordGuessed(Event, frozen=True, omit_defaults=True):
     seat: int
     seconds: float
+    number: int | None = None
+    """The typed question that was the guess."""
 
 
 class WordMissed(Event, frozen=True):
@@ -207,5 +269,5 @@ EVENTS = (
     RoleDealt, CardDiscarded, PhaseBegan, WordShown, WordChanged, Confirmed, Answered,
     AnswerUndone, TimeRanOut, WordGuessed, WordMissed, TraitorAnnounced, BallotCast, Voted,
     BallotsOpened, Tied, HandsCounted, CardTurned, Accused, Revealed, TraitorMissed, EntryUndone,
-    WordDrawn,
+    WordDrawn, DeckNamed, Asked, Withdrawn, Struck, Suspected,
 )  # fmt: skip

@@ -8,6 +8,7 @@ from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.kit import HOST, CarryOn, Undo
 
 READING_SECONDS = 10
+_ANSWERS = tuple(map(m.Answer, get_args(m.Reply)))
 
 
 def player_counts(settings: Settings) -> range:
@@ -74,19 +75,48 @@ def options(view: InsiderState, actor: int) -> list[m.Move]:
         if view.phase == "word" and view.changes_left:
             moves.append(m.ChangeWord())
         moves += _public_taps(view)
+    elif _takes_questions(view) and not view.open_question_of(actor):
+        moves += [m.Ask(), m.Guess()]
     return moves
 
 
 def allows(view: InsiderState, actor: int, move: m.Move) -> bool:
-    listed = options(view, actor)
+    presides = actor in (HOST, view.leader)
     match move:
         case m.SetWord():
-            return m.SetWord() in listed
+            return m.SetWord() in options(view, actor)
+        case m.Ask() | m.Guess():  # A second one gets a refusal that says why.
+            return _takes_questions(view) and not presides
+        case m.Withdraw():
+            return view.open_question_of(actor) is not None
+        case m.Strike():
+            return presides and move.number in view.questions
+        case m.Suspect():
+            return may_suspect(view, actor) and _is_possible(view, actor, move)
         case m.Answer():
-            return m.Answer(move.answer) in listed and move.asker in [None, *_askers(view)]
+            askers = [q.asker for q in view.open_questions[:1]] if view.is_typed else view.askers
+            return m.Answer(move.answer) in options(view, actor) and move.asker in [None, *askers]
         case Undo():
-            return actor in (HOST, view.leader) and undoable(view) is not None
-    return move in listed
+            return presides and undoable(view) is not None
+    return move in options(view, actor)
+
+
+def may_suspect(view: InsiderState, actor: int) -> bool:
+    """Whether a seat can still say whom it suspects. That is never awaited, so it is no option."""
+    is_time = view.is_typed and view.phase == "discussion"
+    return is_time and actor in view.seats and actor not in view.suspicions
+
+
+def _is_possible(view: InsiderState, actor: int, claim: m.Suspect) -> bool:
+    if claim.number is not None:
+        question = view.questions.get(claim.number)
+        if not question or question.asker != claim.player:
+            return False
+    return claim.player not in (actor, view.leader)
+
+
+def _takes_questions(view: InsiderState) -> bool:
+    return view.is_typed and view.phase == "questions"
 
 
 def undoable(view: InsiderState) -> m.EntryKind | Literal["answer"] | None:
@@ -116,11 +146,14 @@ def _public_taps(view: InsiderState) -> list[m.Move]:
     """The moves that record what the whole room saw. The Leader and the host have them."""
     match view.phase:
         case "questions":
-            return [*map(m.Guessed, _askers(view)), *map(m.Answer, get_args(m.Reply))]
+            is_asked = view.open_questions or not view.is_typed
+            return [*map(m.Guessed, view.askers), *(_ANSWERS if is_asked else ())]
+        case "time_up" if view.is_typed:
+            return [*_ANSWERS]
         case "time_up":
-            return [m.NotGuessed(), *map(m.Guessed, _askers(view))]
+            return [m.NotGuessed(), *map(m.Guessed, view.askers)]
         case "guesser":
-            return [*map(m.Guessed, _askers(view))]
+            return [*map(m.Guessed, view.askers)]
         case "announcement":
             return [m.Proceed()]
         case "discussion":
@@ -141,7 +174,3 @@ def _said_aloud(view: InsiderState) -> list[m.Move]:
     if view.ballots_are_open and view.poll == "last_chance":
         return [*map(m.Accuse, candidates(view))]
     return []
-
-
-def _askers(view: InsiderState) -> list[int]:
-    return [seat for seat in view.seats if seat != view.leader]

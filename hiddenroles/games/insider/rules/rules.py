@@ -4,10 +4,24 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
+from msgspec import UNSET
+
 from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.insider.rules import typed
 from hiddenroles.games.insider.rules.options import candidates, voters, waiting_for
-from hiddenroles.games.insider.rules.state import InsiderState
-from hiddenroles.kit import EVERYONE, REFEREE, Ended, Ending, Facts, Moment, Undo, short_text
+from hiddenroles.games.insider.rules.state import InsiderState, Question
+from hiddenroles.kit import (
+    EVERYONE,
+    REFEREE,
+    Ended,
+    Ending,
+    Facts,
+    Moment,
+    Refusal,
+    Undo,
+    short_text,
+)
+from hiddenroles.words.wording import names_the_word
 
 T = TypeVar("T")
 GROUP: set[m.Role] = {"leader", "civilian"}
@@ -23,12 +37,29 @@ def decide(state: InsiderState, actor: int, move: m.Move, moment: Moment) -> Fac
             yield from show_word(moment.draw_word(), state.roles)
         case m.Confirm():
             yield from confirm(state, [actor])
+        case m.Ask() | m.Guess():
+            yield from typed.ask(state, actor, move, moment.seconds)
+        case m.Withdraw():
+            own = state.open_question_of(actor)
+            assert own
+            yield from remove_question(state, m.Withdrawn(own.number))
+        case m.Strike():
+            yield from remove_question(state, m.Struck(move.number))
+        case m.Suspect():
+            yield EVERYONE, m.Suspected(actor, move.player, move.number)
+        case m.Answer() if state.is_typed:
+            yield from answer_oldest(state, move, moment)
         case m.Answer():
             yield EVERYONE, m.Answered(move.answer, move.asker, moment.seconds)
         case Undo():
             yield from take_back(state)
         case m.Guessed():
-            yield from word_guessed(state, move.player, moment)
+            if state.phase == "questions" and (
+                named := typed.accepted_question(state, move.player)
+            ):
+                yield from accept(state, named, moment)
+            else:
+                yield from word_guessed(state, move.player, moment)
         case m.NotGuessed():
             yield from word_missed(state)
         case m.Proceed():
@@ -65,6 +96,8 @@ def begin(state: InsiderState, moment: Moment) -> Facts:
     cards.insert(draw_lot(due, moment), "leader")
     for seat, role in enumerate(cards):
         yield EVERYONE if role == "leader" else (seat,), m.RoleDealt(seat, role)
+    if state.is_typed:
+        yield EVERYONE, m.DeckNamed(moment.deck)
     if settings.custom_word:
         yield EVERYONE, m.PhaseBegan("custom_word")
     else:
@@ -95,17 +128,60 @@ def time_up(state: InsiderState, moment: Moment) -> Facts:
     """Go on when the sand runs out. That shows no word: a guess at 4:59 may be tapped at 5:01."""
     if state.phase == "questions":
         yield EVERYONE, m.TimeRanOut(moment.seconds)
-        yield EVERYONE, m.PhaseBegan("time_up")
+        if state.is_typed and not any(question.guess for question in state.open_questions):
+            yield from word_missed(state)
+        else:
+            yield EVERYONE, m.PhaseBegan("time_up")
     elif state.phase == "discussion":
         yield from end_discussion(state)
     else:
         yield from carry_on(state, moment)
 
 
-def word_guessed(state: InsiderState, guesser: int, moment: Moment) -> Facts:
+def answer_oldest(state: InsiderState, move: m.Answer, moment: Moment) -> Facts:
+    oldest, reply = state.open_questions[0], move.answer
+    if move.number not in (UNSET, oldest.number):
+        raise Refusal("stale", "That question is no longer open. Look at the next one.")
+    if oldest.guess and reply == "yes":
+        yield from accept(state, oldest, moment)
+    else:
+        yield from typed.answer(oldest, reply, state.ran_out_at or moment.seconds)
+        yield from after_closing(state, oldest.number)
+
+
+def remove_question(state: InsiderState, removal: m.Withdrawn | m.Struck) -> Facts:
+    yield EVERYONE, removal
+    yield from after_closing(state, removal.number)
+
+
+def after_closing(state: InsiderState, number: int) -> Facts:
+    """Once the sand has run out, the word is missed with the last open guess."""
+    if state.phase == "time_up" and [each.number for each in state.open_questions] == [number]:
+        yield from word_missed(state)
+
+
+def accept(state: InsiderState, question: Question, moment: Moment) -> Facts:
+    if not question.answer:
+        yield from typed.answer(question, "yes", state.ran_out_at or moment.seconds)
+    yield from word_guessed(state, question.asker, moment, question.number)
+
+
+def settle_last_guesses(state: InsiderState, moment: Moment) -> Facts:
+    """Answer the open guesses for a Leader who does not, so that a right one is never lost."""
+    for guess in state.open_questions:
+        if names_the_word(guess.text, state.word or ""):
+            yield from accept(state, guess, moment)
+            return
+        yield from typed.answer(guess, "no", state.ran_out_at or 0.0)
+    yield from word_missed(state)
+
+
+def word_guessed(
+    state: InsiderState, guesser: int, moment: Moment, number: int | None = None
+) -> Facts:
     assert state.word
     seconds = state.guessed_at or state.ran_out_at or moment.seconds
-    yield EVERYONE, m.WordGuessed(guesser, seconds)
+    yield EVERYONE, m.WordGuessed(guesser, seconds, number)
     yield EVERYONE, m.WordShown(state.word)
     if state.settings.traitor:
         yield EVERYONE, m.TraitorAnnounced(state.holder("traitor"))
@@ -203,7 +279,7 @@ def carry_on(state: InsiderState, moment: Moment) -> Facts:
         case "word":
             yield from confirm(state, waiting_for(state), default=True)
         case "time_up":
-            yield from word_missed(state)
+            yield from settle_last_guesses(state, moment)
         case "guesser":
             assert state.undone_guesser is not None
             yield from word_guessed(state, state.undone_guesser, moment)

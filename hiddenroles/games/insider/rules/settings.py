@@ -57,6 +57,16 @@ class Settings(GameSettings, frozen=True):
             added_later=True,
         ),
     ] = False
+    questions: Annotated[
+        Literal["aloud", "typed"],
+        About(
+            N_("Questions"),
+            N_("Out loud, as the rules say, or typed, so that the debrief can show who steered."),
+            house_rule=True,
+            added_later=True,
+            choices={"aloud": N_("Out loud"), "typed": N_("Typed")},
+        ),
+    ] = "aloud"
 
     @property
     def idle(self) -> tuple[str, ...]:

@@ -1,10 +1,23 @@
 """What one viewer knows of a match of Zasvěcenec."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.settings import Settings
-from hiddenroles.kit import Event, State
+from hiddenroles.kit import Event, PublicDeck, State
+
+
+class Question(NamedTuple):
+    """A typed question or guess. Its number is for good, so a withdrawn one leaves a gap."""
+
+    number: int
+    asker: int
+    text: str
+    guess: bool
+    seconds: float
+    """When it was asked."""
+    answer: m.Reply | None = None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -19,6 +32,12 @@ class InsiderState(State):
     done: set[int] = field(default_factory=set)
     """Who has confirmed or voted in this phase."""
     answers: list[m.Answered] = field(default_factory=list)
+    deck: PublicDeck = field(default_factory=PublicDeck)
+    questions: dict[int, Question] = field(default_factory=dict)
+    """The typed questions that stand, open or answered, by their numbers."""
+    times_asked: dict[int, int] = field(default_factory=dict)
+    suspicions: dict[int, m.Suspected] = field(default_factory=dict)
+    """What each seat has said in the discussion, in that order."""
     ran_out_at: float | None = None
     guess: m.WordGuessed | None = None
     guessed_at: float | None = None
@@ -56,6 +75,28 @@ class InsiderState(State):
     @property
     def role(self) -> m.Role | None:
         return None if self.seat is None else self.roles.get(self.seat)
+
+    @property
+    def is_typed(self) -> bool:
+        return self.settings.questions == "typed"
+
+    @property
+    def askers(self) -> list[int]:
+        leader = self.leader
+        return [seat for seat in self.seats if seat != leader]
+
+    @property
+    def answered(self) -> list[Question]:
+        return [question for question in self.questions.values() if question.answer]
+
+    @property
+    def open_questions(self) -> list[Question]:
+        """The oldest first."""
+        return [question for question in self.questions.values() if not question.answer]
+
+    def open_question_of(self, seat: int) -> Question | None:
+        """A seat's open question. After an undo it can have two, and this is the later one."""
+        return next((each for each in self.open_questions[::-1] if each.asker == seat), None)
 
     @property
     def guesser(self) -> int | None:
@@ -112,15 +153,33 @@ def evolve(state: InsiderState, event: Event) -> None:
             state.word_changes += 1
         case m.Confirmed() | m.Voted():
             state.done.add(event.seat)
+        case m.DeckNamed():
+            state.deck = event.deck
+        case m.Asked(number, seat, text, guess, seconds):
+            state.questions[number] = Question(number, seat, text, guess, seconds)
+            state.times_asked[seat] = state.times_asked.get(seat, 0) + 1
+        case m.Withdrawn() | m.Struck():
+            state.questions.pop(event.number, None)
+            state.answers = [given for given in state.answers if given.number != event.number]
+        case m.Suspected():
+            state.suspicions[event.seat] = event
         case m.Answered():
             state.answers.append(event)
+            _note_answer(state, event.number, event.answer)
         case m.AnswerUndone():
-            state.answers.pop()
+            _note_answer(state, state.answers.pop().number, None)
         case m.TimeRanOut():
             state.ran_out_at = event.seconds
+            state.questions = {n: q for n, q in state.questions.items() if q.answer or q.guess}
+        case m.WordMissed():
+            _drop_open_questions(state)
         case m.WordGuessed():
             state.guess, state.guessed_at = event, event.seconds
-            _note_entry(state, "guesser")
+            _drop_open_questions(state)
+            if event.number is None:
+                _note_entry(state, "guesser")
+            elif question := state.questions.get(event.number):
+                state.questions[event.number] = question._replace(guess=True)
         case m.TraitorAnnounced():
             state.announced = event
             if event.seat is not None:
@@ -149,6 +208,16 @@ def evolve(state: InsiderState, event: Event) -> None:
         case m.Revealed():
             state.roles = dict(enumerate(event.roles))
             state.discarded, state.word = event.discarded, event.word
+            _drop_open_questions(state)
+
+
+def _note_answer(state: InsiderState, number: int | None, answer: m.Reply | None) -> None:
+    if number in state.questions:  # A table that reads only the answers has no questions.
+        state.questions[number] = state.questions[number]._replace(answer=answer)
+
+
+def _drop_open_questions(state: InsiderState) -> None:
+    state.questions = {question.number: question for question in state.answered}
 
 
 def _note_entry(state: InsiderState, entry: m.EntryKind) -> None:

@@ -4,6 +4,7 @@ from typing import get_args
 
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.games.insider.rules.typed import is_the_word
 from hiddenroles.kit import Command, Event, JsonObject
 
 
@@ -36,6 +37,21 @@ def write_view(view: InsiderState) -> JsonObject:
         "guesser": name(view.guesser),
         "changes_left": view.changes_left,
         "answers": {r: sum(a.answer == r for a in view.answers) for r in get_args(m.Reply)},
+        "questions": [
+            {
+                "number": question.number,
+                "asker": name(question.asker),
+                "text": question.text,
+                "guess": question.guess,
+                "answer": question.answer,
+            }
+            for question in view.questions.values()
+        ],
+        "names_the_word": [each.number for each in view.open_questions if is_the_word(view, each)],
+        "suspicions": [
+            {"player": name(said.seat), "suspect": name(said.player), "number": said.number}
+            for said in view.suspicions.values()
+        ],
         "ballots": [
             {"vote": ballot.poll, "player": name(ballot.seat), "choice": ballot.choice(view.names)}
             for ballot in view.ballots
