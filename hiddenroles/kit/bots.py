@@ -65,6 +65,9 @@ class BotTable(Protocol[S, M]):
     most_rounds: int | None
     """How many more rounds to play at most, before the match is abandoned."""
 
+    def is_level(self, seat: int) -> bool:
+        """Whether a seat's bot is one of the game's `levels`."""
+
     def ask(self, seat: int, options: Sequence[M]) -> M:
         """Return the checked choice of a seat's bot, without playing it."""
 
@@ -131,6 +134,10 @@ class GameBots(Generic[S, M]):
     def demo_bots(self, counts: range) -> tuple[str, ...]:
         """The demo's lineup: by default four of the first bot, or as near as leaves a seat free."""
         return self.demo_lineup or (self.built_in[0].name,) * min(max(4, counts[0]), counts[-1] - 1)
+
+    def is_level(self, bot: type[AnyBot]) -> bool:
+        """Whether a bot is one of the `levels`, or is built on one."""
+        return issubclass(bot, tuple(map(self.named, self.levels.values())))
 
     def named(self, name: str) -> type[AnyBot]:
         for bot in self.built_in:

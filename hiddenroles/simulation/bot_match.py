@@ -27,6 +27,7 @@ from hiddenroles.simulation.arguments import Bots
 from hiddenroles.simulation.own_bots import bot_failed
 from hiddenroles.store.rows import to_json
 from hiddenroles.words.builtin import draw_word
+from hiddenroles.words.knowledge import draw_known_word
 
 MOVE_SECONDS = 5
 """The made-up time of a move, in a game that does not say how its bots play."""
@@ -85,7 +86,9 @@ class BotMatch(Generic[S, M]):
         self.match: Match[S, M] = position or header.new_match()
         self._has_begun, self.most_rounds = position is not None, most_rounds
         chance, *self._rngs = generators
-        self.moment = Moment(chance, partial(draw_word, chance))
+        self._levels = [*map(header.game.bots.is_level, bots)]
+        draw = draw_known_word if any(self._levels) else draw_word
+        self.moment = Moment(chance, partial(draw, chance))
         self.seconds = 0.0
         self.entries: list[Entry] = []
         self._header, self.is_recorded = header, record
@@ -118,6 +121,9 @@ class BotMatch(Generic[S, M]):
                 raise RuntimeError("The match is stuck: no seat has a move, and no hourglass runs.")
         if not match.public.outcome:
             self.happen(HOST, [(EVERYONE, Abandoned()), *match.rules.abort(match.referee)])
+
+    def is_level(self, seat: int) -> bool:
+        return self._levels[seat]
 
     def move(self, seat: int, options: Sequence[M]) -> None:
         """Let a seat's bot choose among `options`, and play its move."""
@@ -254,4 +260,6 @@ def make_plan(
             settings=", ".join(f"{setting.name}={setting.default}" for setting in to_reset),
         )
     lineup = arguments.read_lineup(game, bots, arguments.read_player_count(game, settings, players))
+    if any(map(game.bots.is_level, lineup)):
+        settings = replace(settings, **game.bots.needs)
     return Plan(game, settings, lineup, SystemRandom().randrange(10**9) if seed is None else seed)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
+from random import Random
 from typing import TYPE_CHECKING, Final, Literal
 
 import msgspec
@@ -32,6 +33,8 @@ class KnownQuestion(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     en: tuple[str, ...]
     cs: tuple[str, ...]
     means: str = ""
+    common: bool = False
+    """Whether it is among the first that come to people's minds."""
     implies: tuple[str, ...] = ()
     excludes: tuple[str, ...] = ()
 
@@ -48,7 +51,7 @@ class Knowledge:
 
     def find_word(self, text: str) -> int | None:
         """The word that a text is, or that "Is it X?" asks for. A synonym counts."""
-        return self._exact.get(text, self._by_gist.get(named_word(text)))
+        return self._exact[text] if text in self._exact else self._by_gist.get(named_word(text))
 
     def is_named_by(self, word: int, text: str) -> bool:
         """Whether a text is a guess of this word. Two words can differ by accents alone."""
@@ -71,22 +74,30 @@ def known_questions() -> dict[str, KnownQuestion]:
     return msgspec.toml.decode(text, type=dict[str, KnownQuestion])
 
 
+@cache
+def common_questions() -> list[int]:
+    return [at for at, question in enumerate(known_questions().values()) if question.common]
+
+
 def find_question(text: str) -> int | None:
     """The column of a question in any of its wordings. A near miss could mean something else."""
-    return _columns_by_gist().get(gist(text))
+    columns = _columns()
+    return columns[text] if text in columns else columns.get(gist(text))
 
 
 @cache
-def _columns_by_gist() -> dict[str, int]:
+def _columns() -> dict[str, int]:
+    """Each wording's column, by its text and by its gist."""
     questions = enumerate(known_questions().values())
-    return {gist(text): at for at, each in questions for text in each.en + each.cs}
+    exact = {text: at for at, each in questions for text in each.en + each.cs}
+    return exact | {gist(text): at for text, at in exact.items()}
 
 
 @cache
 def knowledge(language: str) -> Knowledge:
     rows = [row for row in _rows() if row[language]]
     columns = {name: at for at, name in enumerate(known_questions())}
-    cells = np.full((len(rows), len(columns)), NO, np.int8)
+    cells = np.full((len(rows), len(columns)), NO, np.int8, order="F")
     for line, row in zip(cells, rows, strict=True):
         for reply in YES, DONT_KNOW:
             line[[columns[name] for name in row[REPLIES[reply]].split()]] = reply
@@ -102,6 +113,11 @@ def _rows() -> Iterator[dict[str, str]]:
     for path in sorted((files(__name__) / "answers").iterdir(), key=str):
         if path.name.endswith(".csv"):
             yield from csv.DictReader(path.read_text("utf-8").splitlines())
+
+
+def draw_known_word(rng: Random) -> str:
+    """A random English word of the table, for a match that has no room."""
+    return rng.choice(knowledge("en").words)
 
 
 def word_knowledge(lang: str = "en") -> "pd.DataFrame":

@@ -1,0 +1,38 @@
+"""A match's typed questions, as rows and columns of the bots' table."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hiddenroles.games.insider.rules.state import Question
+from hiddenroles.kit import PublicDeck
+from hiddenroles.words.builtin import builtin_deck
+from hiddenroles.words.knowledge import REPLIES, Knowledge, find_question
+
+
+class Clue(NamedTuple):
+    """An answer to a `column` of the table or to a guess of its `row`. Other texts have neither."""
+
+    column: int | None
+    row: int | None
+    reply: int | None
+
+
+def read_clue(question: Question, table: Knowledge) -> Clue:
+    column = None if question.guess else find_question(question.text)
+    row = table.find_word(question.text) if column is None else None
+    return Clue(column, row, REPLIES.index(question.answer) if question.answer else None)
+
+
+@lru_cache(maxsize=64)
+def possible_words(deck: PublicDeck, table: Knowledge) -> NDArray[np.bool_]:
+    """Which of the table's words the deck can deal."""
+    dealt = {
+        word.text
+        for word in builtin_deck(deck.language, deck.school)
+        if word.category in (deck.categories or [word.category])
+        and word.difficulty in (deck.difficulties or [word.difficulty])
+    }
+    return np.array([word in dealt for word in table.words])
