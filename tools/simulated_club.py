@@ -76,7 +76,7 @@ class SimulatedClub:
         game = GAMES["rozvrat" if turn % 3 == 2 else "insider"]
         settings = game.rules.settings(**rng.choice(SETTINGS[game.name]))
         players = [Participant(name, f"{session}-{n}", n) for n, name in enumerate(names)]
-        if game.takes_bots and len(names) < 5:
+        if not game.roles and len(names) < 5:
             players.append(Participant("casual-1", f"{session}-bot", len(names), "casual"))
         header = Header(
             f"{session}-{turn}", session, f"SIM{number + 1}", game, settings, tuple(players), True,

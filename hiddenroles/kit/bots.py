@@ -1,7 +1,7 @@
 """Bots: their base class, a random one, and what a game declares of its bots and their lab."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
@@ -107,6 +107,9 @@ class GameBots(Generic[S, M]):
     """Times the moves of the `levels`, in place of `thinking_seconds`."""
     needs: Mapping[str, SettingValue] = field(default_factory=dict)
     """The settings that any bot turns on in a live room, and the `levels` in a simulation too."""
+    known_words: Callable[[str], Collection[str]] | None = None
+    """Gives the only words of a language's deck that bots can play with. A server asks at its
+    start, so this is the place to load what they know."""
     demo_lineup: tuple[str, ...] = ()
     """The names of the demo's bots. See `demo_bots` for the default."""
     demo_settings: Mapping[str, SettingValue] = field(default_factory=dict)
@@ -131,6 +134,12 @@ class GameBots(Generic[S, M]):
     def pitches(self) -> dict[str, str]:
         return {bot.name: bot.pitch for bot in self.built_in}
 
+    @property
+    def usual(self) -> str:
+        """The bot that stands in for people: the typical, the middle level or the first."""
+        levels = [*self.levels.values()] or [self.built_in[0].name]
+        return self.typical or levels[len(levels) // 2]
+
     def demo_bots(self, counts: range) -> tuple[str, ...]:
         """The demo's lineup: by default four of the first bot, or as near as leaves a seat free."""
         return self.demo_lineup or (self.built_in[0].name,) * min(max(4, counts[0]), counts[-1] - 1)
@@ -138,6 +147,13 @@ class GameBots(Generic[S, M]):
     def is_level(self, bot: type[AnyBot]) -> bool:
         """Whether a bot is one of the `levels`, or is built on one."""
         return issubclass(bot, tuple(map(self.named, self.levels.values())))
+
+    def stand_in(self, name: str, other: "GameBots[Any, Any]") -> str:
+        """The bot that takes the seat of another game's: its level, its namesake or the usual."""
+        levels, their_levels = [*self.levels.values()], [*other.levels.values()]
+        if levels and name in their_levels:
+            return levels[min(their_levels.index(name), len(levels) - 1)]
+        return name if name in self.pitches else self.usual
 
     def named(self, name: str) -> type[AnyBot]:
         for bot in self.built_in:

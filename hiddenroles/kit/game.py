@@ -110,8 +110,6 @@ class Game(Declaration, Generic[S, M, C]):
     """The names of the presets that the host's page offers to open a room with."""
     practice: Mapping[str, SettingValue] | None = None
     """The settings that make a match into its practice round, if it has one."""
-    takes_bots: bool = True
-    """Whether bots can fill seats among people."""
     word_event: str | None = None
     """In a game that draws words from a deck, the type of event that holds one as its `word`."""
     reveals: Callable[[S, int | None, Event | M], bool] = lambda referee, viewer, message: False

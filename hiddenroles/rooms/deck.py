@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hiddenroles.engine.rules import PublicDeck
 from hiddenroles.i18n import Language
@@ -12,6 +13,8 @@ from hiddenroles.words.builtin import CATEGORIES, DIFFICULTIES, builtin_deck
 
 ENOUGH_TO_HIDE = 50
 """The fewest words among which another room's word is avoided. Fewer would give it away."""
+FEWEST_FOR_BOTS = 5
+"""The fewest known words that make a match with bots, with its changes of the word."""
 
 
 class PlayedWords(NamedTuple):
@@ -45,11 +48,35 @@ class Deck(Struct, frozen=True):
 
     @property
     def public(self) -> PublicDeck:
+        if self.own_words:
+            return PublicDeck(self.language)
         return PublicDeck(self.language, self.categories, self.difficulties, self.school)
 
     @property
     def size(self) -> int:
         return self.own_words or len(self.builtin_words())
+
+    def for_bots(self, known: Collection[str]) -> "BotsDeck":
+        """The known words of this choice. If too few, of any difficulty, and then any category."""
+        deck = BotsDeck(
+            self.language, self.categories, self.difficulties, school=self.school,
+            known=frozenset(known),
+        )  # fmt: skip
+        for wider in {"difficulties": DIFFICULTIES}, {"categories": CATEGORIES}:
+            if deck.size < FEWEST_FOR_BOTS:
+                deck = replace(deck, is_widened=True, **wider)
+        return deck
+
+
+class BotsDeck(Deck, frozen=True):
+    """The deck while bots are at the table. It is never stored."""
+
+    known: frozenset[str] = frozenset()
+    is_widened: bool = False
+    """Whether it goes beyond the host's choice, of which the bots know too few words."""
+
+    def builtin_words(self) -> list[str]:
+        return [word for word in super().builtin_words() if word in self.known]
 
 
 def draw(

@@ -3,7 +3,7 @@
 The dashboard's buttons, the host's phone and the API's `options` are all drawn from this one list.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
@@ -52,12 +52,12 @@ def host_menu(room: RoomState, variants: Sequence[Preset], _: Translator) -> Hos
     if room.closed:
         return HostMenu()
     lobby, game, bots = room.lobby, room.game, tuple(_bots(room, _))
-    levels = tuple(_levels(room, bots, _)) or bots
+    levels = tuple(_levels(room, players.AddBot, _)) or bots
     menu = HostMenu(levels=levels, bots=bots, room=tuple(_room(room, _)))
     if room.running:
         return replace(menu, main=tuple(_during_match(room, room.running, _)))
     variant = lobby.variant_in_force(variants)
-    in_use = variant or game.preset_in(lobby.settings)
+    in_use = variant or game.preset_in(lobby.chosen_settings)
 
     def setting_up(label: str, preset: Preset, name: str | None = None) -> MenuItem:
         change = setup.ChangeSettings({**game.whole_preset(preset)}, name)
@@ -116,6 +116,8 @@ def _between_matches(room: RoomState, _: Translator) -> Iterator[MenuItem]:
         question = _("Start now? Those who are not ready are dealt in too.")
         awaited = ", ".join(player.name for player in lobby.awaited)
         yield MenuItem(_("Start now"), _json(setup.Start()), question, awaited, key="s")
+    elif lobby.missing_players and lobby.bots_to_fill and game.bots.levels:
+        yield MenuItem(_("Play against bots"), items=tuple(_levels(room, players.FillWithBots, _)))
     if room.showing == OFFER:
         yield MenuItem(_("Skip the practice"), _json(presenting.StopShowing()), key="escape")
     elif room.match and room.starts_at is None:
@@ -214,12 +216,12 @@ def _during_match(room: RoomState, match: AnyMatch, _: Translator) -> Iterator[M
     yield in_any_step(_("End the match"), _json(in_match.EndMatch()), question, style="danger")
 
 
-def _levels(room: RoomState, bots: Sequence[MenuItem], _: Translator) -> Iterator[MenuItem]:
-    by_name = {item.label: item for item in bots}
-    for label, name in room.game.bots.levels.items() if bots else ():
+def _levels(room: RoomState, add: Callable[[str], Command], _: Translator) -> Iterator[MenuItem]:
+    by_name = {item.label: item for item in _bots(room, _)}
+    for label, name in room.game.bots.levels.items() if by_name else ():
         item = by_name[name]
         detail = f"{name}: {item.detail}" if item.detail else name
-        yield replace(item, label=_(label), detail=detail)
+        yield replace(item, label=_(label), command=_json(add(name)), detail=detail)
 
 
 def _bots(room: RoomState, _: Translator) -> Iterator[MenuItem]:

@@ -1,6 +1,7 @@
 """What anyone in a room may know outside a match. It is stored, so new fields need defaults."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import count
 
 import msgspec
 from msgspec import Struct
@@ -15,7 +16,7 @@ from hiddenroles.games import GAMES, game_named
 from hiddenroles.i18n import Language, Translator
 from hiddenroles.kit.game import Preset
 from hiddenroles.kit.record import BREAK_SECONDS, Participant
-from hiddenroles.rooms.deck import Deck
+from hiddenroles.rooms.deck import BotsDeck, Deck
 
 MAX_TITLE_LENGTH = 60
 MOST_FORMER_PLAYERS = 50
@@ -25,6 +26,11 @@ PRACTICE_PREFIX = "practice-"
 def room_title(text: str) -> str:
     """A room's title, tidied and checked. A blank text gives no title."""
     return short_text(text, MAX_TITLE_LENGTH) if text.strip() else ""
+
+
+def bots_nickname(bot: str, taken: Collection[str]) -> str:
+    """The first of a bot's numbered names whose identity is not `taken`."""
+    return short_text(next(name for n in count(1) if identity(name := f"{bot}-{n}") not in taken))
 
 
 class Player(Struct, frozen=True):
@@ -53,6 +59,8 @@ class Player(Struct, frozen=True):
     named_by_host: bool = False
     has_returned: bool = False
     """Whether they left and joined again, which anyone could do in their name."""
+    bot_by_game: dict[str, str] = {}
+    """Which bot it was in the room's other games, for switching back."""
 
     def returning(self, has_phone: bool) -> "Player":
         """This leaver, back in the room with their score."""
@@ -106,6 +114,8 @@ class Lobby(Struct, frozen=True):
     """When that evening's last match was dealt or ended. It is None once the evening is over."""
     had_a_break: bool = False
     """Whether the last match lay open for so long that the next one begins another evening."""
+    dealt_with_bots: bool | None = None
+    """Whether the running match has bots, whoever has come or sat out since its deal."""
 
     @property
     def evening_id(self) -> str:
@@ -129,10 +139,14 @@ class Lobby(Struct, frozen=True):
         """The lobby with a new match. After a long break, that begins a new evening."""
         goes_on = self.played_at is not None and not (self.had_a_break or self.is_after_a_break(at))
         lobby = self if goes_on else replace(self.with_evening_over(), evening=self.evening + 1)
-        return replace(lobby, match_id=match_id, matches=self.matches + 1, played_at=at)
+        return replace(
+            lobby, match_id=match_id, matches=self.matches + 1, played_at=at,
+            dealt_with_bots=self.has_bots,
+        )  # fmt: skip
 
     def ended(self, at: float) -> "Lobby":
-        return replace(self, played_at=at, had_a_break=self.is_after_a_break(at))
+        had_a_break = self.is_after_a_break(at)
+        return replace(self, played_at=at, had_a_break=had_a_break, dealt_with_bots=None)
 
     @property
     def label(self) -> str:
@@ -140,13 +154,40 @@ class Lobby(Struct, frozen=True):
         return self.title or self.code
 
     @property
-    def settings(self) -> GameSettings:
+    def chosen_settings(self) -> GameSettings:
         kind: type[GameSettings] = GAMES[self.game].rules.settings
         return msgspec.convert(self.settings_by_game.get(self.game, {}), kind)
 
+    @property
+    def settings(self) -> GameSettings:
+        """The settings in force: the host's, with those that the bots need laid over them."""
+        needs = self.bots_needs
+        return replace(self.chosen_settings, **needs) if needs else self.chosen_settings
+
+    @property
+    def has_bots(self) -> bool:
+        """Whether bots play the running match, or else the next."""
+        if self.match_id and self.dealt_with_bots is not None:
+            return self.dealt_with_bots
+        return any(player.bot and not player.away for player in self.players) and self.takes_bots
+
+    @property
+    def bots_needs(self) -> Mapping[str, SettingValue]:
+        return GAMES[self.game].bots.needs if self.has_bots else {}
+
+    @property
+    def bots_deck(self) -> BotsDeck | None:
+        """The deck that stands in for the host's, while there are bots that know few words."""
+        known_words = GAMES[self.game].bots.known_words if self.has_bots else None
+        return self.deck.for_bots(known_words(self.deck.language)) if known_words else None
+
+    @property
+    def deck_in_force(self) -> Deck:
+        return self.bots_deck or self.deck
+
     def variant_in_force(self, variants: Sequence[Preset]) -> Preset | None:
         """The variant with these rules. Among equals, the host's pick wins, then a preset."""
-        game, settings = GAMES[self.game], self.settings
+        game, settings = GAMES[self.game], self.chosen_settings
         values = asdict(settings).items()
         equal = [variant for variant in variants if game.whole_preset(variant).items() <= values]
         picked = next((variant for variant in equal if variant.label == self.variant), None)
@@ -162,12 +203,12 @@ class Lobby(Struct, frozen=True):
 
     @property
     def at_table(self) -> bool:
-        return self.settings.at_table
+        return self.chosen_settings.at_table
 
     @property
     def takes_bots(self) -> bool:
         """Whether bots can be dealt in. They cannot roll real dice."""
-        return self.simulated or (GAMES[self.game].takes_bots and not self.at_table)
+        return self.simulated or not self.at_table
 
     @property
     def seated(self) -> list[Player]:
@@ -206,6 +247,13 @@ class Lobby(Struct, frozen=True):
             self.surplus_players,
             limit=self.player_counts[-1],
         )
+
+    @property
+    def bots_to_fill(self) -> int:
+        """How many bots bring the table to the demo's size. A seat is left for a first person."""
+        size = len(GAMES[self.game].bots.demo_bots(self.player_counts)) + 1
+        free = self.player_counts[-1] - len(self.players)
+        return max(0, min(size - len(self.seated), free) - self.only_bots)
 
     @property
     def can_deal(self) -> bool:
@@ -263,6 +311,30 @@ class Lobby(Struct, frozen=True):
         """The lobby with this game and settings. Each game keeps its own, for switching back."""
         checked = msgspec.to_builtins(read_settings(game_named(game).rules.settings, settings))
         return replace(self, game=game, settings_by_game=self.settings_by_game | {game: checked})
+
+    def switched_to(self, game: str) -> "Lobby":
+        """The lobby with another game, whose own bots take over the bots' seats."""
+        lobby = self.set_up(game, self.settings_by_game.get(game, {}))
+        for player in self.players:
+            if player.bot:
+                were = player.bot_by_game | {self.game: player.bot}
+                bot = were.get(game) or GAMES[game].bots.stand_in(player.bot, GAMES[self.game].bots)
+                lobby = lobby.with_player(player.player_id, bot_by_game=were)._recast(player, bot)
+        return lobby
+
+    def with_its_games_bots(self) -> "Lobby":
+        """The lobby with a stand-in for each stored bot that its game does not have."""
+        lobby, game = self, GAMES[self.game]
+        for player in self.players:
+            if player.bot and player.bot not in game.bots.pitches:
+                lobby = lobby._recast(player, game.bots.stand_in(player.bot, game.bots))
+        return lobby
+
+    def _recast(self, player: Player, bot: str) -> "Lobby":
+        name = player.name
+        if bot != player.bot and not player.named_by_host:
+            name = bots_nickname(bot, {identity(other.name) for other in self.players})
+        return self.with_player(player.player_id, bot=bot, name=name)
 
     def scored(self, outcome: Ended, cast: Sequence[Participant]) -> "Lobby":
         if not outcome.is_decided:

@@ -19,7 +19,6 @@ from hiddenroles.i18n import N_, Language
 from hiddenroles.kit.game import Preset
 from hiddenroles.rooms.access import LinkEnd, digest
 from hiddenroles.rooms.clock import Clock, WakingClock, system_clock
-from hiddenroles.rooms.commands.in_match import play
 from hiddenroles.rooms.commands.setup import Close
 from hiddenroles.rooms.deck import Deck
 from hiddenroles.rooms.handles import Board, Console, Host
@@ -217,8 +216,8 @@ class RoomRegistry:
                 continue
             try:
                 room.tick()
-                if move := room.bots.due_move(room.state, self._clock()):
-                    room.run(play, *move)
+                if bot := room.bots.due(room.state, self._clock()):
+                    room.run(bot.move)
             except Exception as error:  # One room's trouble stays in that room.
                 log.error("Room %s: %s", code, error, exc_info=not isinstance(error, Refusal))
                 room.resting_until = self._clock().monotonic + RETRY_SECONDS

@@ -75,6 +75,7 @@ class Room:
             hourglass=decode(row.clock, type=Hourglass) if row.clock else None,
         )
         stored_game(state.lobby.game)
+        state = replace(state, lobby=state.lobby.with_its_games_bots())
         with_phones = {player.player_id for player in state.lobby.players if player.has_phone}
         has_all_links = with_phones <= set(state.secrets.seats.values())
         if row.session_id != state.lobby.session_id.encode() or not has_all_links:

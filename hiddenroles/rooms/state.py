@@ -9,7 +9,7 @@ from hiddenroles.club.roster import Roster
 from hiddenroles.engine.match import AnyMatch
 from hiddenroles.engine.messages import EVERYONE, HOST, Abandoned, CarryOn, Fact
 from hiddenroles.engine.refusal import not_allowed
-from hiddenroles.engine.rules import Moment
+from hiddenroles.engine.rules import Moment, PublicDeck
 from hiddenroles.games import GAMES
 from hiddenroles.i18n import N_, translator
 from hiddenroles.kit.game import AnyGame
@@ -151,17 +151,18 @@ class RoomState(Struct, frozen=True):
         self, rule: Callable[[Moment], Iterable[Fact]], now: Now
     ) -> tuple[list[Fact], Secrets | None]:
         """Run a rule. Return its facts, and new secrets if it has drawn a word."""
-        used = self.secrets.used_words
+        lobby, used = self.lobby, self.secrets.used_words
+        deck = lobby.deck_in_force
 
         def draw_word() -> str:
             nonlocal used
-            deck = self.lobby.deck
             words = self.words if deck.own_words else deck.builtin_words()
             word, used = draw(words, used, now.played_words(), now.rng)
             return word
 
         seconds = round(self.hourglass.elapsed(now.monotonic), 1) if self.hourglass else 0.0
-        facts = list(rule(Moment(now.rng, draw_word, seconds, deck=self.lobby.deck.public)))
+        public = PublicDeck(deck.language) if lobby.settings.types_words else deck.public
+        facts = list(rule(Moment(now.rng, draw_word, seconds, deck=public)))
         drew = used is not self.secrets.used_words
         return facts, replace(self.secrets, used_words=used) if drew else None
 

@@ -146,7 +146,7 @@ def test_eighteen_bots_with_a_colour_each_play_a_match_out(evening):
     assert len({theme.PLAYER_COLOURS[each.colour] for each in evening.host.lobby.players}) == 18
     for _ in range(200):
         evening.wait(5)
-        if evening.host.phase == "finished":
+        if evening.host.view and evening.host.view.outcome:
             break
     assert evening.host.view.outcome.ending == "won"
 

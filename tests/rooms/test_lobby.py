@@ -113,16 +113,15 @@ def test_a_leaver_who_returns_in_mid_match_does_not_get_the_seat_or_its_secrets(
     assert (back.player.name, back.seat, back.view.seat, back.options) == ("A", None, None, ())
 
 
-def test_bots_sit_zasvecenec_out_and_never_start_alone(evening):
+def test_bots_never_start_alone(evening):
     evening.open("rozvrat", "")
     for _ in range(3):
         evening.command("add_bot", bot="casual")
     evening.wait(20)
     assert evening.host.phase == "lobby"
-    evening.tokens = [evening.host.join(name) for name in "ABC"]
-    evening.command("switch_game", game="insider")
+    evening.tokens = [evening.host.join("A")]
     evening.start()
-    assert evening.host.public.names == ["A", "B", "C"]
+    assert evening.host.running
 
 
 def test_a_request_for_a_seat_expires(evening):

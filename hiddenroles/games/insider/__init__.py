@@ -26,7 +26,6 @@ GAME = Game(
     },
     sides={"leader": "civilian"},
     word_event="word_shown",
-    takes_bots=False,
     narrator=".narration:NARRATOR",
     screens=".screens:SCREENS",
     slides=".slides:slides",

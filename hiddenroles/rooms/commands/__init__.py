@@ -11,9 +11,9 @@ HostCommand = (
     setup.SwitchGame | setup.ChangeSettings | setup.ChooseDeck | setup.UseBuiltInDeck
     | setup.ShowLobby | setup.Start | setup.StartAtTable | in_match.Practise | setup.ChangeRoom
     | setup.Close
-    | players.AddPlayers | players.AddBot | players.RenamePlayer | players.RemovePlayer
-    | players.SitOut | devices.AnswerRequest | devices.AnswerRequests | devices.CloseConsole
-    | devices.RevokeHostsPhone
+    | players.AddPlayers | players.AddBot | players.FillWithBots | players.RenamePlayer
+    | players.RemovePlayer | players.SitOut | devices.AnswerRequest | devices.AnswerRequests
+    | devices.CloseConsole | devices.RevokeHostsPhone
     | presenting.ShowSlides | presenting.TurnScene | presenting.RunScenes | presenting.ShowDebrief
     | presenting.ShowStandings | presenting.StopShowing
     | DuringMatch

@@ -10,7 +10,7 @@ from hiddenroles.engine.refusal import Refusal, not_allowed
 from hiddenroles.engine.text import identity, short_text, tidy
 from hiddenroles.rooms.access import LinkEnd
 from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.lobby import Lobby, Player
+from hiddenroles.rooms.lobby import Lobby, Player, bots_nickname
 from hiddenroles.rooms.state import Change, RoomState
 from hiddenroles.store.club import Person, Place
 from hiddenroles.store.edits import Edit, RowChange
@@ -54,11 +54,26 @@ class AddBot(Command, frozen=True):
     bot: str
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        if not room.lobby.takes_bots:
-            raise Refusal("not_allowed", "Bots cannot play this game with these settings.")
-        bot, taken = room.game.bots.named(self.bot).name, _taken(room, "")
-        name = next(name for n in range(1, 99) if identity(name := f"{bot}-{n}") not in taken)
-        return Change(lobby=room.lobby.joined_by(Player(now.new_id(), short_text(name), 0, bot)))
+        return _with_bots(room, now, self.bot, 1)
+
+
+class FillWithBots(Command, frozen=True):
+    """Seats as many bots as make a good table with the people who are here, or with one to come."""
+
+    bot: str
+
+    def decide(self, room: RoomState, now: Now) -> Change:
+        return _with_bots(room, now, self.bot, room.lobby.bots_to_fill)
+
+
+def _with_bots(room: RoomState, now: Now, name: str, number: int) -> Change:
+    if not room.lobby.takes_bots:
+        raise Refusal("not_allowed", "Bots cannot play this game with these settings.")
+    bot = room.game.bots.named(name).name
+    for _ in range(number):
+        player = Player(now.new_id(), bots_nickname(bot, _taken(room, "")), 0, bot)
+        room = replace(room, lobby=room.lobby.joined_by(player))
+    return Change(lobby=room.lobby)
 
 
 def person_meant(room: RoomState, text: str) -> Person | None:

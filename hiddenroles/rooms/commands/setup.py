@@ -22,8 +22,7 @@ class SwitchGame(Command, frozen=True):
     game: str
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        settings = room.lobby.settings_by_game.get(self.game, {})
-        return prepare(room, room.lobby.set_up(self.game, settings).with_everyone(ready=False))
+        return prepare(room, room.lobby.switched_to(self.game).with_everyone(ready=False))
 
 
 class ChangeSettings(Command, frozen=True):

@@ -20,8 +20,7 @@ USUAL_PLAYERS = 5
 
 def lab_games() -> list[AnyGame]:
     """The games that the Explorer's lab offers. Those that declare a lab come first."""
-    games = (game for game in GAMES.values() if game.takes_bots or "lab" in game.parts)
-    return sorted(games, key=lambda game: "lab" not in game.parts)
+    return sorted(GAMES.values(), key=lambda game: "lab" not in game.parts)
 
 
 def game_or_default(name: str | None) -> AnyGame:
@@ -49,8 +48,7 @@ class LabSeating(NamedTuple):
         if players is None:
             counts = game.rules.player_counts(game.rules.settings())
             players = min(counts, key=lambda count: abs(count - USUAL_PLAYERS))
-        usual = game.bots.typical or game.bots.built_in[0]
-        return cls(game, players, usual if bots is None else bots, seed)
+        return cls(game, players, game.bots.usual if bots is None else bots, seed)
 
     def plan(self, settings: Mapping[str, object] | None, bots: Bots | None = None) -> Plan:
         lineup = self.bots if bots is None else bots

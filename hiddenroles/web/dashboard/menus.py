@@ -96,6 +96,11 @@ class Submenu(MenuButtons):
             self._list = select(choice.label, options)
             self.content.insert(0, self._list)
 
+    def _draw(self) -> None:
+        super()._draw()
+        if not self._shown:
+            self.desk.sheet.close()
+
     def complete(self, command: JsonObject) -> JsonObject:
         if not self._choice or self._choice.field not in command:
             return command
@@ -118,6 +123,7 @@ class Controls(MenuButtons):
         self._openers: dict[str, object] = {}
         super().__init__(desk, lambda menu: menu.main, "controls", stamped=True)
         self.follow(self._draw, "phase", "game", "has_debrief", "showing", "is_practice")
+        self.follow(self._draw, "players")
 
     def around(self, buttons: list[object]) -> list[object]:
         state, _ = self.state, self._
@@ -135,9 +141,10 @@ class Controls(MenuButtons):
             "players": _("Players"),
             "room": _("Room"),
         }
-        demo = [self._demo_link()] if state.simulated else []
+        awaits_a_person = state.players and all(player.bot for player in state.players)
+        link = [self._own_seat_link()] if state.simulated or awaits_a_person else []
         openers = [self._opener(name, label) for name, label in dialogs.items() if label]
-        return [*demo, *buttons, *openers]
+        return [*link, *buttons, *openers]
 
     def _opener(self, dialog: str, label: str) -> object:
         if label not in self._openers:
@@ -145,7 +152,7 @@ class Controls(MenuButtons):
             self._openers[label] = self.button(label, opening, f"key-{DIALOG_KEYS[dialog]}")
         return self._openers[label]
 
-    def _demo_link(self) -> object:
+    def _own_seat_link(self) -> object:
         _ = self._
         label, url = _("Play in a new tab"), f"{self.desk.link.base_url}/j/{self.state.code}"
         link = escaped('<a class="button primary" href="{}" target="_blank">{}</a>', url, label)

@@ -35,7 +35,8 @@ class SettingsSheet(Part):
         presets = MenuButtons(desk, lambda menu: menu.presets, "row fitted")
         self._top = box("row", games, presets, VariantPicker(desk))
         self.layout = box("stack")
-        self.follow(self._draw, "settings")
+        self._needs = markup()
+        self.follow(self._draw, "settings", "bots_needs")
 
     def _draw(self) -> None:
         values, declared = self.state.settings, self.game.settings
@@ -52,6 +53,9 @@ class SettingsSheet(Part):
         for name, each in self._inputs.items():
             if values[name] != self._drawn.get(name):  # Another may hold a change on its way here.
                 each.value = values[name]
+            each.widget.disabled = name in self.state.bots_needs
+        why = self._("The greyed settings are the bots'. Yours come back when the bots leave.")
+        self._needs.html = escaped('<p class="muted">{}</p>', why)
         self._drawn = values
         self._draw_fold(bool(advanced), tuned)
 
@@ -62,7 +66,8 @@ class SettingsSheet(Part):
             label += " · " + _("changed: {number}", number=tuned)
         self._fold.label = f"{'▾' if self._is_open else '▸'} {label}"
         self.layout.css_classes = ["stack", "unfolded" if self._is_open else "wide"]
-        parts = [self._top, self._cards, *[self._fold] * exists, *[self._advanced] * self._is_open]
+        parts = [self._top, *[self._needs] * bool(self.state.bots_needs), self._cards]
+        parts += [*[self._fold] * exists, *[self._advanced] * self._is_open]
         if parts != self.layout.objects:
             self.layout[:] = parts
 
@@ -137,7 +142,7 @@ class WordsSheet(Part):
         self._drawn: dict[pn.widgets.Widget, object] = {}
         own_list = line("<h3>{}</h3>", _("Your own list")), *self._own_list()
         self.layout = box("stack wide", self._status, self._built_in(), *own_list, self._report)
-        self.follow(self._draw, "deck")
+        self.follow(self._draw, "deck", "bots_words")
 
     def _built_in(self) -> pn.Column:
         _ = self._
@@ -193,7 +198,8 @@ class WordsSheet(Part):
         _ = self._
         size = _.plural("{n} word in the deck", "{n} words in the deck", deck.size)
         source = deck.title or _("Your own list") if deck.own_words else _("The built-in deck")
-        self._status.html = escaped('<p role="status"><b>{}</b> · <bdi>{}</bdi></p>', size, source)
+        status = escaped('<p role="status"><b>{}</b> · <bdi>{}</bdi></p>', size, source)
+        self._status.html = self.state.bots_words or status
         values: dict[pn.widgets.Widget, object] = {
             self._language: deck.language,
             self._difficulties: list(deck.difficulties),

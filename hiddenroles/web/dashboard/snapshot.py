@@ -83,6 +83,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     origin: str  # The address that the QR code leads to.
     is_offline: bool  # Whether the server has no address that a phone could reach.
     settings: dict[str, SettingValue]
+    bots_needs: tuple[str, ...]  # The settings that are fixed while bots are at the table.
     players: tuple[RosterRow, ...]
     hourglass: tuple[float, bool] | None  # Its length, and whether it is paused.
     talking: bool
@@ -101,6 +102,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     stranded: tuple[str, ...]  # Who has yet to scan the code of a new address.
     suggested_folder: str  # Where to save, once the data folder has disappeared.
     deck: Deck | None  # None unless the words can be chosen now. It holds no word.
+    bots_words: str  # What bots at the table make of that deck, as HTML.
     packs: tuple[str, ...]
     absent: tuple[str, ...]  # The members whom the host can seat at a table.
 
@@ -143,6 +145,7 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
         has_debrief=handle.has_debrief,
         origin=origin,
         settings=msgspec.structs.asdict(lobby.settings),
+        bots_needs=tuple(lobby.bots_needs),
         players=players,
         hourglass=time_left and (time_left.seconds, time_left.paused),
         talking=handle.running and game.screens.runs_on_the_clock(public),
@@ -160,6 +163,7 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
         is_offline=not site.addresses.own(seen_as),
         suggested_folder=str(site.rooms.storage.suggested_folder or "") if host else "",
         deck=lobby.deck if picks_words else None,
+        bots_words=_draw(handle, _, "board/bots_words.html").strip() if picks_words else "",
         packs=tuple(packs_in(site.rooms.folder / PACKS)) if picks_words else (),
         absent=tuple(person.name for person in absent),
     )

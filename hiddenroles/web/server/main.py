@@ -13,11 +13,13 @@ import time
 import webbrowser
 from collections.abc import Callable
 from contextlib import closing, suppress
+from itertools import product
 from pathlib import Path
 from urllib.parse import urlencode
 
 from hiddenroles.engine.refusal import Refusal
-from hiddenroles.i18n import Language, translator
+from hiddenroles.games import GAMES
+from hiddenroles.i18n import LANGUAGES, Language, translator
 from hiddenroles.rooms.handles import Host
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.rooms.seat import Seat
@@ -120,6 +122,7 @@ def serve_until_stopped(
                 loop.call_soon_threadsafe(stopped.set)
 
         with closing(Site(rooms, addresses)) as site:
+            _load_bots()
             server = _listen(site, addresses.port or 0, *addresses.spare_ports)
             addresses.port = server.port
             gc.freeze()  # Panel collects garbage after tabs have closed, and all rooms wait.
@@ -138,6 +141,14 @@ def serve_until_stopped(
             asyncio.run(serve(rooms))
     finally:
         all_closed.set()
+
+
+def _load_bots() -> None:
+    """Load the games' bots and what they know now, since later every room would wait for it."""
+    for game, language in product(GAMES.values(), LANGUAGES):
+        if known_words := game.bots.known_words:
+            with suppress(Exception):  # A game's fault shows in its own rooms alone.
+                known_words(language)
 
 
 def _listen(site: Site, port: int, *spare_ports: int) -> PanelServer:

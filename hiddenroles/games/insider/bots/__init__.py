@@ -9,6 +9,7 @@ from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.settings import Settings
 from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.kit import N_, GameBots, RandomBot, Stepping, Translator
+from hiddenroles.words.knowledge import find_question, knowledge
 
 
 def _fill_in(move: m.Move, draw_word: Callable[[], str]) -> m.Move:
@@ -17,13 +18,20 @@ def _fill_in(move: m.Move, draw_word: Callable[[], str]) -> m.Move:
     return move
 
 
+def _known_words(language: str) -> tuple[str, ...]:
+    find_question("")  # Its index would else be built in the middle of a match.
+    return knowledge(language).words
+
+
 BOTS = GameBots(
     built_in=(RandomBot, Easy, Normal, Hard),
     levels={N_("Easy bot"): "easy", N_("Normal bot"): "normal", N_("Hard bot"): "hard"},
     pace=PACE,
     needs={"questions": "typed", "voting": "phones", "custom_word": False},
     thinking_seconds=(2.5, 7.0),
-    demo_settings={"question_seconds": 60, "discussion_seconds": 30, "voting": "phones"},
+    known_words=_known_words,
+    demo_lineup=("normal",) * 4,
+    demo_settings={"discussion_seconds": 120},
     caveat="Bots ask from a table and cannot read faces, so people will play otherwise.",
     play_out=play_out,
     fill_in=_fill_in,
