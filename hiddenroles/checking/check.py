@@ -62,6 +62,7 @@ def _setups(game: AnyGame, seed: int) -> Iterator[Setup]:
     """The defaults with the fewest and the most players, the presets, and then random ones."""
     rng = Random(seed)
     named = [{}, {}, *(preset.settings for preset in game.presets.values())]
+    named += [game.bots.needs] * bool(game.bots.needs)
     for number in count():
         given = named[number] if number < len(named) else {
             name: _any_value(setting, rng)

@@ -51,8 +51,9 @@ class Witness:
 
     def hear(self, happening: Happening) -> None:
         """Take in what has happened, and check each event that a viewer hears of it."""
-        actor, deed, facts = happening
+        actor, deed, facts, refusal = happening
         told = [(audience, event, repr(event)) for audience, event in facts]
+        self.see(None if actor == HOST else actor, {f"reply to {deed}": refusal or "accepted"})
         for viewer in self._known:
             heard = [(event, text) for audience, event, text in told if hears(viewer, audience)]
             news: list[Hashable] = [text for event, text in heard if self._may_know(viewer, event)]

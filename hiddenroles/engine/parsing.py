@@ -82,9 +82,13 @@ def seat_named(name: object, names: Sequence[str]) -> int:
 
 
 @cache
+def fields_of(kind: type) -> tuple[inspect.Field, ...]:
+    return getattr(inspect.type_info(kind), "fields", ())
+
+
+@cache
 def _field_types(kind: type) -> dict[str, inspect.Type]:
-    fields: Iterable[inspect.Field] = getattr(inspect.type_info(kind), "fields", ())
-    return {field.encode_name: field.type for field in fields}
+    return {field.encode_name: field.type for field in fields_of(kind)}
 
 
 def _in_fields(body: Mapping[str, object], kind: type, change: _Change) -> JsonObject:

@@ -55,7 +55,7 @@ def actors(play):
 
 
 def filled_in(move):
-    return insider.SetWord("vlastní") if move == insider.SetWord() else move
+    return type(move)("vlastní") if hasattr(move, "text") else move
 
 
 def console_moves(play):
@@ -109,6 +109,7 @@ def all_moves(play):
         *(kind(seat) for kind in (i.Accuse, i.Vote, i.BreakTie) for seat in [*seats, None]),
         *(kind(flag) for kind in (i.Hands, i.RaiseHand) for flag in (True, False)),
         *map(i.Guessed, seats),
+        *(i.Ask(), i.Guess(), i.Strike(0), i.Suspect(-1), i.Suspect(len(play.players))),
         *(i.SetWord(), i.Confirm(), i.ChangeWord(), i.Answer("no"), i.NotGuessed(), i.Proceed()),
         *(i.EndDiscussion(), i.SkipVote(), i.Reveal(), CarryOn(), rozvrat.Choice("save")),
         *(rozvrat.Choice(action, seat) for action in ("snoop", "rozvrat") for seat in seats),
@@ -170,12 +171,12 @@ def test_the_host_alone_brings_any_match_to_a_real_ending(game, data, moves, onl
         options = [move for move in play.options(HOST) if move != insider.SkipVote()]
         if play.outcome or play.phase == "table":
             break
-        step = play.public.step
+        step, asked = play.public.step, len(getattr(play.public, "open_questions", ()))
         if CarryOn() not in options:
             play.time_up()
         else:
             play.do(HOST, CarryOn() if only_carries_on else play.rng.choice(options))
-        assert play.public.step > step
+        assert play.public.step > step or len(play.public.open_questions) < asked
     if not play.outcome and play.public.rounds_played() is not None:
         play.abort()
     assert play.outcome[0] in ("won", "nobody", "draw", "capped")

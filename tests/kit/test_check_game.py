@@ -1,6 +1,7 @@
 """`check_game` passes sound games, and says what to mend in broken ones."""
 
 import sys
+from dataclasses import replace
 from importlib import import_module
 from uuid import uuid4
 
@@ -8,13 +9,41 @@ import pytest
 
 from hiddenroles.games import BUILT_IN, GAMES
 from hiddenroles.i18n import translator
-from hiddenroles.kit import BrokenGame, check_game
+from hiddenroles.kit import BrokenGame, Refusal, check_game
 from hiddenroles.starter import write_game
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_our_own_games_pass(name):
     check_game(GAMES[name])
+
+
+def refuses_the_word(state, actor, move):
+    if getattr(move, "text", None) == state.word:
+        raise Refusal("bad_text", "That is the word.")
+
+
+def crashes_at(kind):
+    return lambda state, actor, move: 1 / (move.type != kind)
+
+
+@pytest.mark.parametrize(
+    ("fault", "complaint"),
+    [
+        (refuses_the_word, "That is the word."),
+        *((crashes_at(kind), "ZeroDivision") for kind in ("withdraw", "strike", "suspect", "undo")),
+    ],
+)
+def test_typed_texts_and_moves_that_are_no_options_are_tried(fault, complaint):
+    game = GAMES["insider"]
+
+    def decide(state, actor, move, moment):
+        fault(state, actor, move)
+        return game.rules.decide(state, actor, move, moment)
+
+    bots = replace(game.bots, needs={"questions": "typed"})
+    with pytest.raises(BrokenGame, match=complaint):
+        check_game(replace(game, rules=replace(game.rules, decide=decide), bots=bots), setups=3)
 
 
 @pytest.fixture

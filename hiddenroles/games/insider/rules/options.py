@@ -5,6 +5,7 @@ from typing import Literal, get_args
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.settings import Settings
 from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.games.insider.rules.typed import why_not_ask
 from hiddenroles.kit import HOST, CarryOn, Undo
 
 READING_SECONDS = 10
@@ -75,7 +76,7 @@ def options(view: InsiderState, actor: int) -> list[m.Move]:
         if view.phase == "word" and view.changes_left:
             moves.append(m.ChangeWord())
         moves += _public_taps(view)
-    elif _takes_questions(view) and not view.open_question_of(actor):
+    elif _is_asker(view, actor) and not why_not_ask(view, actor):
         moves += [m.Ask(), m.Guess()]
     return moves
 
@@ -86,7 +87,7 @@ def allows(view: InsiderState, actor: int, move: m.Move) -> bool:
         case m.SetWord():
             return m.SetWord() in options(view, actor)
         case m.Ask() | m.Guess():  # A second one gets a refusal that says why.
-            return _takes_questions(view) and not presides
+            return _is_asker(view, actor)
         case m.Withdraw():
             return view.open_question_of(actor) is not None
         case m.Strike():
@@ -112,11 +113,11 @@ def _is_possible(view: InsiderState, actor: int, claim: m.Suspect) -> bool:
         question = view.questions.get(claim.number)
         if not question or question.asker != claim.player:
             return False
-    return claim.player not in (actor, view.leader)
+    return claim.player != actor and claim.player in [None, *view.askers]
 
 
-def _takes_questions(view: InsiderState) -> bool:
-    return view.is_typed and view.phase == "questions"
+def _is_asker(view: InsiderState, actor: int) -> bool:
+    return view.is_typed and view.phase == "questions" and actor in view.askers
 
 
 def undoable(view: InsiderState) -> m.EntryKind | Literal["answer"] | None:

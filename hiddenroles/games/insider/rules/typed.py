@@ -10,12 +10,19 @@ MOST_QUESTIONS = 100
 """A player's questions and guesses in one match, with those that were withdrawn or struck."""
 
 
-def ask(state: InsiderState, seat: int, move: m.Ask | m.Guess, seconds: float) -> Facts:
-    if state.open_question_of(seat):
-        raise Refusal("not_allowed", "Your last question is still open. Wait, or withdraw it.")
-    if state.times_asked.get(seat, 0) >= MOST_QUESTIONS:
+def why_not_ask(view: InsiderState, seat: int) -> Refusal | None:
+    """The refusal that an asker would get now, whatever they typed."""
+    if view.open_question_of(seat):
+        return Refusal("not_allowed", "Your last question is still open. Wait, or withdraw it.")
+    if view.times_asked.get(seat, 0) >= MOST_QUESTIONS:
         message = N_("You have asked {limit} times, which is the most for one match.")
-        raise Refusal("not_allowed", message, limit=MOST_QUESTIONS)
+        return Refusal("not_allowed", message, limit=MOST_QUESTIONS)
+    return None
+
+
+def ask(state: InsiderState, seat: int, move: m.Ask | m.Guess, seconds: float) -> Facts:
+    if refusal := why_not_ask(state, seat):
+        raise refusal
     text, number = short_text(move.text or "", LONGEST_QUESTION), sum(state.times_asked.values())
     yield EVERYONE, m.Asked(number + 1, seat, text, isinstance(move, m.Guess), seconds)
 
@@ -25,10 +32,9 @@ def answer(question: Question, reply: m.Reply, seconds: float) -> Facts:
 
 
 def accepted_question(state: InsiderState, guesser: int) -> Question | None:
-    """The question that the Leader takes for a player's guess: an open one, or a fresh Yes."""
-    answered = state.answered
-    is_fresh = answered and (answered[-1].asker, answered[-1].answer) == (guesser, "yes")
-    return state.open_question_of(guesser) or (answered[-1] if is_fresh else None)
+    """The question that the Leader takes for a player's guess: their oldest open, or a fresh Yes."""
+    fresh = [question for question in state.answered[-1:] if question.answer == "yes"]
+    return next((each for each in state.open_questions + fresh if each.asker == guesser), None)
 
 
 def is_the_word(view: InsiderState, question: Question) -> bool:

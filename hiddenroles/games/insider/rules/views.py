@@ -17,6 +17,8 @@ def reveals(state: InsiderState, viewer: int | None, message: Event | m.Move) ->
             return state.is_guessed or (viewer is not None and state.roles[viewer] != "civilian")
         case m.TraitorAnnounced() | m.BallotsOpened() | m.CardTurned() | m.Accused():
             return True
+        case m.Answered() | m.WordGuessed():  # Carrying on compares the last guesses with the word.
+            return state.ran_out_at is not None
         case m.SetWord() | m.Vote() | m.RaiseHand():
             return False
     return isinstance(message, Command)
