@@ -1,6 +1,6 @@
 """Between JSON and typed values. The rules number the seats, and JSON has the nicknames."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from numbers import Integral
 from typing import Annotated, Any, SupportsInt, TypeGuard, TypeVar, overload
@@ -16,6 +16,9 @@ JsonObject = dict[str, object]
 _Change = Callable[[object], object]
 SeatNumber = Annotated[int, Meta(extra={"is_seat": True})]
 """A player's seat, from 0. A field of this type has their nickname in JSON and in sentences."""
+SeatText = Annotated[str, Meta(extra={"is_seat_text": True})]
+"""A field of an event for a text that the event's `seat` typed. It is erased with that person."""
+_SEAT_TEXT = inspect.type_info(SeatText)
 
 
 @overload
@@ -84,6 +87,30 @@ def seat_named(name: object, names: Sequence[str]) -> int:
 @cache
 def fields_of(kind: type) -> tuple[inspect.Field, ...]:
     return getattr(inspect.type_info(kind), "fields", ())
+
+
+def leaves_of(kind: inspect.Type, seen: set[int]) -> Iterator[inspect.Type]:
+    """The plain types that a type is made of. A `SeatText` also comes as itself."""
+    if id(kind) in seen:
+        return
+    seen.add(id(kind))
+    parts = [field.type for field in getattr(kind, "fields", ())]
+    parts += [*getattr(kind, "types", ()), *getattr(kind, "item_types", ())]
+    names = "type", "item_type", "key_type", "value_type"
+    parts += [getattr(kind, name) for name in names if hasattr(kind, name)]
+    if isinstance(kind, inspect.TypedDictType):
+        yield inspect.LiteralType(tuple(field.name for field in kind.fields))
+    if kind == _SEAT_TEXT:
+        yield kind
+    for part in parts:
+        yield from leaves_of(part, seen)
+    if not parts:
+        yield kind
+
+
+def seat_text_fields(kind: type) -> list[str]:
+    """The names of an event's fields that hold a `SeatText`, however deep."""
+    return [field.name for field in fields_of(kind) if _SEAT_TEXT in leaves_of(field.type, set())]
 
 
 @cache

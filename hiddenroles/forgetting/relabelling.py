@@ -17,8 +17,10 @@ from hiddenroles.kit.record import Header
 from hiddenroles.rooms.lobby import Player
 from hiddenroles.store.club import Apart, Person, Seating, select
 from hiddenroles.store.damage import DAMAGE, as_text, from_json
-from hiddenroles.store.event_values import with_open_values
+from hiddenroles.store.event_values import with_open_values, with_seat_texts
 from hiddenroles.store.rows import HeaderRow, MatchRow, to_json
+
+ERASED_TEXT = "…"
 
 
 class Relabelling(Rewriting):
@@ -92,10 +94,14 @@ class Relabelling(Rewriting):
             secrets = secrets.without_seat(player_id, "erased")
         return parts._replace(lobby=replace(lobby, players=players, former=former), secrets=secrets)
 
+    def _is_theirs(self, where: str, player_id: str) -> bool:
+        seat = where, player_id
+        return seat in self.seats or (seat not in self.stored.seated and player_id in self._links)
+
     def _nickname(self, where: str, player_id: str, name: str) -> str:
         """What a player is called afterwards in a match or a room."""
         seat = where, player_id
-        if seat in self.seats or (seat not in self.stored.seated and player_id in self._links):
+        if self._is_theirs(*seat):
             return self.erasure.label
         if not self.names.is_name(name):
             return name
@@ -148,6 +154,11 @@ class Relabelling(Rewriting):
             is_typed = isinstance(found, str) and found not in own_texts
             return self.names.without_names(found, home) if is_typed else found
 
+        theirs = [
+            n for n, p in enumerate(row.players) if self._is_theirs(row.match_id, p.player_id)
+        ]
+        if getattr(event, "seat", None) in theirs:
+            event = with_seat_texts(event, ERASED_TEXT)
         return replace(with_open_values(event, value), **self._new_name(event, row))
 
     def _without_game(self, data: bytes, event: Event | None, row: HeaderRow, home: str) -> str:

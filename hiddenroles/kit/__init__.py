@@ -22,7 +22,7 @@ from hiddenroles.engine.messages import (
     Signed,
     Undo,
 )
-from hiddenroles.engine.parsing import JsonObject, SeatNumber
+from hiddenroles.engine.parsing import JsonObject, SeatNumber, SeatText
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import Author, Facts, Moment, PublicDeck, Rules, State
 from hiddenroles.engine.settings import About, GameSettings, Seconds, between
@@ -58,7 +58,7 @@ __all__ = [  # noqa: RUF022
     "Rules", "State", "Command", "Event", "Struct", "SeatNumber", "Moment", "Fact", "Facts",
     "Audience", "EVERYONE", "REFEREE", "HOST", "GAME_MASTER", "Ended", "Ending", "LeftRoom",
     "CarryOn", "Undo", "Refusal", "short_text", "JsonObject", "Author", "Signed",
-    "PublicDeck",
+    "PublicDeck", "SeatText",
     # Words and screens
     "Narrator", "Translator", "N_", "Prompt", "Highlight", "Line", "Screens", "MenuItem",
     "FieldChoice", "Slide",

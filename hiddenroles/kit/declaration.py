@@ -12,6 +12,7 @@ import msgspec
 from hiddenroles import theme
 from hiddenroles.engine.declaring import BrokenGame
 from hiddenroles.engine.messages import COMMON_EVENTS, Event
+from hiddenroles.engine.parsing import seat_text_fields
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import MAX_PLAYERS, Rules
 from hiddenroles.engine.settings import About, GameSettings, read_settings
@@ -111,6 +112,8 @@ def _check_events(events: tuple[type[Event], ...]) -> None:
             msgspec.json.Decoder(event)
         except (TypeError, NameError) as error:
             raise BrokenGame(f"The event {event.__name__} cannot be stored: {error}") from error
+        if seat_text_fields(event) and "seat" not in event.__struct_fields__:
+            raise BrokenGame(f"{event.__name__} has a SeatText, so it needs its author's `seat`.")
     _check_unique("Two events, its own or those of every game, are stored as", _tags(events))
 
 

@@ -14,6 +14,7 @@ from msgspec import Struct, inspect
 from msgspec.structs import replace
 
 from hiddenroles.engine.messages import COMMON_EVENTS, Event
+from hiddenroles.engine.parsing import leaves_of, seat_text_fields
 from hiddenroles.kit.game import AnyGame
 
 E = TypeVar("E", bound=Event)
@@ -25,12 +26,25 @@ def with_open_values(event: E, change: Callable[[object], object]) -> E:
     return cast(E, _changed(event, change, frozenset()))
 
 
+def with_seat_texts(event: E, text: str) -> E:
+    """The event with this text for each `SeatText`."""
+
+    def change(value: object) -> object:
+        return text if isinstance(value, str) else value
+
+    kind = type(event)
+    fields = {name: _open_fields(kind)[name] for name in seat_text_fields(kind)}
+    return replace(
+        event, **{n: _changed(getattr(event, n), change, own) for n, own in fields.items()}
+    )
+
+
 @cache
 def types_with_text(game: AnyGame) -> tuple[str, ...]:
     return tuple(
         str(kind.__struct_config__.tag)
         for kind in (*COMMON_EVENTS, *game.rules.events)
-        for leaves in [_leaves(inspect.type_info(kind), set())]
+        for leaves in [leaves_of(inspect.type_info(kind), set())]
         if any(isinstance(leaf, inspect.StrType | inspect.AnyType) for leaf in leaves)
     )
 
@@ -62,25 +76,8 @@ def _open_fields(kind: type[Struct]) -> dict[str, frozenset[object]]:
     """The fields that can hold an open value, each with the labels that it can hold too."""
     found: dict[str, frozenset[object]] = {}
     for field in cast(inspect.StructType, inspect.type_info(kind)).fields:
-        leaves = list(_leaves(field.type, set()))
+        leaves = list(leaves_of(field.type, set()))
         if not all(isinstance(leaf, _CLOSED) for leaf in leaves):
             literals = (leaf for leaf in leaves if isinstance(leaf, inspect.LiteralType))
             found[field.name] = frozenset(value for each in literals for value in each.values)
     return found
-
-
-def _leaves(kind: inspect.Type, seen: set[int]) -> Iterator[inspect.Type]:
-    """The plain types that a type is made of."""
-    if id(kind) in seen:
-        return
-    seen.add(id(kind))
-    parts = [field.type for field in getattr(kind, "fields", ())]
-    parts += [*getattr(kind, "types", ()), *getattr(kind, "item_types", ())]
-    names = "type", "item_type", "key_type", "value_type"
-    parts += [getattr(kind, name) for name in names if hasattr(kind, name)]
-    if isinstance(kind, inspect.TypedDictType):
-        yield inspect.LiteralType(tuple(field.name for field in kind.fields))
-    for part in parts:
-        yield from _leaves(part, seen)
-    if not parts:
-        yield kind

@@ -41,9 +41,8 @@ def test_typed_texts_and_moves_that_are_no_options_are_tried(fault, complaint):
         fault(state, actor, move)
         return game.rules.decide(state, actor, move, moment)
 
-    bots = replace(game.bots, needs={"questions": "typed"})
     with pytest.raises(BrokenGame, match=complaint):
-        check_game(replace(game, rules=replace(game.rules, decide=decide), bots=bots), setups=3)
+        check_game(replace(game, rules=replace(game.rules, decide=decide)), setups=3)
 
 
 @pytest.fixture

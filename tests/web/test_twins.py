@@ -14,8 +14,8 @@ pytestmark = pytest.mark.slow
 
 PAIRS = 6
 TWISTS = {
-    "word": ("insider", {}),
-    "cards": ("insider", {}),
+    "word": ("insider", {"questions": "aloud"}),
+    "cards": ("insider", {"questions": "aloud"}),
     "ballot": ("insider", {"voting": "phones"}),
     "choices": ("rozvrat", {"mode": "phones"}),
     "entries": ("rozvrat", {"mode": "table"}),

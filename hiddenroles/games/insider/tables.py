@@ -1,12 +1,14 @@
 """Zasvěcenec's tables. `docs/analysis/data-dictionary.md` says what their columns mean."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Annotated, Literal
 
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.kit import Excerpt, GameTables, Row, Table
 from hiddenroles.words.builtin import CATEGORIES, DIFFICULTIES, builtin_words, labels_of
+from hiddenroles.words.knowledge import known_questions
 
 
 class InsiderRow(Row):
@@ -83,6 +85,13 @@ def _votes(match: Excerpt[InsiderState]) -> Iterator[VoteRow]:
         yield VoteRow(match.header.match_id, ballot.poll, player, choice, opened)
 
 
+@cache
+def _own_texts(types_words: bool) -> frozenset[str]:
+    """The table's wordings, and the deck. A custom word is typed, even if a deck has it too."""
+    wordings = frozenset(text for each in known_questions().values() for text in each.en + each.cs)
+    return wordings if types_words else wordings.union(builtin_words(), CATEGORIES, DIFFICULTIES)
+
+
 _DECIDING_EVENTS = (
     "revealed", "word_changed", "word_guessed", "word_missed",
     "phase_began", "hands_counted", "accused", "traitor_missed", "entry_undone",
@@ -94,8 +103,7 @@ TABLES = GameTables(
         Table("answers", AnswerRow, _answers, ("answered", "answer_undone", "struck")),
         Table("votes", VoteRow, _votes, ("ballot_cast", "ballots_opened", "entry_undone")),
     ),
-    # A typed word is never the game's own, even if a deck has it too.
-    own_texts=lambda settings: () if settings.types_words else builtin_words(),
+    own_texts=lambda settings: _own_texts(settings.types_words),
     match_events=(),
     seat_events=("role_dealt",),
 )

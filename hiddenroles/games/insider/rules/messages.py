@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import UNSET, UnsetType
 
-from hiddenroles.kit import CarryOn, Command, Event, PublicDeck, SeatNumber, Struct, Undo
+from hiddenroles.kit import CarryOn, Command, Event, PublicDeck, SeatNumber, SeatText, Struct, Undo
 
 Role = Literal["leader", "insider", "civilian", "traitor"]
 Reply = Literal["yes", "no", "dont_know"]
@@ -153,7 +153,7 @@ class DeckNamed(Event, frozen=True):
 class Asked(Event, frozen=True):
     number: int
     seat: int
-    text: str
+    text: SeatText
     guess: bool
     seconds: float
 
