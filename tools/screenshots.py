@@ -16,6 +16,7 @@ from playwright.sync_api import sync_playwright
 
 import hiddenroles.games  # noqa: F401 (It adds their catalogues.)
 from hiddenroles.i18n import translator
+from hiddenroles.words.knowledge import knowledge
 from tools.evening import expect_live, open_screens
 from tools.pages import Devices, holding, launch_chromium, open_tab, tap
 from tools.server import HOST_KEY, Player, Server
@@ -26,7 +27,9 @@ CROWD = [
     f"{name} Nepomucký-Vlčková"[:20]
     for name in [*FRIENDS, "Gita", "Hynek", "Iva", "Jáchym", "Klára", "Luboš"]
 ]
-SCENES = ("zasvecenec", "slips", "rozvrat", "first_strike", "party", "table", "host_pages")
+SCENES = (
+    "zasvecenec", "typed", "slips", "rozvrat", "first_strike", "party", "table", "host_pages",
+)  # fmt: skip
 IN_THE_HOSTS_GUIDE = ("groups", "evening", "reveal", "news", "console", "standings")
 IN_THE_MANUAL = {
     "en": (*IN_THE_HOSTS_GUIDE, "debrief-belief", "explorer"),
@@ -94,6 +97,43 @@ class Studio:
         leader.play("reveal")
         self.shoot_both("reveal", board, phones[civilian])
         self.shoot_debrief("insider", room)
+
+    def typed(self):
+        """Typed questions, from the first one to the votes. A crowd asks more, and at length."""
+        _, language = self.translate, self.options["locale"]
+        room = self.server.open_room("insider", self.names, questions="typed", voting="phones")
+        room.start().everyone_plays("confirm")
+        leader = room.with_role("leader")
+        me, *others = askers = [player for player in room.players if player is not leader]
+        board = self.open("projector", room.link("host_url"))
+        phone, leaders = self.open("phone", me.url), self.open("phone", leader.url)
+        expect_live(board)
+        self.shoot_both("typed-start", board, phone)
+        texts, chance = iter(knowledge(language).questions[::3]), Random(1)
+        for asker in askers * 3:
+            asker.play("ask", next(texts))
+            leader.play("answer", answer=chance.choice(["yes", "yes", "no", "no", "dont_know"]))
+        for asker in askers[::-1]:
+            is_long = self.names == CROWD
+            asker.play("ask", (f"{next(texts)} " * (9 if is_long else 1))[:100])
+        self.shoot_both("typed", board, phone)
+        self.shoot("phone-typed-leader", leaders)
+        self.shoot_dialogs("typed", board, "Tap for the Leader", "Strike a question")
+        phone.set_viewport_size({"width": 360, "height": 330})  # What a keyboard leaves.
+        phone.get_by_role("textbox").fill({"cs": "je to vet", "en": "is it big"}[language])
+        self.shoot("phone-typed-keyboard", phone)
+        phone.set_viewport_size({"width": 360, "height": 640})
+        leader.play("guessed", player=others[-1].name)
+        for asker in others:
+            claim = {"type": "suspect", "player": me.name, "number": chance.choice([1, None])}
+            asker.post(claim | {"stamp": asker.document["stamp"]})
+        self.shoot_both("typed-discussion", board, phone)
+        tap(phone, _("I suspect…"))
+        tap(phone, others[0].name)
+        self.shoot("phone-typed-suspect", phone)
+        leader.play("end_discussion")
+        room.everyone_plays("raise_hand", raised=False)
+        self.shoot_both("typed-vote", board, phone)
 
     def rozvrat(self):
         room = self.server.open_room("rozvrat", self.names, open_table=True, round_cap=40).start()

@@ -31,7 +31,7 @@ from hiddenroles.i18n import N_, Translator
 from hiddenroles.kit.bots import Bot, BotTable, GameBots, GameLab, Pace, RandomBot
 from hiddenroles.kit.game import Game, Preset
 from hiddenroles.kit.narration import Highlight, Line, Narrator, Prompt, Slide
-from hiddenroles.kit.record import Cast, Record
+from hiddenroles.kit.record import Cast, Participant, Record
 from hiddenroles.kit.screens import FieldChoice, MenuItem, Screens
 from hiddenroles.kit.stepping import Review, Stepping
 from hiddenroles.kit.tables import Excerpt, GameTables, Row, Table
@@ -61,7 +61,7 @@ __all__ = [  # noqa: RUF022
     "PublicDeck", "SeatText",
     # Words and screens
     "Narrator", "Translator", "N_", "Prompt", "Highlight", "Line", "Screens", "MenuItem",
-    "FieldChoice", "Slide",
+    "FieldChoice", "Slide", "Participant",
     # Bots and analysis
     "GameBots", "Bot", "RandomBot", "BotTable", "Pace", "GameTables", "Table", "Row", "Excerpt",
     "Record", "Cast", "Summary", "Habit", "Stepping", "GameLab", "Review",

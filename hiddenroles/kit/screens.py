@@ -7,11 +7,13 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.engine.refusal import not_allowed
 from hiddenroles.engine.rules import M, S
 from hiddenroles.i18n import N_, Translator
+from hiddenroles.kit.record import Participant
 
 Lifetime = Literal["tap", "step", "match"]
-Style = Literal["", "primary", "on", "quiet", "danger"]
+Style = Literal["", "primary", "on", "quiet", "danger", "caption"]
 
 
 class FieldChoice(Struct, frozen=True):
@@ -84,7 +86,8 @@ class Screens(Generic[S, M]):
     shows_moves_of_others: ClassVar[bool] = True
     """Whether a phone is drawn anew at each event that its seat hears.
 
-    False saves time: it is then drawn only at a new step, and after its own player's move.
+    False saves time: it is then drawn only at a new step, after its own player's move, and when
+    `menu_depends_on` changes.
     """
 
     def cost_of_leaving(self, view: S, seat: int) -> str | None:
@@ -124,6 +127,13 @@ class Screens(Generic[S, M]):
         """The numbers of the `data-counter`s in `phone.html`, which go apart from the page."""
         return {}
 
+    def read_typed(self, view: S, cast: Sequence[Participant], text: str) -> M | None:
+        """The move that a text from the form `data-typed` stands for, by the public's state.
+
+        With None nothing is sent, and `suggestions.html` is drawn with `is_unclear`.
+        """
+        raise not_allowed()
+
     # Big screens
 
     def runs_on_the_clock(self, view: S) -> bool:
@@ -139,7 +149,7 @@ class Screens(Generic[S, M]):
         return None
 
     def shows_feed(self, view: S) -> bool:
-        """Whether the board has room for the latest public events."""
+        """Whether the board has room for the latest public events, and for a large hourglass."""
         return True
 
     def reveal_seconds(self, view: S) -> float:

@@ -17,6 +17,7 @@ PHONE_BUNDLES = {
         "morph.js", "hourglass.js", "watchdog.js", "taps.js", "awake.js", "live.js",
         "counters.js", "tab_title.js", "phone.js",
     ),
+    "typing.js": ("typing.js",),
 }  # fmt: skip
 _COMMENT_LINE = re.compile(r"^ *(//.*|/\*.*\*/)\n", re.MULTILINE)
 
@@ -39,8 +40,12 @@ BOOT_HASH = "sha256-" + b64encode(sha256(BOOT_SCRIPT.encode()).digest()).decode(
 @cache
 def _bundle(name: str, game: str, games: tuple[str, ...]) -> str:
     """One of the files that a phone loads. The styles have only this game's, so none can clash."""
-    text = _COMMENT_LINE.sub("", script(*PHONE_BUNDLES[name]))
-    return _tokens(":root") + text + _of_game(game, name) if name.endswith(".css") else text
+    parts = PHONE_BUNDLES[name]
+    if name.endswith(".css"):
+        text = _tokens(":root") + script(*parts) + "".join(_of_game(game, part) for part in parts)
+    else:
+        text = script(*parts)
+    return _COMMENT_LINE.sub("", text)
 
 
 @cache

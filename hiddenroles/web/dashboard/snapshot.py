@@ -86,7 +86,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     bots_needs: tuple[str, ...]  # The settings that are fixed while bots are at the table.
     players: tuple[RosterRow, ...]
     hourglass: tuple[float, bool] | None  # Its length, and whether it is paused.
-    talking: bool
+    talking: bool  # Whether the hourglass is large.
     reveal_seconds: float  # How long the stage takes to tell the ending or the news.
     showing: Showing
     is_practice: bool
@@ -120,6 +120,7 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
     estimate = None if isinstance(handle, Console) else _estimate(site, handle)
     unreachable = site.addresses.warning_about(origin)
     stage, aside, players, heatmap = draw_board(handle, _, origin, unreachable, estimate)
+    is_talk = handle.running and game.screens.runs_on_the_clock(public)
     heading, group = handle.heading(_), handle.roster.group
     absent = handle.roster.to_pick_from if host and lobby.at_table else []
     if handle.showing.kind == "standings" and not isinstance(handle, Console):
@@ -148,7 +149,7 @@ def take_snapshot(site: Site, handle: Board, seen_as: str, language: str | None 
         bots_needs=tuple(lobby.bots_needs),
         players=players,
         hourglass=time_left and (time_left.seconds, time_left.paused),
-        talking=handle.running and game.screens.runs_on_the_clock(public),
+        talking=is_talk and game.screens.shows_feed(public),
         reveal_seconds=0 if phase == "lobby" else game.screens.reveal_seconds(public),
         showing=handle.showing,
         is_practice=lobby.is_practice,

@@ -48,7 +48,7 @@ def _public_part(seat: Seat, language: str) -> PublicPart:
     _, waiting = translator(language, game.package), seat.waiting_for
     moved = [player.name for player in lobby.players if player.moved]
     shown = {"lobby": lobby, "phase": phase, "view": view, "waiting": waiting, "moved": moved}
-    status = render("phone/status.html", language, game, **shown)
+    status = render("phone/status.html", language, game, cast=seat.cast, **shown)
     regions = {"title": f"<h1>{escape(seat.heading(_))}</h1>", "status": status}
     buzzing = waiting if running and game.screens.waits_for_everyone(view) else ()
     suspense = 0 if phase == "lobby" else game.screens.suspense_seconds(view)
@@ -91,6 +91,7 @@ class PhoneScreen:
         self._drawn_record: tuple[OwnRecord | None, str] = None, ""
         self.wants_host_menu = False
         """Whether the phone has it open. It is drawn only then."""
+        self._typed: tuple[str, bool] | None = None
         self.advice: Future[Weighed | None] | None = None
         """The review of this player's moves, if the match that has just ended has one."""
 
@@ -102,15 +103,18 @@ class PhoneScreen:
         regions = dict(public.regions)
         beside = public.teaches, seat.signed, seat.request_number, self.record, self._weighed()
         setting = lobby, public.phase, beside, seat.is_named_by_host
-        moves = (stamp, seat.last_heard) if screens.shows_moves_of_others else stamp
+        menu = view and screens.menu_depends_on(view)
+        moves = stamp, seat.last_heard if screens.shows_moves_of_others else menu
         moment = setting, moves, self._sharing and public.version
         if is_passing := self._must_ask():
             regions |= self._pass_screen()
         elif moment != self._moment:
-            regions |= self._own_regions(public, view, setting, moves)
+            regions |= self._own_regions(public, view, setting, moves, menu)
             self._moment = moment
         if self.wants_host_menu or "hosting" in self._sent:
             regions["hosting"] = self._host_menu()
+        if self._typed and public.running and not is_passing:
+            regions["suggestions"] = self._suggestions(*self._typed)
         changed = {
             name: html for name, html in regions.items() if hash(html) != self._sent.get(name)
         }
@@ -139,6 +143,11 @@ class PhoneScreen:
         self._marks, self._step = marks, public.step
         return frame
 
+    def suggest_for(self, text: str, is_unclear: bool = False) -> None:
+        """Draw suggestions for what the phone's field holds, from the next frame on."""
+        self._typed = text, is_unclear
+        self._sent.pop("suggestions", None)  # The field may be a new one.
+
     @property
     def fingerprint(self) -> str:
         """A mark of all that has been drawn, by which a page can say that it has it already."""
@@ -165,6 +174,11 @@ class PhoneScreen:
         stamp = partial(stamps.shortened, seat.host_stamp)
         return self._render("host_menu", items=items, stamp=stamp) if items else ""
 
+    def _suggestions(self, text: str, is_unclear: bool) -> str:
+        """They are drawn from the public's state, so that they cannot depend on a secret."""
+        shown = {"view": self._seat.public, "cast": self._seat.cast}
+        return self._render("suggestions", text=text, is_unclear=is_unclear, **shown)
+
     def _pass_screen(self) -> dict[str, str]:
         """The screen that says whom to pass the phone to: if possible, an awaited player."""
         seat, seats = self._seat, [self._seat, *self._present]
@@ -179,11 +193,10 @@ class PhoneScreen:
         }
 
     def _own_regions(
-        self, public: PublicPart, view: State | None, setting: object, moves: object
+        self, public: PublicPart, view: State | None, setting: object, moves: object, menu: object
     ) -> dict[str, str]:
         """Draw this seat's regions whose inputs have changed, and always its secret card."""
         seat, lobby, screens = self._seat, public.lobby, public.game.screens
-        menu = view and screens.menu_depends_on(view)
         has_card = view and view.seat is not None
         lines = screens.card_lines(view, public.translator) if has_card else None
         grounds = {

@@ -3,10 +3,11 @@
 from asyncio import Future
 from functools import partial
 
+from msgspec import Struct
 from msgspec.json import encode
 
 from hiddenroles.background.jobs import Weighed
-from hiddenroles.engine.parsing import JsonObject
+from hiddenroles.engine.parsing import JsonObject, convert
 from hiddenroles.engine.refusal import stale
 from hiddenroles.rooms.seat import Seat
 from hiddenroles.web.phone.device import Device
@@ -81,6 +82,13 @@ class Returned(Route):
         self.set_status(204)
 
 
+class _Typed(Struct):
+    """What the phone's field holds."""
+
+    text: str
+    stamp: str | None = None
+
+
 class LivePhone(SeatSocket):
     def prepare(self) -> None:
         super().prepare()
@@ -98,11 +106,32 @@ class LivePhone(SeatSocket):
             self._screen.wants_host_menu = body.get("open") is True
             self.push()
             return
+        if body.get("type") == "typing":
+            self._screen.suggest_for(convert(body, _Typed).text)
+            self.push()
+            return
         if body.get("type") in ("ready", "unready"):
             self._set_ready(body)
+        elif body.get("type") == "typed":
+            if not self._send_typed(convert(body, _Typed)):
+                self.send(b'{"error":"unclear"}')  # With no message, as the suggestions say why.
+                return
         else:
             super().handle_command(body)
         self.send(b'{"done":true}')  # Until then, the phone would resend it after a drop.
+
+    def _send_typed(self, typed: _Typed) -> bool:
+        """Make the move that a text stands for, or else offer clearer ones and return False."""
+        seat = self.seat
+        if typed.stamp != seat.stamp or not (seat.running and seat.public):
+            raise stale()
+        move = seat.game.screens.read_typed(seat.public, seat.cast, typed.text)
+        if move is None:
+            self._screen.suggest_for(typed.text, is_unclear=True)
+            self.push()
+            return False
+        seat.submit(seat.game.rules.write_move(move, seat.public.names) | {"stamp": typed.stamp})
+        return True
 
     def _set_ready(self, body: JsonObject) -> None:
         """Make all the phone's seats ready or not. With `others_only`, skip its holder's."""

@@ -143,15 +143,15 @@ class Documents:
         self._seat = seat
         self._lobby: object = None
         self._room: JsonObject = {}
-        self._options = ("", Raw())
+        self._options: tuple[object, Raw] = None, Raw()
 
     def current(self) -> bytes:
         seat = self._seat
         lobby, phase, stamp = seat.lobby, seat.phase, seat.stamp
         if lobby is not self._lobby:
-            self._lobby, self._room, self._options = lobby, _room_fields(seat), ("", Raw())
-        if stamp != self._options[0]:
-            self._options = stamp, _options(seat, stamp)
+            self._lobby, self._room, self._options = lobby, _room_fields(seat), (None, Raw())
+        if (offer := (stamp, seat.options)) != self._options[0]:  # Another's move can open one.
+            self._options = offer, _options(seat, stamp)
         view = (None if phase == "lobby" else seat.view) or (
             seat.game.rules.state(names=[], settings=lobby.settings)
         )
@@ -164,7 +164,7 @@ class Documents:
             paused=time_left.paused if time_left else False,
             starting=phase == "lobby" and time_left is not None,
         )
-        return encode({"phase": phase, "view": seen, "options": self._options[1]})
+        return encode({"phase": phase, "view": seen, "options": self._options[1], "stamp": stamp})
 
 
 def _room_fields(seat: Seat) -> JsonObject:

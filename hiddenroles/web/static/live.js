@@ -24,6 +24,15 @@ function showFrame(frame) {
   if (stamp !== live.stamp) dropDraft(); // It was meant for a step that is over.
   live.stamp = stamp;
   showPanel(live.draft?.panel ?? live.home);
+  if (live.typing) live.typing.follow();
+  else if ($("[data-typed]") && !$("#typing")) loadTyping();
+}
+
+// Few games have a field with suggestions. After a failure, the next frame tries again.
+function loadTyping() {
+  const script = Object.assign(document.createElement("script"), { id: "typing", src: "/assets/typing.js" });
+  script.onerror = () => script.remove();
+  document.head.append(script);
 }
 
 // The old game's styles stay until the new one's have loaded. After a failure, the next frame tries again.
@@ -127,7 +136,7 @@ function formFields(form, submitter) {
   const fields = {};
   for (const input of form.elements) {
     const { name, type, value } = input;
-    if (!name || (type === "submit" && input !== submitter)) continue;
+    if (!name || (type === "submit" && input !== submitter) || (type === "radio" && !input.checked)) continue;
     fields[name] = type === "text" ? value : JSON.parse(value);
   }
   return fields;

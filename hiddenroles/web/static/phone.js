@@ -17,10 +17,12 @@ function connect(fingerprint) {
       live.unanswered = [...new Map(live.unanswered.map((sent) => [sent.key, sent])).values()];
       for (const { command } of live.unanswered) socket.send(JSON.stringify(command));
       askForHostMenu();
+      live.typing?.tell();
     };
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
-      if (message.done || message.error) live.unanswered.shift();
+      const answered = (message.done || message.error) && live.unanswered.shift();
+      if (message.done) answered?.onDone?.();
       if (message.error) showCounters();
       $("#offline").hidden = true;
       hear(message);
@@ -32,7 +34,7 @@ function connect(fingerprint) {
     };
   };
   live.send = (command, about) => {
-    if (!["pulse", "host_menu"].includes(command.type)) live.unanswered.push({ command, ...about });
+    if (!["pulse", "host_menu", "typing"].includes(command.type)) live.unanswered.push({ command, ...about });
     if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
   };
   open();

@@ -2,14 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from hiddenroles.games.insider.narration import sentences
+from hiddenroles.games.insider.narration import questions, sentences
 from hiddenroles.games.insider.narration.sentences import PHASES, ROLES, event_in_words, minutes
 from hiddenroles.games.insider.rules import views
-from hiddenroles.games.insider.rules.messages import PhaseBegan
+from hiddenroles.games.insider.rules.messages import Asked, PhaseBegan
 from hiddenroles.games.insider.rules.options import candidates
 from hiddenroles.games.insider.rules.settings import Settings
-from hiddenroles.games.insider.rules.state import InsiderState
-from hiddenroles.kit import GameSettings, Highlight, LeftRoom, Narrator, Prompt, Translator
+from hiddenroles.games.insider.rules.state import InsiderState, Question
+from hiddenroles.kit import (
+    Fact,
+    GameSettings,
+    Highlight,
+    LeftRoom,
+    Line,
+    Narrator,
+    Prompt,
+    Translator,
+)
 from hiddenroles.kit.narration import MOST_NAMES_AWAITED, clear_leader, waiting_in_words
 
 
@@ -24,6 +33,11 @@ def step_in_words(view: InsiderState, _: Translator) -> Prompt:
             leads = _("{name} is the Leader.", name=leader)
             before = _("The word has changed.") if view.word_changes else leads
             return Prompt(_("Everyone looks at their card in secret, and confirms."), before)
+        case "questions" if view.is_typed:
+            ask = _("Type questions on your phone, and {name} answers them.", name=leader)
+            return Prompt(ask, after=_("To guess, ask “Is it …?”"))
+        case "time_up" if view.is_typed:
+            return Prompt(_("The guesses that came in time still count."), _("No more questions."))
         case "questions":
             ask = _("Ask out loud, and {name} answers only Yes, No or Don't know.", name=leader)
             return Prompt(ask, after=_("To guess, ask “Is it …?”"))
@@ -135,6 +149,10 @@ def hint(view: InsiderState, seat: int, _: Translator) -> str:
     match view.phase:
         case "custom_word" | "word":
             return _("Your card shows only while you hold the button below. Shield your screen.")
+        case "questions" if view.is_typed and leads:
+            return _("Answer truthfully, whomever it helps.")
+        case "questions" if view.is_typed:
+            return _("There are no turns. Tap a question, type your own, or type your guess.")
         case "questions" if leads:
             return _("You need not tap the answers. Saying them is enough.")
         case "questions":
@@ -152,6 +170,18 @@ class InsiderNarrator(Narrator[InsiderState]):
     heading_events = (PhaseBegan,)
     hint = staticmethod(hint)
     own_event = staticmethod(event_in_words)
+
+    def lines(self, fact: Fact, names: Sequence[str], _: Translator) -> Iterator[Line]:
+        """Only the replay quotes a question, since only it can leave out one that was struck."""
+        audience, event = fact
+        if isinstance(event, Asked):
+            question = Question(event.number, event.seat, event.text, event.guess, event.seconds)
+            yield Line(questions.with_asker(question, names, _), audience)
+        else:
+            yield from super().lines(fact, names, _)
+
+    def standing_facts(self, facts: Iterable[Fact]) -> Iterable[Fact]:
+        return questions.without_removed_questions(facts)
 
     def pitch(self, settings: GameSettings, _: Translator) -> str:
         assert isinstance(settings, Settings)

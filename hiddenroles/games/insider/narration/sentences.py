@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from hiddenroles.games.insider import GAME
 from hiddenroles.games.insider.rules import messages as m
-from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.games.insider.rules.state import InsiderState, Question
 from hiddenroles.kit import N_, Event, LeftRoom, Translator
 from hiddenroles.kit.narration import result_in_words
+from hiddenroles.words.wording import gist, named_word
 
 ROLES = GAME.roles
 REPLIES = {"yes": N_("Yes"), "no": N_("No"), "dont_know": N_("Don't know")}
@@ -58,6 +59,13 @@ def ballot_in_words(ballot: m.Ballot, names: Sequence[str], _: Translator) -> st
     return name_or_nobody(ballot.player, names, _)
 
 
+def question_in_words(question: Question, _: Translator) -> str:
+    """A guess reads "Is it X?", but a question that was accepted as one stays as it was asked."""
+    text = question.text
+    is_bare = question.guess and not text.endswith("?") and named_word(text) == gist(text)
+    return _("Is it {word}?", word=text) if is_bare else text
+
+
 def tie_in_words(players: Sequence[int | None], names: Sequence[str], _: Translator) -> str:
     tied = (_("“Nobody”") if player is None else names[player] for player in players)
     return _("Tied: {names}.", names=", ".join(tied))
@@ -87,6 +95,11 @@ def tap_question(kind: str, state: InsiderState, _: Translator) -> str:
             return _("Did this player guess the word? Everyone then sees it, and any Traitor.")
         case "guessed":
             return _("Did this player guess the word? Everyone then sees it.")
+        case "right_guess":
+            ends = _("Is this the word? That ends the questions for good, and everyone sees it.")
+            return f"{ends} {_('Any Traitor is named.')}" if state.settings.traitor else ends
+        case "strike":
+            return _("Strike this question? It disappears for everyone, with its answer.")
         case "not_guessed":
             return f"{_('Did nobody guess the word in time?')} {cost_of_a_miss(state, _)}"
         case "majority":
@@ -96,6 +109,14 @@ def tap_question(kind: str, state: InsiderState, _: Translator) -> str:
         case "skip_vote":
             return f"{_('Reveal the roles without recording a winner?')} {_(FINAL)}"
     return f"{_('Turn all the cards?')} {_(FINAL)}"
+
+
+def answer_question(state: InsiderState, reply: m.Reply, _: Translator) -> str:
+    """What is asked before an answer to the oldest typed question, if anything."""
+    oldest, *others = state.open_questions
+    if reply == "yes":
+        return tap_question("right_guess", state, _) if oldest.guess else ""
+    return tap_question("not_guessed", state, _) if state.phase == "time_up" and not others else ""
 
 
 def cost_of_a_miss(state: InsiderState, _: Translator) -> str:
@@ -146,6 +167,10 @@ def event_in_words(event: Event, names: Sequence[str], _: Translator) -> str | N
             return answer if event.asker is None else f"{names[event.asker]} · {answer}"
         case m.AnswerUndone():
             return _("The last answer is taken back.")
+        case m.Struck():
+            return _("A question is struck.")
+        case m.Suspected(player=int(player)):
+            return f"{names[event.seat]}: {_('I suspect {name}.', name=names[player])}"
         case m.WordGuessed():
             name, time = names[event.seat], minutes(event.seconds)
             return _("{name} guesses the word at {time}.", name=name, time=time)

@@ -1,0 +1,138 @@
+"""What a phone offers while a question is typed, and how it reads what is sent.
+
+All of it follows from public facts, and none of it from how much a question would tell.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from itertools import islice
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from hiddenroles.games.insider.rules import messages as m
+from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.games.insider.rules.typed import LONGEST_QUESTION
+from hiddenroles.kit import Participant, short_text
+from hiddenroles.words.builtin import builtin_deck
+from hiddenroles.words.knowledge import common_questions, find_question, knowledge, known_questions
+from hiddenroles.words.wording import gist, named_word
+
+MOST_OFFERED = 3
+MOST_WORDS_OF_A_GUESS = 3
+CLOSE_ENOUGH = 72
+"""The least score, out of 100, at which a question is offered unasked."""
+FILLER_SHARE = 0.06
+"""A word that is in more of the wordings than this, such as "is", tells none of them apart."""
+
+
+def read_typed(view: InsiderState, cast: Sequence[Participant], text: str) -> m.Move | None:
+    """A text as a guess or a question, or None if a bot Leader would not know it.
+
+    A known question stays one even if it names a word: "Is it a fish?" is true of a carp.
+    """
+    text = short_text(text, LONGEST_QUESTION)
+    if find_question(text) is not None:
+        return m.Ask(text)
+    if word := _deck_word(view, text):
+        return m.Guess(word)
+    if leader_is_bot(view, cast) and knowledge(view.deck.language).find_word(text) is None:
+        return None
+    return m.Ask(text)
+
+
+def leader_is_bot(view: InsiderState, cast: Sequence[Participant]) -> bool:
+    return view.leader is not None and bool(cast[view.leader].bot)
+
+
+def guess_in(view: InsiderState, text: str) -> str | None:
+    """The X to offer as a guess, if a text is "Is it X?" or a short X."""
+    if word := _deck_word(view, text):
+        return word
+    words, named = text.strip(" ?!.").split(), named_word(text)
+    if find_question(text) is not None or not re.search(r"\w", named):
+        return None
+    endings = (" ".join(words[-count:]) for count in range(1, MOST_WORDS_OF_A_GUESS + 1))
+    found = next((ending for ending in endings if gist(ending) == named), None)
+    is_only_begun = set(named.split()) <= _fillers("en") | _fillers("cs")
+    return None if is_only_begun else found
+
+
+def questions_like(view: InsiderState, text: str, language: str, at_any_rate: bool) -> list[str]:
+    """The known questions nearest to a text that nobody has asked, or else common openers."""
+    asked = {find_question(question.text) for question in view.questions.values()}
+    ranked = _ranked(gist(text[:LONGEST_QUESTION].strip()), language)
+    if ranked is None:
+        skipped = asked | _settled(view)
+        wordings = knowledge(language).questions
+        return _first(wordings[column] for column in common_questions() if column not in skipped)
+    least = 0 if at_any_rate else CLOSE_ENOUGH
+    return _first(each for score, column, each in ranked if score >= least and column not in asked)
+
+
+def _first(wordings: Iterable[str]) -> list[str]:
+    return list(islice(wordings, MOST_OFFERED))
+
+
+def _settled(view: InsiderState) -> set[int]:
+    """The questions whose answer plainly follows from one that was given."""
+    ids = list(known_questions())
+    given = ((find_question(each.text), each.answer) for each in view.answered)
+    answers = {ids[column]: answer for column, answer in given if column is not None}
+    yes = [known_questions()[name] for name, answer in answers.items() if answer == "yes"]
+    follow = {name for each in yes for name in each.implies + each.excludes}
+    return {
+        column
+        for column, (name, each) in enumerate(known_questions().items())
+        if name in follow
+        or "no" in map(answers.get, each.implies)
+        or "yes" in map(answers.get, each.excludes)
+    }
+
+
+@lru_cache(maxsize=64)  # Each new question redraws the suggestions on every phone.
+def _ranked(typed: str, language: str) -> list[tuple[float, int, str]] | None:
+    """Each question's score, column and nearest wording, the best first. None for only fillers."""
+    words = [f" {word}" for word in typed.split() if word not in _fillers(language)]
+    if not words:
+        return None
+    columns, wordings, gists = zip(*_wordings(language), strict=True)
+    # With its space, a word matches the beginning of one best. The whole text breaks ties.
+    by_word = process.cdist(words, gists, scorer=fuzz.partial_ratio)
+    whole = process.cdist([f" {typed}"], gists, scorer=fuzz.ratio)[0]
+    scores = 0.85 * np.average(by_word, axis=0, weights=[*map(len, words)]) + 0.15 * whole
+    best: dict[int, tuple[float, int, str]] = {}
+    for at in np.argsort(-scores, kind="stable").tolist():
+        best.setdefault(columns[at], (scores[at], columns[at], wordings[at]))
+    return list(best.values())
+
+
+@cache
+def _wordings(language: str) -> list[tuple[int, str, str]]:
+    """Every wording of a known question, between its column and its gist."""
+    known = enumerate(known_questions().values())
+    return [(at, text, f" {gist(text)} ") for at, each in known for text in getattr(each, language)]
+
+
+@cache
+def _fillers(language: str) -> set[str]:
+    wordings = _wordings(language)
+    counts = Counter(word for *_, each in wordings for word in each.split())
+    return {word for word, count in counts.items() if count > FILLER_SHARE * len(wordings)}
+
+
+def _deck_word(view: InsiderState, text: str) -> str | None:
+    """The word of the built-in deck that a text names. A host's own list is a secret."""
+    spellings = _deck_by_gist(view.deck.language).get(named_word(text), [])
+    return max(spellings, key=lambda word: word.casefold() in text.casefold(), default=None)
+
+
+@cache
+def _deck_by_gist(language: str) -> dict[str, list[str]]:
+    """Two words can differ by accents alone."""
+    found: dict[str, list[str]] = {}
+    for word in builtin_deck(language):
+        found.setdefault(gist(word.text), []).append(word.text)
+    return found
