@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
-from hiddenroles.games.insider.reasoning.belief import public_belief
+from hiddenroles.games.insider.reasoning.belief import word_chances
+from hiddenroles.games.insider.reasoning.clues import read_clues
 from hiddenroles.games.insider.reasoning.narrowing import Narrowing, narrow_down
 from hiddenroles.games.insider.reasoning.suspicion import SecretRole, chances, evidence, weight
 from hiddenroles.games.insider.rules import messages as m
@@ -44,7 +45,7 @@ def _steps(view: InsiderState) -> list[Narrowing]:
     """The questions in the light of the word. A missed one stays secret, so the likeliest does."""
     word = knowledge(view.deck.language).find_word(view.word or "")
     if word is None or (not view.is_guessed and view.role != "leader"):
-        word = int(public_belief(view).chances.argmax())
+        word = int(word_chances(view.deck, read_clues(view)).argmax())
     return list(narrow_down(view, word))
 
 

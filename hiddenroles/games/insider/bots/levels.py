@@ -18,8 +18,7 @@ class Normal(Bot[InsiderState, m.Move]):
     """Asks sensible questions, though seldom the best, and steers when it is the Insider."""
 
     pitch = N_("asks as most people do")
-    focus: ClassVar[float] = 0.5
-    sure_at: ClassVar[float] = 0.5
+    manner: ClassVar[Manner] = Manner(focus=1, words_in_mind=25, hints_needed=195)
     steering: ClassVar[float] = 1.0
     """How hard it steers as the Insider, or misleads as the Traitor. At 0 it does neither."""
     insight: ClassVar[float] = 2.0
@@ -27,7 +26,7 @@ class Normal(Bot[InsiderState, m.Move]):
     def choose(self, view: InsiderState, options: Sequence[m.Move], rng: Random) -> m.Move:
         assert view.seat is not None
         if m.Ask() in options:
-            return next_question(view, Manner(self.focus, self.sure_at, self.steering), rng)
+            return next_question(view, self.manner, self.steering, rng)
         if view.role == "leader" and view.open_questions:
             return _answer(view)
         if may_suspect(view, view.seat):
@@ -41,14 +40,16 @@ class Easy(Normal):
     """Asks whatever comes to mind, guesses too soon, and steers for all to see."""
 
     pitch = N_("is easy to see through")
-    focus, sure_at, steering, insight = 0.0, 0.25, 2.0, 0.7
+    manner = Manner(focus=0, words_in_mind=40, hints_needed=195)
+    steering, insight = 2.0, 0.7
 
 
 class Hard(Normal):
     """Asks the best questions, and steers lightly, since it hardly needs to."""
 
     pitch = N_("asks sharply and hides well")
-    focus, sure_at, steering, insight = 12.0, 0.5, 0.6, 6.0
+    manner = Manner(focus=8, words_in_mind=1, hints_needed=0)
+    steering, insight = 0.6, 6.0
 
 
 def _answer(view: InsiderState) -> m.Answer | m.Guessed:

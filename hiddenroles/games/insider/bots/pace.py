@@ -8,7 +8,7 @@ from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.games.insider.rules.typed import MOST_QUESTIONS
 from hiddenroles.kit import Pace
 
-SECONDS_A_QUESTION = 10
+SECONDS_A_QUESTION = 12
 """How often a table asks. A person's turn is left free, whether they take it or not."""
 FIRST_QUESTION_SECONDS = 5
 PATIENCE_SECONDS = 10

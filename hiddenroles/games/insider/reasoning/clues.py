@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hiddenroles.games.insider.rules.state import Question
+from hiddenroles.games.insider.rules.state import InsiderState, Question
 from hiddenroles.kit import PublicDeck
 from hiddenroles.words.builtin import builtin_deck
-from hiddenroles.words.knowledge import REPLIES, Knowledge, find_question
+from hiddenroles.words.knowledge import REPLIES, Knowledge, find_question, knowledge
 
 
 class Clue(NamedTuple):
@@ -24,6 +24,11 @@ def read_clue(question: Question, table: Knowledge) -> Clue:
     column = None if question.guess else find_question(question.text)
     row = table.find_word(question.text) if column is None else None
     return Clue(column, row, REPLIES.index(question.answer) if question.answer else None)
+
+
+def read_clues(view: InsiderState) -> list[Clue]:
+    table = knowledge(view.deck.language)
+    return [read_clue(question, table) for question in view.questions.values()]
 
 
 @lru_cache(maxsize=64)
