@@ -13,6 +13,7 @@ _HOMES = {
     "Refusal": "engine.refusal",
     "action_worth": "simulation.lab.experiments",
     "best_attack": "games.rozvrat.rules.odds",
+    "built_in_bot": "simulation.own_bots",
     "compare_rules": "simulation.lab.experiments",
     "load": "archive",
     "new_match": "simulation.stepping",

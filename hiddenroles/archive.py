@@ -58,6 +58,7 @@ class Archive:
     insider = _table("insider", "One row a match of Zasvěcenec.")
     answers = _table("answers", "One row for each answer that a Leader tallied.")
     votes = _table("votes", "One row for each ballot of Zasvěcenec that was cast on a phone.")
+    questions = _table("questions", "One row for each typed question that a Leader answered.")
     actions = _table("actions", "One row for each Rozvrat player and round.")
     holdings = _table("holdings", "One row for each cell of Rozvrat's matrix after each round.")
     events = _table("events", "One row for each recorded event.")

@@ -2,6 +2,7 @@
 
 from hiddenroles.debrief.evening import wins_by_player, wins_by_role
 from hiddenroles.games.insider.charts import answers, timeline, votes
+from hiddenroles.games.insider.steering_charts import suspicion, words_left
 from hiddenroles.games.rozvrat.charts.actions import action_mix, attempts, eliminations, targets
 from hiddenroles.games.rozvrat.charts.secrets import (
     belief_against_truth,
@@ -18,10 +19,12 @@ __all__ = [
     "eliminations",
     "secrets_heatmap",
     "secrets_over_time",
+    "suspicion",
     "sweep_curves",
     "targets",
     "timeline",
     "votes",
     "wins_by_player",
     "wins_by_role",
+    "words_left",
 ]

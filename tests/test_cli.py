@@ -149,7 +149,7 @@ def test_simulate_records_only_when_asked_and_export_writes_each_table(tmp_path)
     run(*command.split(), "--data-dir", tmp_path / "data")
     assert load(tmp_path / "data").matches["round_cap"].tolist() == [9] * 4
     assert run("export", tmp_path / "out", **data).returncode == 0
-    tables = "actions answers events holdings insider matches seats votes"
+    tables = "actions answers events holdings insider matches questions seats votes"
     assert sorted(path.stem for path in (tmp_path / "out").glob("*.csv")) == tables.split()
 
 

@@ -27,7 +27,7 @@ PLUMBING = (
     "/notebook/",
     "/p/TOKEN/",
 )
-TABLES = ("matches", "seats", "insider", "answers", "votes", "actions", "holdings", "events")
+TABLES = "matches seats insider answers votes questions actions holdings events".split()  # noqa: SIM905
 
 
 def functions(prefix, owner, names):
@@ -84,7 +84,9 @@ def surface(running, folder):
     yield from (f"kit.{name}" for name in hiddenroles.kit.__all__)
     yield from members("archive", archive)
     match = archive.match(archive.matches["match_id"].iloc[0])
-    yield from functions("match", match, ["debrief", "evening", "branch", "win_chances"])
+    yield from functions(
+        "match", match, ["debrief", "evening", "branch", "win_chances", "suspicion"]
+    )
     yield from members("stepped", hiddenroles.new_match("rozvrat", ["A", "B", "C"]))
     yield from functions("rozvrat_v0", hiddenroles.envs.rozvrat_v0, ["env", "parallel_env"])
     yield from members("simulation", run)

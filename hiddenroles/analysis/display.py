@@ -12,6 +12,7 @@ from hiddenroles.analysis.match_set import MatchSet
 from hiddenroles.club.results import person_ids
 from hiddenroles.debrief.review.chances import win_chances
 from hiddenroles.debrief.review.slot import awaits_review, with_review
+from hiddenroles.engine.refusal import Refusal
 from hiddenroles.kit.record import Record
 from hiddenroles.progress import progress_bar
 from hiddenroles.simulation.arguments import Bots
@@ -68,6 +69,24 @@ class ArchivedMatch(Record):
             for name, chance in zip(names, by_seat, strict=True)
         )
         return pd.DataFrame(rows, columns=["round", "player", "chance"])
+
+    def suspicion(self) -> pd.DataFrame:
+        """Each player's `chance` of having the hidden role, after the question of each `number`.
+
+        0 is the start. It is an estimate, and the frame is empty where the game can make none.
+        """
+        game, state = self.header.game, self.match.referee
+        if game.suspicion is None:
+            raise Refusal(
+                "wrong_game", "A match of {game} has no figures of suspicion.", game=game.title
+            )
+        rows = (
+            (number, name, chance)
+            for number, by_seat in game.suspicion(state).items()
+            for name, chance in zip(state.names, by_seat, strict=True)
+        )
+        types = {"number": "int64", "player": "str", "chance": "float64"}
+        return pd.DataFrame(rows, columns=[*types]).astype(types)
 
     def __repr__(self) -> str:
         header = self.header

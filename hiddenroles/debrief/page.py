@@ -13,7 +13,7 @@ from hiddenroles import theme
 from hiddenroles.debrief import evening as evening_charts
 from hiddenroles.debrief.review import slot as review_slot
 from hiddenroles.debrief.review.chances import chances_to_draw, turning_point
-from hiddenroles.debrief.review.chart import chances_over_time, compact_chances, percent
+from hiddenroles.debrief.review.chart import chances_over_time, compact_chances
 from hiddenroles.engine.messages import EVERYONE, Abandoned, Ended
 from hiddenroles.engine.rules import State
 from hiddenroles.games import GAMES
@@ -82,7 +82,6 @@ def review_part(match: Record, lang: str) -> str:
         and game.required_review().rounds_in_words(cast.state, turn.rounds, cast.labels, cast._),
         plot=chances_over_time(cast, chances, turn),
         compact_form=compact_chances(cast, chances, turn),
-        percent=percent,
     )
 
 

@@ -35,6 +35,9 @@ class Translator:
     def day(self, day: date) -> str:
         return f"{day.day}. {day.month}. {day.year}" if self.language == "cs" else day.isoformat()
 
+    def percent(self, share: float) -> str:
+        return f"{share * 100:.0f}\N{NO-BREAK SPACE}%" if self.language == "cs" else f"{share:.0%}"
+
     def duration(self, seconds: int) -> str:
         """A length of time in words: "90 seconds", "5 minutes" or "2 minutes 30 seconds"."""
         # A single minute stays in seconds, since Czech would have to decline it.

@@ -1,7 +1,7 @@
 """A game's declaration: its rules, its labels, and its other parts."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
@@ -126,6 +126,10 @@ class Game(Declaration, Generic[S, M, C]):
     tables: "Part[GameTables[S]]" = Part("hiddenroles.kit.tables:GameTables")
     lab: "Part[GameLab[S, C]]" = Part("hiddenroles.kit.bots:GameLab")
     review: "Part[Review[S, M] | None]" = Part("hiddenroles.kit.stepping:Review", None)
+    suspicion: "Part[Callable[[S], Mapping[int, Sequence[float]]] | None]" = Part(
+        "collections.abc:Callable", None
+    )
+    """Gives each seat's estimated chance of the hidden role, by the numbers of a match's steps."""
     summaries: "Part[Mapping[str, Summary]]" = Part("collections.abc:Mapping", {})
     habits: "Part[tuple[Habit, ...]]" = Part("builtins:tuple")
     slides: "Part[Callable[[C, Translator], list[Slide]]]" = Part(

@@ -1,4 +1,4 @@
-"""A user's own bot: importing it by name, and describing its errors in one line."""
+"""A user's own bot: basing it on a built-in one, importing it, and describing its errors."""
 
 import sys
 from functools import reduce
@@ -9,6 +9,7 @@ from traceback import extract_tb
 from types import ModuleType
 
 from hiddenroles.engine.refusal import Refusal
+from hiddenroles.games import game_named
 from hiddenroles.kit.bots import AnyBot
 from hiddenroles.simulation.arguments import is_bot
 
@@ -17,6 +18,11 @@ _PACKAGE = Path(__file__).parents[1]
 
 class BadBot(ValueError):
     """Why a `module:Class` gives no bot, in one line."""
+
+
+def built_in_bot(game: str, name: str) -> type[AnyBot]:
+    """Return the class of one of a game's own bots, to base a bot of your own on."""
+    return game_named(game).bots.named(str(name))
 
 
 def import_bot(text: str) -> type[AnyBot]:

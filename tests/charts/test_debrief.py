@@ -11,6 +11,7 @@ from hiddenroles.games.insider.rules import messages as insider
 from hiddenroles.games.rozvrat.rules import messages as rozvrat
 from tests.support.debriefs import played_by, recorded
 from tests.support.matches import SAVE, A, B, C, InsiderPlay, RozvratPlay, attack, snoop
+from tests.support.typed_matches import ask, finish, typed
 from tools.pages import expect_chart
 
 HOSTILE = [
@@ -54,6 +55,15 @@ def insider_match():
     return recorded(play)
 
 
+def typed_match():
+    play = typed()
+    ask(play, play.civilians[0], HOSTILE[0], "no")
+    ask(play, play.civilians[1], "Is it alive?", "yes")
+    ask(play, play.insider, "Is it a pet?", "yes")
+    claims = [(play.insider, insider.Suspect(play.civilians[0], 1))]
+    return recorded(finish(play, play.civilians[0], claims))
+
+
 @pytest.fixture
 def open_offline(browser, tmp_path):
     """Opens a match's file, and in the end fails on any script error or request."""
@@ -85,6 +95,7 @@ def shown_panel(page):
     [
         (rozvrat_match, "result belief rounds secrets tactics attempts review replay evening"),
         (insider_match, "result timeline answers votes replay evening"),
+        (typed_match, "result steered claims timeline answers replay"),
     ],
 )
 def test_every_tab_opens_offline_and_hostile_names_stay_text(open_offline, match, tabs):

@@ -14,6 +14,7 @@ from tests.support.debriefs import recorded, simulated
 from tests.support.matches import NAMES, A, B, C, D, InsiderPlay, RozvratPlay, attack, snoop
 
 INSIDER_CHARTS = ["answers", "timeline", "votes"]
+TYPED_CHARTS = ["suspicion", "words_left"]
 EVENING_CHARTS = ["wins_by_player", "wins_by_role"]
 
 
@@ -49,7 +50,7 @@ def insider():
     return recorded(play, "other match")
 
 
-@pytest.mark.parametrize("name", sorted({*charts.__all__} - {"sweep_curves"}))
+@pytest.mark.parametrize("name", sorted({*charts.__all__} - {"sweep_curves", *TYPED_CHARTS}))
 def test_every_chart_has_a_title_labelled_axes_and_hover_details(name, rozvrat, insider, caplog):
     match = insider if name in INSIDER_CHARTS else rozvrat
     plot = getattr(charts, name)([rozvrat, insider] if name in EVENING_CHARTS else match)

@@ -68,7 +68,7 @@ def test_no_link_of_a_notebook_leaves_the_folder_that_jupyterlab_serves(path):
     assert set(re.findall(r"\]\(([^)#]+)", text)) <= {each.name for each in path.parent.iterdir()}
 
 
-@pytest.mark.parametrize("name", ["club", "disadvantage", "lab", "tour"])
+@pytest.mark.parametrize("name", ["club", "disadvantage", "lab", "steering", "tour"])
 def test_a_notebook_draws_its_charts_when_all_is_run_right_after_opening(lab, devices, name):
     notebook = lab.open(devices, f"{name}.ipynb", NO_SPARE_TIME)
     page = notebook.page

@@ -10,7 +10,8 @@ from hiddenroles.debrief.review.slot import with_review
 from hiddenroles.games.rozvrat.rules.messages import Noted, Predicted
 from tests.charts.test_debrief import HOSTILE, insider_match, rozvrat_match, shown_panel
 from tests.conftest import skip_or_fail
-from tests.support.debriefs import played_by, simulated
+from tests.support.debriefs import played_by, recorded, simulated
+from tests.support.typed_matches import long_match
 from tests.web.test_look import AXE
 from tools.evening import LONG_NAMES, NAMES
 from tools.pages import expect_chart
@@ -93,8 +94,13 @@ def long_words_at_zasvecenec():
     return played_by(["Nejneobhospodařovaný", "Ed", *LONG_NAMES[:3]], insider_match())
 
 
+def sixty_typed_questions():
+    return played_by(LONG_NAMES, recorded(long_match()))
+
+
 @pytest.mark.parametrize(
-    "match", [twelve_at_rozvrat, twelve_at_zasvecenec, long_words_at_zasvecenec]
+    "match",
+    [twelve_at_rozvrat, twelve_at_zasvecenec, long_words_at_zasvecenec, sixty_typed_questions],
 )
 def test_every_czech_tab_fits_a_small_screen_and_passes_axe(open_file, match):
     if not AXE.exists():

@@ -1,19 +1,13 @@
 """The review's chart: each player's chance to win, round by round."""
 
-from babel.numbers import format_percent
 from bokeh.models.annotations.geometry import BoxAnnotation
 from bokeh.plotting import figure
 
 from hiddenroles.debrief.review.chances import Chances, Swing
 from hiddenroles.engine.rules import State
-from hiddenroles.i18n import Translator
 from hiddenroles.kit.charts import canvas as c
 from hiddenroles.kit.charts import compact
 from hiddenroles.kit.record import Cast
-
-
-def percent(chance: float, _: Translator) -> str:
-    return format_percent(round(chance, 2), locale=_.language)
 
 
 def chances_over_time(cast: Cast[State], chances: Chances, turn: Swing | None) -> figure:
@@ -24,7 +18,7 @@ def chances_over_time(cast: Cast[State], chances: Chances, turn: Swing | None) -
     plot = c.canvas(ink, title, _("Round"), _("Chance to win"), across, (-0.04, 1.04))
     plot.xaxis.bounds = plot.xgrid.bounds = 0, last
     c.whole_numbers(plot.xaxis[0])
-    c.name_ticks(plot.yaxis[0], {at / 5: percent(at / 5, _) for at in range(6)})
+    c.name_ticks(plot.yaxis[0], {at / 5: _.percent(at / 5) for at in range(6)})
 
     lines = {seat: _line(cast, chances, seat) for seat in _ranked(cast, chances)}
     places = {seat: 1 - (rank + 0.5) / len(lines) for rank, seat in enumerate(lines)}
@@ -34,7 +28,7 @@ def chances_over_time(cast: Cast[State], chances: Chances, turn: Swing | None) -
         rounds, width = chances.rounds[: len(line)], 5 if seat in cast.outcome.winners else 2.5
         curve_rows.append((rounds, line, places[seat], cast.colours[seat], width))
         for number, chance in zip(rounds, line, strict=True):
-            point_rows.append((number, chance, cast.labels[seat], percent(chance, _)))
+            point_rows.append((number, chance, cast.labels[seat], _.percent(chance)))
     curves = c.source("rounds chances place colour width", curve_rows[::-1])  # The winner's on top.
     strokes = plot.multi_line("rounds", "chances", source=curves, line_color="colour")
     strokes.glyph.update(line_width="width", line_join="round")
@@ -56,7 +50,7 @@ def compact_chances(cast: Cast[State], chances: Chances, turn: Swing | None) -> 
     _, rounds, rows = cast._, chances.rounds, []
     told = [rounds.index(n) for n in (turn.rounds[0] - 1, turn.rounds[-1])] if turn else [-1]
     for seat in _ranked(cast, chances):
-        note = " → ".join(percent(chances.by_round[at][seat], _) for at in told)
+        note = " → ".join(_.percent(chances.by_round[at][seat]) for at in told)
         if (out := cast.state.round_eliminated(seat)) and out <= rounds[told[0]]:
             note = _("out in round {round}", round=out)
         line = [round(100 * chance) for chance in _line(cast, chances, seat)]

@@ -32,6 +32,7 @@ GAME = Game(
     bots=".bots:BOTS",
     stepping=".bots:STEPPING",
     tables=".tables:TABLES",
+    suspicion=".tables:suspicion",
     summaries=".summaries:SUMMARIES",
     habits=".summaries:HABITS",
     debrief_context=".charts:for_debrief",

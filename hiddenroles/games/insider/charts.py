@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from bokeh.plotting import figure
 
-from hiddenroles.games.insider import GAME
+from hiddenroles.games.insider import GAME, steering_charts
 from hiddenroles.games.insider.narration import sentences as say
+from hiddenroles.games.insider.narration import who_steered
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.kit import Cast, Event, Record
@@ -44,6 +45,8 @@ def for_debrief(cast: Cast[InsiderState]) -> dict[str, object]:
     events = (e for e in standing_events(cast.record) if isinstance(e, VERDICT_EVENTS))
     return {
         "charts": {chart.__name__: chart for chart in (timeline, answers, votes)},
+        **steering_charts.for_debrief(cast),
+        "gain_in_words": who_steered.gain_in_words,
         "compact_votes": compact_votes,
         "winning_side": say.winners_in_words(cast.state, cast._),
         "verdict": [say.event_in_words(event, cast.names, cast._) for event in events],
@@ -51,7 +54,7 @@ def for_debrief(cast: Cast[InsiderState]) -> dict[str, object]:
 
 
 def timeline(match: Record, lang: str = "en") -> figure:
-    """The phases by the clock, pauses included, with the moment of the guess."""
+    """The phases by the clock, pauses included, with the typed questions and the guess."""
     cast = Cast(match, lang, GAME)
     _ = cast._
     times = [entry.at - match.entries[0].at for entry in match.entries]
@@ -70,17 +73,25 @@ def timeline(match: Record, lang: str = "en") -> figure:
     c.hover(plot, bars, (_("Phase"), "@phase"), (_("Length"), "@length"))
     lengths = [sum(end - start for _row, start, end, n, _s in spans if n == p) for p in phases]
     c.note_rows(plot, dict(enumerate(map(say.minutes, lengths))))
+    keys = []
+    standing = cast.state.questions
+    if asked := [at for at, e in events if isinstance(e, m.Asked) and e.number in standing]:
+        row = phases.index(_(say.PHASES["questions"]))
+        plot.scatter(asked, [row] * len(asked), size=10, color=INK["night"])
+        keys.append((_("A question"), "circle", INK["night"]))
     if guess := cast.state.guess:
         guessed_at = next(at for at, event in events if isinstance(event, m.WordGuessed))
         _star(plot, guessed_at, phases.index(_(say.PHASES["questions"])))
         name, time = cast.labels[guess.seat], say.minutes(guess.seconds)
         key = _("The guess: {name}, at {time} of the questions", name=name, time=time)
-        c.legend(plot, [key], marker=["star"], fill_color=[INK["text"]])
+        keys.append((key, "star", INK["text"]))
+    if keys:
+        _legend(plot, keys)
     return plot
 
 
 def answers(match: Record, lang: str = "en") -> figure:
-    """The answers that the Leader tallied, by who asked and when."""
+    """The Leader's answers, by who asked and when."""
     cast = Cast(match, lang, GAME)
     _, state = cast._, cast.state
     askers: list[int | None] = [seat for seat in cast.seats if seat != state.leader]
@@ -97,19 +108,22 @@ def answers(match: Record, lang: str = "en") -> figure:
     for answer in state.answers:
         row, reply, at = askers.index(answer.asker), answer.answer, answer.seconds
         about = rows[row][0], _(say.REPLIES[reply]), say.minutes(at)
-        points.append((at, row, MARKS[reply], REPLY_COLOURS[reply], *about))
-    data = c.source("seconds row mark colour name answer time", points)
+        asked = state.questions.get(answer.number or 0)
+        text = say.question_in_words(asked, _) if asked else ""
+        points.append((at, row, MARKS[reply], REPLY_COLOURS[reply], *about, text))
+    data = c.source("seconds row mark colour name answer time text", points)
     marks = plot.scatter(
         "seconds", "row", source=data, marker="mark", size=22, fill_color="colour",
         line_color=INK["night"],
     )  # fmt: skip
-    c.hover(plot, marks, (_("Who asks"), "@name"), (_("Answer"), "@answer"), (_("Time"), "@time"))
+    typed = [(_("Question"), "@text")] if state.is_typed else []
+    details = (_("Who asks"), "@name"), *typed, (_("Answer"), "@answer"), (_("Time"), "@time")
+    c.hover(plot, marks, *details)
     keys = [(_(say.REPLIES[reply]), MARKS[reply], REPLY_COLOURS[reply]) for reply in MARKS]
     if state.guess:
         _star(plot, state.guess.seconds, askers.index(state.guesser))
         keys.append((_("The guess"), "star", INK["text"]))
-    names, shapes, fills = zip(*keys, strict=True)
-    c.legend(plot, names, marker=shapes, fill_color=fills)
+    _legend(plot, keys)
     return plot
 
 
@@ -162,6 +176,11 @@ def compact_votes(plot: figure) -> compact.Chart:
         row.marks = [compact.Mark("bar", ballot["colour"], 0, len(row.people))]
     most = max(len(row.people) for row in rows.values())
     return compact.Chart(compact.across(plot), [*rows.values()], most, compact.round_ticks(most))
+
+
+def _legend(plot: figure, keys: list[tuple[str, str, str]]) -> None:
+    names, shapes, fills = zip(*keys, strict=True)
+    c.legend(plot, names, marker=shapes, fill_color=fills)
 
 
 def _star(plot: figure, seconds: float, row: int) -> None:

@@ -7,6 +7,7 @@ from typing import ClassVar
 from hiddenroles.games.insider import suggestions
 from hiddenroles.games.insider.narration import sentences, step_in_words
 from hiddenroles.games.insider.narration.questions import claim_in_words, with_asker
+from hiddenroles.games.insider.narration.who_steered import punchline
 from hiddenroles.games.insider.rules import RULES
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.options import may_suspect, patience, undoable
@@ -36,6 +37,7 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
         "claim_in_words": claim_in_words,
         "suggest": suggestions,
         "has_record": has_record,
+        "punchline": punchline,
     }
     read_typed = staticmethod(suggestions.read_typed)
 
@@ -69,7 +71,12 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
         return SECONDS_A_CARD * len(view.names) if view.outcome else 0
 
     def debrief_tabs(self, state: InsiderState) -> Mapping[str, str]:
-        tabs = {"result": N_("Result"), "timeline": N_("Timeline")}
+        tabs = {"result": N_("Result")}
+        if state.answered:
+            tabs["steered"] = N_("Who steered")
+        if any(claim.player is not None for claim in state.suspicions.values()):
+            tabs["claims"] = N_("Suspicions")
+        tabs["timeline"] = N_("Timeline")
         if state.answers:
             tabs["answers"] = N_("Answers")
         ran_out = state.ran_out_at is not None and state.phase != "time_up"

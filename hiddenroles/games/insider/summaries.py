@@ -4,6 +4,7 @@ from functools import partial
 
 import pandas as pd
 
+from hiddenroles.games.insider.narration.who_steered import LUCKY_BITS
 from hiddenroles.kit import N_, Habit, Summary
 from hiddenroles.kit.summaries import BY_PLAYERS, By, group_keys, in_order, medians, rates
 from hiddenroles.words.builtin import CATEGORY_LABELS, DIFFICULTY_LABELS
@@ -71,6 +72,32 @@ def _votes_right(seats: pd.DataFrame, votes: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(did=rows.choice.fillna("") == rows.sought.fillna(""))
 
 
+def _questions_as(role: str, seats: pd.DataFrame, questions: pd.DataFrame) -> pd.DataFrame:
+    asked = questions.rename(columns={"asker": "player"})
+    return asked.merge(seats[seats.role == role], on=["match_id", "player"])
+
+
+def _guesses_outright(seats: pd.DataFrame, questions: pd.DataFrame) -> pd.DataFrame:
+    rows = _questions_as("civilian", seats, questions)
+    return rows.assign(did=rows.guess)
+
+
+def _splits_evenly(seats: pd.DataFrame, questions: pd.DataFrame) -> pd.DataFrame:
+    rows = _questions_as("civilian", seats, questions).dropna(subset="bits")
+    return rows.assign(did=rows.expected_bits >= _EVEN_BITS)
+
+
+def _is_lucky(role: str, seats: pd.DataFrame, questions: pd.DataFrame) -> pd.DataFrame:
+    rows = _questions_as(role, seats, questions).dropna(subset="bits")
+    return rows.assign(did=rows.bits - rows.expected_bits >= LUCKY_BITS)
+
+
+_EVEN_BITS = 0.8
+"""What a question is worth if it splits the words by about one to three."""
+_ASKED = "seats", "questions"
+_CIVILIANS_QUESTIONS = N_("of the typed questions as a Civilian")
+_CIVILIANS_ESTIMATES = N_("of the questions as a Civilian, by an estimate")
+_INSIDERS_ESTIMATES = N_("of the questions as the Insider, by an estimate")
 _TABLES, _VOTES = ("seats", "insider"), ("seats", "votes")
 _AS_CIVILIAN, _AS_INSIDER = N_("of the matches as a Civilian"), N_("of the matches as the Insider")
 
@@ -79,4 +106,8 @@ HABITS = (
     Habit(N_("Gives the word away as a guess"), _AS_INSIDER, _TABLES, partial(_guesses, "insider")),
     Habit(N_("Is wrongly accused"), N_("of the verdicts as a Civilian"), _TABLES, _is_accused),
     Habit(N_("Spots the Insider"), N_("of the phone votes as a Civilian"), _VOTES, _votes_right),
+    Habit(N_("Goes straight for a word"), _CIVILIANS_QUESTIONS, _ASKED, _guesses_outright),
+    Habit(N_("Splits the words well"), _CIVILIANS_ESTIMATES, _ASKED, _splits_evenly),
+    Habit(N_("Has a lucky hunch"), _CIVILIANS_ESTIMATES, _ASKED, partial(_is_lucky, "civilian")),
+    Habit(N_("Asks suspiciously well"), _INSIDERS_ESTIMATES, _ASKED, partial(_is_lucky, "insider")),
 )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Annotated, Literal
 
+from hiddenroles.games.insider.reasoning.steering import narrowing, steering
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.kit import Excerpt, GameTables, Row, Table
@@ -40,6 +41,19 @@ class VoteRow(Row):
     player: str
     choice: str | None
     opened: bool
+
+
+class QuestionRow(Row):
+    match_id: str
+    number: int
+    seconds: float
+    asker: str
+    text: str | None
+    guess: bool
+    answer: m.Reply | None
+    words_left: int | None = None
+    bits: float | None = None
+    expected_bits: float | None = None
 
 
 def _insider(match: Excerpt[InsiderState]) -> Iterator[InsiderRow]:
@@ -92,6 +106,34 @@ def _own_texts(types_words: bool) -> frozenset[str]:
     return wordings if types_words else wordings.union(builtin_words(), CATEGORIES, DIFFICULTIES)
 
 
+def _questions(match: Excerpt[InsiderState]) -> Iterator[QuestionRow]:
+    if not (answered := match.state.answered):
+        return
+    steps = {step.question.number: step for step in narrowing(match.state)}
+    for number, asker, text, guess, seconds, answer in answered:
+        facts = number, round(seconds, 3), match.names[asker], text, guess, answer
+        row = QuestionRow(match.header.match_id, *facts)
+        if step := steps.get(number):
+            row.words_left = step.words_left
+            row.bits, row.expected_bits = _rounded(step.bits), _rounded(step.expected_bits)
+        yield row
+
+
+def _rounded(bits: float | None) -> float | None:
+    return None if bits is None else round(bits, 4)
+
+
+def suspicion(state: InsiderState) -> dict[int, tuple[float, ...]]:
+    """Each seat's chance of being the Insider, by the number of each question. 0 is the start."""
+    if not (figures := steering(state)):
+        return {}
+    return {0: figures.prior} | {step.question.number: step.chances for step in figures.steps}
+
+
+_QUESTION_EVENTS = (
+    "deck_named", "asked", "withdrawn", "struck", "answered", "answer_undone", "word_guessed",
+    "revealed",
+)  # fmt: skip
 _DECIDING_EVENTS = (
     "revealed", "word_changed", "word_guessed", "word_missed",
     "phase_began", "hands_counted", "accused", "traitor_missed", "entry_undone",
@@ -102,6 +144,7 @@ TABLES = GameTables(
         Table("insider", InsiderRow, _insider, _DECIDING_EVENTS),
         Table("answers", AnswerRow, _answers, ("answered", "answer_undone", "struck")),
         Table("votes", VoteRow, _votes, ("ballot_cast", "ballots_opened", "entry_undone")),
+        Table("questions", QuestionRow, _questions, _QUESTION_EVENTS),
     ),
     own_texts=lambda settings: _own_texts(settings.types_words),
     match_events=(),

@@ -59,6 +59,13 @@ def canvas(ink: Ink, title: str, x_label: str, y_label: str, x: Span, y: Span) -
     return plot
 
 
+def set_height(plot: figure, ems: float) -> None:
+    """Make a figure taller or lower than usual, with type of the usual size."""
+    plot.height = round(HEIGHT * ems / HEIGHT_IN_EM)
+    for fit in plot.select(models.CustomJS):
+        fit.update(args={"heightInEm": ems})
+
+
 def heading(plot: figure) -> Title:
     assert isinstance(plot.title, Title)
     return plot.title
@@ -110,10 +117,7 @@ def row_canvas(
     padding = 0.6 + max(0, 4 - len(rows)) / 2  # Or a few rows would each become a slab.
     x, y = (-0.06 * longest, 1.03 * longest), (len(rows) - 1 + padding, -padding)
     plot = canvas(ink, *labels, x, y)
-    extra = ROW_IN_EM * max(0, len(rows) - MOST_ROWS)  # More rows get more height, not more type.
-    plot.height = round(HEIGHT * (1 + extra / HEIGHT_IN_EM))
-    for fit in plot.select(models.CustomJS):
-        fit.update(args={"heightInEm": HEIGHT_IN_EM + extra})
+    set_height(plot, HEIGHT_IN_EM + ROW_IN_EM * max(0, len(rows) - MOST_ROWS))
     whole_numbers(plot.xaxis[0])
     plot.xaxis.bounds = plot.xgrid.bounds = 0, x[1]
     name_ticks(plot.yaxis[0], {row: name for row, (name, _colour) in enumerate(rows)})

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from hiddenroles.games.insider.narration import questions, sentences
 from hiddenroles.games.insider.narration.sentences import PHASES, ROLES, event_in_words, minutes
+from hiddenroles.games.insider.narration.who_steered import own_questions
 from hiddenroles.games.insider.rules import views
 from hiddenroles.games.insider.rules.messages import Asked, PhaseBegan
 from hiddenroles.games.insider.rules.options import candidates
@@ -230,6 +231,7 @@ class InsiderNarrator(Narrator[InsiderState]):
             yield _("Your question finds the word at {time}.", time=minutes(state.guess.seconds))
         if asked := sum(answer.asker == seat for answer in state.answers):
             yield _("Your tallied questions: {number}", number=asked)
+        yield from own_questions(state, seat, _)
         named = [ballot for ballot in state.ballots if ballot.poll != "hands"]
         for ballot in named:
             if ballot.seat == seat and ballot.player is not None:
