@@ -49,7 +49,9 @@ def _questions(settings: Settings, _: Translator) -> Slide:
         f"{rule} {time_allowed(settings.question_seconds, _)}",
         "questions",
         lines(
-            _("Ask out loud, in any order. A guess is a question too."),
+            _("Type on your phone, one question at a time. To guess, type the word.")
+            if settings.questions == "typed"
+            else _("Ask out loud, in any order. A guess is a question too."),
             not settings.traitor and _("If time runs out, everyone loses."),
         ),
     )
@@ -103,8 +105,9 @@ def _discussion(settings: Settings, _: Translator) -> Slide:
         _("Who helped you?"),
         f"{rule} {time_allowed(settings.discussion_seconds, _)}",
         "discussion",
-        (
+        lines(
             _("Whose questions were a little too good? Who kept oddly quiet?"),
+            settings.questions == "typed" and _("Tap a name to see only that player's questions."),
             _("Anyone may bluff. Nobody shows their card."),
         ),
     )

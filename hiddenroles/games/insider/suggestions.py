@@ -3,7 +3,6 @@
 All of it follows from public facts, and none of it from how much a question would tell.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
@@ -29,18 +28,12 @@ FILLER_SHARE = 0.06
 
 
 def read_typed(view: InsiderState, cast: Sequence[Participant], text: str) -> m.Move | None:
-    """A text as a guess or a question, or None if a bot Leader would not know it.
-
-    A known question stays one even if it names a word: "Is it a fish?" is true of a carp.
-    """
+    """A text as a guess or a question, or None if a bot Leader would not know it."""
     text = short_text(text, LONGEST_QUESTION)
-    if find_question(text) is not None:
-        return m.Ask(text)
     if word := _deck_word(view, text):
         return m.Guess(word)
-    if leader_is_bot(view, cast) and knowledge(view.deck.language).find_word(text) is None:
-        return None
-    return m.Ask(text)
+    known = find_question(text), knowledge(view.deck.language).find_word(text)
+    return None if leader_is_bot(view, cast) and known == (None, None) else m.Ask(text)
 
 
 def leader_is_bot(view: InsiderState, cast: Sequence[Participant]) -> bool:
@@ -51,13 +44,13 @@ def guess_in(view: InsiderState, text: str) -> str | None:
     """The X to offer as a guess, if a text is "Is it X?" or a short X."""
     if word := _deck_word(view, text):
         return word
-    words, named = text.strip(" ?!.").split(), named_word(text)
-    if find_question(text) is not None or not re.search(r"\w", named):
+    named, fillers = named_word(text), _fillers("en") | _fillers("cs")
+    is_sentence = named == gist(text) and not fillers.isdisjoint(named.split())
+    if is_sentence or len(named) < 2 or find_question(text) is not None:
         return None
+    words = text.strip(" ?!.").split()
     endings = (" ".join(words[-count:]) for count in range(1, MOST_WORDS_OF_A_GUESS + 1))
-    found = next((ending for ending in endings if gist(ending) == named), None)
-    is_only_begun = set(named.split()) <= _fillers("en") | _fillers("cs")
-    return None if is_only_begun else found
+    return next((ending for ending in endings if gist(ending) == named), None)
 
 
 def questions_like(view: InsiderState, text: str, language: str, at_any_rate: bool) -> list[str]:

@@ -151,13 +151,15 @@ def hint(view: InsiderState, seat: int, _: Translator) -> str:
         case "custom_word" | "word":
             return _("Your card shows only while you hold the button below. Shield your screen.")
         case "questions" if view.is_typed and leads:
-            return _("Answer truthfully, whomever it helps.")
+            return _("Tap each answer. If you are not sure, say Don't know.")
         case "questions" if view.is_typed:
             return _("There are no turns. Tap a question, type your own, or type your guess.")
         case "questions" if leads:
             return _("You need not tap the answers. Saying them is enough.")
         case "questions":
             return _("There are no turns. Begin broadly: is it alive, is it found at home?")
+        case "discussion" if view.answered:
+            return ""  # The list needs the room.
         case "discussion" | "vote" if not view.guess:
             return _("Who changed the topic when you were getting close? Anyone may bluff.")
         case "discussion":
