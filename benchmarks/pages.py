@@ -9,6 +9,7 @@ The parts are cold_load, join_page, dashboard, explorer, debrief and recovery.
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -20,6 +21,7 @@ from benchmarks.clients import rooms_of_twelve
 from hiddenroles import simulate
 from hiddenroles.club.editor import editing
 from hiddenroles.club.names import MAX_MEMBERS
+from hiddenroles.words.knowledge import knowledge
 from tools.evening import LONG_NAMES, NAMES, expect_live, open_screens
 from tools.pages import Devices, launch_chromium, open_tab, tap
 from tools.relay import Relay
@@ -30,12 +32,26 @@ DRAWN = "window.Bokeh?.documents.length && Bokeh.documents.every((chart) => char
 
 
 def cold_load(server: Server, devices: Devices) -> None:
-    for game in "insider", "rozvrat":
-        player = server.open_room(game, LONG_NAMES).start().players[0]
+    players = {
+        game: server.open_room(game, LONG_NAMES).start().players[0]
+        for game in ("insider", "rozvrat")
+    }
+    for game, player in (players | {"insider after 40 typed questions": asker(server)}).items():
         with Relay(server) as relay:
             phone = devices.open("phone", relay.to(player.url), locale="cs-CZ")
             phone.wait_for_timeout(1500)
             print(f"{game}, 12 long names: {relay.downloaded / 1000:.1f} kB (target: at most 25)")
+
+
+def asker(server: Server) -> Player:
+    room = server.open_room("insider", LONG_NAMES, questions="typed").start()
+    room.everyone_plays("confirm")
+    leader = room.with_role("leader")
+    askers = cycle(player for player in room.players if player is not leader)
+    for text in knowledge("cs").questions[:40]:
+        next(askers).play("ask", text)
+        leader.play("answer", answer="no")
+    return next(askers)
 
 
 def join_page(server: Server, devices: Devices) -> None:
