@@ -142,12 +142,12 @@ def test_a_bot_leader_is_spared_a_question_that_it_would_not_know(server, device
         me = first.view["leader"] not in NAMES and first
     room.everyone_plays("confirm")
     field = field_of(phone := devices.open("phone", me.url))
-    send(field, "Would my granny eat it?")
+    send(field, "Can grannies eat it?")
     expect(phone.locator("#suggestions")).to_contain_text("The bot would not know this one")
     expect(phone.locator("#suggestions > button").first).to_contain_text("eat it")
     assert me.view["questions"] == []
     tap(phone, "Send anyway")
-    expect(phone.locator("#answered li")).to_contain_text("Don't knowWould my granny eat it?")
+    expect(phone.locator("#answered li")).to_contain_text("Don't knowCan grannies eat it?")
     room.send("guessed", player=me.name)
     expect(phone.locator("main")).to_contain_text("The vote begins once everyone has named")
 

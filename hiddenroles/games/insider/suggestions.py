@@ -23,7 +23,7 @@ MOST_OFFERED = 3
 MOST_WORDS_OF_A_GUESS = 3
 SAME_WORD = 80
 """The least score, out of 100, at which a word counts as a slip for another."""
-CLOSE_ENOUGH = 50
+CLOSE_ENOUGH = 40
 """The least score at which a question is offered unasked."""
 FILLER_SHARE = 0.06
 """A word that is in more of the wordings than this, such as "is", tells none of them apart."""
@@ -94,11 +94,12 @@ def _ranked(typed: str, language: str) -> list[tuple[float, int, str]] | None:
     if not words:
         return None
     columns, wordings, gists = zip(*_wordings(language), strict=True)
-    # With its space, a word matches the beginning of one best. A rare word counts for more.
-    by_word = process.cdist(words, gists, scorer=fuzz.partial_ratio, score_cutoff=SAME_WORD)
-    rarity = np.log(2 * len(gists) / (1 + (by_word == 100).sum(axis=1)))
+    # With its space, a word matches the beginning of one best. A slip counts for much less.
+    alike = process.cdist(words, gists, scorer=fuzz.partial_ratio, score_cutoff=SAME_WORD) / 100
+    uses = (alike == 1).sum(axis=1)
+    rarity = np.where(uses, np.log(len(gists) / np.maximum(uses, 1)), 1)
     whole = process.cdist([f" {typed}"], gists, scorer=fuzz.ratio)[0]
-    scores = 0.85 * np.average(by_word, axis=0, weights=rarity) + 0.15 * whole
+    scores = 80 * np.average(alike**4, axis=0, weights=rarity) + 0.2 * whole
     best: dict[int, tuple[float, int, str]] = {}
     for at in np.argsort(-scores, kind="stable").tolist():
         best.setdefault(columns[at], (scores[at], columns[at], wordings[at]))
