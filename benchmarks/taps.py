@@ -1,21 +1,24 @@
-"""How soon a tap reaches a room's twelve phones: alone, late in a match, and under load.
+"""How soon a tap reaches a room's twelve phones: alone, late in a match, under load, by bots.
 
-Run it on an idle machine: python -m benchmarks.taps [one_room] [long_match] [many_rooms]
+Run it on an idle machine: python -m benchmarks.taps [one_room] [long_match] [many_rooms] [bots]
 """
 
 import asyncio
 import gc
 import sys
-from itertools import chain
+from collections import defaultdict
+from itertools import chain, cycle
 from statistics import mean, median
 
 import psutil
 
 from benchmarks.clients import Table, dashboards, p95, rooms_of_twelve, run_parts
-from tools.server import Server
+from hiddenroles.i18n import LANGUAGES
+from tools.server import Room, Server
 
 EVERY = 0.03
 TURNS, TAPS_A_TURN = 10, 120
+BOT_ROOMS = 20
 
 
 async def one_room(server: Server) -> None:
@@ -82,5 +85,47 @@ async def many_rooms(server: Server) -> None:
     print("Target for 100 rooms: at most 3×, at most 280 MB")
 
 
+async def bots(server: Server) -> None:
+    """Taps in one room while bots ask in others, from the server's very first bot on."""
+    table = await Table.of_phones(rooms_of_twelve(server, 1)[0])
+    await table.play(TAPS_A_TURN, EVERY)  # The server's workers start meanwhile.
+    seconds: dict[str, list[float]] = defaultdict(list)
+    for label, level in ("people's rooms open", None), ("the first bots' rooms open", "hard"):
+        opening = asyncio.create_task(asyncio.to_thread(_rooms_at_the_questions, server, level))
+        seconds[label] = await table.play(2 * TAPS_A_TURN, EVERY)
+        rooms = await opening
+    for _ in range(TURNS):  # In turns, so that a busy spell falls on both.
+        for label, paused in ("the bots ask", False), ("the bots are paused", True):
+            for room in rooms:
+                _send_in_match(room, "pause", paused=paused)
+            seconds[label] += await table.play(TAPS_A_TURN, EVERY)
+    await table.close()
+    for label, times in seconds.items():
+        print(
+            f"While {label}: median {1000 * median(times):.2f} ms, p95 {p95(times):.2f} ms,"
+            f" longest {1000 * max(times):.1f} ms"
+        )
+    asked = sum(len(room.players[0].view["questions"]) for room in rooms)
+    print(f"{asked} questions in {BOT_ROOMS} rooms. Target: the same times with bots as without")
+
+
+def _rooms_at_the_questions(server: Server, level: str | None) -> list[Room]:
+    """Rooms of Zasvěcenec in both languages, each with five people or with one and four bots."""
+    rooms = [server.open_room("insider", "A" if level else "ABCDE") for _ in range(BOT_ROOMS)]
+    for room, language in zip(rooms, cycle(LANGUAGES)):
+        room.send("change_room", language=language)
+        if level:
+            room.send("fill_with_bots", bot=level)
+        room.get_ready()
+    for room in rooms:
+        _send_in_match(room.start(), "carry_on")
+    return rooms
+
+
+def _send_in_match(room: Room, kind: str, **fields: object) -> None:
+    """A room that has gone past the step refuses the command, which does no harm here."""
+    room.call({"type": kind, "stamp": room.call().json["options"][0]["stamp"], **fields})
+
+
 if __name__ == "__main__":
-    run_parts(one_room, long_match, many_rooms)
+    run_parts(one_room, long_match, many_rooms, bots)

@@ -1,10 +1,5 @@
-"""A simulated club, whose members' strengths are known. Its matches go through the real rules.
+"""A simulated club, whose members' strengths are known. Its matches go through the real rules."""
 
-Run as a module, it writes the sample for `dashboards/club.ipynb`:
-python -m tools.simulated_club data/sample/club
-"""
-
-import sys
 from contextlib import closing
 from math import exp
 from pathlib import Path
@@ -12,6 +7,7 @@ from random import Random
 from statistics import NormalDist, mean
 
 from hiddenroles.games import GAMES
+from hiddenroles.games.insider.bots.levels import Easy, Hard, Normal
 from hiddenroles.games.rozvrat.bots.simple import Casual
 from hiddenroles.kit.bots import RandomBot
 from hiddenroles.kit.record import Header, Participant
@@ -34,10 +30,13 @@ SETTINGS = {
 
 
 class SimulatedClub:
-    """Members come as often as they like. With `by_level`, the stronger half has its own table."""
+    """Members come as often as they like. With `by_level`, the stronger half has its own table.
 
-    def __init__(self, seed, members=16, by_level=False):
-        self.rng, self.seed, self.by_level = Random(seed), seed, by_level
+    With `asks`, they play Zasvěcenec as the bots of their level do, which takes far longer.
+    """
+
+    def __init__(self, seed, members=16, by_level=False, asks=False):
+        self.rng, self.seed, self.by_level, self.asks = Random(seed), seed, by_level, asks
         names = [f"Sim {animal}" for animal in ANIMALS.split()[:members]]
         self.strengths = {name: self.rng.gauss(0, SPREAD) for name in names}
         self._keenness = {name: self.rng.uniform(0.45, 0.95) for name in names}
@@ -74,7 +73,8 @@ class SimulatedClub:
     def _play(self, session, week, number, turn, names):
         rng = self.rng
         game = GAMES["rozvrat" if turn % 3 == 2 else "insider"]
-        settings = game.rules.settings(**rng.choice(SETTINGS[game.name]))
+        needs = game.bots.needs if self.asks else {}
+        settings = game.rules.settings(**rng.choice(SETTINGS[game.name]), **needs)
         players = [Participant(name, f"{session}-{n}", n) for n, name in enumerate(names)]
         if not game.roles and len(names) < 5:
             players.append(Participant("casual-1", f"{session}-bot", len(names), "casual"))
@@ -94,12 +94,13 @@ class SimulatedClub:
         return match
 
     def _play_with_roles(self, header, strengths):
-        """Bots cannot talk. So strengths decide who wins, and a deal is replayed until they do."""
+        """Strengths decide who wins, and a deal is replayed until they do."""
+        bots = [level_of(each) if self.asks else RandomBot for each in strengths]
         deal, wanted, attempt = self.rng.random(), None, 0
         while True:
             attempt += 1
             generators = [Random(deal), *self._generators(len(strengths))]
-            match = BotMatch(header, [RandomBot] * len(strengths), generators, record=True)
+            match = BotMatch(header, bots, generators, record=True)
             result = match.play()
             sides = [role if role in ADVANTAGE else "group" for role in result.roles]
             wanted = wanted or self._draw_winner(sides, strengths)
@@ -120,6 +121,10 @@ class SimulatedClub:
         return [Random(self.rng.random()) for _ in range(number)]
 
 
+def level_of(strength):
+    return Easy if strength < -SPREAD / 2 else Hard if strength > SPREAD else Normal
+
+
 def dozing(strength):
     lapses = 0.6 * NormalDist(0, SPREAD).cdf(-strength)
 
@@ -130,11 +135,3 @@ def dozing(strength):
             return rng.choice(idle) if rng.random() < lapses else awake
 
     return Dozing
-
-
-def record_sample(folder):
-    return SimulatedClub(seed=1, members=10).record(folder, evenings=16)
-
-
-if __name__ == "__main__":
-    record_sample(sys.argv[1])

@@ -107,6 +107,8 @@ class GameBots(Generic[S, M]):
     """Times the moves of the `levels`, in place of `thinking_seconds`."""
     needs: Mapping[str, SettingValue] = field(default_factory=dict)
     """The settings that any bot turns on in a live room, and the `levels` in a simulation too."""
+    needs_notice: str = N_("Some settings are fixed while bots are at the table.")
+    """How a lobby tells of the `needs`, in place of listing them."""
     known_words: Callable[[str], Collection[str]] | None = None
     """Gives the only words of a language's deck that bots can play with. A server asks at its
     start, so this is the place to load what they know."""

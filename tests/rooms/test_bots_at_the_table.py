@@ -62,7 +62,7 @@ def test_the_hosts_choices_wait_for_the_last_bot_to_leave_even_across_a_restart(
     evening.command("add_bot", bot="easy")
     evening.restart()
     for page in pages(evening):
-        for told in "Because bots", "Typed", "On phones", "custom word waits", "list waits":
+        for told in "type your questions and vote on phones", "custom word waits", "list waits":
             assert told in page
     view = deal_and_end(evening)
     assert (view.settings.questions, view.settings.voting) == ("typed", "phones")
@@ -131,7 +131,7 @@ def test_a_bot_that_comes_during_a_match_changes_only_the_next(evening):
     assert leader.view.word in OWN_LIST
     assert evening.host.lobby.settings.questions == "aloud"
     evening.command("end_match")
-    assert "Because bots" in phone_text(leader)
+    assert "type your questions" in phone_text(leader)
 
 
 def test_bots_follow_a_switch_of_games_at_their_level_and_switch_back(evening):

@@ -31,6 +31,7 @@ GAME = Game(
     slides=".slides:slides",
     bots=".bots:BOTS",
     stepping=".bots:STEPPING",
+    lab=".lab:LAB",
     tables=".tables:TABLES",
     suspicion=".tables:suspicion",
     summaries=".summaries:SUMMARIES",

@@ -19,12 +19,12 @@ USUAL_PLAYERS = 5
 
 
 def lab_games() -> list[AnyGame]:
-    """The games that the Explorer's lab offers. Those that declare a lab come first."""
-    return sorted(GAMES.values(), key=lambda game: "lab" not in game.parts)
+    """The games that the Explorer's lab offers. Those with actions to count come first."""
+    return sorted(GAMES.values(), key=lambda game: not game.lab.actions)
 
 
 def game_or_default(name: str | None) -> AnyGame:
-    """The named game, or else the first that declares a lab.
+    """The named game, or else the first that the lab offers.
 
     The built-in games come first in the registry, so no installed game can change the default.
     """

@@ -30,6 +30,7 @@ class SettingsSheet(Part):
         self._fold = self.button("", self._toggle_fold, "quiet fold")
         self._is_open = self._was_tuned = False
         self._inputs: dict[str, widgets.SettingInput] = {}
+        self._card_of: dict[str, pn.Column] = {}
         self._drawn: Mapping[str, SettingValue] = {}
         games = MenuButtons(desk, lambda menu: menu.games, "row grow")
         presets = MenuButtons(desk, lambda menu: menu.presets, "row fitted")
@@ -53,7 +54,9 @@ class SettingsSheet(Part):
         for name, each in self._inputs.items():
             if values[name] != self._drawn.get(name):  # Another may hold a change on its way here.
                 each.value = values[name]
-            each.widget.disabled = name in self.state.bots_needs
+            each.widget.disabled = is_fixed = name in self.state.bots_needs
+            card = self._card_of[name]
+            card.css_classes = [c for c in card.css_classes if c != "fixed"] + ["fixed"] * is_fixed
         why = self._("The greyed settings are the bots'. Yours come back when the bots leave.")
         self._needs.html = escaped('<p class="muted">{}</p>', why)
         self._drawn = values
@@ -87,7 +90,8 @@ class SettingsSheet(Part):
         tagged = ' <span class="tag">{}</span>' if tag else ""
         html = f'<p class="help">{{}}{tagged}</p>'
         classes = "card sunken listed" if setting.lengths else "card sunken"
-        return box(classes, field.layout, line(html, _(about.help), tag))
+        self._card_of[setting.name] = box(classes, field.layout, line(html, _(about.help), tag))
+        return self._card_of[setting.name]
 
     def _change(self, name: str, field: widgets.SettingInput) -> None:
         if field is self._inputs.get(name) and field.value != self.state.settings[name]:

@@ -28,6 +28,7 @@ BOTS = GameBots(
     levels={N_("Easy bot"): "easy", N_("Normal bot"): "normal", N_("Hard bot"): "hard"},
     pace=PACE,
     needs={"questions": "typed", "voting": "phones", "custom_word": False},
+    needs_notice=N_("With bots at the table, you type your questions and vote on phones."),
     thinking_seconds=(2.5, 7.0),
     known_words=_known_words,
     demo_lineup=("normal",) * 4,
