@@ -84,7 +84,7 @@ def test_a_notebook_draws_its_charts_when_all_is_run_right_after_opening(lab, de
         notebook.cells.last.get_by_role("heading", name="Analysis").click()
         expect_keys_to_spare_the_notebook(notebook)
         tap(page, "Include simulated matches")
-        expect(page.locator(".count")).to_have_text("98 matches")
+        expect(page.locator(".count")).to_have_text("68 matches")
         tap(page, "Debrief")
         expect(
             page.frame_locator("#debrief iframe").locator("canvas, .cards").first

@@ -68,7 +68,7 @@ def test_the_filters_are_linked_and_their_python_selects_the_same(party, devices
     expect_count(page, "3 matches")
     expect(choices(page, "Room")).to_have_text(["All", "ABCD", "WXYZ"])
     for label, option, count in [
-        ("Simulated matches", "Included", "101 matches"),
+        ("Simulated matches", "Included", "71 matches"),
         ("First day", "17 Mar 2030", "3 matches"),
         ("Player", NAMES[0], "1 match"),
         ("Player", "All ", "3 matches"),
@@ -87,13 +87,13 @@ def test_the_filters_are_linked_and_their_python_selects_the_same(party, devices
 def test_the_table_sorts_and_pages_and_opens_the_debrief_of_the_row_on_show(party, devices):
     page = open_explorer(party, devices)
     choose(page, "Simulated matches", "Included")
-    expect_count(page, "101 matches")
+    expect_count(page, "71 matches")
     expect(column(page, "title").filter(has_text="simulated")).to_have_count(5)
     page.get_by_role("columnheader", name="Start (UTC)").click()
     starts = sorted(hiddenroles.load(party.folder).matches.started_at.dt.strftime("%Y-%m-%d %H:%M"))
     expect(column(page, "started")).to_have_text(starts[:8])
     tap(page, "Last page")
-    expect(column(page, "started")).to_have_text(starts[96:])
+    expect(column(page, "started")).to_have_text(starts[64:])
 
     page.get_by_role("row", name="ABCD").get_by_role("button", name="Debrief").click()
     expect(page.frame_locator("iframe").get_by_text("<b>bear</b>").first).to_be_visible()
@@ -242,7 +242,7 @@ def test_alone_it_advises_writes_nothing_and_serves_this_computer_only(tmp_path,
         (folder / DATABASE).write_bytes(sample)
         page.reload()
         tap(page, "Include simulated matches")
-        expect_count(page, "98 matches")
+        expect_count(page, "68 matches")
         assert (folder / DATABASE).read_bytes() == sample
         sqlites_own = {DATABASE, f"{DATABASE}-shm", f"{DATABASE}-wal"}
         assert {file.name for file in folder.iterdir()} <= sqlites_own

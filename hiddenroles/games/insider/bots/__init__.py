@@ -19,8 +19,9 @@ def _fill_in(move: m.Move, draw_word: Callable[[], str]) -> m.Move:
 
 
 def _known_words(language: str) -> tuple[str, ...]:
-    find_question("")  # Its index would else be built in the middle of a match.
-    return knowledge(language).words
+    table = knowledge(language)
+    find_question(""), table.find_word("")  # Or their indexes would be built during a match.
+    return table.words
 
 
 BOTS = GameBots(
