@@ -35,9 +35,9 @@ replay. The rules page comes last. The texts that all games share are left out.
 """
 # Where two facts would explain a sentence equally well, the later one is named.
 FACTS = (
-    *SECRET_FACTS, "twist", "players", "awaited", "turned", "majority", "winners", "pick",
-    "changes", "in turn", "poll", "custom word", "Traitor is", "word", "voting", "trail", "Traitor",
-    "reader", "step",
+    *SECRET_FACTS, "twist", "players", "awaited", "has spoken", "turned", "majority", "winners",
+    "pick", "changes", "in turn", "poll", "custom word", "Traitor is", "word", "voting",
+    "questions", "trail", "Traitor", "reader", "step",
 )  # fmt: skip
 
 

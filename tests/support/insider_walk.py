@@ -139,6 +139,12 @@ class InsiderTable(Evening):
                     if cost := seat.cost_of_leaving(seat.player_id):
                         self._note("leaving", {}, [_(cost)])
 
+    def read_suggestions(self, text):
+        screen = PhoneScreen(self.seats[0], self._.language)
+        screen.suggest_for(text, is_unclear=True)
+        drawn = re.sub("<button[^>]*data-fill.*", "", screen.frame()["regions"]["suggestions"])
+        self._note("suggestions", {"twist": self.twist}, passages(drawn))
+
     def read_debriefs(self):
         """Each match's highlights and replay, and only a few whole pages, which are slow."""
         _, narrator = self._, GAME.narrator
@@ -209,11 +215,13 @@ class InsiderTable(Evening):
             view.guesser: "guesser",
             view.holder("traitor") if view.announced else None: "Traitor",
         }
+        has_spoken = view.open_question_of(seat.seat) or seat.seat in view.suspicions
         parts |= {view.leader: "Leader", None: "latecomer"}
         return {
             "reader": parts.get(seat.seat, "other"),
             "awaited": "yes" if seat.is_awaited else "no",
             "role": seat.view.role or "none",
+            "has spoken": "yes" if has_spoken else "no",
         }
 
 
@@ -233,12 +241,14 @@ def option_facts(settings):
         "custom word": on(settings.custom_word),
         "changes": settings.word_changes,
         "in turn": on(settings.leaders_in_turn),
+        "questions": settings.questions,
     }
 
 
 def option_mixes():
     both = False, True
     extras = {}, {"custom_word": True}, {"word_changes": 0}, {"leaders_in_turn": True}
+    extras += ({"questions": "typed"},)
     for traitor, trail, voting, extra in product(both, both, ("table", "phones"), extras):
         settings = GAME.rules.settings(traitor=traitor, false_trail=trail, voting=voting, **extra)
         yield settings, option_facts(settings)
@@ -330,12 +340,74 @@ def play_every_twist(table):
         table.finish()
 
 
+def play_typed_questions(table):
+    """Typed matches. A claim's wording goes by its turn, so the twists give each of them one."""
+    for traitor, is_guessed in (False, True), (True, True), (False, False), (True, False):
+        table.deal(5, traitor=traitor, questions="typed")
+        table.do("carry_on")
+        asker, guesser = table.with_role("insider"), table.with_role("civilian")
+        for table.twist, seat, kind, fields in [
+            ("open question", asker, "ask", {"text": "Blue?"}),
+            ("answered", table.leader, "answer", {"answer": "yes"}),
+            ("open question", asker, "ask", {"text": "Rude?"}),
+            ("struck", table.leader, "strike", {"number": 2}),
+            ("right guess", guesser, "guess", {"text": table.leader.view.word}),
+        ]:
+            table.do(kind, seat, **fields)
+        if not is_guessed:
+            table.wait(1)
+            table.look()
+        table.twist = "answered"
+        table.do("answer", table.leader, answer="yes" if is_guessed else "no")
+        if table.host.phase == "announcement":
+            table.do("proceed")
+        if table.host.running:
+            table.do("end_match")
+        table.finish()
+
+    for (twist, number), traitor in product(
+        [("no suspect", None), ("hunch", None), ("claim", 1)], (False, True)
+    ):
+        table.deal(5, twist="none", traitor=traitor, questions="typed")
+        table.command("carry_on")
+        asker = table.with_role("insider")
+        table.play(asker, "ask", text="Blue?")
+        table.play(table.leader, "answer", answer="no")
+        if traitor:
+            table.wait(1)
+            table.command("proceed")
+        else:
+            table.command("guessed", player=asker.player.name)
+        suspect = None if twist == "no suspect" else asker.player.name
+        for seat in table.seats:
+            if seat.seat != asker.seat:
+                table.play(seat, "suspect", player=suspect, number=number)
+        table.twist = twist
+        table.look()
+        table.do("end_match")
+        table.finish()
+
+
+def play_with_a_bot_leader(table):
+    table.open("insider", ["Player0", "Player1"])
+    table.host.submit({"type": "add_bot", "bot": "normal"})
+    table.twist, table.rng.draws_last, table.discard = "bot Leader", True, "none"
+    table.start()
+    table.command("carry_on")
+    table.read_suggestions("smurf")
+    table.guess("civilian")
+    table.host.submit({"type": "close"})
+
+
 def walk(folder, language="en"):
     """The passages that each screen showed, by the screen and the facts of the moment."""
     table = InsiderTable(folder, language)
     with closing(table.rooms):
         play_every_ending(table)
         play_every_twist(table)
+        table.rng.draws_last = False
+        play_typed_questions(table)
+        play_with_a_bot_leader(table)
     table.read_debriefs()
     table.read_slides()
     table.read_settings()

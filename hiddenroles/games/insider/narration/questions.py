@@ -19,15 +19,15 @@ HUNCHES = (
     N_("My pick is {name}."),
 )
 STEERED = (
-    N_("I suspect {name}, for “{question}”"),
-    N_("“{question}” That was a little too good. I say {name}."),
-    N_("Who thinks of asking “{question}” I'd say it's {name}."),
-    N_("My pick is {name}. Remember this one? “{question}”"),
+    N_("I suspect {name}, for “{question}?”"),
+    N_("“{question}?” That was a little too good. I say {name}."),
+    N_("Who thinks of asking “{question}?” I'd say it's {name}."),
+    N_("My pick is {name}. Remember this one? “{question}?”"),
 )
 MISLED = (
-    N_("I suspect {name}, for “{question}”"),
-    N_("“{question}” That led us nowhere. I say {name}."),
-    N_("My pick is {name}. Remember this one? “{question}”"),
+    N_("I suspect {name}, for “{question}?”"),
+    N_("“{question}?” That led us nowhere. I say {name}."),
+    N_("My pick is {name}. Remember this one? “{question}?”"),
 )
 
 
@@ -38,7 +38,7 @@ def claim_in_words(claim: m.Suspected, view: InsiderState, _: Translator) -> str
         return _(NO_SUSPECT[turn % len(NO_SUSPECT)])
     question = view.questions.get(claim.number or 0)
     wordings = HUNCHES if not question else STEERED if view.is_guessed else MISLED
-    quoted = question and question_in_words(question, _).rstrip("?") + "?"
+    quoted = question and question_in_words(question, _).rstrip("?")
     return _(wordings[turn % len(wordings)], name=view.names[claim.player], question=quoted)
 
 
