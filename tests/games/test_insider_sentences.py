@@ -9,6 +9,8 @@ from tests.support.insider_walk import SECRET_FACTS, walk
 
 # Charts draw their labels in the browser, and the other two belong to the Explorer.
 NOT_READ = {"charts.py", "habits.py", "summaries.py"}
+# The rules have only refusals, and the levels only the lobby's labels.
+NOT_READ |= {"steering_charts.py", "rules/rules.py", "rules/typed.py", "bots/levels.py"}
 
 
 @pytest.fixture(scope="module")

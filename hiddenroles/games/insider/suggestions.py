@@ -21,6 +21,8 @@ from hiddenroles.words.wording import gist, named_word
 
 MOST_OFFERED = 3
 MOST_WORDS_OF_A_GUESS = 3
+MOST_WORDS = 8
+"""How many words of a text are matched, since each costs a search at every keystroke."""
 SAME_WORD = 80
 """The least score, out of 100, at which a word counts as a slip for another."""
 CLOSE_ENOUGH = 40
@@ -90,7 +92,7 @@ def _settled(view: InsiderState) -> set[int]:
 @lru_cache(maxsize=64)  # Each new question redraws the suggestions on every phone.
 def _ranked(typed: str, language: str) -> list[tuple[float, int, str]] | None:
     """Each question's score, column and nearest wording, the best first. None for only fillers."""
-    words = [f" {word}" for word in typed.split() if word not in _fillers(language)]
+    words = [f" {word}" for word in typed.split() if word not in _fillers(language)][:MOST_WORDS]
     if not words:
         return None
     columns, wordings, gists = zip(*_wordings(language), strict=True)
