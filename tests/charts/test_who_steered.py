@@ -197,10 +197,11 @@ def test_an_askers_habits_count_the_questions_of_one_role():
 
 
 def test_a_built_in_bot_can_be_made_to_steer_harder():
-    def questions(steering):
+    def found(steering):
         bot = type("Own", (hiddenroles.built_in_bot("insider", "normal"),), {"steering": steering})
-        return sum(len(each.match.referee.answered) for each in simulated("insider", 5, 15, bot))
+        matches = simulated("insider", 5, 30, bot, question_seconds=120)
+        return sum(each.match.referee.is_guessed for each in matches)
 
-    assert questions(4) < 0.8 * questions(0)
+    assert found(4) > found(0) + 10
     with pytest.raises(hiddenroles.Refusal, match="no bot “racer”"):
         hiddenroles.built_in_bot("insider", "racer")
