@@ -26,7 +26,14 @@ AWKWARD = ("=1+1", "-2", "007", "NA", "@Žofka", "+420", "#N/A", "_x0041_", 'a,"
 @pytest.fixture(scope="module")
 def archive(tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
-    talk = Script("insider", AWKWARD, word="=A1", voting="phones", questions="typed", started_at=START + 0.1234)
+    talk = Script(
+        "insider",
+        AWKWARD,
+        word="=A1",
+        voting="phones",
+        questions="typed",
+        started_at=START + 0.1234,
+    )
     talk.confirm_all().do(talk.state.holder("civilian"), m.Ask("=A2"), 1 / 7)
     talk.lead(m.Answer("yes"), 1 / 3).lead(m.Guessed(talk.state.holder("insider")), 7)
     talk.lead(m.EndDiscussion()).lead(m.RaiseHand(True)).abort().save(folder)

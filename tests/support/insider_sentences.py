@@ -74,7 +74,7 @@ def sentences_in(passage):
         if found := pattern.match(passage):
             names_nobody = "{name}" in message and "Nobody" in found[0]
             return [(message, names_nobody), *sentences_in(passage[found.end() :].strip())]
-    rest = re.split(r"(?<=[.?]) | [·→] |✓ ", passage, maxsplit=1)[1:]
+    rest = re.split(r"(?<=[.?]) | [·→] |[✓✗] ", passage, maxsplit=1)[1:]
     return sentences_in(rest[0]) if rest else []
 
 

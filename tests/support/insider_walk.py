@@ -26,6 +26,23 @@ NAME = r"Player\d+"
 TWO_ROWS = r'(<text x="(\S+)" y="\S+"([^>]*)>[^<]*)</text>\s*<text x="\2" y="\S+"\3>'
 SECRET_FACTS = ("discard", "guesser", "role")
 
+# For the word "dog": who asks what, and the answer. A Civilian then guesses it.
+_ALIVE, _PET = ("civilian", "Is it alive", "yes"), ("insider", "Is it a pet", "yes")
+_UNREAD = ("civilian", "Blue eyes", "no"), ("civilian", "Is it a tool", "yes")
+STEERINGS = {
+    "telling question": (_ALIVE, _PET, _ALIVE, _ALIVE, *_UNREAD),
+    "dull Insider": (("insider", "Is it a tool", "no"), ("civilian", "Is it a pet", "yes")),
+    "slow Insider": (
+        ("insider", "Is it made by people", "no"),
+        ("insider", "Can one person lift it", "yes"),
+        ("insider", "Does it fit in your hand", "no"),
+        ("insider", "Can you buy it", "yes"),
+    ),
+    "silent Insider": (_ALIVE,),
+    "no Insider": (_ALIVE,),
+    "no estimate": _UNREAD,
+}
+
 
 def passages(html, inline="bdi"):
     """The pieces of text of a page, with the questions that its buttons ask."""
@@ -156,7 +173,7 @@ class InsiderTable(Evening):
                 self._note("debrief", facts, moments)
                 lines = narrator.transcript(told, state.names, _)
                 self._note("replay", facts, [line.text for line in lines])
-                if facts["twist"] in ("tally", "Leader away"):
+                if facts["twist"] in ("tally", "Leader away", *STEERINGS):
                     page = debrief_page(record, [], _.language, bokeh_url="bokeh.js")
                     tabs = page[page.index("<main") : page.index('<section id="replay"')]
                     self._note("debrief page", {"twist": facts["twist"]}, passages(tabs))
@@ -388,6 +405,27 @@ def play_typed_questions(table):
         table.finish()
 
 
+def play_who_steered(table):
+    for twist, questions in STEERINGS.items():
+        discard = "insider" if twist == "no Insider" else ""
+        table.deal(5, discard, questions="typed", custom_word=True, false_trail=bool(discard))
+        table.play(table.leader, "set_word", text="dog")
+        table.command("carry_on")
+        for role, text, answer in questions:
+            table.play(table.with_role(role), "ask", text=text)
+            table.play(table.leader, "answer", answer=answer)
+        guesser, other, *_ = (seat for seat in table.seats if seat.view.role == "civilian")
+        table.command("guessed", player=other.player.name)
+        if twist == "telling question":
+            insider = table.with_role("insider")
+            for seat, suspect in (guesser, insider), (insider, other), (other, guesser):
+                table.play(seat, "suspect", player=suspect.player.name, number=None)
+        table.command("end_discussion")
+        table.twist = twist
+        table.do("skip_vote")
+        table.finish()
+
+
 def play_with_a_bot_leader(table):
     table.open("insider", ["Player0", "Player1"])
     table.host.submit({"type": "add_bot", "bot": "normal"})
@@ -407,6 +445,7 @@ def walk(folder, language="en"):
         play_every_twist(table)
         table.rng.draws_last = False
         play_typed_questions(table)
+        play_who_steered(table)
         play_with_a_bot_leader(table)
     table.read_debriefs()
     table.read_slides()

@@ -1,7 +1,10 @@
 """Who steered, in words: the most telling question, and what each question gained."""
 
 from collections.abc import Iterator
+from threading import Lock
 from typing import NamedTuple
+
+from cachetools import LRUCache, cached
 
 from hiddenroles.games.insider.narration import sentences as say
 from hiddenroles.games.insider.reasoning.steering import Steering, Step, steering
@@ -35,6 +38,16 @@ class Punchline(NamedTuple):
     lines: list[str]
 
 
+@cached(
+    LRUCache(maxsize=16),
+    key=lambda s: (s.settings, s.deck, s.word, *sorted(s.roles.items()), *s.answered),
+    lock=Lock(),
+)
+def _figures(state: InsiderState) -> Steering | None:
+    """Remembered, since every phone draws its result anew whenever someone gets ready."""
+    return steering(state)
+
+
 def gains(figures: Steering) -> Iterator[Gain]:
     before = figures.words
     for step in figures.steps:
@@ -56,7 +69,7 @@ def gain_in_words(gain: Gain, _: Translator) -> str:
 
 def punchline(state: InsiderState, _: Translator) -> Punchline | None:
     """The most telling question of an ended match, or why there is none. None with no figures."""
-    if not (figures := steering(state)):
+    if not (figures := _figures(state)):
         return None
     insider, last = state.holder("insider"), figures.steps[-1].chances
     suspect, pointing = max(state.askers, key=last.__getitem__), []
@@ -93,7 +106,7 @@ def punchline(state: InsiderState, _: Translator) -> Punchline | None:
 
 def own_questions(state: InsiderState, seat: int, _: Translator) -> Iterator[str]:
     """What a player's phone says of their typed questions, once the match has ended."""
-    if not any(each.asker == seat for each in state.answered) or not (figures := steering(state)):
+    if not any(each.asker == seat for each in state.answered) or not (figures := _figures(state)):
         return
     own = [gain for gain in gains(figures) if gain.step.question.asker == seat]
     best = max(own, key=lambda gain: gain.before / gain.step.words_left)
