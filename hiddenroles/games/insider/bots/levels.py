@@ -45,11 +45,11 @@ class Easy(Normal):
 
 
 class Hard(Normal):
-    """Asks the best questions, and steers lightly, since it hardly needs to."""
+    """Asks the best questions, so that a match is over before the Insider shows much."""
 
     pitch = N_("asks sharply and hides well")
     manner = Manner(focus=8, words_in_mind=1, hints_needed=0)
-    steering, insight = 0.6, 6.0
+    steering, insight = 1.5, 6.0
 
 
 def _answer(view: InsiderState) -> m.Answer | m.Guessed:

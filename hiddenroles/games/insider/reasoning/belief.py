@@ -21,7 +21,7 @@ AFTER_WRONG_GUESS = 1e-4
 def word_chances(deck: PublicDeck, clues: Iterable[Clue]) -> Floats:
     """The chance of each word of the table."""
     table = knowledge(deck.language)
-    chances = possible_words(deck, table).astype(float)
+    chances: Floats = possible_words(deck, table).astype(float)
     # Asking again tells nothing new, but the Leader may have corrected the answer.
     for (column, row), reply in {clue[:2]: clue.reply for clue in clues}.items():
         if column is not None and reply is not None:

@@ -18,9 +18,9 @@ Evidence = Mapping[SecretRole, Mapping[int, float]]
 
 PULL: dict[SecretRole, float] = {"insider": 1.0, "traitor": -0.6}
 """A role is taken to favour a question by 2 to the power of this for each bit that it gains."""
-MOST_BITS = 4.0
+MOST_BITS = 3.0
 """More luck than this in one question counts no more."""
-IDLE_SHARE = 0.2
+IDLE_SHARE = 0.35
 """How many of a role's questions are taken to be cover, asked as a Civilian would."""
 
 
