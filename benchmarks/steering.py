@@ -21,7 +21,7 @@ from hiddenroles.kit import PublicDeck
 from hiddenroles.simulation.bot_match import make_plan
 from hiddenroles.words.knowledge import DONT_KNOW, NO, YES, find_question, knowledge
 
-SEED = 2031
+SEED = 2032
 """Nothing was tuned on these matches."""
 PLAYERS = 5
 BANDS = (0, 0.1, 0.2, 0.35, 0.5, 0.65, 1)
@@ -75,10 +75,14 @@ def steering_by(strength):
     return type(f"Steering{strength}", (Normal,), {"steering": strength})
 
 
-def ended(bot, count, language="en", **settings):
-    """The last states of simulated matches, with False trail."""
+def ended(bot, count, language="en", discarded=None, **settings):
+    """The last states of matches with False trail, or of those in which a role is `discarded`."""
     plan = make_plan(GAME, PLAYERS, bot, {"false_trail": True, **settings}, SEED)
     for index in range(count):
+        twin = plan.bot_match(index)
+        _referee, card = next(GAME.rules.begin(twin.match.referee, twin.moment))
+        if discarded not in (None, card.role):
+            continue
         played = plan.bot_match(index)
         moment, words = played.moment, knowledge(language).words
         moment.deck = PublicDeck(language)
@@ -87,21 +91,17 @@ def ended(bot, count, language="en", **settings):
         yield played.match.referee
 
 
-def split(states):
-    """The matches without an Insider, and those with one."""
-    states = list(states)
-    return [[s for s in states if (s.discarded == "insider") is gone] for gone in (True, False)]
-
-
 def questions_to_the_word(bot, count, language="en"):
     """With no Insider, and time enough for 50 questions."""
-    without, _with = split(ended(bot, count, language, question_seconds=600))
+    without = ended(bot, count, language, "insider", question_seconds=600)
     return [len(state.answered) if state.is_guessed else np.inf for state in without]
 
 
 def outcomes(bot, count, language="en"):
     """Whether the word was found with no Insider, and with one, and whether that one then won."""
-    without, with_one = split(ended(bot, count, language))
+    states = list(ended(bot, count, language))
+    without = [state for state in states if state.discarded == "insider"]
+    with_one = [state for state in states if state.discarded != "insider"]
     won = [s.holder("insider") in s.outcome.winners for s in with_one if s.is_guessed]
     return [s.is_guessed for s in without], [s.is_guessed for s in with_one], won
 

@@ -33,11 +33,11 @@ COMMON_APPEAL = 40.0
 """How much likelier a common question is as the first one. That soon wears off."""
 FADING = 3.0
 """How many times likelier the best word seems than the last of those in mind."""
-LEANING = (0.15, 1.5)
+LEANING = (0.2, 2.0)
 """How an Insider favours a question for each unit of its hint: at the start, and at the end."""
 MODESTY = 0.3
 """How an Insider discounts the right guess, which is better left to someone else."""
-RESCUE = 20.0
+RESCUE = 30.0
 """How an Insider favours it in the last seconds, since a missed word is a loss too."""
 
 
