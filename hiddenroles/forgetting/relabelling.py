@@ -158,7 +158,8 @@ class Relabelling(Rewriting):
             n for n, p in enumerate(row.players) if self._is_theirs(row.match_id, p.player_id)
         ]
         if getattr(event, "seat", None) in theirs:
-            event = with_seat_texts(event, ERASED_TEXT)
+            before, event = event, with_seat_texts(event, ERASED_TEXT)
+            self.lost_texts += event != before
         return replace(with_open_values(event, value), **self._new_name(event, row))
 
     def _without_game(self, data: bytes, event: Event | None, row: HeaderRow, home: str) -> str:

@@ -59,6 +59,8 @@ class Rewriting(ABC):
         """The codes of the rooms that change or close."""
         self.titles: dict[str, str] = {}
         """Each title that changes, and what it becomes."""
+        self.lost_texts = 0
+        """How many texts go because an erased person typed them."""
         self.change_matches_and_people()
         self._change_rooms()
         self._change_titles_and_setups()

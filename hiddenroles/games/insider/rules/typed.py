@@ -32,7 +32,7 @@ def answer(question: Question, reply: m.Reply, seconds: float) -> Facts:
 
 
 def accepted_question(state: InsiderState, guesser: int) -> Question | None:
-    """The question that the Leader takes for a player's guess: their oldest open, or a fresh Yes."""
+    """What the Leader takes for a player's guess: their oldest open question, or a fresh Yes."""
     fresh = [question for question in state.answered[-1:] if question.answer == "yes"]
     return next((each for each in state.open_questions + fresh if each.asker == guesser), None)
 
