@@ -134,7 +134,9 @@ def _of_person(main: Rewriting, _: Translator) -> Iterator[str]:
     if count := main.lost_texts:
         yield _("Questions and other texts that they typed go too: {count}", count=count)
     if texts := sum(match.match_id not in played for match in main.matches):
-        yield _("Other matches with the name in a prediction, question or word: {count}", count=texts)
+        yield _(
+            "Other matches with the name in a prediction, question or word: {count}", count=texts
+        )
     if main.rooms:
         codes = _listed(main.rooms)
         yield _("Open rooms that forget them, and end their link: {codes}", codes=codes)

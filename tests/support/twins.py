@@ -34,6 +34,8 @@ from hiddenroles.web.server.site import Site
 from tests.support.matches import NAMES, unentered
 
 STEPS = 36
+TYPED_STEPS = 16
+"""Typed questions go on until this step, unless the sand runs out."""
 ORIGIN = "http://party.test"
 RANDOM_ID = re.compile(r"\b[0-9a-f]{16}\b")
 MODEL_ID = re.compile(r"\bp\d+\b|\b[0-9a-f-]{32,36}\b|(?<![A-Za-z])[A-Za-z]++\d{5,}")
@@ -42,6 +44,7 @@ TRIES = [
     *({"type": kind, "player": name} for kind in ("vote", "guessed") for name in NAMES[:4]),
     *({"type": kind, "target": name} for kind in ("steal", "rozvrat") for name in NAMES[:4]),
     *({"type": "resolve"}, {"type": "roll", "player": 0}, {"type": "rename", "name": "Anna"}),
+    *({"type": "strike", "number": 99}, {"type": "suspect", "player": "Anna", "number": 99}),
 ]
 
 
@@ -56,6 +59,10 @@ class Step(NamedTuple):
     """What kind of viewer each seat is just now."""
     upsets: set
     """Whether someone sits out just now, and whether an entry has just been undone."""
+    offered: dict
+    """What each asker is offered and refused. It is the same even for one who knows the word."""
+    events: set
+    """The types of the events so far."""
 
 
 class Chance(Random):
@@ -65,6 +72,8 @@ class Chance(Random):
         super().__init__(seed)
         self._seed, self._twist, self.step = seed, twist, 0
         self.hunting = seed % 2 == 1
+        self.words = ["a far longer word", "word"]
+        """The secret words of both twins. A draw from the deck replaces the custom ones."""
 
     def stream(self, purpose):
         return Random(f"{self._seed} {self.step} {purpose}")
@@ -74,8 +83,11 @@ class Chance(Random):
         return sides - 1 if lucky else self.stream(sides).randrange(sides)
 
     def choice(self, words):
-        is_twisted = self._twist == "word" and isinstance(words[0], str)  # Not a request's number.
-        return self.stream("other word" if is_twisted else "word").choice(words)
+        both = [self.stream(purpose).choice(words) for purpose in ("other word", "word")]
+        if not isinstance(words[0], str):  # A request's number.
+            return both[1]
+        self.words = both
+        return both[self._twist != "word"]
 
     def shuffle(self, cards):
         stream = self.stream("cards")
@@ -108,11 +120,14 @@ class World:
         self.chance, self.twist, self.now = chance, twist, 1000.0
         self.rooms = RoomRegistry(folder, "en", lambda: Now(self.now, self.now, chance))
         self.given, self.phones, self.own_moves = defaultdict(list), {}, defaultdict(list)
+        self.offered = {}
 
-    def begin(self, game, players, settings):
+    def begin(self, game, players, settings, bots=()):
         self.host = host = self.rooms.open_room(game, settings)
         self.board = self.rooms.board(host.lobby.code)
         self.seats = [self._join(seat, NAMES[seat]) for seat in range(players)]
+        for bot in bots:
+            host.submit({"type": "add_bot", "bot": bot})
         self.spy = self.chance.stream("spy").randrange(players)
         if host.lobby.at_table:
             self.console = self.rooms.console(host.lobby.code, host.open_console())
@@ -121,7 +136,7 @@ class World:
             seat.submit({"type": "ready", "stamp": seat.stamp})
         self._project("host", HostDashboard, host)
         self._project("board", BoardView, self.board)
-        self._wait(3)
+        self.wait(3)
         self.referee = host._room.state.match.referee
         self._join("latecomer", "Zora")
         self._approve_the_hosts_phone()
@@ -130,6 +145,7 @@ class World:
     def steps(self):
         while self.host.running and self.chance.step < STEPS:
             self._try_moves()
+            self._try_texts()
             yield self._step()
             self.chance.step += 1
             self._note_and_predict()
@@ -215,13 +231,37 @@ class World:
         if seat.valid:
             self._give(viewer, (PhoneScreen(seat, "cs").frame(), Documents(seat).current()))
 
+    @property
+    def _is_asking(self):
+        return getattr(self.referee, "is_typed", False) and self.host.phase == "questions"
+
+    @property
+    def _texts(self):
+        """Among them are the words of both twins, whole and in part."""
+        forms = "{}", "Is it {}?", "Is it like a {}?", "{:.3}"
+        return ["Is it alive?", *(form.format(w) for form in forms for w in self.chance.words)]
+
+    def _try_texts(self):
+        """Each asker types, and sends what must be refused."""
+        self.offered = {}
+        for number in self.referee.askers if self._is_asking else ():
+            seat, stream = self.seats[number], self.chance.stream(("typing", number))
+            text, screen = stream.choice(self._texts), PhoneScreen(seat, "en")
+            screen.suggest_for(text, is_unclear=stream.random() < 0.3)
+            regions, options = screen.frame()["regions"], self._options(seat)
+            bad = text if self.referee.open_question_of(number) else text + "?" * 100
+            with pytest.raises(Refusal) as refusal:
+                seat.submit({"type": "guess", "text": bad, "stamp": seat.stamp})
+            shown = regions["suggestions"], regions["main"], regions["status"]
+            self.offered[number] = _without_ids(repr((options, shown, str(refusal.value))))
+
     def _options(self, handle):
         moves = handle._room.state.match.options(HOST) if handle is self.host else handle.options
         return [handle.game.rules.write_move(move, handle.public.names) for move in moves]
 
     # What happens
 
-    def _wait(self, seconds):
+    def wait(self, seconds):
         self.now += seconds
         self.rooms.tick()
 
@@ -249,7 +289,7 @@ class World:
         events = [lambda: self._hosts("rename_player", player_id=who, name=f"N{self.chance.step}")]
         who = stream.choice(host.lobby.players).player_id
         if timer := host.time_left:
-            events += [lambda: self._wait(timer.left + 0.1)] * 3
+            events += [lambda: self.wait(timer.left + 0.1)] * 3
             events += [lambda: self._hosts("pause", paused=not timer.paused)]
             events += [lambda: self._hosts("add_time", seconds=30)]
         if host.game.has_console:
@@ -265,6 +305,8 @@ class World:
             self._hosts("undo")
         elif self.chance.step % 9 == 8 and not self.chance.hunting:
             self._hosts("sit_out", player=sitter.name, away=not sitter.away)
+        elif self._is_asking:
+            return False
         elif stream.random() < (0.3 if timer and not host.game.has_console else 0.1):
             stream.choice(events)()
         else:
@@ -276,6 +318,8 @@ class World:
 
     def _move(self):
         stream = self.chance.stream("move")
+        if getattr(self.referee, "is_typed", False) and self._type(stream):
+            return
         seat = stream.choice(self.host.waiting_for)
         handle = (
             self.host if self._options(self.host) and stream.random() < 0.1 else self.seats[seat]
@@ -285,7 +329,7 @@ class World:
             options = self._hunt(seat, options, self.referee.names)
         move = _pick(stream, options)
         if "text" in move:
-            move["text"] = "a far longer word" if self.twist == "word" else "word"
+            move["text"] = self.chance.words[self.twist != "word"]
         elif self.twist == "ballot" and move["type"] in ("vote", "raise_hand"):
             if len(self.referee.sealed) == 1:
                 move = next((other for other in options if other != move), move)
@@ -296,6 +340,36 @@ class World:
         if self.twist == "choices" and self.host.running and self.spy in self.referee.committed:
             spy = self.seats[self.spy]
             self._submit(spy, _pick(stream, self._options(spy)), self.spy)
+
+    def _type(self, stream):
+        """Make one of the moves that only typed questions have, if it is the time for any."""
+        state, seat = self.referee, stream.choice(self.referee.askers)
+        oldest, moves = next(iter(state.open_questions), None), []
+        if state.phase == "word":
+            moves = [(self.host, {"type": "carry_on"})]
+        elif state.phase == "discussion" and seat not in state.suspicions and stream.random() < 0.7:
+            claims = [(state.names[q.asker], q.number) for q in state.answered if q.asker != seat]
+            player, number = stream.choice([(None, None), *claims])
+            moves = [(self.seats[seat], {"type": "suspect", "player": player, "number": number})]
+        elif state.phase == "questions" and self.chance.step < TYPED_STEPS:
+            asker, leader = self.seats[seat], stream.choice([self.seats[state.leader], self.host])
+            asked = {"type": stream.choice(["ask", "guess"]), "text": stream.choice(self._texts)}
+            is_open = state.open_question_of(seat)
+            moves = [(asker, {"type": "withdraw"})] if is_open else [(asker, asked)] * 4
+            if oldest:
+                answer = stream.choice(["no", "dont_know", *["yes"] * (not oldest.guess)])
+                moves += [(leader, {"type": "answer", "answer": answer})] * 3
+                moves += [(leader, {"type": "strike", "number": stream.choice([*state.questions])})]
+            moves += [(leader, {"type": "undo"})] * bool(state.answers)
+        elif state.phase == "questions" and self.chance.hunting:
+            if not state.open_question_of(seat):  # It is the word in one twin.
+                self._submit(self.seats[seat], {"type": "guess", "text": self._texts[1]}, seat)
+            self.wait(self.host.time_left.left + 0.1)
+            return True
+        if moves:
+            handle, move = stream.choice(moves)
+            self._submit(handle, move, getattr(handle, "seat", None))
+        return bool(moves)
 
     def _hunt(self, seat, options, labels):
         """Random play seldom eliminates anyone, so in every other match one spy hunts another."""
@@ -348,7 +422,9 @@ class World:
         kinds |= {self.hosts_phone: "the host's phone"}
         kinds |= dict.fromkeys(getattr(state, "ghosts", ()), "ghost")
         upsets = {name for name in ("away", "undone") if getattr(state, name, None)}
-        return Step(repr(truth), public, private, given, granted, kinds, upsets)
+        events = {event.type for _audience, event in self.host._room.state.match.facts}
+        known = repr(truth), public, private
+        return Step(*known, given, granted, kinds, upsets, self.offered, events)
 
 
 @lru_cache(maxsize=4096)

@@ -7,16 +7,22 @@ from random import Random
 import pytest
 from msgspec import inspect
 
+from hiddenroles import Refusal
 from hiddenroles.games import GAMES
+from hiddenroles.games.insider.rules import RULES, state, typed, views
+from hiddenroles.web.phone.screen import PhoneScreen
 from tests.support import twins
 
 pytestmark = pytest.mark.slow
 
 PAIRS = 6
+TYPED = {"questions": "typed", "question_seconds": 300}
 TWISTS = {
     "word": ("insider", {"questions": "aloud"}),
     "cards": ("insider", {"questions": "aloud"}),
-    "ballot": ("insider", {"voting": "phones"}),
+    "typed word": ("insider", TYPED),
+    "typed cards": ("insider", TYPED),
+    "ballot": ("insider", {"voting": "phones", "questions": "aloud"}),
     "choices": ("rozvrat", {"mode": "phones"}),
     "entries": ("rozvrat", {"mode": "table"}),
     "asides": (
@@ -72,16 +78,19 @@ def comparable(first, second):
     ],
 )
 def test_a_changed_secret_changes_nothing_for_those_who_may_not_know_it(twist, tmp_path):
-    kept_from, noticed, upsets = Counter(), 0, set()
+    kept_from, noticed, upsets, events = Counter(), 0, set(), set()
     for game, players, settings, seed in setups(twist):
-        first = twins.play(tmp_path / f"{seed}a", game, players, settings, seed)
-        second = twins.play(tmp_path / f"{seed}b", game, players, settings, seed, twist)
+        setup = game, players, settings, seed
+        first = twins.play(tmp_path / f"{seed}a", *setup)
+        second = twins.play(tmp_path / f"{seed}b", *setup, twist.removeprefix("typed "))
         for number, viewer, one, other in comparable(first, second):
             where = f"viewer {viewer}, step {number}, seed {seed}, {players} players, {settings}"
-            assert one.given[viewer] == other.given[viewer], where
+            assert one.offered == other.offered, f"Leak to an asker, {where}"
+            assert one.given[viewer] == other.given[viewer], f"Leak to {where}"
             if one.truth != other.truth:
                 kept_from[one.kinds.get(viewer, viewer)] += 1
                 upsets |= one.upsets
+                events |= one.events
         noticed += [step.given for step in first] != [step.given for step in second]
 
     # The twins did differ for the referee, and whoever may know was told.
@@ -91,6 +100,50 @@ def test_a_changed_secret_changes_nothing_for_those_who_may_not_know_it(twist, t
     assert {kind for kind, steps in kept_from.items() if steps >= 5} >= viewers
     assert upsets >= {"cards": {"away", "undone"}, "ballot": set()}.get(twist, {"away"})
     assert noticed >= PAIRS / 2
+    if twist.startswith("typed"):
+        assert events >= {"asked", "withdrawn", "struck", "answer_undone", "time_ran_out"}
+        assert "suspected" in events or twist == "typed word"  # A guess shows the word.
+
+
+def refuse_the_word(patch):
+    def fussy(referee, seat, move, seconds):
+        if referee.word in move.text and referee.open_question_of(seat):
+            raise Refusal("bad_text", "That is the word.")
+        return ask(referee, seat, move, seconds)
+
+    ask = typed.ask
+    patch.setattr(typed, "ask", fussy)
+
+
+def tell_the_insider_on_the_list(patch):
+    def write_view(view):
+        return views.write_view(view) | {"sharp": [q.asker == insider[0] for q in view.answered]}
+
+    def evolve(view, event):
+        insider[:] = [event.seat] if getattr(event, "role", "") == "insider" else insider
+        state.evolve(view, event)
+
+    insider = [None]
+    patch.setitem(vars(RULES), "write_view", write_view)
+    patch.setitem(vars(RULES), "evolve", evolve)
+
+
+def suggest_from_ones_own_view(patch):
+    patch.setattr(PhoneScreen, "_suggestions", lambda self, text, _: str(self._seat.view.word))
+
+
+@pytest.mark.parametrize(
+    ("twist", "plant"),
+    [
+        ("typed word", refuse_the_word),
+        ("typed word", suggest_from_ones_own_view),
+        ("typed cards", tell_the_insider_on_the_list),
+    ],
+)
+def test_a_planted_leak_in_typed_questions_is_found(twist, plant, tmp_path, monkeypatch):
+    plant(monkeypatch)
+    with pytest.raises(AssertionError, match="Leak to"):
+        test_a_changed_secret_changes_nothing_for_those_who_may_not_know_it(twist, tmp_path)
 
 
 @pytest.mark.big_screen
