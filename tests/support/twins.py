@@ -9,6 +9,7 @@ from collections import defaultdict
 from concurrent.futures import Future
 from contextlib import closing
 from functools import lru_cache, partial
+from math import ceil
 from random import Random
 from types import SimpleNamespace
 from typing import NamedTuple
@@ -262,8 +263,10 @@ class World:
     # What happens
 
     def wait(self, seconds):
-        self.now += seconds
-        self.rooms.tick()
+        """In short steps, since the rooms take a long one for the laptop's sleep."""
+        for _ in range(steps := ceil(seconds / 3) or 1):
+            self.now += seconds / steps
+            self.rooms.tick()
 
     def _note_and_predict(self):
         """The spy notes and Zora predicts, and in the twin more, and otherwise. The fallen look."""

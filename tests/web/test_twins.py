@@ -16,7 +16,7 @@ from tests.support import twins
 pytestmark = pytest.mark.slow
 
 PAIRS = 6
-TYPED = {"questions": "typed", "question_seconds": 300}
+TYPED = {"questions": "typed", "question_seconds": 8}
 TWISTS = {
     "word": ("insider", {"questions": "aloud"}),
     "cards": ("insider", {"questions": "aloud"}),

@@ -2,13 +2,11 @@
 
 import json
 import re
-from contextlib import ExitStack
 
 import pytest
 
 from hiddenroles import load
 from tools.panel_client import big_screen, host_cookie
-from tools.server import until
 
 NAMES = ["Ada", "Bořek", "Cyril", "Dana", "Emil"]
 MARKUP = "</script><img src=x onerror=alert(1)>\"'{name}{{7*7}}$$x$$"
@@ -23,7 +21,7 @@ def asking(server, word="wolf"):
     return room, leader, [player for player in room.players if player is not leader]
 
 
-def send(player, kind, **fields):
+def send(player, /, kind, **fields):
     return player.post({"type": kind, "stamp": player.document["stamp"], **fields})
 
 
@@ -45,13 +43,11 @@ def served(room):
     for player in room.players:
         with server.socket(f"/p/{player.token}/live") as socket:
             texts[f"socket of {player.name}"] = socket.recv(20)
-    return texts
-
-
-def projected(room, stack):
-    server, path = room.server, f"/host?room={room.code}"
-    host = stack.enter_context(big_screen(server, path, host_cookie(server, room)))
-    return host, stack.enter_context(big_screen(server, f"{path}&board=1"))
+    with (
+        big_screen(server, f"/host?room={room.code}", host_cookie(server, room)) as dashboard,
+        big_screen(server, f"/host?board={room.code}") as board,
+    ):
+        return texts | {"dashboard": dashboard.document, "board": board.document}
 
 
 def holding(texts, pattern):
@@ -98,20 +94,14 @@ def test_a_struck_withdrawn_or_dropped_text_is_sent_to_nobody_again(server):
     assert holding(served(room), "Gone (answered|open|withdrawn)") == []
     leader.play("guessed", player=four.name)
     assert send(one, "suspect", player=three.name, number=3).status == 200
-    with ExitStack() as stack:
-        screens = projected(room, stack)
-        assert all("Gone winning" in screen.document for screen in screens)
-        for number in 3, 7:
-            room.send("strike", number=number)
-        for screen in screens:
-            until(lambda screen=screen: "Gone" not in screen.fetch_page())
+    assert {"dashboard", "board"} < {*holding(served(room), "Gone winning")}
+    for number in 3, 7:
+        room.send("strike", number=number)
     assert holding(served(room), "Gone") == []
     finish(room)
     texts = served(room)
     assert holding(texts, "Gone") == []
     assert f"/debrief/{room.code}" in holding(texts, "Kept")
-    with ExitStack() as stack:
-        assert not any("Gone" in screen.document for screen in projected(room, stack))
     archive = load(server.folder)
     match_id = archive.matches.query("room == @room.code").match_id.item()
     assert "Gone" not in archive.match(match_id)._repr_html_()
