@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from hiddenroles.games.insider.narration.sentences import question_in_words
 from hiddenroles.games.insider.rules import messages as m
-from hiddenroles.games.insider.rules.state import InsiderState, Question
+from hiddenroles.games.insider.rules.settings import Settings
+from hiddenroles.games.insider.rules.state import InsiderState, Question, evolve
 from hiddenroles.kit import N_, Fact, Translator
 
 # Players speak for themselves, since in Czech a suspect's name would otherwise need declining.
@@ -48,14 +49,10 @@ def with_asker(question: Question, names: Sequence[str], _: Translator) -> str:
 
 def without_removed_questions(facts: Iterable[Fact]) -> list[Fact]:
     """The facts without the questions that were withdrawn, struck or dropped, and their answers."""
-    facts = list(facts)
-    events = [event for _audience, event in facts]
-    removed = {event.number for event in events if isinstance(event, m.Withdrawn | m.Struck)}
-    if any(isinstance(event, m.Revealed) for event in events):
-        answered = {event.number for event in events if isinstance(event, m.Answered)}
-        removed |= {event.number for event in events if isinstance(event, m.Asked)} - answered
-    return [
-        (audience, event)
-        for audience, event in facts
-        if not (isinstance(event, m.Asked | m.Answered) and event.number in removed)
-    ]
+    state, numbered = InsiderState(names=[], settings=Settings()), []
+    for audience, event in facts:
+        about = state.answers[-1] if isinstance(event, m.AnswerUndone) else event
+        number = about.number if isinstance(about, m.Asked | m.Answered) else None
+        numbered.append((number, (audience, event)))
+        evolve(state, event)
+    return [fact for number, fact in numbered if number is None or number in state.questions]
