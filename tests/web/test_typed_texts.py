@@ -4,8 +4,10 @@ import json
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from hiddenroles import load
+from tools.pages import tap
 from tools.panel_client import big_screen, host_cookie
 
 NAMES = ["Ada", "Bořek", "Cyril", "Dana", "Emil"]
@@ -135,6 +137,23 @@ def test_markup_in_a_question_stays_text_in_every_page(server, devices):
     archive = load(server.folder)
     match = archive.match(archive.matches.query("room == @room.code").match_id.item())
     assert "<img src=x" not in match._repr_html_() + archive.questions._repr_html_()
+
+
+@pytest.mark.big_screen
+def test_open_pages_lose_a_struck_text_also_from_their_hidden_panels(server, devices):
+    room, leader, (one, two, *_) = asking(server)
+    one.play("ask", text="Gone answered?")
+    leader.play("answer", answer="yes")
+    two.play("ask", text="Gone open?")
+    pages = [devices.open("phone", player.url) for player in (leader, two)]
+    pages += [devices.open("projector", room.link(link)) for link in ("board_url", "host_url")]
+    tap(pages[-1], "Strike a question")
+    for number, text in enumerate(["Gone answered?", "Gone open?"], 1):
+        for page in pages:
+            expect(page.get_by_text(text).first).to_be_attached()
+        send(leader, "strike", number=number)
+        for page in pages:
+            expect(page.get_by_text(text)).to_have_count(0)
 
 
 def test_suggestions_and_the_reading_of_a_text_are_the_same_whatever_the_word_and_the_card(server):
