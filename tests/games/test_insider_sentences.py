@@ -11,6 +11,7 @@ from tests.support.insider_walk import SECRET_FACTS, walk
 NOT_READ = {"charts.py", "habits.py", "summaries.py"}
 # The rules have only refusals, and the levels only the lobby's labels.
 NOT_READ |= {"steering_charts.py", "rules/rules.py", "rules/typed.py", "bots/levels.py"}
+NOT_READ |= {"bots/__init__.py", "lab.py"}  # A lobby with bots, and the lab.
 
 
 @pytest.fixture(scope="module")
