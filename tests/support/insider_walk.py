@@ -363,13 +363,14 @@ def play_typed_questions(table):
         table.deal(5, traitor=traitor, questions="typed")
         table.do("carry_on")
         asker, guesser = table.with_role("insider"), table.with_role("civilian")
-        for table.twist, seat, kind, fields in [
+        steps = [
             ("open question", asker, "ask", {"text": "Blue?"}),
             ("answered", table.leader, "answer", {"answer": "yes"}),
             ("open question", asker, "ask", {"text": "Rude?"}),
             ("struck", table.leader, "strike", {"number": 2}),
             ("right guess", guesser, "guess", {"text": table.leader.view.word}),
-        ]:
+        ]
+        for table.twist, seat, kind, fields in steps:
             table.do(kind, seat, **fields)
         if not is_guessed:
             table.wait(1)
