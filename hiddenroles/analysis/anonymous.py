@@ -26,7 +26,7 @@ from hiddenroles.games.table_names import RELEASED
 from hiddenroles.kit.record import Header, Participant
 from hiddenroles.kit.tables import Excerpt
 from hiddenroles.progress import ShareDone, reporting
-from hiddenroles.store.event_values import with_open_values
+from hiddenroles.store.event_values import with_open_values, with_seat_texts
 from hiddenroles.store.rows import EventRow, to_json
 from hiddenroles.store.sources import Source, excerpt
 
@@ -175,12 +175,13 @@ class _Events:
     def __init__(self, header: Header, author: Callable[[str], tuple[str, str]]) -> None:
         self._players, self._author = header.players, author
         self._own_texts = header.game.tables.own_texts(header.settings)
+        self._own_wording = header.game.tables.own_wording
         self._stand_ins: dict[str, str] = {}
 
     def disguised(self, event: Event) -> Event:
         if isinstance(event, Renamed):
             return Renamed(event.seat, self._players[event.seat].name)
-        changed = with_open_values(event, self._value)
+        changed = with_open_values(with_seat_texts(event, self._own_wording), self._value)
         if isinstance(event, Signed):
             player_id, name = self._author(event.player_id)
             return msgspec.structs.replace(changed, player_id=player_id, name=name)

@@ -158,7 +158,7 @@ class Relabelling(Rewriting):
             n for n, p in enumerate(row.players) if self._is_theirs(row.match_id, p.player_id)
         ]
         if getattr(event, "seat", None) in theirs:
-            before, event = event, with_seat_texts(event, ERASED_TEXT)
+            before, event = event, with_seat_texts(event, lambda text: ERASED_TEXT)
             self.lost_texts += event != before
         return replace(with_open_values(event, value), **self._new_name(event, row))
 

@@ -26,11 +26,11 @@ def with_open_values(event: E, change: Callable[[object], object]) -> E:
     return cast(E, _changed(event, change, frozenset()))
 
 
-def with_seat_texts(event: E, text: str) -> E:
-    """The event with this text for each `SeatText`."""
+def with_seat_texts(event: E, reword: Callable[[str], str]) -> E:
+    """The event with each `SeatText` reworded."""
 
     def change(value: object) -> object:
-        return text if isinstance(value, str) else value
+        return reword(value) if isinstance(value, str) else value
 
     kind = type(event)
     fields = {name: _open_fields(kind)[name] for name in seat_text_fields(kind)}

@@ -14,6 +14,11 @@ def gist(text: str) -> str:
     return " ".join([word for word in words if word not in _ARTICLES] or words) or text
 
 
+def accented(text: str) -> set[str]:
+    """The letters of a text that have an accent."""
+    return set(re.findall(f".{_ACCENTS.pattern}", unicodedata.normalize("NFD", text.casefold())))
+
+
 def named_word(text: str) -> str:
     """The gist of X in "Is it X?", in either language, or else of the whole text."""
     whole = gist(text)

@@ -132,17 +132,17 @@ def test_an_anonymous_export_keeps_only_the_games_own_texts(club, tmp_path, is_c
     for text in KNOWN, "Is it Bob's?", KNOWN.upper(), "Qstruck?":
         match.ask("Ludmila", text, "dont_know")
     club.command("strike", number=4)
-    match.finish()
+    match.finish(text=word.upper())
     files = club.archive.export(tmp_path / "out", "parquet", anonymous=True)
     tables = {file.stem: pd.read_parquet(file) for file in files}
     questions, events = tables["questions"], tables["events"]
-    assert list(questions.text.fillna("")) == [KNOWN, "", "", "" if is_custom else word]
+    assert list(questions.text.fillna("")) == [KNOWN, "", KNOWN, "" if is_custom else word]
     assert list(questions.answer) == ["dont_know"] * 3 + ["yes"]
     assert set(questions.asker) < set(tables["seats"].player)
     assert dict(questions.dtypes) == dict(club.archive.questions.dtypes)
-    assert is_custom or questions.words_left.notna().any()
+    assert is_custom or questions.bits.equals(club.archive.questions.bits)
     asked = [json.loads(data) for data in events.query("type == 'asked'").data]
-    assert [each["text"].startswith("[text ") for each in asked] == [0, 1, 1, 1, is_custom]
+    assert [each["text"].startswith("[text ") for each in asked] == [0, 1, 0, 1, is_custom]
     assert {each["seconds"] % 5 for each in asked} == {0}
     assert is_custom or "[text" not in events.query("type == 'deck_named'").data.item()
 
@@ -179,7 +179,7 @@ class Scribbled(Event, frozen=True):
 
 def test_any_game_can_declare_a_seats_text_however_deep_if_it_names_the_seat():
     event = Wrote(1, "A pet", (Note("Rex"), Note(None)))
-    assert with_seat_texts(event, "…") == Wrote(1, "A pet", (Note("…"), Note(None)))
+    assert with_seat_texts(event, lambda text: "…") == Wrote(1, "A pet", (Note("…"), Note(None)))
     game = GAMES["insider"]
     rules = replace(game.rules, events=(*game.rules.events, Wrote, Scribbled))
     with pytest.raises(BrokenGame, match="Scribbled has a SeatText, so it needs"):

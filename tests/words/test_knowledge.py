@@ -88,7 +88,7 @@ def test_a_synonym_names_one_word(lang):
 
 
 @pytest.mark.parametrize(
-    "text", ["Is it not alive?", "Is it a bat animal?", "Není to neživé?", "?"]
+    "text", ["Is it not alive?", "Is it a bat animal?", "Není to neživé?", "Je to hořké?", "?"]
 )
 def test_a_near_miss_is_no_known_question(text):
     assert find_question(text) is None

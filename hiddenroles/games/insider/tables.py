@@ -7,9 +7,10 @@ from typing import Annotated, Literal
 from hiddenroles.games.insider.reasoning.steering import narrowing, steering
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.i18n import LANGUAGES
 from hiddenroles.kit import Excerpt, GameTables, Row, Table
 from hiddenroles.words.builtin import CATEGORIES, DIFFICULTIES, builtin_words, labels_of
-from hiddenroles.words.knowledge import known_questions
+from hiddenroles.words.knowledge import knowledge, known_questions, known_wording
 
 
 class InsiderRow(Row):
@@ -106,6 +107,13 @@ def _own_texts(types_words: bool) -> frozenset[str]:
     return wordings if types_words else wordings.union(builtin_words(), CATEGORIES, DIFFICULTIES)
 
 
+def _own_wording(typed: str) -> str:
+    """A question or a guess as the table spells it, so that it keeps its figures."""
+    tables = map(knowledge, LANGUAGES)
+    words = (each.words[row] for each in tables if (row := each.find_word(typed)) is not None)
+    return known_wording(typed) or next(words, typed)
+
+
 def _questions(match: Excerpt[InsiderState]) -> Iterator[QuestionRow]:
     if not (answered := match.state.answered):
         return
@@ -147,6 +155,7 @@ TABLES = GameTables(
         Table("questions", QuestionRow, _questions, _QUESTION_EVENTS),
     ),
     own_texts=lambda settings: _own_texts(settings.types_words),
+    own_wording=_own_wording,
     match_events=(),
     seat_events=("role_dealt",),
 )

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hiddenroles.engine.refusal import check_language
-from hiddenroles.words.wording import gist, named_word
+from hiddenroles.words.wording import accented, gist, named_word
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -81,16 +81,29 @@ def common_questions() -> list[int]:
 
 def find_question(text: str) -> int | None:
     """The column of a question in any of its wordings. A near miss could mean something else."""
-    columns = _columns()
-    return columns[text] if text in columns else columns.get(gist(text))
+    return _columns().get(known_wording(text) or "")
+
+
+def known_wording(text: str) -> str | None:
+    """The table's wording that a text is. It may lack accents, but "hořké" is not "horké"."""
+    if text in _columns():
+        return text
+    alike = _wordings_by_gist().get(gist(text), ())
+    return next((each for each in alike if accented(text) <= accented(each)), None)
 
 
 @cache
 def _columns() -> dict[str, int]:
-    """Each wording's column, by its text and by its gist."""
     questions = enumerate(known_questions().values())
-    exact = {text: at for at, each in questions for text in each.en + each.cs}
-    return exact | {gist(text): at for text, at in exact.items()}
+    return {text: at for at, each in questions for text in each.en + each.cs}
+
+
+@cache
+def _wordings_by_gist() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for text in _columns():
+        found.setdefault(gist(text), []).append(text)
+    return found
 
 
 @cache
