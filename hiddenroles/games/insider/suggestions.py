@@ -11,6 +11,7 @@ from itertools import islice
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from hiddenroles.games.insider.reasoning.clues import read_clues, settled_by
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
 from hiddenroles.games.insider.rules.typed import LONGEST_QUESTION
@@ -74,19 +75,9 @@ def _first(wordings: Iterable[str]) -> list[str]:
 
 
 def _settled(view: InsiderState) -> set[int]:
-    """The questions whose answer plainly follows from one that was given."""
-    ids = list(known_questions())
-    given = ((find_question(each.text), each.answer) for each in view.answered)
-    answers = {ids[column]: answer for column, answer in given if column is not None}
-    yes = [known_questions()[name] for name, answer in answers.items() if answer == "yes"]
-    follow = {name for each in yes for name in each.implies + each.excludes}
-    return {
-        column
-        for column, (name, each) in enumerate(known_questions().items())
-        if name in follow
-        or "no" in map(answers.get, each.implies)
-        or "yes" in map(answers.get, each.excludes)
-    }
+    """The questions whose answer follows from one that was given."""
+    table = knowledge(view.deck.language)
+    return {column for clue in read_clues(view) for column in settled_by(clue, table).tolist()}
 
 
 @lru_cache(maxsize=64)  # Each new question redraws the suggestions on every phone.

@@ -12,14 +12,13 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hiddenroles.games.insider.reasoning import belief
 from hiddenroles.games.insider.reasoning.belief import Floats
-from hiddenroles.games.insider.reasoning.clues import Clue, read_clues
+from hiddenroles.games.insider.reasoning.clues import Clue, read_clues, settled_by
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.state import InsiderState
-from hiddenroles.words.knowledge import NO, YES, Knowledge, common_questions, knowledge
+from hiddenroles.words.knowledge import YES, Knowledge, common_questions, knowledge
 
 LAST_SECONDS = 36
 """With this little time left, a guess is worth more than a question."""
@@ -112,21 +111,14 @@ def _hints(table: Knowledge) -> Floats:
 
 def _appeal(table: Knowledge, clues: Sequence[Clue], shares: Floats, manner: Manner) -> Floats:
     gains = belief.expected_gains(shares)
-    for column, _row, reply in clues:
-        if column is not None:
-            gains[_settled_by(table, column, reply) if reply in (YES, NO) else []] *= 0.1
-            gains[column] = 0
+    for clue in clues:
+        if clue.column is not None:
+            gains[settled_by(clue, table)] *= 0.1  # Not 0, since that answer may have been wrong.
+            gains[clue.column] = 0
     gains /= gains.max() or 1.0
     appeal: Floats = (gains >= LEAST_GAIN) * gains**manner.focus
     appeal[common_questions()] *= 1 + COMMON_APPEAL * 0.7 ** len(clues)
     return appeal
-
-
-@cache
-def _settled_by(table: Knowledge, column: int, reply: int) -> NDArray[np.intp]:
-    """The questions that an answer settles: after "no animal", nobody asks for a bird."""
-    fitting = table.cells[table.cells[:, column] == reply]
-    return np.flatnonzero(~((fitting == YES).any(axis=0) & (fitting == NO).any(axis=0)))
 
 
 def _scaled(weights: Floats, total: float) -> Floats:

@@ -14,6 +14,8 @@ from hiddenroles.words.knowledge import knowledge
 SWAY = 1.4
 """How much likelier a suspect seems for each player who has named them."""
 OWN_SWAY = 2.5
+NOTEWORTHY = 1.0
+"""A question is cited only if it weighs more than this. A claim without one is a hunch."""
 
 
 def claim(view: InsiderState, insight: float, rng: Random) -> m.Suspect:
@@ -21,7 +23,8 @@ def claim(view: InsiderState, insight: float, rng: Random) -> m.Suspect:
     steps, role = _steps(view), _sought(view)
     odds = _odds(view, steps)
     suspect = rng.choices(list(odds), [(each + 1e-9) ** insight for each in odds.values()])[0]
-    theirs = (step for step in steps if step.question.asker == suspect)
+    odd = (step for step in steps if weight(step, role) > NOTEWORTHY)
+    theirs = (step for step in odd if step.question.asker == suspect)
     worst = max(theirs, key=lambda step: weight(step, role), default=None)
     return m.Suspect(suspect, worst.question.number if worst else None)
 

@@ -1,6 +1,6 @@
 """A match's typed questions, as rows and columns of the bots' table."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from hiddenroles.games.insider.rules.state import InsiderState, Question
 from hiddenroles.kit import PublicDeck
 from hiddenroles.words.builtin import builtin_deck
-from hiddenroles.words.knowledge import REPLIES, Knowledge, find_question, knowledge
+from hiddenroles.words.knowledge import NO, REPLIES, YES, Knowledge, find_question, knowledge
 
 
 class Clue(NamedTuple):
@@ -29,6 +29,15 @@ def read_clue(question: Question, table: Knowledge) -> Clue:
 def read_clues(view: InsiderState) -> list[Clue]:
     table = knowledge(view.deck.language)
     return [read_clue(question, table) for question in view.questions.values()]
+
+
+@cache
+def settled_by(clue: Clue, table: Knowledge) -> NDArray[np.intp]:
+    """The columns that an answer settles: after "no animal", nobody asks for a bird."""
+    if clue.column is None or clue.reply not in (YES, NO):
+        return np.array([], np.intp)
+    fitting = table.cells[table.cells[:, clue.column] == clue.reply]
+    return np.flatnonzero(~((fitting == YES).any(axis=0) & (fitting == NO).any(axis=0)))
 
 
 @lru_cache(maxsize=64)
