@@ -33,7 +33,7 @@ def actions_of(name, matches=10):
 def test_an_unknown_bot_is_refused_with_the_valid_names():
     with pytest.raises(Refusal, match="random, racer, casual, defender, strategist"):
         GAMES["rozvrat"].bots.named("genius")
-    with pytest.raises(Refusal, match=r"Choose from: random\."):
+    with pytest.raises(Refusal, match=r"Choose from: random, easy, normal, hard\."):
         GAMES["insider"].bots.named("racer")
 
 

@@ -16,6 +16,7 @@ def test_the_default_settings_are_the_published_ones():
     assert defaults["insider"] == {
         "question_seconds": 300, "discussion_seconds": 300, "word_changes": 2, "traitor": False,
         "false_trail": False, "custom_word": False, "voting": "table", "leaders_in_turn": False,
+        "questions": "aloud",
     }  # fmt: skip
     assert defaults["rozvrat"] == {
         "mode": "phones", "round_seconds": None, "round_cap": None, "first_strike": False,

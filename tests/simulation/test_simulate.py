@@ -152,7 +152,7 @@ def test_zasvecenec_is_reported_by_role_without_the_unrecorded_matches():
     insiders = run.seats.query("role == 'insider'")["won"]
     assert insiders.isna().sum() == (run.matches["ending"] == "unrecorded").sum() > 0
     assert re.search(rf"insider +{insiders.mean():.1%}", run.report())
-    assert "nothing about people" in run.report()
+    assert "people will play otherwise" in run.report()
 
 
 @pytest.mark.parametrize("game", ["insider", "rozvrat"])

@@ -34,7 +34,7 @@ BOTS = GameBots(
     known_words=_known_words,
     demo_lineup=("normal",) * 4,
     demo_settings={"discussion_seconds": 120},
-    caveat="Bots ask from a table and cannot read faces, so people will play otherwise.",
+    caveat="Bots cannot talk or read faces, so people will play otherwise.",
     play_out=play_out,
     fill_in=_fill_in,
 )
