@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 
 import hiddenroles.games  # noqa: F401 (It adds their catalogues.)
 from hiddenroles.i18n import translator
-from hiddenroles.words.knowledge import knowledge
+from hiddenroles.words.knowledge import knowledge, known_questions
 from tools.evening import expect_live, open_screens
 from tools.pages import Devices, holding, launch_chromium, open_tab, tap
 from tools.server import HOST_KEY, Player, Server
@@ -28,9 +28,10 @@ CROWD = [
     for name in [*FRIENDS, "Gita", "Hynek", "Iva", "Jáchym", "Klára", "Luboš"]
 ]
 SCENES = (
-    "zasvecenec", "typed", "slips", "rozvrat", "first_strike", "party", "table", "host_pages",
+    "zasvecenec", "asking", "typed", "slips", "rozvrat", "first_strike", "party", "table",
+    "host_pages",
 )  # fmt: skip
-IN_THE_HOSTS_GUIDE = ("groups", "evening", "reveal", "news", "console", "standings")
+IN_THE_HOSTS_GUIDE = ("groups", "evening", "reveal", "asking", "news", "console", "standings")
 IN_THE_MANUAL = {
     "en": (*IN_THE_HOSTS_GUIDE, "debrief-belief", "explorer"),
     "cs": IN_THE_HOSTS_GUIDE,
@@ -97,6 +98,25 @@ class Studio:
         leader.play("reveal")
         self.shoot_both("reveal", board, phones[civilian])
         self.shoot_debrief("insider", room)
+
+    def asking(self):
+        """A few typed questions that make sense together, and a phone that suggests the next."""
+        language = self.options["locale"]
+        room = self.server.open_room("insider", self.names, questions="typed")
+        room.start().everyone_plays("confirm")
+        leader = room.with_role("leader")
+        me, *others = (player for player in room.players if player is not leader)
+        board = self.open("projector", room.link("host_url"))
+        phone, *_ = [self.open("phone", player.url) for player in (me, leader, *others)]
+        expect_live(board)
+        answers = {"alive": "yes", "animal": "yes", "bird": "no", "mammal": "yes", "pet": None}
+        for asker, (name, answer) in zip([me, *others], answers.items(), strict=False):
+            asker.play("ask", getattr(known_questions()[name], language)[0])
+            if answer:
+                leader.play("answer", answer=answer)
+        phone.get_by_role("textbox").fill({"cs": "zije to v", "en": "does it live in"}[language])
+        self.shoot_both("asking", board, phone)
+        self.pictures["asking"] = side_by_side(*map(self.pictures.get, ["asking", "phone-asking"]))
 
     def typed(self):
         """Typed questions, from the first one to the votes. A crowd asks more, and at length."""

@@ -1,4 +1,4 @@
-"""Limits on what clients send, and on big screens. `docs/developing/security.md` lists them."""
+"""Limits on what clients send, and on big screens. `docs/developing/security.md` has more."""
 
 import asyncio
 import json
