@@ -43,6 +43,8 @@ class State:
     gone: tuple[int, ...] = ()
     """Who has left the room, in that order."""
     abandoned: bool = False
+    added_seconds: int = 0
+    """What the host has added to this match's hourglasses, in all."""
 
     @property
     def seats(self) -> range:
@@ -100,6 +102,8 @@ def evolve_common(state: State, event: m.Event) -> None:
             state.away = state.away | {event.seat} if event.away else state.away - {event.seat}
         case m.LeftRoom():
             state.gone += (event.seat,)
+        case m.TimeAdded():
+            state.added_seconds += event.seconds
         case m.Abandoned():
             state.abandoned = True
 
@@ -209,6 +213,8 @@ class Rules(Declaration, Generic[S, M, C]):
     """The moves of `HOST` or `GAME_MASTER`. By default the host can carry on, given `time_up`."""
     allows: Callable[[S, int, M], bool] = _derived
     """Whether an actor may make a move, from their view. By default it must be an option."""
+    stampless: tuple[str, ...] = ()
+    """The types of move that may come without a stamp, since no option lists them with one."""
     abort: Callable[[S], Facts] = _void
     """Ends a match that the host abandons. By default it is void."""
     leave: Callable[[S, int], Facts] = _derived

@@ -221,7 +221,8 @@ class Board:
             raise stale()
 
     def _play(self, actor: int | None, body: JsonObject, stamp: object) -> None:
-        self._check(stamp)
+        if stamp is not None or body["type"] not in self.game.rules.stampless:
+            self._check(stamp)
         match = self._room.state.running
         if actor is None or not match:
             raise not_allowed()

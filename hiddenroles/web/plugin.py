@@ -13,7 +13,7 @@ from hiddenroles.i18n import first_language
 from hiddenroles.rooms.registry import RoomRegistry
 from hiddenroles.store.moving import folder_to_serve
 from hiddenroles.web.server.addresses import Addresses
-from hiddenroles.web.server.main import draw_every_page
+from hiddenroles.web.server.main import draw_every_page, load_bots
 from hiddenroles.web.server.routes import patterns
 from hiddenroles.web.server.running import leave_note
 from hiddenroles.web.server.site import Site
@@ -34,6 +34,7 @@ try:
 except Refusal as refusal:
     sys.exit(f"Error: {refusal}")
 
+load_bots()
 ROUTES, _note = patterns(SITE), ExitStack()
 _note.enter_context(leave_note(SITE, Addresses(None, _flags.address, _flags.port).local_origin))
 if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:

@@ -10,6 +10,7 @@ import pytest
 from benchmarks import steering as trials
 from hiddenroles import load, simulate, word_knowledge
 from hiddenroles.engine.match import Match
+from hiddenroles.engine.messages import EVERYONE, TimeAdded
 from hiddenroles.games.insider.bots.levels import Hard, Normal
 from hiddenroles.games.insider.rules import RULES
 from hiddenroles.games.insider.rules import messages as m
@@ -85,6 +86,21 @@ def test_bots_keep_to_the_decks_categories_and_language():
     for each in table.state.answered:
         assert labels_of(each.text)[0] == "animals" if each.guess else each.text in questions
         assert each.text != "Je to zvíře?"
+
+
+def test_an_insider_waits_with_the_rescue_when_the_host_has_added_time():
+    table = Table("giraffe")
+    table.moment.seconds = 280
+    for text in "is it a mammal", "does it have a long neck":
+        table.put(m.Ask(text))
+
+    def rescues():
+        moves = [table.choice(table.state.holder("insider"), seed) for seed in range(200)]
+        return moves.count(m.Guess("giraffe"))
+
+    in_the_last_seconds = rescues()
+    table.match.adopt([(EVERYONE, TimeAdded(120))])
+    assert rescues() < in_the_last_seconds / 2
 
 
 def test_a_bot_still_has_a_move_when_every_word_has_been_denied():

@@ -51,6 +51,19 @@ def test_the_host_answers_takes_back_and_strikes_but_never_asks(room):
             room.command(kind, **fields)
 
 
+def test_only_the_commands_that_no_option_lists_can_do_without_a_stamp(room):
+    asker, old_stamp = room.civilians[0], room.civilians[0].stamp
+    room.ask("Alive?", "Rude")
+    with pytest.raises(Refusal) as resent:
+        asker.submit({"type": "withdraw", "stamp": old_stamp})
+    assert resent.value.code == "stale"
+    with pytest.raises(Refusal, match="stamp"):
+        room.leader.submit({"type": "answer", "answer": "no"})
+    asker.submit({"type": "withdraw"})
+    room.leader.submit({"type": "strike", "number": 2})
+    assert room.listed == []
+
+
 def test_a_tap_that_is_sent_twice_counts_once_and_no_asker_outdates_another(room):
     stamps = [seat.stamp for seat in (*room.civilians, room.leader)]
     for seat, stamp in zip(room.civilians, stamps, strict=False):

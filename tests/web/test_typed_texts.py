@@ -181,3 +181,12 @@ def test_suggestions_and_the_reading_of_a_text_are_the_same_whatever_the_word_an
     ((*offered, partial, wolf, _howl, bear),) = seen
     assert len(set(offered)) == len(offered)
     assert (partial, wolf, bear) == (("wol", False), ("wolf", True), ("bear", True))
+
+
+def test_a_burst_of_keystrokes_shares_its_searches_and_ends_on_the_last_text(server):
+    _room, _leader, (player, *_) = asking(server)
+    texts = [f"does it live in house {number}" for number in range(200)] + ["x" * 9000, "zebra"]
+    with server.socket(f"/p/{player.token}/live") as socket:
+        for text in texts:
+            socket.send(json.dumps({"type": "typing", "text": text}))
+        assert next(at for at, frame in enumerate(socket) if "zebra" in frame) < len(texts) / 2

@@ -70,6 +70,12 @@ def questions_like(view: InsiderState, text: str, language: str, at_any_rate: bo
     return _first(each for score, column, each in ranked if score >= least and column not in asked)
 
 
+def build_indexes(language: str) -> None:
+    """Build now what the first typed text would make every room wait for."""
+    find_question(""), knowledge(language).find_word("")
+    _fillers(language), _deck_by_gist(language)
+
+
 def _first(wordings: Iterable[str]) -> list[str]:
     return list(islice(wordings, MOST_OFFERED))
 

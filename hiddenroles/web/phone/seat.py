@@ -14,6 +14,11 @@ from hiddenroles.web.phone.device import Device
 from hiddenroles.web.phone.screen import PhoneScreen
 from hiddenroles.web.server.base import Page, Route, SeatSocket
 
+TYPING_SECONDS = 0.06
+"""Keystrokes within this time share one search for suggestions, since all rooms wait for it."""
+MOST_LETTERS = 200
+"""How much of a text the suggestions read."""
+
 
 class OwnPage(Page):
     """A page with a seat's secrets. On a shared phone, it first asks for that player."""
@@ -97,6 +102,7 @@ class LivePhone(SeatSocket):
         must_ask = partial(device.must_ask_for, token)
         self._screen = PhoneScreen(self.seat, self.language, self.sharing, must_ask)
         self._on_page = self.query("have")
+        self._typed: tuple[str, bool] | None = None
 
     def handle_command(self, body: JsonObject) -> None:
         if body.get("type") == "pulse":
@@ -107,8 +113,7 @@ class LivePhone(SeatSocket):
             self.push()
             return
         if body.get("type") == "typing":
-            self._screen.suggest_for(convert(body, _Typed).text)
-            self.push()
+            self._suggest_soon(convert(body, _Typed).text)
             return
         if body.get("type") in ("ready", "unready"):
             self._set_ready(body)
@@ -127,11 +132,21 @@ class LivePhone(SeatSocket):
             raise stale()
         move = seat.game.screens.read_typed(seat.public, seat.cast, typed.text)
         if move is None:
-            self._screen.suggest_for(typed.text, is_unclear=True)
-            self.push()
+            self._suggest_soon(typed.text, is_unclear=True)
             return False
         seat.submit(seat.game.rules.write_move(move, seat.public.names) | {"stamp": typed.stamp})
         return True
+
+    def _suggest_soon(self, text: str, is_unclear: bool = False) -> None:
+        if not self._typed:
+            self.site.loop.call_later(TYPING_SECONDS, self._suggest)
+        self._typed = text[:MOST_LETTERS], is_unclear
+
+    def _suggest(self) -> None:
+        typed, self._typed = self._typed, None
+        if typed and self.ws_connection:
+            self._screen.suggest_for(*typed)
+            self.push()
 
     def _set_ready(self, body: JsonObject) -> None:
         """Make all the phone's seats ready or not. With `others_only`, skip its holder's."""

@@ -122,7 +122,7 @@ def serve_until_stopped(
                 loop.call_soon_threadsafe(stopped.set)
 
         with closing(Site(rooms, addresses)) as site:
-            _load_bots()
+            load_bots()
             server = _listen(site, addresses.port or 0, *addresses.spare_ports)
             addresses.port = server.port
             gc.freeze()  # Panel collects garbage after tabs have closed, and all rooms wait.
@@ -143,7 +143,7 @@ def serve_until_stopped(
         all_closed.set()
 
 
-def _load_bots() -> None:
+def load_bots() -> None:
     """Load the games' bots and what they know now, since later every room would wait for it."""
     for game, language in product(GAMES.values(), LANGUAGES):
         if known_words := game.bots.known_words:

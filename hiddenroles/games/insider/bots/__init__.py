@@ -8,8 +8,9 @@ from hiddenroles.games.insider.bots.simulated import play_out
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.settings import Settings
 from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.games.insider.suggestions import build_indexes
 from hiddenroles.kit import N_, GameBots, RandomBot, Stepping, Translator
-from hiddenroles.words.knowledge import find_question, knowledge
+from hiddenroles.words.knowledge import knowledge
 
 
 def _fill_in(move: m.Move, draw_word: Callable[[], str]) -> m.Move:
@@ -19,9 +20,8 @@ def _fill_in(move: m.Move, draw_word: Callable[[], str]) -> m.Move:
 
 
 def _known_words(language: str) -> tuple[str, ...]:
-    table = knowledge(language)
-    find_question(""), table.find_word("")  # Or their indexes would be built during a match.
-    return table.words
+    build_indexes(language)
+    return knowledge(language).words
 
 
 BOTS = GameBots(

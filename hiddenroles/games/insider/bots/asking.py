@@ -57,7 +57,8 @@ def next_question(
     """Draw from what a Civilian might ask, tilted by `steering` if the view has the word."""
     table, clues = knowledge(view.deck.language), read_clues(view)
     spent = view.answers[-1].seconds if view.answers else 0.0
-    is_late = 0 < view.settings.question_seconds - spent <= LAST_SECONDS < spent
+    limit = view.settings.question_seconds + view.added_seconds
+    is_late = limit - spent <= LAST_SECONDS < spent
     chances = belief.word_chances(view.deck, clues)
     shares = belief.answer_shares(table, _blurred(chances, manner.words_in_mind))
     chances[[clue.row for clue in clues if clue.row is not None]] = 0
@@ -65,7 +66,7 @@ def next_question(
     questions = _scaled(_appeal(table, clues, shares, manner), 1 - guessing)
     guesses = _scaled(chances**3, guessing)
     if (word := table.find_word(view.word or "")) is not None:
-        leaning = np.interp(spent, (0, view.settings.question_seconds), LEANING)
+        leaning = np.interp(spent, (0, limit), LEANING)
         favour = 1 + leaning * _hints(table) * (table.cells[word] == YES)
         if view.role == "traitor":
             questions = _scaled(questions * favour**-steering, 1 - guessing)

@@ -17,6 +17,7 @@ RULES = Rules(
     hourglass=options.hourglass,
     options=options.options,
     host_options=options.options,
+    stampless=("withdraw", "strike", "suspect"),
     allows=options.allows,
     begin=rules.begin,
     decide=rules.decide,
