@@ -2,19 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from random import Random
 from typing import NamedTuple
 
 import msgspec
-from msgspec import inspect
 
+from hiddenroles.checking.made_up import made_up_moves, made_up_word
 from hiddenroles.engine import messages as m
 from hiddenroles.engine.declaring import BrokenGame
 from hiddenroles.engine.match import AnyMatch, Match
-from hiddenroles.engine.parsing import fields_of
 from hiddenroles.engine.refusal import Refusal
 from hiddenroles.engine.rules import COMMON_TYPES, Moment, Move, State
 from hiddenroles.engine.settings import GameSettings, changed_settings
@@ -27,8 +26,6 @@ EAGERNESS = 0.15
 """The chance that a seat with options moves although it is not awaited."""
 UNLISTED_TURNS = 16
 """The turns for moves that are no options. Each phase has them once, or undoing would never end."""
-WORDS = 4
-"""So few that a typed word is often the drawn one, and in a twin is not."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +78,7 @@ class RandomPlay:
         self.setup, self.chance, self._rules = setup, Chance(altered, variant), setup.game.rules
         names = [f"Player {seat}" for seat in range(setup.players)]
         self.match: AnyMatch = Match(self._rules, names, setup.settings)
-        self._moment = Moment(self.chance, lambda: f"word {self.chance.randrange(WORDS)}", 1.0)
+        self._moment = Moment(self.chance, partial(made_up_word, self.chance), 1.0)
 
     def happenings(self) -> Iterator[Happening]:
         """Deal, and play for as long as the caller asks. Each is in `match` when it is yielded."""
@@ -118,7 +115,7 @@ class RandomPlay:
             self.chance.begin_turn(f"{name} {turn}")
             actor, rng = whim.randrange(m.HOST, len(seats)), Random(whim.random())
             view, listed = match.view(actor), match.options(actor)
-            made_up = _made_up_moves(rules.moves, seats, rng)
+            made_up = made_up_moves(rules.moves, seats, rng)
             moves = [e for e in made_up if e not in listed and rules.allows(view, actor, e)]
             if moves and actor not in match.public.gone:
                 move = self.chance.choice(moves)
@@ -212,29 +209,3 @@ class RandomPlay:
                 raise BrokenGame(f"{event} must go to EVERYONE, and be the last event.")
             if bool(event.winners) != (event.ending == "won") or not seats >= set(event.winners):
                 raise BrokenGame(f"{event}: “won” needs seats as winners, and no other has any.")
-
-
-def _made_up_moves(kinds: Iterable[type[m.Command]], seats: range, rng: Random) -> Iterator[Move]:
-    """One move of each type that has only plain fields."""
-    for kind in kinds:
-        given = (field for field in fields_of(kind) if field.required or rng.random() < 0.7)
-        body = {field.encode_name: _made_up(field.type, seats, rng) for field in given}
-        with suppress(msgspec.ValidationError):
-            yield msgspec.convert(body, kind)
-
-
-def _made_up(kind: inspect.Type, seats: range, rng: Random) -> object:
-    match kind:
-        case inspect.UnionType():
-            return _made_up(rng.choice(kind.types), seats, rng)
-        case inspect.Metadata():
-            return _made_up(kind.type, seats, rng)
-        case inspect.LiteralType():
-            return rng.choice(kind.values)
-        case inspect.IntType():
-            return (kind.ge or 0) + rng.choice(seats)
-        case inspect.StrType():
-            return f"word {rng.randrange(WORDS)}"
-        case inspect.BoolType():
-            return rng.random() < 0.5
-    return None

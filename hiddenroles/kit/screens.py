@@ -128,9 +128,9 @@ class Screens(Generic[S, M]):
         return {}
 
     def read_typed(self, view: S, cast: Sequence[Participant], text: str) -> M | None:
-        """The move that a text from the form `data-typed` stands for, by the public's state.
+        """The move that a text from the form `data-typed` stands for. `view` is the public's.
 
-        With None nothing is sent, and `suggestions.html` is drawn with `is_unclear`.
+        Return None to send nothing and draw `suggestions.html` with `is_unclear` instead.
         """
         raise not_allowed()
 

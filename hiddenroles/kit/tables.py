@@ -58,7 +58,7 @@ class GameTables(Declaration, Generic[S]):
     own_texts: Callable[[GameSettings], Collection[str]] = lambda settings: ()
     """The game's own texts in its events, such as words. An anonymous export drops all others."""
     own_wording: Callable[[str], str] = lambda typed: typed
-    """Gives the one of those that a `SeatText` means, if any, for that export to keep instead."""
+    """Respells a `SeatText` as one of the `own_texts`, if it can, so that the export keeps it."""
     match_events: tuple[str, ...] | None = None
     """The types of event from which its state answers `rounds_played`. By default, all."""
     seat_events: tuple[str, ...] | None = None

@@ -1,6 +1,7 @@
 """A room's deck. No word comes up twice until all have."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -62,10 +63,7 @@ class Deck(Struct, frozen=True):
             self.language, self.categories, self.difficulties, school=self.school,
             known=frozenset(known),
         )  # fmt: skip
-        for wider in {"difficulties": DIFFICULTIES}, {"categories": CATEGORIES}:
-            if deck.size < FEWEST_FOR_BOTS:
-                deck = replace(deck, is_widened=True, **wider)
-        return deck
+        return _wide_enough(deck)
 
 
 class BotsDeck(Deck, frozen=True):
@@ -77,6 +75,14 @@ class BotsDeck(Deck, frozen=True):
 
     def builtin_words(self) -> list[str]:
         return [word for word in super().builtin_words() if word in self.known]
+
+
+@lru_cache(maxsize=64)  # Every move asks for the deck in force.
+def _wide_enough(deck: BotsDeck) -> BotsDeck:
+    for wider in {"difficulties": DIFFICULTIES}, {"categories": CATEGORIES}:
+        if deck.size < FEWEST_FOR_BOTS:
+            deck = replace(deck, is_widened=True, **wider)
+    return deck
 
 
 def draw(

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Hashable
-from functools import partial
 from math import inf
 from random import Random
 
@@ -68,8 +67,8 @@ class SeatedBot:
         match, seat = room.running_match(), self._seat
         move = bot.choose(match.view(seat), match.options(seat), self._choices)
         if fill_in := room.game.bots.fill_in:
-            words = room.lobby.deck_in_force.builtin_words()
-            move = fill_in(move, partial(self._choices.choice, words))
+            deck = room.lobby.deck_in_force
+            move = fill_in(move, lambda: self._choices.choice(deck.builtin_words()))
         return play(room, now, seat, move)
 
 

@@ -1,7 +1,6 @@
 """What anyone in a room may know outside a match. It is stored, so new fields need defaults."""
 
-from collections.abc import Collection, Mapping, Sequence
-from itertools import count
+from collections.abc import Mapping, Sequence
 
 import msgspec
 from msgspec import Struct
@@ -26,11 +25,6 @@ PRACTICE_PREFIX = "practice-"
 def room_title(text: str) -> str:
     """A room's title, tidied and checked. A blank text gives no title."""
     return short_text(text, MAX_TITLE_LENGTH) if text.strip() else ""
-
-
-def bots_nickname(bot: str, taken: Collection[str]) -> str:
-    """The first of a bot's numbered names whose identity is not `taken`."""
-    return short_text(next(name for n in count(1) if identity(name := f"{bot}-{n}") not in taken))
 
 
 class Player(Struct, frozen=True):
@@ -311,30 +305,6 @@ class Lobby(Struct, frozen=True):
         """The lobby with this game and settings. Each game keeps its own, for switching back."""
         checked = msgspec.to_builtins(read_settings(game_named(game).rules.settings, settings))
         return replace(self, game=game, settings_by_game=self.settings_by_game | {game: checked})
-
-    def switched_to(self, game: str) -> "Lobby":
-        """The lobby with another game, whose own bots take over the bots' seats."""
-        lobby = self.set_up(game, self.settings_by_game.get(game, {}))
-        for player in self.players:
-            if player.bot:
-                were = player.bot_by_game | {self.game: player.bot}
-                bot = were.get(game) or GAMES[game].bots.stand_in(player.bot, GAMES[self.game].bots)
-                lobby = lobby.with_player(player.player_id, bot_by_game=were)._recast(player, bot)
-        return lobby
-
-    def with_its_games_bots(self) -> "Lobby":
-        """The lobby with a stand-in for each stored bot that its game does not have."""
-        lobby, game = self, GAMES[self.game]
-        for player in self.players:
-            if player.bot and player.bot not in game.bots.pitches:
-                lobby = lobby._recast(player, game.bots.stand_in(player.bot, game.bots))
-        return lobby
-
-    def _recast(self, player: Player, bot: str) -> "Lobby":
-        name = player.name
-        if bot != player.bot and not player.named_by_host:
-            name = bots_nickname(bot, {identity(other.name) for other in self.players})
-        return self.with_player(player.player_id, bot=bot, name=name)
 
     def scored(self, outcome: Ended, cast: Sequence[Participant]) -> "Lobby":
         if not outcome.is_decided:

@@ -17,6 +17,7 @@ from hiddenroles.engine.refusal import Refusal, stale
 from hiddenroles.kit.game import Preset
 from hiddenroles.kit.record import Entry, Record
 from hiddenroles.rooms.access import Secrets
+from hiddenroles.rooms.bot_seats import with_stand_ins
 from hiddenroles.rooms.clock import Clock, Hourglass, MatchClock, Now, start_after
 from hiddenroles.rooms.commands import in_match, players
 from hiddenroles.rooms.deck import PlayedWords
@@ -75,7 +76,7 @@ class Room:
             hourglass=decode(row.clock, type=Hourglass) if row.clock else None,
         )
         stored_game(state.lobby.game)
-        state = replace(state, lobby=state.lobby.with_its_games_bots())
+        state = replace(state, lobby=with_stand_ins(state.lobby))
         with_phones = {player.player_id for player in state.lobby.players if player.has_phone}
         has_all_links = with_phones <= set(state.secrets.seats.values())
         if row.session_id != state.lobby.session_id.encode() or not has_all_links:

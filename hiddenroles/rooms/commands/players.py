@@ -9,8 +9,9 @@ from hiddenroles.engine.messages import EVERYONE, Command
 from hiddenroles.engine.refusal import Refusal, not_allowed
 from hiddenroles.engine.text import identity, short_text, tidy
 from hiddenroles.rooms.access import LinkEnd
+from hiddenroles.rooms.bot_seats import bots_nickname
 from hiddenroles.rooms.clock import Now
-from hiddenroles.rooms.lobby import Lobby, Player, bots_nickname
+from hiddenroles.rooms.lobby import Lobby, Player
 from hiddenroles.rooms.state import Change, RoomState
 from hiddenroles.store.club import Person, Place
 from hiddenroles.store.edits import Edit, RowChange

@@ -11,6 +11,7 @@ from hiddenroles.engine.parsing import JsonObject
 from hiddenroles.engine.refusal import Refusal, not_allowed
 from hiddenroles.engine.text import identity
 from hiddenroles.i18n import Language
+from hiddenroles.rooms.bot_seats import switched
 from hiddenroles.rooms.clock import Now
 from hiddenroles.rooms.lobby import Lobby, room_title
 from hiddenroles.rooms.season_start import checked_start
@@ -22,7 +23,7 @@ class SwitchGame(Command, frozen=True):
     game: str
 
     def decide(self, room: RoomState, now: Now) -> Change:
-        return prepare(room, room.lobby.switched_to(self.game).with_everyone(ready=False))
+        return prepare(room, switched(room.lobby, self.game).with_everyone(ready=False))
 
 
 class ChangeSettings(Command, frozen=True):
