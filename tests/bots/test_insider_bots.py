@@ -48,6 +48,9 @@ class Table:
     [
         ("airplane", m.Ask("can it FLY"), "yes", False),
         ("airplane", m.Ask("Je to zive?"), "no", False),
+        ("airplane", m.Ask("So, can it maybe fly or something?"), "yes", False),
+        ("airplane", m.Ask("Je to třeba nějaké zvíře?"), "no", False),
+        ("airplane", m.Ask("Can it not fly?"), "dont_know", False),
         ("airplane", m.Ask("Did my aunt like it?"), "dont_know", False),
         ("airplane", m.Ask("Is it a helicopter?"), "no", False),
         ("airplane", m.Guess("zeppelin xl"), "no", False),

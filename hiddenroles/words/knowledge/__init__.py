@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hiddenroles.engine.refusal import check_language
-from hiddenroles.words.wording import accented, gist, named_word
+from hiddenroles.words.wording import accented, gist, named_word, without_padding
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -88,8 +88,11 @@ def known_wording(text: str) -> str | None:
     """The table's wording that a text is. It may lack accents, but "hořké" is not "horké"."""
     if text in _columns():
         return text
-    alike = _wordings_by_gist().get(gist(text), ())
-    return next((each for each in alike if accented(text) <= accented(each)), None)
+    for typed in text, without_padding(text):
+        for wording in _wordings_by_gist().get(gist(typed), ()):
+            if accented(typed) <= accented(wording):
+                return wording
+    return None
 
 
 @cache
