@@ -43,6 +43,8 @@ class MenuItem(Struct, frozen=True):
     """Whether both halves of a double tap count."""
     key: str = ""
     """Its shortcut on the dashboard, as `KeyboardEvent.key` names it, in lower case."""
+    listed: bool = True
+    """Whether an entry of the host's main menu is among the API's `options`."""
 
 
 def commands_in(items: Iterable[MenuItem]) -> Iterator[JsonObject]:

@@ -44,7 +44,8 @@ class HostMenu(Struct, frozen=True):
     """The season's usual starts, while its table is on show."""
 
     def commands(self) -> list[JsonObject]:
-        groups = self.main, self.games, self.presets, self.variants, self.bots, self.room
+        main = (item for item in self.main if item.listed)
+        groups = main, self.games, self.presets, self.variants, self.bots, self.room
         return list(commands_in(chain(*groups, self.seasons)))
 
 

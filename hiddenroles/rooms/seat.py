@@ -78,6 +78,10 @@ class Seat(Board):
         return self.is_awaited and bool(self.options)
 
     @property
+    def may_resume(self) -> bool:
+        return self._room.state.may_resume(self.player_id)
+
+    @property
     def last_heard(self) -> int:
         """A key for caches: the number of the last fact that this seat heard. No page gets it."""
         facts, seat = self._room.state.match.facts if self._room.state.match else (), self.seat

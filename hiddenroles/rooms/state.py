@@ -140,6 +140,12 @@ class RoomState(Struct, frozen=True):
     def seat_in_play(self, player_id: str) -> int | None:
         return self.seat_of(player_id) if self.running else None
 
+    def may_resume(self, player_id: str) -> bool:
+        """Whether this player's match has bots, and stands still because the server restarted."""
+        is_restarted = self.hourglass is not None and self.hourglass.paused_by == "restart"
+        plays = self.seat_in_play(player_id) is not None
+        return is_restarted and plays and any(who.bot for who in self.cast)
+
     def cost_of_leaving(self, player_id: str) -> str | None:
         """What it would do to the running match if this player left, as a message to translate."""
         match, seat = self.match, self.seat_in_play(player_id)

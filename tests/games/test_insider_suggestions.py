@@ -24,9 +24,9 @@ def table(tmp_path):
     table.rooms.close()
 
 
-def offered(seat, text, language="en"):
+def offered(seat, text, language="en", is_unclear=False):
     screen = PhoneScreen(seat, language)
-    screen.suggest_for(text)
+    screen.suggest_for(text, is_unclear)
     labels = re.findall(r">([^<]+)(?:</bdi>)?</button>", screen.frame()["regions"]["suggestions"])
     return [*map(unescape, labels)]
 
@@ -53,6 +53,9 @@ def test_the_nearest_question_comes_first(table, language, text, first):
         ("Je to Šmoula?", ["Guess: Šmoula"]),
         ("smurf", ["Guess: smurf"]),
         ("does it fl", []),
+        ("is it made of jelly", []),
+        ("je to v tovarne", []),
+        ("Is it a black hole?", ["Guess: black hole"]),
         ("Is it alive?", []),
         ("???", []),
     ],
@@ -60,6 +63,20 @@ def test_the_nearest_question_comes_first(table, language, text, first):
 def test_a_guess_is_offered_for_what_could_be_a_word(table, text, guesses):
     labels = offered(table.with_role("civilian"), text)
     assert [label for label in labels if label.startswith("Guess")] == guesses
+
+
+def test_a_text_that_was_turned_down_gets_the_nearest_question_but_no_far_second(table):
+    seat = table.with_role("civilian")
+    slip, far = (offered(seat, text, is_unclear=True) for text in ("is it a vegtable", "xq zzw"))
+    assert [label for label in slip if label.endswith("?")] == ["Is it a vegetable?"]
+    assert far[0].endswith("?")
+
+
+def test_the_hosts_menu_can_strike_but_the_options_do_not_list_it(table):
+    table.play(table.with_role("civilian"), "ask", text="Rude words?")
+    menu = table.host.menu(EN)
+    assert "Strike a question" in menu_texts(menu.main)
+    assert {command["type"] for command in menu.commands()} & {"strike", "answer"} == {"answer"}
 
 
 def test_what_is_asked_or_plainly_follows_is_not_offered(table):

@@ -5,9 +5,11 @@ from contextlib import closing
 import pytest
 
 from hiddenroles import word_knowledge
+from hiddenroles.engine.refusal import Refusal
 from hiddenroles.games.insider.bots.levels import Normal
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.options import may_suspect
+from hiddenroles.web.phone.screen import PhoneScreen
 from tests.support.rooms import Evening
 
 
@@ -60,6 +62,23 @@ def test_one_person_plays_a_match_across_a_restart_and_starts_the_next_alone(eve
     evening.start()
     assert evening.host.phase == "word"
     assert not caplog.records
+
+
+def test_a_player_wakes_the_bots_after_a_restart_but_cannot_end_the_hosts_pause(evening):
+    against_bots(evening)
+    evening.restart()
+    seat = evening.seats[0]
+    screen = PhoneScreen(seat, "en")
+    evening.wait(60)
+    assert not seat.view.questions
+    assert "the bots are waiting" in screen.frame()["regions"]["turn"]
+    seat.submit({"type": "resume"})
+    assert "the bots are waiting" not in screen.frame()["regions"]["turn"]
+    evening.wait(30)
+    assert seat.view.questions
+    evening.command("pause", paused=True)
+    with pytest.raises(Refusal):
+        seat.submit({"type": "resume"})
 
 
 def test_random_bots_finish_a_typed_match(evening, caplog):

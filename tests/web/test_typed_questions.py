@@ -165,6 +165,31 @@ def test_a_double_tap_answers_one_question_only(table, devices):
     until(lambda: table.questions == [("First?", False, "no"), ("Second?", False, "dont_know")])
 
 
+def test_a_draft_outlasts_a_reload_but_not_its_sending_or_its_seat(table, devices):
+    phone = devices.open("phone", table.askers[0].url)
+    field_of(phone).fill("does it hum")
+    phone.reload()
+    expect(field_of(phone)).to_have_value("does it hum")
+    field_of(phone).press("Enter")
+    expect(field_of(phone)).to_have_value("")
+    phone.reload()
+    expect(field_of(phone)).to_have_value("")
+    field_of(phone).fill("my own")
+    phone.goto(table.askers[1].url)
+    expect(field_of(phone)).to_have_value("")
+
+
+@pytest.mark.big_screen
+def test_the_board_turns_the_pages_of_a_long_list_and_quotes_a_guess(table, devices):
+    for number in range(33):
+        table.answered(table.askers[number % 3], f"Is it a rather long question, number {number}?")
+    table.askers[0].play("guess", "hat")
+    table.leader.play("answer", answer="yes")
+    board = devices.open("projector", table.room.link("board_url"))
+    expect(board.locator(".record q")).to_have_text("hat")
+    expect(board.locator(".record q")).to_be_in_viewport(timeout=60_000)
+
+
 def test_the_leader_undoes_strikes_and_accepts_a_question(table, devices):
     table.answered(table.askers[0], "Is it a smurf's hat?")
     table.askers[1].play("ask", MARKUP)

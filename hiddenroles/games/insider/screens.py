@@ -135,7 +135,7 @@ class InsiderScreens(Screens[InsiderState, m.Move]):
         items = [MenuItem(label, items=tuple(taps), choice=asker)] if taps else []
         if view.questions:
             strikes = (_tap(m.Strike(number), view, _) for number in reversed(view.questions))
-            items.append(MenuItem(_("Strike a question"), items=tuple(strikes)))
+            items.append(MenuItem(_("Strike a question"), items=tuple(strikes), listed=False))
         if (entry := undoable(view)) in sentences.UNDO_LABELS:
             undo, question = sentences.UNDO_LABELS[entry], sentences.UNDO_QUESTIONS[entry]
             command = RULES.write_move(Undo(), view.names)

@@ -28,6 +28,10 @@ SAME_WORD = 80
 """The least score, out of 100, at which a word counts as a slip for another."""
 CLOSE_ENOUGH = 40
 """The least score at which a question is offered unasked."""
+RUNNER_UP_SHARE = 0.75
+"""The share of the best score that a second offer needs, once a text has been turned down."""
+PHRASE_USES = 6
+"""A word that follows "Is it" in this many wordings, such as "made" or "in", begins no guess."""
 FILLER_SHARE = 0.06
 """A word that is in more of the wordings than this, such as "is", tells none of them apart."""
 
@@ -53,6 +57,8 @@ def guess_in(view: InsiderState, text: str) -> str | None:
     is_sentence = named == gist(text) and not fillers.isdisjoint(named.split())
     if is_sentence or len(named) < 2 or find_question(text) is not None:
         return None
+    if named != gist(text) and named.split()[0] in _phrase_openers():
+        return None
     words = text.strip(" ?!.").split()
     endings = (" ".join(words[-count:]) for count in range(1, MOST_WORDS_OF_A_GUESS + 1))
     return next((ending for ending in endings if gist(ending) == named), None)
@@ -66,8 +72,9 @@ def questions_like(view: InsiderState, text: str, language: str, at_any_rate: bo
         skipped = asked | _settled(view)
         wordings = knowledge(language).questions
         return _first(wordings[column] for column in common_questions() if column not in skipped)
-    least = 0 if at_any_rate else CLOSE_ENOUGH
-    return _first(each for score, column, each in ranked if score >= least and column not in asked)
+    fresh = [(score, each) for score, column, each in ranked if column not in asked]
+    least = RUNNER_UP_SHARE * fresh[0][0] if at_any_rate and fresh else CLOSE_ENOUGH
+    return _first(each for score, each in fresh if score >= least)
 
 
 def build_indexes(language: str) -> None:
@@ -117,6 +124,14 @@ def _fillers(language: str) -> set[str]:
     wordings = _wordings(language)
     counts = Counter(word for *_, each in wordings for word in each.split())
     return {word for word, count in counts.items() if count > FILLER_SHARE * len(wordings)}
+
+
+@cache
+def _phrase_openers() -> set[str]:
+    wordings = _wordings("en") + _wordings("cs")
+    rests = (named_word(text).split() for _, text, _ in wordings if named_word(text) != gist(text))
+    counts = Counter(words[0] for words in rests if len(words) > 1)
+    return {word for word, count in counts.items() if count >= PHRASE_USES}
 
 
 def _deck_word(view: InsiderState, text: str) -> str | None:

@@ -21,6 +21,6 @@ HostCommand = (
 """The commands that a host can send as JSON."""
 OwnCommand = (
     players.Ready | players.Unready | players.Rename | players.Leave | players.SetAway
-    | players.PutHintsAway | devices.AskToHost
+    | players.PutHintsAway | devices.AskToHost | in_match.Resume
 )  # fmt: skip
 """The commands that a player can send as JSON, beside their moves."""

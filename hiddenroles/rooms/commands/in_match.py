@@ -102,6 +102,15 @@ class Pause(Command, frozen=True):
         return Change([(EVERYONE, m.Resumed())], HOST, hourglass=hourglass.resumed(at))
 
 
+class Resume(Command, frozen=True):
+    """A player ends the pause after a restart, since with bots they may have no move to end it."""
+
+    def decide(self, room: RoomState, now: Now, player: Player) -> Change:
+        if not room.may_resume(player.player_id):
+            raise not_allowed()
+        return Change([(EVERYONE, m.Resumed())], hourglass=_hourglass(room).resumed(now.monotonic))
+
+
 class AddTime(Command, frozen=True):
     seconds: Seconds
 

@@ -102,7 +102,7 @@ class PhoneScreen:
         screens, view = public.game.screens, seat.view if public.running else None
         regions = dict(public.regions)
         beside = public.teaches, seat.signed, seat.request_number, self.record, self._weighed()
-        setting = lobby, public.phase, beside, seat.is_named_by_host
+        setting = lobby, public.phase, beside, seat.is_named_by_host, seat.may_resume
         menu = view and screens.menu_depends_on(view)
         moves = stamp, seat.last_heard if screens.shows_moves_of_others else menu
         moment = setting, moves, self._sharing and public.version

@@ -1,5 +1,15 @@
 // Shows HTML that the server has drawn. Its forms of numbers send commands, as its buttons do.
 
+const PAGE_MS = 6000;
+
+// Nobody can scroll a projector, so a list that is too long turns its own pages.
+function turnPage(list) {
+  if (list.matches(":hover, :focus")) return;
+  const isAtEnd = list.scrollTop + list.clientHeight >= list.scrollHeight - 1;
+  const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
+  list.scrollTo({ top: isAtEnd ? 0 : list.scrollTop + 0.8 * list.clientHeight, behavior });
+}
+
 export function render({ model, el }) {
   let next;
   el.id = model.region;
@@ -28,6 +38,10 @@ export function render({ model, el }) {
     if (tab || review !== undefined) frame.contentWindow?.postMessage({ tab, review }, "*");
   }
 
+  if (el.id === "stage") {
+    const turning = setInterval(() => el.querySelectorAll("[data-pages]").forEach(turnPage), PAGE_MS);
+    model.on("remove", () => clearInterval(turning));
+  }
   el.addEventListener("load", turnDebrief, true);
   el.addEventListener("input", noteTyping);
   el.addEventListener("submit", (event) => {

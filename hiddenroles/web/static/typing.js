@@ -6,7 +6,21 @@
   let field;
 
   function tell() {
-    if (field) live.send({ type: "typing", text: [...field.value].slice(0, MOST_LETTERS).join("") });
+    if (!field) return;
+    live.send({ type: "typing", text: [...field.value].slice(0, MOST_LETTERS).join("") });
+    try {
+      sessionStorage.draft = JSON.stringify([place(), field.value]);
+    } catch {} // Site data can be blocked.
+  }
+
+  // A draft outlasts a reload, but only for its own seat and step.
+  const place = () => `${seatPath} ${live.step}`;
+
+  function restore() {
+    try {
+      const [where, text] = JSON.parse(sessionStorage.draft);
+      if (where === place()) field.value ||= text;
+    } catch {}
   }
 
   // A keyboard covers the page without making it smaller, so the page moves into what is left.
@@ -21,6 +35,7 @@
   function follow() {
     if (field === $("[data-typed] input")) return;
     field = $("[data-typed] input");
+    if (field) restore();
     tell();
     fit();
   }

@@ -39,7 +39,8 @@ def claim_in_words(claim: m.Suspected, view: InsiderState, _: Translator) -> str
         return _(NO_SUSPECT[turn % len(NO_SUSPECT)])
     question = view.questions.get(claim.number or 0)
     wordings = HUNCHES if not question else STEERED if view.is_guessed else MISLED
-    quoted = question and question_in_words(question, _).rstrip("?")
+    text = question_in_words(question, _).rstrip("?") if question else ""
+    quoted = text[:1].upper() + text[1:]
     return _(wordings[turn % len(wordings)], name=view.names[claim.player], question=quoted)
 
 

@@ -59,11 +59,20 @@ def ballot_in_words(ballot: m.Ballot, names: Sequence[str], _: Translator) -> st
     return name_or_nobody(ballot.player, names, _)
 
 
-def question_in_words(question: Question, _: Translator) -> str:
-    """A guess reads "Is it X?", but a question that was accepted as one stays as it was asked."""
+def question_in_parts(question: Question, _: Translator) -> tuple[str, str, str]:
+    """What comes before a guessed word, the word, and what follows. A question is all first part.
+
+    A guess reads "Is it X?", but a question that was accepted as one stays as it was asked.
+    """
     text = question.text
-    is_bare = question.guess and not text.endswith("?") and named_word(text) == gist(text)
-    return _("Is it {word}?", word=text) if is_bare else text
+    if not question.guess or text.endswith("?") or named_word(text) != gist(text):
+        return text, "", ""
+    before, after = _("Is it {word}?", word="\n").split("\n")
+    return before, text, after
+
+
+def question_in_words(question: Question, _: Translator) -> str:
+    return "".join(question_in_parts(question, _))
 
 
 def tie_in_words(players: Sequence[int | None], names: Sequence[str], _: Translator) -> str:
