@@ -44,7 +44,7 @@ STEERINGS = {
 }
 
 
-def passages(html, inline="bdi"):
+def passages(html, inline="bdi|q"):
     """The pieces of text of a page, with the questions that its buttons ask."""
     html = re.sub(r"<(script|style)\b.*?</\1>", "", html, flags=re.DOTALL)
     asked = re.findall(r'(?:data-confirm|aria-label|title)="([^"]*)"', html)
