@@ -224,14 +224,15 @@ class InsiderNarrator(Narrator[InsiderState]):
                 text = _("Casts the only vote against the Insider.")
                 yield Highlight(_("The sharpest eye"), right[0], text)
         for seat, number in clear_leader(answer.asker for answer in state.answers):
-            text = _("Tallied questions: {number}", number=number)
+            typed = _("Questions asked: {number}", number=number)
+            text = typed if state.is_typed else _("Tallied questions: {number}", number=number)
             yield Highlight(_("The most curious"), seat, text)
 
     def own_summary(self, state: InsiderState, seat: int, _: Translator) -> Iterator[str]:
         yield _("Your role: {role}", role=_(ROLES[state.roles[seat]]))
         if state.guess and state.guess.seat == seat:
             yield _("Your question finds the word at {time}.", time=minutes(state.guess.seconds))
-        if asked := sum(answer.asker == seat for answer in state.answers):
+        if not state.is_typed and (asked := sum(each.asker == seat for each in state.answers)):
             yield _("Your tallied questions: {number}", number=asked)
         yield from own_questions(state, seat, _)
         named = [ballot for ballot in state.ballots if ballot.poll != "hands"]

@@ -64,6 +64,8 @@ def gain_in_words(gain: Gain, _: Translator) -> str:
         return _("The bots would have answered otherwise, so it does not count.")
     if gain.expected is None:
         return _("The bots do not know this question, so it does not count.")
+    if gain.before == 1:
+        return _("Only one word fitted by then.")
     return _("Words left: {fall} (expected {expected})", fall=gain.fall, expected=gain.expected)
 
 
@@ -71,49 +73,81 @@ def punchline(state: InsiderState, _: Translator) -> Punchline | None:
     """The most telling question of an ended match, or why there is none. None with no figures."""
     if not (figures := _figures(state)):
         return None
+    title, question, lines = _of_the_insider(state, figures, _)
+    suspect, last = _first_suspect(state, figures), figures.steps[-1]
+    if suspect is not None and state.roles[suspect] != "insider":
+        name, chance = state.names[suspect], _.percent(last.chances[suspect])
+        lines.append(
+            _("Wrongly suspected: {name}, an estimated {chance}.", name=name, chance=chance)
+        )
+    if not state.is_guessed:
+        lines.append(_("Words that still fitted at the end: {number}.", number=last.words_left))
+    return Punchline(title, question, lines)
+
+
+def _first_suspect(state: InsiderState, figures: Steering) -> int | None:
+    """Who ends up looking the most like the Insider, if anyone stands out."""
+    last = figures.steps[-1].chances
+    seat = max(state.askers, key=last.__getitem__)
+    return seat if last[seat] - figures.prior[seat] >= CLEAR_RISE else None
+
+
+def _of_the_insider(state: InsiderState, figures: Steering, _: Translator) -> Punchline:
     insider, last = state.holder("insider"), figures.steps[-1].chances
-    suspect, pointing = max(state.askers, key=last.__getitem__), []
-    stands_out = last[suspect] - figures.prior[suspect] >= CLEAR_RISE
-    if stands_out and suspect != insider:
-        name, chance = state.names[suspect], _.percent(last[suspect])
-        pointing = [_("The estimate wrongly suspects: {name}, {chance}.", name=name, chance=chance)]
     if insider is None:
-        luck = _("So nobody steered you to the word.")
-        return Punchline(_("There was no Insider"), None, [luck, *pointing])
+        return Punchline(_("There was no Insider"), None, [_("Any lucky question was just luck.")])
+    is_caught = _is_caught(state, insider)
     if telling := figures.most_telling:
         at = figures.steps.index(telling)
         before = (figures.steps[at - 1].chances if at else figures.prior)[insider]
         after = telling.chances[insider]
-        if suspect == insider or after - before >= CLEAR_RISE:
+        if is_caught or last[insider] == max(last) or after - before >= CLEAR_RISE:
             gain, rise = [*gains(figures)][at], _ARROW.join(map(_.percent, (before, after)))
-            lines = [
-                _("Words left: {fall}.", fall=gain.fall),
-                _("A Civilian could have expected about {number}.", number=gain.expected),
-                _("Estimated suspicion: {rise}.", rise=rise),
-                *pointing,
-            ]
+            usual = _("A Civilian could have expected about {number}.", number=gain.expected)
+            lines = [f"{_cut(gain, _)} {usual}", _("Estimated suspicion: {rise}.", rise=rise)]
             return Punchline(_("The most telling question"), telling.question, lines)
-    if stands_out and suspect == insider:
+    if _first_suspect(state, figures) == insider:
         chance = _.percent(last[insider])
-        total = _("Taken together, though, the estimate points to them: {chance}.", chance=chance)
-        return Punchline(_("No one question gave the Insider away"), None, [total])
+        why = _("Taken together, though, the estimate points to them: {chance}.", chance=chance)
+        return Punchline(_("No one question gave the Insider away"), None, [why])
     if any(step.question.asker == insider for step in figures.steps):
         why = _("By the estimate, their questions looked like a Civilian's.")
     else:
         why = _("They did not ask a single question.")
-    return Punchline(_("The Insider never gave themselves away"), None, [why, *pointing])
+    if is_caught:
+        return Punchline(_("The Insider was caught on a hunch"), None, [why])
+    return Punchline(_("The Insider never gave themselves away"), None, [why])
+
+
+def _is_caught(state: InsiderState, insider: int) -> bool:
+    """Whether the group or the Traitor has named the Insider as such."""
+    if accused := state.accused:
+        return accused.player == insider and accused.poll != "traitor"
+    return bool(state.majority) and state.guesser == insider
+
+
+def _cut(gain: Gain, _: Translator) -> str:
+    before, after = gain.before, gain.step.words_left
+    return _("It cut the possible words from {before} to {after}.", before=before, after=after)
 
 
 def own_questions(state: InsiderState, seat: int, _: Translator) -> Iterator[str]:
     """What a player's phone says of their typed questions, once the match has ended."""
     if not any(each.asker == seat for each in state.answered) or not (figures := _figures(state)):
         return
-    own = [gain for gain in gains(figures) if gain.step.question.asker == seat]
-    best = max(own, key=lambda gain: gain.before / gain.step.words_left)
-    if best.step.words_left < best.before:
+    counted = (gain for gain in gains(figures) if gain.expected is not None and gain.before > 1)
+    own = [gain for gain in counted if gain.step.question.asker == seat]
+    if state.roles[seat] == "traitor":  # They do well to tell the group nothing.
+        if (best := min(own, key=_narrowing, default=None)) and not best.is_lucky:
+            text, left = say.question_in_words(best.step.question, _), best.step.words_left
+            out = _("Words ruled out: {out} of {all}.", out=best.before - left, all=best.before)
+            yield _("Your best decoy: “{text}”", text=text) + f" {out}"
+    elif (best := max(own, key=_narrowing, default=None)) and _narrowing(best) > 1:
         text = say.question_in_words(best.step.question, _)
-        yield _("Your best question: “{text}” Words left: {fall}.", text=text, fall=best.fall)
+        yield _("Your best question: “{text}”", text=text) + f" {_cut(best, _)}"
     chance = _.percent(figures.steps[-1].chances[seat])
-    yield _(
-        "How much your questions looked like the Insider's: an estimated {chance}.", chance=chance
-    )
+    yield _("By the estimate, you looked {chance} likely to be the Insider.", chance=chance)
+
+
+def _narrowing(gain: Gain) -> float:
+    return gain.before / gain.step.words_left
