@@ -34,12 +34,16 @@ def text_of(play, tab="steered"):
     return " ".join(unescape(re.sub(r"(?s)<script.*?</script>|<.*?>", " ", html)).split())
 
 
+def told_to(play, seat):
+    return " ".join(" ".join(GAME.narrator.summary(play.referee, seat, _)).split())
+
+
 @pytest.mark.parametrize("tab", ["result", "steered"])
 def test_the_insiders_lucky_question_is_the_punchline(tab):
     play = short_match()
     text = text_of(play, tab)
     assert f"The most telling question Is it a pet? {NAMES[play.insider]} Insider · Yes" in text
-    expected = re.search(rf"left: {len(ALIVE)} → {len(PETS)}. A Civilian .*? about (\d+)", text)
+    expected = re.search(rf"from {len(ALIVE)} to {len(PETS)}. A Civilian .*? about (\d+)", text)
     assert len(ALIVE) / 2 < int(expected[1]) < len(ALIVE)  # A No would have told little.
     before, after = re.search(r"Estimated suspicion: (\d+)% → (\d+)%", text).groups()
     assert int(before) < 50 < int(after)
@@ -54,7 +58,7 @@ def test_a_quiet_insider_is_not_blamed_and_a_lucky_civilian_is_called_innocent()
         text = text_of(finish(play, play.civilians[0]))
         assert text.startswith("The Insider never gave themselves away")
         assert why in text
-        assert f"wrongly suspects: {NAMES[play.civilians[0]]}" in text
+        assert f"wrongly suspects {NAMES[play.civilians[0]]}" in text
 
 
 def test_a_discarded_insider_is_said_to_be_missing():
@@ -125,14 +129,47 @@ def test_a_phone_tells_of_its_own_questions_only_after_the_reveal():
     ask(play, play.insider, "Is it a pet?", "yes")
     ask(play, play.insider, "Is it a tool?", "no")
     assert GAME.narrator.summary(play.referee, play.insider, _) == []
-    finish(play, play.civilians[0])
-    own, leaders = (
-        " ".join(" ".join(GAME.narrator.summary(play.referee, seat, _)).split())
-        for seat in (play.insider, play.leader)
-    )
-    assert f"Your best question: “Is it a pet?” Words left: {len(ALIVE)} → {len(PETS)}." in own
-    assert re.search(r"an estimated \d+%", own)
-    assert "question" not in leaders
+    finish(play, play.civilians[1])
+    best = f"“Is it alive?” It cut the possible words from {len(WORDS)} to {len(ALIVE)}."
+    assert f"Your best question: {best}" in told_to(play, play.civilians[0])
+    assert re.search(r"also your best. .* you looked \d+% likely", told_to(play, play.insider))
+    assert "tallied" not in told_to(play, play.insider)
+    assert "question" not in told_to(play, play.leader)
+
+
+def test_a_traitor_is_praised_for_the_question_that_helped_least():
+    play = typed(play=InsiderPlay(5, traitor=True, **TYPED))
+    traitor = play.traitor
+    ask(play, traitor, "Is it alive?", "yes")
+    ask(play, traitor, "Is it a bird?", "no")
+    ask(play, traitor, "Is it a tool?", "no")
+    play.time_up()
+    play.do(play.leader, m.Proceed())
+    play.do(play.leader, m.EndDiscussion())
+    play.accuse(traitor)
+    play.do(play.leader, m.Reveal())
+    assert "Your best decoy: “Is it a tool?” Words ruled out: 0 of" in told_to(play, traitor)
+    assert "best question" not in told_to(play, traitor)
+
+
+@pytest.mark.parametrize(
+    ("majority", "title"), [(True, "was caught on a hunch"), (False, "never gave themselves away")]
+)
+def test_an_insider_who_was_voted_out_is_not_said_to_have_stayed_hidden(majority, title):
+    play = typed()
+    ask(play, play.civilians[0], "Is it a tool?", "no")
+    play.do(play.leader, m.Guessed(play.insider))
+    play.time_up()
+    play.show_hands(majority)
+    play.do(play.leader, m.Reveal())
+    assert text_of(play).startswith(f"The Insider {title}")
+
+
+def test_a_match_that_ran_out_says_how_close_it_came():
+    play = typed()
+    ask(play, play.civilians[0], "Is it alive?", "yes")
+    play.time_up()
+    assert f"Words that still fitted at the end: {len(ALIVE)}." in text_of(play)
 
 
 @pytest.fixture(scope="module")

@@ -29,6 +29,7 @@ SECRET_FACTS = ("discard", "guesser", "role")
 # For the word "dog": who asks what, and the answer. A Civilian then guesses it.
 _ALIVE, _PET = ("civilian", "Is it alive", "yes"), ("insider", "Is it a pet", "yes")
 _UNREAD = ("civilian", "Blue eyes", "no"), ("civilian", "Is it a tool", "yes")
+_DOWN_TO_DOG = [("civilian", text, "yes") for text in ("Is it dog", "Is it alive")]
 STEERINGS = {
     "telling question": (_ALIVE, _PET, _ALIVE, _ALIVE, *_UNREAD),
     "dull Insider": (("insider", "Is it a tool", "no"), ("civilian", "Is it a pet", "yes")),
@@ -427,6 +428,30 @@ def play_who_steered(table):
         table.finish()
 
 
+def play_a_catch_and_a_decoy(table):
+    for twist, traitor in ("caught Insider", False), ("decoy", True):
+        table.deal(5, questions="typed", custom_word=True, traitor=traitor)
+        table.play(table.leader, "set_word", text="dog")
+        table.command("carry_on")
+        first = "traitor" if traitor else "civilian", "Is it a tool", "no"
+        for role, text, answer in first, *_DOWN_TO_DOG:
+            table.play(table.with_role(role), "ask", text=text)
+            table.play(table.leader, "answer", answer=answer)
+        if traitor:
+            table.wait(1)
+            table.command("proceed")
+        else:
+            table.command("guessed", player=table.with_role("insider").player.name)
+        table.command("end_discussion")
+        if traitor:
+            table.command("accuse", player=table.with_role("traitor").player.name)
+        else:
+            table.command("hands", majority=True)
+        table.twist = twist
+        table.do("reveal")
+        table.finish()
+
+
 def play_with_a_bot_leader(table):
     table.open("insider", ["Player0", "Player1"])
     table.host.submit({"type": "add_bot", "bot": "normal"})
@@ -447,6 +472,7 @@ def walk(folder, language="en"):
         table.rng.draws_last = False
         play_typed_questions(table)
         play_who_steered(table)
+        play_a_catch_and_a_decoy(table)
         play_with_a_bot_leader(table)
     table.read_debriefs()
     table.read_slides()

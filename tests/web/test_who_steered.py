@@ -32,5 +32,5 @@ def test_the_punchline_comes_with_the_reveal(server, devices):
     leader.play("reveal")
     expect(board.locator(".punchline")).to_contain_text("Is it a pet?")
     assert board.locator("#stage").evaluate(FITS)
-    for told in "The most telling question", "Your best question: “Is it a pet?”":
+    for told in "It cut the possible words from", "The most telling question was also your best.":
         expect(phone.get_by_text(told)).to_be_visible()

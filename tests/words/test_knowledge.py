@@ -92,3 +92,21 @@ def test_a_synonym_names_one_word(lang):
 )
 def test_a_near_miss_is_no_known_question(text):
     assert find_question(text) is None
+
+
+@pytest.mark.parametrize(
+    ("lang", "typed", "yes", "no"),
+    [
+        ("cs", "da se na tom sedet", "křeslo", "spacák"),
+        ("cs", "roste to na strome", "jablko", "opice"),
+        ("cs", "je to na uklid", "koště", "prach"),
+        ("en", "does it live in the sea", "shark", "frog"),
+        ("en", "does it have stripes", "zebra", "leopard"),
+        ("en", "can i hold it in my hand", "hammer", "horse"),
+        ("en", "is it made of stone", "pyramid", "brick"),
+    ],
+)
+def test_a_narrow_question_is_not_answered_as_its_broad_relative(lang, typed, yes, no):
+    answers = word_knowledge(lang).iloc[:, find_question(typed)]
+    assert answers[yes] == "yes"
+    assert answers[no] != "yes"

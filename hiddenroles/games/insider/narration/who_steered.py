@@ -78,7 +78,7 @@ def punchline(state: InsiderState, _: Translator) -> Punchline | None:
     if suspect is not None and state.roles[suspect] != "insider":
         name, chance = state.names[suspect], _.percent(last.chances[suspect])
         lines.append(
-            _("Wrongly suspected: {name}, an estimated {chance}.", name=name, chance=chance)
+            _("The estimate wrongly suspects {name}, at {chance}.", name=name, chance=chance)
         )
     if not state.is_guessed:
         lines.append(_("Words that still fitted at the end: {number}.", number=last.words_left))
@@ -135,16 +135,20 @@ def own_questions(state: InsiderState, seat: int, _: Translator) -> Iterator[str
     """What a player's phone says of their typed questions, once the match has ended."""
     if not any(each.asker == seat for each in state.answered) or not (figures := _figures(state)):
         return
-    counted = (gain for gain in gains(figures) if gain.expected is not None and gain.before > 1)
-    own = [gain for gain in counted if gain.step.question.asker == seat]
+    own = [gain for gain in gains(figures) if gain.step.question.asker == seat]
     if state.roles[seat] == "traitor":  # They do well to tell the group nothing.
-        if (best := min(own, key=_narrowing, default=None)) and not best.is_lucky:
+        duds = (gain for gain in own if gain.step.question.answer == "no" and not gain.is_lucky)
+        decoys = (gain for gain in duds if gain.expected is not None and gain.before > 1)
+        if best := min(decoys, key=_narrowing, default=None):
             text, left = say.question_in_words(best.step.question, _), best.step.words_left
             out = _("Words ruled out: {out} of {all}.", out=best.before - left, all=best.before)
             yield _("Your best decoy: “{text}”", text=text) + f" {out}"
-    elif (best := max(own, key=_narrowing, default=None)) and _narrowing(best) > 1:
-        text = say.question_in_words(best.step.question, _)
-        yield _("Your best question: “{text}”", text=text) + f" {_cut(best, _)}"
+    elif _narrowing(best := max(own, key=_narrowing)) > 1:
+        if best.step.question == _of_the_insider(state, figures, _).question:
+            yield _("The most telling question was also your best.")
+        else:
+            text = say.question_in_words(best.step.question, _)
+            yield _("Your best question: “{text}”", text=text) + f" {_cut(best, _)}"
     chance = _.percent(figures.steps[-1].chances[seat])
     yield _("By the estimate, you looked {chance} likely to be the Insider.", chance=chance)
 
