@@ -29,7 +29,6 @@ SECRET_FACTS = ("discard", "guesser", "role")
 # For the word "dog": who asks what, and the answer. A Civilian then guesses it.
 _ALIVE, _PET = ("civilian", "Is it alive", "yes"), ("insider", "Is it a pet", "yes")
 _UNREAD = ("civilian", "Blue eyes", "no"), ("civilian", "Is it a tool", "yes")
-_DOWN_TO_DOG = [("civilian", text, "yes") for text in ("Is it dog", "Is it alive")]
 STEERINGS = {
     "telling question": (_ALIVE, _PET, _ALIVE, _ALIVE, *_UNREAD),
     "dull Insider": (("insider", "Is it a tool", "no"), ("civilian", "Is it a pet", "yes")),
@@ -40,7 +39,7 @@ STEERINGS = {
         ("insider", "Can you buy it", "yes"),
     ),
     "silent Insider": (_ALIVE,),
-    "no Insider": (_ALIVE,),
+    "no Insider": (_ALIVE, ("civilian", "Is it dog", "yes"), _ALIVE),
     "no estimate": _UNREAD,
 }
 
@@ -433,10 +432,9 @@ def play_a_catch_and_a_decoy(table):
         table.deal(5, questions="typed", custom_word=True, traitor=traitor)
         table.play(table.leader, "set_word", text="dog")
         table.command("carry_on")
-        first = "traitor" if traitor else "civilian", "Is it a tool", "no"
-        for role, text, answer in first, *_DOWN_TO_DOG:
-            table.play(table.with_role(role), "ask", text=text)
-            table.play(table.leader, "answer", answer=answer)
+        asker = table.with_role("traitor" if traitor else "civilian")
+        table.play(asker, "ask", text="Is it a tool")
+        table.play(table.leader, "answer", answer="no")
         if traitor:
             table.wait(1)
             table.command("proceed")
