@@ -80,7 +80,7 @@ def questions_like(view: InsiderState, text: str, language: str, at_any_rate: bo
 def build_indexes(language: str) -> None:
     """Build now what the first typed text would make every room wait for."""
     find_question(""), knowledge(language).find_word("")
-    _fillers(language), _deck_by_gist(language)
+    _fillers(language), _deck_by_gist(language), _phrase_openers()
 
 
 def _first(wordings: Iterable[str]) -> list[str]:
