@@ -12,6 +12,7 @@ from hiddenroles import load, simulate, word_knowledge
 from hiddenroles.engine.match import Match
 from hiddenroles.engine.messages import EVERYONE, TimeAdded
 from hiddenroles.games.insider.bots.levels import Hard, Normal
+from hiddenroles.games.insider.reasoning.steering import steering
 from hiddenroles.games.insider.rules import RULES
 from hiddenroles.games.insider.rules import messages as m
 from hiddenroles.games.insider.rules.settings import Settings
@@ -79,6 +80,19 @@ def test_a_bot_learns_from_a_persons_question_and_passes_over_an_unknown_one():
     assert guesses("Did my aunt like it?").count(m.Guess("giraffe")) == 0
     known = "does it have a long neck", "is it a mammal", "does it have stripes or spots"
     assert guesses(*known).count(m.Guess("giraffe")) >= 18
+
+
+def test_a_leaders_doubts_neither_mislead_the_bots_nor_move_suspicion():
+    table = Table("giraffe")
+    for text in "Is it a mammal?", "Does it have a long neck?", "Does it have stripes or spots?":
+        table.put(m.Ask(text))
+    for text in "Is it brown?", "Is it dangerous?":
+        table.play(table.civilian, m.Ask(text))
+        table.play(table.leader, m.Answer("dont_know"))
+    guesses = [table.choice(table.civilian, seed, Hard) for seed in range(20)]
+    assert guesses.count(m.Guess("giraffe")) >= 15
+    steps = steering(table.state).steps
+    assert steps[1].chances != steps[2].chances == steps[4].chances
 
 
 def test_bots_keep_to_the_decks_categories_and_language():

@@ -24,7 +24,7 @@ LAST_SECONDS = 36
 """With this little time left, a guess is worth more than a question."""
 SURE = 0.4
 """The likeliest word's chance at which a guess is the best move."""
-HUNCH, HUNCH_CHANCES = 0.2, (0.04, 0.2)
+HUNCH, HUNCH_CHANCES = 0.2, (0.04, 0.13)
 """How often a bot tries one of several words that fit, and between which of their chances."""
 LEAST_GAIN = 0.3
 """A question that promises less than this share of the best one would sound silly."""

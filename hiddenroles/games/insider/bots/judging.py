@@ -24,7 +24,9 @@ def claim(view: InsiderState, insight: float, rng: Random) -> m.Suspect:
     odds = _odds(view, steps)
     suspect = rng.choices(list(odds), [(each + 1e-9) ** insight for each in odds.values()])[0]
     odd = (step for step in steps if weight(step, role) > NOTEWORTHY)
-    theirs = (step for step in odd if step.question.asker == suspect)
+    cited = {said.number for said in view.suspicions.values()}
+    theirs = [step for step in odd if step.question.asker == suspect]
+    theirs = [step for step in theirs if step.question.number not in cited] or theirs
     worst = max(theirs, key=lambda step: weight(step, role), default=None)
     return m.Suspect(suspect, worst.question.number if worst else None)
 

@@ -18,7 +18,7 @@ class Normal(Bot[InsiderState, m.Move]):
     """Asks sensible questions, though seldom the best, and steers when it is the Insider."""
 
     pitch = N_("asks as most people do")
-    manner: ClassVar[Manner] = Manner(focus=1, words_in_mind=25, hints_needed=195)
+    manner: ClassVar[Manner] = Manner(focus=1, words_in_mind=25, hints_needed=210)
     steering: ClassVar[float] = 1.0
     """How hard it steers as the Insider, or misleads as the Traitor. At 0 it does neither."""
     insight: ClassVar[float] = 2.0
@@ -40,7 +40,7 @@ class Easy(Normal):
     """Asks whatever comes to mind, guesses too soon, and steers for all to see."""
 
     pitch = N_("is easy to see through")
-    manner = Manner(focus=0, words_in_mind=40, hints_needed=195)
+    manner = Manner(focus=0, words_in_mind=40, hints_needed=210)
     steering, insight = 2.0, 0.7
 
 

@@ -13,7 +13,8 @@ from hiddenroles.words.knowledge import DONT_KNOW, NO, REPLIES, YES, Knowledge, 
 Floats = NDArray[np.float64]
 
 # The chance of each reply (across) by what the table says (down): Yes, No and Don't know.
-REPLY_CHANCES = np.array([[0.93, 0.03, 0.04], [0.03, 0.93, 0.04], [0.25, 0.25, 0.5]])
+# People say Don't know much more often than the table does.
+REPLY_CHANCES = np.array([[0.84, 0.05, 0.11], [0.05, 0.84, 0.11], [0.26, 0.26, 0.48]])
 AFTER_WRONG_GUESS = 1e-4
 """What is left of a word's chance. The Leader is told of a right guess, so it is seldom missed."""
 

@@ -21,13 +21,13 @@ class Narrowing:
     bits: float | None = None
     """How often it halved the words that fit."""
     outcomes: tuple[tuple[float, float], ...] = ()
-    """The chance and the bits of each answer, to someone who does not know the word."""
+    """The chance and the bits of a Yes and a No, to someone who does not know the word."""
     is_disputed: bool = False
     """Whether the table would have given the opposite answer."""
 
     @property
     def expected_bits(self) -> float | None:
-        return sum(chance * bits for chance, bits in self.outcomes) if self.outcomes else None
+        return None if self.bits is None else sum((p * bits for p, bits in self.outcomes), 0.0)
 
 
 def words_at_the_start(view: InsiderState, word: int) -> NDArray[np.bool_]:
@@ -49,11 +49,7 @@ def narrow_down(view: InsiderState, word: int) -> Iterator[Narrowing]:
             yield Narrowing(question, len(fitting), is_disputed=True)
         else:
             shares = (np.bincount(cells, minlength=3) / len(fitting)).tolist()
-            outcomes = tuple(
-                (share, 0.0 if cell == DONT_KNOW else log2(1 / share))
-                for cell, share in enumerate(shares)
-                if share
-            )
+            outcomes = tuple((share, log2(1 / share)) for share in shares[:DONT_KNOW] if share)
             before = len(fitting)
             if question.answer != "dont_know":
                 fitting = fitting[(cells == reply) | (cells == own)]

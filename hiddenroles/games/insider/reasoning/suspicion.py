@@ -6,11 +6,13 @@ gain compares with the gains that the same question could have had.
 
 from collections.abc import Iterable, Mapping
 from itertools import product
+from statistics import fmean
 from typing import Literal
 
 from hiddenroles.games.insider.reasoning.narrowing import Narrowing
 from hiddenroles.games.insider.rules.messages import Role
 from hiddenroles.games.insider.rules.state import InsiderState
+from hiddenroles.words.knowledge import common_questions, find_question
 
 SecretRole = Literal["insider", "traitor"]
 Evidence = Mapping[SecretRole, Mapping[int, float]]
@@ -20,20 +22,24 @@ PULL: dict[SecretRole, float] = {"insider": 1.0, "traitor": -0.6}
 """A role is taken to favour a question by 2 to the power of this for each bit that it gains."""
 MOST_BITS = 3.0
 """More luck than this in one question counts no more."""
-IDLE_SHARE = 0.35
+IDLE_SHARE = 0.25
 """How many of a role's questions are taken to be cover, asked as a Civilian would."""
+IDLE_OPENERS = 0.5
+"""The same for common questions, which anyone would ask."""
 
 
 def weight(step: Narrowing, role: SecretRole) -> float:
     """How many times likelier this question is from the role than from a Civilian."""
-    if step.bits is None:
+    if step.bits is None or step.question.answer == "dont_know" or not step.outcomes:
         return 1.0
 
     def favour(bits: float) -> float:
         return float(2 ** (PULL[role] * min(bits, MOST_BITS)))
 
-    usual = sum(chance * favour(bits) for chance, bits in step.outcomes)
-    return IDLE_SHARE + (1 - IDLE_SHARE) * favour(step.bits) / usual
+    usual = fmean([favour(bits) for _, bits in step.outcomes], [p for p, _ in step.outcomes])
+    is_opener = find_question(step.question.text) in common_questions()
+    idle = IDLE_OPENERS if is_opener else IDLE_SHARE
+    return idle + (1 - idle) * favour(step.bits) / usual
 
 
 def evidence(view: InsiderState, steps: Iterable[Narrowing]) -> Evidence:
