@@ -64,6 +64,27 @@ def play_zasvecenec(server, browser):
         dashboard.expect_chart()
 
 
+def play_typed_zasvecenec(server, browser):
+    dashboard, phones = seat_everyone(browser, server.open_room("insider", questions="typed"))
+    for phone in phones.values():
+        phone.tap("I'm ready")
+    by_role = {look_at_secret(phone)[0]: phone for phone in phones.values()}
+    for phone in phones.values():
+        phone.tap("I have seen my card")
+    leader, asker = by_role["Leader"], by_role["Civilian"]
+
+    asker.type("", "mamm")
+    asker.tap("Is it a mammal?")
+    leader.read("#oldest", "Is it a mammal?")
+    leader.tap("No")
+    leader.read("#oldest", "Waiting")
+    asker.type("", "is it a wolf" + Keys.ENTER)
+    leader.read("#oldest", "a guess")
+    leader.tap_and_confirm("Yes")
+    dashboard.read("#stage .word")
+    dashboard.read(".record", "Is it a mammal?")
+
+
 def play_rozvrat(server, browser):
     dashboard, phones = seat_everyone(browser, server.open_room("rozvrat"))
     dashboard.tap("Game and settings")
@@ -95,4 +116,4 @@ def play_rozvrat(server, browser):
         dashboard.expect_chart()
 
 
-MATCHES = {"insider": play_zasvecenec, "rozvrat": play_rozvrat}
+MATCHES = {"insider": play_zasvecenec, "typed": play_typed_zasvecenec, "rozvrat": play_rozvrat}
