@@ -33,10 +33,9 @@ STEERINGS = {
     "telling question": (_ALIVE, _PET, _ALIVE, _ALIVE, *_UNREAD),
     "dull Insider": (("insider", "Is it a tool", "no"), ("civilian", "Is it a pet", "yes")),
     "slow Insider": (
-        ("insider", "Is it made by people", "no"),
-        ("insider", "Can one person lift it", "yes"),
-        ("insider", "Does it fit in your hand", "no"),
-        ("insider", "Can you buy it", "yes"),
+        ("insider", "Does it move around", "yes"),
+        ("insider", "Is it an animal", "yes"),
+        ("insider", "Does it make a sound", "yes"),
     ),
     "silent Insider": (_ALIVE,),
     "no Insider": (_ALIVE, ("civilian", "Is it dog", "yes"), _ALIVE),

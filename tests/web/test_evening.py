@@ -85,7 +85,7 @@ def test_an_evening_of_both_games(server, devices):
         tap(phone, "I have seen my card")
 
     expect(dashboard.locator("#digits")).to_contain_text("4:")
-    leader.get_by_role("group", name="who asked?").get_by_text(who["Insider"]).click()
+    leader.get_by_role("radiogroup", name="who asked?").get_by_text(who["Insider"]).click()
     tap(leader, "No")
     expect(dashboard.locator(".tally b")).to_have_text(["0", "1", "0"])
     tap(leader, "The word is guessed")
